@@ -1,0 +1,1 @@
+"""The deployment definitions that `leakgauge serve` offers by default."""

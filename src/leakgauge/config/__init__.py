@@ -1,0 +1,1 @@
+"""Settings, as pydantic models. This package imports nothing heavy, so bad settings fail at once."""

@@ -1,0 +1,49 @@
+"""The errors that leakgauge raises. Their messages never quote a record, so they are safe to log."""
+
+import errno
+import os
+import traceback
+from pathlib import Path
+
+
+class LeakgaugeError(Exception):
+    """Takes one argument: a sentence for the user."""
+
+
+class UsageError(LeakgaugeError):
+    """The user has to change something before trying again."""
+
+
+class InputError(UsageError):
+    """The data cannot be read as asked."""
+
+
+class SettingsError(UsageError):
+    """A setting is wrong, or an endpoint rejects its key or model name."""
+
+
+class ModelUnavailableError(UsageError):
+    """A local model cannot be found, fetched or loaded."""
+
+
+class TransientError(LeakgaugeError):
+    """The same call may succeed later."""
+
+
+class StepError(LeakgaugeError):
+    """A step broke for a reason that is no single record's."""
+
+
+class GateError(LeakgaugeError):
+    """The run finished and published, but a gate did not pass."""
+
+
+def describe(error: BaseException) -> str:
+    """Say what went wrong without the error's own text, which in most libraries quotes the data."""
+    if isinstance(error, LeakgaugeError):
+        return str(error)
+    if isinstance(error, OSError) and error.errno in errno.errorcode:
+        return f"{type(error).__name__} ({os.strerror(error.errno)})"
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" at {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else ""
+    return f"{type(error).__name__}{place}"

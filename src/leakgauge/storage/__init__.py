@@ -1,0 +1,1 @@
+"""What leakgauge keeps on disk between runs."""
