@@ -1,0 +1,64 @@
+"""From a model's name to the folder that holds its files."""
+
+import re
+from pathlib import Path
+
+from leakgauge.errors import ModelUnavailableError
+
+DEFAULT = "default"
+BUNDLED = Path(__file__).with_name("bundled")
+CONFIG = "config.json"
+WEIGHTS = "model.safetensors"
+INT8_WEIGHTS = "model.int8.safetensors"
+TOKENIZER = "tokenizer.json"
+VOCABULARY = "vocab.txt"
+TOKENIZER_CONFIG = "tokenizer_config.json"
+
+_TOKENIZER_FILES = (TOKENIZER, VOCABULARY, "vocab.json")
+_HUB_FILES = [CONFIG, WEIGHTS, INT8_WEIGHTS, TOKENIZER_CONFIG, *_TOKENIZER_FILES, "merges.txt"]
+_HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+
+
+def locate(name: str) -> Path:
+    """The folder of the bundled model, a folder as it is, or a hub model's folder in the Hugging Face cache."""
+    if name == DEFAULT:
+        name = "dslim/distilbert-NER"
+    folder = Path(name).expanduser()
+    if not (name and folder.is_dir()):
+        if not _HUB_ID.fullmatch(name):
+            raise ModelUnavailableError(f"The model {name!r} is neither a folder nor a Hugging Face id.")
+        folder = _from_hub(name)
+    if missing := _missing_file(folder):
+        raise ModelUnavailableError(f"The model {name!r} has no {missing}.")
+    return folder.absolute()
+
+
+def weights_file(folder: Path) -> Path:
+    return folder / INT8_WEIGHTS if (folder / INT8_WEIGHTS).is_file() else folder / WEIGHTS
+
+
+def defining_files(folder: Path) -> list[Path]:
+    """The files that decide what the model predicts."""
+    names = (CONFIG, weights_file(folder).name, TOKENIZER_CONFIG, *_TOKENIZER_FILES)
+    return [folder / name for name in names if (folder / name).is_file()]
+
+
+def _missing_file(folder: Path) -> str | None:
+    for path in (folder / CONFIG, weights_file(folder)):
+        if not path.is_file():
+            return path.name
+    return None if any((folder / name).is_file() for name in _TOKENIZER_FILES) else TOKENIZER
+
+
+def _from_hub(name: str) -> Path:
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    try:
+        cached = try_to_load_from_cache(name, CONFIG)
+        if isinstance(cached, str) and not _missing_file(Path(cached).parent):
+            return Path(cached).parent
+        return Path(snapshot_download(name, allow_patterns=_HUB_FILES))
+    except Exception as error:  # the hub client raises its own errors, its HTTP library's and the system's
+        raise ModelUnavailableError(
+            f"The model {name!r} is not a folder, and could not be fetched from Hugging Face ({type(error).__name__})."
+        ) from error
