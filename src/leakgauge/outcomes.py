@@ -6,8 +6,8 @@ from typing import Literal
 
 from leakgauge.records import Record, Span
 
-Verdict = Literal["exact", "subspan", "composite", "leaked", "invented"]
-COVERED: tuple[Verdict, ...] = ("exact", "subspan", "composite")
+Verdict = Literal["exact", "subspan", "composite", "rewritten", "leaked", "invented"]
+COVERED: tuple[Verdict, ...] = ("exact", "subspan", "composite", "rewritten")
 
 
 @dataclass(frozen=True, slots=True)

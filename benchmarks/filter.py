@@ -1,0 +1,31 @@
+"""The filter's time on repetitive values, when the record and the value grow tenfold. Linear is a ratio of 10."""
+
+import time
+
+from leakgauge.filter import measure_coverage
+from leakgauge.outcomes import Candidate
+from leakgauge.records import Span
+
+
+def one_long_value(size):
+    text = "0 " * size * 10
+    return text, [Span(at, at + 1, "identifier") for at in range(0, len(text), 4)], ["0 " * size]
+
+
+def many_values(size):
+    values = [f"{number:07}" for number in range(size * 2)]
+    return " ".join(values), [Span(at, at + 7, "identifier") for at in range(0, size * 16, 16)], values
+
+
+def seconds(text, spans, values, matching):
+    candidates = [Candidate(value, "identifier") for value in values]
+    started = time.process_time()
+    measure_coverage(text, spans, candidates, matching)
+    return time.process_time() - started
+
+
+if __name__ == "__main__":
+    for shape in (one_long_value, many_values):
+        for matching in ("position", "value"):
+            small, large = (min(seconds(*shape(size), matching) for _ in range(3)) for size in (1000, 10_000))
+            print(f"{shape.__name__:15} {matching:9} x{large / small:.1f}  ({large:.2f} s)")
