@@ -1,0 +1,77 @@
+"""What to look for, and the user's own additions to the detector."""
+
+from typing import Annotated, Self
+
+from pydantic import AliasChoices, BeforeValidator, Field, StringConstraints, field_validator, model_validator
+
+from leakgauge.config.base import Settings
+from leakgauge.labels import Scope, canonical, resolve
+
+
+def _listed(value: object) -> object:
+    return (value,) if isinstance(value, str) else value
+
+
+_Name = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"[^\W_]")]
+_Values = Annotated[tuple[Annotated[str, StringConstraints(pattern=r"\S")], ...], BeforeValidator(_listed)]
+
+
+class DetectorSettings(Settings):
+    entity_labels: tuple[_Name, ...] | None = Field(
+        default=None, min_length=1, validation_alias=AliasChoices("entity_labels", "labels")
+    )
+    """Only these types, each with its children. By default, every type."""
+    label_aliases: dict[_Name, _Name] = {}
+    """Your own names for labels, each with the label that it stands for."""
+    detector: str = Field(default="default", min_length=1)
+    """`default`, `rules` (no model), or a token classifier's folder or Hugging Face id."""
+    allow: _Values = Field(default=(), repr=False)
+    """Values that stay in the text, in any letter case."""
+    deny: _Values | dict[_Name, _Values] = Field(default=(), repr=False)
+    """Values that are always masked, in any letter case: a list, or a list for each label."""
+    patterns: dict[_Name, _Values] = Field(default={}, repr=False)
+    """Regular expressions for each label. Where one has a group named `value`, only that group is masked."""
+    thresholds: dict[_Name, Annotated[float, Field(gt=0, le=1)]] = {}
+    """The least score at which a label, or a label's children, is masked."""
+
+    @property
+    def scope(self) -> Scope:
+        if self.entity_labels is None:
+            return Scope()
+        return Scope(tuple(dict.fromkeys(canonical(name, self.label_aliases) for name in self.entity_labels)))
+
+    @field_validator("entity_labels", mode="before")
+    @classmethod
+    def _split_at_commas(cls, value: object) -> object:
+        if isinstance(value, set | frozenset):
+            return sorted(value, key=str)  # a set's order differs between processes, and so would the cache key
+        return [name for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _check_patterns(self) -> Self:
+        for label, patterns in self.patterns.items():
+            for number, pattern in enumerate(patterns, 1):
+                if not _compiles(pattern):
+                    raise ValueError(f"pattern {number} of {label!r} is not a regular expression")
+        return self
+
+    @model_validator(mode="after")
+    def _check_thresholds(self) -> Self:
+        """A misspelt label would change nothing, silently. A model of the user's own may know any label."""
+        if self.detector in ("default", "rules"):
+            named = (*self.patterns, *(self.entity_labels or ()), *(self.deny if isinstance(self.deny, dict) else ()))
+            own = {canonical(name) for name in named}
+            for name in self.thresholds:
+                if not resolve(name, self.label_aliases) and canonical(name) not in own:
+                    raise ValueError(f"thresholds names {name!r}, which is not a label")
+        return self
+
+
+def _compiles(pattern: str) -> bool:
+    import regex
+
+    try:
+        regex.compile(pattern)
+    except regex.error:
+        return False
+    return True

@@ -1,0 +1,35 @@
+"""Turns overlapping spans into disjoint ones."""
+
+from collections.abc import Iterable, Iterator
+
+from leakgauge.labels import PARENT
+from leakgauge.records import Span
+
+
+def resolve_overlaps(spans: Iterable[Span]) -> list[Span]:
+    """Sorted, disjoint spans over exactly the same characters: spans that overlap become one.
+
+    It takes the label of its longest part; between equals, the finer label, then the higher score.
+    """
+    resolved = []
+    for group, end in _overlapping_groups(spans):
+        best = max(group, key=_rank) if len(group) > 1 else group[0]
+        resolved.append(Span(group[0].start, end, best.label, best.score))
+    return resolved
+
+
+def _overlapping_groups(spans: Iterable[Span]) -> Iterator[tuple[list[Span], int]]:
+    group: list[Span] = []
+    end = 0
+    for span in sorted((span for span in spans if span.end > span.start), key=lambda span: span.start):
+        if group and span.start >= end:
+            yield group, end
+            group = []
+        group.append(span)
+        end = max(end, span.end)
+    if group:
+        yield group, end
+
+
+def _rank(span: Span) -> tuple[int, bool, float, str]:
+    return span.end - span.start, span.label in PARENT, span.score, span.label
