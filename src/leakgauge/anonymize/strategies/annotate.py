@@ -1,0 +1,10 @@
+"""The value, marked with its label."""
+
+from collections.abc import Sequence
+
+from leakgauge.anonymize.mentions import Context, Mention
+from leakgauge.config.strategies import Annotate
+
+
+def replace(settings: Annotate, mentions: Sequence[Mention], context: Context) -> list[str]:
+    return [mention.fill(settings.template, value=mention.value) for mention in mentions]

@@ -1,0 +1,10 @@
+"""The label in place of the value."""
+
+from collections.abc import Sequence
+
+from leakgauge.anonymize.mentions import Context, Mention
+from leakgauge.config.strategies import Redact
+
+
+def replace(settings: Redact, mentions: Sequence[Mention], context: Context) -> list[str]:
+    return [mention.fill(settings.template) for mention in mentions]

@@ -1,0 +1,1 @@
+"""Judge the output of another tool."""
