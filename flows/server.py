@@ -1,0 +1,102 @@
+"""A Prefect server in a child process, which ends with its parent, even one that is killed."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import httpx2
+from filelock import FileLock
+from prefect.settings import get_current_settings
+
+from leakgauge.errors import SettingsError, StepError
+from leakgauge.storage.files import home, private_folder
+
+LOOPBACK = "127.0.0.1"
+_START_SECONDS = 180  # the first start migrates the database
+_STOP_SECONDS = 15
+
+
+@contextmanager
+def running_server(host: str = LOOPBACK, port: int = 0, *, temporary: bool, verbose: bool = False) -> Iterator[str]:
+    """Yield the API's address. A temporary server has no UI and no scheduler, and port 0 is any free one."""
+    settings = get_current_settings()
+    # Two first starts at once would both migrate the database.
+    with FileLock(private_folder(settings.home) / "leakgauge-start.lock"):
+        port = _free_port(host, port)
+        origin = f"http://{LOOPBACK if host == '0.0.0.0' else host}:{port}"
+        defaults = {
+            "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": origin,
+            "PREFECT_SERVER_UI_API_URL": "/api",
+            "PREFECT_SERVER_UI_ENABLED": str(not temporary),
+            "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
+            "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home() / "ui"),
+        }
+        output = None if verbose else subprocess.DEVNULL
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, host, str(port), "temporary" if temporary else "full"],
+            env={**defaults, **os.environ, **settings.to_environment_variables(exclude_unset=True)},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=output,
+            start_new_session=True,  # so that after Ctrl-C it still records the run's end
+        )
+        try:
+            _wait_until_healthy(process, origin)
+        except BaseException:
+            process.kill()
+            process.communicate()
+            raise
+    try:
+        yield f"{origin}/api"
+    finally:
+        try:
+            process.communicate(timeout=_STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
+
+
+def _free_port(host: str, port: int) -> int:
+    try:
+        with socket.create_server((host, port)) as probe:
+            return int(probe.getsockname()[1])
+    except OSError:
+        raise SettingsError(f"Port {port} on {host} is taken or not available: choose another with --port.") from None
+
+
+def _wait_until_healthy(process: subprocess.Popen[bytes], origin: str) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    with httpx2.Client(trust_env=False) as client:
+        while process.poll() is None and time.monotonic() < deadline:
+            try:
+                if client.get(f"{origin}/api/health").is_success:
+                    return
+            except httpx2.TransportError:
+                pass
+            time.sleep(0.1)
+    raise StepError("The Prefect server did not start. Run again with --verbose to see why.")
+
+
+def _serve_until_stdin_closes(host: str, port: int, temporary: bool) -> None:
+    import uvicorn
+    from prefect.server.api.server import create_app
+
+    app = create_app(ephemeral=temporary, final=True)
+    config = uvicorn.Config(app, host=host, port=port, log_level="error", lifespan="on", timeout_graceful_shutdown=3)
+    server = uvicorn.Server(config)
+
+    def stop_at_end_of_input() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        server.should_exit = True
+
+    threading.Thread(target=stop_at_end_of_input, daemon=True).start()
+    server.run()
+
+
+if __name__ == "__main__":
+    _serve_until_stdin_closes(sys.argv[1], int(sys.argv[2]), sys.argv[3] == "temporary")

@@ -1,0 +1,1 @@
+"""Records and results, shown in a terminal or a notebook."""

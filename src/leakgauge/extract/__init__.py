@@ -1,0 +1,1 @@
+"""The judges, which list the sensitive values of the original text without seeing the detections."""
