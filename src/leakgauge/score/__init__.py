@@ -1,0 +1,1 @@
+"""Scores against gold spans, and the pooled figures of a run."""

@@ -1,0 +1,69 @@
+"""The count frames: flat, additive across batches, and free of personal data, so the history may keep them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import pandas as pd
+
+Counts = Mapping[str, pd.DataFrame]
+Row = Mapping[str, object]
+
+STATES = ("judged", "unjudged", "failed", "not_sampled")
+_KEY, _LABEL = {"key": "int64"}, {"label": "str"}
+
+
+def _counts(names: str) -> dict[str, str]:
+    return dict.fromkeys(names.split(), "int32")
+
+
+COLUMNS: dict[str, dict[str, str]] = {
+    # Every record.
+    "records": _KEY
+    | dict.fromkeys((*STATES, "needs_human_review", "labelled"), "int8")
+    | _counts("final covered leaked repairs")
+    | dict.fromkeys(("entity_coverage", "verified_coverage"), "float64"),
+    # A record's detections and the judge's candidates, by label.
+    "labels": _KEY | _LABEL | _counts("detected covered leaked"),
+    # Every labelled record.
+    "gold": _KEY
+    | _counts("support predicted correct token_support token_predicted token_correct")
+    | _counts("spans hidden hidden_after_repair masked masked_in_gold leaks_found flags flags_right"),
+    # A labelled record's entities, by the label they are scored as.
+    "entities": _KEY | _LABEL | _counts("support predicted correct"),
+    # A labelled record's gold spans, by their own place in the label tree, which no detector changes.
+    "hidden": _KEY | _LABEL | _counts("spans hidden"),
+    # What needs no interval is summed over the batch.
+    "totals": dict.fromkeys(("topic", "name", "detail"), "str") | {"count": "int64"},
+}
+
+
+def build_frame(name: str, rows: Sequence[Row]) -> pd.DataFrame:
+    """A count that a row lacks is 0."""
+    return pd.DataFrame(
+        {column: pd.Series([row.get(column, 0) for row in rows], dtype=kind) for column, kind in COLUMNS[name].items()}
+    )
+
+
+def concatenate(counts: Iterable[Counts]) -> dict[str, pd.DataFrame]:
+    """The batches' frames as one set."""
+    batches = list(counts) or [{name: build_frame(name, []) for name in COLUMNS}]
+    return {name: pd.concat([batch[name] for batch in batches], ignore_index=True) for name in COLUMNS}
+
+
+def totals(counts: Counts, topic: str) -> dict[tuple[str, str], int]:
+    frame = counts["totals"]
+    sums = frame[frame["topic"] == topic].groupby(["name", "detail"], as_index=False)[["count"]].sum()
+    return {(name, detail): int(count) for name, detail, count in sums.itertuples(index=False)}
+
+
+def totals_by_name(counts: Counts, topic: str) -> dict[str, int]:
+    """For a topic whose rows have no detail."""
+    return {name: count for (name, _), count in totals(counts, topic).items()}
+
+
+def sums(frame: pd.DataFrame) -> dict[str, int]:
+    """The total of each count column."""
+    return {name: int(frame[name].sum()) for name in frame.columns if name != "key" and frame[name].dtype.kind == "i"}
+
+
+def by_label(frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    return {str(label): rows for label, rows in frame.groupby("label")}

@@ -1,0 +1,45 @@
+"""Small outcomes, and their figures by the product's own path."""
+
+from leakgauge.filter.coverage import measure_coverage
+from leakgauge.labels import Scope
+from leakgauge.outcomes import Candidate, Outcome
+from leakgauge.records import GoldSpan, Record, Span
+from leakgauge.score.counts import concatenate, count_outcomes
+from leakgauge.score.mapping import LabelMapping
+from leakgauge.score.summary import summarize
+
+
+def placed(text, spans):
+    """Spans given as (value, label, ...) get the offsets of the value's first occurrence."""
+    return [
+        (text.index(span[0]), text.index(span[0]) + len(span[0]), *span[1:]) if isinstance(span[0], str) else span
+        for span in spans
+    ]
+
+
+def outcome(text, gold=None, predicted=(), seen=None, key=0, **fields):
+    """`seen` lists the judge's (value, label) pairs."""
+    entities = tuple(sorted(Span(*span) for span in placed(text, predicted)))
+    spans = None if gold is None else tuple(GoldSpan(*span) for span in placed(text, gold))
+    fields.setdefault("anonymized_text", "")
+    if seen is not None:
+        rewritten = fields["anonymized_text"] if fields.get("rewritten") else None
+        fields["coverage"] = measure_coverage(text, entities, [Candidate(*one) for one in seen], rewritten=rewritten)
+    return Outcome(Record(key, key + 1, f"id-{key}", text, gold=spans), entities, **fields)
+
+
+def mapping_of(outcomes, aliases=None):
+    gold = {span.label for one in outcomes for span in one.record.gold or ()}
+    return LabelMapping.between(gold, {span.label for one in outcomes for span in one.entities}, aliases)
+
+
+def measured(outcomes, labels=None, aliases=None, batch_size=1000):
+    """The summary and the counts."""
+    mapping = mapping_of(outcomes, aliases)
+    batches = [outcomes[start : start + batch_size] for start in range(0, len(outcomes), batch_size)]
+    counts = concatenate(count_outcomes(batch, mapping, Scope(labels)) for batch in batches)
+    return summarize([counts], mapping), counts
+
+
+def scores_of(*outcomes, **options):
+    return measured(outcomes, **options)[0]["scores"]
