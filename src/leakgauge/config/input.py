@@ -1,0 +1,61 @@
+"""How to read the input. A setting is needed only where the file leaves room for doubt."""
+
+import codecs
+import io
+
+from pydantic import Field, field_validator
+
+from leakgauge.config.base import Settings
+
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
+
+
+class InputSettings(Settings):
+    text_column: tuple[str, ...] = ()
+    """The columns to anonymize. By default `text`, or the text field of the file's gold format."""
+    id_column: str | None = None
+    """The column that names each record. By default `id` where it exists, else the row number."""
+    keep: tuple[str, ...] = ()
+    """Columns to copy into the anonymized file untouched. Every other column is left out."""
+    encoding: str | None = None
+    """The file's encoding, such as cp1251. UTF-8, UTF-16, UTF-32 and Windows-1252 are recognized without it."""
+    delimiter: str | None = None
+    """The character between cells, or `tab`. Comma, semicolon, tab and bar are recognized without it."""
+    sheet: str | None = None
+    """The workbook's sheet, by name or by number from 1. By default the one that has the text column."""
+    header_row: int | None = Field(default=None, ge=0)
+    """The row of column names, counted from 1. With 0 there is none, and the columns are named 1, 2, 3 and so on."""
+    format: str | None = None
+    """csv, tsv, json, jsonl, parquet, xlsx, text, conll or brat. By default told from the file's name and content."""
+
+    @field_validator("text_column", "keep", mode="before")
+    @classmethod
+    def _one_column_or_many(cls, value: object) -> object:
+        names = () if value is None else (value,) if isinstance(value, str | int) else value
+        return tuple(map(cls._number_as_name, names)) if isinstance(names, list | tuple) else names
+
+    @field_validator("id_column", "sheet", mode="before")
+    @classmethod
+    def _number_as_name(cls, value: object) -> object:
+        return str(value) if type(value) is int else value
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        if name is None:
+            return None
+        try:
+            io.TextIOWrapper(io.BytesIO(), name)
+        except LookupError:
+            raise ValueError("must name a text encoding, such as utf-8 or cp1252") from None
+        return codecs.lookup(name).name
+
+    @field_validator("delimiter")
+    @classmethod
+    def _one_character(cls, given: str | None) -> str | None:
+        if given is None:
+            return None
+        delimiter = _DELIMITER_NAMES.get(given.lower(), given)
+        if len(delimiter) != 1 or delimiter in '"\r\n':
+            raise ValueError("must be one character other than a quote or a line end, or the word tab")
+        return delimiter

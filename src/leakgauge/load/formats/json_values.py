@@ -1,0 +1,117 @@
+"""JSON and JSON Lines. Each is often saved under the other's name, so the content decides."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from leakgauge.config.input import InputSettings
+from leakgauge.errors import InputError
+from leakgauge.load import encodings, gold, limits, names
+from leakgauge.load.files import InputFile
+from leakgauge.load.formats.json_stream import nesting, split_values
+from leakgauge.load.table import Format, Row, RowError, Table
+from leakgauge.load.values import TOO_DEEP
+
+_BLANK = " \t\r\n\x1a"
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise RowError("has the same key twice in one object")
+    return found
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, strict=False)
+
+
+def _parse(source: str | None) -> object:
+    if source is None:
+        raise RowError(limits.too_long(limits.ROW_CHARACTERS))
+    if encodings.is_damaged(source):
+        raise RowError(encodings.UNDECODABLE)
+    if source.count("[") + source.count("{") > limits.NESTING and nesting(source) > limits.NESTING:
+        raise RowError(TOO_DEEP)
+    try:
+        return _DECODER.decode(source.strip(_BLANK).removesuffix(","))
+    except (ValueError, RecursionError):
+        raise RowError("is not valid JSON") from None
+
+
+def _row(place: str, source: str | None, column: str) -> Row:
+    try:
+        return _row_of_value(place, _parse(source), column)
+    except RowError as error:
+        return Row(place, problem=str(error))
+
+
+def _row_of_value(place: str, value: object, column: str) -> Row:
+    if isinstance(value, str):
+        return Row(place, {column: value})
+    return Row(place, value) if isinstance(value, dict) else Row(place, problem="is not a JSON object")
+
+
+def _lines(file: InputFile, column: str) -> Iterator[Row]:
+    for number, line in file.lines():
+        if line is None or line.strip(_BLANK):
+            yield _row(f"Line {number}", line, column)
+
+
+def _values(file: InputFile, column: str) -> Iterator[Row]:
+    with file.open_text() as text:
+        for number, source in enumerate(split_values(text, file.name), 1):
+            yield _row(f"Item {number}", source, column)
+
+
+def _unwrapped(row: Row, settings: InputSettings, name: str) -> list[object] | None:
+    """The records of an API's reply, such as {"count": 2, "results": [...]}."""
+    wanted = settings.text_column or gold.TEXT_COLUMNS
+
+    def has_text(item: object) -> bool:
+        return isinstance(item, dict) and any(names.cell(item, key) is not names.MISSING for key in wanted)
+
+    if has_text(row.cells):
+        return None
+    lists = [
+        value
+        for key, value in row.cells.items()
+        if isinstance(value, list) and any(map(has_text, value)) and not gold.is_gold_column(row.cells, key)
+    ]
+    if len(lists) > 1:
+        raise InputError(f"{name} holds {len(lists)} lists of records; save each as a file of its own.")
+    return lists[0] if lists else None
+
+
+def _is_one_value_a_line(file: InputFile) -> bool:
+    """Any of the first lines may be the broken one, so one whole object at the margin is enough."""
+    head = file.head().lstrip(_BLANK)
+    if re.match(r"\[\s*(?:[{\"\]]|$)", head):
+        return False
+    lines = islice((line for _, line in file.lines() if line is None or line.strip(_BLANK)), 20)
+    whole = (line is None or (line[0] in '{"' and not _row("", line, "").problem) for line in lines)
+    return any(whole) or not re.match(r"\{\s*\n|\[", head.replace("\r", "\n"))
+
+
+def _open(file: InputFile, settings: InputSettings) -> Table:
+    column = settings.text_column[0] if settings.text_column else "text"
+    by_line = _is_one_value_a_line(file)
+    table = Table(lambda: (_lines if by_line else _values)(file, column), "json" if file.suffix == ".json" else "jsonl")
+    first = list(islice(table.rows(), 2))
+    if by_line and len(first) > 1:
+        return replace(table, output="jsonl")
+    if len(first) == 1 and (items := _unwrapped(first[0], settings, file.name)):
+        rows = [_row_of_value(f"Item {number}", item, column) for number, item in enumerate(items, 1)]
+        return replace(table, rows=lambda: iter(rows))
+    return table
+
+
+def _recognizes(file: InputFile, settings: InputSettings) -> bool:
+    if file.suffix == ".txt" and file.root:
+        return False
+    return bool(re.match(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', file.head(4096)))
+
+
+JSON = Format("json", (".json",), _open)
+JSON_LINES = Format("jsonl", (".jsonl", ".ndjson", ".jsonlines"), _open, _recognizes)

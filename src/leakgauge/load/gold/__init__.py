@@ -1,0 +1,83 @@
+"""Finds the gold spans in a row, whichever tool wrote them."""
+
+import math
+from collections.abc import Mapping
+
+from leakgauge.load import names
+from leakgauge.load.gold import label_studio, span_lists, tab
+from leakgauge.load.gold.mentions import GoldError, GoldFormat, Mention, unpacked
+from leakgauge.load.gold.offsets import checked
+from leakgauge.load.values import as_text
+from leakgauge.records import GoldSpan, Span
+
+GOLD_FORMATS = [
+    span_lists.NATIVE,
+    span_lists.AI4PRIVACY,
+    span_lists.ENTITIES,
+    span_lists.DOCCANO,
+    span_lists.OLD_DOCCANO,
+    tab.TAB,
+    label_studio.ANNOTATIONS,
+    label_studio.PREDICTIONS,
+]
+TEXT_COLUMNS = tuple(dict.fromkeys(column for one in GOLD_FORMATS for column in one.text_columns))
+ID_COLUMNS = ("id", "doc_id")
+
+
+def spans_in(cells: Mapping[str, object], text: str, column: str, *, only_text: bool) -> tuple[GoldSpan, ...] | None:
+    """The union of all annotators' spans. One that any of them would mask needs masking."""
+    found = _find(cells)
+    if found is None:
+        return None
+    own_column = _own_text_column(cells, found[0])
+    if not (names.fold(own_column) == names.fold(column) if own_column else only_text):
+        return None
+    needs_masking: dict[tuple[int, int, str], bool] = {}
+    for one in checked(found[1], text):
+        key = (one.start, one.end, one.label)
+        needs_masking[key] = needs_masking.get(key, False) or one.needs_masking
+    return tuple(sorted(GoldSpan(*key, needed) for key, needed in needs_masking.items()))
+
+
+def predictions_in(cells: Mapping[str, object]) -> tuple[Span, ...] | None:
+    found = _find(cells)
+    if found is None or _has_failed(cells):
+        return None
+    column = _own_text_column(cells, found[0])
+    text = as_text(names.cell(cells, column), column) if column else ""
+    spans = {(one.start, one.end, one.label): one.score for one in checked(found[1], text or None)}
+    return tuple(sorted(Span(*key, score) for key, score in spans.items()))
+
+
+def is_gold_column(cells: Mapping[str, object], column: str) -> bool:
+    """Whether the column holds spans, sound or not."""
+    try:
+        return _find({column: names.cell(cells, column)}) is not None
+    except GoldError:
+        return True
+
+
+def _find(cells: Mapping[str, object]) -> tuple[GoldFormat, list[Mention]] | None:
+    if "anonymized_text" in cells and _has_failed(cells):
+        return None
+    by_fold = {names.fold(name): value for name, value in cells.items()}
+    for gold_format in GOLD_FORMATS:
+        value = by_fold.get(names.fold(gold_format.column))
+        if not _is_blank(value) and (mentions := gold_format.read(unpacked(value))) is not None:
+            return gold_format, mentions
+    return None
+
+
+def _has_failed(cells: Mapping[str, object]) -> bool:
+    """In a records.jsonl, an error beside an anonymized text is the judge's, and the entities stand."""
+    return bool(cells.get("error")) and cells.get("anonymized_text") is None
+
+
+def _is_blank(value: object) -> bool:
+    if isinstance(value, str):
+        return value.strip().casefold() in ("", "null", "none", "nan")
+    return value is None or value is names.MISSING or (isinstance(value, float) and math.isnan(value))
+
+
+def _own_text_column(cells: Mapping[str, object], gold_format: GoldFormat) -> str | None:
+    return next((name for name in gold_format.text_columns if names.cell(cells, name) is not names.MISSING), None)

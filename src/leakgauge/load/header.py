@@ -1,0 +1,72 @@
+"""Finds the row of column names in a grid of cells, below any title."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from leakgauge.config.input import InputSettings
+from leakgauge.load import gold, names
+from leakgauge.load.table import Row
+
+SEARCHED_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Header:
+    number: int
+    """The line or row that it starts on; 0 when the file has none."""
+    columns: tuple[str, ...]
+    has_text: bool
+
+    def row(self, place: str, cells: Sequence[object]) -> Row | None:
+        """None for a row that is no record: an empty one, or the header again where files were joined."""
+        if not _filled(cells) and not (len(self.columns) == 1 and list(cells) == [""]):
+            return None
+        if len(self.columns) > 1 and tuple(map(_name, cells)) == self.columns:
+            return None
+        return Row(place, dict(zip(self.columns, cells, strict=False)))
+
+
+def rows_to_search(settings: InputSettings) -> int:
+    return max(SEARCHED_ROWS, settings.header_row or 0)
+
+
+def find_header(grid: Sequence[tuple[int, Sequence[object]]], settings: InputSettings) -> Header | None:
+    """The first row that names the text column, else the best guess. None for an empty grid."""
+    rows = [(number, tuple(map(_name, cells))) for number, cells in grid if _filled(cells)]
+    if not rows:
+        return None
+    wanted = settings.text_column[:1] or gold.TEXT_COLUMNS
+
+    def header(number: int, columns: tuple[str, ...]) -> Header:
+        return Header(number, columns, any(names.matches(columns, name) for name in wanted))
+
+    if settings.header_row == 0:
+        width = max(len(cells) for _, cells in rows)
+        return header(0, tuple(str(place) for place in range(1, width + 1)))
+    if settings.header_row:
+        return header(settings.header_row, dict(rows).get(settings.header_row, ()))
+    candidates = [
+        found
+        for index, row in enumerate(rows)
+        if (found := header(*row)).has_text and not (index and _continues_table(rows[index - 1], row, settings))
+    ]
+    if candidates:  # a title may be the column's own name, alone on its line
+        return next((found for found in candidates if _filled(found.columns) > 1), candidates[0])
+    return Header(*max(rows[:5], key=lambda row: _filled(row[1])), has_text=False)
+
+
+def _continues_table(
+    above: tuple[int, tuple[str, ...]], row: tuple[int, tuple[str, ...]], settings: InputSettings
+) -> bool:
+    """A cell of data can read "text" too, as a message's channel does. Titles are narrower than their table."""
+    if names.matches(row[1], settings.id_column or "id"):
+        return False
+    return _filled(above[1]) >= max(2, _filled(row[1])) or _filled(above[1]) > 2
+
+
+def _name(cell: object) -> str:
+    return "" if cell is None else str(cell).strip()
+
+
+def _filled(cells: Sequence[object]) -> int:
+    return sum(bool(_name(cell)) for cell in cells)

@@ -1,0 +1,30 @@
+"""What the anonymized file has to look like to match the input."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Holds column names, and nothing from the rows."""
+
+    format: str = "jsonl"
+    """csv, tsv, json, jsonl, parquet, xlsx, text, or texts for a folder of text files."""
+    suffix: str = ".jsonl"
+    """Ends in .gz when the input was compressed, and is empty for a folder."""
+    id_column: str = "id"
+    text_columns: tuple[str, ...] = ("text",)
+    keep: tuple[str, ...] = ()
+    delimiter: str = ","
+    byte_order_mark: bool = False
+    """Excel needs one to read UTF-8, so CSV that did not come as plain UTF-8 goes back with one."""
+    integer_ids: bool = False
+    numbered: bool = False
+    """Row numbers stand in for the ids, which are file names and so may be people's names."""
+    date_columns: tuple[str, ...] = ()
+    """Kept columns whose dates travel as ISO text."""
+    arrow_schema: str = ""
+    """The types of a Parquet file's id and kept columns, in base64."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.id_column, *self.text_columns, *self.keep)

@@ -1,0 +1,22 @@
+"""Bounds on what is read, well above real use."""
+
+from leakgauge.errors import InputError
+
+TEXT_CHARACTERS = 5_000_000
+ROW_CHARACTERS = 20_000_000
+NESTING = 100
+UNPACKED_BYTES = 256 * 2**20
+UNPACKED_RATIO = 100
+
+
+def check_unpacked(name: str, packed: int, unpacked: int) -> None:
+    """A large file may unpack to more than UNPACKED_BYTES, at a ratio that real data has."""
+    if unpacked > max(UNPACKED_BYTES, packed * UNPACKED_RATIO):
+        raise InputError(
+            f"{name} unpacks to more than the limit of {UNPACKED_BYTES // 2**20} MiB or {UNPACKED_RATIO} times "
+            "its size, whichever is larger; unpack or split it first."
+        )
+
+
+def too_long(limit: int) -> str:
+    return f"is longer than the limit of {limit:,} characters"

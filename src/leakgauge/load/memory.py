@@ -1,0 +1,64 @@
+"""Records for the Python API, from a path, a DataFrame or a list of strings."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from leakgauge.config.input import InputSettings
+from leakgauge.errors import InputError
+from leakgauge.load.columns import choose_columns
+from leakgauge.load.formats import known_suffix
+from leakgauge.load.rows import to_records
+from leakgauge.load.source import open_source
+from leakgauge.load.table import Row, Table
+from leakgauge.records import Record
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def records_from(
+    data: "str | Path | DataFrame | Sequence[str]", settings: InputSettings, also: Sequence[str] = ()
+) -> Iterator[Record]:
+    if isinstance(data, str) and not _may_be_a_path(data):
+        raise InputError("A string is read as a path, and there is no such file; to pass a text, put it in a list.")
+    if isinstance(data, str | Path):
+        return open_source(data, settings, also).records()
+    table = _table(data, settings)
+    columns = choose_columns(table, "The data", settings, also)
+    return to_records((row, columns) for row in table.rows())
+
+
+def _may_be_a_path(given: str) -> bool:
+    """A text that was passed by mistake must not be quoted as a missing file."""
+    if os.path.exists(os.path.expanduser(given)):  # noqa: PTH110, PTH111 (pathlib raises on a long name)
+        return True
+    return "*" in given or known_suffix(given) if len(given.split()) == 1 else "/*" in given
+
+
+def _table(data: Any, settings: InputSettings) -> Table:
+    pandas = sys.modules.get("pandas")  # a DataFrame cannot exist unless pandas is loaded
+    if pandas and isinstance(data, pandas.DataFrame):
+        columns = tuple(map(str, data.columns))
+
+        def rows() -> Iterator[Row]:
+            for number, cells in enumerate(data.itertuples(index=False, name=None), 1):
+                yield Row(f"Row {number}", dict(zip(columns, map(_plain, cells), strict=True)))
+
+        return Table(rows, "jsonl", columns)
+    if not isinstance(data, Iterable) or isinstance(data, bytes | Mapping):
+        raise InputError("The data must be a path, a DataFrame or a list of strings.")
+    column = settings.text_column[0] if settings.text_column else "text"
+    items = [item if isinstance(item, dict) else {column: _plain(item)} for item in data]
+    cells = [{str(key): value for key, value in item.items()} for item in items]
+    return Table(lambda: (Row(f"Row {number}", row) for number, row in enumerate(cells, 1)), "jsonl")
+
+
+def _plain(value: object) -> object:
+    """Without the scalars, arrays and missing values of NumPy and pandas."""
+    pandas = sys.modules.get("pandas")
+    if pandas and (value is pandas.NA or value is pandas.NaT):
+        return None
+    return value.tolist() if hasattr(value, "tolist") else value

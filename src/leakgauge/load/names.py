@@ -1,0 +1,61 @@
+"""Matches column names as people spell them, and says which is missing without quoting the data."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from leakgauge.errors import InputError
+
+MISSING = object()
+
+# A file without a header has data where the names should be, so only names made of these words are ever shown.
+_COLUMN_WORDS = frozenset(
+    "id key no number row index uuid text body message content comment comments note notes description subject title "
+    "summary review feedback transcript question answer prompt response input output query reply document doc full "
+    "source raw original anonymized redacted masked clean ticket case customer user patient record name first last "
+    "email phone address date time created updated at status type category channel label labels language spans "
+    "entities data meta".split()
+)
+
+
+@lru_cache(maxsize=1024)
+def _fold(name: str) -> str:
+    return re.sub(r"[\s_\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def fold(name: str) -> str:
+    """Letter case, spaces, dashes and underscores do not count."""
+    return _fold(name) if len(name) <= 200 else name
+
+
+def matches(columns: Collection[str], wanted: str) -> list[str]:
+    """An exact match hides the looser ones."""
+    exact = [column for column in columns if column == wanted]
+    return exact or [column for column in columns if fold(column) == fold(wanted)]
+
+
+def cell(cells: Mapping[str, object], name: str) -> object:
+    """The value under a name, which may be a path such as data.text, or MISSING."""
+    if name in cells:
+        return cells[name]
+    if len(found := matches(cells, name)) == 1:
+        return cells[found[0]]
+    outer, _, inner = name.partition(".")
+    nested = cell(cells, outer) if inner else None
+    return cell(nested, inner) if isinstance(nested, dict) else MISSING
+
+
+def missing_column(file: str, wanted: str, columns: Collection[str], option: str) -> InputError:
+    by_fold = {fold(column): column.strip() for column in columns}
+    shown = [name for name in by_fold.values() if _is_plainly_a_column(name)][:12]
+    if near := difflib.get_close_matches(fold(wanted), by_fold, n=1, cutoff=0.75):
+        hint = f" (the nearest is {by_fold[near[0]]!r})"
+    else:
+        hint = f" (its columns include {', '.join(map(repr, shown))})" if shown else ""
+    return InputError(f"{file} has no column {wanted!r}{hint}; name the right one with {option}.")
+
+
+def _is_plainly_a_column(name: str) -> bool:
+    return _COLUMN_WORDS.issuperset(re.split(r"[ _.-]|(?<=[a-z]) ?(?=\d$)", name.casefold()))
