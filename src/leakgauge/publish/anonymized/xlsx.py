@@ -1,0 +1,77 @@
+"""Writes a workbook in which every string is typed as text, so that none can be a formula."""
+
+import datetime
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Any
+
+from leakgauge.load.layout import Layout
+from leakgauge.publish.anonymized.plain import cell_text
+
+_CELL_UNITS = 32_767
+_SHEET_ROWS = 1_048_576
+_EXACT_INTEGERS = 10**15
+_NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+
+
+def write_xlsx(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
+    from openpyxl import Workbook
+
+    workbook = Workbook(write_only=True)
+    sheet = None
+    lines = (line for row in rows for line in _lines(layout, row))
+    header: list[object] = list(layout.columns)
+    for index, line in enumerate(chain([None], lines), -1):
+        if sheet is None or (index and index % (_SHEET_ROWS - 1) == 0):
+            sheet = workbook.create_sheet()
+            sheet.append([_cell(sheet, name) for name in header])
+        if line is not None:
+            sheet.append([_cell(sheet, value) for value in line])
+    workbook.save(path)
+
+
+def _lines(layout: Layout, row: list[object]) -> Iterator[list[object]]:
+    """Placeholders can make a text longer than a cell holds. It then goes on in the next rows, under the same id."""
+    values = [_typed(value, column in layout.date_columns) for column, value in zip(layout.columns, row, strict=True)]
+    pieces = [list(_pieces(value)) if isinstance(value, str) else [value] for value in values[1:]]
+    for rest in zip_longest(*pieces):
+        yield [values[0], *rest]
+
+
+def _typed(value: object, is_date: bool) -> object:
+    if is_date and isinstance(value, str):
+        with suppress(ValueError):
+            moment = datetime.datetime.fromisoformat(value)
+            if moment.tzinfo is None and value[4:5] == "-":
+                return moment if "T" in value else moment.date()
+    inexact = isinstance(value, int) and abs(value) >= _EXACT_INTEGERS
+    return cell_text(value) if inexact or isinstance(value, list | dict) else value
+
+
+def _pieces(text: str) -> Iterator[str]:
+    if len(text) * len("_x0000_") <= _CELL_UNITS:
+        yield text
+        return
+    start = units = 0
+    for index, character in enumerate(text):
+        width = len("_x0000_") if _NEEDS_ESCAPE.match(character) else 1 + (character > "\uffff")
+        if units + width > _CELL_UNITS:
+            yield text[start:index]
+            start, units = index, 0
+        units += width
+    yield text[start:]
+
+
+def _cell(sheet: Any, value: object) -> object:
+    from openpyxl.cell import WriteOnlyCell
+
+    if not isinstance(value, str):
+        return value
+    cell = WriteOnlyCell(sheet, _NEEDS_ESCAPE.sub(lambda control: f"_x{ord(control[0]):04X}_", value))
+    cell.data_type = "s"
+    if value.startswith(("=", "+", "-", "@")):
+        cell.quotePrefix = True  # stays text when someone edits the cell
+    return cell
