@@ -1,39 +1,113 @@
 """The order in which detection's parts work on a text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from leakgauge.config.detection import DetectorSettings
-from leakgauge.detect.overlaps import resolve_overlaps
+from leakgauge.detect.custom import OwnPattern, ValueList
+from leakgauge.detect.edges import defer, mend
+from leakgauge.detect.harmless import drop_harmless
+from leakgauge.detect.mentions import find_mentions
+from leakgauge.detect.names import join_names, split_names
+from leakgauge.detect.overlaps import Cover, resolve_overlaps
 from leakgauge.detect.recognizers import RECOGNIZERS
+from leakgauge.detect.thresholds import Thresholds
+from leakgauge.detect.view import View
+from leakgauge.labels import OTHER, TREE, canonical
 from leakgauge.records import Span
+
+RULES = "rules"
+_SURE = 0.85
 
 
 class Detector:
+    """Loads its model on first use. Safe to share between threads."""
+
     def __init__(self, settings: DetectorSettings) -> None:
         self._settings = settings
+        self._model = None if settings.detector == RULES else settings.detector
+        self._scope = settings.scope
+        self._thresholds = Thresholds(settings)
+        self._splits_names = not set(TREE["person"]).isdisjoint((*(self._scope.labels or ()), *self._thresholds.own))
+        self._patterns = [
+            OwnPattern(self._label(name), pattern)
+            for name, patterns in settings.patterns.items()
+            for pattern in patterns
+        ]
+        self._allow = ValueList({OTHER: settings.allow})
+        self._deny = ValueList(settings.deny if isinstance(settings.deny, dict) else {OTHER: settings.deny})
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """All that it can find, whatever the scope."""
+        if self._model is None:
+            return rule_labels(self._settings)
         from leakgauge.classifier import describe_classifier
 
-        name = self._settings.detector
-        return (*rule_labels(self._settings), *(() if name == "rules" else describe_classifier(name).labels))
+        learnt = map(self._label, describe_classifier(self._model).labels)
+        return tuple(sorted({*rule_labels(self._settings), *learnt}))
 
     @property
     def revision(self) -> str:
+        if self._model is None:
+            return RULES
         from leakgauge.classifier import describe_classifier
 
-        return "rules" if self._settings.detector == "rules" else describe_classifier(self._settings.detector).revision
+        return describe_classifier(self._model).revision
 
     def detect(self, texts: Sequence[str], extra: Sequence[Sequence[Span]] | None = None) -> list[list[Span]]:
+        """For each text, sorted and disjoint spans. `extra` holds another detector's spans for each text."""
+        views = [View(text) for text in texts]
+        return [
+            self._settle(text, view, guesses, more)
+            for text, view, guesses, more in zip(
+                texts, views, self._guess(views), [()] * len(texts) if extra is None else extra, strict=True
+            )
+        ]
+
+    def _guess(self, views: Sequence[View]) -> list[list[Span]]:
+        if self._model is None:
+            return [[] for _ in views]
         from leakgauge.classifier import load_classifier
 
-        name, scope = self._settings.detector, self._settings.scope
-        found: list[list[Span]] = [[] for _ in texts] if name == "rules" else load_classifier(name).find(texts)
-        for text, spans, more in zip(texts, found, extra or [()] * len(texts), strict=True):
-            spans += [Span(*match.span(), label) for label, pattern in RECOGNIZERS for match in pattern.finditer(text)]
-            spans += more
-        return [resolve_overlaps(span for span in spans if scope.admits(span.label)) for spans in found]
+        model = load_classifier(self._model)
+        lowest = min([model.threshold, *self._thresholds.own.values()])
+        found = model.find([view.text for view in views], lowest)
+        return [self._passing(view, spans, model.threshold) for view, spans in zip(views, found, strict=True)]
+
+    def _passing(self, view: View, spans: Iterable[Span], otherwise: float) -> list[Span]:
+        named = self._as_asked(view, mend(view.text, map(self._relabel, spans)))
+        return [span for span in named if span.score >= self._thresholds.for_label(span.label, otherwise)]
+
+    def _settle(self, text: str, view: View, guesses: list[Span], extra: Sequence[Span]) -> list[Span]:
+        ruled = self._as_asked(view, (span for recognizer in RECOGNIZERS for span in recognizer.find(view)))
+        ruled = [span for span in ruled if span.score >= self._thresholds.for_rules(span.label)]
+        own = [span for pattern in self._patterns for span in pattern.find(text, view)]
+        sure = [span for span in ruled if span.score >= _SURE]
+        known = Cover([*sure, *own])
+        unsure = [*(span for span in ruled if span.score < _SURE), *guesses]
+        spans = [
+            *sure,
+            *own,
+            *defer(view.text, drop_harmless(view, unsure), known, self._scope),
+            *self._as_asked(view, (view.from_original(self._relabel(span)) for span in extra)),
+        ]
+        allowed = Cover(self._allow.find(view))
+        spans = [span for span in spans if self._scope.admits(span.label) and not allowed.holds(span)]
+        spans += [span for span in find_mentions(view, spans) if not allowed.holds(span)]
+        # A denied value is masked even where the scope leaves its label out.
+        spans = resolve_overlaps([*spans, *map(self._relabel, self._deny.find(view))])
+        if not self._splits_names:
+            spans = join_names(view.text, spans)
+        return resolve_overlaps(map(view.to_original, spans))
+
+    def _as_asked(self, view: View, spans: Iterable[Span]) -> list[Span]:
+        return split_names(view.text, list(spans)) if self._splits_names else list(spans)
+
+    def _relabel(self, span: Span) -> Span:
+        return Span(span.start, span.end, self._label(span.label), span.score)
+
+    def _label(self, name: str) -> str:
+        return canonical(name, self._settings.label_aliases)
 
 
 def build_detector(settings: DetectorSettings) -> Detector:
@@ -41,4 +115,7 @@ def build_detector(settings: DetectorSettings) -> Detector:
 
 
 def rule_labels(settings: DetectorSettings) -> tuple[str, ...]:
-    return tuple(label for label, _ in RECOGNIZERS)
+    """What can be found with no model. Names and cities are left out: rules find only those that a cue announces."""
+    denied = settings.deny if isinstance(settings.deny, dict) else [OTHER] * bool(settings.deny)
+    own = (canonical(name, settings.label_aliases) for name in (*settings.patterns, *denied))
+    return tuple(sorted({*own, *(label for recognizer in RECOGNIZERS for label in recognizer.labels)}))

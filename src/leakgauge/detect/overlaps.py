@@ -1,5 +1,6 @@
 """Turns overlapping spans into disjoint ones."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
 from leakgauge.labels import PARENT
@@ -9,13 +10,29 @@ from leakgauge.records import Span
 def resolve_overlaps(spans: Iterable[Span]) -> list[Span]:
     """Sorted, disjoint spans over exactly the same characters: spans that overlap become one.
 
-    It takes the label of its longest part; between equals, the finer label, then the higher score.
+    It takes the label of its longest part; between equals, a child label, then the higher score.
     """
     resolved = []
     for group, end in _overlapping_groups(spans):
         best = max(group, key=_rank) if len(group) > 1 else group[0]
         resolved.append(Span(group[0].start, end, best.label, best.score))
     return resolved
+
+
+class Cover:
+    """Spans, ready to be asked what they have in common with another."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self._spans = resolve_overlaps(spans)
+        self._starts = [span.start for span in self._spans]
+        self._ends = [span.end for span in self._spans]
+
+    def touching(self, span: Span) -> list[Span]:
+        return self._spans[bisect_right(self._ends, span.start) : bisect_left(self._starts, span.end)]
+
+    def holds(self, span: Span) -> bool:
+        index = bisect_right(self._starts, span.start) - 1
+        return index >= 0 and span.end <= self._ends[index]
 
 
 def _overlapping_groups(spans: Iterable[Span]) -> Iterator[tuple[list[Span], int]]:

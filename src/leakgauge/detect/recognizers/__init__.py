@@ -1,13 +1,44 @@
-"""The recognizers that every run uses."""
+"""The recognizers that every run uses. To add one, write a file beside this one and list it here."""
 
-import re
+from leakgauge.detect.cues.fields import Fields
+from leakgauge.detect.cues.tables import Tables
+from leakgauge.detect.recognizers.address import ADDRESS
+from leakgauge.detect.recognizers.age import AGE
+from leakgauge.detect.recognizers.amount import AMOUNT
+from leakgauge.detect.recognizers.bank import BANK
+from leakgauge.detect.recognizers.code import CODE
+from leakgauge.detect.recognizers.credit_card import CREDIT_CARD
+from leakgauge.detect.recognizers.date import DATE
+from leakgauge.detect.recognizers.email import EMAIL
+from leakgauge.detect.recognizers.handle import HANDLE
+from leakgauge.detect.recognizers.iban import Iban
+from leakgauge.detect.recognizers.name import NAME
+from leakgauge.detect.recognizers.national_id import NATIONAL_ID
+from leakgauge.detect.recognizers.network import NETWORK
+from leakgauge.detect.recognizers.phone import Phone
+from leakgauge.detect.recognizers.secret import SECRET
+from leakgauge.detect.recognizers.url import URL
+from leakgauge.detect.recognizers.vehicle import VEHICLE
+from leakgauge.detect.shape import Recognizer
 
-RECOGNIZERS = [
-    ("email", re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")),
-    ("url", re.compile(r"https?://[^\s<>\"]*[\w/]")),
-    ("ssn", re.compile(r"\b\d{3}-\d\d-\d{4}\b")),
-    ("credit_card", re.compile(r"\b\d{4}(?:[ -]?\d{4}){3}\b")),
-    ("phone_number", re.compile(r"(?:\+\d{1,3} )?(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b")),
-    ("ip_address", re.compile(r"\b\d{1,3}(?:\.\d{1,3}){3}\b")),
-    ("date", re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4})\b")),
+RECOGNIZERS: list[Recognizer] = [
+    *ADDRESS,
+    *AGE,
+    *AMOUNT,
+    *BANK,
+    *CODE,
+    *CREDIT_CARD,
+    *DATE,
+    *EMAIL,
+    *HANDLE,
+    *NAME,
+    *NATIONAL_ID,
+    *NETWORK,
+    *SECRET,
+    *URL,
+    *VEHICLE,
+    Fields(),
+    Iban(),
+    Phone(),
+    Tables(),
 ]
