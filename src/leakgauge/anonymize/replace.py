@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from leakgauge.anonymize.mentions import Context, Mention
-from leakgauge.anonymize.strategies import annotate, digest, encrypt, mask, placeholder, redact
+from leakgauge.anonymize.strategies import annotate, digest, encrypt, mask, placeholder, redact, substitute
 from leakgauge.config.strategies import ReplaceStrategy, StrategySettings
 from leakgauge.errors import SettingsError, StepError
 from leakgauge.records import Span
@@ -18,6 +18,7 @@ _STRATEGIES: dict[str, Callable[[Any, Sequence[Mention], Context], list[str]]] =
     "annotate": annotate.replace,
     "mask": mask.replace,
     "hash": digest.replace,
+    "substitute": substitute.replace,
     "encrypt": encrypt.replace,
 }
 

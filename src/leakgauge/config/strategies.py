@@ -88,6 +88,8 @@ class Substitute(Settings):
     """Ask an LLM for the surrogates. It is sent the values. One that fails the checks comes from Faker instead."""
     instructions: str | None = None
     """What the LLM should heed, such as "keep names in their language"."""
+    date_shift: Literal["record", "key"] = "record"
+    """Move dates by an offset of each record's own, or by one for all records, which one known date gives away."""
 
     @model_validator(mode="after")
     def _instructions_need_a_reader(self) -> Self:
