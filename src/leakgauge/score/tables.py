@@ -46,6 +46,15 @@ def headline_rows(scores: Mapping[str, Any]) -> list[Json]:
     ]
 
 
+def error_rows(scores: Mapping[str, Any]) -> list[Json]:
+    """The four kinds of error, then the gold spans that were left out of the count."""
+    rows = [{"kind": kind.replace("_", " "), "count": count} for kind, count in scores["errors"].items()]
+    for topic, reason in (("out_of_scope", "outside the scope"), ("no_mask", "needs no masking")):
+        left_out = scores["not_counted"][topic]
+        rows += [{"kind": f"not counted: {label} {reason}", "count": count} for label, count in left_out.items()]
+    return rows
+
+
 def confusion_rows(scores: Mapping[str, Any]) -> list[Json]:
     """How often each gold label was predicted as each label, most often first."""
     return [

@@ -1,0 +1,77 @@
+"""The `history` and `compare` commands."""
+
+import json
+from datetime import datetime
+from typing import Annotated, Any
+
+import typer
+
+from leakgauge.errors import GateError, InputError
+
+_AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+_SHORT_ID = 8
+
+
+def history(
+    series: Annotated[str | None, typer.Option(help="Show only this series.")] = None,
+    last: Annotated[int, typer.Option(min=1, help="How many of the latest runs to show.")] = 30,
+    as_json: _AsJson = False,
+) -> None:
+    """List earlier runs with their figures, oldest first."""
+    from leakgauge.history import trend
+    from leakgauge.score.terminal import print_rows
+
+    runs = trend(series)
+    if as_json:
+        typer.echo(json.dumps(runs[-last:], indent=2))
+    elif runs:
+        ids = [run["id"] for run in runs]
+        print_rows(f"The last {len(runs[-last:])} of {len(runs)} runs", [_run_row(run, ids) for run in runs[-last:]])
+    else:
+        typer.echo("The history has no run of that series." if series else "The history has no runs yet.")
+
+
+def compare(
+    a: Annotated[str, typer.Argument(help="The baseline: a run's id, the start of it, or its folder.")],
+    b: Annotated[str, typer.Argument(help="The run to compare with it.")],
+    as_json: _AsJson = False,
+) -> None:
+    """Compare two runs label by label. Exits 1 if B is worse than A, and 2 if they cannot be compared."""
+    from leakgauge import history as runs
+    from leakgauge.score.terminal import print_rows
+
+    comparison = runs.compare(a, b)
+    if as_json:
+        typer.echo(json.dumps(comparison, indent=2))
+    else:
+        data = "the same data (paired)" if comparison["paired"] else "other data (unpaired)"
+        print_rows(f"Changes on {data}, with 95% intervals", [_change_row(one) for one in comparison["changes"]])
+    if comparison["declined"]:
+        raise InputError(f"Not compared: {comparison['declined']}.")
+    if worse := sorted({one["label"] or "overall" for one in comparison["changes"] if one["regressed"]}):
+        raise GateError(f"Worse than the baseline: {', '.join(worse)}.")
+    typer.echo("No label is worse than in the baseline.", err=as_json)
+
+
+def _run_row(run: dict[str, Any], ids: list[str]) -> dict[str, object]:
+    short = run["id"][:_SHORT_ID]
+    return {
+        "id": short if sum(one.startswith(short) for one in ids) == 1 else run["id"],
+        "started": f"{datetime.fromisoformat(run['started_at']).astimezone():%Y-%m-%d %H:%M}",
+        "series": run["series"],
+        "records": run["records"],
+        "verified": run["verified_coverage"],
+        "F1": run["f1"],
+        "gates": {True: "passed", False: "failed", None: "none"}[run["passed"]],
+    }
+
+
+def _change_row(change: dict[str, Any]) -> dict[str, object]:
+    return {
+        "label": change["label"] or "(all)",
+        "figure": change["figure"].replace("_", " "),
+        "A": change["before"],
+        "B": change["after"],
+        "change": "{:+.3f} to {:+.3f}".format(*change["interval"]) if change["interval"] else "",
+        "verdict": "worse" if change["regressed"] else "",
+    }

@@ -1,0 +1,87 @@
+"""Score a file of predictions against a file of gold."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from leakgauge.config.input import InputSettings
+from leakgauge.labels import Scope, canonical
+from leakgauge.outcomes import Outcome
+from leakgauge.publish.folder import METRICS, PRIVATE, check_run_folder, run_folder
+from leakgauge.score.counts import count_outcomes
+from leakgauge.score.examples import error_examples
+from leakgauge.score.figures import Json
+from leakgauge.score.mapping import LabelMapping
+from leakgauge.score.pairing import Pairing, pair_files
+from leakgauge.score.summary import summarize
+from leakgauge.storage.files import atomic_path
+
+FORMAT_VERSION = 1
+ERRORS = "errors.jsonl"
+
+
+def score_files(
+    gold: str | Path,
+    predicted: str | Path,
+    *,
+    lenient: bool = False,
+    label_aliases: Mapping[str, str] | None = None,
+    out: str | Path | None = None,
+    entity_labels: Sequence[str] | None = None,
+    input_settings: InputSettings | None = None,
+) -> Json:
+    """Entity-level scores, as JSON that holds nothing from the records.
+
+    `entity_labels` limits both files to those labels, and `input_settings` says how to read the gold.
+    With `out`, that folder gets the scores as metrics.json, and each error in private/errors.jsonl.
+    """
+    inputs = [Path(gold), Path(predicted)]
+    if out is not None:
+        check_run_folder(Path(out), inputs)
+    pairing = pair_files(Path(gold), Path(predicted), input_settings or InputSettings(), lenient)
+    scope = Scope(tuple(canonical(name, label_aliases) for name in entity_labels) if entity_labels else None)
+    outcomes = _within_scope(pairing, scope, label_aliases)
+    mapping = LabelMapping.between(
+        (span.label for outcome in outcomes for span in outcome.record.gold or ()),
+        (span.label for outcome in outcomes for span in outcome.entities),
+        label_aliases,
+    )
+    scores: Json = summarize([count_outcomes(outcomes, mapping, scope)], mapping)["scores"]
+    scores |= {
+        "format_version": FORMAT_VERSION,
+        "rule": "lenient" if lenient else "strict",
+        "ill_formed_tags": pairing.ill_formed_tags,
+        "warnings": pairing.warnings + _unmapped_warnings(scores["mapping"]["unmapped"]),
+    }
+    if out is not None:
+        with run_folder(Path(out), inputs) as staging:
+            _write_examples(staging / PRIVATE / ERRORS, outcomes, mapping, scope)
+            (staging / METRICS).write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
+    return scores
+
+
+def _within_scope(pairing: Pairing, scope: Scope, aliases: Mapping[str, str] | None) -> list[Outcome]:
+    names = {span.label for outcome in pairing.outcomes for span in outcome.entities}
+    outside = {name for name in names if not scope.admits(canonical(name, aliases))}
+    if outside:
+        pairing.warnings.append(f"Predicted labels outside entity_labels are not scored: {', '.join(sorted(outside))}.")
+    return [
+        replace(outcome, entities=tuple(span for span in outcome.entities if span.label not in outside))
+        for outcome in pairing.outcomes
+    ]
+
+
+def _unmapped_warnings(unmapped: Mapping[str, Sequence[str]]) -> list[str]:
+    return [
+        f"Unmapped {side} labels, which can match nothing: {', '.join(names)}. Map them with --map NAME=label."
+        for side, names in unmapped.items()
+        if names
+    ]
+
+
+def _write_examples(target: Path, outcomes: Sequence[Outcome], mapping: LabelMapping, scope: Scope) -> None:
+    with atomic_path(target) as draft, draft.open("w", encoding="utf-8") as lines:
+        for outcome in outcomes:
+            for example in error_examples(outcome, mapping, scope):
+                lines.write(json.dumps(example, ensure_ascii=False) + "\n")

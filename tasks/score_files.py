@@ -1,0 +1,32 @@
+"""Score one file against another."""
+
+from prefect import task
+from prefect.cache_policies import NO_CACHE
+
+from leakgauge.config.input import InputSettings
+from leakgauge.score import files
+from leakgauge.score.figures import Json
+from leakgauge.tasks.guard import guarded
+
+
+# Hashing both files for a cache key would cost much of what scoring them does.
+@task(name="score files", cache_policy=NO_CACHE, persist_result=False)
+@guarded
+def score_files(
+    gold: str,
+    predicted: str,
+    out: str | None,
+    lenient: bool,
+    label_aliases: dict[str, str] | None,
+    entity_labels: list[str] | None,
+    input_settings: InputSettings | None,
+) -> Json:
+    return files.score_files(
+        gold,
+        predicted,
+        out=out,
+        lenient=lenient,
+        label_aliases=label_aliases,
+        entity_labels=entity_labels,
+        input_settings=input_settings,
+    )
