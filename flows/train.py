@@ -1,0 +1,47 @@
+"""Fine-tune a detector on gold spans, and export its best epoch in int8."""
+
+from pathlib import Path
+
+from prefect import flow
+
+from leakgauge.errors import GateError
+from leakgauge.tasks.artifacts import publish_table
+from leakgauge.tasks.guard import guarded
+from leakgauge.tasks.train_export import export_detector
+from leakgauge.tasks.train_fit import fit_detector
+from leakgauge.train.recipe import check_output, read_recipe, require_training_extra
+from leakgauge.train.results import Trained
+
+
+@flow(name="train", persist_result=False)
+@guarded
+def train(
+    out: str,
+    gold: list[str] | None = None,
+    recipe: str | None = None,
+    base: str | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+) -> Trained:
+    """Fine-tune a detector on gold spans.
+
+    Args:
+        out: The folder for the detector.
+        gold: Files or folders of gold spans, in any gold format.
+        recipe: A YAML file of training settings. The other parameters override it.
+        base: The model to start from: "default", a folder or a Hugging Face id.
+        epochs: How many times to read the data.
+        seed: The seed of every random choice.
+    """
+    require_training_extra()
+    settings = read_recipe(recipe, gold or (), base=base, epochs=epochs, seed=seed)
+    check_output(Path(out), settings)
+    fitted = fit_detector(settings, Path(out))
+    trained = export_detector(settings, fitted, Path(out))
+    publish_table("train-summary", trained.rows(), "Strict F1 on the held-out records")
+    if abs(trained.export_f1 - trained.f1) > settings.export_tolerance:
+        raise GateError(
+            f"The int8 export in {out} scores an F1 of {trained.export_f1:.4f} and the trained model {trained.f1:.4f}, "
+            "further apart than `export_tolerance`. With few held-out spans, one of them can cause that."
+        )
+    return trained

@@ -1,0 +1,62 @@
+"""A training recipe."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from leakgauge.config.base import Settings
+
+
+class Corpus(Settings):
+    """A gold file, and how to read its labels."""
+
+    path: Path
+    """Relative to the recipe. Environment variables are expanded."""
+    labels: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """For a gold label, the labels that it may stand for, the usual one first. "O" allows no label at all."""
+    unlabelled: tuple[str, ...] = ()
+    """Kinds that occur in this corpus but that its gold leaves out. The model is not taught that they are nothing."""
+    weight: float = Field(1.0, gt=0, le=100)
+    """How often an epoch reads each record."""
+
+
+class TrainSettings(Settings):
+    format_version: Literal[1] = 1
+    corpora: tuple[Corpus, ...] = ()
+    base: str = "default"
+    """The BERT model to start from: "default" (the bundled detector), a folder or a Hugging Face id."""
+    layers: int | None = Field(None, ge=1)
+    """Keep only the base's first layers."""
+    feed_forward: int | None = Field(None, ge=16)
+    """Prune each feed-forward block to this width."""
+
+    generated: int = Field(500, ge=0)
+    """Generated texts in each epoch. They keep an adapted model from forgetting what the gold does not show."""
+    swap: float = Field(0.3, ge=0, le=1)
+    """The share of gold names, places, dates and numbers that are replaced by invented ones, anew in each epoch."""
+    recase: float = Field(0.2, ge=0, le=1)
+    """The share of texts read in lower, upper or title case."""
+    word_dropout: float = Field(0.03, ge=0, lt=1)
+    """The share of words that are blanked, so that the model learns to read their context."""
+    held_out: float = Field(0.1, gt=0, lt=1)
+    """The share of each corpus that is kept out of training, to choose the best epoch."""
+
+    epochs: int = Field(3, ge=1)
+    learning_rate: float = Field(1e-4, gt=0)
+    batch_size: int = Field(8, ge=1)
+    """Packed windows in one step."""
+    seed: int = Field(0, ge=0, lt=2**32)
+
+    window: int = Field(160, ge=32, le=512)
+    """The most tokens that the model reads at once."""
+    threshold: float = Field(0.3, gt=0, le=1)
+    """The exported model masks a word where 1 - P(O) reaches this."""
+    export_tolerance: float = Field(0.005, ge=0, le=1)
+    """How far the int8 export's F1 may lie from the trained model's."""
+
+    @model_validator(mode="after")
+    def _has_gold(self) -> Self:
+        if not self.corpora:
+            raise ValueError("training needs gold: name a file, or list `corpora` in the recipe")
+        return self

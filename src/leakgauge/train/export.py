@@ -1,0 +1,54 @@
+"""Writes the best epoch as an int8 detector, and scores that through the runtime that detection uses."""
+
+import json
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from leakgauge.classifier.checkpoint import describe_classifier
+from leakgauge.classifier.engine import Int8Engine
+from leakgauge.classifier.sources import CONFIG, INT8_WEIGHTS, TOKENIZER, WEIGHTS
+from leakgauge.classifier.weights import Weights, write_int8
+from leakgauge.storage.files import write_atomically
+from leakgauge.train.fit import score
+from leakgauge.train.material import Material
+from leakgauge.train.results import CHECKPOINT, REPORT, Fitted, Trained
+from leakgauge.train.rows import to_arrays
+from leakgauge.train.targets import IGNORED
+
+REPORT_VERSION = 1
+
+
+def export(material: Material, fitted: Fitted, folder: Path) -> Trained:
+    checkpoint = folder / CHECKPOINT
+    weights = Weights(checkpoint / WEIGHTS)
+    write_int8(folder / INT8_WEIGHTS, {name: weights.floats(name) for name in weights.names})
+    write_atomically(folder / TOKENIZER, material.tokenizer.to_str().encode(), private=False)
+    write_atomically(folder / CONFIG, (checkpoint / CONFIG).read_bytes(), private=False)
+    trained = Trained(fitted.best.number, fitted.best.f1, _export_f1(material, folder))
+    settings = material.settings.model_dump(mode="json")
+    for corpus in settings["corpora"]:
+        corpus["path"] = Path(corpus["path"]).name  # the folder may be shared; where the gold lies is no part of it
+    if Path(settings["base"]).is_dir():
+        settings["base"] = Path(settings["base"]).name
+    report = {
+        "format_version": REPORT_VERSION,
+        **asdict(trained),
+        "f1_by_epoch": [epoch.f1 for epoch in fitted.epochs],
+        "labels": fitted.best.rows(),
+        "settings": settings,
+    }
+    write_atomically(folder / REPORT, json.dumps(report, indent=2).encode() + b"\n", private=False)
+    shutil.rmtree(checkpoint, ignore_errors=True)
+    return trained
+
+
+def _export_f1(material: Material, folder: Path) -> float:
+    rows = material.held_out()
+    logits = Int8Engine(describe_classifier(str(folder)))([lesson.window for row in rows for lesson in row])
+    gold = to_arrays(rows, material.settings.window)["labels"]
+    predicted = np.zeros_like(gold)
+    predicted[gold != IGNORED] = np.concatenate([one.argmax(axis=1) for one in logits])
+    return float(score(material.targets, predicted, gold)["f1"])

@@ -1,0 +1,95 @@
+"""Lays fields out as forms, tables and machine formats."""
+
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
+
+from leakgauge.train.pieces import Example, Piece
+
+
+class Field(NamedTuple):
+    key: str
+    write_value: Callable[[], Example]
+
+
+class _Pairs(NamedTuple):
+    """KEY in `before` and `after` stands for the field's name."""
+
+    before: str
+    after: str
+    between: str
+    opening: str = ""
+    closing: str = ""
+
+
+def _snake(key: str) -> str:
+    return "_".join(key.lower().replace(".", "").replace("'", "").split())
+
+
+def _camel(key: str) -> str:
+    first, *rest = _snake(key).split("_")
+    return first + "".join(map(str.title, rest))
+
+
+def _title(key: str) -> str:
+    return " ".join(word[0].upper() + word[1:] for word in key.split())
+
+
+_FOR_PEOPLE: tuple[Callable[[str], str], ...] = (_title, _title, _title, lambda key: key[0].upper() + key[1:], str.upper, str)
+_FOR_MACHINES: tuple[Callable[[str], str], ...] = (_snake, _snake, _snake, _camel, _camel, _title, lambda key: _snake(key).upper())
+
+_FORMS = (
+    *[_Pairs("KEY: ", "", "\n")] * 5,
+    *[_Pairs("**KEY:** ", "", "\n"), _Pairs("- **KEY**: ", "", "\n"), _Pairs("- KEY: ", "", "\n")] * 2,
+    *(_Pairs("KEY: ", "", between) for between in (", ", "; ", " | ", " ", ". ", "    ")),
+    *(_Pairs(before, "", "\n") for before in ("KEY - ", "KEY\t", "KEY\n", "KEY:\n", "KEY ..... ", "* KEY : ", "KEY ")),
+    _Pairs("| KEY | ", " |", "\n", "| Field | Value |\n|---|---|\n"),
+    _Pairs("KEY: [", "]", "\n"),
+    _Pairs("KEY: __", "__", "\n"),
+    _Pairs("<li><b>KEY:</b> ", "</li>", "\n", "<ul>\n", "\n</ul>"),
+    _Pairs("<tr><td>KEY</td><td>", "</td></tr>", "\n"),
+)
+_DATA = (
+    *[_Pairs('"KEY": "', '"', ", ", "{", "}"), _Pairs('  "KEY": "', '"', ",\n", "{\n", "\n}")] * 2,
+    _Pairs('"KEY":"', '"', ",", '{"data":[{', "}]}"),
+    _Pairs("'KEY': '", "'", ", ", "{", "}"),
+    _Pairs("<KEY>", "</KEY>", "\n", "<record>\n", "\n</record>"),
+    _Pairs('KEY="', '"', " ", "<entry ", "/>"),
+    _Pairs("  KEY: ", "", "\n", "spec:\n"),
+    _Pairs('KEY: "', '"', "\n"),
+    *(_Pairs("KEY=", "", between) for between in (" ", "\n", "&", ", ", ";")),
+    _Pairs("KEY = '", "'", ", ", "UPDATE accounts SET ", ";"),
+    _Pairs('KEY="', '"', ", ", "create(", ")"),
+)
+_TABLES = (("", ",", ""), ("", ",", ""), ('"', '","', '"'), ("", ";", ""), ("", "\t", ""), ("| ", " | ", " |"))
+
+
+def form(fields: list[Field], random: Random) -> Example:
+    return _pairs(fields, random.choice(_FORMS), random.choice(_FOR_PEOPLE))
+
+
+def data(fields: list[Field], random: Random) -> Example:
+    return _pairs(fields, random.choice(_DATA), random.choice(_FOR_MACHINES))
+
+
+def table(fields: list[Field], random: Random) -> Example:
+    left, between, right = random.choice(_TABLES)
+    spell = random.choice(_FOR_PEOPLE + _FOR_MACHINES)
+    fields = fields[:5]
+    pieces = [Piece(left + between.join(spell(field.key) for field in fields) + right)]
+    for _ in range(random.randint(1, 3)):
+        for index, field in enumerate(fields):
+            pieces += [Piece(between if index else "\n" + left), *field.write_value()]
+        pieces.append(Piece(right))
+    return pieces
+
+
+def _pairs(fields: list[Field], layout: _Pairs, spell: Callable[[str], str]) -> Example:
+    pieces: Example = []
+    for field in fields:
+        before, after = (part.replace("KEY", spell(field.key)) for part in (layout.before, layout.after))
+        pieces += [Piece((layout.between if pieces else layout.opening) + before), *field.write_value(), Piece(after)]
+    return [*pieces, Piece(layout.closing)]
+
+
+LAYOUTS = {"layout.form": form, "layout.data": data, "layout.table": table}

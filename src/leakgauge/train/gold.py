@@ -1,0 +1,111 @@
+"""Reads gold corpora as examples, saying no more about a word than its corpus knows."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from leakgauge.config.training import Corpus, TrainSettings
+from leakgauge.errors import InputError
+from leakgauge.labels import TREE, canonical
+from leakgauge.load import read_gold
+from leakgauge.records import GoldSpan, Record
+from leakgauge.train.generate.grammar import read_grammar
+from leakgauge.train.pieces import OUTSIDE, Example, Piece, text_of
+
+_HANDLE = re.compile(r"(?<!\w)@\w+")
+_CHUNK = re.compile(r"\S+")
+_COULD_BE_A_VALUE = re.compile(r"[\d@$£€]|://|\w\.\w")
+
+
+@dataclass(frozen=True)
+class Split:
+    corpus: Corpus
+    training: list[Example]
+    held_out: list[Example]
+
+
+def read_splits(settings: TrainSettings) -> list[Split]:
+    splits = [_split(corpus, settings) for corpus in settings.corpora]
+    if not any(piece.is_entity for split in splits for example in split.held_out for piece in example):
+        raise InputError("The held-out records have no gold span. Add labelled records, or raise `held_out`.")
+    return splits
+
+
+def labels_in(splits: Iterable[Split]) -> set[str]:
+    examples = (example for split in splits for example in (*split.training, *split.held_out))
+    return {piece.labels[0] for example in examples for piece in example if piece.is_entity}
+
+
+def to_examples(records: Sequence[Record], corpus: Corpus) -> list[Example]:
+    """Records without gold are left out: nothing is known of them."""
+    reader = _Reader(corpus, {span.label for record in records for span in record.gold or ()})
+    return [reader.read(record.text, record.gold) for record in records if record.gold is not None and record.text]
+
+
+def _split(corpus: Corpus, settings: TrainSettings) -> Split:
+    examples = to_examples(read_gold(corpus.path), corpus)
+    texts = sorted({text_of(example) for example in examples})  # a repeated text must not fall on both sides
+    if len(texts) < 2:
+        raise InputError(f"{corpus.path.name} has fewer than two labelled records, so none can be held out.")
+    count = min(max(round(len(texts) * settings.held_out), 1), len(texts) - 1)
+    held = set(Random(settings.seed).sample(texts, count))
+    return Split(
+        corpus,
+        [example for example in examples if text_of(example) not in held],
+        [example for example in examples if text_of(example) in held],
+    )
+
+
+class _Reader:
+    def __init__(self, corpus: Corpus, gold_labels: set[str]) -> None:
+        named = {label: [_label(one) for one in corpus.labels.get(label) or (label,)] for label in gold_labels}
+        told_apart = {labels[0] for labels in named.values()}
+        self._labels = {label: _with_children(labels, told_apart) for label, labels in named.items()}
+        self._unlabelled = _with_children([_label(label) for label in corpus.unlabelled], set())
+        self._telling_words = read_grammar().words_of(self._unlabelled)
+
+    def read(self, text: str, gold: Sequence[GoldSpan]) -> Example:
+        """Of overlapping spans the first is kept, and of those that start together the longest."""
+        spans = [(span.start, span.end, self._labels[span.label]) for span in gold]
+        if "username" in self._unlabelled:
+            spans = [*_handles(text, gold), *spans]
+        pieces: Example = []
+        done = 0
+        for start, end, labels in sorted(spans, key=lambda span: (span[0], -span[1])):
+            if start >= done:
+                pieces += self._between(text[done:start])
+                pieces.append(Piece(text[start:end], labels))
+            elif end > done:  # the rest of an overlapped span is still not plain text
+                pieces.append(Piece(text[done:end], labels))
+            done = max(done, end)
+        return [piece for piece in (*pieces, *self._between(text[done:])) if piece.text]
+
+    def _between(self, text: str) -> Iterator[Piece]:
+        """Only words that look like an unlabelled kind are left open; the rest still teach what plain text is."""
+        done = 0
+        for chunk in _CHUNK.finditer(text) if self._unlabelled else ():
+            if _COULD_BE_A_VALUE.search(chunk[0]) or chunk[0].strip(".,;:!?()").lower() in self._telling_words:
+                yield Piece(text[done : chunk.start()])
+                yield Piece(chunk[0], (OUTSIDE, *self._unlabelled))
+                done = chunk.end()
+        yield Piece(text[done:])
+
+
+def _handles(text: str, gold: Sequence[GoldSpan]) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+    """Tokenized tweets part the @ from its handle, and label each as a name."""
+    yield from ((*match.span(), ("username",)) for match in _HANDLE.finditer(text))
+    ends = {span.start: span.end for span in gold}
+    for span in gold:
+        if text[span.start : span.end] == "@" and span.end + 1 in ends:
+            yield span.start, ends[span.end + 1], ("username",)
+
+
+def _label(name: str) -> str:
+    return name if name == OUTSIDE else canonical(name)
+
+
+def _with_children(labels: Sequence[str], told_apart: set[str]) -> tuple[str, ...]:
+    """A coarse label allows its children, but for those that the corpus labels in their own right."""
+    children = [child for label in labels for child in TREE.get(label, ()) if child not in told_apart]
+    return tuple(dict.fromkeys([*labels, *children]))

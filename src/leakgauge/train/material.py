@@ -1,0 +1,68 @@
+"""Everything that a run reads: each epoch's rows and the held-out ones. The same settings give the same rows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from leakgauge.classifier.checkpoint import Reading
+from leakgauge.classifier.model import read_tokenizer
+from leakgauge.classifier.words import Windower
+from leakgauge.config.training import TrainSettings
+from leakgauge.train.augment import recase, respace, swap_entities
+from leakgauge.train.base import find_base
+from leakgauge.train.generate import Generator
+from leakgauge.train.generate.grammar import read_grammar
+from leakgauge.train.gold import labels_in, read_splits
+from leakgauge.train.pieces import Example
+from leakgauge.train.rows import Lesson, Row, pack, to_lessons
+from leakgauge.train.targets import Targets
+
+_MARGIN = 8
+_WORD_PIECES = 5
+
+
+class Material:
+    def __init__(self, settings: TrainSettings) -> None:
+        self.settings = settings
+        self.splits = read_splits(settings)
+        self.base = find_base(settings)
+        self.reading = Reading(
+            threshold=settings.threshold,
+            window=settings.window,
+            margin=_MARGIN,
+            word_pieces=_WORD_PIECES,
+            word_shapes=True,
+        )
+        generated = read_grammar().labels if settings.generated else set()
+        self.targets = Targets(labels_in(self.splits) | generated | self.base.labels)
+        self.tokenizer = read_tokenizer(self.base.folder)
+        self._blank = self.tokenizer.token_to_id("[MASK]") or 0
+        self._windower = Windower(self.tokenizer, self.reading)
+
+    def held_out(self) -> list[Row]:
+        examples = (example for split in self.splits for example in split.held_out)
+        return pack(to_lessons(examples, self._windower, self.targets), self.settings.window)
+
+    def epoch(self, number: int) -> list[Row]:
+        random = Random(f"{self.settings.seed}/{number}")
+        examples = (recase(respace(one, random), self.settings.recase, random) for one in self._examples(random))
+        lessons = [self._blanked(lesson, random) for lesson in to_lessons(examples, self._windower, self.targets)]
+        random.shuffle(lessons)
+        rows = pack(lessons, self.settings.window)
+        random.shuffle(rows)
+        return rows
+
+    def _examples(self, random: Random) -> Iterator[Example]:
+        generator = Generator(random)
+        for split in self.splits:
+            whole, rest = divmod(max(round(len(split.training) * split.corpus.weight), 1), len(split.training))
+            for example in split.training * whole + random.sample(split.training, rest):
+                yield swap_entities(example, self.settings.swap, generator, random)
+        yield from (generator.document() for _ in range(self.settings.generated))
+
+    def _blanked(self, lesson: Lesson, random: Random) -> Lesson:
+        tokens = list(lesson.window.tokens)
+        for word, position in zip(lesson.window.words, lesson.window.positions, strict=True):
+            if random.random() < self.settings.word_dropout:
+                tokens[position : position + len(word.pieces)] = [self._blank] * len(word.pieces)
+        return Lesson(replace(lesson.window, tokens=tokens), lesson.targets)

@@ -1,0 +1,81 @@
+"""Builds the network to train from its base: fewer layers, narrower blocks, word shapes and our tags."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from transformers import BertConfig, BertForTokenClassification
+
+from leakgauge.classifier.checkpoint import READING_KEY, unavailable_on_error
+from leakgauge.classifier.sources import weights_file
+from leakgauge.classifier.weights import Weights
+from leakgauge.classifier.words import SHAPE_COUNT
+from leakgauge.train.material import Material
+from leakgauge.train.rows import Row, to_arrays
+
+_INHERITED = (
+    *("vocab_size", "hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size"),
+    *("hidden_act", "max_position_embeddings", "layer_norm_eps"),
+)
+_SHAPES = "bert.embeddings.token_type_embeddings.weight"
+_CALIBRATION_ROWS = 96
+_RIDGE = 1e-3
+
+
+def build_network(material: Material, rows: Sequence[Row]) -> Any:
+    settings, base, tags = material.settings, material.base, material.targets.tags
+    values = {key: base.config[key] for key in _INHERITED if key in base.config} | {
+        "num_hidden_layers": settings.layers or base.config["num_hidden_layers"],
+        "type_vocab_size": SHAPE_COUNT,
+        "id2label": dict(enumerate(tags)),
+        "label2id": {tag: index for index, tag in enumerate(tags)},
+        # Fresh text in each epoch and blanked words regularize at no cost; dropout is slow on a CPU.
+        "hidden_dropout_prob": 0.0,
+        "attention_probs_dropout_prob": 0.0,
+        READING_KEY: material.reading.model_dump(),
+    }
+    network: Any = BertForTokenClassification(BertConfig(**values))  # type: ignore[no-untyped-call]
+    with unavailable_on_error(settings.base), torch.no_grad():
+        _inherit(network, material)
+    if settings.feed_forward and settings.feed_forward < network.config.intermediate_size:
+        with torch.no_grad():
+            _prune(network, settings.feed_forward, to_arrays(rows[:_CALIBRATION_ROWS], settings.window))
+    # Words that training never shows keep their place beside those that it does.
+    network.bert.embeddings.word_embeddings.weight.requires_grad = False
+    return network
+
+
+def _inherit(network: Any, material: Material) -> None:
+    base, tags = material.base, material.targets.tags
+    weights = Weights(weights_file(base.folder))
+    prefix = "bert." if any(name.startswith("bert.") for name in weights.names) else ""
+    for name, parameter in network.named_parameters():
+        if name.startswith("bert."):
+            stored = torch.tensor(weights.floats(prefix + name.removeprefix("bert.")))
+            parameter.copy_(stored[0] if name == _SHAPES and not base.tags else stored)
+        elif base.tags:
+            for tag, row in zip(base.tags, weights.floats(name), strict=True):
+                if tag in tags:
+                    parameter[tags.index(tag)] = torch.tensor(row)
+
+
+def _prune(network: Any, width: int, sample: Mapping[str, Any]) -> None:
+    """Keeps the neurons that add most to each block's output, and fits them by least squares to stand in for all."""
+    seen: list[torch.Tensor] = []
+    layers = network.bert.encoder.layer
+    hooks = [layer.intermediate.register_forward_hook(lambda _, __, out: seen.append(out)) for layer in layers]
+    network.bert(**{name: torch.from_numpy(array) for name, array in sample.items() if name != "labels"})
+    for layer, hook, activations in zip(layers, hooks, seen, strict=True):
+        hook.remove()
+        into, out = layer.intermediate.dense, layer.output.dense
+        active = activations[torch.from_numpy(sample["input_ids"] != 0)]
+        mean = active.mean(0)
+        covariance = ((active - mean).T @ (active - mean)).double() / len(active)
+        kept = (covariance.diag().sqrt() * out.weight.norm(dim=0)).topk(width).indices.sort().values
+        ridge = _RIDGE * covariance.diag().mean() * torch.eye(width)
+        fitted = torch.linalg.solve(covariance[kept][:, kept] + ridge, covariance[kept] @ out.weight.double().T)
+        weight = fitted.T.float().contiguous()
+        out.bias += out.weight @ mean - weight @ mean[kept]
+        out.weight, into.weight, into.bias = map(torch.nn.Parameter, (weight, into.weight[kept], into.bias[kept]))
+        into.out_features = out.in_features = width
+    network.config.intermediate_size = width

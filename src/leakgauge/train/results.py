@@ -1,0 +1,55 @@
+"""What training reports. It holds figures and label names, and nothing from the records."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+REPORT = "training.json"
+CHECKPOINT = "best-epoch"
+"""A folder inside the output, until the export replaces it. If a run is cut off, it serves as a detector."""
+
+_MEASURES = ("precision", "recall", "f1", "support")
+
+
+@dataclass(frozen=True)
+class Epoch:
+    number: int
+    metrics: Mapping[str, float]
+    """From `make_compute_metrics`, on the held-out records."""
+
+    @property
+    def f1(self) -> float:
+        return self.metrics["f1"]
+
+    def rows(self) -> list[dict[str, object]]:
+        """The per-label report, ending in the micro average."""
+        prefixes = {key.removesuffix("support") for key in self.metrics if key.endswith("_support")}
+        return [
+            {"label": prefix.removesuffix("_") or "micro avg"}
+            | {measure: _rounded(self.metrics.get(prefix + measure)) for measure in _MEASURES}
+            for prefix in (*sorted(prefixes), "")
+        ]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    epochs: tuple[Epoch, ...]
+
+    @property
+    def best(self) -> Epoch:
+        """Of equals the latest, which has trained longest."""
+        return max(reversed(self.epochs), key=lambda epoch: epoch.f1)
+
+
+@dataclass(frozen=True)
+class Trained:
+    best_epoch: int
+    f1: float
+    export_f1: float
+
+    def rows(self) -> list[dict[str, object]]:
+        models = {f"epoch {self.best_epoch}": self.f1, "int8 export": self.export_f1}
+        return [{"model": model, "f1": _rounded(f1)} for model, f1 in models.items()]
+
+
+def _rounded(figure: float | None) -> float | None:
+    return None if figure is None else round(figure, 4)

@@ -1,0 +1,30 @@
+"""Train, and publish each epoch's scores."""
+
+from pathlib import Path
+
+from prefect import get_run_logger, task
+from prefect.cache_policies import NO_CACHE
+
+from leakgauge.config.training import TrainSettings
+from leakgauge.score.tables import as_text
+from leakgauge.tasks.artifacts import publish_table
+from leakgauge.tasks.guard import guarded
+from leakgauge.train.results import Epoch, Fitted
+
+
+@task(name="fit detector", cache_policy=NO_CACHE, persist_result=False)
+@guarded
+def fit_detector(settings: TrainSettings, out: Path) -> Fitted:
+    from leakgauge.train.material import Material
+
+    material = Material(settings)  # bad gold is reported before the slow import of torch
+
+    from leakgauge.train.fit import fit
+
+    return fit(material, out, _publish)
+
+
+def _publish(epoch: Epoch) -> None:
+    headline = f"Epoch {epoch.number}: strict F1 {epoch.f1:.4f} on the held-out records"
+    get_run_logger().info("%s\n%s", headline, as_text(epoch.rows()))
+    publish_table("train-epoch", epoch.rows(), headline)
