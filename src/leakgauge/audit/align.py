@@ -97,7 +97,21 @@ def _changes(flat: str, new_flat: str, gaps: Iterable[Gap], placeholders: Sequen
             pieces += [new_flat[position : placeholder.start], flatten(name), flatten(placeholder.payload)]
             position = placeholder.end
         inserted = HOLE.join([*pieces, new_flat[position : gap.new_end]])
-        yield _Change(gap, next((one.label for one in inside if one.label != OTHER), OTHER), inserted)
+        yield _Change(
+            _without_shared_marks(flat, new_flat, gap),
+            next((one.label for one in inside if one.label != OTHER), OTHER),
+            inserted,
+        )
+
+
+def _without_shared_marks(flat: str, new_flat: str, gap: Gap) -> Gap:
+    """The asterisks of *Nora* look like a mask in *<PERSON>*."""
+    start, end, new_start, new_end = gap
+    while start < end and new_start < new_end and flat[start] == new_flat[new_start] == "*":
+        start, new_start = start + 1, new_start + 1
+    while start < end and new_start < new_end and flat[end - 1] == new_flat[new_end - 1] == "*":
+        end, new_end = end - 1, new_end - 1
+    return Gap(start, end, new_start, new_end)
 
 
 def _without(change: _Change, standing: Iterable[tuple[int, int]]) -> Iterator[Span]:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
+from itertools import groupby
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from leakgauge.audit.align_text import WORD, spelling
 
@@ -24,7 +26,10 @@ class Insertions:
         for text in inserted:
             words = [spelling(word) for word in WORD.findall(text)]
             for length in range(1, _PHRASE + 1):
-                self._phrases.update(zip(*(words[shift:] for shift in range(length)), strict=False))
+                phrases = zip(*(words[shift:] for shift in range(length)), strict=False)
+                self._phrases.update(one for one in phrases if length == _PHRASE or any(map(_is_distinctive, one)))
+            # Numbers and months count only as a whole: "aged 47" has a 47 in it, but "3 May 1999" no 3.
+            self._phrases.update(tuple(run) for distinctive, run in groupby(words, _is_distinctive) if not distinctive)
 
     def standing(self, removed: str, inserted: str) -> Iterator[tuple[int, int]]:
         """The parts of `removed` that are in what took its place, or in any other insertion. Both are flattened."""
@@ -37,7 +42,7 @@ class Insertions:
         for at, (match, word) in enumerate(zip(found, words, strict=True)):
             if at + length <= len(words) and words[at : at + length] in self._phrases:
                 yield match.start(), found[at + length - 1].end()
-            if successor.holds(word) or (_is_distinctive(word) and (word,) in self._phrases):
+            if successor.holds(word) or (len(word) > 2 and _is_distinctive(word) and (word,) in self._phrases):
                 yield match.span()
             else:
                 yield from ((match.start() + start, match.start() + end) for start, end in successor.parts_of(match[0]))
@@ -45,7 +50,7 @@ class Insertions:
 
 def _is_distinctive(word: str) -> bool:
     """One surrogate date shares a day, a month or a year with another real one by chance."""
-    return len(word) > 4 if word.isdigit() else len(word) > 2 and word not in _CALENDAR_WORDS
+    return len(word) > 4 if word.isdigit() else word not in _CALENDAR_WORDS
 
 
 class _Successor:
@@ -63,7 +68,7 @@ class _Successor:
             or len(found) == 1
             or not word[0].isdigit()
             or HOLE in inserted[max(word.start() - 1, 0) : word.end() + 1]
-        }
+        } - _CALENDAR_WORDS
 
     def holds(self, word: str) -> bool:
         return word in self._words or (len(word) >= _TELLING and word in self._unspaced)
@@ -72,9 +77,9 @@ class _Successor:
         for piece in self._pieces:
             # Digests come in multiples of eight digits. Any more were there before.
             enough = 1 if _HASH.search(piece) and len(piece) % 8 else min(_TELLING, len(piece))
-            if (head := len(commonprefix((word, piece)))) >= enough:
+            if (head := Prefix.similarity(word, piece)) >= enough:
                 yield 0, head
-            if (tail := len(commonprefix((word[::-1], piece[::-1])))) >= enough:
+            if (tail := Postfix.similarity(word, piece)) >= enough:
                 yield len(word) - tail, len(word)
             if len(piece) >= _TELLING and (inside := word.find(piece)) >= 0:
                 yield inside, inside + len(piece)

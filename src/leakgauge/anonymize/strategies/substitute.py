@@ -57,7 +57,7 @@ class _Record:
         return shift_together(self._values("date"), random, self._guard, Draw(self._key, self._cast, 0))
 
     def invent(self, mention: Mention) -> str:
-        """Two values share a surrogate only when there are too few to go round. With none at all, the label stands in."""
+        """Two values share a surrogate only if there are too few to go round. With none, the label stands in."""
         make, shared = maker_for(mention.label), None
         value = mention.value.strip()
         for attempt in range(_ATTEMPTS if value else 0):

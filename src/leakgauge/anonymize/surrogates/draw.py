@@ -34,7 +34,7 @@ class Draw:
         return match_case(self.random(value).choice(options), value)
 
     def reword(self, value: str, generic: frozenset[str] = frozenset()) -> str:
-        """Replace each number and word. The `generic` words stay, unless that has failed: "High Court" has no others."""
+        """Replace each number and word. `generic` words stay unless that has failed: "High Court" has no others."""
         random = self.random(value)
 
         def replace(piece: regex.Match[str]) -> str:

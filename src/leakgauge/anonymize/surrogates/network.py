@@ -12,7 +12,9 @@ _NETWORKS = ("192.0.2", "198.51.100", "203.0.113")  # RFC 5737
 _URL = re.compile(r"((?:(?:https?|s?ftps?|wss?)://)?(?:www\.)?)([^/?#]*)(.*)", re.IGNORECASE | re.DOTALL)
 _IPV4 = re.compile(r"(\d{1,3}(?:\.\d{1,3}){3})(/\d{1,2}|:\d{1,5})?")
 MAC_ADDRESS = re.compile(r"[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5}|[0-9a-f]{4}(?:\.[0-9a-f]{4}){2}", re.IGNORECASE)
-IP_ADDRESS = re.compile(rf"{_IPV4.pattern}|(?:[0-9a-f]{{0,4}}:){{2,7}}[0-9a-f]{{0,4}}", re.IGNORECASE)
+IP_ADDRESS = re.compile(
+    rf"{_IPV4.pattern}|(?=.*::|(?:\w+:){{7}})(?:[0-9a-f]{{0,4}}:){{2,7}}[0-9a-f]{{0,4}}", re.IGNORECASE
+)
 
 
 def email(value: str, draw: Draw) -> str:

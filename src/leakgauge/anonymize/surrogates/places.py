@@ -10,6 +10,7 @@ from leakgauge.anonymize.surrogates.shapes import match_case, scramble, script_o
 from leakgauge.anonymize.surrogates.vocabulary import ORGANIZATION_WORDS, PLACE_WORDS
 
 _COUNTRIES = tuple(name for name in Addresses.countries if re.fullmatch(r"[A-Z][a-z]+( [A-Z][a-z]+)?", name))
+_COUNTRY_CODES = {2: tuple(Addresses.alpha_2_country_codes), 3: tuple(Addresses.alpha_3_country_codes)}
 _KNOWN_COUNTRIES = {name.lower() for name in Addresses.countries} | {
     *("america", "britain", "england", "great britain", "iran", "russia", "scotland", "south korea", "syria"),
     *("türkiye", "u.k.", "u.s.", "u.s.a.", "uk", "united states", "us", "usa", "wales"),
@@ -42,8 +43,7 @@ def state(value: str, draw: Draw) -> str:
 
 
 def country(value: str, draw: Draw) -> str:
-    codes = {2: Addresses.alpha_2_country_codes, 3: Addresses.alpha_3_country_codes}
-    return draw.pick(codes.get(len(value), _COUNTRIES) if value.isascii() else _COUNTRIES, value)
+    return draw.pick(_COUNTRY_CODES.get(len(value), _COUNTRIES) if value.isascii() else _COUNTRIES, value)
 
 
 def postcode(value: str, draw: Draw) -> str:

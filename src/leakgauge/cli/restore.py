@@ -1,0 +1,30 @@
+"""`leakgauge restore`."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+_ROWS_SHOWN = 10
+_SOME_FAILED = 3
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="The anonymized file or folder of a run with --strategy encrypt.")],
+    out: Annotated[Path, typer.Option(help="Where to write the copy, which has the same format.")],
+) -> None:
+    """Get the original values back. The key is LEAKGAUGE_KEY, else the one under LEAKGAUGE_HOME."""
+    from leakgauge.anonymize.key import load_key
+    from leakgauge.anonymize.restore import restore_file
+
+    result = restore_file(file.expanduser(), out.expanduser(), load_key(create=False))
+    typer.echo(f"Values restored: {result.restored:,}. {out} holds personal data, and only you can read it.")
+    rows_by_reason: dict[str, list[int]] = defaultdict(list)
+    for row, reason in result.failures.items():
+        rows_by_reason[reason].append(row)
+    for reason, rows in rows_by_reason.items():
+        more = f" and {len(rows) - _ROWS_SHOWN:,} more" if len(rows) > _ROWS_SHOWN else ""
+        typer.echo(f"Left encrypted in row {', '.join(map(str, rows[:_ROWS_SHOWN]))}{more}. {reason}", err=True)
+    if result.failures:
+        raise typer.Exit(_SOME_FAILED)
