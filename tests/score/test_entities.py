@@ -25,6 +25,8 @@ def counts(row):
         ("group corporation", "group corporation", "group corporation"),
         ("group corporation PER", "group person", "group corporation person"),
         ("group corporation", "organization", "organization organization"),
+        ("NATIONALID IDCARDNUM PER", "person", "national_id national_id person"),
+        ("group corporation person", "person", "group corporation person"),
         ("person first_name", "person first_name", "person first_name"),
     ],
 )

@@ -33,14 +33,22 @@ def mixed():
 def test_figures_pool_the_judged_records_and_count_the_others():
     summary, counts = measured(mixed())
     assert summary["records"] == {
-        "total": 5, "judged": 2, "unjudged": 1, "failed": 1, "not_sampled": 1,
-        "needs_human_review": 0, "labelled": 2,
+        "total": 5,
+        "judged": 2,
+        "unjudged": 1,
+        "failed": 1,
+        "not_sampled": 1,
+        "needs_human_review": 0,
+        "labelled": 2,
     }
     assert (summary["entity_coverage"], summary["verified_coverage"]) == (0.75, 0.75)
     assert summary["coverage"]["invented_share"] == 0.2
     assert leak_rows(summary["coverage"])[0] == {
-        "label": "email", "detected": 3,
-        "covered": 1, "leaked": 1, "verified_coverage": 0.5,
+        "label": "email",
+        "detected": 3,
+        "covered": 1,
+        "leaked": 1,
+        "verified_coverage": 0.5,
     }
     assert counts["records"]["verified_coverage"].fillna(-1).tolist() == [0.5, 1, -1, -1, -1]
 

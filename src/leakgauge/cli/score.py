@@ -76,9 +76,10 @@ def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options
     from leakgauge.flows.score import score as score_flow
 
     with prefect_session(verbose):
-        return score_flow(
+        scores: dict[str, Any] = score_flow(
             str(gold.absolute()), str(predicted.absolute()), str(out.absolute()) if out else None, **options
         )
+    return scores
 
 
 def _print_report(scores: dict[str, Any]) -> None:

@@ -88,7 +88,9 @@ def _sample(rows: pd.DataFrame, part: "pd.Series[int]", whole: "pd.Series[int]")
 
 def _remapped_labels(before: Json, after: Json) -> set[str]:
     """Scored labels that stand for different gold in the two runs. `hidden` still compares their spans."""
-    old, new = (metrics["scores"]["mapping"]["gold"] if metrics["scores"] else {} for metrics in (before, after))
+    if not (before["scores"] and after["scores"]):
+        return set()
+    old, new = before["scores"]["mapping"]["gold"], after["scores"]["mapping"]["gold"]
     return {label for name in old.keys() & new.keys() if old[name] != new[name] for label in (old[name], new[name])}
 
 

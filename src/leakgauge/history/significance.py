@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import fisher_exact
 
 from leakgauge.score.bootstrap import TAIL, Floats, divide, resampled_sums
 
@@ -37,6 +36,8 @@ def unpaired(before: pd.DataFrame, after: pd.DataFrame) -> Evidence:
     The bootstrap allows for errors that cluster in a record, but is too sure of a handful of values.
     Fisher's exact test is the reverse, so both have to agree.
     """
+    from scipy.stats import fisher_exact  # takes a second, which runs without this gate are spared
+
     old, new = (
         divide(*resampled_sums(side["part"], side["whole"], seed=seed)) for seed, side in enumerate((before, after))
     )

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from leakgauge.score.bootstrap import TAIL
 from leakgauge.score.figures import Json
@@ -19,6 +18,8 @@ def corrected_coverage(judged: pd.DataFrame, labelled: pd.DataFrame, population:
     `spans` and `hidden` too, and is taken to be a random part. The gold gives the level; the judge says how the other
     records differ from the labelled ones, and gets the weight that its agreement with the gold earns (PPI++).
     """
+    from scipy.special import stdtrit  # few runs get here, and it is slow to import
+
     size, informative = len(labelled), int(np.count_nonzero(labelled["spans"]))
     if informative < _FEWEST_RECORDS:
         return None

@@ -46,6 +46,8 @@ def build_frame(name: str, rows: Sequence[Row]) -> pd.DataFrame:
 def concatenate(counts: Iterable[Counts]) -> dict[str, pd.DataFrame]:
     """The batches' frames as one set."""
     batches = list(counts) or [{name: build_frame(name, []) for name in COLUMNS}]
+    if len(batches) == 1:
+        return dict(batches[0])
     return {name: pd.concat([batch[name] for batch in batches], ignore_index=True) for name in COLUMNS}
 
 

@@ -74,7 +74,8 @@ def _told_apart(kind: str, gold: Mapping[str, str], predicted: Mapping[str, str]
     gold_names, predicted_names = (
         {_snake_case(name) for name in side if side[name] == kind} for side in (gold, predicted)
     )
-    return len(gold_names) > 1 and predicted_names <= gold_names and predicted_names != {kind}
+    follows = predicted_names <= gold_names if predicted_names else predicted.keys() <= gold.keys()
+    return len(gold_names) > 1 and follows and predicted_names != {kind}
 
 
 def _snake_case(name: str) -> str:

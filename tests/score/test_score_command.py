@@ -1,0 +1,77 @@
+import json
+
+import pytest
+import typer
+from prefect import get_client
+from prefect.settings import PREFECT_API_URL, temporary_settings
+from prefect.testing.utilities import prefect_test_harness
+from typer.testing import CliRunner
+
+from leakgauge.cli.score import score
+from leakgauge.errors import InputError, SettingsError
+from leakgauge.flows.score import score as score_flow
+
+app = typer.Typer()
+app.command()(score)
+TEXT = "Zelda Quorn lives in Leeds"
+
+
+@pytest.fixture(autouse=True)
+def _no_server():
+    with temporary_settings({PREFECT_API_URL: None}):
+        yield
+
+
+@pytest.fixture
+def files(tmp_path):
+    sides = {"gold": [(0, 11, "NOMBRE"), (21, 26, "[red]\x1b<b>")], "predicted": [(0, 11, "person")]}
+    for name, spans in sides.items():
+        (tmp_path / f"{name}.jsonl").write_text(json.dumps({"id": "Quorn-1", "text": TEXT, "spans": spans}))
+    return [str(tmp_path / f"{name}.jsonl") for name in sides]
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+
+def test_the_report_shows_the_mapping_and_the_figures_but_nothing_from_a_record(files):
+    result = invoke(*files)
+    for expected in ("Label mapping", "micro avg", "token-level F1", "wrong label", r"[red]\x1b<b>"):
+        assert expected in result.stdout
+    assert "Unmapped gold labels" in result.stderr
+    assert "Quorn" not in result.output
+    assert "\x1b" not in result.output
+
+
+def test_with_json_stdout_holds_json_alone(files, tmp_path):
+    result = invoke(*files, "--json", "--map", "NOMBRE=person", "--out", str(tmp_path / "out"))
+    assert json.loads(result.stdout)["labels"]["person"]["f1"] == 1
+
+
+def test_a_settings_file_gives_aliases_and_labels_and_the_command_line_wins(files, tmp_path):
+    config = tmp_path / "settings.yaml"
+    config.write_text("label_aliases: {nombre: first_name}\nentity_labels: [person, email]\n")
+    options = [*files, "--json", "--config", str(config)]
+    assert json.loads(invoke(*options).stdout)["micro"]["f1"] == 1
+    assert json.loads(invoke(*options, "--map", "NOMBRE=email").stdout)["micro"]["f1"] == 0
+
+
+def test_bad_arguments_are_usage_errors(files):
+    with pytest.raises(SettingsError, match="NAME=LABEL"):
+        invoke(*files, "--map", "NOMBRE")
+    with pytest.raises(InputError, match="absent"):
+        invoke(files[0], "absent.jsonl")
+
+
+def test_with_a_server_the_command_runs_as_a_flow_with_artifacts(files):
+    with prefect_test_harness(server_startup_timeout=180), get_client(sync_client=True) as client:
+        assert json.loads(invoke(*files, "--json", "--map", "NOMBRE=person").stdout)["micro"]["precision"] == 1
+        with pytest.raises(InputError):
+            score_flow(files[0], "absent.jsonl")
+        artifacts = {artifact.key: str(artifact.data) for artifact in client.read_artifacts()}
+        states = sorted(run.state_name for run in client.read_flow_runs())
+    assert states == ["Completed", "Failed"]
+    assert artifacts.keys() >= {"score-summary", "score-labels", "score-confusion"}
+    assert "entity F1 | 0.6667" in artifacts["score-summary"]
+    assert "<b>" not in artifacts["score-summary"]
+    assert "Quorn" not in str(artifacts)
