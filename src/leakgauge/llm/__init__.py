@@ -1,0 +1,1 @@
+"""Ask an OpenAI-compatible server, and trust nothing in its reply."""
