@@ -1,5 +1,55 @@
 """Anonymize free text, and measure what still leaks."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from leakgauge.telemetry import switch_off_telemetry
 
 switch_off_telemetry()
+
+if TYPE_CHECKING:
+    from leakgauge.api.anonymizer import Anonymizer
+    from leakgauge.api.result import AnonymizerResult
+    from leakgauge.config.models import ModelSettings
+    from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
+    from leakgauge.errors import InputError, LeakgaugeError, SettingsError
+    from leakgauge.records import Span
+    from leakgauge.score.files import score_files
+    from leakgauge.score.trainer import make_compute_metrics
+
+__all__ = [
+    "Anonymizer",
+    "AnonymizerConfig",
+    "AnonymizerResult",
+    "EvaluateConfig",
+    "InputError",
+    "LeakgaugeError",
+    "ModelSettings",
+    "SettingsError",
+    "Span",
+    "make_compute_metrics",
+    "score_files",
+]
+
+_MODULES = {
+    "api.anonymizer": ("Anonymizer",),
+    "api.result": ("AnonymizerResult",),
+    "config.models": ("ModelSettings",),
+    "config.run": ("AnonymizerConfig", "EvaluateConfig"),
+    "errors": ("InputError", "LeakgaugeError", "SettingsError"),
+    "records": ("Span",),
+    "score.files": ("score_files",),
+    "score.trainer": ("make_compute_metrics",),
+}
+
+
+def __getattr__(name: str) -> object:
+    """Each name is imported on first use, so that the command starts without pandas."""
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -30,6 +30,12 @@ class TransientError(LeakgaugeError):
     """The same call may succeed later."""
 
 
+class RecordError(LeakgaugeError):
+    """One record cannot go through a step. The others go on."""
+
+    transient = False
+
+
 class StepError(LeakgaugeError):
     """A step broke for a reason that is no single record's."""
 

@@ -7,6 +7,7 @@ from typing import Literal
 from leakgauge.records import Record, Span
 
 Verdict = Literal["exact", "subspan", "composite", "rewritten", "leaked", "invented"]
+Problem = Literal["false_positive", "wrong_label", "wrong_boundary"]
 COVERED: tuple[Verdict, ...] = ("exact", "subspan", "composite", "rewritten")
 
 
@@ -62,7 +63,7 @@ class Objection:
     """The validity judge's complaint about one detection."""
 
     span: Span
-    problem: Literal["false_positive", "wrong_label", "wrong_boundary"]
+    problem: Problem
     reasoning: str = field(repr=False)
 
 
@@ -95,6 +96,10 @@ class Outcome:
     """None unless detection validity was judged."""
     ratings: Mapping[str, int] | None = None
     """A rewrite's `privacy`, `meaning` and `style`, from 1 to 5."""
+    candidates: tuple[Candidate, ...] | None = None
+    """The judge's list, before the filter. None unless the record was judged."""
+    detected: bool = False
+    """Detection came through, so no entities means that it found none."""
 
     @property
     def error(self) -> str | None:

@@ -1,0 +1,135 @@
+"""What the evaluate and audit flows share: submitting tasks for a job, and bringing the run to its end."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from prefect import Task, get_run_logger
+from prefect.futures import PrefectFuture
+from prefect.runtime import flow_run
+from prefect.states import Completed, State
+from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
+
+from leakgauge.anonymize.key import key_from_secret
+from leakgauge.engine.journal import discard_journal
+from leakgauge.errors import GateError
+from leakgauge.flows.batches import Part, run_in_window
+from leakgauge.flows.progress import Progress
+from leakgauge.job import Job, Plan
+from leakgauge.llm.connections import disconnect
+from leakgauge.preflight import list_warnings, open_context
+from leakgauge.publish.metrics import Json
+from leakgauge.publish.ranking import each_output, has_failures
+from leakgauge.publish.summary import summary_rows
+from leakgauge.score.step import map_labels
+from leakgauge.storage.batches import BatchRef, fetch_batch
+from leakgauge.tasks.alert import alert, load_block, load_notifier
+from leakgauge.tasks.artifacts import artifact_key
+from leakgauge.tasks.load import load
+from leakgauge.tasks.publish import Scored, publish
+from leakgauge.tasks.score import score
+
+_BATCHES_IN_FLIGHT = 4
+_BATCHES_IN_FLIGHT_ON_DASK = 64
+
+
+class Run:
+    def __init__(self, job: Job, runner: TaskRunner[Any]) -> None:
+        self.job = job
+        self.settings = job.settings
+        self._runner = runner
+        self._tasks: dict[str, Task[..., Any]] = {}
+        self._progress = Progress(artifact_key("leakgauge", job.series, "progress"))
+
+    def submit(self, task: Task[..., BatchRef], parts: Sequence[Part], **arguments: object) -> PrefectFuture[BatchRef]:
+        future: PrefectFuture[BatchRef] = self._runner.submit(
+            self._configured(task), {"job": self.job, "parts": list(parts), **arguments}
+        )
+        return future
+
+    def load(self) -> list[list[BatchRef]]:
+        self._progress.show("Reading", 0, 0)
+        batches: list[list[BatchRef]] = self._configured(load)(self.job)
+        return batches
+
+    def for_each_batch(
+        self, stage: str, batches: Sequence[list[BatchRef]], submit: Callable[[list[BatchRef]], Sequence[Part]]
+    ) -> list[list[BatchRef]]:
+        done, total = 0, sum(parts[0]["records"] for parts in batches)
+
+        def count(parts: list[BatchRef]) -> None:
+            nonlocal done
+            done += parts[0]["records"]
+            self._progress.show(stage, done, total, in_ui=stage != "Scoring")
+
+        self._progress.show(stage, 0, total)
+        window = _BATCHES_IN_FLIGHT_ON_DASK if self.settings.dask_scheduler else _BATCHES_IN_FLIGHT
+        return run_in_window(batches, submit, window, count)
+
+    def score(self, batches: list[list[BatchRef]], name: str = "") -> Scored:
+        """Each batch's parts begin with its records and its spans."""
+        mapping = map_labels(self.settings, (fetch_batch(self.job.context.cache, *parts[:2]) for parts in batches))
+        counts = self.for_each_batch("Scoring", batches, lambda parts: [self.submit(score, parts, mapping=mapping)])
+        return Scored(name, batches, [ref for (ref,) in counts], mapping)
+
+    def publish(self, outputs: list[Scored]) -> Json | State[Json]:
+        """Everything is published before a failed gate fails the run."""
+        self._progress.show("Publishing", 0, 0)
+        metrics: Json = self._configured(publish)(self.job, outputs)
+        for name, output in each_output(metrics).items():
+            figures = "; ".join(f"{row['figure']}: {row['value']}" for row in summary_rows(output))
+            get_run_logger().info("%s%s", f"{name}: " if name else "", figures)
+        if metrics["gates"]["passed"] is False:
+            raise GateError(alert(self.job, metrics))
+        if has_failures(metrics):
+            return Completed(name="Incomplete", message="Some records failed or went unjudged.", data=metrics)
+        return metrics
+
+    def _configured(self, task: Task[..., Any]) -> Task[..., Any]:
+        """The task with this run's retries and cache folder."""
+        self.job.context.tally.add("submitted", task.name, amount=int(task is not publish))
+        if task.name not in self._tasks:
+            self._tasks[task.name] = task.with_options(
+                retries=self.settings.retries,
+                retry_delay_seconds=self.settings.retry_delays or 0,
+                result_storage=self.job.context.cache.shelf("tasks"),
+            )
+        return self._tasks[task.name]
+
+
+@contextmanager
+def start_run(plan: Plan) -> Iterator[Run]:
+    settings, auditing = plan.settings, bool(plan.outputs)
+    for warning in list_warnings(settings, auditing=auditing):
+        get_run_logger().warning(warning)
+    if settings.notification_block:
+        load_notifier(settings.notification_block)
+    key = key_from_secret(_read_secret(settings.key_secret)) if settings.key_secret else None
+    context = open_context(settings, auditing=auditing, key=key, read_secret=_read_secret)
+    with _task_runner(settings.dask_scheduler) as runner:
+        try:
+            yield Run(Job(plan, context, str(flow_run.id), datetime.now(UTC)), runner)
+        finally:
+            disconnect(context)
+            discard_journal(context)
+
+
+def output_folder(out: str, *, folder_per_run: bool) -> Path:
+    """A retried run keeps its name, and so its folder."""
+    if not folder_per_run:
+        return Path(out)
+    return Path(out) / f"{flow_run.scheduled_start_time:%Y-%m-%d-%H%M%S}-{str(flow_run.id)[-8:]}"
+
+
+def _read_secret(name: str) -> str:
+    return str(load_block(f"secret/{name}").get())
+
+
+def _task_runner(dask_scheduler: str | None) -> TaskRunner[Any]:
+    if dask_scheduler is None:
+        return ThreadPoolTaskRunner()  # the window of batches bounds the threads
+    from prefect_dask import DaskTaskRunner
+
+    return DaskTaskRunner(address=dask_scheduler)

@@ -1,0 +1,1 @@
+"""The Python API: the same steps as the flows run, without Prefect."""

@@ -1,0 +1,123 @@
+"""Anonymize and evaluate in the calling process."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from leakgauge.anonymize.step import ANONYMIZE
+from leakgauge.api.result import AnonymizerResult, Parts, remembered_settings
+from leakgauge.config.files import validate_settings
+from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
+from leakgauge.detect.step import DETECT
+from leakgauge.engine.context import Context
+from leakgauge.engine.retrying import run_with_retries
+from leakgauge.engine.step import Step
+from leakgauge.errors import RecordError
+from leakgauge.extract.step import EXTRACT
+from leakgauge.filter.step import FILTER
+from leakgauge.llm.connections import disconnect
+from leakgauge.llm.usage import summarize_usage
+from leakgauge.load import records_from
+from leakgauge.load.step import in_batches, to_batch
+from leakgauge.preflight import check_settings, list_warnings, open_context
+from leakgauge.publish.summary import share
+from leakgauge.records import Record, Span
+from leakgauge.repair.step import REPAIR
+from leakgauge.rewrite.rating import RATE
+from leakgauge.rewrite.step import REWRITE
+from leakgauge.schemas.batch import Batch
+from leakgauge.validity.step import VALIDITY
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Data: TypeAlias = "str | Path | DataFrame | Sequence[str]"
+_BATCHES_IN_FLIGHT = 4
+_EVALUATION = (EXTRACT, FILTER, VALIDITY, RATE)
+logger = logging.getLogger("leakgauge")
+
+
+class Anonymizer:
+    """It uses threads and no event loop, so it works inside a notebook's."""
+
+    def __init__(self, config: AnonymizerConfig | None = None) -> None:
+        self.config = config or AnonymizerConfig()
+
+    def run(self, data: Data) -> AnonymizerResult:
+        """Anonymize a file, a DataFrame or a list of strings. `evaluate` then measures what leaks."""
+        return self._anonymize(records_from(data, self.config))
+
+    def preview(self, data: Data, num_records: int = 3) -> AnonymizerResult:
+        """Like `run`, on the first records only."""
+        return self._anonymize(islice(records_from(data, self.config), num_records))
+
+    def detect(self, texts: str | Sequence[str]) -> list[list[Span]]:
+        """The spans of each text. It raises if one fails, since an empty list would read as nothing to hide."""
+        records = records_from([texts] if isinstance(texts, str) else texts, AnonymizerConfig())
+        result = self._process(records, [DETECT])
+        for failed in result.failed_records:
+            raise RecordError(f"Text {failed.row} failed in {failed.step}: {failed.reason}")
+        return [list(outcome.entities) for outcome in result.outcomes]
+
+    def evaluate(self, result: AnonymizerResult, config: EvaluateConfig | None = None) -> AnonymizerResult:
+        """Judge a result in the scope of the run that made it. `config` overrides how this anonymizer judges."""
+        judging = self.config.model_dump(include={*EvaluateConfig.model_fields, "cache_dir", "cache_days"})
+        if config is not None:
+            judging |= config.model_dump(include=set(EvaluateConfig.model_fields), exclude_unset=True)
+        settings = validate_settings(AnonymizerConfig, judging | result.settings)
+        check_settings(settings, anonymizing=False)
+        steps = [EXTRACT, FILTER, *[VALIDITY] * settings.compute_detection_validity, *[RATE] * settings.rates_rewrites]
+        earlier = {step.name for step in _EVALUATION}
+        batches = [{name: part for name, part in parts.items() if name not in earlier} for parts in result.batches]
+        evaluated = _run_steps(open_context(settings, anonymizing=False), batches, steps, result)
+        metrics = evaluated.metrics
+        logger.info(
+            "Entity coverage %s, verified coverage %s, F1 %s; %d of %d records judged.",
+            *map(share, (metrics["entity_coverage"], metrics["verified_coverage"])),
+            share(metrics["scores"] and metrics["scores"]["micro"]["f1"]),
+            *(metrics["records"][name] for name in ("judged", "total")),
+        )
+        return evaluated
+
+    def _anonymize(self, records: Iterable[Record]) -> AnonymizerResult:
+        steps = [DETECT, ANONYMIZE]
+        if self.config.rewrites:
+            steps += [EXTRACT, REWRITE, FILTER]
+        elif self.config.repairs:
+            steps += [EXTRACT, FILTER, REPAIR]
+        return self._process(records, steps)
+
+    def _process(self, records: Iterable[Record], steps: Sequence[Step]) -> AnonymizerResult:
+        check_settings(self.config)
+        context = open_context(self.config, judging=EXTRACT in steps)
+        batches = [{"load": to_batch(batch)} for batch in in_batches(records, self.config.batch_size)]
+        return _run_steps(context, batches, steps, AnonymizerResult([], remembered_settings(self.config)))
+
+
+def _run_steps(
+    context: Context, batches: Sequence[Parts], steps: Sequence[Step], before: AnonymizerResult
+) -> AnonymizerResult:
+    def advance(parts: Parts) -> Parts:
+        parts = dict(parts)
+        for step in steps:
+            parts[step.name] = run_with_retries(step, context, Batch.join(list(parts.values())))
+        return parts
+
+    if EXTRACT in steps:
+        for warning in list_warnings(context.settings):
+            logger.warning(warning)
+    pool = ThreadPoolExecutor(_BATCHES_IN_FLIGHT)
+    try:
+        done = list(pool.map(advance, batches))
+    finally:
+        disconnect(context)
+        pool.shutdown(wait=False, cancel_futures=True)
+    result = AnonymizerResult(
+        done, before.settings, {**before.usage, **summarize_usage(context.settings, context.tally)}
+    )
+    if result.failed_records:
+        logger.warning("%d failures; result.failed_records has the reasons.", len(result.failed_records))
+    return result

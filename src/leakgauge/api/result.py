@@ -1,0 +1,129 @@
+"""What the Python API returns."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from leakgauge.config.files import validate_settings
+from leakgauge.config.run import AnonymizerConfig
+from leakgauge.display.record import RecordView
+from leakgauge.errors import InputError, StepError, describe
+from leakgauge.outcomes import Outcome
+from leakgauge.publish.lines import describe_outcome
+from leakgauge.schemas.batch import Batch
+from leakgauge.schemas.rows import read_outcomes
+from leakgauge.schemas.validation import validate
+from leakgauge.storage.files import write_atomically
+
+FORMAT_VERSION = 1
+Parts = Mapping[str, Batch]
+"""One batch's results by step, in the order in which the steps ran."""
+# No endpoint is among them: opening a result must never decide where its text is sent.
+_REMEMBERED = {"entity_labels", "label_aliases", "data_summary", "strict_entity_protection", "allow", "detector"}
+
+
+def remembered_settings(config: AnonymizerConfig) -> dict[str, Any]:
+    """What a later evaluation must know of a run."""
+    return config.model_dump(mode="json", include=_REMEMBERED) | ({"strategy": "rewrite"} if config.rewrites else {})
+
+
+@dataclass(frozen=True)
+class FailedRecord:
+    id: str = field(repr=False)
+    row: int
+    step: str
+    reason: str
+
+
+class AnonymizerResult:
+    """It holds the original texts, and so does its saved file."""
+
+    def __init__(
+        self, batches: Sequence[Parts], settings: dict[str, Any], usage: Mapping[str, Any] | None = None
+    ) -> None:
+        self.batches = batches
+        self.settings = settings
+        self.usage = usage or {}
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
+
+    def __repr__(self) -> str:
+        return f"<AnonymizerResult: {len(self)} records, {len(self.failed_records)} failures>"
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return [outcome for batch in self._joined() for outcome in read_outcomes(batch)]
+
+    @cached_property
+    def dataframe(self) -> pd.DataFrame:
+        """One row for each record, with the fields of `records.jsonl` and the kept columns.
+
+        A rewrite that needs review has its text under `withheld_text`, and none under `anonymized_text`.
+        """
+        with_validity = any("validity" in parts for parts in self.batches)
+        rows = [
+            {**outcome.record.extra, **describe_outcome(outcome, with_validity=with_validity)}
+            | {"anonymized_text": outcome.shareable_text}
+            | ({"withheld_text": outcome.anonymized_text} if outcome.needs_human_review else {})
+            for outcome in self.outcomes
+        ]
+        # As objects, a missing text or error stays None, where pandas would make it a truthy NaN.
+        frame = pd.DataFrame(rows, dtype=object)
+        numbers = {"row": int, "entity_coverage": float, "verified_coverage": float, "repairs": int}
+        return frame.astype(numbers | {"rewritten": bool, "needs_human_review": bool}) if rows else frame
+
+    @cached_property
+    def failed_records(self) -> list[FailedRecord]:
+        """Each failure, the judge's too."""
+        return [
+            FailedRecord(outcome.record.id, outcome.record.row, failure.step, failure.reason)
+            for outcome in self.outcomes
+            for failure in outcome.failures
+        ]
+
+    @cached_property
+    def metrics(self) -> dict[str, Any]:
+        """The pooled figures, as in `metrics.json`. Coverage is None before `evaluate`."""
+        from leakgauge.score.step import map_labels, score_batch
+        from leakgauge.score.summary import summarize
+
+        settings = validate_settings(AnonymizerConfig, self.settings)
+        mapping = map_labels(settings, self._joined())
+        counts = [score_batch(settings, batch, mapping).frames for batch in self._joined()]
+        return summarize(counts, mapping) | {"llm": dict(self.usage)}
+
+    def display_record(self, index: int = 0) -> None:
+        """Show a record with its entities and leaks: as HTML in a notebook, and in colour in a terminal."""
+        RecordView(self.outcomes[index]).show()
+
+    def save(self, path: str | Path) -> None:
+        """Write one JSON file that only its owner can read."""
+        batches = [{step: part.to_json() for step, part in parts.items()} for parts in self.batches]
+        stored = {"format_version": FORMAT_VERSION, "settings": self.settings, "usage": self.usage, "batches": batches}
+        write_atomically(Path(path), json.dumps(stored).encode())
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        try:
+            stored = json.loads(Path(path).read_bytes())
+            if stored["format_version"] != FORMAT_VERSION:
+                raise InputError(f"{path} was saved by a newer leakgauge.")
+            batches = [{step: Batch.from_json(part) for step, part in parts.items()} for parts in stored["batches"]]
+            settings = remembered_settings(validate_settings(AnonymizerConfig, stored["settings"]))
+            result = cls(batches, settings, stored["usage"])
+            for batch in result._joined():
+                validate(batch)
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError, StepError) as error:
+            problem = describe(error)
+        else:
+            return result
+        raise InputError(f"{path} cannot be read as a saved result: {problem}.")
+
+    def _joined(self) -> list[Batch]:
+        return [Batch.join(list(parts.values())) for parts in self.batches]

@@ -1,0 +1,53 @@
+"""The commands, and the exit status of each way in which one can end."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from leakgauge.cli import cache, fetch, history, preview, restore, run, score, train
+from leakgauge.cli.status import Status
+from leakgauge.display.escape import printable
+from leakgauge.errors import LeakgaugeError, UsageError, describe
+
+# Typer's own tracebacks would print local variables, and those hold records.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (
+    run.run,
+    preview.preview,
+    run.audit,
+    score.score,
+    train.train,
+    history.history,
+    history.compare,
+    restore.restore,
+    fetch.fetch,
+):
+    app.command()(command)
+app.add_typer(cache.app, name="cache")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"leakgauge {version('leakgauge')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _leakgauge(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=_show_version)] = False,
+) -> None:
+    """Anonymize free text, and measure what still leaks."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="leakgauge")
+    except LeakgaugeError as error:
+        typer.echo(printable(str(error)), err=True)
+        sys.exit(Status.BAD_USAGE if isinstance(error, UsageError) else Status.BROKE)
+    except Exception as error:
+        typer.echo(f"The command stopped: {describe(error)}.", err=True)
+        sys.exit(Status.BROKE)

@@ -1,0 +1,18 @@
+"""`leakgauge cache`."""
+
+import typer
+
+from leakgauge.cli import options as o
+
+app = typer.Typer(no_args_is_help=True, help="The cache, which holds personal data.")
+
+
+@app.command()
+def clear(config: o.Config = None, cache_dir: o.CacheDir = None) -> None:
+    """Delete every cached batch and LLM reply. The history and the key stay."""
+    given = o.given_settings(locals())
+    from leakgauge.config.run import load_settings
+    from leakgauge.storage.cache import Cache
+
+    cache = Cache.at(load_settings(config, given).cache_dir)
+    typer.echo(f"Deleted {cache.clear():,} files from {cache.folder}.")

@@ -1,0 +1,76 @@
+"""Run a plan's flow from the terminal: progress, then the results and the exit status."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from leakgauge.cli.status import Status
+from leakgauge.display.results import print_results
+from leakgauge.errors import GateError
+from leakgauge.job import Plan
+from leakgauge.publish.folder import METRICS
+from leakgauge.publish.ranking import has_failures
+
+_LINES_PER_STAGE = 5
+
+
+def launch(plan: Plan, parameters: Mapping[str, Any], *, verbose: bool) -> None:
+    with _progress(live=not verbose) as show:
+        show("Starting Prefect", 0, 0)
+        _run_flow(plan, parameters, show, verbose=verbose)
+    metrics = json.loads((plan.out / METRICS).read_bytes())
+    print_results(metrics, plan.out)
+    if metrics["gates"]["passed"] is False:
+        raise typer.Exit(Status.GATE_FAILED)
+    raise typer.Exit(Status.INCOMPLETE if has_failures(metrics) else Status.DONE)
+
+
+def _run_flow(
+    plan: Plan, parameters: Mapping[str, Any], show: Callable[[str, int, int], None], *, verbose: bool
+) -> None:
+    from leakgauge.flows.audit import audit
+    from leakgauge.flows.evaluate import evaluate
+    from leakgauge.flows.progress import listener
+    from leakgauge.flows.session import prefect_session
+
+    flow = audit if plan.outputs else evaluate
+    # A value that the form would not take, such as `Mask` for `mask`, has passed the settings' own check.
+    own = inspect.signature(flow.fn).parameters.keys() - {"strategy", "matching"}
+    named = {name: value for name, value in parameters.items() if name in own}
+    others = {name: value for name, value in parameters.items() if name not in own}
+    listener.set(show)
+    with prefect_session(verbose), suppress(GateError):
+        flow(out=str(plan.out), more_settings=others, **named)
+
+
+@contextmanager
+def _progress(*, live: bool) -> Iterator[Callable[[str, int, int], None]]:
+    """A bar on a terminal, and a few plain lines in a log."""
+    console = Console(stderr=True, highlight=False)
+    if not (live and console.is_terminal):
+        shown: set[tuple[str, int]] = set()
+
+        def print_line(stage: str, done: int, total: int) -> None:
+            if (mark := (stage, total and done * _LINES_PER_STAGE // total)) not in shown:
+                shown.add(mark)
+                console.print(f"{stage}: {done:,} of {total:,} records" if total else stage)
+
+        yield print_line
+        return
+    columns = (SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[count]}"))
+    with Progress(*columns, TimeElapsedColumn(), console=console, transient=True) as bar:
+        task = bar.add_task("", total=None, count="")
+
+        def move_bar(stage: str, done: int, total: int) -> None:
+            # One more than the total, or the spinner and the clock would stop before the last stage.
+            bar.update(
+                task, description=stage, completed=done, total=total + 1, count=f"{done:,}/{total:,}" * bool(total)
+            )
+
+        yield move_bar

@@ -1,0 +1,107 @@
+"""The flat settings models that users fill in. A key of the settings file is a field of `RunSettings`."""
+
+from collections.abc import Mapping
+from itertools import chain
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from leakgauge.config.detection import DetectorSettings
+from leakgauge.config.files import read_settings, validate_settings
+from leakgauge.config.gates import GateSettings
+from leakgauge.config.input import InputSettings
+from leakgauge.config.models import LlmSettings
+from leakgauge.config.strategies import StrategySettings
+
+
+class EvaluateConfig(LlmSettings):
+    """How a result is judged. Coverage always runs."""
+
+    judge: Literal["auto", "embedded", "llm", "both"] = "auto"
+    """Who looks for leaks. `auto` is the LLM where one is set, and else the embedded judge."""
+    embedded_judge_model: str | None = None
+    """The embedded judge's token classifier, as a folder or a Hugging Face id."""
+    judge_sample: float | None = Field(default=None, gt=0, le=1)
+    """The share of the records to judge, for very large runs."""
+    matching: Literal["position", "value"] = "position"
+    """Whether a value must be hidden wherever it stands, or only match a detected value."""
+    compute_detection_validity: bool = False
+    """Also ask an LLM whether each detection is right."""
+
+    @property
+    def judges_by_llm(self) -> bool:
+        return self.judge in ("llm", "both") or (self.judge == "auto" and bool(self.alias_for("entity_coverage_judge")))
+
+    @property
+    def judges_embedded(self) -> bool:
+        return self.judge == "both" or not self.judges_by_llm
+
+
+class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, EvaluateConfig):
+    """What to find and how to replace it."""
+
+    data_summary: str | None = None
+    """What the data is, to help an LLM read its values."""
+    strict_entity_protection: bool = False
+    """In rewrite mode, indirect identifiers count too."""
+    repair: bool = False
+    """In replace mode, also mask what the judge found."""
+    batch_size: int = Field(default=1000, ge=1)
+    """The most records in a batch."""
+    cache_dir: Path | None = None
+    """Where the cache is kept, if not under LEAKGAUGE_HOME. On Dask, a folder that all workers share."""
+    cache_days: float = Field(default=7, gt=0)
+    """Days after its last use that a cache entry is deleted."""
+
+    @property
+    def strict(self) -> bool:
+        return self.strict_entity_protection and self.rewrites
+
+    @property
+    def repairs(self) -> bool:
+        """A rewrite has repairs of its own."""
+        return self.repair and not self.rewrites
+
+    @property
+    def rates_rewrites(self) -> bool:
+        return self.rewrites and self.roles.rewrite_judge is not None
+
+    @field_validator("cache_dir")
+    @classmethod
+    def _absolute(cls, folder: Path | None) -> Path | None:
+        return folder and folder.expanduser().absolute()
+
+    @model_validator(mode="after")
+    def _judge_all_that_depends_on_it(self) -> Self:
+        if (self.judge_sample or 1) < 1 and (self.rewrites or self.repair):
+            raise ValueError("judge_sample cannot go with rewrite or repair, which need every record judged")
+        return self
+
+
+class RunSettings(AnonymizerConfig, GateSettings):
+    key_secret: str | None = Field(default=None, pattern=r"^[a-z0-9-]+$")
+    """The name of a Prefect Secret block that holds the key for hash, substitute and encrypt."""
+    notification_block: str | None = Field(default=None, pattern=r"^[a-z0-9-]+/[a-z0-9-]+$")
+    """The Prefect block to call when a gate fails, such as slack-webhook/privacy."""
+    dask_scheduler: str | None = None
+    """The address of a Dask scheduler to run the batches on."""
+
+
+SETTING_NAMES = frozenset({*RunSettings.model_fields, "labels"})
+
+
+def load_settings(file: str | Path | None, *overrides: Mapping[str, object]) -> RunSettings:
+    """The file's settings, under those of the overrides that are set."""
+    values = dict(read_settings(Path(file))) if file else {}
+    for key, value in chain.from_iterable(layer.items() for layer in overrides):
+        if value is None or value in ("", [], ()):
+            continue
+        if key in ("labels", "entity_labels"):
+            values.pop("labels", None)
+            values.pop("entity_labels", None)
+        in_file = values.get(key)
+        # Naming the file's own strategy again keeps its options.
+        if not (key == "strategy" and isinstance(in_file, dict) and in_file.get("kind") == value):
+            values[key] = value
+    return validate_settings(RunSettings, values)

@@ -1,0 +1,1 @@
+"""What every step runs on, under Prefect and in the Python API alike."""

@@ -1,0 +1,42 @@
+"""The filter step."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from leakgauge.config.run import AnonymizerConfig
+from leakgauge.engine.context import Context
+from leakgauge.engine.step import Step, is_anonymized
+from leakgauge.filter import measure_coverage
+from leakgauge.filter.folding import fold
+from leakgauge.outcomes import Coverage, Outcome
+from leakgauge.schemas.batch import Rows
+from leakgauge.schemas.rows import coverage_rows
+
+
+def build_filter(settings: AnonymizerConfig) -> Callable[[Outcome, str | None], Coverage]:
+    """The filter takes a record and, if it was rewritten, its new text. An allowed value is no leak."""
+    allowed = {fold(value) for value in settings.allow}
+
+    def measure(outcome: Outcome, rewritten: str | None) -> Coverage:
+        candidates = [one for one in outcome.candidates or () if not (allowed and fold(one.value) in allowed)]
+        return measure_coverage(outcome.record.text, outcome.entities, candidates, settings.matching, rewritten)
+
+    return measure
+
+
+def filter_fingerprint(context: Context) -> object:
+    return [context.settings.matching, context.settings.allow]
+
+
+def _filter(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
+    measure = build_filter(context.settings)
+    for outcome in outcomes:
+        yield coverage_rows(
+            outcome.record.key, measure(outcome, outcome.anonymized_text if outcome.rewritten else None)
+        )
+
+
+def _is_due(outcome: Outcome) -> bool:
+    return is_anonymized(outcome) and outcome.candidates is not None
+
+
+FILTER = Step("filter", ("coverage", "findings", "leaks"), _is_due, filter_fingerprint, _filter)

@@ -1,0 +1,1 @@
+"""Mask what the judge found, after coverage is measured."""

@@ -1,0 +1,1 @@
+"""Have an LLM write each record anew, and check the result."""

@@ -1,0 +1,1 @@
+"""The flat frames that pass between steps, and the checks on them."""

@@ -1,0 +1,1 @@
+"""Ask an LLM whether each detection is right."""

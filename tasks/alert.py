@@ -1,0 +1,51 @@
+"""The alert task, for a run whose gates did not pass."""
+
+from typing import Any
+
+from prefect import get_run_logger, task
+from prefect.blocks.abstract import NotificationBlock
+from prefect.blocks.core import Block
+from prefect.cache_policies import NO_CACHE
+from prefect.events import emit_event
+
+from leakgauge.errors import SettingsError, describe
+from leakgauge.job import Job
+from leakgauge.publish.metrics import Json
+from leakgauge.tasks.guard import guarded
+
+GATE_FAILED = "leakgauge.gate.failed"
+
+
+def load_block(slug: str) -> Any:
+    try:
+        return Block.load(slug, _sync=True)  # type: ignore[call-arg]
+    except (ValueError, KeyError):
+        raise SettingsError(f"The Prefect server has no block {slug!r}.") from None
+
+
+def load_notifier(slug: str) -> Any:
+    block = load_block(slug)
+    if not isinstance(block, NotificationBlock):
+        raise SettingsError(f"The block {slug!r} is not a notification block.")
+    return block
+
+
+@task(cache_policy=NO_CACHE, persist_result=False)
+@guarded
+def alert(job: Job, metrics: Json) -> str:
+    """Emit an event, call the notification block if one is set, and say which gates failed."""
+    failed = [verdict for verdict in metrics["gates"]["verdicts"] if verdict["passed"] is False]
+    message = " ".join(f"The gate {verdict['gate']} failed: {verdict['detail']}" for verdict in failed)
+    series = metrics["run"]["series"]
+    emit_event(
+        GATE_FAILED,
+        resource={"prefect.resource.id": f"leakgauge.series.{series}", "prefect.resource.name": series},
+        payload={"run": job.run_id, "gates": failed},
+    )
+    if job.settings.notification_block:
+        try:
+            load_notifier(job.settings.notification_block).notify(message, subject=f"leakgauge: {series} failed a gate")
+        except Exception as error:  # the gate's verdict matters more than its messenger
+            get_run_logger().error("The notification was not sent: %s", describe(error))
+            message += " The notification was not sent."
+    return message

@@ -1,0 +1,12 @@
+"""The anonymize task."""
+
+from leakgauge.anonymize.step import ANONYMIZE
+from leakgauge.job import Job
+from leakgauge.storage.batches import BatchRef
+from leakgauge.tasks.running import run_step, step_task
+
+
+@step_task(ANONYMIZE)
+def anonymize(job: Job, parts: list[BatchRef]) -> BatchRef:
+    """Replace the detected entities."""
+    return run_step(job, ANONYMIZE, parts)

@@ -1,0 +1,12 @@
+"""The detect task."""
+
+from leakgauge.detect.step import DETECT
+from leakgauge.job import Job
+from leakgauge.storage.batches import BatchRef
+from leakgauge.tasks.running import run_step, step_task
+
+
+@step_task(DETECT)
+def detect(job: Job, parts: list[BatchRef]) -> BatchRef:
+    """Find the entities of a batch of records."""
+    return run_step(job, DETECT, parts)

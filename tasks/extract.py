@@ -1,0 +1,12 @@
+"""The extract task."""
+
+from leakgauge.extract.step import EXTRACT
+from leakgauge.job import Job
+from leakgauge.storage.batches import BatchRef
+from leakgauge.tasks.running import run_step, step_task
+
+
+@step_task(EXTRACT)
+def extract(job: Job, parts: list[BatchRef]) -> BatchRef:
+    """Have the judge list the sensitive values of the original texts."""
+    return run_step(job, EXTRACT, parts)

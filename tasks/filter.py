@@ -1,0 +1,12 @@
+"""The filter task."""
+
+from leakgauge.filter.step import FILTER
+from leakgauge.job import Job
+from leakgauge.storage.batches import BatchRef
+from leakgauge.tasks.running import run_step, step_task
+
+
+@step_task(FILTER)
+def filter_leaks(job: Job, parts: list[BatchRef]) -> BatchRef:
+    """Keep those of the judge's candidates that the output does not hide."""
+    return run_step(job, FILTER, parts)

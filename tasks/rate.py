@@ -1,0 +1,12 @@
+"""The rate task."""
+
+from leakgauge.job import Job
+from leakgauge.rewrite.rating import RATE
+from leakgauge.storage.batches import BatchRef
+from leakgauge.tasks.running import run_step, step_task
+
+
+@step_task(RATE)
+def rate(job: Job, parts: list[BatchRef]) -> BatchRef:
+    """Rate each rewrite for privacy, meaning and style."""
+    return run_step(job, RATE, parts)

@@ -1,0 +1,12 @@
+"""The repair task."""
+
+from leakgauge.job import Job
+from leakgauge.repair.step import REPAIR
+from leakgauge.storage.batches import BatchRef
+from leakgauge.tasks.running import run_step, step_task
+
+
+@step_task(REPAIR)
+def repair(job: Job, parts: list[BatchRef]) -> BatchRef:
+    """Mask what the judge found as well."""
+    return run_step(job, REPAIR, parts)

@@ -1,0 +1,12 @@
+"""The rewrite task."""
+
+from leakgauge.job import Job
+from leakgauge.rewrite.step import REWRITE
+from leakgauge.storage.batches import BatchRef
+from leakgauge.tasks.running import run_step, step_task
+
+
+@step_task(REWRITE)
+def rewrite(job: Job, parts: list[BatchRef]) -> BatchRef:
+    """Rewrite each record, and send back what still leaks."""
+    return run_step(job, REWRITE, parts)

@@ -1,0 +1,45 @@
+"""A run's artifacts. Their keys are the same from run to run, so the UI shows each one's history."""
+
+from pathlib import Path
+
+from leakgauge.publish.metrics import Json
+from leakgauge.publish.ranking import each_output
+from leakgauge.publish.summary import failure_rows, gate_rows, ranking_rows, summary_rows
+from leakgauge.score.tables import leak_rows, score_rows
+from leakgauge.tasks.artifacts import artifact_key, escape, markdown_table, publish_markdown, publish_table
+
+_ROWS_SHOWN = 100
+
+
+def publish_artifacts(metrics: Json, out: Path) -> None:
+    if "ranking" in metrics:
+        publish_table(_key(metrics, "ranking"), ranking_rows(metrics), "The audited outputs, best first")
+    for name, output in each_output(metrics).items():
+        publish_markdown(_key(output, "summary"), _summary(output, out / name), "Results and the gates' verdicts")
+        tables = {
+            "scores": (score_rows(output["scores"]), "Strict entity-level scores for each label"),
+            "leaks": (leak_rows(output["coverage"]), "Detections and leaks for each label"),
+            "failures": (failure_rows(output, _ROWS_SHOWN), "Failed records, by step, reason and row number"),
+            "retries": (output["retries"], "Retried records, by step and reason"),
+        }
+        for kind, (rows, description) in tables.items():
+            # An empty table is published too, or the key's latest version would be an earlier run's.
+            publish_table(_key(output, kind), rows or [{kind: "none in this run"}], description)
+
+
+def _key(metrics: Json, kind: str) -> str:
+    return artifact_key("leakgauge", metrics["run"]["series"], kind)
+
+
+def _summary(metrics: Json, folder: Path) -> str:
+    gates = gate_rows(metrics)
+    parts = [
+        f"# {escape(metrics['run']['series'])}",
+        markdown_table(summary_rows(metrics)),
+        "## Gates",
+        markdown_table(gates) if gates else "No gate is set.",
+        *(f"**Warning:** {escape(warning)}" for warning in metrics["warnings"]),
+        escape(metrics["coverage"]["caveat"]),
+        f"The results are in {escape(folder)}.",
+    ]
+    return "\n\n".join(parts)

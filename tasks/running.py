@@ -1,0 +1,86 @@
+"""How a task runs a step on a stored batch, and when it is retried."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, ParamSpec, TypeVar
+
+from prefect import Task, task
+from prefect.context import TaskRunContext
+from prefect.states import State
+
+from leakgauge.config.models import LlmSettings
+from leakgauge.engine.context import Context
+from leakgauge.engine.journal import record_tally
+from leakgauge.engine.step import Step, is_transient, transient_reasons
+from leakgauge.engine.tally import Tally
+from leakgauge.errors import LeakgaugeError, TransientError, describe
+from leakgauge.job import Job
+from leakgauge.storage.batches import BatchRef, fetch_batch, store_batch
+from leakgauge.tasks.caching import ByContent
+from leakgauge.tasks.guard import guarded
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def worth_retrying(task: Task[..., Any], task_run: object, state: State) -> bool:
+    """Our own errors say so themselves. Any other comes from Prefect, as when two runs write one cache record."""
+    return isinstance(state.data, TransientError) or not isinstance(state.data, LeakgaugeError)
+
+
+RETRIES: dict[str, Any] = {
+    "retries": LlmSettings().retries,
+    "retry_delay_seconds": LlmSettings().retry_delays,
+    "retry_jitter_factor": 0.2,
+    "retry_condition_fn": worth_retrying,
+}
+
+
+def cached_task(fingerprint: Callable[..., object], name: str | None = None) -> Callable[[Callable[P, R]], Task[P, R]]:
+    """A task with a cache across runs, retries with backoff, and errors that hold no data."""
+    return lambda function: task(
+        name=name,
+        cache_policy=ByContent(fingerprint=fingerprint),
+        persist_result=True,
+        result_serializer="json",
+        **RETRIES,
+    )(guarded(function))
+
+
+def step_task(step: Step) -> Callable[[Callable[P, R]], Task[P, R]]:
+    return cached_task(lambda job: step.fingerprint(job.context), step.name)
+
+
+@contextmanager
+def attempt(job: Job, step: str) -> Iterator[Context]:
+    """One try of a task, with a tally that reaches the flow from any worker."""
+    context = replace(job.context, tally=Tally())
+    try:
+        yield context
+        context.tally.add("computed", step)
+    except OSError as error:
+        if not is_transient(error):
+            raise
+        context.tally.add("retries", step, describe(error), amount=int(_has_retries_left()))
+        raise TransientError(f"The {step} step met {describe(error)}.") from None
+    finally:
+        record_tally(context)
+
+
+def run_step(job: Job, step: Step, parts: Sequence[BatchRef]) -> BatchRef:
+    """Records that failed for a transient reason retry the task. On its last try they fail alone."""
+    with attempt(job, step.name) as context:
+        result = step.run(context, fetch_batch(context.cache, *parts))
+        if (reasons := Counter(transient_reasons(result))) and _has_retries_left():
+            for reason, records in reasons.items():
+                context.tally.add("retries", step.name, reason, amount=records)
+            listed = "; ".join(f"{reason} ({records})" for reason, records in reasons.items())
+            raise TransientError(f"Some records failed: {listed}.")
+        return store_batch(context.cache, result, records=parts[0]["records"], reusable=not result.keys("failures"))
+
+
+def _has_retries_left() -> bool:
+    running = TaskRunContext.get()
+    return running is not None and running.task_run.run_count <= running.task.retries

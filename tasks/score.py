@@ -1,0 +1,15 @@
+"""The score task."""
+
+from leakgauge.job import Job
+from leakgauge.score.mapping import LabelMapping
+from leakgauge.score.step import score_batch
+from leakgauge.storage.batches import BatchRef, fetch_batch, store_batch
+from leakgauge.tasks.running import attempt, cached_task
+
+
+@cached_task(lambda job, mapping: [mapping.describe(), job.settings.scope.labels])
+def score(job: Job, parts: list[BatchRef], mapping: LabelMapping) -> BatchRef:
+    """Count a batch's coverage and, where it has gold, its entities."""
+    with attempt(job, "score") as context:
+        counts = score_batch(job.settings, fetch_batch(context.cache, *parts), mapping)
+        return store_batch(context.cache, counts, records=parts[0]["records"])
