@@ -21,7 +21,7 @@ class DetectorSettings(Settings):
         default=None, min_length=1, validation_alias=AliasChoices("entity_labels", "labels")
     )
     """Only these types, each with its children. By default, every type."""
-    label_aliases: dict[_Name, _Name] = {}
+    label_aliases: dict[_Name, _Name] = Field(default={})
     """Your own names for labels, each with the label that it stands for."""
     detector: str = Field(default="default", min_length=1)
     """`default`, `rules` (no model), or a token classifier's folder or Hugging Face id."""
@@ -31,7 +31,7 @@ class DetectorSettings(Settings):
     """Values that are always masked, in any letter case: a list, or a list for each label."""
     patterns: dict[_Name, _Values] = Field(default={}, repr=False)
     """Regular expressions for each label. Where one has a group named `value`, only that group is masked."""
-    thresholds: dict[_Name, Annotated[float, Field(gt=0, le=1)]] = {}
+    thresholds: dict[_Name, Annotated[float, Field(gt=0, le=1)]] = Field(default={})
     """The least score at which a label, or a label's children, is masked."""
 
     @property

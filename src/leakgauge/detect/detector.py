@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.detect.custom import OwnPattern, ValueList
-from leakgauge.detect.edges import defer, mend
+from leakgauge.detect.edges import defer, drop_unnamed, mend
 from leakgauge.detect.harmless import drop_harmless
 from leakgauge.detect.mentions import find_mentions
 from leakgauge.detect.names import join_names, split_names
@@ -79,18 +79,8 @@ class Detector:
         return [span for span in named if span.score >= self._thresholds.for_label(span.label, otherwise)]
 
     def _settle(self, text: str, view: View, guesses: list[Span], extra: Sequence[Span]) -> list[Span]:
-        ruled = self._as_asked(view, (span for recognizer in RECOGNIZERS for span in recognizer.find(view)))
-        ruled = [span for span in ruled if span.score >= self._thresholds.for_rules(span.label)]
-        own = [span for pattern in self._patterns for span in pattern.find(text, view)]
-        sure = [span for span in ruled if span.score >= _SURE]
-        known = Cover([*sure, *own])
-        unsure = [*(span for span in ruled if span.score < _SURE), *guesses]
-        spans = [
-            *sure,
-            *own,
-            *defer(view.text, drop_harmless(view, unsure), known, self._scope),
-            *self._as_asked(view, (view.from_original(self._relabel(span)) for span in extra)),
-        ]
+        spans = self._with_rules(text, view, guesses)
+        spans += self._as_asked(view, (view.from_original(self._relabel(span)) for span in extra))
         allowed = Cover(self._allow.find(view))
         spans = [span for span in spans if self._scope.admits(span.label) and not allowed.holds(span)]
         spans += [span for span in find_mentions(view, spans) if not allowed.holds(span)]
@@ -99,6 +89,17 @@ class Detector:
         if not self._splits_names:
             spans = join_names(view.text, spans)
         return resolve_overlaps(map(view.to_original, spans))
+
+    def _with_rules(self, text: str, view: View, guesses: list[Span]) -> list[Span]:
+        matches = self._as_asked(view, [span for recognizer in RECOGNIZERS for span in recognizer.find(view)])
+        passing = [span for span in matches if span.score >= self._thresholds.for_rules(span.label)]
+        own = [span for pattern in self._patterns for span in pattern.find(text, view)]
+        sure = [*own, *(span for span in passing if span.score >= _SURE)]
+        unsure = [*guesses, *(span for span in passing if span.score < _SURE)]
+        if not unsure:
+            return sure
+        unsure = drop_harmless(view, drop_unnamed(unsure, [*own, *matches]))
+        return [*sure, *defer(view.text, unsure, Cover(sure), self._scope)]
 
     def _as_asked(self, view: View, spans: Iterable[Span]) -> list[Span]:
         return split_names(view.text, list(spans)) if self._splits_names else list(spans)

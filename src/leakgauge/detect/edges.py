@@ -1,10 +1,10 @@
 """Mends the edges of a model's spans, and settles them against the recognizers'."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from leakgauge.detect.overlaps import Cover
-from leakgauge.detect.shape import LETTER, UPPER
+from leakgauge.detect.shape import LETTER, LIKELY, UPPER
 from leakgauge.labels import PARENT, Scope, includes, root
 from leakgauge.records import Span
 
@@ -55,6 +55,14 @@ def defer(text: str, guesses: Iterable[Span], sure: Cover, scope: Scope) -> Iter
             yield from _around(text, guess, known)
         else:
             yield Span(guess.start, guess.end, _label(guess, known[0], scope), guess.score)
+
+
+def drop_unnamed(spans: Sequence[Span], ruled: Iterable[Span]) -> list[Span]:
+    """A bare `identifier` is in every identifier's scope, so it goes where a recognizer can tell what the value is."""
+    if all(span.label != "identifier" for span in spans):
+        return list(spans)
+    named = Cover(span for span in ruled if span.label != "identifier" and span.score >= LIKELY)
+    return [span for span in spans if span.label != "identifier" or not named.holds(span)]
 
 
 def _around(text: str, guess: Span, known: list[Span]) -> Iterator[Span]:

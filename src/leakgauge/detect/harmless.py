@@ -11,8 +11,8 @@ from leakgauge.records import Span
 _VERSION = "version versions ver release build firmware kernel driver upgrade upgraded downgrade updated sdk"
 _CLOCK = "ts time timestamp epoch millis mtime ctime created updated expires exp iat at"
 _COUNTS = "size bytes length count total rows offset elapsed duration latency seed port pid line status errno"
-_UNITS = """ms msec µs ns sec secs second seconds min mins minute minutes kb mb gb tb kib mib gib bytes px hz khz mhz ghz
-    fps rpm mg mcg ml mmhg mmol bpm iterations rows requests"""
+_UNITS = """ms msec µs ns sec secs second seconds min mins minute minutes kb mb gb tb kib mib gib bytes px hz khz mhz
+    ghz fps rpm mg mcg ml mmhg mmol bpm iterations rows requests"""
 _FREQUENCIES = "hourly daily nightly weekly fortnightly monthly quarterly yearly annually"
 _STANDARDS = "iso iec ieee rfc cve cwe pep icd isbn sha commit"
 _SOURCE_FILES = "py md sh js ts tsx rs go rb java cpp yaml yml toml json ini cfg conf lock exe dll css"
@@ -20,7 +20,8 @@ _SOURCE_FILES = "py md sh js ts tsx rs go rb java cpp yaml yml toml json ini cfg
 _HARMLESS = (
     Shape(
         "version",
-        rf"(?i)(?:\b{any_of(_VERSION)}\W{{1,4}}(?:(?:is|to|from) )?|\bv|[a-z]/|[=~^]=)\d{{1,5}}(?:\.\d{{1,6}}){{1,4}}(?:-\w{{1,12}}){{0,2}}",
+        rf"(?i)(?:\b{any_of(_VERSION)}\W{{1,4}}(?:(?:is|to|from) )?|\bv|[a-z]/|[=~^]=)\d{{1,5}}"
+        rf"(?:\.\d{{1,6}}){{1,4}}(?:-\w{{1,12}}){{0,2}}",
         SURE,
         digits=2,
         reach=16,
@@ -57,7 +58,8 @@ _HARMLESS = (
     ),
     Shape(
         "call",
-        r"\b(?:(?:logging|logger|log|console|self|os|sys)(?:\.[a-z_]\w{0,30}+){1,3}\b(?<!\.com)(?<!\.org)(?<!\.net)(?!@)"
+        r"\b(?:(?:logging|logger|log|console|self|os|sys)"
+        r"(?:\.[a-z_]\w{0,30}+){1,3}\b(?<!\.com)(?<!\.org)(?<!\.net)(?!@)"
         r"|[a-z_]\w{0,30}+(?:\.\w{1,30}+){1,3}(?=\())",
         SURE,
         marks=("logging.", "logger.", "log.", "console.", "self.", "os.", "sys.", "()"),

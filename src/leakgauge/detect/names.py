@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from leakgauge.detect.shape import any_of
 from leakgauge.detect.vocabulary import PARTICLES, SUFFIXES, TITLES
 from leakgauge.labels import root
 from leakgauge.records import Span
 
 _WORD = re.compile(r"[^\s,]+")
-_BETWEEN_PARTS = re.compile(rf"\.? ?(?:(?:[A-Z]\.?|{'|'.join(sorted(PARTICLES))}) ){{0,2}}|-")
+_BETWEEN_PARTS = re.compile(rf"\.? ?(?:(?:[A-Z]\.?|{any_of(PARTICLES)}) ){{0,2}}|-")
 _TITLE_BEFORE = re.compile(r"(?i)\b(?:mrs?|ms|mx|dr|prof)\.? \Z")
 
 

@@ -10,13 +10,9 @@ from leakgauge.records import Span
 def resolve_overlaps(spans: Iterable[Span]) -> list[Span]:
     """Sorted, disjoint spans over exactly the same characters: spans that overlap become one.
 
-    It takes the label of its longest part; between equals, a child label, then the higher score.
+    It takes the label of its longest part; between equals, the higher score, then a child label.
     """
-    resolved = []
-    for group, end in _overlapping_groups(spans):
-        best = max(group, key=_rank) if len(group) > 1 else group[0]
-        resolved.append(Span(group[0].start, end, best.label, best.score))
-    return resolved
+    return [group[0] if len(group) == 1 else _union(group, end) for group, end in _overlapping_groups(spans)]
 
 
 class Cover:
@@ -48,5 +44,10 @@ def _overlapping_groups(spans: Iterable[Span]) -> Iterator[tuple[list[Span], int
         yield group, end
 
 
-def _rank(span: Span) -> tuple[int, bool, float, str]:
-    return span.end - span.start, span.label in PARENT, span.score, span.label
+def _union(group: list[Span], end: int) -> Span:
+    best = max(group, key=_rank)
+    return Span(group[0].start, end, best.label, best.score)
+
+
+def _rank(span: Span) -> tuple[int, float, bool, str]:
+    return span.end - span.start, span.score, span.label in PARENT, span.label

@@ -1,7 +1,7 @@
 """What a recognizer is, and the kind that most are: a pattern with context words and a checksum."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -11,7 +11,11 @@ from leakgauge.detect.view import Stretch, View
 from leakgauge.records import Span
 
 SURE = 0.95
-"""A checksum, an unmistakable form or the words around it say what the value is."""
+"""A checksum or an unmistakable form says what the value is."""
+CUED = 0.92
+"""The words just before it say so."""
+CONFIRMED = 0.9
+"""Its form says so, and a word nearby or a list of valid values agrees."""
 LIKELY = 0.7
 """The form alone says so."""
 POSSIBLE = 0.4
@@ -45,7 +49,7 @@ class Shape:
     """Where it has a group named `value`, only that group is the span."""
     score: float
     context: str = ""
-    """Words, any of which near a match makes it sure."""
+    """Words, any of which near a match confirms it."""
     check: Callable[[str], object] | None = None
     digits: int = 0
     """Pre-check: a match has at least so many digits, and only the text around such numbers is searched."""
@@ -69,7 +73,7 @@ class Shape:
         for stretch in self._stretches(view):
             for match in self._regex.finditer(view.text, *stretch):
                 start, end = match.span("value" if "value" in self._regex.groupindex else 0)
-                score = SURE if self._context and is_near(self._context, view, start, end) else self.score
+                score = CONFIRMED if self._context and is_near(self._context, view, start, end) else self.score
                 if score and (self.check is None or self.check(view.text[start:end])):
                     spans.append(Span(start, end, self.label, score))
         return spans
@@ -77,8 +81,13 @@ class Shape:
     def _stretches(self, view: View) -> list[Stretch]:
         if not self.marks:
             return view.around_numbers(self.digits, self.reach) if self.digits else [(0, len(view.text))]
-        places = [place for mark in self.marks if mark in view.lower for place in _places(mark, view.lower)]
-        return view.widen(iter(sorted(places)), self.reach) if places else []
+        if not self._marks.search(view.lower):
+            return []
+        return view.widen(map(re.Match.span, self._marks.finditer(view.lower)), self.reach)
+
+    @cached_property
+    def _marks(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(re.escape, self.marks)))
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:
@@ -97,9 +106,10 @@ def is_near(words: frozenset[str], view: View, start: int, end: int) -> bool:
     return not words.isdisjoint(view.letters[max(start - _CONTEXT_BEFORE, 0) : end + _CONTEXT_AFTER].split())
 
 
-def any_of(words: str) -> str:
-    """A pattern for one of these words, in which `_` is a space."""
-    return "(?:" + "|".join(word.replace("_", " ") for word in sorted(words.split(), key=len, reverse=True)) + ")"
+def any_of(words: str | frozenset[str]) -> str:
+    """A pattern for one of these words, the longest first."""
+    listed = words.split() if isinstance(words, str) else words
+    return f"(?:{'|'.join(sorted(listed, key=lambda word: (-len(word), word)))})"
 
 
 def passes(module: str) -> Callable[[str], bool]:
@@ -109,10 +119,3 @@ def passes(module: str) -> Callable[[str], bool]:
 
 def digits_of(value: str) -> str:
     return "".join(filter(str.isdigit, value))
-
-
-def _places(mark: str, text: str) -> Iterator[Stretch]:
-    start = text.find(mark)
-    while start >= 0:
-        yield start, start + len(mark)
-        start = text.find(mark, start + len(mark))

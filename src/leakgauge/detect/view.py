@@ -3,7 +3,7 @@
 import re
 import string
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from leakgauge.detect.normalize import edits, plain_characters
 from leakgauge.records import Span
@@ -32,18 +32,21 @@ class View:
             (*match.span(), len(match[0]) - len(match[0].translate(_NO_DIGITS)))
             for match in _NUMBER.finditer(self.text)
         ]
-        self.most_digits = max((digits for _, _, digits in self._numbers), default=0)
+        self._sizes = sorted({0, *(digits for _, _, digits in self._numbers)})
+        self.most_digits = self._sizes[-1]
         """In one number, whose digits may lie a few characters apart."""
         self._around: dict[tuple[int, int], list[Stretch]] = {}
 
     def around_numbers(self, digits: int, reach: int) -> list[Stretch]:
         """Disjoint stretches of whole words that hold each number of so many digits, and `reach` more characters."""
-        if (digits, reach) not in self._around:
-            numbers = ((start, end) for start, end, count in self._numbers if count >= digits)
-            self._around[digits, reach] = self.widen(numbers, reach)
-        return self._around[digits, reach]
+        # Most recognizers ask for the same few numbers.
+        key = self._sizes[bisect_left(self._sizes, digits)] if digits <= self.most_digits else digits, reach
+        if key not in self._around:
+            numbers = [(start, end) for start, end, count in self._numbers if count >= digits]
+            self._around[key] = self.widen(numbers, reach)
+        return self._around[key]
 
-    def widen(self, stretches: Iterator[Stretch], reach: int) -> list[Stretch]:
+    def widen(self, stretches: Iterable[Stretch], reach: int) -> list[Stretch]:
         """The sorted stretches, grown by `reach` and on to the next space, and joined where they meet."""
         wide: list[Stretch] = []
         done = 0

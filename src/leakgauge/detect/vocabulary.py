@@ -4,11 +4,11 @@ _TITLES = "mr mrs ms miss mx dr prof professor sir dame lord lady rev mme mlle h
 _SUFFIXES = "jr sr ii iii iv md phd esq rn"
 _PARTICLES = "al bin binti da das de del della den der di dos du el ibn la le ten ter van von"
 # What follows "Dear" or fills a name field when there is no name.
-_NOT_NAMES = """admin agent all applicant board caller client colleague colleagues committee customer customers diary doctor
-    editor everyone friend friends guest hiring justice madam manager member members parent parents patient president
-    reader resident secretary sir sirs speaker staff student support system team tenant the user valued"""
-_NO_VALUE = """n/a na none null nil nan unknown undefined empty blank missing redacted hidden true false yes no tbd required
-    optional invalid incorrect wrong expired string str int text pending same other not"""
+_NOT_NAMES = """admin agent all applicant board caller client colleague colleagues committee customer customers diary
+    doctor editor everyone friend friends guest hiring justice madam manager member members parent parents patient
+    president reader resident secretary sir sirs speaker staff student support system team tenant the user valued"""
+_NO_VALUE = """n/a na none null nil nan unknown undefined empty blank missing redacted hidden true false yes no tbd
+    required optional invalid incorrect wrong expired string str int text pending same other not"""
 
 TITLES = frozenset(_TITLES.split())
 SUFFIXES = frozenset(_SUFFIXES.split())

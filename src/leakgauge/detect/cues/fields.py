@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from leakgauge.detect.cues.index import Phrase, find_phrases
 from leakgauge.detect.cues.phrases import CUES
 from leakgauge.detect.cues.values import CODE
-from leakgauge.detect.shape import SURE
+from leakgauge.detect.shape import CUED
 from leakgauge.detect.view import View
 from leakgauge.labels import root
 from leakgauge.records import Span
@@ -16,8 +16,8 @@ _LINK = re.compile(
     r"(?: ?\([^()\n]{1,24}\)|\))?"
     r"(?:(?P<field>(?:[ _]?\d(?=\W?[:=])|\.)?[\"'*\]]{0,3}[ \t]{0,24}(?::=|=>|:(?!:)|=(?!=))\*{0,2}(?<!:/)[ \t]{0,40}"
     r"(?:\r?\n[ \t]{0,16}(?![^\n:]{0,60}:))?|(?P<tag>>))"
-    r"|,?\s{0,2}(?P<verbs>(?:(?:is|was|are|as|to|of|now|still|reads|set|changed|reset|been|has|will be|should be|on file"
-    r"|on|ending|ends|in|with|-):?\s){0,4}))"
+    r"|,?\s{0,2}(?P<verbs>(?:(?:is|was|are|as|to|of|now|still|reads|set|changed|reset|been|has"
+    r"|will be|should be|on file|on|ending|ends|in|with|-):?\s){0,4}))"
     r"[\"'`“]?"
 )
 _KEY_OPENS = re.compile(r"(?:^|[^\w\s-]|\n|\t|  |- )[ ]?\Z")
@@ -40,7 +40,7 @@ class Fields:
                 if value_end := _value_end(view, start, phrase, link):
                     label = phrase.cue.label
                     value_start = link.end() - (view.text[link.end() - 1] == "#")
-                    yield Span(value_start, value_end, label, _VAGUE if label == "identifier" else SURE)
+                    yield Span(value_start, value_end, label, _VAGUE if label == "identifier" else CUED)
                     taken = value_end
                     break
 

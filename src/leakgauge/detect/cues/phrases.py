@@ -77,7 +77,7 @@ CUES = (
     Cue("device_id", values.CODE, "imei imsi iccid udid serial s_n", keys="sn", numbered="device"),
     Cue("account_number", values.CODE, "account acct a_c kontonummer compte cuenta", numbered="acc loan bank"),
     Cue("routing_number", values.CODE, "routing aba ifsc bsb swift bic", numbered="transit"),
-    Cue("routing_number", values.PHONE, "sort_code"),
+    Cue("routing_number", values.SORT_CODE, "sort_code"),
     Cue("iban", values.CODE, "iban"),
     Cue("credit_card", values.CODE, "card visa mastercard amex", numbered="cc"),
     Cue(
@@ -123,6 +123,7 @@ CUES = (
     Cue(
         "date_of_birth", values.DATE, "dob d_o_b date_of_birth birth_date birthday born geburtsdatum date_de_naissance"
     ),
+    Cue("date", values.EXPIRY, "exp expires expiry expiry_date expiration expiration_date valid_thru"),
     Cue("postcode", values.POSTCODE, "zip zip_code post_code postal_code plz code_postal código_postal"),
     Cue("coordinates", values.DEGREES, "latitude longitude", keys="lat lon lng"),
     Cue("age", values.AGE, keys="patient_age customer_age user_age", whole_keys="age edad âge"),

@@ -65,10 +65,10 @@ def _never(_value: str) -> bool:
 
 
 _GROUP = r"[A-Za-z0-9]{1,40}+(?:[-/._][A-Za-z0-9]{1,40}+){0,8}+"
-_NAME_WORD = rf"[{LETTER}][{LETTER}'-]{{0,30}}+(?:(?<![{LETTER}]{{3}})\.)?(?![\w@]|\.\w\w)"
+_NAME_WORD = rf"[{LETTER}]{{1,30}}+(?:['-][{LETTER}]{{1,30}}+){{0,2}}+(?:(?<![{LETTER}]{{3}})\.)?(?![\w@]|\.\w\w)"
 # A value ends with its line, its quotes or its cell, or where the next key begins.
 _NEXT_KEY = r"[\w-]{1,24}+ ?[:=]"
-_PARTICLES = rf"(?:{any_of(' '.join(sorted(PARTICLES)))} ){{0,2}}"
+_PARTICLES = rf"(?:{any_of(PARTICLES)} ){{0,2}}"
 _CAPITALIZED = rf"(?=[{UPPER}]){_NAME_WORD}"
 _NAME = re.compile(
     rf"{_CAPITALIZED}(?:,(?= {_CAPITALIZED}))?(?: (?!{_NEXT_KEY}){_PARTICLES}{_CAPITALIZED}){{0,3}}(?<!,)"
@@ -103,6 +103,8 @@ DATE = Kind(
     bool,
     bool,
 )
+EXPIRY = Kind(re.compile(r"(?:0[1-9]|1[0-2]) ?/ ?(?:20)?\d\d(?![\w/])"), bool, bool)
+SORT_CODE = Kind(re.compile(r"\d\d[ -]?\d\d[ -]?\d\d\b"), bool, bool)
 AGE = Kind(re.compile(r"(?:1[01]\d|\d\d?)(?![\w%-]|[.,]\d)"), bool, _never)
 DEGREES = Kind(re.compile(r"-?\d{1,3}\.\d{2,15}"), bool, bool)
 PASSWORD = Kind(
@@ -124,14 +126,14 @@ USERNAME = Kind(
     lambda value: len(value) > 3 and re.search(r"[^\W\d]\d|\w[._]\w\w|\d[^\W\d]{4}", value),
 )
 SPEAKER = Kind(
-    re.compile(rf"{USERNAME.pattern.pattern}(?! [{LETTER}]{{1,30}}+(?![=:])|[!?'])"),
-    lambda value: USERNAME.in_field(value) and (value.islower() or USERNAME.in_prose(value)),
+    re.compile(rf"(?:(?<=[=\"'>])|(?=[\w#.]{{0,40}}?(?:[\d_]|\.\w))){USERNAME.pattern.pattern}"),
+    USERNAME.in_field,
     USERNAME.in_prose,
 )
 """After `User:` comes what the user said as often as who they are."""
 NAME = Kind(_NAME, _is_name, _never)
 FULL_NAME = Kind(
-    re.compile(rf"(?:{_NAME.pattern})(?=[ \t\r]{{0,40}}(?:$|[\n\",;|<(*]|\.(?:\s|$)|{_NEXT_KEY}))"),
+    re.compile(rf"(?:{_NAME.pattern})(?=  |\t|[ \t\r]{{0,40}}(?:$|[\n\",;|<(*]|\.(?:\s|$)|{_NEXT_KEY}))"),
     _is_full_name,
     _never,
 )
@@ -139,7 +141,7 @@ FULL_NAME = Kind(
 WORDS = Kind(
     re.compile(
         rf"[{LETTER}][\w{LETTER}'&/+-]{{0,30}}+(?:(?:(?<=\b\w\w)\.)? (?!{_NEXT_KEY})[\w{LETTER}'&/+-]{{1,30}}+){{0,5}}"
-        rf"(?=[ \t\r]{{0,40}}(?:$|[\n\"',;|<(*}}]|\.(?:\s|$)|{_NEXT_KEY}))"
+        rf"(?=  |\t|[ \t\r]{{0,40}}(?:$|[\n\"',;|<(*}}]|\.(?:\s|$)|{_NEXT_KEY}))"
     ),
     bool,
     _never,

@@ -12,14 +12,17 @@ _LEADING = "calle avenida avda carrera paseo plaza via viale piazza corso rua tr
 _STATES = """AL AK AZ AR CA CO CT DC DE FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH
     OK OR PA PR RI SC SD TN TX UT VT VA WA WV WI WY"""
 _NOT_IN_A_NAME = """a an and the of on in at to for from by with down up off across along per or is was my our your this
-    that one two main_road miles? km minutes? mins? hours? years? people cars"""
+    that one two miles? km minutes? mins? hours? years? people cars"""
 
 _NAME = rf"[{UPPER}][{LETTER}'-]{{1,24}}+"
 _PARTICLE = r"(?:(?i:de|du|des|del|della|dei|di|da|do|dos|das|la|le|les|los|las) |[dl]')"
 _NAMES = rf"(?:{_PARTICLE}{{0,2}}{_NAME})(?: {_PARTICLE}{{0,2}}{_NAME}){{0,3}}"
 _HOUSE = r"\d{1,5}[A-Za-z]?(?:[-/]\d{1,4})?"
 _START = r"(?<![\w$€£])(?<!\d[-.,:/])"
-_WORD = rf"(?!(?i:{any_of(_NOT_IN_A_NAME)}) )(?:[{LETTER}][{LETTER}'-]{{0,24}}+|(?i:[nsew]|st|mt)\.|\d{{1,3}}(?i:st|nd|rd|th))"
+_WORD = (
+    rf"(?!(?i:{any_of(_NOT_IN_A_NAME)}) )"
+    rf"(?:[{LETTER}][{LETTER}'-]{{0,24}}+|(?i:[nsew]|st|mt)\.|\d{{1,3}}(?i:st|nd|rd|th))"
+)
 _FLAT = r"(?i:(?:apt|apartment|suite|ste|unit|flat)\.? #?|#)(?:\d{1,5}[A-Za-z]?|[A-Z]\d{0,4})\b"
 _AFTER = rf"\b(?: [NS][EW]\b)?(?:\.?,? {_FLAT})?"
 
@@ -43,7 +46,8 @@ ADDRESS = (
     ),
     Shape(
         "street_address",
-        rf"(?<![{LETTER}-])[{UPPER}](?:[{LETTER}-]{{2,30}}{any_of(_JOINED)}|[{LOWER}]{{2,24}}+[ -]{any_of(_JOINED.title())})"
+        rf"(?<![{LETTER}-])[{UPPER}](?:[{LETTER}-]{{2,30}}{any_of(_JOINED)}"
+        rf"|[{LOWER}]{{2,24}}+[ -]{any_of(_JOINED.title())})"
         rf" {_HOUSE}\b",
         LIKELY,
         marks=tuple(word.replace("\\", "") + " " for word in _JOINED.split()),
@@ -83,7 +87,8 @@ ADDRESS = (
     ),
     Shape(
         "postcode",  # United Kingdom, Canada
-        r"\b(?:[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? \d(?![GMKT]B|[AP]M)[ABD-HJLNP-UW-Z]{2}|[A-CEGHJ-NPR-TVXY]\d[A-Z] ?\d[A-Z]\d)\b",
+        r"\b(?:[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? \d(?![GMKT]B|[AP]M)[ABD-HJLNP-UW-Z]{2}"
+        r"|[A-CEGHJ-NPR-TVXY]\d[A-Z] ?\d[A-Z]\d)\b",
         LIKELY,
         digits=2,
     ),

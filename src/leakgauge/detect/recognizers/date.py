@@ -2,7 +2,7 @@
 
 import re
 
-from leakgauge.detect.shape import LIKELY, POSSIBLE, SURE, Shape, any_of
+from leakgauge.detect.shape import CONFIRMED, LIKELY, POSSIBLE, Shape, any_of
 
 _ENGLISH = """january february march april may june july august september october november december
     jan feb mar apr jun jul aug sep sept oct nov dec"""
@@ -37,20 +37,21 @@ DATE = (
         "date",
         rf"(?i){_START}(?:{_YEAR}([-/.]){_M}\1{_D}|{_D}([-/.]){_D}\2{_YEAR}|{_D}\. {_M}\. {_YEAR}){_THEN_TIME}"
         rf"(?:-(?:{_YEAR}[-/.]{_M}[-/.]{_D}|{_D}[-/.]{_D}[-/.]{_YEAR}))?{_END}(?!-\d)",
-        SURE - 0.05,
+        CONFIRMED,
         digits=6,
         reach=4,
     ),
     Shape(
         "date",
-        rf"{_START}(?:{_D}([-/]){_D}\1\d\d|[0-3]\d\.[01]\d\.\d\d|{_M}/{_YEAR}|{_YEAR}[01]\d[0-3]\dT\d{{4,6}}Z?){_END}(?!-\d)",
+        rf"{_START}(?:{_D}([-/]){_D}\1\d\d|[0-3]\d\.[01]\d\.\d\d"
+        rf"|{_M}/{_YEAR}|{_YEAR}[01]\d[0-3]\dT\d{{4,6}}Z?){_END}(?!-\d)",
         LIKELY,
         digits=4,
     ),
     Shape(
         "date",
         rf"(?:{_YEAR}[年년] ?)?{_M}[月월] ?{_D}[日일]|{_YEAR}[年년] ?{_M}[月월]",
-        SURE,
+        CONFIRMED,
         marks=("月", "월"),
         reach=6,
     ),
@@ -60,7 +61,7 @@ DATE = (
         rf"|{_DAYS}\.?\s{{1,2}}(?:day of |of |de )?(?:{_MONTH}{_THEN_YEAR}|{_ENGLISH_MONTH}))"
         rf"|(?=[a-z]{{3}})(?:{_ENGLISH_MONTH}(?:\.?\s{{1,2}}(?:the )?{_DAYS}(?:{_THEN_YEAR}| {_CLOCK}{_SECONDS})?"
         rf"|[-/](?:{_D}[-/])?(?:{_YEAR}|\d\d))|{_MONTH}{_THEN_YEAR}))(?![^\W_]|[.,:]\d\d\d\b)",
-        SURE - 0.05,
+        CONFIRMED,
         check=_is_not_a_verb,
         digits=1,
         words=f"{_ENGLISH} {_OTHERS}",
@@ -72,14 +73,6 @@ DATE = (
         LIKELY,
         marks=("th of ", "st of ", "nd of ", "rd of ", " day of "),
         reach=20,
-    ),
-    Shape(
-        "date",
-        rf"(?i)\b(?:born|b\.|died|née?|geboren) (?:in |en )?(?P<value>{_YEAR})\b",
-        LIKELY,
-        digits=4,
-        reach=10,
-        words="born b died né née geboren",
     ),
     Shape("date", rf"{_START}(?:19|20)\d\d{_END}", POSSIBLE, digits=4),
     Shape(

@@ -4,10 +4,11 @@ from leakgauge.detect.shape import LETTER, LIKELY, LOWER, UPPER, Shape, any_of
 from leakgauge.detect.vocabulary import NOT_NAMES, PARTICLES
 
 _TITLES = "Mr Mrs Ms Miss Mx Dr Prof Mme Mlle Herr Frau Sra"
-_WORD = rf"(?!(?i:{any_of(' '.join(sorted(NOT_NAMES)))})\b)(?:[{UPPER}]')?[{UPPER}][{LOWER}][{LETTER}]{{0,24}}+"
+_WORD = rf"(?!(?i:{any_of(NOT_NAMES)})\b)(?:[{UPPER}]')?[{UPPER}][{LOWER}][{LETTER}]{{0,24}}+"
 _PART = rf"{_WORD}(?:-[{LETTER}]{{2,24}}+)?"
 _INITIALS = rf"(?:[{UPPER}]\.[ -]?){{0,3}}"
-_NAME = rf"{_INITIALS}{_PART}(?: (?:{any_of(' '.join(sorted(PARTICLES)))} ){{0,2}}{_INITIALS}{_PART}(?!:)){{0,2}}"
+_NEXT = rf"{_INITIALS}(?:{any_of(PARTICLES)} ){{0,2}}{_PART}"
+_NAME = rf"{_NEXT}(?: {_NEXT}(?!:)){{0,2}}"
 
 NAME = (
     Shape(
@@ -21,10 +22,25 @@ NAME = (
     ),
     Shape(
         "person",
-        rf"\b(?i:(?:my|his|her) (?:full )?name is|dear) (?P<value>{_NAME})",
+        rf"\b(?i:(?:my|his|her|full|first|last|maiden) name is|surname is|dear) (?P<value>{_NAME})",
         LIKELY,
-        marks=(" name is ", "dear "),
+        marks=("name is ", "dear "),
         reach=60,
+        dependable=False,
+    ),
+    Shape(  # the display name of an e-mail address
+        "person",
+        rf"(?:[:,;] |^|\")(?P<value>{_PART},? {_NAME})\"? <[\w.+-]{{1,64}}+@",
+        LIKELY,
+        marks=(" <",),
+        reach=72,
+        dependable=False,
+    ),
+    Shape(  # a name spelt out in a call
+        "person",
+        r"(?<![\w'-])[A-Za-z]([ -])(?:[A-Za-z]\1){2,24}[A-Za-z](?![\w'])",
+        LIKELY,
+        words="name surname spelled spelt spell",
         dependable=False,
     ),
 )

@@ -16,7 +16,7 @@ NATIONAL_ID = (
     Shape("ssn", rf"{START}\d{{3}}(?:-| - |[ .])\d\d(?:-| - |[\s.])\d{{4}}{END}", LIKELY, "ssn social ss", digits=9),
     _named("ssn", r"\d{9}", 9, "us.ssn", "ssn social"),
     Shape("tax_id", rf"{START}\d\d-\d{{7}}{END}", LIKELY, "ein tin tax employer", digits=9),
-    _distinct("national_id", r"[a-ceghj-pr-tw-z]{2}(?:\d{6} ?| \d\d \d\d \d\d )[a-d]", 6),  # United Kingdom
+    _distinct("national_id", r"(?:[a-z]{2}\d{6}|(?-i:[A-Z]{2}) \d\d \d\d \d\d )[a-d]", 6),  # United Kingdom
     _distinct("national_id", r"[stfgm]\d{7}[a-z]", 7),  # Singapore
     _distinct("national_id", r"[a-z]{1,2}\d{6}\([\da]\)", 6),  # Hong Kong
     _distinct("national_id", r"\d\d\.?\d{3}\.?\d{3}-?[a-z]", 8, "es.dni"),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from leakgauge.detect.shape import LIKELY, SURE, digits_of, is_near
+from leakgauge.detect.shape import CONFIRMED, LIKELY, digits_of, is_near
 from leakgauge.detect.view import View
 from leakgauge.records import Span
 
@@ -21,13 +21,13 @@ _NORTH_AMERICAN = re.compile(
 _OTHER_NUMBER = re.compile(
     r"\d\d?[-./]\d\d?[-./]\d{4}\b|\d{4}[-./]\d\d?[-./]\d\d?\b|(?:[12]\d{3}\D+[12]\d{3}|\d+[./]\d+)$"
 )
-_CONTEXT = frozenset(
-    "phone phones telephone tel ph mobile mob cell cellphone call called calling ring dial text texted sms whatsapp "
-    "fax reach reached reachable hotline landline voicemail callback telefon telefono teléfono téléphone telefone "
-    "telefoon handy portable móvil celular cellulare".split()
-)
+_CONTEXT_WORDS = """phone phones telephone tel ph mobile mob cell cellphone call called calling ring dial text texted
+    sms whatsapp fax reach reached reachable hotline landline voicemail callback telefon telefono teléfono téléphone
+    telefone telefoon handy portable móvil celular cellulare"""
+_CONTEXT = frozenset(_CONTEXT_WORDS.split())
 # Countries whose national numbers open with a trunk 0.
 _REGIONS = ("GB", "FR", "DE", "AU", "IN", "NL", "JP", "ZA", "CH", "BE", "SE", "IE", "NZ", "TR", "NG", "KR")
+_BY_LAYOUT, _BY_CONTEXT = 0.85, 0.6
 _FEWEST_DIGITS, _MOST_DIGITS = 7, 17
 
 
@@ -39,7 +39,7 @@ class Phone:
             return
         for stretch in view.around_numbers(_FEWEST_DIGITS, 0):
             for match in _NORTH_AMERICAN.finditer(view.text, *stretch):
-                yield Span(*match.span(), "phone_number", SURE if is_near(_CONTEXT, view, *match.span()) else LIKELY)
+                yield Span(*match.span(), "phone_number", _BY_LAYOUT)
             for match in _NUMBER.finditer(view.text, *stretch):
                 if score := _score(match, view):
                     unopened = match[0].endswith(")") and "(" not in match[0]
@@ -52,11 +52,11 @@ def _score(match: re.Match[str], view: View) -> float | None:
     if len(digits) < _FEWEST_DIGITS or _OTHER_NUMBER.match(number.lstrip("+")):
         return None
     if "+" in number:
-        return SURE if _is_valid(f"+{digits}", None) else LIKELY
+        return CONFIRMED if _is_valid(f"+{digits}", None) else LIKELY
     if len(digits) > _MOST_DIGITS:
         return None
     if is_near(_CONTEXT, view, *match.span()):
-        return LIKELY
+        return _BY_CONTEXT
     national = digits[0] == "0" and len(digits) >= 9 and any(_is_valid(digits, region) for region in _REGIONS)
     return LIKELY if national or (number[0] == "(" and ")" in number[:-1] and len(digits) >= 9) else None
 

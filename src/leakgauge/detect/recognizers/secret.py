@@ -21,7 +21,8 @@ def _looks_random(value: str) -> bool:
 SECRET = (
     Shape(
         "api_key",
-        rf"(?<![\w-])(?:{'|'.join(map(re.escape, _PREFIXES))})(?=[a-z_-]{{0,40}}+[A-Z\d])[\w-]{{16,}}+(?:\.[\w-]{{16,}}+)?",
+        rf"(?<![\w-])(?:{'|'.join(map(re.escape, _PREFIXES))})"
+        rf"(?=[a-z_-]{{0,40}}+[A-Z\d])[\w-]{{16,}}+(?:\.[\w-]{{16,}}+)?",
         SURE,
         check=lambda value: not value.isalpha() or len(value) == 20 or not value.isupper(),
         marks=tuple(prefix.lower() for prefix in _PREFIXES),
@@ -37,5 +38,5 @@ SECRET = (
     ),
     Shape("password", r"\$(?:2[aby]|argon2\w{1,2}|[156y])\$[\w$./+=,]{20,}+", SURE, marks=("$",)),
     Shape("password", r"://[^\s:/@]{0,64}+:(?P<value>[^\s/]{1,128})@", SURE, marks=("://",)),
-    Shape("api_key", r"(?<![\w+/-])[\w+/-]{20,}+={0,2}", LIKELY, check=_looks_random, digits=2),
+    Shape("api_key", r"(?<![\w+/-])(?!\w{8}-\w{4}-\w{4}-)[\w+/-]{20,}+={0,2}", LIKELY, check=_looks_random, digits=2),
 )

@@ -1,27 +1,82 @@
 """Lists the sensitive values of a text without seeing what was detected."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
+from leakgauge.config.detection import DetectorSettings
+from leakgauge.detect import build_detector
+from leakgauge.detect.harmless import drop_harmless
+from leakgauge.detect.names import split_names
+from leakgauge.detect.overlaps import Cover
+from leakgauge.detect.view import View
+from leakgauge.extract.embedded.reader import Reader
+from leakgauge.extract.embedded.suspicions import SPECIFIC, VAGUE, Suspicion
+from leakgauge.labels import TREE, Scope
 from leakgauge.outcomes import Candidate
+from leakgauge.records import Span
 
 _MODELS = ("dslim/distilbert-NER", "dslim/bert-base-NER")
+_BY_DETECTOR = "leakgauge's own detector finds it."
+_BY_MODEL = "The judge's model reads it as a name."
+
+_Reasoned = tuple[Span, str]
 
 
 class EmbeddedJudge:
-    def __init__(self, model: str | None = None, *, detector: str = "default", audit: bool = False) -> None:
-        self._model = model or next(name for name in _MODELS if name != detector)
-        self.models: tuple[str, ...] = (self._model,)
+    """Loads its models on first use.
+
+    In an audit our own detector joins it, being independent of the audited tool. `scope` only decides whether
+    names are listed whole or in parts; the caller drops what lies outside it.
+    """
+
+    def __init__(
+        self, model: str | None = None, *, detector: str = "default", audit: bool = False, scope: Scope | None = None
+    ) -> None:
+        self._model = model or next(name for name in _MODELS if name.lower() != detector.lower())
+        self._splits_names = scope is not None and not set(TREE["person"]).isdisjoint(scope.labels or ())
+        self._detector = build_detector(DetectorSettings(entity_labels=scope and scope.labels)) if audit else None
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        """The models that have to be fetched. Our own detector is bundled."""
+        return (self._model,)
 
     @property
     def revision(self) -> str:
         from leakgauge.classifier import describe_classifier
 
-        return describe_classifier(self._model).revision
+        revision = describe_classifier(self._model).revision
+        return f"{revision}+{self._detector.revision}" if self._detector else revision
 
     def find(self, texts: Sequence[str]) -> list[list[Candidate]]:
-        from leakgauge.classifier import load_classifier
+        views = [View(text) for text in texts]
+        read = self._reader.find([view.text for view in views])
+        detected = self._detector.detect(texts) if self._detector else [[] for _ in texts]
+        return [self._candidates(*one) for one in zip(texts, views, read, detected, strict=True)]
 
-        return [
-            [Candidate(text[span.start : span.end], span.label, "The judge's model reads it as a name.") for span in spans]
-            for text, spans in zip(texts, load_classifier(self._model).find(texts), strict=True)
-        ]
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self._model)
+
+    def _candidates(self, text: str, view: View, read: list[Span], detected: list[Span]) -> list[Candidate]:
+        listed = [(span, _BY_DETECTOR) for span in map(view.from_original, detected)]
+        listed += _beyond(listed, _suspected(view, SPECIFIC))
+        names = split_names(view.text, read) if self._splits_names else read
+        listed += _beyond(listed, ((span, _BY_MODEL) for span in drop_harmless(view, names)))
+        listed += _beyond(listed, _suspected(view, VAGUE))
+        candidates = (
+            Candidate(text[span.start : span.end], span.label, reasoning)
+            for span, reasoning in sorted((view.to_original(span), reasoning) for span, reasoning in listed)
+        )
+        return list(dict.fromkeys(candidates))
+
+
+def _suspected(view: View, suspicions: Iterable[Suspicion]) -> list[_Reasoned]:
+    reasons = {span: one.reasoning for one in suspicions for span in one.shape.find(view)}
+    return [(span, reasons[span]) for span in drop_harmless(view, list(reasons))]
+
+
+def _beyond(listed: Sequence[_Reasoned], more: Iterable[_Reasoned]) -> list[_Reasoned]:
+    """Those that are more than a part of a listed value."""
+    known = Cover(span for span, _ in listed)
+    return [(span, reasoning) for span, reasoning in more if not known.holds(span)]

@@ -1,0 +1,50 @@
+"""Times one detector in a process of its own: sets of texts on stdin, spans and costs on stdout."""
+
+import json
+import os
+import re
+import sys
+import time
+from pathlib import Path
+
+BATCH = 32
+
+
+def presidio():
+    os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""  # or it goes online
+    from presidio_analyzer import AnalyzerEngine, BatchAnalyzerEngine
+
+    engine = BatchAnalyzerEngine(AnalyzerEngine())
+    return lambda texts: engine.analyze_iterator(texts, language="en", batch_size=BATCH)
+
+
+def leakgauge(name):
+    from leakgauge.config.detection import DetectorSettings
+    from leakgauge.detect import build_detector
+
+    detector = build_detector(DetectorSettings(detector=name))
+    return lambda texts: [
+        spans for at in range(0, len(texts), BATCH) for spans in detector.detect(texts[at : at + BATCH])
+    ]
+
+
+def peak_megabytes():
+    """getrusage would count the parent's memory from before the exec."""
+    return int(re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+
+def main():
+    detect = presidio() if sys.argv[1] == "presidio" else leakgauge(sys.argv[1])
+    job = json.load(sys.stdin)
+    detect(job["warm_up"])
+    spans, seconds = {}, {}
+    for name, texts in job["sets"].items():
+        started = time.process_time()
+        found = detect(texts)
+        seconds[name] = time.process_time() - started
+        spans[name] = [[(span.start, span.end) for span in one] for one in found]
+    json.dump({"spans": spans, "seconds": seconds, "megabytes": peak_megabytes()}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

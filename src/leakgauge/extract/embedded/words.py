@@ -1,0 +1,20 @@
+"""The word lists of the judge's rules."""
+
+MONTHS = """january february march april may june july august september october november december
+    jan feb mar apr jun jul aug sep sept oct nov dec"""
+NUMBERS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand"""
+CURRENCIES = (
+    "dollars euros pounds francs marks liras lira zlotys kronor kroner crowns schillings roubles rupees pesos yen"
+)
+INSTITUTIONS = """Academy Association Bank Center Centre Church Clinic College Company Council Court GmbH Hospital Inc
+    Infirmary Institute LLC Ltd Municipality Police Prison School University"""
+# Words that open the name of a kind of body, or of one so large that it places nobody.
+GENERIC = """A Administrative An Appeal Assize At By Chamber Circuit City Civil Commission Constitutional Convention
+    County Court Criminal Crown District Divisional European Federal For Government Grand High Higher Human In Labour
+    Medical Military National On Regional Rights Rules Security State Supreme The This"""
+FUNCTION_WORDS = "a after and at but by for from in of on or since the to under until when with"
+OCCUPATIONS = """accountant actor architect baker barrister builder businessman businesswoman carpenter cashier chef
+    cleaner clerk dancer dentist doctor driver electrician engineer farmer firefighter journalist lawyer lecturer
+    librarian mechanic midwife miner musician nurse officer paramedic pensioner pharmacist pilot plumber politician
+    priest professor programmer soldier student surgeon teacher waiter waitress welder"""
