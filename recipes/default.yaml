@@ -8,7 +8,7 @@ seed: 5
 epochs: 2
 learning_rate: 3.0e-4
 batch_size: 8
-generated: 11000
+generated: 9500
 swap: 0.35
 held_out: 0.08
 threshold: 0.3

@@ -16,13 +16,14 @@ TOKENIZER_CONFIG = "tokenizer_config.json"
 
 _TOKENIZER_FILES = (TOKENIZER, VOCABULARY, "vocab.json")
 _HUB_FILES = [CONFIG, WEIGHTS, INT8_WEIGHTS, TOKENIZER_CONFIG, *_TOKENIZER_FILES, "merges.txt"]
+_HUB_PATIENCE = 10  # seconds
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
 def locate(name: str) -> Path:
     """The folder of the bundled model, a folder as it is, or a hub model's folder in the Hugging Face cache."""
     if name == DEFAULT:
-        name = "dslim/distilbert-NER"
+        name = str(BUNDLED)
     folder = Path(name).expanduser()
     if not (name and folder.is_dir()):
         if not _HUB_ID.fullmatch(name):
@@ -51,12 +52,14 @@ def _missing_file(folder: Path) -> str | None:
 
 
 def _from_hub(name: str) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url, snapshot_download, try_to_load_from_cache
 
     try:
         cached = try_to_load_from_cache(name, CONFIG)
         if isinstance(cached, str) and not _missing_file(Path(cached).parent):
             return Path(cached).parent
+        # The download itself would wait and retry for minutes on a hub that does not answer.
+        get_hf_file_metadata(hf_hub_url(name, CONFIG), timeout=min(constants.HF_HUB_ETAG_TIMEOUT, _HUB_PATIENCE))
         return Path(snapshot_download(name, allow_patterns=_HUB_FILES))
     except Exception as error:  # the hub client raises its own errors, its HTTP library's and the system's
         raise ModelUnavailableError(
