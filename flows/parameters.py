@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from leakgauge.config.input import InputSettings
 from leakgauge.config.run import SETTING_NAMES, RunSettings, load_settings
 
 Input = Annotated[str, Field(title="Input", description="A file, a folder or a pattern. `sample` is the bundled one.")]
@@ -50,6 +51,20 @@ AnonymizedColumn = Annotated[
 ]
 Spans = Annotated[
     list[str] | None, Field(title="Span files", description="Files that hold another tool's spans, by id.")
+]
+
+Gold = Annotated[str, Field(title="Gold", description="A file or folder of gold spans, in any gold format.")]
+Predicted = Annotated[str, Field(title="Predictions", description="A file or folder of spans, in any gold format.")]
+ScoresOut = Annotated[str | None, Field(title="Output folder", description="Where the scores and the errors go.")]
+Lenient = Annotated[bool, Field(title="Lenient", description="Read ill-formed tags as conlleval does.")]
+LabelAliases = Annotated[
+    dict[str, str] | None,
+    Field(title="Label aliases", description="Your own names, each with the label it stands for."),
+]
+EntityLabels = Annotated[list[str] | None, Field(title="Labels", description="Score only these. By default all.")]
+GoldSettings = Annotated[
+    InputSettings | None,
+    Field(title="Reading the gold", description="Needed only where the file leaves room for doubt."),
 ]
 
 

@@ -1,5 +1,6 @@
 """A Prefect server in a child process, which ends with its parent, even one that is killed."""
 
+import ipaddress
 import os
 import socket
 import subprocess
@@ -8,6 +9,8 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
 
 import httpx2
 from filelock import FileLock
@@ -25,10 +28,11 @@ _STOP_SECONDS = 15
 def running_server(host: str = LOOPBACK, port: int = 0, *, temporary: bool, verbose: bool = False) -> Iterator[str]:
     """Yield the API's address. A temporary server has no UI and no scheduler, and port 0 is any free one."""
     settings = get_current_settings()
+    _check_authentication(host)
     # Two first starts at once would both migrate the database.
     with FileLock(private_folder(settings.home) / "leakgauge-start.lock"):
         port = _free_port(host, port)
-        origin = f"http://{LOOPBACK if host == '0.0.0.0' else host}:{port}"
+        origin = _origin(host, port)
         defaults = {
             "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": origin,
             "PREFECT_SERVER_UI_API_URL": "/api",
@@ -61,9 +65,29 @@ def running_server(host: str = LOOPBACK, port: int = 0, *, temporary: bool, verb
             process.wait()
 
 
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _check_authentication(host: str) -> None:
+    secret = get_current_settings().server.api.auth_string
+    if secret is None and not is_loopback(host):
+        raise SettingsError("Serving beyond loopback needs a login: set PREFECT_SERVER_API_AUTH_STRING=user:password.")
+    if secret is not None and not secret.get_secret_value().strip(": "):
+        raise SettingsError("PREFECT_SERVER_API_AUTH_STRING is empty: set it to user:password.")
+
+
+def _origin(host: str, port: int) -> str:
+    reachable = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+
+
 def _free_port(host: str, port: int) -> int:
     try:
-        with socket.create_server((host, port)) as probe:
+        with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
             return int(probe.getsockname()[1])
     except OSError:
         raise SettingsError(f"Port {port} on {host} is taken or not available: choose another with --port.") from None
@@ -82,11 +106,31 @@ def _wait_until_healthy(process: subprocess.Popen[bytes], origin: str) -> None:
     raise StepError("The Prefect server did not start. Run again with --verbose to see why.")
 
 
+def _for_this_machine_only(app: Any) -> Any:
+    """Any web page can send requests to a loopback port, and a run can send the data to any judge."""
+
+    async def guarded(scope: Any, receive: Any, send: Any) -> None:
+        headers = {name: value.decode("latin-1") for name, value in scope.get("headers", ())}
+        host = headers.get(b"host", LOOPBACK)
+        own_page = urlsplit(headers.get(b"origin", f"//{host}")).netloc == host
+        if own_page and is_loopback(urlsplit(f"//{host}").hostname or ""):
+            await app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+        else:
+            await send({"type": "http.response.start", "status": 403})
+            await send({"type": "http.response.body", "body": b"To serve others, set PREFECT_SERVER_API_AUTH_STRING."})
+
+    return guarded
+
+
 def _serve_until_stdin_closes(host: str, port: int, temporary: bool) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
 
     app = create_app(ephemeral=temporary, final=True)
+    if get_current_settings().server.api.auth_string is None:
+        app = _for_this_machine_only(app)
     config = uvicorn.Config(app, host=host, port=port, log_level="error", lifespan="on", timeout_graceful_shutdown=3)
     server = uvicorn.Server(config)
 

@@ -12,7 +12,7 @@ from leakgauge.detect import build_detector
 from leakgauge.engine.context import Context
 from leakgauge.errors import ModelUnavailableError, SettingsError
 from leakgauge.extract.step import embedded_judge
-from leakgauge.labels import LABELS
+from leakgauge.labels import LABELS, canonical
 from leakgauge.llm.keys import ReadSecret, find_api_key
 from leakgauge.storage.cache import Cache
 
@@ -44,6 +44,10 @@ def check_settings(settings: AnonymizerConfig, *, auditing: bool = False, anonym
         if not settings.roles.entity_detector:
             remedy = "choose another detector, or add patterns or a deny list for it"
             _check_reach(settings, findable, f"The detector {settings.detector!r}", remedy)
+        known = {*LABELS, *findable, *(settings.scope.labels or ())}
+        for name in settings.label_strategies:
+            if canonical(name, settings.label_aliases) not in known:
+                raise SettingsError(f"label_strategies names {name!r}, which is not a label of this run.")
 
 
 def list_warnings(settings: AnonymizerConfig, *, auditing: bool = False) -> list[str]:

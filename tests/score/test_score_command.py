@@ -3,8 +3,7 @@ import json
 import pytest
 import typer
 from prefect import get_client
-from prefect.settings import PREFECT_API_URL, temporary_settings
-from prefect.testing.utilities import prefect_test_harness
+from prefect.client.schemas.filters import FlowFilter
 from typer.testing import CliRunner
 
 from leakgauge.cli.score import score
@@ -14,12 +13,6 @@ from leakgauge.flows.score import score as score_flow
 app = typer.Typer()
 app.command()(score)
 TEXT = "Zelda Quorn lives in Leeds"
-
-
-@pytest.fixture(autouse=True)
-def _no_server():
-    with temporary_settings({PREFECT_API_URL: None}):
-        yield
 
 
 @pytest.fixture
@@ -63,13 +56,17 @@ def test_bad_arguments_are_usage_errors(files):
         invoke(files[0], "absent.jsonl")
 
 
-def test_with_a_server_the_command_runs_as_a_flow_with_artifacts(files):
-    with prefect_test_harness(server_startup_timeout=180), get_client(sync_client=True) as client:
+def test_with_a_server_the_command_runs_as_a_flow_with_artifacts(files, prefect_server):
+    with get_client(sync_client=True) as client:
         assert json.loads(invoke(*files, "--json", "--map", "NOMBRE=person").stdout)["micro"]["precision"] == 1
         with pytest.raises(InputError):
             score_flow(files[0], "absent.jsonl")
-        artifacts = {artifact.key: str(artifact.data) for artifact in client.read_artifacts()}
-        states = sorted(run.state_name for run in client.read_flow_runs())
+        artifacts = {
+            artifact.key: str(artifact.data) for artifact in client.read_artifacts() if "score-" in artifact.key
+        }
+        states = sorted(
+            run.state_name for run in client.read_flow_runs(flow_filter=FlowFilter(name={"any_": ["score"]}))
+        )
     assert states == ["Completed", "Failed"]
     assert artifacts.keys() >= {"score-summary", "score-labels", "score-confusion"}
     assert "entity F1 | 0.6667" in artifacts["score-summary"]

@@ -9,6 +9,7 @@ from leakgauge.config.run import AnonymizerConfig
 from leakgauge.config.strategies import Substitute
 from leakgauge.engine.context import Context
 from leakgauge.engine.step import Step
+from leakgauge.labels import root
 from leakgauge.llm.chat import Chat
 from leakgauge.outcomes import Outcome
 from leakgauge.records import Span
@@ -48,6 +49,7 @@ def replace_in_each(
             (span.label, text[span.start : span.end], strategy.instructions)
             for span in spans
             if isinstance(strategy := settings.strategy_for(span.label), Substitute) and strategy.use_llm
+            if root(span.label) != "date"  # a record's dates shift together, which needs no LLM
         ]
         return replacer.apply(text, spans, propose_surrogates(chat, context.key or b"", wanted))
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from leakgauge.cli import cache, fetch, history, preview, restore, run, score, train
-from leakgauge.cli.status import Status
+from leakgauge.cli import cache, fetch, history, preview, restore, run, score, serve, train
+from leakgauge.cli.status import Status, status_of
 from leakgauge.display.escape import printable
-from leakgauge.errors import LeakgaugeError, UsageError, describe
+from leakgauge.errors import LeakgaugeError, describe
 
 # Typer's own tracebacks would print local variables, and those hold records.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -18,6 +18,7 @@ for command in (
     run.audit,
     score.score,
     train.train,
+    serve.serve,
     history.history,
     history.compare,
     restore.restore,
@@ -47,7 +48,7 @@ def main() -> None:
         app(prog_name="leakgauge")
     except LeakgaugeError as error:
         typer.echo(printable(str(error)), err=True)
-        sys.exit(Status.BAD_USAGE if isinstance(error, UsageError) else Status.BROKE)
+        sys.exit(status_of(error))
     except Exception as error:
         typer.echo(f"The command stopped: {describe(error)}.", err=True)
         sys.exit(Status.BROKE)

@@ -19,7 +19,7 @@ def history(
 ) -> None:
     """List earlier runs with their figures, oldest first."""
     from leakgauge.history import trend
-    from leakgauge.score.terminal import print_rows
+    from leakgauge.display.tables import print_rows
 
     runs = trend(series)
     if as_json:
@@ -38,7 +38,7 @@ def compare(
 ) -> None:
     """Compare two runs label by label. Exits 1 if B is worse than A, and 2 if they cannot be compared."""
     from leakgauge import history as runs
-    from leakgauge.score.terminal import print_rows
+    from leakgauge.display.tables import print_rows
 
     comparison = runs.compare(a, b)
     if as_json:

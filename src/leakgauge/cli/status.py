@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from leakgauge.errors import GateError, LeakgaugeError, UsageError
+
 
 class Status(IntEnum):
     DONE = 0
@@ -11,3 +13,9 @@ class Status(IntEnum):
     """Done, but some records failed or went unjudged."""
     BROKE = 4
     """Could not finish, as on a full disk."""
+
+
+def status_of(error: LeakgaugeError) -> Status:
+    if isinstance(error, GateError):
+        return Status.GATE_FAILED
+    return Status.BAD_USAGE if isinstance(error, UsageError) else Status.BROKE

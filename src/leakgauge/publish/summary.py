@@ -60,6 +60,8 @@ def _figures(metrics: Json) -> Iterator[tuple[str, str]]:
         yield "Gold spans hidden", share(scores["hidden"], scores["intervals"]["hidden"])
         yield "Masking precision", share(scores["precision"], scores["intervals"]["character_precision"])
     if judge := metrics["judge_quality"]:
+        if corrected := judge["corrected"]:
+            yield "Hidden, corrected for all records", share(corrected["coverage"], corrected["interval"])
         yield (
             "Judge against gold",
             f"found {share(judge['leaks_found'])} of the leaks; {share(judge['flag_precision'])} of its flags right",

@@ -1,0 +1,25 @@
+"""The share of the allowed concurrency that a run keeps busy, against a loopback server with fixed latency."""
+
+import sys
+from pathlib import Path
+
+from harness import LEAKGAUGE, measure, workplace
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.jobs import write_records, write_settings
+from support.llm_server import llm_server
+
+LATENCY, RECORDS, BATCH_SIZE = 0.5, 640, 40
+
+if __name__ == "__main__":
+    with workplace() as folder:
+        for concurrency in (8, 32):
+            with llm_server() as server:
+                server.latency = LATENCY
+                data = write_records(folder / "data.jsonl", [f"Mail user{n}@example.org" for n in range(RECORDS)])
+                settings = server.settings(concurrency=concurrency) | {"batch_size": BATCH_SIZE}
+                config = write_settings(folder / "settings.yaml", **settings)
+                measure(*LEAKGAUGE, "run", data, "--out", folder / "out", "--config", config)
+            span = server.requests[-1].at + LATENCY - server.requests[0].at
+            busy = len(server.requests) * LATENCY / (span * concurrency)
+            print(f"limit {concurrency}: {busy:.1%} busy, at most {server.most_in_flight} in flight")

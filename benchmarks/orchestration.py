@@ -1,0 +1,17 @@
+"""What the flow costs over the Python API on the same file, and what a cached rerun saves.
+
+Usage: python benchmarks/orchestration.py FILE, with a file that takes some minutes.
+"""
+
+import sys
+
+from harness import LEAKGAUGE, measure, workplace
+
+API = "import sys, leakgauge; a = leakgauge.Anonymizer(); r = a.evaluate(a.run(sys.argv[1])); r.metrics, r.dataframe"
+
+if __name__ == "__main__":
+    with workplace() as folder:
+        api, _ = measure(sys.executable, "-c", API, sys.argv[1])
+        flow, rerun = (measure(*LEAKGAUGE, "run", sys.argv[1], "--out", folder / "out")[0] for _ in range(2))
+        print(f"API {api:.1f} s, flow {flow:.1f} s, cached rerun {rerun:.1f} s")
+        print(f"the flow costs {flow / api - 1:+.1%}; the rerun is x{flow / rerun:.1f} faster")

@@ -1,0 +1,101 @@
+"""Real processes, really killed."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from support.jobs import metrics_of, records_of, write_records, write_settings
+from support.llm_server import knowing
+
+pytestmark = pytest.mark.live
+
+TEXTS = [f"Nora wrote from user{number}@example.org" for number in range(120)]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.fixture
+def start(llm, tmp_path):
+    llm.respond, llm.latency = knowing({"Nora": "first_name"}), 0.08
+    data = write_records(tmp_path / "data.jsonl", TEXTS)
+    config = write_settings(
+        tmp_path / "settings.yaml", batch_size=10, strategy="substitute", **llm.settings(concurrency=2)
+    )
+    started = []
+
+    def start(out, *flags):
+        arguments = [sys.executable, "-m", "leakgauge", "run", data, "--out", out, "--config", config, *flags]
+        started.append(subprocess.Popen(arguments))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture
+def undisturbed(start, tmp_path, llm):
+    """Call it last. It has a cache of its own."""
+
+    def run():
+        llm.latency = 0
+        assert start(tmp_path / "undisturbed", "--cache-dir", tmp_path / "other").wait() == 0
+        return records_of(tmp_path / "undisturbed")
+
+    return run
+
+
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT])
+def test_a_run_stopped_midway_resumes_to_the_same_records(prefect_server, start, undisturbed, llm, out, blow):
+    process = start(out)
+    wait_for(lambda: len(llm.requests) >= 70)
+    process.send_signal(blow)
+    assert process.wait(60) not in (0, 1, 3)
+    assert not (out / "metrics.json").exists()
+
+    assert start(out).wait() == 0
+    assert metrics_of(out)["batches"]["detect"]["cached"] >= 4
+    assert len(llm.requests) <= len(TEXTS) + 2
+    assert records_of(out) == undisturbed()
+
+
+def test_the_temporary_server_ends_with_a_killed_run(start, llm, out):
+    process = start(out)
+    wait_for(lambda: llm.requests)
+    (server,) = psutil.Process(process.pid).children()
+    process.kill()
+    wait_for(lambda: not server.is_running() or server.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_two_runs_at_once_corrupt_nothing(prefect_server, start, undisturbed, llm, out):
+    assert [process.wait() for process in (start(out), start(out))] == [0, 0]
+    assert llm.most_in_flight == 2
+    assert records_of(out) == undisturbed()
+
+
+def test_a_dask_cluster_that_loses_a_worker_gives_the_same_records(
+    prefect_server, start, undisturbed, llm, out, tmp_path
+):
+    from distributed import Client, LocalCluster
+
+    options = {"n_workers": 2, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False) as client:
+        workers = list(client.run(os.getpid).values())
+        process = start(out, "--dask-scheduler", cluster.scheduler_address, "--cache-dir", tmp_path / "shared")
+        wait_for(lambda: len(llm.requests) >= 40)
+        assert llm.most_in_flight == 2
+        os.kill(workers[0], signal.SIGKILL)
+        assert process.wait(300) == 0
+        assert any(client.run(lambda: "leakgauge.engine.step" in sys.modules).values())
+    assert records_of(out) == undisturbed()
