@@ -2,9 +2,10 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -13,6 +14,7 @@ from leakgauge.errors import InputError, SettingsError
 
 FORMAT_VERSION = 1
 _MAX_CHARACTERS = 5_000_000
+_NOT_TEXT = (int, float, bool)
 _SECRET = re.compile(r"(?:^|_)(?:api_?key|key|token|secret|password|authorization)$")
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -55,7 +57,7 @@ def _text_of(path: Path) -> str:
 def validate_settings(model: type[Model], values: Mapping[str, Any]) -> Model:
     """Raises SettingsError with one sentence, on the first fault."""
     try:
-        return model.model_validate(_respelled(dict(values), model, ()))
+        return model.model_validate(_respelled(dict(values), [model], ()))
     except ValidationError as error:
         problem = _explain(error.errors(include_input=False, include_url=False), model)
     raise SettingsError(problem)  # outside the handler, so that the values do not travel as its context
@@ -66,56 +68,74 @@ def _snake_case(key: str) -> str:
     return re.sub(r"[\s_-]+", "_", spaced.casefold()).strip("_")
 
 
-def _alternatives(annotation: Any) -> Iterator[Any]:
-    """The types in a union, without Annotated and aliases."""
-    annotation = getattr(annotation, "__value__", annotation)
-    if hasattr(annotation, "__metadata__"):
-        yield from _alternatives(annotation.__origin__)
-    elif getattr(get_origin(annotation), "__name__", None) in ("Union", "UnionType"):
-        yield from (one for part in get_args(annotation) for one in _alternatives(part))
-    else:
-        yield annotation
+def _alternatives(annotations: Iterable[Any]) -> list[Any]:
+    """The types in unions, without Annotated."""
+    kinds = []
+    for annotation in annotations:
+        origin, arguments = get_origin(annotation), get_args(annotation)
+        if origin in (Annotated, Union, UnionType):
+            kinds += _alternatives(arguments[:1] if origin is Annotated else arguments)
+        else:
+            kinds.append(annotation)
+    return kinds
 
 
-def _fields(annotation: Any) -> dict[str, list[Any]]:
-    """The keys of the models in an annotation, each with its types."""
+def _fields(annotations: Iterable[Any]) -> dict[str, list[Any]]:
+    """The keys of the models among these types, each with its own types."""
     fields: dict[str, list[Any]] = {}
-    for model in _alternatives(annotation):
+    for model in _alternatives(annotations):
         if isinstance(model, type) and issubclass(model, BaseModel):
             for name, field in model.model_fields.items():
                 for key in {name, *getattr(field.validation_alias, "choices", [field.validation_alias])} - {None}:
-                    fields.setdefault(key, []).append(field.annotation)
+                    fields.setdefault(key, []).extend(_alternatives([field.annotation]))
     return fields
 
 
-def _respelled(value: Any, annotation: Any, path: tuple[str, ...]) -> Any:
-    """Puts keys into the model's spelling. The keys of a plain mapping are the user's own, and stay."""
-    kinds = list(_alternatives(annotation))
-    if type(value) in (int, float, bool) and str in kinds and not {int, float, bool, Any} & set(kinds):
-        return str(value).lower()  # a sheet named 2024, a column named true
-    inner = [get_args(kind) for kind in kinds if get_origin(kind) and get_args(kind)]
-    if isinstance(value, list) and inner:
-        return [_respelled(item, inner[0][0], path) for item in value]
-    if not isinstance(value, dict):
+def _members(kinds: Iterable[Any]) -> list[Any]:
+    """The types of the items of collections, and of the values of mappings."""
+    return _alternatives(argument for kind in kinds if get_origin(kind) is not Literal for argument in get_args(kind))
+
+
+def _respelled(value: Any, kinds: list[Any], path: tuple[str, ...]) -> Any:
+    """Puts keys and choices into the model's spelling. The keys of a plain mapping are the user's own, and stay."""
+    if Any in kinds:
         return value
-    fields = _fields(annotation)
-    if any(len(arguments) == 2 and arguments[1] is not ... for arguments in inner) or not fields:
-        return {key: _respelled(item, inner[0][-1], path) for key, item in value.items()} if inner else value
+    if isinstance(value, list):
+        return [_respelled(item, _members(kinds), path) for item in value]
+    if isinstance(value, dict):
+        if (fields := _fields(kinds)) and dict not in map(get_origin, kinds):
+            return _respelled_keys(value, fields, path)
+        return {key: _respelled(item, _members(kinds), path) for key, item in value.items()}
+    if isinstance(value, str):
+        named = [*kinds, *_fields(kinds).get("kind", [])]  # a strategy may be given by its kind alone
+        choices = [choice for kind in named if get_origin(kind) is Literal for choice in get_args(kind)]
+        return value if str in kinds else next((one for one in choices if one == _snake_case(value)), value)
+    wants_text = (str in kinds or Path in kinds) and not any(kind in _NOT_TEXT for kind in kinds)
+    if wants_text and type(value) in _NOT_TEXT:
+        return str(value).lower()  # a sheet named 2024, a column named true
+    return value
+
+
+def _respelled_keys(values: dict[Any, Any], fields: dict[str, list[Any]], path: tuple[str, ...]) -> dict[Any, Any]:
     spellings = {name.replace("_", ""): name for name in fields}
     respelled = {}
-    for key, item in value.items():
-        name = spellings.get(_snake_case(str(key)).replace("_", ""), key)
-        if name in respelled:
+    for key, value in values.items():
+        name = spellings.get(_snake_case(str(key)).replace("_", ""))
+        if name is None:
+            respelled[key] = value
+        elif name in respelled:
             raise SettingsError(f"The setting {'.'.join((*path, name))} is given twice.")
-        respelled[name] = _respelled(item, fields[name][0], (*path, name)) if name in fields else item
+        elif value is not None or NoneType in fields[name]:  # a list with every line commented out is left unset
+            respelled[name] = _respelled(value, fields[name], (*path, name))
     return respelled
 
 
 def _explain(errors: list[ErrorDetails], model: type[BaseModel]) -> str:
     # A misspelled key is also a missing one, and the spelling is the cause.
-    error = next((one for one in errors if one["type"] == "extra_forbidden"), errors[0])
-    if error["type"] == "extra_forbidden":
-        return _unknown_key(str(error["loc"][-1]), *_follow(error["loc"][:-1], model))
+    if unknown := next((one["loc"] for one in errors if one["type"] == "extra_forbidden"), None):
+        return _unknown_key(str(unknown[-1]), *_follow(unknown[:-1], model))
+    # Each member of a union complains, and the one that got furthest is the one that was meant.
+    error = max((one for one in errors if one["loc"][:1] == errors[0]["loc"][:1]), key=lambda one: len(one["loc"]))
     name = _follow(error["loc"], model)[0]
     if error["type"] == "missing":
         return f"The setting {name} is required."
@@ -134,26 +154,24 @@ def _explain(errors: list[ErrorDetails], model: type[BaseModel]) -> str:
 
 def _follow(location: tuple[int | str, ...], model: type[BaseModel]) -> tuple[str, list[str]]:
     """The path of a setting and the keys allowed there. Steps that are no field may be the user's data."""
-    path, fields = [], _fields(model)
+    path, fields = [], _fields([model])
     for step in location:
         if isinstance(step, int):
             path.append(f" (item {step + 1})")
         elif step in fields:
             path.append(f".{step}")
-            kinds = [kind for annotation in fields[step] for kind in _alternatives(annotation)]
-            kinds += [argument for kind in kinds for argument in get_args(kind)]
-            fields = {name: types for kind in kinds for name, types in _fields(kind).items()}
+            fields = _fields([*fields[step], *_members(fields[step])])
     return "".join(path).lstrip("."), list(fields)
 
 
 def _unknown_key(key: str, parent: str, known: list[str]) -> str:
     spelled = _snake_case(key)
-    if _SECRET.search(spelled):
+    if _SECRET.search(spelled) and not difflib.get_close_matches(spelled, known, cutoff=0.9):
         return "Settings cannot hold a key or a password; keys come from the environment or a Prefect secret."
     under = f" under {parent}" if parent else ""
     if spelled in known:
         return f"The setting {spelled} does not go with the other settings{under}."
-    near = difflib.get_close_matches(spelled, known, n=1, cutoff=0.6)
+    near = difflib.get_close_matches(spelled, known, n=1, cutoff=0.65)
     # A line that slipped out of a list of names has become a key, so only one that looks like a setting is quoted.
     subject = f"The setting {key!r}" if re.fullmatch(r"[a-z][a-z_-]{0,40}\d?", key) else "A setting"
     if near:

@@ -23,7 +23,7 @@ class InputSettings(Settings):
     """The character between cells, or `tab`. Comma, semicolon, tab and bar are recognized without it."""
     sheet: str | None = None
     """The workbook's sheet, by name or by number from 1. By default the one that has the text column."""
-    header_row: int | None = Field(default=None, ge=0)
+    header_row: int | None = Field(default=None, ge=0, le=1000)
     """The row of column names, counted from 1. With 0 there is none, and the columns are named 1, 2, 3 and so on."""
     format: str | None = None
     """csv, tsv, json, jsonl, parquet, xlsx, text, conll or brat. By default told from the file's name and content."""

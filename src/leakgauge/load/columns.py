@@ -2,16 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
 from leakgauge.load import gold, names
 from leakgauge.load.encodings import without_surrogates
-from leakgauge.load.table import Row, Table
-
-_SAMPLED_ROWS = 100
-_SEARCHED_ROWS = 10_000
+from leakgauge.load.gold.mentions import GoldFormat
+from leakgauge.load.survey import Survey, survey
+from leakgauge.load.table import Table
 
 
 @dataclass(frozen=True)
@@ -20,13 +18,22 @@ class Columns:
 
     id: str | None
     texts: tuple[str, ...]
-    keep: tuple[str, ...] = ()
-    also: tuple[str, ...] = ()
+    keep: tuple[str, ...]
+    also: tuple[str, ...]
+    gold_formats: tuple[GoldFormat, ...]
+    integer_ids: bool
+    dates: tuple[str, ...]
 
 
-def choose_columns(table: Table, file: str, settings: InputSettings, also: Sequence[str]) -> Columns:
+def choose_columns(table: Table, file: str, settings: InputSettings, also: Sequence[str]) -> Columns | None:
+    """None for a table without rows."""
     asked = [*settings.text_column, *settings.keep, *also, *filter(None, [settings.id_column])]
-    present = table.columns if table.columns is not None else _keys_of_first_rows(table, file, asked)
+    seen = Survey(is_empty=False) if table.is_document else survey(table, asked)
+    if seen.is_empty and not table.columns:
+        return None
+    if table.columns is None and not seen.keys and seen.broken:
+        raise InputError(f"{file} has no readable record: {seen.broken.place.lower()} {seen.broken.problem}.")
+    present = list(seen.keys) if table.columns is None else table.columns
 
     def find(wanted: str, option: str) -> str:
         found = names.matches(present, wanted)
@@ -34,44 +41,42 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
             other_causes = "" if table.header_is_sure else ", or set --header-row or --delimiter"
             raise names.missing_column(file, wanted, present, option + other_causes)
         if len(found) > 1 and table.columns is not None:
-            raise InputError(
-                f"{file} has {len(found)} columns named {wanted!r}; rename one, or settle it with {option}."
-            )
+            raise InputError(f"{file} has {len(found)} columns named {wanted!r}; rename all but one.")
         return without_surrogates(found[0])
 
     text_names = settings.text_column or [_first_present(present, gold.TEXT_COLUMNS) or "text"]
     texts = tuple(dict.fromkeys(find(name, "--text-column") for name in text_names))
     id_name = settings.id_column or _first_present([name for name in present if name not in texts], gold.ID_COLUMNS)
     id_column = find(id_name, "--id-column") if id_name else None
-    keep = tuple(column for column in dict.fromkeys(find(name, "--keep") for name in settings.keep))
+    keep = tuple(name for name in dict.fromkeys(find(name, "--keep") for name in settings.keep) if name != id_column)
     for name in also:
         find(name, "--anonymized-column")
-    _refuse_copies_of_the_original(texts, id_column, keep)
-    return Columns(id_column, texts, tuple(name for name in keep if name != id_column), tuple(also))
+    _refuse_copies_of_the_original(texts, id_column, keep, seen)
+    if seen.is_empty:
+        return None
+    not_gold = seen.with_other_values - seen.with_spans
+    return Columns(
+        id_column,
+        texts,
+        keep,
+        tuple(also),
+        gold_formats=tuple(one for one in gold.GOLD_FORMATS if names.fold(one.column) not in not_gold),
+        integer_ids=id_column is None or names.fold(id_column) in seen.with_integers,
+        dates=tuple(name for name in keep if names.fold(name) in seen.with_dates),
+    )
 
 
 def _first_present(present: Collection[str], usual: Sequence[str]) -> str | None:
     return next((name for name in usual if names.matches(present, name)), None)
 
 
-def _keys_of_first_rows(table: Table, file: str, asked: Sequence[str]) -> list[str]:
-    keys: dict[str, None] = {}
-    broken: Row | None = None
-    for count, row in enumerate(islice(table.rows(), _SEARCHED_ROWS), 1):
-        broken = broken or (row if row.problem else None)
-        keys |= dict.fromkeys(row.cells)
-        paths = (name for name in (*asked, *gold.TEXT_COLUMNS) if "." in name)
-        keys |= {path: None for path in paths if names.cell(row.cells, path) is not names.MISSING}
-        if count % _SAMPLED_ROWS == 0 and keys and all(names.matches(keys, name) for name in asked):
-            break
-    if keys:
-        return list(keys)
-    if broken:
-        raise InputError(f"{file} has no readable record: {broken.place.lower()} {broken.problem}.")
-    return [*asked, "text"]
-
-
-def _refuse_copies_of_the_original(texts: Sequence[str], id_column: str | None, keep: Sequence[str]) -> None:
-    for option, copied in [*(("--keep", name) for name in keep), ("--id-column", id_column)]:
-        if copied and any(f"{names.fold(text)}.".startswith(f"{names.fold(copied)}.") for text in texts):
-            raise InputError(f"{option} {copied!r} would copy the text to be anonymized into the output; leave it out.")
+def _refuse_copies_of_the_original(
+    texts: Sequence[str], id_column: str | None, keep: Sequence[str], seen: Survey
+) -> None:
+    copies = [("--keep", name) for name in keep] + ([("--id-column", id_column)] if id_column else [])
+    for option, name in copies:
+        folded = names.fold(name)
+        if any(f"{names.fold(text)}.".startswith(f"{folded}.") for text in texts):
+            raise InputError(f"{option} {name!r} would copy the text to be anonymized into the output; leave it out.")
+        if folded in seen.with_spans or folded == "spans":
+            raise InputError(f"{option} {name!r} would copy gold spans, which point into the original; leave it out.")

@@ -27,7 +27,11 @@ class Sentence:
 
 def is_conll(path: str | Path) -> bool:
     """Whether the path stands for CoNLL files only, by their names or their content."""
-    return all(file.suffix in _SUFFIXES or _recognizes(file, InputSettings()) for file in find_files(path, None))
+    files = find_files(path, None)
+    try:
+        return all(file.suffix in _SUFFIXES or _recognizes(file, InputSettings()) for file in files)
+    except InputError:  # not text
+        return False
 
 
 def read_sentences(path: str | Path) -> Iterator[Sentence]:
@@ -90,14 +94,11 @@ def _fields(line: str) -> list[str]:
 def _is_comment(fields: Sequence[str]) -> bool:
     if not fields or not fields[0].startswith("#") or _TAG.fullmatch(fields[-1]):
         return False
-    return len(fields) != 2 or fields[0] == "#" and not fields[1].isupper()
+    return len(fields) != 2 or (fields[0] == "#" and not fields[1].isupper())
 
 
 def _recognizes(file: InputFile, settings: InputSettings) -> bool:
-    try:
-        head = file.head(8192)
-    except InputError:
-        return False
+    head = file.head(8192)
     lines = re.split(r"\r\n?|\n", head)[: -1 if len(head) == 8192 else None]
     rows = [fields for fields in map(_fields, lines) if fields and not _is_comment(fields)]
     tagged = [fields for fields in rows if 2 <= len(fields) <= 12 and _TAG.fullmatch(fields[-1])]

@@ -21,7 +21,9 @@ _BYTE_ORDER_MARKS = (
 )
 # What other code pages look like when read as Windows-1252: unassigned bytes, whole words of accented letters,
 # symbols inside a word, and accented capitals after a small letter.
-_NOT_WESTERN = re.compile(r"\ufffd|[À-ÿ]{4,}|[a-z][‚ƒ„†‡ˆ‰‹˜¡¢£¤¥¦§¨©ª¯±³µ¶¸¹¼½¾¿]+[a-z]|[a-z][À-ÖØ-ÞŠŒŽŸ]|[ÃÂ][¡-¿]")
+_NOT_WESTERN = re.compile(
+    r"\ufffd|ÿþ|[À-ÿ]{4,}|[a-z][‚ƒ„†‡ˆ‰‹˜¡¢£¤¥¦§¨©ª¯±³µ¶¸¹¼½¾¿]+[a-z]|[a-z][À-ÖØ-ÞŠŒŽŸ]|[ÃÂ][¡-¿]"
+)
 _SAMPLE_BYTES = 2**18
 
 
@@ -50,9 +52,9 @@ def detect(chunks: Iterator[bytes], name: str, given: str | None = None) -> str:
             return encoding
     if given in ("utf-16", "utf-32"):  # without a mark, Python needs to be told the byte order
         return f"{given}-be" if head.startswith(b"\0") else f"{given}-le"
-    if encoding := given or _wide_encoding(head[:4096]) or "":
-        return encoding
-    if len(re.findall(rb"[\x00-\x08\x0e-\x19]", head[:4096])) > max(16, len(head[:4096]) // 20):
+    if known := given or _wide_encoding(head[:4096]):
+        return known
+    if len(re.findall(rb"[\x00-\x08\x0e-\x19]+", head[:4096])) > max(16, len(head[:4096]) // 20):
         raise InputError(f"{name} is not a text file; if it is one, name its encoding with --encoding.")
     sample = _sample_unless_utf8(chain([head], chunks))
     return "utf-8" if sample is None else _single_byte_encoding(sample, name)
@@ -65,7 +67,7 @@ def _wide_encoding(head: bytes) -> str | None:
     if re.match(rb"(?s)(?:\x00\x00..){2}", head) and head[3]:
         return "utf-32-be"
     even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > max(1, len(head) // 16, 4 * min(even, odd)):
+    if max(even, odd) > max(1, len(head) // 8, 4 * min(even, odd)):
         return "utf-16-le" if odd > even else "utf-16-be"
     return None
 

@@ -24,6 +24,7 @@ class InputFile:
     given_encoding: str | None = None
     root: Path | None = None
     """The folder that it was found in."""
+    number: int = 1
 
     @property
     def relative_path(self) -> Path:

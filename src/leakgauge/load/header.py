@@ -15,7 +15,11 @@ class Header:
     number: int
     """The line or row that it starts on; 0 when the file has none."""
     columns: tuple[str, ...]
-    has_text: bool
+    text_index: int | None
+
+    @property
+    def has_text(self) -> bool:
+        return self.text_index is not None
 
     def row(self, place: str, cells: Sequence[object]) -> Row | None:
         """None for a row that is no record: an empty one, or the header again where files were joined."""
@@ -38,7 +42,8 @@ def find_header(grid: Sequence[tuple[int, Sequence[object]]], settings: InputSet
     wanted = settings.text_column[:1] or gold.TEXT_COLUMNS
 
     def header(number: int, columns: tuple[str, ...]) -> Header:
-        return Header(number, columns, any(names.matches(columns, name) for name in wanted))
+        places = (columns.index(found) for name in wanted for found in names.matches(columns, name))
+        return Header(number, columns, next(places, None))
 
     if settings.header_row == 0:
         width = max(len(cells) for _, cells in rows)
@@ -52,7 +57,7 @@ def find_header(grid: Sequence[tuple[int, Sequence[object]]], settings: InputSet
     ]
     if candidates:  # a title may be the column's own name, alone on its line
         return next((found for found in candidates if _filled(found.columns) > 1), candidates[0])
-    return Header(*max(rows[:5], key=lambda row: _filled(row[1])), has_text=False)
+    return Header(*max(rows[:5], key=lambda row: _filled(row[1])), text_index=None)
 
 
 def _continues_table(

@@ -1,5 +1,6 @@
 """Records for the Python API, from a path, a DataFrame or a list of strings."""
 
+import glob
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -28,32 +29,40 @@ def records_from(
         return open_source(data, settings, also).records()
     table = _table(data, settings)
     columns = choose_columns(table, "The data", settings, also)
-    return to_records((row, columns) for row in table.rows())
+    return to_records((row, columns) for row in table.rows()) if columns else iter(())
 
 
 def _may_be_a_path(given: str) -> bool:
     """A text that was passed by mistake must not be quoted as a missing file."""
-    if os.path.exists(os.path.expanduser(given)):  # noqa: PTH110, PTH111 (pathlib raises on a long name)
+    path = os.path.expanduser(given[:4096].replace("\0", " "))  # noqa: PTH111 (Path.expanduser raises on "~5 people")
+    if os.path.exists(path) or (known_suffix(given) and len(given.split()) == 1):  # noqa: PTH110 (raises on long names)
         return True
-    return "*" in given or known_suffix(given) if len(given.split()) == 1 else "/*" in given
+    return any(glob.iglob(path, recursive=True))  # noqa: PTH207
 
 
 def _table(data: Any, settings: InputSettings) -> Table:
     pandas = sys.modules.get("pandas")  # a DataFrame cannot exist unless pandas is loaded
     if pandas and isinstance(data, pandas.DataFrame):
-        columns = tuple(map(str, data.columns))
+        frame = data.reset_index() if data.index.name is not None and data.index.name not in data.columns else data
+        columns = tuple(map(str, frame.columns))
 
         def rows() -> Iterator[Row]:
-            for number, cells in enumerate(data.itertuples(index=False, name=None), 1):
+            for number, cells in enumerate(frame.itertuples(index=False, name=None), 1):
                 yield Row(f"Row {number}", dict(zip(columns, map(_plain, cells), strict=True)))
 
         return Table(rows, "jsonl", columns)
     if not isinstance(data, Iterable) or isinstance(data, bytes | Mapping):
         raise InputError("The data must be a path, a DataFrame or a list of strings.")
     column = settings.text_column[0] if settings.text_column else "text"
-    items = [item if isinstance(item, dict) else {column: _plain(item)} for item in data]
-    cells = [{str(key): value for key, value in item.items()} for item in items]
-    return Table(lambda: (Row(f"Row {number}", row) for number, row in enumerate(cells, 1)), "jsonl")
+    items = [_row(f"Item {number}", _plain(item), column) for number, item in enumerate(data, 1)]
+    return Table(lambda: iter(items), "jsonl")
+
+
+def _row(place: str, item: object, column: str) -> Row:
+    if isinstance(item, Mapping):
+        return Row(place, {str(key): _plain(value) for key, value in item.items()})
+    is_text = isinstance(item, str | bytes | int | float | None)
+    return Row(place, {column: item}) if is_text else Row(place, problem="is not a string")
 
 
 def _plain(value: object) -> object:

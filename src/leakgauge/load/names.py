@@ -11,12 +11,11 @@ from leakgauge.errors import InputError
 MISSING = object()
 
 # A file without a header has data where the names should be, so only names made of these words are ever shown.
-_COLUMN_WORDS = frozenset(
-    "id key no number row index uuid text body message content comment comments note notes description subject title "
-    "summary review feedback transcript question answer prompt response input output query reply document doc full "
-    "source raw original anonymized redacted masked clean ticket case customer user patient record name first last "
-    "email phone address date time created updated at status type category channel label labels language spans "
-    "entities data meta".split()
+_COLUMN_WORD = re.compile(
+    r"(?:id|key|no|number|row|index|uuid|text|body|message|content|comment|note|description|subject|title|summary"
+    r"|review|feedback|transcript|question|answer|prompt|response|input|output|query|reply|document|doc|full|source"
+    r"|raw|original|anonymized|redacted|masked|clean|ticket|case|customer|user|patient|record|name|first|last|email"
+    r"|phone|address|date|time|created|updated|at|status|type|category|channel|label|language|span|entities|data)s?\d?"
 )
 
 
@@ -58,4 +57,4 @@ def missing_column(file: str, wanted: str, columns: Collection[str], option: str
 
 
 def _is_plainly_a_column(name: str) -> bool:
-    return _COLUMN_WORDS.issuperset(re.split(r"[ _.-]|(?<=[a-z]) ?(?=\d$)", name.casefold()))
+    return all(map(_COLUMN_WORD.fullmatch, re.split(r"[ _.-]", name.casefold())))

@@ -27,7 +27,7 @@ def find_files(given: str | Path, encoding: str | None) -> list[InputFile]:
     if not found:
         raise InputError(f"There are no files to read in {given}.")
     return [
-        InputFile(file, f"File {number} (in name order) of {given}", encoding, root)
+        InputFile(file, f"File {number} (in name order) of {given}", encoding, root, number)
         for number, file in enumerate(sorted(found, key=_natural_order), 1)
     ]
 

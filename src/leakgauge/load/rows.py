@@ -26,7 +26,7 @@ def to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool = False
                     raise RowError(row.problem)
                 extra = extra or _extra(row.cells, columns)
                 text = _text(row.cells, column, columns)
-                spans = gold.spans_in(row.cells, text, column, only_text=len(columns.texts) == 1)
+                spans = gold.spans_in(row.cells, columns.gold_formats, text, column, only_text=len(columns.texts) == 1)
                 record = replace(record, text=text, gold=spans, extra=extra)
             except GoldError as error:
                 message = f"The gold of row {number} ({row.place.lower()}) {error}."
@@ -56,5 +56,8 @@ def _text(cells: Mapping[str, object], column: str, columns: Columns) -> str:
 
 
 def _extra(cells: Mapping[str, object], columns: Columns) -> dict[str, object]:
+    for name in columns.also:
+        if names.cell(cells, name) is names.MISSING:
+            raise RowError(f"has no {name!r}")
     kept = {name: as_json(names.cell(cells, name)) for name in columns.keep}
     return kept | {name: as_text(names.cell(cells, name), name) for name in columns.also}

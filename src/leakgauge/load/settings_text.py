@@ -21,7 +21,9 @@ class SettingsTextError(Exception):
 def parse_settings(text: str, respell: Callable[[str], str]) -> dict[str, Any]:
     """`respell` is applied to the top-level keys."""
     text = re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
-    text = _json_as_yaml(text) if text.lstrip().startswith("{") else _without_tabs(text)
+    text = re.sub(r"(?m)^```\w* *$", "", text)  # pasted with the fence around it
+    uncommented = re.sub(r"(?m)^[ \t]*//.*", "", text)
+    text = _json_as_yaml(uncommented) if uncommented.lstrip().startswith("{") else _without_tabs(text)
     try:
         values = _Builder(yaml.parse(text, _LOADER), respell).document()
     except yaml.YAMLError as error:
@@ -35,7 +37,8 @@ def parse_settings(text: str, respell: Callable[[str], str]) -> dict[str, Any]:
 
 def _without_tabs(text: str) -> str:
     """Tabs, and the no-break spaces of a pasted web page, indent as spaces do."""
-    text = re.sub(r"(?m)^[ \t\xa0]+", lambda indent: indent[0].replace("\xa0", " ").expandtabs(4), text)
+    step = min(map(len, re.findall(r"(?m)^ +(?=[^\s#])", text)), default=2)
+    text = re.sub(r"(?m)^[ \t\xa0]+", lambda indent: indent[0].replace("\xa0", " ").expandtabs(min(step, 8)), text)
     return re.sub(r"(?m)^( *(?:[\w -]+:|-))\xa0", r"\1 ", text)
 
 
@@ -43,7 +46,8 @@ def _json_as_yaml(text: str) -> str:
     """JSON is YAML, but for tabs and the surrogate pairs in which it escapes an emoji."""
 
     def joined(escape: re.Match[str]) -> str:
-        return f"\\U{ord(json.loads(f'{chr(34)}{escape[0]}{chr(34)}')):08x}" if len(escape[0]) > 2 else escape[0]
+        character = json.loads(f'"{escape[0]}"')
+        return escape[0] if character == "\\" else f"\\U{ord(character):08x}"
 
     return re.sub(r"(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", joined, text.replace("\t", " "))
 
@@ -72,8 +76,8 @@ def _scalar(event: Any) -> object:
     text: str = event.value
     if event.style or event.tag:
         return text
-    if text.lower() in _WORDS:
-        return _WORDS[text.lower()]
+    if text in _WORDS:
+        return _WORDS[text]
     if re.fullmatch(r"0|-?[1-9]\d{0,17}", text, re.ASCII):
         return int(text)
     return float(text) if re.fullmatch(r"-?\d+\.\d+", text) and str(float(text)) == text else text

@@ -1,14 +1,12 @@
 """Opens a file, a folder or a pattern as one stream of records."""
 
-import datetime
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.load import gold, names
+from leakgauge.load import names
 from leakgauge.load.columns import Columns, choose_columns
 from leakgauge.load.files import InputFile
 from leakgauge.load.formats import open_tables
@@ -16,8 +14,6 @@ from leakgauge.load.layout import Layout
 from leakgauge.load.rows import to_records
 from leakgauge.load.table import Row, Table
 from leakgauge.records import Record
-
-_SAMPLED_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -29,65 +25,55 @@ class _Part:
 
 @dataclass(frozen=True)
 class Source:
-    files: list[Path]
+    files: list[Path] = field(repr=False)
     """Every file that the records depend on."""
     layout: Layout
-    _parts: list[_Part]
+    _parts: list[_Part] = field(repr=False)
 
     def records(self, *, strict_gold: bool = False) -> Iterator[Record]:
         """Streams from the start each time. Rows are numbered on from one file to the next."""
         return to_records(self._rows(), strict_gold=strict_gold)
 
     def _rows(self) -> Iterator[tuple[Row, Columns]]:
-        for number, part in enumerate(self._parts, 1):
+        first = self._parts[0].columns
+        for part in self._parts:
+            # Every record goes by the first file's spelling of the names, as the layout does.
+            columns = replace(part.columns, texts=first.texts, keep=first.keep)
             for row in part.table.rows():
-                yield replace(row, place=f"{row.place} of file {number}") if part.file.root else row, part.columns
+                yield replace(row, place=f"{row.place} of file {part.file.number}") if part.file.root else row, columns
 
 
 def open_source(path: str | Path, settings: InputSettings, also: Sequence[str] = ()) -> Source:
     """Raises InputError for whatever can be known before the records are read."""
     tables = open_tables(path, settings)
     parts = [
-        _Part(file, table, choose_columns(table, file.name, settings, also))
+        _Part(file, table, columns)
         for file, table in tables
-        if next(table.rows(), None) or table.columns
+        if (columns := choose_columns(table, file.name, settings, also))
     ]
-    parts = [part for part in parts if next(part.table.rows(), None)]
     if not parts:
         raise InputError(f"{path} holds no records.")
-    first = parts[0].columns
     for part in parts:
-        if list(map(names.fold, part.columns.texts)) != list(map(names.fold, first.texts)):
-            raise InputError(f"{part.file.name} has another text column than the first file; set --text-column.")
-    parts = [replace(part, columns=replace(first, id=part.columns.id)) for part in parts]
+        if list(map(names.fold, part.columns.texts)) != list(map(names.fold, parts[0].columns.texts)):
+            raise InputError(f"{part.file.name} has another text column than the first file; run them separately.")
     files = [found for file, table in tables for found in (file.path, *table.companions)]
     return Source(files, _layout(parts[0], settings), parts)
 
 
 def _layout(part: _Part, settings: InputSettings) -> Layout:
     file, table, columns = part.file, part.table, part.columns
-    sample = [row.cells for row in islice(table.rows(), _SAMPLED_ROWS) if not row.problem] if columns.keep else []
-    for name in columns.keep:
-        if any(gold.is_gold_column(cells, name) for cells in sample):
-            raise InputError(f"--keep {name!r} would copy gold spans, which quote the original; leave it out.")
-
-    def holds(name: str, kind: type) -> bool:
-        rows = islice(table.rows(), _SAMPLED_ROWS)
-        return any(isinstance(names.cell(row.cells, name), kind) for row in rows)
-
     output = "texts" if table.output == "text" and file.root else table.output
-    id_column = columns.id or _unused("id", (*columns.texts, *columns.keep))
     return Layout(
         format=output,
         suffix=_suffix(output, file),
-        id_column=id_column,
+        id_column=columns.id or _unused("id", (*columns.texts, *columns.keep)),
         text_columns=columns.texts,
         keep=columns.keep,
         delimiter=table.delimiter,
         byte_order_mark=table.byte_order_mark,
-        integer_ids=columns.id is None or holds(columns.id, int),
-        numbered=table.ids_are_file_names and settings.id_column is None,
-        date_columns=tuple(name for name in columns.keep if holds(name, datetime.date)),
+        integer_ids=columns.integer_ids,
+        numbered=table.is_document and settings.id_column is None,
+        date_columns=columns.dates,
         arrow_schema=table.arrow_schema((*filter(None, [columns.id]), *columns.keep)) if table.arrow_schema else "",
     )
 
@@ -96,7 +82,7 @@ def _suffix(output: str, file: InputFile) -> str:
     if output == "texts":
         return ""
     suffix = ".txt" if output == "text" else f".{output}"
-    return f"{suffix}.gz" if file.compressed and output not in ("xlsx", "parquet") else suffix
+    return f"{suffix}.gz" if output not in ("xlsx", "parquet") and file.compressed else suffix
 
 
 def _unused(name: str, taken: Sequence[str]) -> str:

@@ -34,7 +34,8 @@ class Table:
     delimiter: str = ","
     byte_order_mark: bool = False
     arrow_schema: Callable[[tuple[str, ...]], str] | None = None
-    ids_are_file_names: bool = False
+    is_document: bool = False
+    """The file is one record, and its name is the id."""
     companions: tuple[Path, ...] = ()
     """Other files that the rows are read from."""
 

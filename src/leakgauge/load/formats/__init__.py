@@ -1,6 +1,7 @@
 """The file formats, and how a file is matched to one."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
@@ -38,7 +39,8 @@ def open_tables(path: str | Path, settings: InputSettings) -> list[tuple[InputFi
     asked = _named(settings.format) if settings.format else None
     if files[0].root:
         files = _data_files(brat.without_annotations(files), asked, path)
-    return [(file, (asked or _format_of(file, settings)).open(file, settings)) for file in files]
+    chosen = asked or _format_of(files, settings)
+    return [(file, chosen.open(file, settings)) for file in files]
 
 
 def _named(name: str) -> Format:
@@ -51,32 +53,30 @@ def _named(name: str) -> Format:
 
 def _data_files(files: list[InputFile], asked: Format | None, path: str | Path) -> list[InputFile]:
     """The files of a folder that are of one format. One anonymized file cannot match several."""
-    kinds = {file: brat.BRAT if brat.is_document(file) else _BY_SUFFIX.get(file.suffix) for file in files}
+    kinds = {file: text.TEXT if file.suffix == ".ann" else _BY_SUFFIX.get(file.suffix) for file in files}
     present = {kind.name for kind in kinds.values() if kind}
-    if "brat" in present and asked in (None, brat.BRAT, text.TEXT):
-        kinds = {file: brat.BRAT if kind is text.TEXT else kind for file, kind in kinds.items()}
-        present.discard("text")
-        asked = asked and brat.BRAT
     if not asked and len(present) > 1:
         raise InputError(
             f"{path} holds files of several formats ({', '.join(sorted(present))}); "
             "choose one with --format or with a pattern such as '*.csv'."
         )
-    chosen = [file for file, kind in kinds.items() if kind and asked in (None, kind)] or files
-    if len(chosen) < len(files):
-        logger.warning(
-            "%d of the %d files are of another format and are not read.", len(files) - len(chosen), len(files)
-        )
+    wanted = text.TEXT if asked is brat.BRAT else asked
+    chosen = [file for file, kind in kinds.items() if kind and wanted in (None, kind)] or files
+    if left := len(files) - len(chosen):
+        logger.warning("Not read, as they are of another format: %d of the %d files.", left, len(files))
     return chosen
 
 
-def _format_of(file: InputFile, settings: InputSettings) -> Format:
-    by_name = _BY_SUFFIX.get(file.suffix)
-    if by_name and file.suffix not in (".txt", ".tsv"):
-        candidates = [parquet.PARQUET, xlsx.XLSX]  # binary signatures outrank a name
-    else:
-        candidates = FORMATS
-    found = next((one for one in candidates if one.recognizes and one.recognizes(file, settings)), by_name)
-    if not found:
-        raise InputError(f"The format of {file.name} is not known; name it with --format ({_NAMES}).")
-    return found
+def _format_of(files: list[InputFile], settings: InputSettings) -> Format:
+    """One for all the files, so that a note that happens to look like a table is still read as a note."""
+    if any(map(brat.is_document, files)):
+        return brat.BRAT
+    by_name = _BY_SUFFIX.get(files[0].suffix)
+    is_vague = by_name is None or files[0].suffix in (".txt", ".tsv")
+    for one in FORMATS if is_vague else (parquet.PARQUET, xlsx.XLSX):  # a binary signature outranks a name
+        with suppress(InputError):  # whoever opens the file will say what is wrong with it
+            if one.recognizes and all(one.recognizes(file, settings) for file in files):
+                return one
+    if not by_name:
+        raise InputError(f"The format of {files[0].name} is not known; name it with --format ({_NAMES}).")
+    return by_name

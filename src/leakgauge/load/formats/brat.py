@@ -15,7 +15,7 @@ from leakgauge.load.table import Format, Row, RowError, Table
 _ENTITY = re.compile(r"T\S*\s+(?P<label>\S+) (?P<offsets>\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(?P<value>.*))?")
 
 
-def is_document(file: InputFile, settings: InputSettings | None = None) -> bool:
+def is_document(file: InputFile) -> bool:
     return file.suffix == ".ann" or (file.suffix == ".txt" and file.path.with_suffix(".ann").is_file())
 
 
@@ -58,7 +58,8 @@ def _document(document: InputFile, annotations: InputFile) -> dict[str, object]:
 
 
 def _open(file: InputFile, settings: InputSettings) -> Table:
-    document, annotations = (replace(file, path=file.path.with_suffix(suffix)) for suffix in (".txt", ".ann"))
+    document = replace(file, path=file.path.with_suffix(".txt")) if file.suffix == ".ann" else file
+    annotations = replace(file, path=file.path.with_suffix(".ann"))
     if not document.path.is_file():
         raise InputError(f"{file.name} is brat annotation without a .txt file of the same name.")
 
@@ -71,7 +72,7 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
         yield row
 
     companions = tuple(one.path for one in (document, annotations) if one.path != file.path and one.path.is_file())
-    return Table(rows, "jsonl", ("id", "text", "spans"), ids_are_file_names=True, companions=companions)
+    return Table(rows, "jsonl", ("id", "text", "spans"), is_document=True, companions=companions)
 
 
-BRAT = Format("brat", (".ann",), _open, is_document)
+BRAT = Format("brat", (".ann",), _open)

@@ -13,6 +13,10 @@ NO_DELIMITER = "\udfff"
 _BAD_QUOTE = "has a quote that is not closed, or not doubled inside its cell"
 
 
+def _size(line: Line) -> int:
+    return len(line[1] or "") + 10  # an empty line takes memory too
+
+
 class _Feed:
     """Hands lines to the csv module, and remembers those of the current row so that they can be read again."""
 
@@ -29,10 +33,10 @@ class _Feed:
     def __next__(self) -> str:
         if not self._waiting:
             self._waiting.append(next(self._lines))
-            self._credit += 4
+            self._credit += 4 * _size(self._waiting[0])
         self.taken.append(self._waiting.popleft())
         line = self.taken[-1][1]
-        self.size += len(line or "") + 10  # an empty line takes memory too
+        self.size += _size(self.taken[-1])
         if line is None or self.size > limits.ROW_CHARACTERS:
             raise csv.Error
         return line
@@ -40,19 +44,19 @@ class _Feed:
     def start_row(self) -> None:
         self.taken, self.size = [], 0
 
-    def reread_after(self, kept: int) -> None:
-        again = self.taken[kept:]
-        if len(again) <= self._credit:
-            self._credit -= len(again)
+    def reread_all_but_first(self) -> None:
+        again = self.taken[1:]
+        if (cost := sum(map(_size, again))) <= self._credit:
+            self._credit -= cost
             self._waiting.extendleft(reversed(again))
-            del self.taken[kept:]
+            del self.taken[1:]
 
 
-def split_rows(lines: Iterator[Line], delimiter: str) -> Iterator[tuple[int, list[str] | str]]:
-    """Each row's first line number, with its cells or with what is wrong."""
+def split_rows(lines: Iterator[Line], delimiter: str, *, spaced: bool) -> Iterator[tuple[int, list[str] | str]]:
+    """Each row's first line number, with its cells or with what is wrong. `spaced` is for `a, "b"`."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     feed = _Feed(lines)
-    reader = csv.reader(feed, delimiter=delimiter, strict=True, skipinitialspace=delimiter in ",;|")
+    reader = csv.reader(feed, delimiter=delimiter, strict=True, skipinitialspace=spaced)
     while True:
         feed.start_row()
         cells: list[str] | str
@@ -68,29 +72,28 @@ def split_rows(lines: Iterator[Line], delimiter: str) -> Iterator[tuple[int, lis
 
 def _recover(feed: _Feed, delimiter: str) -> list[str] | str:
     first = feed.taken[0][1]
-    if first is None:
+    if first is None or _size(feed.taken[0]) > limits.ROW_CHARACTERS:
         return limits.too_long(limits.ROW_CHARACTERS)
     too_long = feed.size > limits.ROW_CHARACTERS
-    feed.reread_after(1)
-    if first.count('"') % 2 and (last := _rest_of_broken_cell(feed, delimiter)):
-        problem = limits.too_long(limits.ROW_CHARACTERS) if too_long else _BAD_QUOTE
-        return f"{problem} (the row runs to line {last})"
+    problem = f"{_BAD_QUOTE}, or {limits.too_long(limits.ROW_CHARACTERS)}" if too_long else _BAD_QUOTE
+    feed.reread_all_but_first()
+    if first.count('"') % 2 and len(feed.taken) == 1 and not _reaches_closing_quote(feed, delimiter):
+        feed.reread_all_but_first()
+    if len(feed.taken) > 1:
+        return f"{problem} (the row runs to line {feed.taken[-1][0]})"
     if delimiter in ("\t", NO_DELIMITER):  # such files are often written with no quoting at all
         return first.rstrip("\r\n").split(delimiter)
-    return _BAD_QUOTE
+    return problem
 
 
-def _rest_of_broken_cell(feed: _Feed, delimiter: str) -> int | None:
-    """Pass over the further lines of a broken cell, if it has any. Read as rows, their text would become ids."""
+def _reaches_closing_quote(feed: _Feed, delimiter: str) -> bool:
+    """Takes the further lines of a broken cell, if it has any. Read as rows, their text would become ids."""
     feed.size = 0
     try:
         line = next((line for line in feed if line.count('"') % 2), "")
     except csv.Error:
-        line = ""
-    before, quote, after = line.partition('"') if line.count('"') == 1 else line.rpartition('"')
-    closes = bool(quote) and (not after.strip() or after.startswith(delimiter))
-    opens = line.lstrip().startswith('"') or f'{delimiter}"' in before + quote
-    if closes and not (opens and after.strip()):
-        return feed.taken[-1][0]
-    feed.reread_after(1)
-    return None
+        return False
+    before, quote, after = line.partition('"')
+    if not before.strip() or before.rstrip(" ").endswith(delimiter):  # where a cell's opening quote stands
+        return bool(quote) and (not after.strip() or after.startswith(delimiter))
+    return line.rstrip().endswith('"') or f'"{delimiter}' in line

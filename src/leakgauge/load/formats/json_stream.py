@@ -8,8 +8,7 @@ from typing import IO
 from leakgauge.errors import InputError
 from leakgauge.load import limits
 
-_STRING = r'"(?:[^"\\]++|\\.)*+'
-_TOKEN = re.compile(rf'{_STRING}"?|[\[\]{{}},]', re.DOTALL)
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _REST_OF_STRING = re.compile(r'(?:[^"\\]++|\\.)*+("?)', re.DOTALL)
 _MARK = re.compile(r'["\[\]{},]')
 _STEP = {"[": 1, "{": 1, "]": -1, "}": -1}
@@ -32,16 +31,18 @@ class _Item:
     def __init__(self) -> None:
         self._pieces: list[str] = []
         self._size = 0
+        self.number = 1
 
     def add(self, piece: str) -> None:
         self._size += len(piece)
-        if self._size <= limits.ROW_CHARACTERS:
+        if piece and self._size <= limits.ROW_CHARACTERS:
             self._pieces.append(piece)
 
     def take(self) -> Iterator[str | None]:
         source = "".join(self._pieces) if self._size <= limits.ROW_CHARACTERS else None
         self._pieces, self._size = [], 0
         if source is None or source.strip(" \t\r\n\x1a"):
+            self.number += 1
             yield source
 
 
@@ -63,7 +64,7 @@ def split_values(text: IO[str], name: str) -> Iterator[str | None]:
         if depth > 1000 * limits.NESTING:
             raise InputError(f"{name} is nested deeper than the limit of {limits.NESTING} levels.")
     if depth or in_array:  # nobody can tell how many records are missing
-        raise InputError(f"{name} is not valid JSON: it is cut off, or a quote or a bracket is not closed.")
+        raise InputError(f"{name} is cut off at item {item.number}, or a quote or a bracket there is not closed.")
     yield from item.take()
 
 

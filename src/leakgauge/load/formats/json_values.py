@@ -40,26 +40,26 @@ def _parse(source: str | None) -> object:
         raise RowError("is not valid JSON") from None
 
 
-def _row(place: str, source: str | None, column: str) -> Row:
+def _row(place: str, source: str | None, column: str | None) -> Row:
+    """`column` names the text in a file of bare strings."""
     try:
-        return _row_of_value(place, _parse(source), column)
+        value = _parse(source)
     except RowError as error:
         return Row(place, problem=str(error))
+    return _row_of_value(place, {column: value} if column and isinstance(value, str) else value)
 
 
-def _row_of_value(place: str, value: object, column: str) -> Row:
-    if isinstance(value, str):
-        return Row(place, {column: value})
+def _row_of_value(place: str, value: object) -> Row:
     return Row(place, value) if isinstance(value, dict) else Row(place, problem="is not a JSON object")
 
 
-def _lines(file: InputFile, column: str) -> Iterator[Row]:
+def _lines(file: InputFile, column: str | None) -> Iterator[Row]:
     for number, line in file.lines():
         if line is None or line.strip(_BLANK):
             yield _row(f"Line {number}", line, column)
 
 
-def _values(file: InputFile, column: str) -> Iterator[Row]:
+def _values(file: InputFile, column: str | None) -> Iterator[Row]:
     with file.open_text() as text:
         for number, source in enumerate(split_values(text, file.name), 1):
             yield _row(f"Item {number}", source, column)
@@ -77,39 +77,37 @@ def _unwrapped(row: Row, settings: InputSettings, name: str) -> list[object] | N
     lists = [
         value
         for key, value in row.cells.items()
-        if isinstance(value, list) and any(map(has_text, value)) and not gold.is_gold_column(row.cells, key)
+        if isinstance(value, list) and any(map(has_text, value)) and not gold.holds_spans(key, value)
     ]
     if len(lists) > 1:
         raise InputError(f"{name} holds {len(lists)} lists of records; save each as a file of its own.")
     return lists[0] if lists else None
 
 
-def _is_one_value_a_line(file: InputFile) -> bool:
+def _is_one_value_a_line(file: InputFile, head: str) -> bool:
     """Any of the first lines may be the broken one, so one whole object at the margin is enough."""
-    head = file.head().lstrip(_BLANK)
-    if re.match(r"\[\s*(?:[{\"\]]|$)", head):
-        return False
     lines = islice((line for _, line in file.lines() if line is None or line.strip(_BLANK)), 20)
-    whole = (line is None or (line[0] in '{"' and not _row("", line, "").problem) for line in lines)
-    return any(whole) or not re.match(r"\{\s*\n|\[", head.replace("\r", "\n"))
+    if re.match(r"\[\s*\{" if file.suffix in JSON_LINES.suffixes else r"\[", head):
+        return False
+    whole = (line is None or (line[0] == "{" and not _row("", line, None).problem) for line in lines)
+    return any(whole) or not head.startswith(("{", "["))
 
 
 def _open(file: InputFile, settings: InputSettings) -> Table:
-    column = settings.text_column[0] if settings.text_column else "text"
-    by_line = _is_one_value_a_line(file)
+    head = file.head().lstrip(_BLANK)
+    column = (*settings.text_column, "text")[0] if re.match(r'\[?\s*"', head) else None
+    by_line = _is_one_value_a_line(file, head)
     table = Table(lambda: (_lines if by_line else _values)(file, column), "json" if file.suffix == ".json" else "jsonl")
     first = list(islice(table.rows(), 2))
     if by_line and len(first) > 1:
         return replace(table, output="jsonl")
     if len(first) == 1 and (items := _unwrapped(first[0], settings, file.name)):
-        rows = [_row_of_value(f"Item {number}", item, column) for number, item in enumerate(items, 1)]
+        rows = [_row_of_value(f"Item {number}", item) for number, item in enumerate(items, 1)]
         return replace(table, rows=lambda: iter(rows))
     return table
 
 
 def _recognizes(file: InputFile, settings: InputSettings) -> bool:
-    if file.suffix == ".txt" and file.root:
-        return False
     return bool(re.match(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', file.head(4096)))
 
 

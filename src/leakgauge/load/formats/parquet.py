@@ -11,6 +11,8 @@ from leakgauge.load import limits
 from leakgauge.load.files import InputFile
 from leakgauge.load.table import Format, Row, Table
 
+_BATCH_BYTES = 2**28
+
 
 @contextmanager
 def _reader(file: InputFile) -> Iterator[Any]:
@@ -60,7 +62,7 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
         ]
     limits.check_unpacked(file.name, file.path.stat().st_size, sum(sizes))
     # A dictionary lets every row repeat a value as large as its whole column chunk.
-    batch_size = max(1, min(256, limits.UNPACKED_BYTES // max(1, *sizes, 1)))
+    batch_size = max(1, min(256, _BATCH_BYTES // max([1, *sizes])))
 
     def types_of(wanted: tuple[str, ...]) -> str:
         fields = [one for one in schema if one.name in wanted]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from leakgauge.config.input import InputSettings
+from leakgauge.errors import InputError
 from leakgauge.load import encodings, limits
 from leakgauge.load.files import InputFile
 from leakgauge.load.table import Format, Row, RowError, Table
-from leakgauge.errors import InputError
 
 
 def whole_text(file: InputFile) -> str:
@@ -33,7 +33,7 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
             row = Row("The text", cells, str(error))
         yield row
 
-    return Table(rows, "text", ("id", "text"), ids_are_file_names=True)
+    return Table(rows, "text", ("id", "text"), is_document=True)
 
 
 TEXT = Format("text", (".txt", ".text", ".md", ".log"), _open)

@@ -22,7 +22,7 @@ _LAST_ROW = 1_048_576
 
 
 @contextmanager
-def _workbook(file: InputFile) -> Iterator[Any]:
+def _workbook(file: InputFile, *, results: bool = False) -> Iterator[Any]:
     import openpyxl
 
     if file.head_bytes(4) == _OLD_OR_ENCRYPTED:
@@ -32,7 +32,7 @@ def _workbook(file: InputFile) -> Iterator[Any]:
             unpacked = sum(member.file_size for member in zipfile.ZipFile(stream).infolist())
             limits.check_unpacked(file.name, file.path.stat().st_size, unpacked)
             with warnings.catch_warnings(action="ignore"):
-                workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+                workbook = openpyxl.load_workbook(stream, read_only=True, data_only=results, keep_links=False)
             with closing(workbook):
                 yield workbook
         except LeakgaugeError:
@@ -41,21 +41,39 @@ def _workbook(file: InputFile) -> Iterator[Any]:
             raise InputError(f"{file.name} is not an xlsx workbook, or is damaged.") from None
 
 
-def _grid(sheet: Any) -> Iterator[tuple[int, list[object]]]:
+def _cells(sheet: Any, width: int | None) -> Iterator[tuple[int, Any]]:
     sheet.reset_dimensions()  # some writers state a smaller size than they fill
-    rows = sheet.iter_rows()
+    rows = sheet.iter_rows(max_col=width)
     for number in range(1, _LAST_ROW + 1):
         with warnings.catch_warnings(action="ignore"):  # a warning about a cell quotes it
             cells = next(rows, None)
         if cells is None:
             return
-        yield number, [_shown(cell) for cell in cells]
+        yield number, cells
     if next(rows, None) is not None:
         raise ValueError("more rows than a sheet can have")
 
 
+def _results(file: InputFile, title: str, width: int | None) -> Iterator[tuple[int, Any]]:
+    with _workbook(file, results=True) as workbook:
+        yield from _cells(workbook[title], width)
+
+
+def _grid(file: InputFile, sheet: Any, width: int | None = None) -> Iterator[tuple[int, list[object]]]:
+    """A formula reads as its saved result. Without one it is most likely a text that began with =, and stays."""
+    results = _results(file, sheet.title, width)  # opened only if there is a formula
+    for number, cells in _cells(sheet, width):
+        if any(cell.data_type == "f" for cell in cells):
+            saved = next(row for place, row in results if place == number)
+            cells = [
+                cell if result.value is None and result.data_type == "n" else result
+                for cell, result in zip(cells, saved, strict=True)
+            ]
+        yield number, [_shown(cell) for cell in cells]
+
+
 def _shown(cell: Any) -> object:
-    value = cell.value
+    value = getattr(cell.value, "text", cell.value)  # an array formula is an object
     if isinstance(value, str):
         return re.sub(r"_x(00[01][0-9A-F]|FFF[EF])_", lambda escape: chr(int(escape[1], 16)), value)
     if type(value) is int and value >= 0 and re.fullmatch(r"00+", cell.number_format or ""):
@@ -78,9 +96,8 @@ def _sheets(workbook: Any, file: InputFile, wanted: str | None) -> list[Any]:
 
 def _rows(file: InputFile, title: str, header: Header) -> Iterator[Row]:
     with _workbook(file) as workbook:
-        for number, cells in islice(_grid(workbook[title]), header.number, None):
-            padded = cells + [None] * (len(header.columns) - len(cells))
-            if row := header.row(f"Row {number} of the sheet", padded):
+        for number, cells in islice(_grid(file, workbook[title], len(header.columns)), header.number, None):
+            if row := header.row(f"Row {number} of the sheet", cells):
                 yield row
 
 
@@ -89,7 +106,7 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
         found = [
             (workbook.worksheets.index(sheet) + 1, sheet.title, header)
             for sheet in _sheets(workbook, file, settings.sheet)
-            if (header := find_header(list(islice(_grid(sheet), rows_to_search(settings))), settings))
+            if (header := find_header(list(islice(_grid(file, sheet), rows_to_search(settings))), settings))
         ]
     if not found:
         return Table(lambda: iter(()), "xlsx", ())

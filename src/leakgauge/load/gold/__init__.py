@@ -1,7 +1,7 @@
 """Finds the gold spans in a row, whichever tool wrote them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from leakgauge.load import names
 from leakgauge.load.gold import label_studio, span_lists, tab
@@ -24,9 +24,11 @@ TEXT_COLUMNS = tuple(dict.fromkeys(column for one in GOLD_FORMATS for column in 
 ID_COLUMNS = ("id", "doc_id")
 
 
-def spans_in(cells: Mapping[str, object], text: str, column: str, *, only_text: bool) -> tuple[GoldSpan, ...] | None:
+def spans_in(
+    cells: Mapping[str, object], formats: Sequence[GoldFormat], text: str, column: str, *, only_text: bool
+) -> tuple[GoldSpan, ...] | None:
     """The union of all annotators' spans. One that any of them would mask needs masking."""
-    found = _find(cells)
+    found = _find(cells, formats)
     if found is None:
         return None
     own_column = _own_text_column(cells, found[0])
@@ -40,7 +42,7 @@ def spans_in(cells: Mapping[str, object], text: str, column: str, *, only_text: 
 
 
 def predictions_in(cells: Mapping[str, object]) -> tuple[Span, ...] | None:
-    found = _find(cells)
+    found = _find(cells, GOLD_FORMATS)
     if found is None or _has_failed(cells):
         return None
     column = _own_text_column(cells, found[0])
@@ -49,19 +51,22 @@ def predictions_in(cells: Mapping[str, object]) -> tuple[Span, ...] | None:
     return tuple(sorted(Span(*key, score) for key, score in spans.items()))
 
 
-def is_gold_column(cells: Mapping[str, object], column: str) -> bool:
-    """Whether the column holds spans, sound or not."""
+def holds_spans(column: str, value: object) -> bool | None:
+    """True for spans, sound or not. False for something else under a gold format's name. None if it does not show."""
+    formats = [one for one in GOLD_FORMATS if names.fold(one.column) == names.fold(column)]
+    if not formats or _is_blank(value) or unpacked(value) == []:
+        return None
     try:
-        return _find({column: names.cell(cells, column)}) is not None
+        return _find({column: value}, formats) is not None
     except GoldError:
         return True
 
 
-def _find(cells: Mapping[str, object]) -> tuple[GoldFormat, list[Mention]] | None:
+def _find(cells: Mapping[str, object], formats: Sequence[GoldFormat]) -> tuple[GoldFormat, list[Mention]] | None:
     if "anonymized_text" in cells and _has_failed(cells):
         return None
     by_fold = {names.fold(name): value for name, value in cells.items()}
-    for gold_format in GOLD_FORMATS:
+    for gold_format in formats:
         value = by_fold.get(names.fold(gold_format.column))
         if not _is_blank(value) and (mentions := gold_format.read(unpacked(value))) is not None:
             return gold_format, mentions

@@ -15,23 +15,23 @@ def checked(mentions: Sequence[Mention], text: str | None) -> list[Mention]:
         raise GoldError("has a span that does not end after its start")
     if text is None:
         return list(mentions)
-    placed = [one if fits(one, text) else _moved(one, text) for one in mentions]
-    for number, one in enumerate(placed, 1):
-        if not fits(one, text):
-            fault = "ends past the text" if one.value is None else "misses its own value"
-            raise GoldError(
-                f"has a span (number {number}, offsets {one.start} to {one.end}) that {fault}; "
-                f"{_likely_cause(one, text)}"
-            )
+    placed = []
+    for number, stated in enumerate(mentions, 1):
+        one = stated if fits(stated, text) else _moved(stated, text)
+        if one is None:
+            fault = "ends past the text" if stated.value is None else "misses its own value"
+            where = f"number {number}, offsets {stated.start} to {stated.end}"
+            raise GoldError(f"has a span ({where}) that {fault}; {_likely_cause(stated, text)}")
+        placed.append(one)
     return placed
 
 
 def fits(one: Mention, text: str) -> bool:
-    return one.end <= len(text) and _says(text[one.start : one.end], one.value)
+    return one.end <= len(text) and (one.value is None or _says(text[one.start : one.end], one.value))
 
 
-def _says(found: str, value: str | None) -> bool:
-    return value is None or found == value or _loosely(found) == _loosely(value)
+def _says(found: str, value: str) -> bool:
+    return found == value or _loosely(found) == _loosely(value)
 
 
 def _loosely(value: str) -> list[str]:
@@ -39,9 +39,9 @@ def _loosely(value: str) -> list[str]:
     return value.replace("\\n", " ").casefold().split()
 
 
-def _moved(one: Mention, text: str) -> Mention:
+def _moved(one: Mention, text: str) -> Mention | None:
     if not (one.movable and one.value and text.count(one.value) == 1):
-        return one
+        return None
     start = text.index(one.value)
     logger.warning("A predicted span's offsets miss its value, so it was moved from %d to %d.", one.start, start)
     return replace(one, start=start, end=start + len(one.value))

@@ -46,7 +46,9 @@ def _storable(kind: Any) -> Any:
         return pyarrow.struct([(field.name, _storable(field.type)) for field in kind])
     if types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind):
         return pyarrow.list_(_storable(kind.value_type))
-    rebuilt = (types.is_boolean, types.is_integer, types.is_floating, types.is_decimal, types.is_binary)
+    if types.is_binary(kind) or types.is_large_binary(kind) or types.is_fixed_size_binary(kind):
+        return pyarrow.binary()
+    rebuilt = (types.is_boolean, types.is_integer, types.is_floating, types.is_decimal)
     in_time = (types.is_timestamp, types.is_date, types.is_time)
     return kind if any(test(kind) for test in (*rebuilt, *in_time)) else pyarrow.string()
 

@@ -76,7 +76,8 @@ def write_texts(path: Path, layout: Layout, rows: Iterable[list[object]]) -> Non
     """A file for each record, named by its row number unless the ids were asked for."""
     path.mkdir(exist_ok=True)
     for row in rows:
-        target = path / (f"{row[0]:06}.txt" if layout.numbered else str(row[0]))
+        name = f"{row[0]:06}.txt" if layout.numbered else str(row[0])
+        target = path.joinpath(*(step for step in name.split("/") if step != ".."))
         target.parent.mkdir(parents=True, exist_ok=True)
         while target.exists():  # x.txt and x.txt.gz have one id
             target = target.with_stem(f"{target.stem}_")

@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -21,16 +21,18 @@ def write_xlsx(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None
     from openpyxl import Workbook
 
     workbook = Workbook(write_only=True)
-    sheet = None
-    lines = (line for row in rows for line in _lines(layout, row))
-    header: list[object] = list(layout.columns)
-    for index, line in enumerate(chain([None], lines), -1):
-        if sheet is None or (index and index % (_SHEET_ROWS - 1) == 0):
-            sheet = workbook.create_sheet()
-            sheet.append([_cell(sheet, name) for name in header])
-        if line is not None:
-            sheet.append([_cell(sheet, value) for value in line])
+    sheet = _new_sheet(workbook, layout)
+    for index, line in enumerate(line for row in rows for line in _lines(layout, row)):
+        if index and index % (_SHEET_ROWS - 1) == 0:
+            sheet = _new_sheet(workbook, layout)
+        sheet.append([_cell(sheet, value) for value in line])
     workbook.save(path)
+
+
+def _new_sheet(workbook: Any, layout: Layout) -> Any:
+    sheet = workbook.create_sheet()
+    sheet.append([_cell(sheet, name) for name in layout.columns])
+    return sheet
 
 
 def _lines(layout: Layout, row: list[object]) -> Iterator[list[object]]:
