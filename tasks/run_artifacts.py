@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+from prefect.artifacts import create_image_artifact
+
 from leakgauge.publish.metrics import Json
 from leakgauge.publish.ranking import each_output
 from leakgauge.publish.summary import failure_rows, gate_rows, ranking_rows, summary_rows
+from leakgauge.report.trend import trend_image
 from leakgauge.score.tables import leak_rows, score_rows
 from leakgauge.tasks.artifacts import artifact_key, escape, markdown_table, publish_markdown, publish_table
 
@@ -16,6 +19,7 @@ def publish_artifacts(metrics: Json, out: Path) -> None:
         publish_table(_key(metrics, "ranking"), ranking_rows(metrics), "The audited outputs, best first")
     for name, output in each_output(metrics).items():
         publish_markdown(_key(output, "summary"), _summary(output, out / name), "Results and the gates' verdicts")
+        create_image_artifact(trend_image(output), _key(output, "trend"), "The latest runs of this series")
         tables = {
             "scores": (score_rows(output["scores"]), "Strict entity-level scores for each label"),
             "leaks": (leak_rows(output["coverage"]), "Detections and leaks for each label"),

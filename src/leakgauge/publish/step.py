@@ -17,6 +17,8 @@ from leakgauge.publish.lines import describe_outcome, json_line
 from leakgauge.publish.metrics import Json, describe_run, describe_work
 from leakgauge.publish.ranking import rank_outputs
 from leakgauge.records import Record
+from leakgauge.report.page import write_ranking, write_report
+from leakgauge.report.private import write_private_reports
 from leakgauge.schemas.batch import Batch
 from leakgauge.schemas.rows import read_outcomes
 from leakgauge.schemas.validation import validate, validate_frame
@@ -52,6 +54,7 @@ def publish_run(job: Job, outputs: Sequence[Results], tally: Tally) -> Json:
         metrics = runs[outputs[0].name][0]
         if several:
             metrics = describe_run(job, None) | rank_outputs({name: run[0] for name, run in runs.items()})
+            write_ranking(staging, metrics)
             _write_metrics(staging, metrics)
             (staging / PRIVATE).rmdir()
     for run in runs.values():
@@ -74,6 +77,8 @@ def _publish_output(job: Job, results: Results, name: str | None, folder: Path, 
     metrics["gates"] = check_gates(job.settings, metrics, counts)
 
     save_run(metrics, counts, folder=folder)
+    write_report(folder, metrics)
+    write_private_reports(private / RECORDS, metrics)
     _write_metrics(folder, metrics)
     for path in private.rglob("*"):
         path.chmod(0o700 if path.is_dir() else 0o600)
