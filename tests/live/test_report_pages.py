@@ -1,0 +1,92 @@
+from base64 import b64decode
+from contextlib import contextmanager
+
+import pytest
+from prefect.artifacts import Artifact
+
+from support.browser import browser_page
+from support.llm_server import Http, completion
+from support.reports import clean, leaky, write_reports
+
+pytestmark = pytest.mark.live
+
+RUN = "document.title='ran'"
+HOSTILE = [
+    f"</script><script>{RUN}</script>",
+    f'<!--<script><img src="missing.png" onerror="{RUN}">',
+    f'"><svg onload="{RUN}"><link rel="stylesheet" href="missing.css">',
+    "</style>{{ 7 * 7 }} ${7 * 7} &lt;b&gt; \\u003c",
+]
+
+
+@contextmanager
+def opened(path, **options):
+    """Fails if the page asks for anything but itself, breaks its own policy, or raises."""
+    requests, complaints = [], []
+    with browser_page(**options) as page:
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", lambda error: complaints.append(str(error)))
+        page.goto(path.as_uri())
+        yield page
+        assert page.title() != "ran"
+        assert page.locator("img, link, iframe, [onload]").count() == 0
+    assert (requests, complaints) == ([path.as_uri()], [])
+
+
+def judge(request):
+    if "refuse" in request.data:
+        return Http(400)
+    return completion({"entities": [{"value": "Nora", "label": "first_name", "reasoning": HOSTILE[1]}]})
+
+
+def ids(page):
+    return page.locator("article bdi").all_text_contents()
+
+
+def test_hostile_records_stay_text_in_both_pages(run_job, llm, out):
+    llm.respond = judge
+    records = [{"id": text, "text": f"😀 {text} 😀 Nora \x1b[2J a@example.org"} for text in HOSTILE]
+    assert run_job([*records, {"id": "last", "text": "refuse"}], series=HOSTILE[2]).status == 3
+
+    # The policy is the second line of defence, so the page must be safe without it too.
+    for bypass in (False, True):
+        with opened(out / "private" / "review.html", bypass_csp=bypass) as page:
+            assert ids(page) == ["last", *HOSTILE]
+            for card, record in zip(page.locator("article").all()[1:], records, strict=True):
+                assert card.locator(".text").first.text_content() == record["text"].replace("\x1b", "\\x1b")
+                assert card.locator(".text .leak").all_text_contents() == ["Nora"]
+                assert card.locator(".text .entity").last.text_content() == "a@example.org"
+                assert HOSTILE[1] in card.locator(".reasons").text_content()
+
+    with opened(out / "report.html", viewport={"width": 360, "height": 700}) as page:
+        assert page.locator("h1").text_content() == HOSTILE[2]
+        assert page.locator(".verdict h2").text_content().startswith("Incomplete")
+        assert page.locator("script").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_review_is_paged_and_filters_by_state_label_and_text(tmp_path):
+    write_reports(tmp_path, [*map(clean, range(30)), leaky(30), leaky(31, leaks=2)])
+    with opened(tmp_path / "review.html") as page:
+        assert (ids(page)[:3], len(ids(page))) == (["id-31", "id-30", "id-0"], 25)
+        page.get_by_role("button", name="Next").click()
+        assert ids(page) == [f"id-{key}" for key in range(23, 30)]
+        page.select_option("#label", "leaked person")
+        assert ids(page) == ["id-31", "id-30"]
+        page.select_option("#state", "no_leak")
+        assert page.get_by_role("status").text_content() == "No record matches"
+        page.select_option("#label", "detected person")
+        page.fill("#search", "ID-17")
+        assert ids(page) == ["id-17"]
+
+
+def test_the_trend_artifact_is_an_image_of_each_run(run_job, llm):
+    llm.respond = judge
+    for _ in range(2):
+        run_job(["Nora wrote"], series="trending")
+    address = Artifact.get("leakgauge-trending-trend").data
+    assert b64decode(address.partition(",")[2]).count(b"<circle") == 2
+    with browser_page() as page:
+        page.set_content(f'<img src="{address}">')
+        assert page.locator("img").evaluate("image => image.naturalWidth") > 0
