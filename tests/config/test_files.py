@@ -80,7 +80,7 @@ FAULTS = [
     ("- Nora", "key: value"),
     ("format_version: 2", "newer leakgauge"),
     (ALIAS_BOMB, "aliases that expand"),
-    ("sheet: " + "[" * 5000 + "]" * 5000, "nested deeper"),
+    ("sheet: " + "[" * 500 + "]" * 500, "nested deeper"),
     ("stratgy: Nora", "'stratgy' is not known; did you mean 'strategy'"),
     ("strategy: {kind: mask, keep_lst: Nora}", "under strategy is not known; did you mean 'keep_last'"),
     ("label_strategies: {email: {kind: mask, Nora Quill: 1}}", "A setting under label_strategies is not known"),

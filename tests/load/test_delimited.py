@@ -22,6 +22,7 @@ AS_SAVED = {
     "bars": table(delimiter="|"),
     "all quoted": table(quoting=csv.QUOTE_ALL),
     "space after commas": table(quoting=csv.QUOTE_ALL).replace('","', '", "'),
+    "space before unquoted cells": table().replace("id,", "id, ").replace("8,", "8, ").replace("10,", "10, "),
     "unix line ends": table(lineterminator="\n"),
     "old mac line ends": table().replace("\r\n", "\r"),
     "doubled carriage returns": table().replace("\r\n", "\r\r\n"),
@@ -98,6 +99,11 @@ def test_the_rest_of_an_unquoted_text_never_becomes_an_id(read):
 def test_a_cell_that_reads_text_is_not_taken_for_the_header(read):
     with pytest.raises(InputError, match=r"no column 'text'.*'body'.*--text-column"):
         read("a.csv", "ticket,channel,body\n1,text,Call Nora\n2,mail,Call Ivo\n")
+
+
+@pytest.mark.parametrize("title", ["Exported,by,Ivo,today\n\n", "Tickets, March, final\n"])
+def test_a_wordy_title_needs_no_id_column_below_it(pairs, title):
+    assert pairs("a.csv", f"{title}day,text,tier,owner\n1,a,b,c\n") == [("1", "a")]
 
 
 def test_a_missing_header_is_not_quoted_and_can_be_declared(read, pairs):

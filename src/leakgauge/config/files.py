@@ -103,7 +103,7 @@ def _respelled(value: Any, kinds: list[Any], path: tuple[str, ...]) -> Any:
     if isinstance(value, list):
         return [_respelled(item, _members(kinds), path) for item in value]
     if isinstance(value, dict):
-        if (fields := _fields(kinds)) and dict not in map(get_origin, kinds):
+        if (fields := _fields(kinds)) and not any(get_origin(kind) is dict for kind in kinds):
             return _respelled_keys(value, fields, path)
         return {key: _respelled(item, _members(kinds), path) for key, item in value.items()}
     if isinstance(value, str):

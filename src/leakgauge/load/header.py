@@ -1,6 +1,6 @@
 """Finds the row of column names in a grid of cells, below any title."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from leakgauge.config.input import InputSettings
@@ -8,6 +8,8 @@ from leakgauge.load import gold, names
 from leakgauge.load.table import Row
 
 SEARCHED_ROWS = 50
+
+Grid = Sequence[tuple[int, Sequence[object]]]
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,9 @@ class Header:
 
     def row(self, place: str, cells: Sequence[object]) -> Row | None:
         """None for a row that is no record: an empty one, or the header again where files were joined."""
-        if not _filled(cells) and not (len(self.columns) == 1 and list(cells) == [""]):
+        if not any(map(_name, cells)) and not (len(self.columns) == 1 and list(cells) == [""]):
             return None
-        if len(self.columns) > 1 and tuple(map(_name, cells)) == self.columns:
+        if len(cells) == len(self.columns) > 1 and tuple(map(_name, cells)) == self.columns:
             return None
         return Row(place, dict(zip(self.columns, cells, strict=False)))
 
@@ -34,7 +36,7 @@ def rows_to_search(settings: InputSettings) -> int:
     return max(SEARCHED_ROWS, settings.header_row or 0)
 
 
-def find_header(grid: Sequence[tuple[int, Sequence[object]]], settings: InputSettings) -> Header | None:
+def find_header(grid: Grid, settings: InputSettings) -> Header | None:
     """The first row that names the text column, else the best guess. None for an empty grid."""
     rows = [(number, tuple(map(_name, cells))) for number, cells in grid if _filled(cells)]
     if not rows:
@@ -50,23 +52,20 @@ def find_header(grid: Sequence[tuple[int, Sequence[object]]], settings: InputSet
         return header(0, tuple(str(place) for place in range(1, width + 1)))
     if settings.header_row:
         return header(settings.header_row, dict(rows).get(settings.header_row, ()))
-    candidates = [
-        found
-        for index, row in enumerate(rows)
-        if (found := header(*row)).has_text and not (index and _continues_table(rows[index - 1], row, settings))
-    ]
+    candidates = [found for row in _possible_headers(grid, settings) if (found := header(*row)).has_text]
     if candidates:  # a title may be the column's own name, alone on its line
         return next((found for found in candidates if _filled(found.columns) > 1), candidates[0])
     return Header(*max(rows[:5], key=lambda row: _filled(row[1])), text_index=None)
 
 
-def _continues_table(
-    above: tuple[int, tuple[str, ...]], row: tuple[int, tuple[str, ...]], settings: InputSettings
-) -> bool:
-    """A cell of data can read "text" too, as a message's channel does. Titles are narrower than their table."""
-    if names.matches(row[1], settings.id_column or "id"):
-        return False
-    return _filled(above[1]) >= max(2, _filled(row[1])) or _filled(above[1]) > 2
+def _possible_headers(grid: Grid, settings: InputSettings) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """A cell of data can read "text" too, as a message's channel does. A title is narrower, or stands apart."""
+    widest_above = 0
+    for number, cells in grid:
+        columns, width = tuple(map(_name, cells)), _filled(cells)
+        if widest_above < max(2, width) or names.matches(columns, settings.id_column or "id"):
+            yield number, columns
+        widest_above = max(widest_above, width) if width else 0
 
 
 def _name(cell: object) -> str:

@@ -21,7 +21,7 @@ class _Dialect:
     delimiter: str
     header: Header
     spaced: bool
-    """Every line has a space after the delimiter. Otherwise such a space is the text's own, and offsets count it."""
+    """Header and rows have a space after the delimiter. Otherwise one is the text's own, and offsets count it."""
 
 
 def _find_dialect(file: InputFile, settings: InputSettings) -> _Dialect | None:
@@ -33,10 +33,11 @@ def _find_dialect(file: InputFile, settings: InputSettings) -> _Dialect | None:
         grid = [(number, cells) for number, cells in rows if not isinstance(cells, str)]
         if header := find_header(grid, settings):
             width = len(header.columns)
-            starts = [
+            starts = (
                 lines[number - 1][1] or "" for number, cells in grid if number >= header.number and any(cells[1:])
-            ]
-            spaced = bool(starts) and all(line.partition(delimiter)[2].startswith(" ") for line in starts)
+            )
+            after = [line.partition(delimiter)[2][:1] for line in starts]
+            spaced = after[:1] == [" "] and set(after) <= {" ", '"'}
             even = sum(len(cells) == width for _, cells in grid) if width > 1 else 0
             found.append(((header.has_text, even, width), _Dialect(delimiter, header, spaced)))
     return max(found, key=lambda one: one[0])[1] if found else None
