@@ -5,66 +5,93 @@ settings file. A parameter that is left empty keeps the file's value.
 """
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
+from pydantic.json_schema import SkipJsonSchema
 
+from leakgauge.config.deployments import PRIVATE_SETTINGS
 from leakgauge.config.input import InputSettings
 from leakgauge.config.run import SETTING_NAMES, RunSettings, load_settings
 
-Input = Annotated[str, Field(title="Input", description="A file, a folder or a pattern. `sample` is the bundled one.")]
-Out = Annotated[str, Field(title="Output folder", description="Where the results go.")]
-FolderPerRun = Annotated[bool, Field(title="Folder per run", description="Give each run a subfolder of its own.")]
-Config = Annotated[str, Field(title="Settings file", description="A YAML file. The fields below override it.")]
-TextColumn = Annotated[list[str] | None, Field(title="Text columns", description="By default `text`.")]
-IdColumn = Annotated[str, Field(title="Id column", description="By default `id`, or else the row number.")]
-Labels = Annotated[str, Field(title="Labels", description="Only these types, such as `person,email`. By default all.")]
-DataSummary = Annotated[str, Field(title="Data summary", description="What the data is, for an LLM. No personal data.")]
+
+def _field(title: str, description: str, **schema: Any) -> Any:
+    """Prefect replaces a field's own title with the parameter's name. The form shows both texts without markup."""
+    return Field(description=description, json_schema_extra={"title": title, **schema})
+
+
+def _choice(title: str, description: str, choices: Any) -> Any:
+    names = ["not set", *get_args(choices)[1:]]
+    return _field(title, description, default="", **{"x-enum-varnames": names})
+
+
+def _optional(kind: str, **limits: int) -> WithJsonSchema:
+    """Two tabs. The second overrides a deployment's value, which an emptied field would not."""
+    return WithJsonSchema({"anyOf": [{"title": "Set", "type": kind, **limits}, {"title": "Not set", "type": "null"}]})
+
+
+# The form would give None a tab of its own, so it is offered an empty value instead.
+_None = SkipJsonSchema[None]
+_Share = Annotated[float | None, _optional("number", minimum=0, maximum=1)]
+_Strategies = Literal["", "redact", "placeholder", "annotate", "mask", "hash", "substitute", "encrypt", "rewrite"]
+_Matchings = Literal["", "position", "value"]
+
+Input = Annotated[str, _field("Input", 'A file, a folder or a pattern. "sample" is the bundled sample.')]
+Out = Annotated[str, _field("Output folder", "Where the results go.")]
+FolderPerRun = Annotated[bool, _field("Folder per run", "Give each run a subfolder of its own.")]
+Config = Annotated[str, _field("Settings file", "A YAML file. The fields below override it, where they are set.")]
+TextColumn = Annotated[list[str] | _None, _field("Text columns", 'By default "text".', default=[])]
+IdColumn = Annotated[str, _field("Id column", 'By default "id", or else the row number.')]
+Labels = Annotated[str, _field("Labels", 'Only these types, such as "person,email". By default all.')]
+DataSummary = Annotated[str, _field("Data summary", "What the data is, for an LLM. No personal data.")]
 Strategy = Annotated[
-    Literal["redact", "placeholder", "annotate", "mask", "hash", "substitute", "encrypt", "rewrite"] | None,
-    Field(title="Strategy", description="How entities are hidden. By default `redact`."),
+    _Strategies | _None, _choice("Strategy", "How entities are hidden. By default they are redacted.", _Strategies)
 ]
-Detector = Annotated[str, Field(title="Detector", description="`default`, `rules`, or a model's folder or hub id.")]
-JudgeUrl = Annotated[str, Field(title="Judge URL", description="An OpenAI-compatible endpoint. Text is sent there.")]
-JudgeModel = Annotated[str, Field(title="Judge model", description="The model's name at the judge's endpoint.")]
+Detector = Annotated[str, _field("Detector", '"default", "rules", or the folder or Hugging Face id of a model.')]
+JudgeUrl = Annotated[str, _field("Judge URL", "An OpenAI-compatible endpoint. The original text is sent there.")]
+JudgeModel = Annotated[str, _field("Judge model", "The model's name at the judge's endpoint.")]
 Matching = Annotated[
-    Literal["position", "value"] | None,
-    Field(title="Matching", description="`position`, the default, wants a value hidden wherever it stands."),
+    _Matchings | _None,
+    _choice("Matching", 'By default "position", which wants a value hidden wherever it stands.', _Matchings),
 ]
-MinCoverage = Annotated[
-    float | None, Field(title="Minimum coverage", description="Fail below this verified coverage, from 0 to 1.")
-]
-MinF1 = Annotated[float | None, Field(title="Minimum F1", description="Fail below this strict F1. Needs gold spans.")]
+MinCoverage = Annotated[_Share, _field("Minimum coverage", "Fail below this verified coverage, from 0 to 1.")]
+MinF1 = Annotated[_Share, _field("Minimum F1", "Fail below this strict F1, from 0 to 1. Needs gold spans.")]
 MaxUnjudged = Annotated[
-    float | None, Field(title="Maximum unjudged", description="Fail above this many records. Below 1 it is a share.")
+    float | None,
+    _optional("number", minimum=0),
+    _field("Maximum unjudged", "Fail when more records failed or went unjudged. Below 1 it is a share."),
 ]
 Baseline = Annotated[
-    str, Field(title="Baseline", description="Fail on a regression from this run's id, or from the `last` that passed.")
+    str | None,
+    _optional("string"),
+    _field("Baseline", 'Fail on a regression from the run with this id, or from the "last" that passed.', default=None),
 ]
-Series = Annotated[str, Field(title="Series", description="Runs of one series share their history and artifact keys.")]
+Series = Annotated[str, _field("Series", "Runs of one series share their history and artifact keys.")]
 MoreSettings = Annotated[
-    dict[str, Any] | None,
-    Field(title="More settings", description="Any other key of the settings file. No personal data."),
-]
-AnonymizedColumn = Annotated[
-    list[str] | None, Field(title="Anonymized columns", description="Columns that hold another tool's anonymized text.")
-]
-Spans = Annotated[
-    list[str] | None, Field(title="Span files", description="Files that hold another tool's spans, by id.")
+    dict[str, Any] | _None,
+    _field(
+        "More settings",
+        "Any other key of the settings file, but for allow, deny and patterns: Prefect stores what you enter here.",
+        default={},
+        propertyNames={"not": {"enum": list(PRIVATE_SETTINGS)}},
+    ),
 ]
 
-Gold = Annotated[str, Field(title="Gold", description="A file or folder of gold spans, in any gold format.")]
-Predicted = Annotated[str, Field(title="Predictions", description="A file or folder of spans, in any gold format.")]
-ScoresOut = Annotated[str | None, Field(title="Output folder", description="Where the scores and the errors go.")]
-Lenient = Annotated[bool, Field(title="Lenient", description="Read ill-formed tags as conlleval does.")]
-LabelAliases = Annotated[
-    dict[str, str] | None,
-    Field(title="Label aliases", description="Your own names, each with the label it stands for."),
+AnonymizedColumn = Annotated[
+    list[str] | _None, _field("Anonymized columns", "Columns that hold another tool's anonymized text.", default=[])
 ]
-EntityLabels = Annotated[list[str] | None, Field(title="Labels", description="Score only these. By default all.")]
+Spans = Annotated[list[str] | _None, _field("Span files", "Files that hold another tool's spans, by id.", default=[])]
+
+Gold = Annotated[str, _field("Gold", "A file or folder of gold spans, in any gold format.")]
+Predicted = Annotated[str, _field("Predictions", "A file or folder of predicted spans, in any gold format.")]
+ScoresOut = Annotated[str | _None, _field("Output folder", "Where the scores and each error go.", default="")]
+Lenient = Annotated[bool, _field("Lenient", "Read ill-formed tags as conlleval does, instead of giving no credit.")]
+LabelAliases = Annotated[
+    dict[str, str] | _None, _field("Label aliases", "Your own names, each with the label it stands for.", default={})
+]
+EntityLabels = Annotated[list[str] | _None, _field("Labels", "Score only these. By default all.", default=[])]
 GoldSettings = Annotated[
-    InputSettings | None,
-    Field(title="Reading the gold", description="Needed only where the file leaves room for doubt."),
+    InputSettings | None, _field("How to read the gold", "Needed only where the file leaves room for doubt.")
 ]
 
 

@@ -2,7 +2,9 @@
 
 from prefect import flow
 
-from leakgauge.config.input import InputSettings
+from leakgauge.flows import parameters as p
+from leakgauge.flows.runs import output_folder
+from leakgauge.sample import resolve_input
 from leakgauge.score import tables
 from leakgauge.score.figures import Json
 from leakgauge.tasks.artifacts import escape, markdown_table, publish_markdown, publish_table
@@ -13,26 +15,19 @@ from leakgauge.tasks.score_files import score_files
 @flow(name="score", persist_result=False)
 @guarded
 def score(
-    gold: str,
-    predicted: str,
-    out: str | None = None,
-    lenient: bool = False,
-    label_aliases: dict[str, str] | None = None,
-    entity_labels: list[str] | None = None,
-    input_settings: InputSettings | None = None,
+    gold: p.Gold,
+    predicted: p.Predicted,
+    out: p.ScoresOut = None,
+    lenient: p.Lenient = False,
+    label_aliases: p.LabelAliases = None,
+    entity_labels: p.EntityLabels = None,
+    input_settings: p.GoldSettings = None,
+    folder_per_run: p.FolderPerRun = False,
 ) -> Json:
-    """Score predicted spans against gold spans, whole entity by whole entity.
-
-    Args:
-        gold: The file or folder of gold spans, in any gold format.
-        predicted: The file or folder of predictions, in any gold format.
-        out: A folder for metrics.json and private/errors.jsonl.
-        lenient: Read ill-formed tags as conlleval does, instead of giving them no credit.
-        label_aliases: Your own label names, each with the label that it stands for.
-        entity_labels: Score only these labels.
-        input_settings: How to read the gold, where the file leaves room for doubt.
-    """
-    scores = score_files(gold, predicted, out, lenient, label_aliases, entity_labels, input_settings)
+    """Score predicted spans against gold spans, whole entity by whole entity."""
+    folder = str(output_folder(out, folder_per_run=folder_per_run).expanduser()) if out else None
+    gold, predicted = str(resolve_input(gold)), str(resolve_input(predicted))
+    scores = score_files(gold, predicted, folder, lenient, label_aliases, entity_labels, input_settings)
     publish_markdown("score-summary", _summary(scores), "Headline figures with 95% intervals, and errors")
     publish_table("score-labels", tables.score_rows(scores), "Entity-level scores by label")
     publish_table("score-confusion", tables.confusion_rows(scores), "Gold labels against predicted labels")

@@ -1,0 +1,67 @@
+"""`leakgauge serve`."""
+
+import os
+import signal
+from contextlib import chdir, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from leakgauge.cli import options as o
+from leakgauge.storage.files import home
+
+
+def serve(
+    port: Annotated[
+        int | None, Option(min=0, max=65535, metavar="N", help="The server's port. By default 4200; 0 is any free one.")
+    ] = None,
+    host: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help="By default 127.0.0.1. Beyond loopback, set PREFECT_SERVER_API_AUTH_STRING."),
+    ] = None,
+    deployments: Annotated[
+        Path | None, Option(metavar="DIR", help="Your own definitions. Relative paths then start from this folder.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option("--out", "-o", metavar="DIR", help="Where results go. By default LEAKGAUGE_HOME/results.")
+    ] = None,
+    verbose: o.Verbose = False,
+) -> None:
+    """Start a Prefect server with its UI, or join the configured one, and run the deployments."""
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        _serve(host, port, deployments, (out or home() / "results").expanduser().absolute(), verbose=verbose)
+    typer.echo("Stopped.")
+
+
+def _serve(host: str | None, port: int | None, folder: Path | None, out: Path, *, verbose: bool) -> None:
+    import leakgauge.deployments
+    from leakgauge.config.deployments import read_definitions
+
+    base = (folder or Path()).expanduser().absolute()
+    definitions = read_definitions(base if folder else Path(leakgauge.deployments.__file__).parent)
+    for name in ("LEAKGAUGE_HOME", "PREFECT_HOME"):
+        if os.environ.get(name):  # runs start in another folder
+            os.environ[name] = str(Path(os.environ[name]).expanduser().absolute())
+
+    from leakgauge.flows.definitions import build_deployments
+    from leakgauge.flows.serving import run_until_stopped, serving_session
+
+    with chdir(base):
+        deployments = build_deployments(definitions, out)
+    with serving_session(host, port, verbose=verbose) as server, chdir(base):
+        if server.joined and (host or port):
+            typer.echo("Warning: --host and --port have no effect, as PREFECT_API_URL names a server.", err=True)
+        lines = [f"{'Joined' if server.joined else 'Started'} a Prefect server. Its UI is at {server.ui_url}", ""]
+        width = max(len(deployment.full_name) for deployment in deployments)
+
+        def announce(schedules: list[str]) -> None:
+            for deployment, schedule in zip(deployments, schedules, strict=True):
+                lines.append(f"  {deployment.full_name:{width}}  {schedule}")
+                lines.append(f"  {'':{width}}  results in {deployment.parameters['out']}")
+            typer.echo("\n".join([*lines, "", f"Relative paths start from {base}. Press Ctrl-C to stop."]))
+
+        run_until_stopped(deployments, announce)

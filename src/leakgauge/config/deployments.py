@@ -1,0 +1,93 @@
+"""Deployment definitions: a YAML file for each, which gives the deployment its name."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, Self
+from zoneinfo import available_timezones
+
+from pydantic import Field, field_validator, model_validator
+
+from leakgauge.config.base import Settings
+from leakgauge.config.files import read_settings, validate_settings
+from leakgauge.errors import SettingsError
+
+PRIVATE_SETTINGS = ("allow", "deny", "patterns")
+"""These hold values from the data, and Prefect stores a flow's parameters."""
+_WORK_POOL_FILE = "prefect.yaml"
+_NAME = re.compile(r"\w[\w .-]*")
+
+
+class Definition(Settings):
+    flow: Literal["evaluate", "audit", "score"]
+    description: str | None = None
+    """Shown in the UI."""
+    cron: str | None = Field(default=None, min_length=1)
+    """When to run. Without it, the deployment runs on demand only."""
+    timezone: str | None = None
+    """The schedule's time zone, such as Europe/Oslo. By default, this machine's."""
+    parameters: dict[str, Any] = Field(default={}, repr=False)
+    """The values with which the UI's form opens, and with which scheduled runs start."""
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str | None) -> str | None:
+        if name is not None and name not in available_timezones():
+            raise ValueError("must name a time zone, such as Europe/Oslo or UTC")
+        return name
+
+    @model_validator(mode="after")
+    def _hold_no_personal_data(self) -> Self:
+        for key, value in self.parameters.items():
+            for name in map(_letters, value if _letters(key) == "moresettings" and isinstance(value, dict) else [key]):
+                if name in PRIVATE_SETTINGS:
+                    raise ValueError(f"Prefect stores parameters, so {name} belongs in the file that `config` names")
+        return self
+
+
+def _letters(key: str) -> str:
+    """Settings are recognized in any letter case, and with any separators."""
+    return re.sub(r"[\W_]", "", key.casefold())
+
+
+def read_definitions(folder: Path) -> dict[Path, Definition]:
+    """Each YAML file in the folder is one, but for prefect.yaml and the settings files that the others name."""
+    if not folder.is_dir():
+        raise SettingsError(f"{folder} is not a folder: give --deployments a folder of YAML definitions.")
+    contents = {file: read_settings(file) for file in sorted(folder.iterdir()) if _is_candidate(file)}
+    settings_files = {(folder / _config_of(values)).resolve() for values in contents.values()}
+    definitions: dict[Path, Definition] = {}
+    for file, values in contents.items():
+        if "flow" in values or file.resolve() not in settings_files:
+            with blaming(file):
+                _check_name(file.stem, taken=[other.stem for other in definitions])
+                definitions[file] = validate_settings(Definition, values)
+    if not definitions:
+        raise SettingsError(f"The folder {folder} holds no YAML definition.")
+    return definitions
+
+
+@contextmanager
+def blaming(file: Path) -> Iterator[None]:
+    """Name the definition in any error about its settings."""
+    try:
+        yield
+    except SettingsError as error:
+        raise SettingsError(f"{file}: {error}") from None
+
+
+def _is_candidate(file: Path) -> bool:
+    return file.suffix.lower() in (".yaml", ".yml") and file.name != _WORK_POOL_FILE and not file.name.startswith(".")
+
+
+def _config_of(values: dict[str, Any]) -> str:
+    parameters = values.get("parameters")
+    return str(parameters.get("config", "")) if isinstance(parameters, dict) else ""
+
+
+def _check_name(name: str, taken: list[str]) -> None:
+    if not _NAME.fullmatch(name):
+        raise SettingsError("The file's name is the deployment's: use letters, digits, spaces, dots and dashes only.")
+    if name in taken:
+        raise SettingsError(f"Another file defines a deployment named {name} too.")
