@@ -43,7 +43,7 @@ def with_decoded(content):
                 yield base64.b64decode(block[shift:][: (len(block) - shift) // 4 * 4])
 
 
-def wait_until_prefect_has_stored_the_run():
+def wait_until_prefect_has_stored(last_task):
     EventsWorker.drain_all()
     APILogWorker.drain_all()
     with get_client(sync_client=True) as client:
@@ -51,14 +51,14 @@ def wait_until_prefect_has_stored_the_run():
         query = {"flow_runs": {"id": {"any_": [str(run.id)]}}}
         for _ in range(300):
             tasks = client.request("POST", "/task_runs/filter", json=query).json()
-            if any(task["state_type"] == run.state_type for task in tasks):
+            if any(task["name"].startswith(last_task) and task["end_time"] for task in tasks):
                 return
             time.sleep(0.1)
     pytest.fail("The server recorded no task.")
 
 
-def places_that_hold_it(ended, out, home):
-    wait_until_prefect_has_stored_the_run()
+def places_that_hold_it(ended, out, home, last_task):
+    wait_until_prefect_has_stored(last_task)
     shareable = [path for path in out.glob("*") if not path.name.startswith("anonymized")]
     files = [
         *Path(os.environ["PREFECT_HOME"]).rglob("*"),
@@ -84,7 +84,7 @@ def test_a_finished_run_shares_nothing(run_job, llm, out, own_home, caplog):
     ended = run_job(RECORDS, "--verbose", "--min-coverage", "1", deny=[f"{PLANTED} Junior"])
     assert ended.status == 1
     assert records_of(out)[0]["leaked_entities"][0]["value"] == PLANTED
-    assert places_that_hold_it(ended, out, own_home) == []
+    assert places_that_hold_it(ended, out, own_home, "alert") == []
     assert PLANTED not in caplog.text
 
 
@@ -108,5 +108,5 @@ def test_a_failure_in_a_task_shares_nothing(run_job, llm, out, own_home, monkeyp
     assert ended.status == 4
     assert task in ended.stderr.splitlines()[-1]
     assert not (out / "metrics.json").exists()
-    assert places_that_hold_it(ended, out, own_home) == []
+    assert places_that_hold_it(ended, out, own_home, task) == []
     assert PLANTED not in caplog.text

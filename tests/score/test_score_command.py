@@ -62,7 +62,7 @@ def test_with_a_server_the_command_runs_as_a_flow_with_artifacts(files, prefect_
         with pytest.raises(InputError):
             score_flow(files[0], "absent.jsonl")
         artifacts = {
-            artifact.key: str(artifact.data) for artifact in client.read_artifacts() if "score-" in artifact.key
+            artifact.key: str(artifact.data) for artifact in client.read_artifacts() if "score-" in str(artifact.key)
         }
         states = sorted(
             run.state_name for run in client.read_flow_runs(flow_filter=FlowFilter(name={"any_": ["score"]}))
