@@ -44,6 +44,7 @@ def test_a_heading_announces_the_cells_under_it(marked):
         "I opened the account in 2019; in case of 3 errors, call the patient.",
         '{"file_name": "Annual Report", "city": null, "password": "********", "max_age": 30}',
         "name: build-and-test\ntoken: ${{ secrets.TOKEN }}\npassword = getpass()",
+        "connect(user=user, password=None)",
         "User: thanks\nPatient: I feel dizzy",
         "| Name | Description |\n|---|---|\n| timeout | How long to wait |",
     ],

@@ -36,6 +36,11 @@ def test_an_allowed_value_is_neither_masked_nor_spread():
     assert with_proposals(marked, {"Paris Roe": "person", "Acme": "ORG"}, allow=["paris", "acme"]) == marked
 
 
+def test_allowing_is_decided_on_the_whole_name_less_its_title():
+    marked = "«person:Paris Roe» met Dr. Nora Vance."
+    assert with_proposals(marked, {"Paris": "first_name", "Roe": "last_name"}, allow=["Paris", "Nora Vance"]) == marked
+
+
 def test_parts_join_into_whole_names_but_not_across_a_sentence():
     marked = "«person:dr. nora T. vance» met «person:Ilse». «person:Roe», «person:Kim» left."
     parts = {"nora": "first_name", "vance": "last_name", "Ilse": "first_name", "Roe": "last_name", "Kim": "first_name"}

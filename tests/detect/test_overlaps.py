@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from leakgauge.detect.edges import defer, mend
 from leakgauge.detect.overlaps import Cover, resolve_overlaps
+from leakgauge.detect.trimming import trim
+from leakgauge.detect.view import View
 from leakgauge.labels import Scope
 from leakgauge.records import Span
 from support.detection import mark
@@ -44,11 +46,29 @@ def test_the_longest_part_names_the_union_and_neighbours_stay_apart():
         ("Corwin's laptop", "Corwin's", "person", "«Corwin»'s laptop"),
         ("Jean-Luc O'Hara", "Luc", "person", "«Jean-Luc» O'Hara"),
         ("a Vance-led team", "Vance", "person", "a «Vance»-led team"),
+        ("in New Tashatown", "Tashatown", "city", "in «New Tashatown»"),
         ("see AB-1234-XY.", "1234", "identifier", "see «AB-1234-XY»."),
     ],
 )
 def test_a_models_edges_are_mended(text, guess, label, mended):
     assert mark(text, list(mend(text, [span_of(text, guess, label)])), labelled=False) == mended
+
+
+@pytest.mark.parametrize(
+    ("text", "guesses", "trimmed"),
+    [
+        ("plate 7NJZ 57", {"plate 7NJZ 57": "license_plate"}, "plate «7NJZ 57»"),
+        ("SWIFT: CHASUS33", {"SWIFT": "city"}, "SWIFT: CHASUS33"),
+        ("Swift 555 0126", {"Swift": "person"}, "«Swift» 555 0126"),
+        ("ask the Council", {"the Council": "organization"}, "ask the Council"),
+        ("University of Leeds", {"University": "organization", "Leeds": "organization"}, "«University of Leeds»"),
+        ("a director of it", {"director of": "occupation"}, "a «director» of it"),
+        ("Salem, OR", {"OR": "state"}, "Salem, «OR»"),
+    ],
+)
+def test_words_that_identify_nobody_are_trimmed_from_a_models_spans(text, guesses, trimmed):
+    spans = [span_of(text, value, label) for value, label in guesses.items()]
+    assert mark(text, list(trim(View(text), spans)), labelled=False) == trimmed
 
 
 def test_a_guess_makes_room_for_an_exact_value_and_keeps_the_rest():

@@ -47,7 +47,7 @@ FOUND = {
     "vehicles": ["reg «license_plate:YK68 TZP», VIN «license_plate:1HGCM82633A004352», plate «license_plate:7NJZ 57»"],
     "secrets": [
         "«api_key:ghp_" + "a1B2c3D4" * 4 + "» and «api_key:eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl»",
-        "«api_key:-----BEGIN RSA PRIVATE KEY-----\nTm90IGEgcmVhbCBrZXkgYXQgYWxs\nb2s=\n-----END RSA PRIVATE KEY-----» ok",
+        "«api_key:-----BEGIN PRIVATE KEY-----\nTm90IGEgcmVhbCBrZXkgYXQgYWxs\nb2s=\n-----END PRIVATE KEY-----» ok",
         "pasted «api_key:Q2NS5MHIE2L2FUWE98STKLX6OH» by mistake",
     ],
     "codes": [

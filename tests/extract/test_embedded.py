@@ -37,11 +37,19 @@ def test_a_missing_model_is_an_error_and_never_an_empty_list(tmp_path, use):
         ("She got 150,000 Turkish liras (TRY).", "150,000 Turkish liras (TRY)", "amount"),
         ("He was held in Wronki Prison.", "Wronki Prison", "organization"),
         ("She works as a ballet dancer in town.", "ballet dancer", "demographic"),
+        ("He suffered from renal failure in prison.", "renal failure", "demographic"),
+        ("They found heroin on him.", "heroin", "other"),
+        ("There were seventy-one hearings.", "seventy-one hearings", "amount"),
+        ("Reset the password for mcantu today.", "mcantu", "username"),
         ("The file is QZ-88213-K.", "QZ-88213-K", "identifier"),
     ],
 )
 def test_values_are_listed_in_the_originals_spelling(text, value, family):
     assert root(listed(text)[value]) == family
+
+
+def test_a_code_of_a_known_kind_is_not_put_in_every_identifiers_scope():
+    assert listed("It reads 4111111111111111.") == {"4111111111111111": "credit_card"}
 
 
 def test_harmless_text_has_no_candidates():

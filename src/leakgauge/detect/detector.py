@@ -7,12 +7,13 @@ from leakgauge.detect.custom import OwnPattern, ValueList
 from leakgauge.detect.edges import defer, drop_unnamed, mend
 from leakgauge.detect.harmless import drop_harmless
 from leakgauge.detect.mentions import find_mentions
-from leakgauge.detect.names import join_names, split_names
+from leakgauge.detect.names import join_names, split_names, without_title
 from leakgauge.detect.overlaps import Cover, resolve_overlaps
 from leakgauge.detect.recognizers import RECOGNIZERS
 from leakgauge.detect.thresholds import Thresholds
+from leakgauge.detect.trimming import trim
 from leakgauge.detect.view import View
-from leakgauge.labels import OTHER, TREE, canonical
+from leakgauge.labels import OTHER, TREE, canonical, root
 from leakgauge.records import Span
 
 RULES = "rules"
@@ -75,14 +76,19 @@ class Detector:
         return [self._passing(view, spans, model.threshold) for view, spans in zip(views, found, strict=True)]
 
     def _passing(self, view: View, spans: Iterable[Span], otherwise: float) -> list[Span]:
-        named = self._as_asked(view, mend(view.text, map(self._relabel, spans)))
+        named = self._as_asked(view, trim(view, list(mend(view.text, map(self._relabel, spans)))))
         return [span for span in named if span.score >= self._thresholds.for_label(span.label, otherwise)]
 
     def _settle(self, text: str, view: View, guesses: list[Span], extra: Sequence[Span]) -> list[Span]:
         spans = self._with_rules(text, view, guesses)
         spans += self._as_asked(view, (view.from_original(self._relabel(span)) for span in extra))
+        spans = [span for span in spans if self._scope.admits(span.label)]
         allowed = Cover(self._allow.find(view))
-        spans = [span for span in spans if self._scope.admits(span.label) and not allowed.holds(span)]
+        if allowed and not self._splits_names:
+            # Allowing Paris must not unmask half of Paris Hilton.
+            names = join_names(view.text, resolve_overlaps(span for span in spans if root(span.label) == "person"))
+            spans = [*names, *(span for span in spans if root(span.label) != "person")]
+        spans = [span for span in spans if not allowed.holds(without_title(view.text, span))]
         spans += [span for span in find_mentions(view, spans) if not allowed.holds(span)]
         # A denied value is masked even where the scope leaves its label out.
         spans = resolve_overlaps([*spans, *map(self._relabel, self._deny.find(view))])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from leakgauge.detect.overlaps import Cover
-from leakgauge.detect.shape import LETTER, LIKELY, UPPER
+from leakgauge.detect.shape import LETTER, LIKELY, UPPER, any_of
 from leakgauge.labels import PARENT, Scope, includes, root
 from leakgauge.records import Span
 
@@ -18,11 +18,15 @@ _CODE = re.compile(r"(?:[-_/.]?[A-Za-z0-9]+)*")
 _HANDLE = re.compile(r"(?:[-.]?\w+)*", re.ASCII)
 _NAME = re.compile(rf"(?:-[{UPPER}][{LETTER}]+)*")
 _NAME_BACKWARDS = re.compile(rf"(?:-[{LETTER}]+[{UPPER}]\b|'[OD]\b)*")
+_PLACE_PREFIXES = "New North South East West Upper Lower Lake Port Fort Mount Saint San Santa"
+_PLACE_BACKWARDS = re.compile(rf"{_NAME_BACKWARDS.pattern}(?: {any_of(_PLACE_PREFIXES[::-1])}\b)?")
 _GROWTH = {
     "identifier": (_CODE, _CODE),
     "credential": (_HANDLE, _HANDLE),
     "username": (_HANDLE, _HANDLE),
     "person": (_NAME_BACKWARDS, _NAME),
+    "organization": (_NAME_BACKWARDS, _NAME),
+    "location": (_PLACE_BACKWARDS, _NAME),
 }
 # A recognizer knows to the character where these end.
 _EXACT = frozenset(("email", "url", "ip_address", "mac_address", "iban", "credit_card", "crypto_wallet"))

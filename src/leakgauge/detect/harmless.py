@@ -41,7 +41,12 @@ _HARMLESS = (
         words=_COUNTS,
         reach=10,
     ),
-    Shape("decimal", r"(?<![\w.])0\.\d++(?!\.\d)|(?<![\w.])\d++\.\d++[eE][-+]?\d+", SURE, digits=2),
+    Shape(
+        "decimal",
+        r"(?<![\w.])0\.\d++(?!\.\d)|(?<![\w.])\d++\.\d++[eE][-+]?\d+|(?<![\w.])\d\.\d{9,}+(?![.,] ?-?\d)",
+        SURE,
+        digits=2,
+    ),
     Shape(
         "measure", rf"(?i)(?<![\w.:/-])\d[\d.,/]{{0,14}}+[ -]?{any_of(_UNITS)}\b", SURE, digits=1, words=_UNITS, reach=4
     ),

@@ -10,7 +10,8 @@ from leakgauge.records import Span
 
 _WORD = re.compile(r"[^\s,]+")
 _BETWEEN_PARTS = re.compile(rf"\.? ?(?:(?:[A-Z]\.?|{any_of(PARTICLES)}) ){{0,2}}|-")
-_TITLE_BEFORE = re.compile(r"(?i)\b(?:mrs?|ms|mx|dr|prof)\.? \Z")
+_TITLE = re.compile(rf"(?i){any_of(TITLES)}\.? (?=.)")
+_TITLE_BEFORE = re.compile(r"\b(?:M[sx]|(?i:mrs?|dr|prof))\.? \Z")
 
 
 def join_names(text: str, spans: Iterable[Span]) -> list[Span]:
@@ -45,6 +46,11 @@ def split_names(text: str, spans: Sequence[Span]) -> list[Span]:
         if part.label == "person" and len(role := roles.get(text[part.start : part.end].lower(), ())) == 1:
             parts[index] = Span(part.start, part.end, min(role), part.score)
     return parts
+
+
+def without_title(text: str, span: Span) -> Span:
+    title = _TITLE.match(text, span.start, span.end) if span.label == "person" else None
+    return Span(title.end(), span.end, span.label, span.score) if title else span
 
 
 def _parts(text: str, name: Span) -> Iterator[Span]:

@@ -23,6 +23,9 @@ class Cover:
         self._starts = [span.start for span in self._spans]
         self._ends = [span.end for span in self._spans]
 
+    def __bool__(self) -> bool:
+        return bool(self._spans)
+
     def touching(self, span: Span) -> list[Span]:
         return self._spans[bisect_right(self._ends, span.start) : bisect_left(self._starts, span.end)]
 

@@ -1,4 +1,4 @@
-"""Words that stand around names."""
+"""Words that stand around names, or in place of them."""
 
 _TITLES = "mr mrs ms miss mx dr prof professor sir dame lord lady rev mme mlle herr frau sr sra"
 _SUFFIXES = "jr sr ii iii iv md phd esq rn"
@@ -8,10 +8,14 @@ _NOT_NAMES = """admin agent all applicant board caller client colleague colleagu
     doctor editor everyone friend friends guest hiring justice madam manager member members parent parents patient
     president reader resident secretary sir sirs speaker staff student support system team tenant the user valued"""
 _NO_VALUE = """n/a na none null nil nan unknown undefined empty blank missing redacted hidden true false yes no tbd
-    required optional invalid incorrect wrong expired string str int text pending same other not"""
+    required optional invalid incorrect wrong expired string str int text pending same
+    other not user username password token"""
+_KINDS_OF_BODY = """administrative agency appeal authority board clinic commission committee company council court
+    department government hospital ministry municipality office police registry school tribunal university"""
 
 TITLES = frozenset(_TITLES.split())
 SUFFIXES = frozenset(_SUFFIXES.split())
 PARTICLES = frozenset(_PARTICLES.split())
 NOT_NAMES = frozenset(_NOT_NAMES.split())
 NO_VALUE = frozenset(_NO_VALUE.split())
+KINDS_OF_BODY = frozenset(_KINDS_OF_BODY.split())

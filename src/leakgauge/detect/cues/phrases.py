@@ -89,7 +89,8 @@ CUES = (
     Cue(
         "phone_number",
         values.PHONE,
-        "phone telephone tel mobile mob cell cellphone whatsapp landline telefon téléphone teléfono telefono msisdn",
+        "phone telephone tel mobile mobil mob cell cellphone whatsapp landline telefon "
+        "téléphone teléfono telefono msisdn",
         keys="ph",
         numbered="contact callback",
     ),

@@ -18,7 +18,7 @@ class Kind:
 
     def end(self, text: str, start: int, stop: int, *, field: bool) -> int | None:
         match = self.pattern.match(text, start, stop)
-        if not match or match[0].lower() in NO_VALUE or _PLACEHOLDER.match(match[0]):
+        if not match or match[0].lower().rstrip("):]}") in NO_VALUE or _PLACEHOLDER.match(match[0]):
             return None
         return match.end() if (self.in_field if field else self.in_prose)(match[0]) else None
 

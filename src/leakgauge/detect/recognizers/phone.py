@@ -55,10 +55,12 @@ def _score(match: re.Match[str], view: View) -> float | None:
         return CONFIRMED if _is_valid(f"+{digits}", None) else LIKELY
     if len(digits) > _MOST_DIGITS:
         return None
-    if is_near(_CONTEXT, view, *match.span()):
-        return _BY_CONTEXT
     national = digits[0] == "0" and len(digits) >= 9 and any(_is_valid(digits, region) for region in _REGIONS)
-    return LIKELY if national or (number[0] == "(" and ")" in number[:-1] and len(digits) >= 9) else None
+    bracketed = number[0] == "(" and ")" in number[:-1] and len(digits) >= 9
+    if bracketed or (national and number != digits):
+        return LIKELY
+    # Bare digits that happen to be a phone number somewhere may as well be an account.
+    return _BY_CONTEXT if national or is_near(_CONTEXT, view, *match.span()) else None
 
 
 def _is_valid(number: str, region: str | None) -> bool:

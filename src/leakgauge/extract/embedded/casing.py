@@ -21,6 +21,10 @@ class Recaser:
         """A text of the same length."""
         return _LINE.sub(lambda line: self._line(line[0]), text)
 
+    def knows(self, word: str) -> bool:
+        """Whether this is an everyday lower-case word."""
+        return self._rank(word) is not None or self._is_inflected(word)
+
     def _line(self, line: str) -> str:
         words = _WORD.findall(line)
         if not any(word.istitle() for word in words):

@@ -1,6 +1,6 @@
 """Lists the sensitive values of a text without seeing what was detected."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from leakgauge.config.detection import DetectorSettings
@@ -10,12 +10,13 @@ from leakgauge.detect.names import split_names
 from leakgauge.detect.overlaps import Cover
 from leakgauge.detect.view import View
 from leakgauge.extract.embedded.reader import Reader
-from leakgauge.extract.embedded.suspicions import SPECIFIC, VAGUE, Suspicion
+from leakgauge.extract.embedded.suspicions import LOGIN, SPECIFIC, VAGUE, Suspicion
 from leakgauge.labels import TREE, Scope
 from leakgauge.outcomes import Candidate
 from leakgauge.records import Span
 
 _MODELS = ("dslim/distilbert-NER", "dslim/bert-base-NER")
+_RULES = build_detector(DetectorSettings(detector="rules"))
 _BY_DETECTOR = "leakgauge's own detector finds it."
 _BY_MODEL = "The judge's model reads it as a name."
 
@@ -50,7 +51,7 @@ class EmbeddedJudge:
 
     def find(self, texts: Sequence[str]) -> list[list[Candidate]]:
         views = [View(text) for text in texts]
-        read = self._reader.find([view.text for view in views])
+        read = self._reader.find(views)
         detected = self._detector.detect(texts) if self._detector else [[] for _ in texts]
         return [self._candidates(*one) for one in zip(texts, views, read, detected, strict=True)]
 
@@ -63,12 +64,24 @@ class EmbeddedJudge:
         listed += _beyond(listed, _suspected(view, SPECIFIC))
         names = split_names(view.text, read) if self._splits_names else read
         listed += _beyond(listed, ((span, _BY_MODEL) for span in drop_harmless(view, names)))
-        listed += _beyond(listed, _suspected(view, VAGUE))
-        candidates = (
-            Candidate(text[span.start : span.end], span.label, reasoning)
-            for span, reasoning in sorted((view.to_original(span), reasoning) for span, reasoning in listed)
-        )
+        listed += _beyond(listed, self._logins(view))
+        vague = _beyond(listed, _suspected(view, VAGUE))
+        placed = [(view.to_original(span), reasoning) for span, reasoning in listed]
+        placed += _named(text, [(view.to_original(span), reasoning) for span, reasoning in vague])
+        candidates = (Candidate(text[span.start : span.end], span.label, why) for span, why in sorted(placed))
         return list(dict.fromkeys(candidates))
+
+    def _logins(self, view: View) -> list[_Reasoned]:
+        suspects = _suspected(view, [LOGIN])
+        return [(span, why) for span, why in suspects if not self._reader.is_word(view.text[span.start : span.end])]
+
+
+def _named(text: str, vague: Sequence[_Reasoned]) -> Iterator[_Reasoned]:
+    """Recognizers may say what kind a code is, or a run that asks for cards would be told that it leaks every SSN."""
+    known = Cover(_RULES.detect([text])[0] if vague else ())
+    for span, reasoning in vague:
+        label = known.touching(span)[0].label if known.holds(span) else span.label
+        yield Span(span.start, span.end, label), reasoning
 
 
 def _suspected(view: View, suspicions: Iterable[Suspicion]) -> list[_Reasoned]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from leakgauge.detect.edges import mend
+from leakgauge.detect.trimming import trim
+from leakgauge.detect.view import View
 from leakgauge.extract.embedded import words
 from leakgauge.extract.embedded.casing import Recaser
 from leakgauge.labels import OTHER, root
@@ -11,7 +13,11 @@ from leakgauge.records import Span
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _GENERIC = frozenset(f"{words.GENERIC} {words.INSTITUTIONS} {words.FUNCTION_WORDS}".lower().split())
-_PEOPLE = re.compile(r"(?i)[^\W\d_]{2,}(?:ish|ian|ese|an|i|ch|ek|ic)")
+_PEOPLE = re.compile(r"(?i)[^\W\d_]{2,}(?:ish|ian|ese|[^t]an|[^t]i|[nt]ch|ek|ic)")
+_EPONYM = re.compile(
+    r"(?i)(?:'s)? (?:disease|syndrome|palsy|lymphoma|sarcoma|reflex|sign|criteria|score|scale|risk|heart|study|trial)\b"
+)
+_ABBREVIATIONS = re.compile(r"\W*(?:[A-Z]{2,4}\b\W*+)+")
 _LEAST_SCORE = 0.9
 
 
@@ -23,21 +29,32 @@ class Reader:
         self._model = load_classifier(name)
         self._recase = Recaser(read_tokenizer(describe_classifier(name).folder).token_to_id)
 
-    def find(self, texts: Sequence[str]) -> list[list[Span]]:
-        found = self._model.find([self._recase(text) for text in texts])
+    def is_word(self, spelling: str) -> bool:
+        return self._recase.knows(spelling)
+
+    def find(self, views: Sequence[View]) -> list[list[Span]]:
+        found = self._model.find([self._recase(view.text) for view in views])
         return [
-            [kept for span in mend(text, spans) if (kept := _worth_listing(text, span))]
-            for text, spans in zip(texts, found, strict=True)
+            [kept for span in trim(view, list(mend(view.text, spans))) if (kept := _worth_listing(view.text, span))]
+            for view, spans in zip(views, found, strict=True)
         ]
 
 
 def _worth_listing(text: str, span: Span) -> Span | None:
-    value = text[span.start : span.end]
     if root(span.label) not in ("person", "organization", "location", OTHER):
         return span
+    value = text[span.start : span.end]
     if span.score < _LEAST_SCORE or _GENERIC.issuperset(_WORD.findall(value.lower())):
         return None
-    if span.label == OTHER:
-        # CoNLL's MISC holds nationalities, among the names of laws, diseases and products.
-        return Span(span.start, span.end, "nationality", span.score) if _PEOPLE.fullmatch(value) else None
-    return span
+    if " " not in value and _EPONYM.match(text, span.end):
+        return None
+    if _ABBREVIATIONS.fullmatch(value) and not text[max(span.start - 20, 0) : span.end + 20].isupper():
+        # A model of news takes COPD for a firm. One that the text introduces as a name is a name.
+        introduced = re.search(rf"\((?:the )?[\"“']{re.escape(value)}", text[max(span.start - 6, 0) : span.end])
+        return span if introduced else None
+    if span.label != OTHER:
+        return span
+    # CoNLL's MISC holds nationalities, among the names of laws, diseases and products.
+    if _PEOPLE.fullmatch(value):
+        return Span(span.start, span.end, "nationality", span.score)
+    return span if text[span.start - 1 : span.start] in tuple('(“"') else None

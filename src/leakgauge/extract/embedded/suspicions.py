@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from leakgauge.detect.shape import LETTER, LIKELY, UPPER, Shape, any_of, digits_of
+from leakgauge.detect.shape import LETTER, LIKELY, ONLY_IN_CONTEXT, UPPER, Shape, any_of, digits_of
 from leakgauge.extract.embedded import words
 
 
@@ -13,11 +13,12 @@ class Suspicion:
     reasoning: str
 
 
+_ORDINARY = re.compile(r"[a-z]{3}-|-[a-z]{3}|^[A-Z]+-\d{1,3}$|\d\.\d|\d:\d")
+
+
 def _is_code(value: str) -> bool:
     digits = len(digits_of(value))
-    return digits >= 5 or (
-        digits >= 2 and len(value) >= 7 and not re.search(r"[a-z]{3}-|-[a-z]{3}|^[A-Z]+-\d+$", value)
-    )
+    return (digits >= 5 or (digits >= 3 and len(value) >= 7)) and not (digits < 7 and _ORDINARY.search(value))
 
 
 def _has_many_digits(value: str) -> bool:
@@ -27,6 +28,8 @@ def _has_many_digits(value: str) -> bool:
 _NUMERAL = rf"{any_of(words.NUMBERS)}(?:[ -]{any_of(words.NUMBERS)}){{0,3}}"
 _COUNT = rf"(?:\d[\d,.]{{0,18}}+|(?i:{_NUMERAL}))"
 _PERIOD = rf"{_COUNT}(?: and a half)? (?i:years?|months?|weeks?|days?)"
+_MANY = rf"(?:(?!(?:19|20)\d\d)\d{{2,6}}+|(?i:(?=\w+(?:teen|ty)\b){_NUMERAL}))"
+_PLAIN = rf"(?!{any_of(words.FUNCTION_WORDS)}\b)[a-z][a-z-]{{2,24}}\b"
 _PROPER = rf"[{UPPER}][{LETTER}'/-]{{1,30}}+"
 _NOT_GENERIC = rf"(?!{any_of(words.GENERIC)}\b)"
 
@@ -118,6 +121,45 @@ SPECIFIC = (
         ),
         "It is someone's job.",
     ),
+    Suspicion(
+        Shape(
+            "demographic",
+            rf"\b(?:suffer(?:s|ed|ing) from|underwent|recovering from|resulted in(?= severe| serious)) (?:an? )?"
+            rf"(?P<value>{_PLAIN}(?: {_PLAIN}){{0,2}})",
+            LIKELY,
+            marks=("suffer", "underwent", "recovering", "resulted in s"),
+            reach=90,
+        ),
+        "It tells of someone's health.",
+    ),
+    Suspicion(
+        Shape("other", rf"(?i)\b{any_of(words.DRUGS)}\b", LIKELY, words=words.DRUGS),
+        "It can tie someone to an offence or an addiction.",
+    ),
+    Suspicion(
+        Shape(
+            "other",
+            r"\b(?:entitled|titled|called|named|nicknamed|known as|alias) [“\"](?P<value>[^“”\"\n]{3,80})[”\"]",
+            LIKELY,
+            words="entitled titled called named nicknamed known alias",
+        ),
+        "A title or a nickname can be looked up.",
+    ),
+    Suspicion(
+        Shape("amount", rf"(?<![\w.,/-]){_MANY} (?!{any_of(words.UNITS)}\b)[a-z]{{3,20}}s\b(?<![suia]s)", LIKELY),
+        "An exact count can single out a case.",
+    ),
+)
+
+# Counts only if the value is no everyday word.
+LOGIN = Suspicion(
+    Shape(
+        "username",
+        r"(?<![\w-])(?:for|as|user|username|login) (?P<value>[a-z][a-z\d_]{3,24})(?![\w@'-]|\.\w)",
+        ONLY_IN_CONTEXT,
+        "account login logged password user username token credentials",
+    ),
+    "It is no ordinary word, and stands where a login would.",
 )
 
 # These count only where nothing above, and no model, says what the value is.

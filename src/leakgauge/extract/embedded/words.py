@@ -10,9 +10,13 @@ CURRENCIES = (
 INSTITUTIONS = """Academy Association Bank Center Centre Church Clinic College Company Council Court GmbH Hospital Inc
     Infirmary Institute LLC Ltd Municipality Police Prison School University"""
 # Words that open the name of a kind of body, or of one so large that it places nobody.
-GENERIC = """A Administrative An Appeal Assize At By Chamber Circuit City Civil Commission Constitutional Convention
-    County Court Criminal Crown District Divisional European Federal For Government Grand High Higher Human In Labour
-    Medical Military National On Regional Rights Rules Security State Supreme The This"""
+GENERIC = """A First Second Third Fourth Fifth Section Ministry Registry Tribunal Foreign Affairs Office Administrative
+    An Appeal Assize At By Chamber Circuit City Civil Commission Constitutional Convention County Court Criminal Crown
+    District Divisional European Federal For Government Grand High Higher Human In Labour Medical Military National On
+    Regional Rights Rules Security State Supreme The This"""
+UNITS = """years months weeks days hours minutes seconds times points units doses tablets criteria guidelines steps ways
+    items results characters digits attempts"""
+DRUGS = "amphetamine cannabis cocaine diamorphine ecstasy hashish heroin marijuana methadone methamphetamine opium"
 FUNCTION_WORDS = "a after and at but by for from in of on or since the to under until when with"
 OCCUPATIONS = """accountant actor architect baker barrister builder businessman businesswoman carpenter cashier chef
     cleaner clerk dancer dentist doctor driver electrician engineer farmer firefighter journalist lawyer lecturer
