@@ -10,7 +10,7 @@ from leakgauge.records import Span
 
 _VERSION = "version versions ver release build firmware kernel driver upgrade upgraded downgrade updated sdk"
 _CLOCK = "ts time timestamp epoch millis mtime ctime created updated expires exp iat at"
-_COUNTS = "size bytes length count total rows offset elapsed duration latency seed port pid line status errno"
+_COUNTS = "size bytes length count total rows offset elapsed duration latency seed port pid status errno"
 _UNITS = """ms msec µs ns sec secs second seconds min mins minute minutes kb mb gb tb kib mib gib bytes px hz khz mhz
     ghz fps rpm mg mcg ml mmhg mmol bpm iterations rows requests"""
 _FREQUENCIES = "hourly daily nightly weekly fortnightly monthly quarterly yearly annually"
@@ -35,7 +35,7 @@ _HARMLESS = (
     ),
     Shape(
         "count",
-        rf"(?i)(?<![a-z]){any_of(_COUNTS)}\"?[=:] ?\d{{1,12}}\b(?![-/])",
+        rf"(?i)(?<![a-z])(?:{any_of(_COUNTS)}\"?[=:] ?|(?:port|pid) (?=\d{{1,5}}\b))\d{{1,12}}\b(?![-/])",
         SURE,
         digits=1,
         words=_COUNTS,

@@ -7,7 +7,7 @@ _LINE = re.compile(r"[^\n]+")
 _WORD = re.compile(r"(?<![\w'@/])(?<!\w\.)[^\W\d_]{2,}(?![\w@]|\.\w|://)")
 # A sentence's first letter, and an initial.
 _OPENING = re.compile(r"(?:^|(?<=[.!?] ))[a-z](?![\w.]{0,64}@)|(?<= )[b-z](?=\.? )")
-_SHORTEST_NAME = 3
+_SHORTEST_NAME = 4
 _LONGEST_ABBREVIATION = 4
 
 

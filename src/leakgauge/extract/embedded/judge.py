@@ -11,7 +11,7 @@ from leakgauge.detect.overlaps import Cover
 from leakgauge.detect.view import View
 from leakgauge.extract.embedded.reader import Reader
 from leakgauge.extract.embedded.suspicions import LOGIN, SPECIFIC, VAGUE, Suspicion
-from leakgauge.labels import TREE, Scope
+from leakgauge.labels import TREE, Scope, includes, root
 from leakgauge.outcomes import Candidate
 from leakgauge.records import Span
 
@@ -65,9 +65,8 @@ class EmbeddedJudge:
         names = split_names(view.text, read) if self._splits_names else read
         listed += _beyond(listed, ((span, _BY_MODEL) for span in drop_harmless(view, names)))
         listed += _beyond(listed, self._logins(view))
-        vague = _beyond(listed, _suspected(view, VAGUE))
-        placed = [(view.to_original(span), reasoning) for span, reasoning in listed]
-        placed += _named(text, [(view.to_original(span), reasoning) for span, reasoning in vague])
+        listed += _beyond(listed, _suspected(view, VAGUE))
+        placed = _name_numbers(text, [(view.to_original(span), reasoning) for span, reasoning in listed])
         candidates = (Candidate(text[span.start : span.end], span.label, why) for span, why in sorted(placed))
         return list(dict.fromkeys(candidates))
 
@@ -76,11 +75,14 @@ class EmbeddedJudge:
         return [(span, why) for span, why in suspects if not self._reader.is_word(view.text[span.start : span.end])]
 
 
-def _named(text: str, vague: Sequence[_Reasoned]) -> Iterator[_Reasoned]:
+def _name_numbers(text: str, listed: Sequence[_Reasoned]) -> Iterator[_Reasoned]:
     """Recognizers may say what kind a code is, or a run that asks for cards would be told that it leaks every SSN."""
-    known = Cover(_RULES.detect([text])[0] if vague else ())
-    for span, reasoning in vague:
-        label = known.touching(span)[0].label if known.holds(span) else span.label
+    known = Cover(_RULES.detect([text])[0] if listed else ())
+    for span, reasoning in listed:
+        unsure = reasoning != _BY_DETECTOR and root(span.label) in ("identifier", "phone_number")
+        label = known.touching(span)[0].label if unsure and known.holds(span) else span.label
+        if includes(label, span.label):
+            label = span.label
         yield Span(span.start, span.end, label), reasoning
 
 

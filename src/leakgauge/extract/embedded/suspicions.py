@@ -13,12 +13,14 @@ class Suspicion:
     reasoning: str
 
 
-_ORDINARY = re.compile(r"[a-z]{3}-|-[a-z]{3}|^[A-Z]+-\d{1,3}$|\d\.\d|\d:\d")
+_ORDINARY = re.compile(r"[a-z]{3}-|-[a-z]{3}|^[A-Z]+-\d{1,3}$|\d\.\d|:\d|^\d{1,3}/\d{1,3}$")
 
 
 def _is_code(value: str) -> bool:
     digits = len(digits_of(value))
-    return (digits >= 5 or (digits >= 3 and len(value) >= 7)) and not (digits < 7 and _ORDINARY.search(value))
+    if digits < 7 and _ORDINARY.search(value):
+        return False
+    return not value.startswith("0x") and (digits >= 5 or (digits >= 3 and len(value) >= 7))
 
 
 def _has_many_digits(value: str) -> bool:
@@ -28,7 +30,7 @@ def _has_many_digits(value: str) -> bool:
 _NUMERAL = rf"{any_of(words.NUMBERS)}(?:[ -]{any_of(words.NUMBERS)}){{0,3}}"
 _COUNT = rf"(?:\d[\d,.]{{0,18}}+|(?i:{_NUMERAL}))"
 _PERIOD = rf"{_COUNT}(?: and a half)? (?i:years?|months?|weeks?|days?)"
-_MANY = rf"(?:(?!(?:19|20)\d\d)\d{{2,6}}+|(?i:(?=\w+(?:teen|ty)\b){_NUMERAL}))"
+_MANY = rf"(?:(?!(?:19|20)\d\d)\d{{2,3}}+|(?i:(?=\w+(?:teen|ty)\b){_NUMERAL}))"
 _PLAIN = rf"(?!{any_of(words.FUNCTION_WORDS)}\b)[a-z][a-z-]{{2,24}}\b"
 _PROPER = rf"[{UPPER}][{LETTER}'/-]{{1,30}}+"
 _NOT_GENERIC = rf"(?!{any_of(words.GENERIC)}\b)"
@@ -66,8 +68,12 @@ SPECIFIC = (
         "It is a date.",
     ),
     Suspicion(
-        Shape("date", rf"(?<![\w-]){_PERIOD}(?:(?:,| and|, and) {_PERIOD}){{0,2}}\b(?![ -]old| of age)", LIKELY),
-        "A length of time can date an event in someone's life.",
+        Shape(
+            "date",
+            rf"(?<![\w-])(?=[^.\n]{{1,30}}? years?){_PERIOD}(?:(?:,| and|, and) {_PERIOD}){{0,2}}\b(?![ -]old| of age)",
+            LIKELY,
+        ),
+        "A span of years can date an event in someone's life.",
     ),
     Suspicion(
         Shape(
@@ -82,7 +88,7 @@ SPECIFIC = (
     Suspicion(
         Shape(
             "amount",
-            rf"(?<![\w.,])(?:(?:[$€£]|\b[A-Z]{{3}} (?=\d+[,.]\d))\d[\d,.]{{0,20}}(?<=\d)"
+            rf"(?<![\w.,])(?:(?:[$€£](?!\d\b[^,.])|\b[A-Z]{{3}} (?=\d+[,.]\d))\d[\d,.]{{0,20}}(?<=\d)"
             rf"|\d[\d,.]{{0,20}}+ (?:[A-Z][a-z]+ ){{0,2}}(?i:{any_of(words.CURRENCIES)})\b(?: \([A-Z]{{3}}\))?)",
             LIKELY,
             digits=1,
