@@ -4,7 +4,6 @@ from pathlib import Path
 
 from prefect import flow
 
-from leakgauge.errors import GateError
 from leakgauge.tasks.artifacts import publish_table
 from leakgauge.tasks.guard import guarded
 from leakgauge.tasks.train_export import export_detector
@@ -39,9 +38,5 @@ def train(
     fitted = fit_detector(settings, Path(out))
     trained = export_detector(settings, fitted, Path(out))
     publish_table("train-summary", trained.rows(), "Strict F1 on the held-out records")
-    if abs(trained.export_f1 - trained.f1) > settings.export_tolerance:
-        raise GateError(
-            f"The int8 export in {out} scores an F1 of {trained.export_f1:.4f} and the trained model {trained.f1:.4f}, "
-            "further apart than `export_tolerance`. With few held-out spans, one of them can cause that."
-        )
+    trained.check(settings.export_tolerance)
     return trained

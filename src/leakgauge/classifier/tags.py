@@ -21,18 +21,25 @@ class TagSet:
         self.outside = self.names.index("O")
         parts = [("", None) if name == "O" else _split(name) for name in names]
         self.labels = tuple(sorted({label for _, label in parts if label}))
+        families = sorted(set(map(root, self.labels)))
         self._opens = np.array([prefix in ("B", "S", "U") for prefix, _ in parts])
-        self._of_label = np.array([[label == one for _, label in parts] for one in self.labels])
-        self._kin = np.array([[root(one) == root(other) for other in self.labels] for one in self.labels])
+        self._of_label = np.array([[label == one for _, label in parts] for one in self.labels], np.float32)
+        self._in_family = np.array([[root(label) == one for label in self.labels] for one in families], np.float32)
+        self._of_family = self._in_family @ self._of_label
 
     def best_label(self, probabilities: Floats) -> str:
         """The likeliest label of the likeliest family, so that a split vote among siblings does not lose."""
-        by_label = (self._of_label * probabilities).sum(axis=1)
-        by_family = (self._kin * by_label).sum(axis=1)
-        return self.labels[int((by_label * self._kin[by_family.argmax()]).argmax())]
+        by_label = self._of_label @ probabilities
+        return self.labels[int((by_label * self._in_family[(self._in_family @ by_label).argmax()]).argmax())]
 
-    def opens_span(self, probabilities: Floats) -> bool:
-        return bool(2 * probabilities[self._opens].sum() > 1 - probabilities[self.outside])
+    def families(self, rows: Floats) -> list[int]:
+        """For each row of probabilities, a number for its likeliest family."""
+        return list(
+            np.einsum("wt,ft->wf", rows, self._of_family).argmax(axis=1).tolist()
+        )  # `@` would wake BLAS threads
+
+    def open_spans(self, rows: Floats) -> list[bool]:
+        return list((2 * rows[:, self._opens].sum(axis=1) > 1 - rows[:, self.outside]).tolist())
 
 
 def _split(name: str) -> tuple[str, str | None]:

@@ -39,8 +39,8 @@ class Weights:
     """Reads one tensor at a time, in the form asked for, from a float or an int8 file."""
 
     def __init__(self, path: Path) -> None:
-        self._file: Any = safe_open(path, framework="numpy")
-        self._stored = set(self._file.keys())
+        file: Any = safe_open(path, framework="numpy")
+        self._file, self._stored = file, set(file.keys())
 
     @property
     def names(self) -> list[str]:

@@ -31,7 +31,7 @@ class TrainSettings(Settings):
     feed_forward: int | None = Field(None, ge=16)
     """Prune each feed-forward block to this width."""
 
-    generated: int = Field(500, ge=0)
+    generated: int = Field(200, ge=0)
     """Generated texts in each epoch. They keep an adapted model from forgetting what the gold does not show."""
     swap: float = Field(0.3, ge=0, le=1)
     """The share of gold names, places, dates and numbers that are replaced by invented ones, anew in each epoch."""
@@ -44,7 +44,7 @@ class TrainSettings(Settings):
 
     epochs: int = Field(3, ge=1)
     learning_rate: float = Field(1e-4, gt=0)
-    batch_size: int = Field(8, ge=1)
+    batch_size: int = Field(2, ge=1)
     """Packed windows in one step."""
     seed: int = Field(0, ge=0, lt=2**32)
 

@@ -1,6 +1,7 @@
 """Writes the best epoch as an int8 detector, and scores that through the runtime that detection uses."""
 
 import json
+import logging
 import shutil
 from dataclasses import asdict
 from pathlib import Path
@@ -19,6 +20,8 @@ from leakgauge.train.rows import to_arrays
 from leakgauge.train.targets import IGNORED
 
 REPORT_VERSION = 1
+
+logger = logging.getLogger(__name__)
 
 
 def export(material: Material, fitted: Fitted, folder: Path) -> Trained:
@@ -46,6 +49,7 @@ def export(material: Material, fitted: Fitted, folder: Path) -> Trained:
 
 
 def _export_f1(material: Material, folder: Path) -> float:
+    logger.info("The int8 export, on the held-out records:")
     rows = material.held_out()
     logits = Int8Engine(describe_classifier(str(folder)))([lesson.window for row in rows for lesson in row])
     gold = to_arrays(rows, material.settings.window)["labels"]

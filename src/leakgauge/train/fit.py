@@ -30,12 +30,16 @@ def fit(material: Material, out: Path, on_epoch: Callable[[Epoch], None]) -> Fit
     settings, targets = material.settings, material.targets
     set_seed(settings.seed)
     transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    for split in material.splits:
+        counts = len(split.training), len(split.held_out), split.skipped
+        logger.info("%s: %d records to train on, %d held out, %d without text or gold", split.corpus.path.name, *counts)
     rows = _FreshRows(material)
     network = build_network(material, rows.current)
     checkpoint = private_folder(out / CHECKPOINT)
     epochs: list[Epoch] = []
 
     def compute_metrics(prediction: Any) -> dict[str, Any]:
+        logger.info("Epoch %d of %d, on the held-out records:", len(epochs) + 1, settings.epochs)
         epoch = Epoch(len(epochs) + 1, score(targets, prediction.predictions, prediction.label_ids))
         epochs.append(epoch)
         if Fitted(tuple(epochs)).best is epoch:
@@ -64,7 +68,7 @@ def fit(material: Material, out: Path, on_epoch: Callable[[Epoch], None]) -> Fit
         ),
         data_collator=lambda batch: {k: torch.from_numpy(v) for k, v in to_arrays(batch, settings.window).items()},
         train_dataset=rows,
-        eval_dataset=material.held_out(),  # type: ignore[arg-type]
+        eval_dataset=material.held_out(),
         compute_loss_func=lambda outputs, labels, **_: marginal_loss(outputs.logits, labels, rows.allowed),
         compute_metrics=compute_metrics,
         preprocess_logits_for_metrics=lambda logits, _: logits.argmax(-1),

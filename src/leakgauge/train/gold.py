@@ -23,6 +23,7 @@ class Split:
     corpus: Corpus
     training: list[Example]
     held_out: list[Example]
+    skipped: int
 
 
 def read_splits(settings: TrainSettings) -> list[Split]:
@@ -44,7 +45,8 @@ def to_examples(records: Sequence[Record], corpus: Corpus) -> list[Example]:
 
 
 def _split(corpus: Corpus, settings: TrainSettings) -> Split:
-    examples = to_examples(read_gold(corpus.path), corpus)
+    records = read_gold(corpus.path)
+    examples = to_examples(records, corpus)
     texts = sorted({text_of(example) for example in examples})  # a repeated text must not fall on both sides
     if len(texts) < 2:
         raise InputError(f"{corpus.path.name} has fewer than two labelled records, so none can be held out.")
@@ -54,6 +56,7 @@ def _split(corpus: Corpus, settings: TrainSettings) -> Split:
         corpus,
         [example for example in examples if text_of(example) not in held],
         [example for example in examples if text_of(example) in held],
+        len(records) - len(examples),
     )
 
 

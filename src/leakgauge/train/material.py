@@ -13,9 +13,9 @@ from leakgauge.train.base import find_base
 from leakgauge.train.generate import Generator
 from leakgauge.train.generate.grammar import read_grammar
 from leakgauge.train.gold import labels_in, read_splits
-from leakgauge.train.pieces import Example
+from leakgauge.train.pieces import Example, Piece
 from leakgauge.train.rows import Lesson, Row, pack, to_lessons
-from leakgauge.train.targets import Targets
+from leakgauge.train.targets import NAME_PARTS, Targets
 
 _MARGIN = 8
 _WORD_PIECES = 5
@@ -58,7 +58,12 @@ class Material:
             whole, rest = divmod(max(round(len(split.training) * split.corpus.weight), 1), len(split.training))
             for example in split.training * whole + random.sample(split.training, rest):
                 yield swap_entities(example, self.settings.swap, generator, random)
-        yield from (generator.document() for _ in range(self.settings.generated))
+        for _ in range(self.settings.generated):
+            # The generator writes whole names, which must not contradict gold that tells their parts apart.
+            yield [
+                Piece(piece.text, ("person", *NAME_PARTS)) if piece.labels == ("person",) else piece
+                for piece in generator.document()
+            ]
 
     def _blanked(self, lesson: Lesson, random: Random) -> Lesson:
         tokens = list(lesson.window.tokens)

@@ -19,22 +19,22 @@ _INHERITED = (
 )
 _SHAPES = "bert.embeddings.token_type_embeddings.weight"
 _CALIBRATION_ROWS = 96
+_DROPOUT = 0.05
 _RIDGE = 1e-3
 
 
 def build_network(material: Material, rows: Sequence[Row]) -> Any:
     settings, base, tags = material.settings, material.base, material.targets.tags
-    values = {key: base.config[key] for key in _INHERITED if key in base.config} | {
+    values: dict[str, Any] = {key: base.config[key] for key in _INHERITED if key in base.config} | {
         "num_hidden_layers": settings.layers or base.config["num_hidden_layers"],
         "type_vocab_size": SHAPE_COUNT,
         "id2label": dict(enumerate(tags)),
         "label2id": {tag: index for index, tag in enumerate(tags)},
-        # Fresh text in each epoch and blanked words regularize at no cost; dropout is slow on a CPU.
-        "hidden_dropout_prob": 0.0,
-        "attention_probs_dropout_prob": 0.0,
+        "hidden_dropout_prob": _DROPOUT,
+        "attention_probs_dropout_prob": 0.0,  # any more rules out the CPU's fused attention
         READING_KEY: material.reading.model_dump(),
     }
-    network: Any = BertForTokenClassification(BertConfig(**values))  # type: ignore[no-untyped-call]
+    network: Any = BertForTokenClassification(BertConfig.from_dict(values))
     with unavailable_on_error(settings.base), torch.no_grad():
         _inherit(network, material)
     if settings.feed_forward and settings.feed_forward < network.config.intermediate_size:
@@ -64,7 +64,7 @@ def _prune(network: Any, width: int, sample: Mapping[str, Any]) -> None:
     seen: list[torch.Tensor] = []
     layers = network.bert.encoder.layer
     hooks = [layer.intermediate.register_forward_hook(lambda _, __, out: seen.append(out)) for layer in layers]
-    network.bert(**{name: torch.from_numpy(array) for name, array in sample.items() if name != "labels"})
+    network.eval().bert(**{name: torch.from_numpy(array) for name, array in sample.items() if name != "labels"})
     for layer, hook, activations in zip(layers, hooks, seen, strict=True):
         hook.remove()
         into, out = layer.intermediate.dense, layer.output.dense

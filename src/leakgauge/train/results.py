@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from leakgauge.errors import GateError
+
 REPORT = "training.json"
 CHECKPOINT = "best-epoch"
 """A folder inside the output, until the export replaces it. If a run is cut off, it serves as a detector."""
@@ -45,6 +47,15 @@ class Trained:
     best_epoch: int
     f1: float
     export_f1: float
+
+    def check(self, tolerance: float) -> None:
+        if not self.export_f1:
+            raise GateError("The detector found none of the held-out spans. Train it longer, or on more gold.")
+        if abs(self.export_f1 - self.f1) > tolerance:
+            raise GateError(
+                f"The int8 export scores an F1 of {self.export_f1:.4f} and the trained model {self.f1:.4f}, further "
+                "apart than `export_tolerance`. With few held-out spans, one of them can cause that."
+            )
 
     def rows(self) -> list[dict[str, object]]:
         models = {f"epoch {self.best_epoch}": self.f1, "int8 export": self.export_f1}

@@ -7,9 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leakgauge.classifier.words import Word
+from leakgauge.labels import TREE
 from leakgauge.train.pieces import OUTSIDE, Example
 
 IGNORED = -100
+NAME_PARTS = TREE["person"]
+"""Unlike other children, these cut their parent's span in two."""
 
 Ids = NDArray[np.int64]
 
@@ -56,6 +59,7 @@ class Targets:
                 right = [OUTSIDE, *(f"{prefix}-{label}" for label in labels for prefix in "BI")]
             else:
                 right = [f"{'B' if opens else 'I'}-{label}" for label in labels]
+                right += [f"B-{label}" for label in labels[1:] if label in NAME_PARTS]
             self._numbers[key] = len(self._usual)
             self._usual.append(self.tags.index(right[0]))
             self._allowed.append([tag in right for tag in self.tags])

@@ -1,5 +1,6 @@
 """Values from Faker's locales in Latin script. None depends on today's date."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
@@ -15,6 +16,8 @@ _PLACES = (
     *("id_ID", "sl_SI", "sk_SK"),
 )
 _NAMES = (*_PLACES, "tr_TR", "tr_TR", "en_IN", "en_PK", "en_NG", "en_KE", "yo_NG", "zu_ZA", "vi_VN", "lt_LT", "et_EE")
+_CITIES = tuple(locale for locale in _PLACES if locale != "it_IT")  # its order differs in each process
+_REAL_CITIES = [place[2] for place in Geography.land_coords if re.fullmatch(r"[\w .'-]+", place[2])]
 _REGIONS = ("en_US", "en_US", "en_US", "en_CA", "en_AU", "en_IN", "en_GB", "de_DE", "es_ES", "es_MX", "pt_BR", "nl_NL")
 _BANKS = ("en_GB", "de_DE", "fr_FR", "es_ES", "it_IT", "nl_NL", "pl_PL", "pt_PT", "de_CH", "no_NO", "en_IE", "tr_TR")
 
@@ -23,7 +26,7 @@ _METHODS = {
     "fake.first_name": ("first_name", _ENGLISH * 3 + _NAMES),
     "fake.last_name": ("last_name", _ENGLISH * 3 + _NAMES),
     "fake.company": ("company", _ENGLISH * 4 + _PLACES),
-    "fake.city": ("city", _ENGLISH * 2 + _PLACES),
+    "fake.city": ("city", _ENGLISH * 2 + _CITIES),
     "fake.street": ("street_name", _ENGLISH * 2 + _PLACES),
     "fake.street_address": ("street_address", _ENGLISH * 2 + _PLACES),
     "fake.state": ("administrative_unit", _REGIONS),
@@ -60,7 +63,7 @@ class Fakes:
             **{f"fake.{part}": self._drawing("word", ("en_US",), part) for part in ("noun", "verb", "adjective")},
             "fake.romanized_first": self._drawing("first_romanized_name", ("ja_JP", "zh_CN")),
             "fake.romanized_last": self._drawing("last_romanized_name", ("ja_JP", "zh_CN")),
-            "fake.real_city": lambda: random.choice(Geography.land_coords)[2],
+            "fake.real_city": lambda: random.choice(_REAL_CITIES),
             "fake.coined_name": self._coined_name,
             "fake.ascii_first": lambda: _ascii(self.slots["fake.first_name"]()),
             "fake.ascii_last": lambda: _ascii(self.slots["fake.last_name"]()),
@@ -71,7 +74,7 @@ class Fakes:
 
         def draw() -> str:
             faker = _faker(self._random.choice(locales))
-            faker.random = self._random
+            faker.random = self._random  # type: ignore[attr-defined]
             return " ".join(getattr(faker, method)(**arguments).split())
 
         return draw

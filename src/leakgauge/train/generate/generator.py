@@ -54,7 +54,9 @@ class Generator:
     def _choose(self, choice: Choice) -> Example:
         pieces = [piece for part in self._random.choice(choice.options) for piece in self._write(part)]
         if choice.titled:
-            pieces = [Piece(re.sub(r"(?<![\w'’])\w", lambda first: first[0].upper(), text), labels) for text, labels in pieces]
+            pieces = [
+                Piece(re.sub(r"(?<![\w'’])\w", lambda first: first[0].upper(), text), labels) for text, labels in pieces
+            ]
         return [Piece(text_of(pieces), choice.labels)] if choice.labels else pieces
 
     def _fill(self, name: str) -> Example:

@@ -31,12 +31,17 @@ def _camel(key: str) -> str:
     return first + "".join(map(str.title, rest))
 
 
+def _pascal(key: str) -> str:
+    return _title(key).replace(" ", "")
+
+
 def _title(key: str) -> str:
     return " ".join(word[0].upper() + word[1:] for word in key.split())
 
 
-_FOR_PEOPLE: tuple[Callable[[str], str], ...] = (_title, _title, _title, lambda key: key[0].upper() + key[1:], str.upper, str)
-_FOR_MACHINES: tuple[Callable[[str], str], ...] = (_snake, _snake, _snake, _camel, _camel, _title, lambda key: _snake(key).upper())
+_Spelling = Callable[[str], str]
+_FOR_PEOPLE: tuple[_Spelling, ...] = (*[_title] * 4, lambda key: key[0].upper() + key[1:], str.upper, str, _pascal)
+_FOR_MACHINES: tuple[_Spelling, ...] = (*[_snake] * 3, _camel, _camel, _pascal, _title, lambda key: _snake(key).upper())
 
 _FORMS = (
     *[_Pairs("KEY: ", "", "\n")] * 5,
@@ -84,7 +89,7 @@ def table(fields: list[Field], random: Random) -> Example:
     return pieces
 
 
-def _pairs(fields: list[Field], layout: _Pairs, spell: Callable[[str], str]) -> Example:
+def _pairs(fields: list[Field], layout: _Pairs, spell: _Spelling) -> Example:
     pieces: Example = []
     for field in fields:
         before, after = (part.replace("KEY", spell(field.key)) for part in (layout.before, layout.after))
