@@ -18,8 +18,10 @@ def publish_artifacts(metrics: Json, out: Path) -> None:
     if "ranking" in metrics:
         publish_table(_key(metrics, "ranking"), ranking_rows(metrics), "The audited outputs, best first")
     for name, output in each_output(metrics).items():
-        publish_markdown(_key(output, "summary"), _summary(output, out / name), "Results and the gates' verdicts")
-        create_image_artifact(trend_image(output), _key(output, "trend"), "The latest runs of this series")
+        trend = trend_image(output)
+        summary = _summary(output, trend, out / name)
+        publish_markdown(_key(output, "summary"), summary, "Results and the gates' verdicts")
+        create_image_artifact(trend, _key(output, "trend"), "The latest runs of this series")
         tables = {
             "scores": (score_rows(output["scores"]), "Strict entity-level scores for each label"),
             "leaks": (leak_rows(output["coverage"]), "Detections and leaks for each label"),
@@ -35,11 +37,12 @@ def _key(metrics: Json, kind: str) -> str:
     return artifact_key("leakgauge", metrics["run"]["series"], kind)
 
 
-def _summary(metrics: Json, folder: Path) -> str:
+def _summary(metrics: Json, trend: str, folder: Path) -> str:
     gates = gate_rows(metrics)
     parts = [
-        f"# {escape(metrics['run']['series'])}",
+        f"# {escape(metrics['run']['series'])}{': a gate failed' if metrics['gates']['passed'] is False else ''}",
         markdown_table(summary_rows(metrics)),
+        f"![The latest runs of this series]({trend})",
         "## Gates",
         markdown_table(gates) if gates else "No gate is set.",
         *(f"**Warning:** {escape(warning)}" for warning in metrics["warnings"]),
