@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from leakgauge.publish.lines import json_line
 from leakgauge.report.cards import describe_card
 from leakgauge.report.label_studio import Labelling
 from leakgauge.report.render import write_page
@@ -14,6 +13,7 @@ from leakgauge.score.figures import Json
 REVIEW = "review.html"
 TASKS = "label_studio.json"
 LABELLING_CONFIG = "label_studio.xml"
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def write_private_reports(records: Path, metrics: Json) -> None:
@@ -27,7 +27,7 @@ def write_private_reports(records: Path, metrics: Json) -> None:
             worst.add(line, offset, len(raw))
             offset += len(raw)
             if line["text"].strip():
-                tasks.write(comma + json_line(labelling.task(line)))
+                tasks.write(f"{comma}{_encode(labelling.task(line))}\n")
                 comma = ","
         tasks.write("]\n")
     records.with_name(LABELLING_CONFIG).write_text(labelling.config(), encoding="utf-8")
