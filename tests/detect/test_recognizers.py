@@ -44,6 +44,10 @@ FOUND = {
         "«national_id:44051401359» to jej PESEL",
         "«medical_record_number:943 476 5919» is what the NHS has",
     ],
+    "rows": [
+        "7,«ssn:461-73-8052»,«phone_number:617-555-0126»,«credit_card:4111111111111111»,«date:1984-02-12»,12",
+        "«ssn:461-73-8052»,«ssn:461-73-8053»;«ip_address:10.1.2.3»/24;mail me...«email:nora@example.com»...",
+    ],
     "vehicles": ["reg «license_plate:YK68 TZP», VIN «license_plate:1HGCM82633A004352», plate «license_plate:7NJZ 57»"],
     "secrets": [
         "«api_key:ghp_" + "a1B2c3D4" * 4 + "» and «api_key:eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl»",
@@ -94,6 +98,7 @@ HARMLESS = [
     "Walk 300 m down the road and wait 10 minutes. Room 4 is on floor 2.",
     "Section 12 may apply. BP 142/88, metformin 500 mg, a 55-year-old seen in 2021.",
     "Use a[1::2] or std::vector, and WHERE id = $1. The score was 3:2 in 1998-2004.",
+    "Section 3.2.1.4 renders 1920x1080, elapsed 00:01:23.",
     "Dear Customer, ping @here or add @property.",
     "getUserAccountSettingsV2Handler handles /api/v2/accounts/settings/notifications",
 ]

@@ -8,7 +8,8 @@ from leakgauge.detect.view import View
 from leakgauge.labels import root
 from leakgauge.records import Span
 
-_VERSION = "version versions ver release build firmware kernel driver upgrade upgraded downgrade updated sdk"
+_VERSION = """version versions ver release build firmware kernel driver upgrade upgraded downgrade updated sdk section
+    clause"""
 _CLOCK = "ts time timestamp epoch millis mtime ctime created updated expires exp iat at"
 _COUNTS = "size bytes length count total rows offset elapsed duration latency seed port pid status errno"
 _UNITS = """ms msec µs ns sec secs second seconds min mins minute minutes kb mb gb tb kib mib gib bytes px hz khz mhz
@@ -49,6 +50,10 @@ _HARMLESS = (
     ),
     Shape(
         "measure", rf"(?i)(?<![\w.:/-])\d[\d.,/]{{0,14}}+[ -]?{any_of(_UNITS)}\b", SURE, digits=1, words=_UNITS, reach=4
+    ),
+    Shape("resolution", r"\b\d{3,4}[x×]\d{3,4}\b", SURE, digits=6),
+    Shape(
+        "duration", r"(?i)\b(?:elapsed|duration|uptime|took|eta)\W{1,3}\d\d?(?::\d\d){1,2}\b", SURE, digits=3, reach=10
     ),
     Shape("frequency", rf"(?i)\b{any_of(_FREQUENCIES)}\b", SURE, words=_FREQUENCIES),
     Shape(

@@ -26,9 +26,9 @@ ONLY_IN_CONTEXT = 0.0
 UPPER = "A-ZÀ-ÖØ-ÞĀ-ɏΑ-ΩЀ-Я"
 LOWER = "a-zß-öø-ɏά-ωа-џḀ-ỿ"
 LETTER = UPPER + LOWER
-START = r"(?<!\w)(?<!\d[-./,])"
-"""Not inside a word or a longer number."""
-END = r"(?!\w|[-./,]\d)"
+START = r"(?<!\w)(?<!\d[-.])(?<!\b0,)"
+"""Not inside a word or a longer number. A comma may part the cells of a row."""
+END = r"(?!\w|[-.]\d)"
 
 _CONTEXT_BEFORE = 48
 _CONTEXT_AFTER = 24

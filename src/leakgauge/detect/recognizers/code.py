@@ -5,7 +5,7 @@ from leakgauge.detect.shape import LIKELY, POSSIBLE, Shape, any_of, digits_of
 # Below the recognizers that can name the kind.
 _UNNAMED = 0.55
 _HEX = "[0-9A-Fa-f]"
-_TOKEN = r"(?<![\w$€£¥])(?<!\w[-/])(?<!\d[.,])[A-Za-z0-9]++(?:[-/][A-Za-z0-9]++){0,8}+(?![\w%]|[.,]\d)"
+_TOKEN = r"(?<![\w$€£¥])(?<!\w[-/])(?<!\d\.)(?<!\b0,)[A-Za-z0-9]++(?:[-/][A-Za-z0-9]++){0,8}+(?![\w%]|\.\d)"
 
 
 def _is_code(value: str) -> bool:

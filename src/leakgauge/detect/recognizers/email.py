@@ -10,7 +10,8 @@ _DOT = r"(?: ?[\[({<]dot[\])}>] ?| dot )"
 EMAIL = (
     Shape(
         "email",
-        rf"(?<!{_LOCAL})[.%+-]*+(?P<value>(?:[{LETTER}.]{{1,30}}')?{_LOCAL}++@(?:{_PART}\.){{1,8}}[{LETTER}]{{2,24}})",
+        rf"(?<!{_LOCAL})(?:{_LOCAL}*\.\.(?=\w))?+[.%+-]*+"
+        rf"(?P<value>(?:[{LETTER}.]{{1,30}}')?{_LOCAL}++@(?:{_PART}\.){{1,8}}[{LETTER}]{{2,24}})",
         SURE,
         marks=("@",),
     ),

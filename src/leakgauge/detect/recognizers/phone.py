@@ -8,8 +8,8 @@ from leakgauge.detect.view import View
 from leakgauge.records import Span
 
 _NUMBER = re.compile(
-    r"(?<![\w+])(?<!\d[-./,:])(?P<number>(?:\(?\+ ?)?(?:\(\d{1,5}\)|\d{1,15}+\)?)"
-    r"(?:[ .-]?\(\d{1,4}\)|(?:[ ./-]|(?<=\))| - |\r?\n(?=\d{3,4}(?![\d.)/:-]\S)))\d{1,12}+(?![:,]\d)){0,7})"
+    r"(?<![\w+])(?<!\d[-./:])(?P<number>(?:\(?\+ ?)?(?:\(\d{1,5}\)|\d{1,15}+\)?)"
+    r"(?:[ .-]?\(\d{1,4}\)|(?:[ ./-]|(?<=\))| - |\r?\n(?=\d{3,4}(?![\d.)/:-]\S)))\d{1,12}+(?!:\d)){0,7})"
     r"(?:,? ?(?:x|ext\.?|extension) ?\d{1,6})?(?!\w)",
     re.ASCII | re.IGNORECASE,
 )
@@ -19,7 +19,8 @@ _NORTH_AMERICAN = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _OTHER_NUMBER = re.compile(
-    r"\d\d?[-./]\d\d?[-./]\d{4}\b|\d{4}[-./]\d\d?[-./]\d\d?\b|(?:[12]\d{3}\D+[12]\d{3}|\d+[./]\d+)$"
+    r"(?:\d{1,3}\.){3}\d{1,3}(?:/|$)|\d\d?[-./]\d\d?[-./]\d{4}\b"
+    r"|\d{4}[-./]\d\d?[-./]\d\d?\b|(?:[12]\d{3}\D+[12]\d{3}|\d+[./]\d+)$"
 )
 _CONTEXT_WORDS = """phone phones telephone tel ph mobile mob cell cellphone call called calling ring dial text texted
     sms whatsapp fax reach reached reachable hotline landline voicemail callback telefon telefono teléfono téléphone

@@ -15,7 +15,11 @@ _RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 def _looks_random(value: str) -> bool:
     """Letters and digits alternate more often than in words, paths or names in code."""
     runs = _RUN.findall(value)
-    return sum(run.isdigit() for run in runs) >= 2 and sum(map(len, runs)) < 3.6 * len(runs)
+    return (
+        any(map(str.isalpha, runs))
+        and sum(run.isdigit() for run in runs) >= 2
+        and sum(map(len, runs)) < 3.6 * len(runs)
+    )
 
 
 SECRET = (
