@@ -33,7 +33,7 @@ def recent_runs(metrics: Json) -> list[Json]:
 def trend_chart(runs: Sequence[Json], width: int | str = "100%") -> Markup:
     """SVG. The last of `runs` is the one reported on."""
     step = (_RIGHT - _LEFT) / len(runs)
-    points = [
+    points: list[Json] = [
         _point(run) | {"x": _LEFT + step * (number + 0.5), "foreign": _basis(run) != _basis(runs[-1])}
         for number, run in enumerate(runs)
     ]
