@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
+from typing import cast
+from uuid import UUID
 
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
 
@@ -13,7 +15,7 @@ _SECONDS_BETWEEN_UPDATES = 1
 
 class Progress:
     def __init__(self, key: str) -> None:
-        self._artifact = create_progress_artifact(0, key=key, description="Records anonymized and judged")
+        self._artifact = cast(UUID, create_progress_artifact(0, key=key, description="Records done"))
         self._updated_at = 0.0
 
     def show(self, stage: str, done: int, total: int, *, in_ui: bool = False) -> None:

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from prefect import Task, get_run_logger
+from prefect import State, Task, get_run_logger
 from prefect.futures import PrefectFuture
 from prefect.runtime import flow_run
-from prefect.states import Completed, State
+from prefect.states import Completed
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from leakgauge.anonymize.key import key_from_secret
@@ -130,6 +130,6 @@ def _read_secret(name: str) -> str:
 def _task_runner(dask_scheduler: str | None) -> TaskRunner[Any]:
     if dask_scheduler is None:
         return ThreadPoolTaskRunner()  # the window of batches bounds the threads
-    from prefect_dask import DaskTaskRunner
+    from prefect_dask.task_runners import DaskTaskRunner
 
     return DaskTaskRunner(address=dask_scheduler)

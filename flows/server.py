@@ -1,6 +1,5 @@
 """A Prefect server in a child process, which ends with its parent, even one that is killed."""
 
-import ipaddress
 import os
 import socket
 import subprocess
@@ -9,14 +8,13 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
-from urllib.parse import urlsplit
 
 import httpx2
 from filelock import FileLock
 from prefect.settings import get_current_settings
 
 from leakgauge.errors import SettingsError, StepError
+from leakgauge.flows.middleware import for_this_machine_only, is_loopback, patient_when_busy
 from leakgauge.storage.files import home, private_folder
 
 LOOPBACK = "127.0.0.1"
@@ -65,13 +63,6 @@ def running_server(host: str = LOOPBACK, port: int = 0, *, temporary: bool, verb
             process.wait()
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
 def _check_authentication(host: str) -> None:
     secret = get_current_settings().server.api.auth_string
     if secret is None and not is_loopback(host):
@@ -106,31 +97,13 @@ def _wait_until_healthy(process: subprocess.Popen[bytes], origin: str) -> None:
     raise StepError("The Prefect server did not start. Run again with --verbose to see why.")
 
 
-def _for_this_machine_only(app: Any) -> Any:
-    """Any web page can send requests to a loopback port, and a run can send the data to any judge."""
-
-    async def guarded(scope: Any, receive: Any, send: Any) -> None:
-        headers = {name: value.decode("latin-1") for name, value in scope.get("headers", ())}
-        host = headers.get(b"host", LOOPBACK)
-        own_page = urlsplit(headers.get(b"origin", f"//{host}")).netloc == host
-        if own_page and is_loopback(urlsplit(f"//{host}").hostname or ""):
-            await app(scope, receive, send)
-        elif scope["type"] == "websocket":
-            await send({"type": "websocket.close"})
-        else:
-            await send({"type": "http.response.start", "status": 403})
-            await send({"type": "http.response.body", "body": b"To serve others, set PREFECT_SERVER_API_AUTH_STRING."})
-
-    return guarded
-
-
 def _serve_until_stdin_closes(host: str, port: int, temporary: bool) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
 
-    app = create_app(ephemeral=temporary, final=True)
+    app = patient_when_busy(create_app(ephemeral=temporary, final=True))
     if get_current_settings().server.api.auth_string is None:
-        app = _for_this_machine_only(app)
+        app = for_this_machine_only(app)
     config = uvicorn.Config(app, host=host, port=port, log_level="error", lifespan="on", timeout_graceful_shutdown=3)
     server = uvicorn.Server(config)
 

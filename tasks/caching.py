@@ -6,7 +6,7 @@ from typing import Any
 
 from prefect.cache_policies import CachePolicy
 from prefect.context import TaskRunContext
-from prefect.results import ResultRecord
+from prefect.results import ResultRecord  # type: ignore[attr-defined]
 
 from leakgauge.job import Job
 from leakgauge.storage.batches import is_reusable

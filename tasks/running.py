@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, ParamSpec, TypeVar
 
-from prefect import Task, task
+from prefect import State, Task, task
 from prefect.context import TaskRunContext
-from prefect.states import State
 
 from leakgauge.config.models import LlmSettings
 from leakgauge.engine.context import Context

@@ -48,7 +48,7 @@ def describe(error: BaseException) -> str:
     """Say what went wrong without the error's own text, which in most libraries quotes the data."""
     if isinstance(error, LeakgaugeError):
         return str(error)
-    if isinstance(error, OSError) and error.errno in errno.errorcode:
+    if isinstance(error, OSError) and error.errno and error.errno in errno.errorcode:
         return f"{type(error).__name__} ({os.strerror(error.errno)})"
     frames = traceback.extract_tb(error.__traceback__)
     place = f" at {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else ""

@@ -24,6 +24,11 @@ def wait_for(condition):
         time.sleep(0.02)
 
 
+def heed_ctrl_c():
+    """A child of a background job would ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.fixture
 def start(llm, tmp_path):
     llm.respond, llm.latency = knowing({"Nora": "first_name"}), 0.08
@@ -35,7 +40,7 @@ def start(llm, tmp_path):
 
     def start(out, *flags):
         arguments = [sys.executable, "-m", "leakgauge", "run", data, "--out", out, "--config", config, *flags]
-        started.append(subprocess.Popen(arguments))
+        started.append(subprocess.Popen(arguments, preexec_fn=heed_ctrl_c))
         return started[-1]
 
     yield start

@@ -1,7 +1,6 @@
 import json
 from xml.etree import ElementTree
 
-from leakgauge.config.input import InputSettings
 from leakgauge.load import read_gold
 from support.reports import NORA, failed, write_reports
 from support.scoring import outcome
@@ -29,7 +28,7 @@ def test_corrections_come_back_as_gold_under_the_same_ids(tmp_path):
     export = [exported(72, second, []), exported(71, first, [*first["predictions"][0]["result"], added])]
     (tmp_path / "export.json").write_text(json.dumps(export))
 
-    emptied, corrected = read_gold(tmp_path / "export.json", InputSettings(id_column="data.id"))
+    emptied, corrected = read_gold(tmp_path / "export.json")
     assert (emptied.id, emptied.gold) == ("id-1", ())
     assert (corrected.id, corrected.text) == ("id-0", TEXT)
     assert [(TEXT[span.start : span.end], span.label) for span in corrected.gold] == [*SEEN, ("Ivo", "first_name")]

@@ -4,8 +4,8 @@ import pytest
 
 from leakgauge.outcomes import Objection
 from leakgauge.publish.ranking import rank_outputs
+from leakgauge.publish.summary import share
 from leakgauge.report.page import write_ranking, write_report
-from leakgauge.report.render import figure
 from support.reports import NORA, clean, failed, finished_run, leaky, unjudged, write_reports
 from support.runs import corpus
 from support.scoring import outcome
@@ -34,7 +34,7 @@ def test_figures_stand_with_their_intervals(report):
 
 
 def test_one_leak_in_many_does_not_round_to_perfect():
-    assert [figure(value) for value in (0.99996, 1.0, 0.5, None)] == ["0.999", "1.000", "0.500", "n/a"]
+    assert [share(value) for value in (0.99996, 1.0, 0.5, None)] == ["0.999", "1.000", "0.500", "n/a"]
 
 
 @pytest.mark.parametrize("only", [failed(), unjudged()])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from leakgauge.labels import LABELS, OTHER, TREE, Scope
 from leakgauge.llm.question import about_the_data, paragraphs
 
-_EXAMPLES = (
+_EXAMPLES: tuple[tuple[str, dict[str, tuple[str, str]]], ...] = (
     (
         "Odalys Brennick of Tarnow Mills rang from 555-0142 on 3 May 2021 and mails as ob@tarnow.example.",
         {

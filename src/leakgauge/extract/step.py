@@ -14,18 +14,19 @@ from leakgauge.llm.chat import Chat
 from leakgauge.outcomes import Candidate, Outcome
 from leakgauge.records import Record
 from leakgauge.schemas.batch import Rows
+from leakgauge.storage.hashing import digest_sources
 
 
 def embedded_judge(settings: AnonymizerConfig, *, auditing: bool) -> EmbeddedJudge:
     detector = "default" if auditing else settings.detector
-    return EmbeddedJudge(settings.embedded_judge_model, detector=detector, audit=auditing)
+    return EmbeddedJudge(settings.embedded_judge_model, detector=detector, audit=auditing, scope=settings.scope)
 
 
 def judge_identity(context: Context) -> object:
     settings = context.settings
     identity: dict[str, object] = {}
     if settings.judges_embedded:
-        identity["embedded"] = [context.embedded_judge_revision, context.auditing]
+        identity["embedded"] = [context.embedded_judge_revision, context.auditing, digest_sources("extract/embedded")]
     if settings.judges_by_llm:
         identity["llm"] = [context.model_identity("entity_coverage_judge"), _brief(settings).instructions()]
     return identity

@@ -12,7 +12,7 @@ def split(text: str, size: int, overlap: int = 0) -> list[str]:
 
     The overlap shrinks to a third of a piece where the pieces are small.
     """
-    pieces = []
+    pieces: list[str] = []
     start = 0
     while True:
         window = text[start : start + size].encode()[:size].decode(errors="ignore")

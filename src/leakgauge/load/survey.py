@@ -42,7 +42,7 @@ class Survey:
 def survey(table: Table, asked: Sequence[str]) -> Survey:
     """Where each row names its own columns, reads on for a while to find those that were asked for."""
     found = Survey()
-    paths = [name for name in (*asked, *gold.TEXT_COLUMNS) if "." in name]
+    paths = [name for name in (*asked, *gold.TEXT_COLUMNS, *gold.ID_COLUMNS) if "." in name]
     for count, row in enumerate(islice(table.rows(), _SEARCHED_ROWS), 1):
         found.note(row, paths)
         if count % _SAMPLED_ROWS == 0 and (

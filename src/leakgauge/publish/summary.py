@@ -10,7 +10,8 @@ _ROWS_SHOWN = 10
 def share(value: float | None, interval: Sequence[float] | None = None) -> str:
     if value is None:
         return "n/a"
-    return f"{value:.3f} (95%: {interval[0]:.3f} to {interval[1]:.3f})" if interval else f"{value:.3f}"
+    shown = f"{min(value, 0.999) if value < 1 else value:.3f}"  # one leak must not round to none
+    return f"{shown} (95%: {share(interval[0])} to {share(interval[1])})" if interval else shown
 
 
 def summary_rows(metrics: Json) -> list[Json]:

@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from leakgauge.display.escape import printable
+from leakgauge.publish.summary import share
 
 
 def render(template: str, **values: object) -> str:
@@ -27,13 +28,6 @@ def write_page(path: Path, template: str, *, style: str, script: str | None = No
     parts = _environment().get_template(template).generate(values, policy=policy, css=css, js=js)
     with path.open("w", encoding="utf-8", newline="\n") as page:
         page.writelines(parts)
-
-
-def figure(value: float | None) -> str:
-    """Only a flawless result reads 1.000."""
-    if value is None:
-        return "n/a"
-    return f"{min(value, 0.999) if value < 1 else value:.3f}"
 
 
 def counted(number: int, noun: str) -> str:
@@ -56,11 +50,11 @@ def _environment() -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters |= {
-        "figure": figure,
+        "figure": share,
         "counted": counted,
         "moment": moment,
         "number": lambda value: "n/a" if value is None else f"{value:,}",
-        "percent": lambda share: f"{100 * share:.2f}%",
+        "percent": lambda part: f"{100 * part:.2f}%",
         "words": lambda name: name.replace("_", " "),
     }
     environment.tests["prefixed"] = str.startswith

@@ -21,7 +21,7 @@ GOLD_FORMATS = [
     label_studio.PREDICTIONS,
 ]
 TEXT_COLUMNS = tuple(dict.fromkeys(column for one in GOLD_FORMATS for column in one.text_columns))
-ID_COLUMNS = ("id", "doc_id")
+ID_COLUMNS = ("data.id", "id", "doc_id")  # Label Studio numbers its tasks anew, and keeps our id in their data
 
 
 def spans_in(
