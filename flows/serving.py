@@ -20,7 +20,8 @@ from prefect.runner import Runner
 from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, get_current_settings, temporary_settings
 
 from leakgauge.errors import SettingsError, StepError
-from leakgauge.flows.server import LOOPBACK, is_loopback, running_server
+from leakgauge.flows.middleware import is_loopback
+from leakgauge.flows.server import LOOPBACK, running_server
 from leakgauge.flows.session import check_server, quiet_console
 
 _PORT = 4200
@@ -39,10 +40,8 @@ class Server:
 def serving_session(host: str | None, port: int | None, *, verbose: bool) -> Iterator[Server]:
     host, port = host or LOOPBACK, _PORT if port is None else port
     settings = get_current_settings()
-    os.environ["PYTHONSAFEPATH"] = "1"  # or a run would import modules from its working directory
     with ExitStack() as stack:
         if not verbose:
-            os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"  # for the runs' processes
             stack.enter_context(quiet_console())
         if _can_join(settings.api.url, port):
             yield Server(_without_password(settings.ui_url or str(settings.api.url)), joined=True)
@@ -72,8 +71,11 @@ def _without_password(url: str) -> str:
     return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
 
 
-def run_until_stopped(deployments: Sequence[RunnerDeployment], announce: Callable[[list[str]], None]) -> None:
+def run_until_stopped(deployments: Sequence[RunnerDeployment], announce: Callable[[list[str]], None], *, verbose: bool) -> None:
     """`announce` is told each deployment's schedule, in words. A signal cancels the runs in progress."""
+    os.environ["PYTHONSAFEPATH"] = "1"  # or a run would import modules from its working directory
+    if not verbose:
+        os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"  # for the runs' processes
     configured = get_current_settings().runner
     chosen = _RUNNER_DEFAULTS | configured.model_dump(include=set(_RUNNER_DEFAULTS), exclude_unset=True)
     runner = Runner(limit=chosen["process_limit"], query_seconds=chosen["poll_frequency"], pause_on_shutdown=False)

@@ -2,7 +2,7 @@
 
 import os
 import signal
-from contextlib import chdir, suppress
+from contextlib import ExitStack, chdir, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -30,9 +30,9 @@ def serve(
     verbose: o.Verbose = False,
 ) -> None:
     """Start a Prefect server with its UI, or join the configured one, and run the deployments."""
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, stop, signal.signal(stop, signal.default_int_handler))
         _serve(host, port, deployments, (out or home() / "results").expanduser().absolute(), verbose=verbose)
     typer.echo("Stopped.")
 
@@ -64,4 +64,4 @@ def _serve(host: str | None, port: int | None, folder: Path | None, out: Path, *
                 lines.append(f"  {'':{width}}  results in {deployment.parameters['out']}")
             typer.echo("\n".join([*lines, "", f"Relative paths start from {base}. Press Ctrl-C to stop."]))
 
-        run_until_stopped(deployments, announce)
+        run_until_stopped(deployments, announce, verbose=verbose)

@@ -1,0 +1,250 @@
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx2
+import pytest
+import yaml
+from prefect import get_client
+from prefect.exceptions import PrefectHTTPStatusError
+from prefect.runner import Runner
+from prefect.settings import PREFECT_API_URL, PREFECT_SERVER_API_AUTH_STRING, temporary_settings
+
+import leakgauge.deployments
+from leakgauge.config.deployments import read_definitions
+from leakgauge.errors import SettingsError
+from leakgauge.flows.definitions import build_deployments
+from leakgauge.flows.server import running_server
+from leakgauge.flows.serving import registered
+from leakgauge.sample import SAMPLE, resolve_input
+from support.jobs import read_lines
+
+SHIPPED = Path(leakgauge.deployments.__file__).parent
+NIGHTLY = {"flow": "evaluate", "cron": "0 2 * * *", "parameters": {"input": "sample"}}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "definitions").mkdir()
+    return tmp_path / "definitions"
+
+
+@pytest.fixture
+def define(folder, out, request):
+    """Writes one definition, named for the test, and builds its deployment."""
+
+    def build(**changes):
+        (folder / f"{request.node.originalname}.yaml").write_text(yaml.safe_dump(NIGHTLY | changes))
+        (deployment,) = build_deployments(read_definitions(folder), out)
+        return deployment
+
+    return build
+
+
+@pytest.fixture
+def held_port():
+    """Ours, and nothing answers there. A server that wrongly starts fails on it, instead of running on."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
+@pytest.fixture
+def refused(command, folder, held_port):
+    def serve(*flags):
+        ended = command("serve", "--deployments", folder, "--port", held_port, *flags)
+        assert (ended.status, ended.stdout, ended.stderr.count("\n")) == (2, "", 1)
+        return ended.stderr
+
+    return serve
+
+
+@pytest.fixture
+def client(prefect_server):
+    with get_client(sync_client=True) as client:
+        yield client
+
+
+def given(**parameters):
+    return {"parameters": {"input": "sample", **parameters}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "sentence"),
+    [
+        ({"corn": "0 2 * * *"}, "did you mean 'cron'"),
+        ({"flow": "anonymize"}, "'evaluate', 'audit' or 'score'"),
+        ({"cron": "every night"}, "must be a cron expression"),
+        ({"cron": "0 25 * * *"}, "must be a cron expression"),
+        ({"cron": "0 2 30 2 *"}, "that falls due"),
+        ({"cron": ""}, "cron"),
+        ({"timezone": "Mars/Olympus"}, "must name a time zone"),
+        ({"format_version": 2}, "format_version"),
+        ({"parameters": {}}, "needs the parameter input"),
+        ({"flow": "audit"}, "anonymized_column or spans"),
+        (given(min_covrage=0.9), "did you mean 'min_coverage'"),
+        (given(min_coverage=90), "min_coverage must be less than or equal to 1"),
+        (given(repair=True), "repair goes under more_settings"),
+        (given(strategy="shred"), "strategy must be"),
+        (given(config="absent.yaml"), "absent.yaml does not exist"),
+        (given(more_settings={"repiar": True}), "did you mean 'repair'"),
+        (given(deny=["Zebedee"]), "deny belongs in the file"),
+        (given(more_settings={"Deny": ["Zebedee"]}), "deny belongs in the file"),
+        (given(more_settings={"allow": ["Zebedee"]}), "allow belongs in the file"),
+        (given(api_key="Zebedee"), "cannot hold a key"),
+        (given(more_settings={"models": {"a": {"api_key": "Zebedee"}}}), "cannot hold a key"),
+        (given(judge_url="http://me:Zebedee@judge.invalid/v1", judge_model="m"), "must hold no password"),
+    ],
+)
+def test_a_bad_definition_is_one_sentence_that_names_its_file(refused, folder, changes, sentence):
+    (folder / "mine.yaml").write_text(yaml.safe_dump(NIGHTLY | changes))
+    said = refused()
+    assert sentence in said
+    assert "mine.yaml" in said
+    assert "Zebedee" not in said
+
+
+def test_a_folder_without_definitions_is_refused(refused, folder):
+    assert "holds no YAML definition" in refused()
+    folder.rmdir()
+    assert "is not a folder" in refused()
+
+
+def test_two_files_cannot_name_one_deployment(refused, folder):
+    for name in ("mine.yaml", "mine.yml"):
+        (folder / name).write_text(yaml.safe_dump(NIGHTLY))
+    assert "named mine too" in refused()
+
+
+def test_results_that_cannot_be_written_are_refused_at_the_start(refused, define, tmp_path):
+    define()
+    (tmp_path / "file").touch()
+    assert "is a file" in refused("--out", tmp_path / "file")
+
+
+def test_a_settings_file_beside_the_definitions_is_found_and_is_no_definition(refused, folder, held_port):
+    (folder / "mine.yaml").write_text(yaml.safe_dump(NIGHTLY | given(config="settings.yaml")))
+    (folder / "settings.yaml").write_text("deny: [Zebedee]")
+    assert f"Port {held_port} on 127.0.0.1 is taken" in refused()
+
+
+def test_a_configured_server_that_is_down_is_reported(command, held_port):
+    with temporary_settings({PREFECT_API_URL: f"http://127.0.0.1:{held_port}/api"}):
+        ended = command("serve", "--port", 0)
+    assert ended.status == 2
+    assert "does not answer" in ended.stderr
+
+
+def test_a_server_configured_at_our_own_address_is_started(refused, define, held_port):
+    define()
+    with temporary_settings({PREFECT_API_URL: f"http://127.0.0.1:{held_port}/api"}):
+        assert "is taken" in refused()
+
+
+def test_serving_beyond_loopback_needs_a_login(refused, define):
+    define()
+    assert "PREFECT_SERVER_API_AUTH_STRING" in refused("--host", "0.0.0.0")
+
+
+def test_an_empty_login_is_none(held_port):
+    with (
+        temporary_settings({PREFECT_SERVER_API_AUTH_STRING: ":"}),
+        pytest.raises(SettingsError, match="is empty"),
+        running_server(port=held_port, temporary=True),
+    ):
+        pass
+
+
+def test_a_server_without_a_login_answers_its_own_pages_only(prefect_server):
+    def status(**headers):
+        return httpx2.get(f"{prefect_server}/health", headers=headers, trust_env=False).status_code
+
+    assert status() == status(origin=prefect_server.removesuffix("/api")) == status(host="localhost:9") == 200
+    assert status(origin="https://elsewhere.invalid") == status(origin="null") == 403
+    assert status(host="elsewhere.invalid") == 403
+
+
+def test_each_run_gets_a_folder_under_the_deployments_name(define, out):
+    deployment = define()
+    assert deployment.parameters == {"input": "sample", "out": str(out / deployment.name), "folder_per_run": True}
+
+
+def test_an_on_demand_deployment_may_leave_its_input_to_the_form(define):
+    assert "input" not in define(cron=None, parameters={}).parameters
+
+
+def test_every_field_of_the_form_has_a_title_a_description_and_a_type(client, out):
+    with registered(Runner(), build_deployments(read_definitions(SHIPPED), out)) as served:
+        fields = [field for one in served for field in one.parameter_openapi_schema["properties"].values()]
+    assert len(served) == 4
+    for field in fields:
+        assert field["title"][0].isupper()
+        assert field["description"].endswith(".")
+        assert "type" in field or "anyOf" in field
+
+
+def test_the_server_stores_no_deny_list_from_the_form(client, define):
+    with registered(Runner(), [define()]) as (served,), pytest.raises(PrefectHTTPStatusError, match="more_settings"):
+        client.create_flow_run_from_deployment(served.id, parameters={"more_settings": {"deny": ["Zebedee"]}})
+
+
+def test_runs_submitted_at_once_are_each_created_once(client, define, prefect_server):
+    with registered(Runner(), [define()]) as (served,), httpx2.Client(trust_env=False, timeout=60) as browser:
+        url = f"{prefect_server}/deployments/{served.id}/create_flow_run"
+        with ThreadPoolExecutor(2) as clicks:
+            statuses = list(clicks.map(lambda _: browser.post(url, json={}).status_code, range(10)))
+        mine = {"deployments": {"id": {"any_": [str(served.id)]}}}
+        assert browser.post(f"{prefect_server}/flow_runs/count", json=mine).json() == 10
+    assert statuses == [201] * 10
+
+
+def test_a_schedule_rests_while_nothing_serves_it(client, define):
+    with registered(Runner(), [define()]) as (served,):
+        assert not served.paused
+    assert client.read_deployment(served.id).paused
+    with registered(Runner(), [define()]) as (again,):
+        assert (again.id, again.paused, again.tags) == (served.id, False, [])
+        assert [schedule.active for schedule in again.schedules] == [True]
+
+
+def test_a_deployment_that_the_user_paused_stays_paused(client, define):
+    with registered(Runner(), [define()]) as (served,):
+        client.pause_deployment(served.id)
+    for _ in range(2):
+        with registered(Runner(), [define()]) as (again,):
+            assert again.paused
+
+
+def test_a_schedule_that_the_user_switched_off_stays_off(client, define):
+    with registered(Runner(), [define()]) as (served,):
+        client.update_deployment_schedule(served.id, served.schedules[0].id, active=False)
+    with registered(Runner(), [define()]) as (again,):
+        assert [schedule.active for schedule in again.schedules] == [False]
+
+
+def test_a_restart_follows_the_edited_definition(client, define):
+    with registered(Runner(), [define(timezone="Europe/Oslo", **given(labels="email"))]) as (served,):
+        assert served.schedules[0].schedule.timezone == "Europe/Oslo"
+    with registered(Runner(), [define(cron=None)]) as (again,):
+        assert again.schedules == []
+        assert "labels" not in again.parameters
+
+
+def test_the_work_pool_file_holds_the_same_deployments():
+    served = build_deployments(read_definitions(SHIPPED), Path("~/.leakgauge/results"))
+    pooled = {one["name"]: one for one in yaml.safe_load((SHIPPED / "prefect.yaml").read_text())["deployments"]}
+    assert pooled.keys() == {one.name for one in served}
+    for one in served:
+        other = pooled[one.name]
+        assert other["entrypoint"] == one.entrypoint
+        assert other["parameters"] | {"out": str(Path(other["parameters"]["out"]).expanduser())} == one.parameters
+        assert [item["cron"] for item in other.get("schedules", [])] == [item.schedule.cron for item in one.schedules]
+
+
+def test_the_samples_predictions_and_its_anonymized_column_are_one_output():
+    for record, predicted in zip(read_lines(SAMPLE), read_lines(resolve_input("sample-predictions")), strict=True):
+        text = record["text"]
+        assert (predicted["id"], predicted["text"]) == (record["id"], text)
+        for span in reversed(predicted["spans"]):
+            text = f"{text[: span['start']]}[REDACTED_{span['label'].upper()}]{text[span['end'] :]}"
+        assert text == record["rules_output"]

@@ -1,0 +1,91 @@
+"""`leakgauge serve` in a process of its own, and its server's API."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import httpx2
+import psutil
+
+PATIENCE = 240  # seconds
+
+
+def eventually(find):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := find()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.5)
+    return found
+
+
+@dataclass
+class Serving:
+    process: subprocess.Popen
+    said: str
+
+    @property
+    def url(self):
+        return re.search(r"http://\S+", self.said)[0]
+
+    def stop(self, send):
+        """The exit status, and those of its processes that outlive it."""
+        children = psutil.Process(self.process.pid).children(recursive=True)
+        send()
+        status = self.process.wait(PATIENCE)
+        return status, psutil.wait_procs(children, timeout=5)[1]
+
+
+@contextmanager
+def serving(folder, *flags, **environment):
+    """Serves the definitions in `folder`, from its parent."""
+    log = folder.with_suffix(".log")
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-m", "leakgauge", "serve", "--deployments", folder.name, *map(str, flags)],
+            cwd=folder.parent,
+            env=os.environ | environment,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    try:
+        eventually(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None)
+        yield Serving(process, log.read_text())
+    finally:
+        process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(60)
+        process.kill()
+
+
+class Api:
+    def __init__(self, url, login):
+        self._client = httpx2.Client(base_url=f"{url}/api", auth=login, trust_env=False, timeout=PATIENCE)
+
+    def get(self, path):
+        return self._client.get(path).raise_for_status().json()
+
+    def post(self, path, **body):
+        return self._client.post(path, json=body).raise_for_status().json()
+
+    def deployment(self, name):
+        (found,) = self.post("/deployments/filter", deployments={"name": {"any_": [name]}})
+        return found
+
+    def start(self, name, **parameters):
+        return self.post(f"/deployments/{self.deployment(name)['id']}/create_flow_run", parameters=parameters)["id"]
+
+    def runs(self, name):
+        return self.post("/flow_runs/filter", deployments={"name": {"any_": [name]}})
+
+    def ended(self, run_id, attempt=1):
+        def final():
+            run = self.get(f"/flow_runs/{run_id}")
+            over = run["state_type"] in ("COMPLETED", "FAILED", "CANCELLED") and run["run_count"] >= attempt
+            return (over or run["state_type"] == "CRASHED") and run
+
+        return eventually(final)
