@@ -1,0 +1,64 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from leakgauge.classifier.sources import BUNDLED
+from leakgauge.errors import SettingsError
+from leakgauge.train.recipe import check_output, read_recipe
+
+DEFAULT_RECIPE = Path(__file__).parents[2] / "recipes" / "default.yaml"
+
+
+@pytest.fixture
+def gold(tmp_path):
+    (tmp_path / "gold.jsonl").touch()
+    return tmp_path / "gold.jsonl"
+
+
+def recipe_of(folder, text):
+    (folder / "recipe.yaml").write_text(text)
+    return str(folder / "recipe.yaml")
+
+
+def test_paths_are_relative_to_the_recipe_and_options_override_it(tmp_path, gold, monkeypatch):
+    monkeypatch.setenv("GOLD", str(tmp_path))
+    recipe = recipe_of(tmp_path, "seed: 7\nepochs: 9\ncorpora:\n- path: gold.jsonl\n- path: ${GOLD}/gold.jsonl")
+    settings = read_recipe(recipe, [str(gold)], epochs=2, seed=None)
+    assert [corpus.path for corpus in settings.corpora] == [gold] * 3
+    assert (settings.epochs, settings.seed) == (2, 7)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("epochs: 2", "needs gold"),
+        ("corpora:\n- path: ${NOT_SET_ANYWHERE}/gold.jsonl", "environment variable"),
+        ("corpora:\n- path: gold.jsonl\nepoch: 2", "did you mean 'epochs'"),
+        ("corpora:\n- path: gold.jsonl\nheld_out: 1", "held_out"),
+        ("corpora: gold.jsonl", "corpora"),
+    ],
+)
+def test_a_wrong_recipe_is_explained(tmp_path, gold, text, message):
+    with pytest.raises(SettingsError, match=message):
+        read_recipe(recipe_of(tmp_path, text))
+
+
+def test_training_overwrites_only_an_earlier_run(tmp_path, gold):
+    settings = read_recipe(None, [str(gold)])
+    check_output(tmp_path / "new", settings)
+    for out, message in ((gold, "is a file"), (tmp_path, "not a trained detector")):
+        with pytest.raises(SettingsError, match=message):
+            check_output(out, settings)
+    (tmp_path / "training.json").touch()
+    check_output(tmp_path, settings)
+    with pytest.raises(SettingsError, match="starts from"):
+        check_output(tmp_path, settings.model_copy(update={"base": str(tmp_path)}))
+
+
+def test_the_bundled_model_came_from_the_committed_recipe_and_no_dev_set(shared):
+    recipe = read_recipe(str(DEFAULT_RECIPE)).model_dump(mode="json")
+    for corpus in recipe["corpora"]:
+        corpus["path"] = Path(corpus["path"]).name
+        assert corpus["path"].endswith("_train.jsonl")
+    assert json.loads((BUNDLED / "training.json").read_text())["settings"] == recipe
