@@ -47,8 +47,8 @@ def serving_session(host: str | None, port: int | None, *, verbose: bool) -> Ite
             yield Server(_without_password(settings.ui_url or str(settings.api.url)), joined=True)
         else:
             api_url = stack.enter_context(running_server(host, port, temporary=False, verbose=verbose))
-            client = {PREFECT_API_URL: api_url, PREFECT_API_AUTH_STRING: settings.server.api.auth_string}
-            stack.enter_context(temporary_settings(client))
+            login = settings.server.api.auth_string
+            stack.enter_context(temporary_settings({PREFECT_API_URL: api_url, PREFECT_API_AUTH_STRING: login}))
             yield Server(api_url.removesuffix("/api"), joined=False)
 
 
@@ -71,7 +71,9 @@ def _without_password(url: str) -> str:
     return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
 
 
-def run_until_stopped(deployments: Sequence[RunnerDeployment], announce: Callable[[list[str]], None], *, verbose: bool) -> None:
+def run_until_stopped(
+    deployments: Sequence[RunnerDeployment], announce: Callable[[list[str]], None], *, verbose: bool
+) -> None:
     """`announce` is told each deployment's schedule, in words. A signal cancels the runs in progress."""
     os.environ["PYTHONSAFEPATH"] = "1"  # or a run would import modules from its working directory
     if not verbose:
