@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from leakgauge.audit.align_placeholders import Placeholder
-from leakgauge.audit.align_text import Gap
+from leakgauge.audit.align.placeholders import Placeholder
+from leakgauge.audit.align.text import Gap
 
 
 def overwritten(original: str, anonymized: str) -> list[Gap] | None:

@@ -1,15 +1,15 @@
-"""Recover what another tool replaced, from its output alone."""
+"""Choose an alignment, and turn its gaps into spans."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from leakgauge.audit.align_diff import TooFarApartError, differences
-from leakgauge.audit.align_exact import filled_in, overwritten
-from leakgauge.audit.align_placeholders import Placeholder, find_placeholders
-from leakgauge.audit.align_standing import HOLE, Insertions
-from leakgauge.audit.align_text import WORD, Gap, flatten
+from leakgauge.audit.align.diff import TooFarApartError, differences
+from leakgauge.audit.align.exact import filled_in, overwritten
+from leakgauge.audit.align.placeholders import Placeholder, find_placeholders
+from leakgauge.audit.align.standing import HOLE, Insertions
+from leakgauge.audit.align.text import WORD, Gap, flatten
 from leakgauge.labels import OTHER
 from leakgauge.records import Span
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from leakgauge.audit.align_text import WORD, spelling
+from leakgauge.audit.align.text import WORD, spelling
 
 HOLE = "\t"
 """Stands for a placeholder in inserted text."""

@@ -7,8 +7,8 @@ from itertools import accumulate, count, groupby, pairwise
 import regex
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from leakgauge.audit.align_placeholders import Placeholder
-from leakgauge.audit.align_text import WORD, Gap, spelling
+from leakgauge.audit.align.placeholders import Placeholder
+from leakgauge.audit.align.text import WORD, Gap, spelling
 
 _TOKEN = regex.compile(rf"{WORD.pattern}|.", regex.V1 | regex.DOTALL)
 _BLANK = "\t"  # flattened text has none, so a placeholder blanked with it matches nothing
