@@ -5,7 +5,7 @@ from itertools import count
 
 from leakgauge.config.gates import GateSettings
 from leakgauge.gates import check_gates
-from leakgauge.history import Run, save_run
+from leakgauge.history import StoredRun, save_run
 from support.scoring import measured, outcome
 
 LABELS = ("person", "email", "phone_number", "date", "iban")
@@ -30,7 +30,7 @@ def run_of(outcomes, run_id=None, series="nightly", **hashes):
     number = next(_minutes)
     started = f"2026-01-01T{number // 60:02}:{number % 60:02}:00+00:00"
     run = {"id": run_id or f"run-{number:04}", "started_at": started, "series": series}
-    return Run(summary | {"run": run, "hashes": {"data": "d", "judge": "j", "scope": "s"} | hashes}, counts)
+    return StoredRun(summary | {"run": run, "hashes": {"data": "d", "judge": "j", "scope": "s"} | hashes}, counts)
 
 
 def gated(run, **settings):

@@ -4,7 +4,8 @@ from leakgauge.filter.coverage import measure_coverage
 from leakgauge.labels import Scope
 from leakgauge.outcomes import Candidate, Outcome
 from leakgauge.records import GoldSpan, Record, Span
-from leakgauge.score.counts import concatenate, count_outcomes
+from leakgauge.score.counts import count_outcomes
+from leakgauge.score.frames import concatenate
 from leakgauge.score.mapping import LabelMapping
 from leakgauge.score.summary import summarize
 

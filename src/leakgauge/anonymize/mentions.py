@@ -14,7 +14,7 @@ class Mention(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Context:
+class RecordContext:
     """The record that the mentions come from."""
 
     text: str

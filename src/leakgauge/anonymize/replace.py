@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from leakgauge.anonymize.mentions import Context, Mention
+from leakgauge.anonymize.mentions import RecordContext, Mention
 from leakgauge.anonymize.strategies import annotate, digest, encrypt, mask, placeholder, redact, substitute
 from leakgauge.config.strategies import ReplaceStrategy, StrategySettings
 from leakgauge.errors import SettingsError, StepError
 from leakgauge.records import Span
 
 # Each takes its settings and a record's distinct mentions, in reading order, and gives a replacement for each.
-_STRATEGIES: dict[str, Callable[[Any, Sequence[Mention], Context], list[str]]] = {
+_STRATEGIES: dict[str, Callable[[Any, Sequence[Mention], RecordContext], list[str]]] = {
     "redact": redact.replace,
     "placeholder": placeholder.replace,
     "annotate": annotate.replace,
@@ -40,11 +40,11 @@ class Replacer:
         if any(span.start >= span.end for span in spans) or any(end > start for end, start in gaps):
             raise StepError("The spans to replace are empty, overlap, are out of order or lie outside the text.")
         mentions = [Mention(span.label, text[span.start : span.end]) for span in spans]
-        replacements = self._replacements(Context(text, list(dict.fromkeys(mentions)), self._key, proposals or {}))
+        replacements = self._replacements(RecordContext(text, list(dict.fromkeys(mentions)), self._key, proposals or {}))
         inserts = [*(replacements[mention] for mention in mentions), ""]
         return "".join(text[end:start] + insert for (end, start), insert in zip(gaps, inserts, strict=True))
 
-    def _replacements(self, context: Context) -> dict[Mention, str]:
+    def _replacements(self, context: RecordContext) -> dict[Mention, str]:
         groups: dict[ReplaceStrategy, list[Mention]] = defaultdict(list)
         for mention in context.mentions:
             groups[self._strategy_for(mention.label)].append(mention)

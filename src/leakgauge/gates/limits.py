@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from leakgauge.config.gates import GateSettings
-from leakgauge.gates.verdict import Verdict
+from leakgauge.gates.result import GateResult
 from leakgauge.labels import canonical, includes, root
 from leakgauge.outcomes import ratio
 from leakgauge.score.figures import Json
@@ -12,7 +12,7 @@ EVERY_LABEL = "*"
 _NO_GOLD = "the run has no gold spans"
 
 
-def check_limits(settings: GateSettings, metrics: Json) -> Iterator[Verdict]:
+def check_limits(settings: GateSettings, metrics: Json) -> Iterator[GateResult]:
     scores = metrics["scores"]
     if settings.min_coverage is not None:
         why = "the judge found no value to check" if metrics["records"]["judged"] else "no record was judged"
@@ -27,14 +27,14 @@ def check_limits(settings: GateSettings, metrics: Json) -> Iterator[Verdict]:
         yield _unjudged_ceiling(settings.max_unjudged, metrics["records"])
 
 
-def _floor(gate: str, subject: str, figure: float | None, limit: float, why_null: str) -> Verdict:
+def _floor(gate: str, subject: str, figure: float | None, limit: float, why_null: str) -> GateResult:
     if figure is None:
-        return Verdict(gate, False, None, limit, f"{subject} is undefined: {why_null}.")
+        return GateResult(gate, False, None, limit, f"{subject} is undefined: {why_null}.")
     relation = "reaches" if figure >= limit else "is below"
-    return Verdict(gate, figure >= limit, figure, limit, f"{subject} of {figure:.4f} {relation} {limit:g}.")
+    return GateResult(gate, figure >= limit, figure, limit, f"{subject} of {figure:.4f} {relation} {limit:g}.")
 
 
-def _recall_floors(floors: Mapping[str, float], scores: Json | None) -> Iterator[Verdict]:
+def _recall_floors(floors: Mapping[str, float], scores: Json | None) -> Iterator[GateResult]:
     rows = {label: row for label, row in scores["labels"].items() if row["support"]} if scores else {}
     aliases = scores["mapping"]["aliases"] if scores else {}
     kinds = {label: canonical(label, aliases) for label in rows}
@@ -55,15 +55,15 @@ def _recall_floors(floors: Mapping[str, float], scores: Json | None) -> Iterator
             yield _floor("min_recall", "Recall", None, floors[EVERY_LABEL], _NO_GOLD)
 
 
-def _recall_floor(name: str, rows: list[Json], limit: float, why_null: str) -> Verdict:
+def _recall_floor(name: str, rows: list[Json], limit: float, why_null: str) -> GateResult:
     recall = ratio(sum(row["true_positives"] for row in rows), sum(row["support"] for row in rows))
     return _floor(f"min_recall:{name}", f"The {name} recall", recall, limit, why_null)
 
 
-def _unjudged_ceiling(limit: float, records: Mapping[str, int]) -> Verdict:
+def _unjudged_ceiling(limit: float, records: Mapping[str, int]) -> GateResult:
     """Records outside the judged sample were never meant to be judged, so they do not dilute the share."""
     missing = records["unjudged"] + records["failed"]
     due = missing + records["judged"]
     figure = missing if limit >= 1 else ratio(missing, due)
     detail = f"{missing} of {due} records failed or went unjudged."
-    return Verdict("max_unjudged", figure is not None and figure <= limit, figure, limit, detail)
+    return GateResult("max_unjudged", figure is not None and figure <= limit, figure, limit, detail)

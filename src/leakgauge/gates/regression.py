@@ -4,8 +4,8 @@ import logging
 
 from leakgauge.config.gates import GateSettings
 from leakgauge.errors import InputError, SettingsError
-from leakgauge.gates.verdict import Verdict
-from leakgauge.history import Run, compare, list_runs, load_run
+from leakgauge.gates.result import GateResult
+from leakgauge.history import StoredRun, compare, list_runs, load_run
 from leakgauge.history.comparison import obstacle
 from leakgauge.history.store import passed
 from leakgauge.score.figures import Json
@@ -24,7 +24,7 @@ def check_baseline(settings: GateSettings) -> None:
             raise SettingsError(f"The baseline cannot be used. {error}") from None
 
 
-def check_regression(baseline: str, run: Run) -> Verdict:
+def check_regression(baseline: str, run: StoredRun) -> GateResult:
     if not _has_figures(run.metrics):
         return _without_comparison(False, "The run has neither a verified coverage nor gold spans to compare.")
     try:
@@ -44,18 +44,18 @@ def check_regression(baseline: str, run: Run) -> Verdict:
     falls = [_describe_fall(change) for change in comparison["changes"] if change["regressed"]]
     against = f"run {before.id} ({'the same' if comparison['paired'] else 'other'} data)"
     detail = f"Worse than {against}: {'; '.join(falls)}." if falls else f"No label is worse than in {against}."
-    return Verdict("regression", not falls, len(falls), 0, detail)
+    return GateResult("regression", not falls, len(falls), 0, detail)
 
 
-def _without_comparison(outcome: bool | None, detail: str) -> Verdict:
-    return Verdict("regression", outcome, None, 0, detail)
+def _without_comparison(outcome: bool | None, detail: str) -> GateResult:
+    return GateResult("regression", outcome, None, 0, detail)
 
 
 def _has_figures(metrics: Json) -> bool:
     return metrics["verified_coverage"] is not None or bool(metrics["scores"] and metrics["scores"]["gold_spans"])
 
 
-def _last_passing(run: Run) -> Run | None:
+def _last_passing(run: StoredRun) -> StoredRun | None:
     """A comparable run comes first, so that one night with another judge cannot hide a regression."""
     earlier = [
         metrics

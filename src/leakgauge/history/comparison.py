@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from leakgauge.history import significance
-from leakgauge.history.store import Run, load_run
+from leakgauge.history.store import StoredRun, load_run
 from leakgauge.score.figures import Json
 from leakgauge.score.frames import by_label
 
@@ -17,9 +17,9 @@ _FEWEST_RECORDS_OF_A_LOST_LABEL = 2
 _Samples = dict[tuple[str, str | None], pd.DataFrame]
 
 
-def compare(a: Run | str | Path, b: Run | str | Path) -> Json:
+def compare(a: StoredRun | str | Path, b: StoredRun | str | Path) -> Json:
     """How run `b` differs from its baseline `a`, in the shape that docs/gates.md gives."""
-    before, after = (run if isinstance(run, Run) else load_run(run) for run in (a, b))
+    before, after = (run if isinstance(run, StoredRun) else load_run(run) for run in (a, b))
     data = before.metrics["hashes"]["data"]
     paired = data is not None and data == after.metrics["hashes"]["data"]
     declined = obstacle(before.metrics, after.metrics)
@@ -42,7 +42,7 @@ def obstacle(before: Json, after: Json) -> str | None:
     return f"the runs have different {' and '.join(differing)}" if differing else None
 
 
-def _changes(before: Run, after: Run, paired: bool) -> list[Json]:
+def _changes(before: StoredRun, after: StoredRun, paired: bool) -> list[Json]:
     old, new = _samples(before, after if paired else before), _samples(after, before if paired else after)
     remapped = _remapped_labels(before.metrics, after.metrics)
     changes = [
@@ -62,7 +62,7 @@ def _change(figure: str, label: str | None, old: pd.DataFrame, new: pd.DataFrame
     return {"figure": figure, "label": label, "before": before, "after": after, **evidence._asdict()}
 
 
-def _samples(run: Run, partner: Run) -> _Samples:
+def _samples(run: StoredRun, partner: StoredRun) -> _Samples:
     """Each defined figure's counts by record. Coverage takes only the records that the partner judged too."""
     judged = partner.counts["records"].query("judged == 1")["key"]
     samples: _Samples = {}
@@ -94,7 +94,7 @@ def _remapped_labels(before: Json, after: Json) -> set[str]:
     return {label for name in old.keys() & new.keys() if old[name] != new[name] for label in (old[name], new[name])}
 
 
-def _lost_labels(before: Run, after: Run) -> Iterator[Json]:
+def _lost_labels(before: StoredRun, after: StoredRun) -> Iterator[Json]:
     """On the same data, a label that is no longer detected at all is no noise, whether or not the judge sees it."""
     old, new = (by_label(run.counts["labels"].query("detected > 0")) for run in (before, after))
     for label, rows in old.items():

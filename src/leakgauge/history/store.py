@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Run:
+class StoredRun:
     metrics: Json
     counts: Counts
 
@@ -64,11 +64,11 @@ def list_runs(series: str | None = None) -> list[Json]:
     return [metrics for *_, metrics in sorted(runs, key=lambda run: run[:2])]
 
 
-def load_run(reference: str | Path) -> Run:
+def load_run(reference: str | Path) -> StoredRun:
     """Find a run by its id, the start of its id, or its output folder."""
     with _opened(_find(str(reference))) as archive:
         counts = {name: pd.read_feather(BytesIO(archive.read(f"{name}.arrow"))) for name in COLUMNS}
-        return Run(_read_metrics(archive), counts)
+        return StoredRun(_read_metrics(archive), counts)
 
 
 def trend(series: str | None) -> list[Json]:

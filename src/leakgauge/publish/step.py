@@ -22,9 +22,9 @@ from leakgauge.report.private import write_private_reports
 from leakgauge.schemas.batch import Batch
 from leakgauge.schemas.rows import read_outcomes
 from leakgauge.schemas.validation import validate, validate_frame
-from leakgauge.score.counts import COUNT_SCHEMAS, concatenate
+from leakgauge.score.counts import COUNT_SCHEMAS
 from leakgauge.score.examples import error_examples
-from leakgauge.score.frames import Counts
+from leakgauge.score.frames import Counts, concatenate
 from leakgauge.score.mapping import LabelMapping
 from leakgauge.score.summary import summarize
 from leakgauge.storage.files import private_folder

@@ -5,7 +5,7 @@ import pandas as pd
 from leakgauge.outcomes import ratio
 from leakgauge.score.bootstrap import interval
 from leakgauge.score.correction import corrected_coverage
-from leakgauge.score.figures import Json, Tally, figures, label_report
+from leakgauge.score.figures import Json, MatchCounts, figures, label_report
 from leakgauge.score.frames import Counts, by_label, sums, totals, totals_by_name
 from leakgauge.score.mapping import LabelMapping
 from leakgauge.score.matching import ERROR_KINDS
@@ -18,7 +18,7 @@ def summarize_scores(counts: Counts, mapping: LabelMapping) -> Json | None:
     total, errors = sums(gold), totals_by_name(counts, "error")
     confusion = sorted(totals(counts, "confusion").items(), key=lambda cell: (-cell[1], cell[0]))
     hidden = {label: sums(rows) for label, rows in by_label(counts["hidden"]).items()}
-    return label_report({label: Tally(**sums(rows)) for label, rows in by_label(counts["entities"]).items()}) | {
+    return label_report({label: MatchCounts(**sums(rows)) for label, rows in by_label(counts["entities"]).items()}) | {
         "records": len(gold),
         "gold_spans": total["spans"],
         "hidden": ratio(total["hidden"], total["spans"]),
@@ -27,7 +27,7 @@ def summarize_scores(counts: Counts, mapping: LabelMapping) -> Json | None:
             label: {"spans": row["spans"], "hidden": row["hidden"] / row["spans"]} for label, row in hidden.items()
         },
         "precision": ratio(total["masked_in_gold"], total["masked"]),
-        "token_level": figures(Tally(*(total[f"token_{name}"] for name in Tally._fields))),
+        "token_level": figures(MatchCounts(*(total[f"token_{name}"] for name in MatchCounts._fields))),
         "errors": {kind: errors.get(kind, 0) for kind in ERROR_KINDS},
         "confusion": [
             {"gold": true or None, "predicted": found or None, "count": count} for (true, found), count in confusion

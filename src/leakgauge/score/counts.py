@@ -10,12 +10,10 @@ from leakgauge.labels import OTHER, Scope, resolve
 from leakgauge.outcomes import COVERED, Coverage, Outcome
 from leakgauge.score.entities import detections, entities_to_compare, is_required
 from leakgauge.score.exposure import measure_exposure
-from leakgauge.score.figures import Tally
-from leakgauge.score.frames import COLUMNS, STATES, Row, build_frame, concatenate
+from leakgauge.score.figures import MatchCounts
+from leakgauge.score.frames import COLUMNS, STATES, Row, build_frame
 from leakgauge.score.mapping import LabelMapping
 from leakgauge.score.matching import mismatches, tally_entities, tally_tokens
-
-__all__ = ["COUNT_SCHEMAS", "concatenate", "count_outcomes"]
 
 _NEVER_ABOVE = {
     "gold": [("correct", "support"), ("correct", "predicted"), ("hidden", "spans"), ("masked_in_gold", "masked")],
@@ -136,7 +134,7 @@ class _BatchCounter:
             self._totals["error", kind, ""] += 1
             self._totals["confusion", gold.label if gold else "", predicted.label if predicted else ""] += 1
         tokens = tally_tokens(outcome.record.text, sides)
-        row = {name: sum(getattr(tally, name) for tally in tallies.values()) for name in Tally._fields}
+        row = {name: sum(getattr(tally, name) for tally in tallies.values()) for name in MatchCounts._fields}
         return row | {f"token_{name}": count for name, count in tokens._asdict().items()}
 
     def _expose(self, outcome: Outcome) -> Row:

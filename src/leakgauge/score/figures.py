@@ -9,13 +9,13 @@ Json = dict[str, Any]
 MEASURES = ("precision", "recall", "f1")
 
 
-class Tally(NamedTuple):
+class MatchCounts(NamedTuple):
     support: int
     predicted: int
     correct: int
 
 
-def figures(tally: Tally) -> Json:
+def figures(tally: MatchCounts) -> Json:
     support, predicted, correct = tally
     return {
         "precision": ratio(correct, predicted),
@@ -28,10 +28,10 @@ def figures(tally: Tally) -> Json:
     }
 
 
-def label_report(tallies: Mapping[str, Tally]) -> Json:
+def label_report(tallies: Mapping[str, MatchCounts]) -> Json:
     """Each label's figures and their three averages, as in seqeval's classification report."""
     labels = {label: figures(tallies[label]) for label in sorted(tallies)}
-    micro = figures(Tally(*(sum(tally[field] for tally in tallies.values()) for field in range(len(Tally._fields)))))
+    micro = figures(MatchCounts(*(sum(tally[field] for tally in tallies.values()) for field in range(len(MatchCounts._fields)))))
     return {
         "micro": micro,
         "macro": _average(labels, dict.fromkeys(labels, 1), micro),

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from seqeval.scheme import IOB2, Entities
 
 from leakgauge.score.entities import Sides
-from leakgauge.score.figures import Tally
+from leakgauge.score.figures import MatchCounts
 from leakgauge.score.tags import Entity
 
 ErrorKind = Literal["missed", "spurious", "wrong_label", "wrong_boundary"]
@@ -23,14 +23,14 @@ class Mismatch(NamedTuple):
     predicted: Entity | None
 
 
-def tally_entities(sides: Sides) -> dict[str, Tally]:
+def tally_entities(sides: Sides) -> dict[str, MatchCounts]:
     """Each label's counts, from the entities that seqeval's strict IOB2 mode reads."""
     true, found = (
         {entity.to_tuple() for sequence in Entities(sequences, IOB2).entities for entity in sequence}
         for sequences in tag_sequences(sides)
     )
     support, predicted, correct = (Counter(tag[1:-1] for _, tag, _, _ in side) for side in (true, found, true & found))
-    return {label: Tally(support[label], predicted[label], correct[label]) for label in support | predicted}
+    return {label: MatchCounts(support[label], predicted[label], correct[label]) for label in support | predicted}
 
 
 def tag_sequences(sides: Sides) -> tuple[list[list[str]], list[list[str]]]:
@@ -47,7 +47,7 @@ def tag_sequences(sides: Sides) -> tuple[list[list[str]], list[list[str]]]:
     return gold, predicted
 
 
-def tally_tokens(text: str, sides: Sides) -> Tally:
+def tally_tokens(text: str, sides: Sides) -> MatchCounts:
     """Counts over words, cut at every boundary, in which a part of an entity earns a part of the credit."""
     cuts = {offset for side in sides for entity in side for offset in entity[:2]}
     starts = sorted(
@@ -61,7 +61,7 @@ def tally_tokens(text: str, sides: Sides) -> Tally:
         }
         for side in sides
     )
-    return Tally(len(true), len(found), len(true & found))
+    return MatchCounts(len(true), len(found), len(true & found))
 
 
 def mismatches(sides: Sides) -> Iterator[Mismatch]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from leakgauge.errors import InputError
-from leakgauge.score.figures import MEASURES, Json, Tally, label_report
+from leakgauge.score.figures import MEASURES, Json, MatchCounts, label_report
 from leakgauge.score.tables import as_text, score_rows
 from leakgauge.score.tags import count_ill_formed, detect_scheme, predicted_scheme, read_leniently, read_strictly
 
@@ -78,7 +78,7 @@ def _score(gold: Sequence[Sequence[str]], predicted: Sequence[Sequence[str]]) ->
         ill_formed += count_ill_formed(predicted_tags, found)
         for counter, entities in ((support, true), (guessed, found), (correct, true & found)):
             counter.update(entity.label for entity in entities)
-    tallies = {label: Tally(support[label], guessed[label], correct[label]) for label in support | guessed}
+    tallies = {label: MatchCounts(support[label], guessed[label], correct[label]) for label in support | guessed}
     return label_report(tallies), ill_formed
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from leakgauge.anonymize.mentions import Context, Mention
+from leakgauge.anonymize.mentions import RecordContext, Mention
 from leakgauge.config.strategies import Annotate
 
 
-def replace(settings: Annotate, mentions: Sequence[Mention], context: Context) -> list[str]:
+def replace(settings: Annotate, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
     return [mention.fill(settings.template, value=mention.value) for mention in mentions]

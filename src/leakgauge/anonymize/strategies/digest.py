@@ -4,12 +4,12 @@ import hmac
 from collections.abc import Sequence
 
 from leakgauge.anonymize.key import derive_key
-from leakgauge.anonymize.mentions import Context, Mention
+from leakgauge.anonymize.mentions import RecordContext, Mention
 from leakgauge.config.strategies import Hash
 from leakgauge.filter.folding import fold
 
 
-def replace(settings: Hash, mentions: Sequence[Mention], context: Context) -> list[str]:
+def replace(settings: Hash, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
     key = derive_key(context.key, "hash")
 
     def digest(value: str) -> str:

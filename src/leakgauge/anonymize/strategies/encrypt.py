@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from leakgauge.anonymize.mentions import Context, Mention
+from leakgauge.anonymize.mentions import RecordContext, Mention
 from leakgauge.anonymize.tokens import TokenCipher
 from leakgauge.config.strategies import Encrypt
 
 
-def replace(settings: Encrypt, mentions: Sequence[Mention], context: Context) -> list[str]:
+def replace(settings: Encrypt, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
     cipher = TokenCipher(context.key)
     return [cipher.seal(mention.label, mention.value) for mention in mentions]

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from leakgauge.anonymize.mentions import Context, Mention
+from leakgauge.anonymize.mentions import RecordContext, Mention
 from leakgauge.config.strategies import Mask
 
 
-def replace(settings: Mask, mentions: Sequence[Mention], context: Context) -> list[str]:
+def replace(settings: Mask, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
     return [_mask(settings, mention.value) for mention in mentions]
 
 

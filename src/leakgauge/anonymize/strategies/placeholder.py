@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from leakgauge.anonymize.mentions import Context, Mention
+from leakgauge.anonymize.mentions import RecordContext, Mention
 from leakgauge.anonymize.name_words import TITLES
 from leakgauge.config.strategies import Placeholder
 from leakgauge.filter.folding import fold, words
@@ -13,7 +13,7 @@ _Name = tuple[str, ...]
 _SEPARATED = ("phone_number", "fax_number", "ssn", "iban", "credit_card")
 
 
-def replace(settings: Placeholder, mentions: Sequence[Mention], context: Context) -> list[str]:
+def replace(settings: Placeholder, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
     people = _link_people(words(fold(value)) for label, value in mentions if label == "person")
     # Without the label in the template, only the number tells a person from a place.
     by_label = "{label}" in settings.template.lower()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from leakgauge.anonymize.key import derive_key
-from leakgauge.anonymize.mentions import Context, Mention
+from leakgauge.anonymize.mentions import RecordContext, Mention
 from leakgauge.anonymize.surrogates.cast import Cast
 from leakgauge.anonymize.surrogates.dates import shift_together
 from leakgauge.anonymize.surrogates.draw import Draw
@@ -17,7 +17,7 @@ from leakgauge.labels import root
 _ATTEMPTS = 24
 
 
-def replace(settings: Substitute, mentions: Sequence[Mention], context: Context) -> list[str]:
+def replace(settings: Substitute, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
     record = _Record(context)
     # Full names first: their parts follow them.
     longest_first = sorted(mentions, key=lambda mention: -len(mention.value))
@@ -30,7 +30,7 @@ def replace(settings: Substitute, mentions: Sequence[Mention], context: Context)
 
 
 class _Record:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: RecordContext) -> None:
         self._context = context
         self._key = derive_key(context.key, "substitute")
         self._guard = Guard(value for _, value in context.mentions)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Verdict(NamedTuple):
+class GateResult(NamedTuple):
     gate: str
     passed: bool | None
     """None when there was nothing to compare with yet."""
