@@ -56,6 +56,12 @@ def test_a_space_that_starts_a_text_stays(pairs):
     assert pairs("a.csv", "id,text\n1, Nora\n") == [("1", " Nora")]
 
 
+def test_only_one_space_belongs_to_a_spaced_delimiter(pairs):
+    content = 'id, note, text\n1, "a ""b"",\nc",    indented\n2, , "  quoted"\n3, x,  \n'
+    assert pairs("a.csv", content) == [("1", "   indented"), ("2", "  quoted"), ("3", " ")]
+    assert pairs("a.csv", "text, id\n  indented, 1\n") == [("1", "  indented")]
+
+
 def test_one_column_takes_the_whole_line_and_numbers_the_rows(pairs):
     assert pairs("a.csv", 'text\nHi, Nora\n""\n"a\nb"\n"Hi" she said\n') == [
         ("1", "Hi, Nora"),
@@ -94,6 +100,36 @@ def test_a_broken_line_fails_alone_by_its_number(read, line):
 def test_the_rest_of_an_unquoted_text_never_becomes_an_id(read):
     records = read("a.csv", "id,text,note\n1,Please call\nNora Quill,who is ill\n2,fine,x\n")
     assert [(one.id, bool(one.error)) for one in records] == [("1", False), ("2", True), ("2", False)]
+
+
+@pytest.mark.parametrize(
+    "rest", ["Nora Quill, who is ill", "Nora Quill,who is ill", "Nora, who is ill", "Dear Nora,", "n@example.com, please"]
+)
+def test_the_rest_of_a_text_in_the_last_column_never_becomes_an_id(read, rest):
+    records = read("a.csv", f"id,text\nT-1,Please call\n{rest}\nT-2,fine\n")
+    assert [(one.id, bool(one.error)) for one in records] == [("T-1", False), ("2", True), ("T-2", False)]
+
+
+def test_a_sentence_among_ids_without_digits_is_not_a_row(read):
+    records = read("a.csv", "id,text\nfirst,Please call\nNora Quill, who is ill\nlast,fine\n")
+    assert [bool(one.error) for one in records] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,text\nTicket 1,a\nT2,b\nTicket 3 (old),c\n",
+        "id,text\nnora,a\nIvo Berg,b\n",
+        "id,text\n007,a\nNA,\nTotal,9\n",
+        "id,text\n1,a\n, b\n2, c\n",
+        'id,text\n1,a\n"Ticket two",b\nTicket three,c\n',
+        "id,text\nNora, a\nIvo Berg, b\n",
+        "product,text\nA100,a\nGift card,b\n",
+        "name,text,note\nNora Quill,a\nIvo Berg,b\n",
+    ],
+)
+def test_rows_whose_first_cells_differ_are_still_rows(read, content):
+    assert [one.error for one in read("a.csv", content)] == [None] * (content.count("\n") - 1)
 
 
 def test_a_cell_that_reads_text_is_not_taken_for_the_header(read):

@@ -77,5 +77,12 @@ def test_quotes_that_never_close_are_not_reread_without_end():
             return super().__len__()
 
     rows = list(split_rows(enumerate([Counted('x","y\n')] * 1000, 1), ",", spaced=False))
-    assert all(isinstance(cells, str) for _, cells in rows)
+    assert all(row.problem for row in rows)
     assert Counted.reads < 100 * 1000
+
+
+def test_a_row_with_too_many_cells_fails_alone(pairs):
+    assert pairs("a.csv", f"id,text\n1,a{',' * limits.ROW_CELLS}\n2,b\n") == [
+        "Line 2 has more than the limit of 50,000 cells.",
+        ("2", "b"),
+    ]

@@ -1,8 +1,10 @@
 """Splits delimited text into cells, so that a stray quote costs one row and not the rest of the file."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from leakgauge.load import encodings, limits
 
@@ -11,6 +13,17 @@ Line = tuple[int, str | None]
 NO_DELIMITER = "\udfff"
 """For a file of one column. No decoded text holds this character."""
 _BAD_QUOTE = "has a quote that is not closed, or not doubled inside its cell"
+_SPACES = re.compile(" *")
+
+
+class SplitRow(NamedTuple):
+    line: int
+    """The number of its first line."""
+    cells: list[str]
+    """Empty when there is a problem."""
+    problem: str | None = None
+    quoted: bool = False
+    """Its first cell is in quotes."""
 
 
 def _size(line: Line) -> int:
@@ -52,8 +65,8 @@ class _Feed:
             del self.taken[1:]
 
 
-def split_rows(lines: Iterator[Line], delimiter: str, *, spaced: bool) -> Iterator[tuple[int, list[str] | str]]:
-    """Each row's first line number, with its cells or with what is wrong. `spaced` is for `a, "b"`."""
+def split_rows(lines: Iterator[Line], delimiter: str, *, spaced: bool) -> Iterator[SplitRow]:
+    """`spaced` is for `a, "b"`, where one space belongs to each delimiter."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     feed = _Feed(lines)
     reader = csv.reader(feed, delimiter=delimiter, strict=True, skipinitialspace=spaced)
@@ -62,12 +75,35 @@ def split_rows(lines: Iterator[Line], delimiter: str, *, spaced: bool) -> Iterat
         cells: list[str] | str
         try:
             cells = next(reader)
+            if spaced and len(cells) <= limits.ROW_CELLS:
+                cells = list(_with_own_spaces(cells, "".join(line or "" for _, line in feed.taken)))
         except StopIteration:
             return
         except csv.Error:
             cells = _recover(feed, delimiter)
-        damaged = not isinstance(cells, str) and any(map(encodings.is_damaged, cells))
-        yield feed.taken[0][0], encodings.UNDECODABLE if damaged else cells
+        number, first = feed.taken[0]
+        if isinstance(cells, str):
+            yield SplitRow(number, [], cells)
+        elif len(cells) > limits.ROW_CELLS:
+            yield SplitRow(number, [], f"has more than the limit of {limits.ROW_CELLS:,} cells")
+        elif any(map(encodings.is_damaged, cells)):
+            yield SplitRow(number, [], encodings.UNDECODABLE)
+        else:
+            yield SplitRow(number, cells, quoted=(first or "").startswith('"'))
+
+
+def _with_own_spaces(cells: list[str], source: str) -> Iterator[str]:
+    """The csv module drops every space before a cell, though only the first is the delimiter's."""
+    position = 0
+    for index, cell in enumerate(cells):
+        spaces = next(_SPACES.finditer(source, position))[0]
+        position += len(spaces)
+        if source.startswith('"', position):
+            position += cell.count('"') + 2
+            yield cell
+        else:
+            yield (spaces[1:] if index else spaces) + cell
+        position += len(cell) + 1
 
 
 def _recover(feed: _Feed, delimiter: str) -> list[str] | str:

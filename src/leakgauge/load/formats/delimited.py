@@ -6,14 +6,17 @@ from itertools import dropwhile, islice
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.load import names
+from leakgauge.load import gold, names
 from leakgauge.load.files import InputFile
-from leakgauge.load.formats.cells import NO_DELIMITER, split_rows
+from leakgauge.load.formats.cells import NO_DELIMITER, SplitRow, split_rows
+from leakgauge.load.formats.fragments import FRAGMENT, FirstCells
 from leakgauge.load.header import Header, find_header, rows_to_search
 from leakgauge.load.table import Format, Row, Table
 
 _DELIMITERS = ",;\t|"
 _HEADER_CHARACTERS = 2**17
+_SAMPLED_ROWS = 20
+_SAMPLED_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ def _find_dialect(file: InputFile, settings: InputSettings) -> _Dialect | None:
     found = []
     for delimiter in settings.delimiter or _DELIMITERS:
         rows = split_rows(iter(lines), delimiter, spaced=delimiter != " ")
-        grid = [(number, cells) for number, cells in rows if not isinstance(cells, str)]
+        grid = [(row.line, row.cells) for row in rows if not row.problem]
         if header := find_header(grid, settings):
             width = len(header.columns)
             starts = (
@@ -43,25 +46,46 @@ def _find_dialect(file: InputFile, settings: InputSettings) -> _Dialect | None:
     return max(found, key=lambda one: one[0])[1] if found else None
 
 
-def _rows(file: InputFile, dialect: _Dialect) -> Iterator[Row]:
+def _split(file: InputFile, dialect: _Dialect) -> Iterator[SplitRow]:
+    """The rows below the header."""
     header = dialect.header
     delimiter = dialect.delimiter if len(header.columns) > 1 else NO_DELIMITER
     lines = dropwhile(lambda line: line[0] < header.number, file.lines())
-    wary = ids_have_spaces = False
-    for number, cells in islice(split_rows(lines, delimiter, spaced=dialect.spaced), 1 if header.number else 0, None):
+    return islice(split_rows(lines, delimiter, spaced=dialect.spaced), 1 if header.number else 0, None)
+
+
+def _first_cells(file: InputFile, dialect: _Dialect, settings: InputSettings) -> FirstCells | None:
+    """None where the text comes first, so that the rest of one is still read as text."""
+    header = dialect.header
+    if not header.text_index:
+        return None
+    filled = (row for row in _split(file, dialect) if row.problem or header.row("", row.cells))
+    # Only each cell's opening shows its kind, and a sample of whole texts could be large.
+    sample = [[cell[:_SAMPLED_CHARACTERS] for cell in row.cells] for row in islice(filled, _SAMPLED_ROWS)]
+    id_names = [settings.id_column] if settings.id_column else gold.ID_COLUMNS
+    return FirstCells(
+        [[] if _miscount(cells, header) else cells for cells in sample],
+        are_ids=any(names.matches(header.columns[:1], name) for name in id_names),
+    )
+
+
+def _rows(file: InputFile, dialect: _Dialect, settings: InputSettings) -> Iterator[Row]:
+    header, first_cells = dialect.header, _first_cells(file, dialect, settings)
+    wary = False
+    for number, cells, problem, quoted in _split(file, dialect):
         place = f"Line {number}"
-        if isinstance(cells, str):
+        if problem:
             wary = True
-            yield Row(place, problem=cells)
+            yield Row(place, problem=problem)
         elif row := header.row(place, cells):
             is_short = len(cells) < len(header.columns)
-            starts_with_words = bool(header.text_index) and " " in cells[0].strip()
             problem = _miscount(cells, header)
-            if not problem and (wary or is_short) and starts_with_words and not ids_have_spaces:
-                # Taken as a row, the start of this line would pass into the output as an id.
-                problem = "seems to continue the text of the line before; a cell with a line break needs quotes"
+            if first_cells and not problem:
+                if not quoted and first_cells.doubt(cells, near_a_break=wary or is_short):
+                    problem = FRAGMENT
+                else:
+                    first_cells.note(cells)
             wary = is_short or bool(problem)
-            ids_have_spaces |= starts_with_words and not problem
             yield Row(place, problem=problem) if problem else row
 
 
@@ -82,7 +106,7 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
     header = dialect.header
     delimiter = "\t" if len(header.columns) == 1 and file.suffix == ".tsv" else dialect.delimiter
     return Table(
-        lambda: _rows(file, dialect),
+        lambda: _rows(file, dialect, settings),
         "tsv" if delimiter == "\t" and file.suffix != ".csv" else "csv",
         header.columns,
         delimiter=delimiter,
