@@ -7,13 +7,15 @@ import typer
 from typer.testing import CliRunner
 
 from leakgauge.anonymize.key import key_from_secret
-from leakgauge.anonymize.restore import restore_file, restore_text
+from leakgauge.anonymize.restore import restore_file
 from leakgauge.cli.restore import restore
+from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError, SettingsError
-from leakgauge.load import Layout
+from leakgauge.load import Layout, open_source
 from leakgauge.publish.anonymized import write_anonymized
 from leakgauge.records import Record
-from support.replacing import KEY, OTHER_KEY, anonymized, compose
+from support.replacing import KEY, OTHER_KEY, anonymized, compose, restore_text
+from support.tables import parquet
 
 AWKWARD = ["Dear ", ("person", 'Zoë "Z", \\ Vance\n\tJr'), ", hello; bye"]
 TOKEN = anonymized("encrypt", ("person", "Nora"))
@@ -63,6 +65,20 @@ def test_a_token_split_over_two_cells_of_a_workbook_is_restored(tmp_path):
     assert list(pd.read_excel(tmp_path / "out.xlsx").text) == ["a" * 32_750 + "Nora", "Nora"]
 
 
+def test_a_kept_struct_gains_no_columns(tmp_path):
+    (tmp_path / "in.parquet").write_bytes(parquet({"id": [1], "text": ["Nora"], "meta": [{"ward": 7}]}))
+    source = open_source(tmp_path / "in.parquet", InputSettings(keep="meta"))
+    encrypted = write_anonymized(tmp_path, source.layout, ((one, TOKEN) for one in source.records()))
+    restore_file(encrypted, tmp_path / "out.parquet", KEY)
+    assert content(tmp_path / "out.parquet") == content(tmp_path / "in.parquet")
+
+
+def test_every_csv_row_is_copied_whatever_its_id(tmp_path):
+    (tmp_path / "a.csv").write_text(f"id,text\n1,{TOKEN}\n,\nTicket two, b\n")
+    restore_file(tmp_path / "a.csv", tmp_path / "out.csv", KEY)
+    assert (tmp_path / "out.csv").read_text() == "id,text\n1,Nora\n,\nTicket two, b\n"
+
+
 def test_a_token_of_format_1_stays_readable():
     assert restore_text("[PERSON:enc1:BDNR2CHJM2VCPHPGGB26VU7NKXQZZ6YYS7MQQJBHPOFP2C2GKWYGOPQ2]", KEY) == "Nora"
 
@@ -104,10 +120,10 @@ def test_the_input_is_never_overwritten_or_misnamed(out, tmp_path):
     assert TOKEN in encrypted.read_text()
 
 
-def invoke(file, out):
+def invoke(file, out, *options):
     app = typer.Typer()
     app.command()(restore)
-    return CliRunner().invoke(app, [str(file), "--out", str(out)])
+    return CliRunner().invoke(app, [str(file), "--out", str(out), *options])
 
 
 def test_one_damaged_token_costs_no_other_row(tmp_path, monkeypatch):
@@ -121,6 +137,15 @@ def test_one_damaged_token_costs_no_other_row(tmp_path, monkeypatch):
         "Nora",
         token[:40],
     ]
+
+
+def test_an_unusual_delimiter_is_asked_for(tmp_path, monkeypatch):
+    monkeypatch.setenv("LEAKGAUGE_KEY", "correct horse battery")
+    token = anonymized("encrypt", ("person", "Nora"), key=key_from_secret("correct horse battery"))
+    files = write(tmp_path / "run", Layout("csv", ".csv", delimiter="~"), [token]), tmp_path / "out.csv"
+    assert "--delimiter" in str(invoke(*files).exception)
+    assert invoke(*files, "--delimiter", "~").exit_code == 0
+    assert files[1].read_text() == "id~text\n1~Nora\n"
 
 
 def test_restore_never_creates_a_key(tmp_path, monkeypatch):

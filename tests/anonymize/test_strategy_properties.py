@@ -4,10 +4,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from leakgauge.anonymize.restore import restore_text
 from leakgauge.filter.folding import fold
 from leakgauge.labels import LABELS
-from support.replacing import KEY, anonymized, compose, replacements
+from support.replacing import KEY, anonymized, compose, replacements, restore_text
 from support.values import VALUES
 
 HIDING = ["redact", "placeholder", "hash", "substitute", "encrypt"]

@@ -111,6 +111,11 @@ def test_no_csv_cell_can_start_a_formula(tmp_path, anonymize):
     assert path.read_text().splitlines() == ["id,text,'=n", "1,A,-5.2", "2,B,'-5+A1"]
 
 
+def test_what_cannot_be_a_formula_gets_no_apostrophe(anonymize):
+    content = b'id,text,n\r\n+4411349607,\tINDENTED,-1e-05\r\n2,"\r\nBELOW",-\r\n3,A,+1.5%\r\n'
+    assert anonymize({"a.csv": content}, keep="n").read_bytes() == content
+
+
 def test_every_xlsx_cell_is_text(tmp_path):
     texts = [*FORMULAS, "#N/A", "bell\x07\x1b[31m\uffff"]
     path = write(tmp_path, "xlsx", texts, name="=A1")

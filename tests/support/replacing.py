@@ -1,6 +1,7 @@
 """Build a text from its pieces, and replace its spans."""
 
 from leakgauge.anonymize.replace import Replacer
+from leakgauge.anonymize.tokens import TOKEN, TokenCipher
 from leakgauge.config.strategies import StrategySettings
 from leakgauge.records import Span
 
@@ -26,3 +27,7 @@ def replacements(strategy, *mentions, **options):
     """What each label and value becomes when all stand in one record."""
     pieces = [piece for mention in mentions for piece in (mention, "\0")]
     return anonymized(strategy, *pieces, **options).split("\0")[:-1]
+
+
+def restore_text(text, key):
+    return TOKEN.sub(TokenCipher(key).open, text)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from leakgauge.anonymize.tokens import TOKEN, TokenCipher, TokenError
-from leakgauge.anonymize.written import read_written
 from leakgauge.errors import InputError, describe
 from leakgauge.publish.anonymized import WRITERS
+from leakgauge.publish.anonymized.reading import read_anonymized
 from leakgauge.storage.files import private_folder
 
 
@@ -21,18 +21,12 @@ class Restoration:
     """By row number, why a token there was left as it is."""
 
 
-def restore_text(text: str, key: bytes) -> str:
-    """Raises InputError if a token is damaged or was made under another key."""
-    cipher = TokenCipher(key)
-    return TOKEN.sub(cipher.open, text)
-
-
-def restore_file(path: Path, out: Path, key: bytes) -> Restoration:
+def restore_file(path: Path, out: Path, key: bytes, delimiter: str | None = None) -> Restoration:
     """Write a copy of a run's anonymized file or folder, with the values back in it, for the owner alone.
 
     A bad token stays, and costs no other its value. If not one can be restored, nothing is written.
     """
-    layout, rows = read_written(path)
+    layout, rows = read_anonymized(path, delimiter)
     result = Restoration()
     try:
         _check_target(path, out)

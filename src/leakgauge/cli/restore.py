@@ -6,19 +6,25 @@ from typing import Annotated
 
 import typer
 
+from leakgauge.cli import options as o
+from leakgauge.cli.status import Status
+
 _ROWS_SHOWN = 10
-_SOME_FAILED = 3
 
 
 def restore(
     file: Annotated[Path, typer.Argument(help="The anonymized file or folder of a run with --strategy encrypt.")],
     out: Annotated[Path, typer.Option(help="Where to write the copy, which has the same format.")],
+    delimiter: o.Delimiter = None,
 ) -> None:
     """Get the original values back. The key is LEAKGAUGE_KEY, else the one under LEAKGAUGE_HOME."""
     from leakgauge.anonymize.key import load_key
     from leakgauge.anonymize.restore import restore_file
+    from leakgauge.config.files import validate_settings
+    from leakgauge.config.input import InputSettings
 
-    result = restore_file(file.expanduser(), out.expanduser(), load_key(create=False))
+    reading = validate_settings(InputSettings, {"delimiter": delimiter})
+    result = restore_file(file.expanduser(), out.expanduser(), load_key(create=False), reading.delimiter)
     typer.echo(f"Values restored: {result.restored:,}. {out} holds personal data, and only you can read it.")
     rows_by_reason: dict[str, list[int]] = defaultdict(list)
     for row, reason in result.failures.items():
@@ -27,4 +33,4 @@ def restore(
         more = f" and {len(rows) - _ROWS_SHOWN:,} more" if len(rows) > _ROWS_SHOWN else ""
         typer.echo(f"Left encrypted in row {', '.join(map(str, rows[:_ROWS_SHOWN]))}{more}. {reason}", err=True)
     if result.failures:
-        raise typer.Exit(_SOME_FAILED)
+        raise typer.Exit(Status.INCOMPLETE)

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import IO
 
 from leakgauge.load.layout import Layout
+from leakgauge.publish.lines import json_line
 
-_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
-_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)?")
-_RAW_CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
+_FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
+_NUMBER_OR_DASH = re.compile(r"[+-][0-9]+(?:[.,][0-9]+)*(?:[eE][+-]?[0-9]+)?%?|-")
 
 
 @contextmanager
@@ -44,15 +44,13 @@ def write_delimited(path: Path, layout: Layout, rows: Iterable[list[object]]) ->
         writer = csv.writer(file, delimiter=layout.delimiter)
         for row in chain([layout.columns], rows):
             writer.writerow(
-                cell if not free_text and _NEGATIVE_NUMBER.fullmatch(cell) else _inert(cell)
+                cell if not free_text and _NUMBER_OR_DASH.fullmatch(cell) else _inert(cell)
                 for cell, free_text in zip(map(cell_text, row), is_text, strict=True)
             )
 
 
 def _json_object(layout: Layout, row: list[object]) -> str:
-    """Also escapes what a terminal would act on, or a reader of lines would split at."""
-    line = json.dumps(dict(zip(layout.columns, row, strict=True)), ensure_ascii=False)
-    return _RAW_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", line)
+    return json_line(dict(zip(layout.columns, row, strict=True))).rstrip()
 
 
 def write_json_lines(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:

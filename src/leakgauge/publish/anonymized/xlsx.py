@@ -11,8 +11,10 @@ from typing import Any
 from leakgauge.load.layout import Layout
 from leakgauge.publish.anonymized.plain import cell_text
 
+SHEET_ROWS = 1_048_575
+"""Below the header."""
 _CELL_UNITS = 32_767
-_SHEET_ROWS = 1_048_576
+_ESCAPE_UNITS = len("_x0000_")
 _EXACT_INTEGERS = 10**15
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
@@ -23,7 +25,7 @@ def write_xlsx(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None
     workbook = Workbook(write_only=True)
     sheet = _new_sheet(workbook, layout)
     for index, line in enumerate(line for row in rows for line in _lines(layout, row)):
-        if index and index % (_SHEET_ROWS - 1) == 0:
+        if index and index % SHEET_ROWS == 0:
             sheet = _new_sheet(workbook, layout)
         sheet.append([_cell(sheet, value) for value in line])
     workbook.save(path)
@@ -53,13 +55,23 @@ def _typed(value: object, is_date: bool) -> object:
     return cell_text(value) if inexact or isinstance(value, list | dict) else value
 
 
+def fills_a_cell(text: str) -> bool:
+    """Whether more of the text may follow in the next row."""
+    room = _CELL_UNITS - _ESCAPE_UNITS
+    return len(text) * _ESCAPE_UNITS > room and sum(map(_units, text)) > room
+
+
+def _units(character: str) -> int:
+    return _ESCAPE_UNITS if _NEEDS_ESCAPE.match(character) else 1 + (character > "\uffff")
+
+
 def _pieces(text: str) -> Iterator[str]:
-    if len(text) * len("_x0000_") <= _CELL_UNITS:
+    if len(text) * _ESCAPE_UNITS <= _CELL_UNITS:
         yield text
         return
     start = units = 0
     for index, character in enumerate(text):
-        width = len("_x0000_") if _NEEDS_ESCAPE.match(character) else 1 + (character > "\uffff")
+        width = _units(character)
         if units + width > _CELL_UNITS:
             yield text[start:index]
             start, units = index, 0

@@ -1,44 +1,58 @@
 """Read a run's anonymized file back, cell for cell, as its writer was given it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
 from leakgauge.load import Layout, open_source
+from leakgauge.load.files import InputFile
 from leakgauge.load.formats import open_tables
-from leakgauge.load.table import Table
+from leakgauge.load.formats.cells import split_rows
+from leakgauge.load.table import Row
 from leakgauge.load.values import as_json
-
-# What Excel holds in a cell, less the longest escape, and in a sheet below its header.
-_FULL_CELL = 32_767 - len("_x0000_")
-_FULL_SHEET = 1_048_575
+from leakgauge.publish.anonymized.xlsx import SHEET_ROWS, fills_a_cell
 
 
-def read_written(path: Path) -> tuple[Layout, Iterator[list[object]]]:
+def read_anonymized(path: Path, delimiter: str | None = None) -> tuple[Layout, Iterator[list[object]]]:
     """The rows hold the values of `layout.columns`. Unlike records, they keep a withheld text's null."""
     name = path.name.lower().removesuffix(".gz")
     if path.is_dir() or name.endswith(".txt"):
         tables = [table for _, table in open_tables(path, InputSettings(format="text"))]
         layout = Layout(format="texts" if path.is_dir() else "text")
-        return layout, _rows(path, tables, layout)
+        return layout, _values(path, (row for table in tables for row in table.rows()), layout)
+    is_delimited = name.endswith((".csv", ".tsv"))
     settings = InputSettings(
-        header_row=1 if name.endswith((".csv", ".tsv", ".xlsx")) else None,
+        delimiter=delimiter,
+        header_row=1 if is_delimited or name.endswith(".xlsx") else None,
         sheet="1" if name.endswith(".xlsx") else None,
     )
-    table = open_tables(path, settings)[0][1]
-    columns = table.columns or next((tuple(row.cells) for row in table.rows() if not row.problem), ())
+    file, table = open_tables(path, settings)[0]
+    # A Parquet table also lists the paths into its structs, which are no columns of the file.
+    own_names = (tuple(row.cells) for row in table.rows() if not row.problem)
+    columns = (table.columns or ()) if is_delimited else next(own_names, table.columns or ())
     if len(columns) < 2:
-        raise InputError(f"{path} is not a file that leakgauge wrote: it has no id and text columns.")
+        advice = " If its delimiter is unusual, give --delimiter." if is_delimited else ""
+        raise InputError(f"{path} is not a file that leakgauge wrote: it has no id and text columns.{advice}")
     settings = settings.model_copy(update={"id_column": columns[0], "text_column": columns[1:2], "keep": columns[2:]})
     layout = open_source(path, settings).layout
     if layout.format == "xlsx":
         return layout, _rejoined(_sheets(path, settings, layout))
-    return layout, _rows(path, [table], layout)
+    return layout, _values(path, _delimited_rows(file, layout) if is_delimited else table.rows(), layout)
 
 
-def _rows(path: Path, tables: Iterable[Table], layout: Layout) -> Iterator[list[object]]:
-    for number, row in enumerate((row for table in tables for row in table.rows()), 1):
+def _delimited_rows(file: InputFile, layout: Layout) -> Iterator[Row]:
+    """The reader of input would pass over an empty row, and doubt an id that is unlike the others."""
+    for line, cells, problem, _ in islice(split_rows(file.lines(), layout.delimiter, spaced=False), 1, None):
+        if problem or len(cells) > len(layout.columns):
+            yield Row(f"Line {line}", problem=problem or "has more cells than the header")
+        elif cells:
+            yield Row(f"Line {line}", dict(zip(layout.columns, cells, strict=False)))
+
+
+def _values(path: Path, rows: Iterable[Row], layout: Layout) -> Iterator[list[object]]:
+    for number, row in enumerate(rows, 1):
         if problem := row.problem or (row.cells.keys() - layout.columns and "has other fields than the first"):
             raise InputError(f"Row {number} of {path} {problem}, so the file cannot be copied whole.")
         yield [as_json(row.cells.get(column)) for column in layout.columns]
@@ -46,9 +60,9 @@ def _rows(path: Path, tables: Iterable[Table], layout: Layout) -> Iterator[list[
 
 def _sheets(path: Path, settings: InputSettings, layout: Layout) -> Iterator[list[object]]:
     sheet, rows = 1, 0
-    while rows == (sheet - 1) * _FULL_SHEET:
+    while rows == (sheet - 1) * SHEET_ROWS:
         table = open_tables(path, settings.model_copy(update={"sheet": str(sheet)}))[0][1]
-        for row in _rows(path, [table], layout):
+        for row in _values(path, table.rows(), layout):
             rows += 1
             yield row
         sheet += 1
@@ -65,11 +79,6 @@ def _rejoined(lines: Iterable[list[object]]) -> Iterator[list[object]]:
             if row:
                 yield row
             row = line.copy()
-        goes_on = any(isinstance(cell, str) and _cell_units(cell) > _FULL_CELL for cell in line)
+        goes_on = any(isinstance(cell, str) and fills_a_cell(cell) for cell in line)
     if row:
         yield row
-
-
-def _cell_units(text: str) -> int:
-    escaped = sum(character < " " and character not in "\t\n" for character in text)
-    return len(text.encode("utf-16-le")) // 2 + escaped * (len("_x0000_") - 1)
