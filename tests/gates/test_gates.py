@@ -47,6 +47,11 @@ def test_floors_name_what_fell_short(settings, failing):
     assert result["passed"] is (not failing)
 
 
+def test_a_figure_just_below_its_floor_is_not_rounded_up_to_it():
+    run = run_of([outcome(TEXT, GOLD, GOLD[::2], GOLD)])
+    assert detail(gated(run, min_coverage=0.6667)) == "Verified coverage of 0.66667 is below 0.6667."
+
+
 def test_without_gates_a_run_neither_passes_nor_fails():
     assert gated(run_of(corpus(2))) == {"passed": None, "verdicts": []}
 

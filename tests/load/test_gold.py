@@ -5,7 +5,7 @@ import pytest
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
 from leakgauge.load import open_source, read_gold, read_spans
-from leakgauge.load.conll import is_conll, read_sentences, to_iob2
+from leakgauge.load.conll import is_conll, read_sentences
 from leakgauge.records import GoldSpan, Span
 
 TEXT = "Hi Nora Quill"
@@ -155,12 +155,18 @@ def test_predictions_need_no_text_and_unreadable_ones_are_none(save):
     [
         ("I-A I-A B-A I-B O I-A", "B-A I-A B-A B-B O B-A"),
         ("S-A S-A B-A I-A E-A I-A", "B-A B-A B-A I-A I-A B-A"),
+        ("B_A I_A B_A", "B-A I-A B-A"),
         ("U-A B-A L-A", "B-A B-A I-A"),
         ("PERSON PERSON O B-creative-work", "B-PERSON I-PERSON O B-creative-work"),
     ],
 )
-def test_other_tagging_schemes_convert_to_iob2(tags, expected):
-    assert to_iob2(tags.split()) == expected.split()
+def test_other_tagging_schemes_give_the_spans_of_iob2(save, tags, expected):
+    (record,) = read_gold(save("a.conll", "".join(f"x {tag}\n" for tag in tags.split())))
+    found = ["O"] * len(tags.split())
+    for span in record.gold:
+        for offset in range(span.start, span.end, 2):
+            found[offset // 2] = f"{'B' if offset == span.start else 'I'}-{span.label}"
+    assert found == expected.split()
 
 
 def test_sentences_keep_raw_tags_and_odd_tokens(save):

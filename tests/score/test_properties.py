@@ -8,7 +8,7 @@ from seqeval.metrics.sequence_labeling import get_entities
 from seqeval.scheme import IOB2
 
 from leakgauge.outcomes import Coverage, Finding
-from leakgauge.score.tags import read_leniently
+from leakgauge.tagging import read_leniently
 from support.scoring import measured, outcome
 
 LABELS = ["PER", "EMAIL", "-odd-", "O", "名前"]

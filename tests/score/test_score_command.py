@@ -49,6 +49,20 @@ def test_a_settings_file_gives_aliases_and_labels_and_the_command_line_wins(file
     assert json.loads(invoke(*options, "--map", "NOMBRE=email").stdout)["micro"]["f1"] == 0
 
 
+def test_options_name_the_columns_of_both_files(tmp_path):
+    rows = [f'{name}~{TEXT}~"[[{span}, \'PER\']]"\n' for name, span in (("a", "0, 5"), ("b", "6, 11"))]
+    (tmp_path / "gold.csv").write_text("ref~body~spans\n" + "".join(rows))
+    lines = [json.dumps({"ref": name, "spans": [(*span, "PER")]}) for name, span in (("b", (6, 11)), ("a", (0, 5)))]
+    (tmp_path / "predicted.jsonl").write_text("\n".join(lines))
+    options = ["--json", "--id-column", "ref", "--text-column", "body", "--delimiter", "~"]
+    result = invoke(str(tmp_path / "gold.csv"), str(tmp_path / "predicted.jsonl"), *options)
+    assert json.loads(result.stdout)["micro"]["f1"] == 1
+
+
+def test_the_bundled_sample_is_scored_by_name():
+    assert json.loads(invoke("sample", "sample-predictions", "--json").stdout)["records"] == 40
+
+
 def test_bad_arguments_are_usage_errors(files):
     with pytest.raises(SettingsError, match="NAME=LABEL"):
         invoke(*files, "--map", "NOMBRE")

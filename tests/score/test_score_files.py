@@ -3,8 +3,10 @@ import stat
 
 import pytest
 
+from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
 from leakgauge.score.files import score_files
+from leakgauge.score.tables import cell_text
 
 TEXT = "😀 Nora Lind lives in Leeds"
 SPANS = [(2, 11, "PERSON"), (21, 26, "CITY")]
@@ -91,7 +93,8 @@ def test_each_real_file_scores_one_against_itself_with_its_full_support(shared, 
     path = shared / "formats" / name
     scores = score_files(path, path)
     assert (scores["micro"]["f1"], scores["hidden"], scores["micro"]["support"]) == (1, 1, support(path))
-    assert scores["warnings"] == []
+    unchecked = ["Tasks without an annotation"] if name == "label_studio.json" else []
+    assert [warning.partition(",")[0] for warning in scores["warnings"]] == unchecked
 
 
 @pytest.mark.parametrize("row", FORMATS.values(), ids=FORMATS)
@@ -131,6 +134,8 @@ def test_input_without_entities_gives_nulls(conll):
         ("B-PER E-PER S-PER O S-LOC", "B-PER I-PER B-PER O B-LOC", 1, 0),
         ("B-PER I-PER B-PER O B-LOC", "B-PER E-PER S-PER O S-LOC", 1, 0),
         ("PERSON PERSON O", "B-PERSON I-PERSON O", 1, 0),
+        ("B_PER I_PER O", "B_PER I_PER O", 1, 0),
+        ("B I O B", "B I O B", 1, 0),
         ("B-PER I-PER O", "I-PER I-PER O", 0, 2),
         ("B-PER E-PER S-LOC S-LOC", "B-PER I-PER S-LOC S-LOC", 0.8, 2),
     ],
@@ -205,3 +210,51 @@ def test_entity_labels_limit_both_files(jsonl):
     scores = score_files(jsonl("gold", NATIVE), jsonl("predicted", NATIVE), entity_labels=["location"])
     assert (scores["micro"]["f1"], scores["micro"]["support"]) == (1, 1)
     assert "PERSON" in scores["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("gold_ids", "predicted_ids"), [([0, 1], [None, None]), ([None, None], [0, 1]), (["b", "a"], [None, None])]
+)
+def test_where_one_file_has_no_ids_the_rows_pair_in_order(jsonl, gold_ids, predicted_ids):
+    def rows(ids):
+        named = [{} if name is None else {"id": name} for name in ids]
+        return [name | {"text": TEXT, "spans": [span]} for name, span in zip(named, SPANS, strict=True)]
+
+    scores = score_files(jsonl("gold", *rows(gold_ids)), jsonl("predicted", *rows(predicted_ids)))
+    assert (scores["micro"]["f1"], scores["warnings"]) == (1, [])
+
+
+def test_predictions_without_ids_need_a_row_for_each_gold_id(jsonl):
+    with pytest.raises(InputError, match="no ids, and 1 rows where the gold has 2"):
+        score_files(jsonl("gold", NATIVE | {"id": 0}, NATIVE | {"id": 1}), jsonl("predicted", NATIVE))
+
+
+def test_a_text_that_differs_is_noticed_under_any_column_name(jsonl):
+    files = [jsonl(name, {"body": text, "spans": SPANS}) for name, text in (("a", TEXT), ("b", TEXT.upper()))]
+    assert "text differs" in score_files(*files, input_settings=InputSettings(text_column="body"))["warnings"][0]
+
+
+def test_only_gold_that_nobody_annotated_gets_a_warning(jsonl):
+    predicted = FORMATS["label studio"]
+    tasks = jsonl("tasks", predicted | {"annotations": [{"result": REGIONS}]}, predicted)
+    native = jsonl("native", NATIVE, NATIVE)
+    (warning,) = score_files(tasks, native)["warnings"]
+    assert warning.endswith("taken as gold: 1, first in row 2.")
+    assert score_files(native, tasks)["warnings"] == []
+
+
+def test_conll_gold_is_read_in_the_encoding_given(conll, tmp_path):
+    (tmp_path / "gold.conll").write_bytes("Ольга B-PER\nзвонит O\n".encode("cp1251"))
+    predicted = conll("predicted", "B-PER O", words="Ольга звонит")
+    scores = score_files(tmp_path / "gold.conll", predicted, input_settings=InputSettings(encoding="cp1251"))
+    assert (scores["micro"]["f1"], scores["warnings"]) == (1, [])
+
+
+def test_examples_hold_no_raw_control_character(jsonl, tmp_path):
+    gold = jsonl("gold", {"text": "Nora\x9b2J\u2028", "spans": [(0, 4, "PER")]})
+    score_files(gold, jsonl("predicted", {"spans": []}), out=tmp_path / "out")
+    assert (tmp_path / "out/private/errors.jsonl").read_bytes().isascii()
+
+
+def test_one_error_in_many_does_not_print_as_perfect():
+    assert [cell_text(figure) for figure in (0.99999, 1.0, None)] == ["0.9999", "1.0000", "n/a"]

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from leakgauge.cli import options as o
 from leakgauge.errors import SettingsError
 
 
@@ -21,15 +22,25 @@ def score(
     config: Annotated[
         Path | None, typer.Option(help="A settings file, for its label_aliases, labels and input settings.")
     ] = None,
-    verbose: Annotated[bool, typer.Option("--verbose", help="Show Prefect's logs.")] = False,
+    text_column: o.TextColumn = None,
+    id_column: o.IdColumn = None,
+    format: o.Format = None,
+    encoding: o.Encoding = None,
+    delimiter: o.Delimiter = None,
+    sheet: o.Sheet = None,
+    header_row: o.HeaderRow = None,
+    verbose: o.Verbose = False,
 ) -> None:
     """Score predicted spans against gold spans, whole entity by whole entity."""
+    reading = o.given_settings(locals())
     from leakgauge.display.escape import printable
+    from leakgauge.sample import resolve_input
 
     given = dict(map(_alias, mappings or ()))
-    options = _configured(config) if config else {}
+    options = _configured(config, reading)
     # An alias on the command line comes first, so it wins over any spelling of it in the file.
-    aliases = given | options.pop("label_aliases", {}) | given
+    aliases = given | options.pop("label_aliases") | given
+    gold, predicted = resolve_input(gold), resolve_input(predicted)
     scores = _run(gold, predicted, out, verbose, lenient=lenient, label_aliases=aliases, **options)
     if as_json:
         typer.echo(json.dumps(scores, indent=2))
@@ -48,15 +59,15 @@ def _alias(mapping: str) -> tuple[str, str]:
     return name, label
 
 
-def _configured(config: Path) -> dict[str, Any]:
+def _configured(config: Path | None, reading: dict[str, object]) -> dict[str, Any]:
     from leakgauge.config.input import InputSettings
     from leakgauge.config.run import load_settings
 
-    settings = load_settings(config, {})
+    settings = load_settings(config, reading)
     return {
         "label_aliases": dict(settings.label_aliases),
         "entity_labels": list(settings.entity_labels or ()),
-        "input_settings": InputSettings(**settings.model_dump(include=set(InputSettings.model_fields))),
+        "input_settings": InputSettings(**settings.model_dump(include=set(InputSettings.model_fields) - {"keep"})),
     }
 
 

@@ -1,6 +1,7 @@
 """Gates with a fixed floor or ceiling."""
 
 from collections.abc import Iterator, Mapping
+from itertools import count
 
 from leakgauge.config.gates import GateSettings
 from leakgauge.gates.result import GateResult
@@ -31,7 +32,13 @@ def _floor(gate: str, subject: str, figure: float | None, limit: float, why_null
     if figure is None:
         return GateResult(gate, False, None, limit, f"{subject} is undefined: {why_null}.")
     relation = "reaches" if figure >= limit else "is below"
-    return GateResult(gate, figure >= limit, figure, limit, f"{subject} of {figure:.4f} {relation} {limit:g}.")
+    return GateResult(gate, figure >= limit, figure, limit, f"{subject} of {_shown(figure, limit)} {relation} {limit:g}.")
+
+
+def _shown(figure: float, limit: float) -> str:
+    """With as many digits as keep it on its own side of the limit, and below 1 if it is."""
+    texts = (f"{figure:.{digits}f}" for digits in count(4))
+    return next(text for text in texts if all((float(text) < bound) == (figure < bound) for bound in (limit, 1)))
 
 
 def _recall_floors(floors: Mapping[str, float], scores: Json | None) -> Iterator[GateResult]:

@@ -7,6 +7,7 @@ from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
 from leakgauge.load import gold, names
 from leakgauge.load.encodings import without_surrogates
+from leakgauge.load.gold import label_studio
 from leakgauge.load.gold.mentions import GoldFormat
 from leakgauge.load.survey import Survey, survey
 from leakgauge.load.table import Table
@@ -21,6 +22,8 @@ class Columns:
     keep: tuple[str, ...]
     also: tuple[str, ...]
     gold_formats: tuple[GoldFormat, ...]
+    has_predictions: bool
+    """Some rows may have a model's spans in place of gold."""
     integer_ids: bool
     dates: tuple[str, ...]
 
@@ -44,9 +47,9 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
             raise InputError(f"{file} has {len(found)} columns named {wanted!r}; rename all but one.")
         return without_surrogates(found[0])
 
-    text_names = settings.text_column or [_first_present(present, gold.TEXT_COLUMNS) or "text"]
+    text_names = settings.text_column or [_first_listed(present, gold.TEXT_COLUMNS) or "text"]
     texts = tuple(dict.fromkeys(find(name, "--text-column") for name in text_names))
-    id_name = settings.id_column or _first_present([name for name in present if name not in texts], gold.ID_COLUMNS)
+    id_name = settings.id_column or _first_listed([name for name in present if name not in texts], gold.ID_COLUMNS)
     id_column = find(id_name, "--id-column") if id_name else None
     keep = tuple(name for name in dict.fromkeys(find(name, "--keep") for name in settings.keep) if name != id_column)
     for name in also:
@@ -61,12 +64,13 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
         keep,
         tuple(also),
         gold_formats=tuple(one for one in gold.GOLD_FORMATS if names.fold(one.column) not in not_gold),
+        has_predictions=bool(names.matches(present, label_studio.PREDICTIONS.column)),
         integer_ids=id_column is None or names.fold(id_column) in seen.with_integers,
         dates=tuple(name for name in keep if names.fold(name) in seen.with_dates),
     )
 
 
-def _first_present(present: Collection[str], usual: Sequence[str]) -> str | None:
+def _first_listed(present: Collection[str], usual: Sequence[str]) -> str | None:
     return next((name for name in usual if names.matches(present, name)), None)
 
 

@@ -12,6 +12,7 @@ from leakgauge.load import encodings, limits
 from leakgauge.load.files import InputFile
 from leakgauge.load.paths import find_files
 from leakgauge.load.table import Format, Row, Table
+from leakgauge.tagging import read_leniently
 
 _SUFFIXES = (".conll", ".iob", ".iob2", ".bio", ".bioes")
 _TAG = re.compile(r"O|[BIESLU]-[^\W\d][\w.:/-]*")
@@ -24,35 +25,29 @@ class Sentence:
     """As the file has them."""
     line: int
 
+    @property
+    def places(self) -> list[tuple[int, int]]:
+        """Where each token stands in the sentence's text, which is its tokens joined by spaces."""
+        starts = accumulate((len(token) + 1 for token in self.tokens), initial=0)
+        return [(start, start + len(token)) for start, token in zip(starts, self.tokens, strict=False)]
 
-def is_conll(path: str | Path) -> bool:
+
+def is_conll(path: str | Path, encoding: str | None = None) -> bool:
     """Whether the path stands for CoNLL files only, by their names or their content."""
-    files = find_files(path, None)
+    files = find_files(path, encoding)
     try:
         return all(file.suffix in _SUFFIXES or _recognizes(file, InputSettings()) for file in files)
     except InputError:  # not text
         return False
 
 
-def read_sentences(path: str | Path) -> Iterator[Sentence]:
+def read_sentences(path: str | Path, encoding: str | None = None) -> Iterator[Sentence]:
     """A line that cannot be read raises InputError: without it, the tokens of two files would not pair up."""
-    for file in find_files(path, None):
+    for file in find_files(path, encoding):
         for sentence in _sentences(file):
             if isinstance(sentence, Row):
                 raise InputError(f"{file.name}: {sentence.place.lower()} {sentence.problem}.")
             yield sentence
-
-
-def to_iob2(tags: Sequence[str]) -> list[str]:
-    """From IOB1, IOB2, BIOES, BILOU or bare labels. An inside tag that continues nothing opens an entity."""
-    converted = []
-    open_label = None
-    for tag in tags:
-        prefix, label = (tag[0], tag[2:]) if re.match(r"[BIESLU]-.", tag) else ("I", tag)
-        continues = prefix in "IEL" and label == open_label
-        converted.append("O" if tag == "O" else f"{'I' if continues else 'B'}-{label}")
-        open_label = label if tag != "O" and prefix in "BI" else None
-    return converted
 
 
 def _sentences(file: InputFile) -> Iterator[Sentence | Row]:
@@ -106,11 +101,8 @@ def _recognizes(file: InputFile, settings: InputSettings) -> bool:
 
 
 def _row(sentence: Sentence) -> Row:
-    starts = accumulate((len(token) + 1 for token in sentence.tokens), initial=0)
-    spans: list[tuple[int, int, str]] = []
-    for token, tag, start in zip(sentence.tokens, to_iob2(sentence.tags), starts, strict=False):
-        if tag != "O":
-            spans.append((start if tag[0] == "B" else spans.pop()[0], start + len(token), tag[2:]))
+    places = sentence.places
+    spans = [(places[start][0], places[end - 1][1], label) for start, end, label in read_leniently(sentence.tags)]
     return Row(f"Line {sentence.line}", {"text": " ".join(sentence.tokens), "spans": spans})
 
 

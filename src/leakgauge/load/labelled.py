@@ -1,37 +1,65 @@
 """Reads gold and predictions for scoring, auditing and training."""
 
+import logging
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
 from leakgauge.load import gold, names
+from leakgauge.load.encodings import without_surrogates
 from leakgauge.load.formats import open_tables
 from leakgauge.load.rows import identify
 from leakgauge.load.source import open_source
 from leakgauge.load.table import Row, RowError
 from leakgauge.records import Record, Span
 
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    row: int
+    id: str | None
+    """None where the row has no id."""
+    spans: tuple[Span, ...] | None = None
+    """None where they are absent or unreadable, or the record failed."""
+    text: str = field(default="", repr=False)
+    """Empty where the row does not repeat it."""
+
 
 def read_gold(path: str | Path, settings: InputSettings | None = None) -> list[Record]:
     """A broken line is a record with an error. Gold that is malformed or misses its own value raises InputError."""
-    return list(open_source(path, settings or InputSettings()).records(strict_gold=True))
+    source = open_source(path, settings or InputSettings())
+    for warning in source.warnings():
+        logger.warning("%s", warning)
+    return list(source.records(strict_gold=True))
+
+
+def read_predictions(path: str | Path, settings: InputSettings) -> Iterator[Prediction]:
+    """Raises at once for a file that cannot be opened. Its rows need neither text nor ids."""
+    tables = open_tables(path, settings)
+    rows = (row for _, table in tables for row in table.rows())
+    id_columns = [*filter(None, [settings.id_column]), *gold.ID_COLUMNS]
+    text_columns = [*settings.text_column, *gold.TEXT_COLUMNS]
+
+    def read(number: int, row: Row) -> Prediction:
+        id_column, text_column = (names.first_present(row.cells, wanted) for wanted in (id_columns, text_columns))
+        name = identify(row, id_column, number) if id_column else None
+        text = names.cell(row.cells, text_column) if text_column else None
+        try:
+            spans = None if row.problem else gold.predictions_in(row.cells)
+        except RowError:
+            return Prediction(number, name)
+        return Prediction(number, name, spans, without_surrogates(text) if isinstance(text, str) else "")
+
+    return map(read, count(1), rows)
 
 
 def read_spans(
     path: str | Path, settings: InputSettings | None = None
 ) -> Iterator[tuple[str, tuple[Span, ...] | None]]:
-    """Each row's id and spans, with or without text. None where they are absent or unreadable, or the record failed."""
-    settings = settings or InputSettings()
-    tables = open_tables(path, settings)
-    rows = (row for _, table in tables for row in table.rows())
-    id_columns = [settings.id_column, *gold.ID_COLUMNS] if settings.id_column else gold.ID_COLUMNS
-
-    def read(number: int, row: Row) -> tuple[str, tuple[Span, ...] | None]:
-        id_column = next((name for name in id_columns if names.cell(row.cells, name) is not names.MISSING), None)
-        try:
-            return identify(row, id_column, number), None if row.problem else gold.predictions_in(row.cells)
-        except RowError:
-            return identify(row, id_column, number), None
-
-    return map(read, count(1), rows)
+    """Each row's id, or its number where it has none, with its spans."""
+    predictions = read_predictions(path, settings or InputSettings())
+    return ((str(one.row) if one.id is None else one.id, one.spans) for one in predictions)

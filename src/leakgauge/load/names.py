@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 from leakgauge.errors import InputError
@@ -44,6 +44,10 @@ def cell(cells: Mapping[str, object], name: str) -> object:
     outer, _, inner = name.partition(".")
     nested = cell(cells, outer) if inner else None
     return cell(nested, inner) if isinstance(nested, dict) else MISSING
+
+
+def first_present(cells: Mapping[str, object], wanted: Iterable[str]) -> str | None:
+    return next((name for name in wanted if cell(cells, name) is not MISSING), None)
 
 
 def missing_column(file: str, wanted: str, columns: Collection[str], option: str) -> InputError:

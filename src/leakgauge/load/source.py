@@ -6,7 +6,7 @@ from pathlib import Path
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.load import names
+from leakgauge.load import gold, names
 from leakgauge.load.columns import Columns, choose_columns
 from leakgauge.load.files import InputFile
 from leakgauge.load.formats import open_tables
@@ -33,6 +33,14 @@ class Source:
     def records(self, *, strict_gold: bool = False) -> Iterator[Record]:
         """Streams from the start each time. Rows are numbered on from one file to the next."""
         return to_records(self._rows(), strict_gold=strict_gold)
+
+    def warnings(self) -> list[str]:
+        """What may make figures against this gold mislead. Reads a Label Studio export through, and no other file."""
+        if not any(part.columns.has_predictions for part in self._parts):
+            return []
+        rows = [number for number, (row, _) in enumerate(self._rows(), 1) if gold.is_only_predicted(row.cells)]
+        what = "Tasks without an annotation, whose unchecked prediction is taken as gold"
+        return [f"{what}: {len(rows)}, first in row {rows[0]}."] if rows else []
 
     def _rows(self) -> Iterator[tuple[Row, Columns]]:
         first = self._parts[0].columns

@@ -8,7 +8,7 @@ from leakgauge.labels import Scope, root
 from leakgauge.outcomes import Outcome
 from leakgauge.records import GoldSpan, Span
 from leakgauge.score.mapping import LabelMapping
-from leakgauge.score.tags import Entity
+from leakgauge.tagging import Entity
 
 # Families whose values are written in parts: first and last name, number and street, date and time.
 _COMPOUND = ("person", "location", "date")

@@ -6,7 +6,7 @@ from leakgauge.score.entities import entities_to_compare
 from leakgauge.score.figures import Json
 from leakgauge.score.mapping import LabelMapping
 from leakgauge.score.matching import mismatches
-from leakgauge.score.tags import Entity
+from leakgauge.tagging import Entity
 
 _CONTEXT = 40
 

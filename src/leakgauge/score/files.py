@@ -9,6 +9,7 @@ from leakgauge.config.input import InputSettings
 from leakgauge.labels import Scope, canonical
 from leakgauge.outcomes import Outcome
 from leakgauge.publish.folder import METRICS, PRIVATE, check_run_folder, run_folder
+from leakgauge.publish.lines import json_line
 from leakgauge.score.counts import count_outcomes
 from leakgauge.score.examples import error_examples
 from leakgauge.score.figures import Json
@@ -84,4 +85,4 @@ def _write_examples(target: Path, outcomes: Sequence[Outcome], mapping: LabelMap
     with atomic_path(target) as draft, draft.open("w", encoding="utf-8") as lines:
         for outcome in outcomes:
             for example in error_examples(outcome, mapping, scope):
-                lines.write(json.dumps(example, ensure_ascii=False) + "\n")
+                lines.write(json_line(example))

@@ -11,7 +11,7 @@ from seqeval.scheme import IOB2, Entities
 
 from leakgauge.score.entities import Sides
 from leakgauge.score.figures import MatchCounts
-from leakgauge.score.tags import Entity
+from leakgauge.tagging import Entity
 
 ErrorKind = Literal["missed", "spurious", "wrong_label", "wrong_boundary"]
 ERROR_KINDS: tuple[ErrorKind, ...] = ("missed", "spurious", "wrong_label", "wrong_boundary")

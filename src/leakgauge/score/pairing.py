@@ -4,18 +4,17 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.load import read_gold, read_spans
+from leakgauge.load import open_source
 from leakgauge.load.conll import Sentence, is_conll, read_sentences
+from leakgauge.load.labelled import Prediction, read_predictions
 from leakgauge.outcomes import Outcome
 from leakgauge.records import Record, Span
 from leakgauge.score import tags
-
-_Places = list[tuple[int, int]]
+from leakgauge.tagging import read_leniently
 
 
 @dataclass
@@ -35,58 +34,71 @@ class Pairing:
 
 
 def pair_files(gold: Path, predicted: Path, settings: InputSettings, lenient: bool) -> Pairing:
-    records = read_gold(gold, settings)
+    source = open_source(gold, settings)
+    records = list(source.records(strict_gold=True))
     if broken := next((record for record in records if record.error), None):
         raise InputError(f"Row {broken.row} of {gold} cannot be read: {str(broken.error).rstrip('.')}.")
     if all(record.gold is None for record in records):
         raise InputError(f"{gold} has no gold spans in a format that leakgauge knows.")
     if is_conll(predicted):
-        sentences = list(read_sentences(gold)) if is_conll(gold) else None
+        sentences = list(read_sentences(gold, settings.encoding)) if is_conll(gold, settings.encoding) else None
         pairing = _pair_in_order(records, sentences, list(read_sentences(predicted)), lenient)
     else:
-        pairing = _pair_by_id(records, predicted, InputSettings(id_column=settings.id_column))
+        naming = InputSettings(id_column=settings.id_column, text_column=settings.text_column)
+        pairing = _pair_by_id(records, predicted, naming)
     pairing.warn_of("Records without gold, which are not scored", [one.row for one in records if one.gold is None])
+    pairing.warnings += source.warnings()
     return pairing
 
 
 def _pair_by_id(records: Sequence[Record], predicted: Path, settings: InputSettings) -> Pairing:
     """Records that share an id pair up in the order of their files."""
-    waiting: dict[str, deque[tuple[int, Sequence[Span] | None]]] = defaultdict(deque)
-    for row, (record_id, found) in enumerate(read_spans(predicted, settings), start=1):
-        waiting[record_id].append((row, found))
+    predictions = list(read_predictions(predicted, settings))
+    waiting: dict[str, deque[Prediction]] = defaultdict(deque)
+    for name, prediction in zip(_gold_ids(predictions, records, predicted), predictions, strict=True):
+        waiting[name].append(prediction)
     if not any(record.id in waiting for record in records):
         raise InputError(f"No id in {predicted} is in the gold. Without an id column, a record's id is its row number.")
 
-    pairing, texts = Pairing(), _texts_by_row(predicted, settings)
-    missing, reworded = [], []
+    pairing, missing, reworded = Pairing(), [], []
     for record in records:
-        row, spans = waiting[record.id].popleft() if waiting[record.id] else (0, None)
+        found = waiting[record.id].popleft() if waiting[record.id] else Prediction(0, None)
         if record.gold is None:
             continue
-        if spans is None:
+        if found.spans is None:
             missing.append(record.row)
-        elif any(span.end > len(record.text) for span in spans):
+        elif any(span.end > len(record.text) for span in found.spans):
             raise InputError(
-                f"Row {row} of {predicted} has a span that ends past the gold's text. "
+                f"Row {found.row} of {predicted} has a span that ends past the gold's text. "
                 "Check whether its offsets count UTF-16 units, bytes or other line ends."
             )
-        elif texts.get(row, record.text) != record.text:
+        elif found.text not in ("", record.text):
             reworded.append(record.row)
-        pairing.add(record, spans)
+        pairing.add(record, found.spans)
     if len(missing) == len(pairing.outcomes):
         raise InputError(f"{predicted} has no readable spans for any gold record.")
     pairing.warn_of("Gold records without readable predictions, which count as wholly missed", missing)
     pairing.warn_of("Records whose text differs between the files, so that offsets may not agree", reworded)
-    spare = sorted(row for rows in waiting.values() for row, _ in rows)
+    spare = sorted(one.row for left in waiting.values() for one in left)
     pairing.warn_of("Predicted records that are not in the gold, and are not scored", spare)
     return pairing
 
 
-def _texts_by_row(predicted: Path, settings: InputSettings) -> dict[int, str]:
-    try:
-        return {record.row: record.text for record in read_gold(predicted, settings) if record.text}
-    except InputError:
-        return {}  # predictions need not repeat the text
+def _gold_ids(predictions: Sequence[Prediction], records: Sequence[Record], predicted: Path) -> list[str]:
+    """The gold id that each prediction is for. Row numbers matched with ids from 0 would pair each with the next."""
+    by_row = {record.row: record.id for record in records}
+    given = [str(one.row) if one.id is None else one.id for one in predictions]
+    if all(name == str(row) for row, name in by_row.items()):
+        counts_from_zero = set(given) == {str(row - 1) for row in by_row}
+        return [str(int(name) + 1) for name in given] if counts_from_zero else given
+    if any(one.id is not None for one in predictions):
+        return given
+    if len(predictions) != len(by_row):
+        raise InputError(
+            f"{predicted} has no ids, and {len(predictions)} rows where the gold has {len(by_row)}; "
+            "give it a row for each, or name its ids with --id-column."
+        )
+    return [by_row[one.row] for one in predictions]
 
 
 def _pair_in_order(
@@ -96,7 +108,7 @@ def _pair_in_order(
     scheme = tags.predicted_scheme((one.tags for one in predicted), gold_scheme)
     pairing, respelled = Pairing(), []
     for number, (record, sentence) in enumerate(zip(records, predicted, strict=False), start=1):
-        places = _joined_places(gold[number - 1].tokens) if gold else _places_in(record.text, sentence.tokens)
+        places = gold[number - 1].places if gold else _places_in(record.text, sentence.tokens)
         if len(places) != len(sentence.tokens):
             raise InputError(
                 f"Sentence {number} has {len(places)} tokens in the gold, "
@@ -107,7 +119,7 @@ def _pair_in_order(
         if record.gold is not None:
             well_formed = tags.read_strictly(sentence.tags, scheme)
             pairing.ill_formed_tags += tags.count_ill_formed(sentence.tags, well_formed)
-            entities = tags.read_leniently(sentence.tags) if lenient else well_formed
+            entities = read_leniently(sentence.tags) if lenient else well_formed
             pairing.add(record, [Span(places[start][0], places[end - 1][1], label) for start, end, label in entities])
     if len(records) != len(predicted):
         raise InputError(
@@ -127,13 +139,7 @@ def _has_entities(records: Sequence[Record]) -> bool:
     return any(record.gold for record in records)
 
 
-def _joined_places(tokens: Sequence[str]) -> _Places:
-    """A CoNLL sentence's text is its tokens, joined by spaces."""
-    starts = accumulate((len(token) + 1 for token in tokens), initial=0)
-    return [(start, start + len(token)) for start, token in zip(starts, tokens, strict=False)]
-
-
-def _places_in(text: str, tokens: Sequence[str]) -> _Places:
+def _places_in(text: str, tokens: Sequence[str]) -> list[tuple[int, int]]:
     """Where the tokens stand in a gold text. If they do not spell it, the text's own words stand in."""
     places, position = [], 0
     for token in tokens:

@@ -83,8 +83,11 @@ def as_text(rows: Sequence[Mapping[str, object]]) -> str:
 def cell_text(value: object) -> str:
     if value is None:
         return "n/a"
-    return f"{value:.4f}" if isinstance(value, float) else str(value)
+    return f"{_rounded(value):.4f}" if isinstance(value, float) else str(value)
 
 
 def _rounded(figure: float | None) -> float | None:
-    return None if figure is None else round(figure, 4)
+    """One error among many must not round to none."""
+    if figure is None:
+        return None
+    return round(min(figure, 0.9999) if figure < 1 else figure, 4)

@@ -31,7 +31,7 @@ def spans_in(
     found = _find(cells, formats)
     if found is None:
         return None
-    own_column = _own_text_column(cells, found[0])
+    own_column = names.first_present(cells, found[0].text_columns)
     if not (names.fold(own_column) == names.fold(column) if own_column else only_text):
         return None
     needs_masking: dict[tuple[int, int, str], bool] = {}
@@ -45,10 +45,19 @@ def predictions_in(cells: Mapping[str, object]) -> tuple[Span, ...] | None:
     found = _find(cells, GOLD_FORMATS)
     if found is None or _has_failed(cells):
         return None
-    column = _own_text_column(cells, found[0])
+    column = names.first_present(cells, found[0].text_columns)
     text = as_text(names.cell(cells, column), column) if column else ""
     spans = {(one.start, one.end, one.label): one.score for one in checked(found[1], text or None)}
     return tuple(sorted(Span(*key, score) for key, score in spans.items()))
+
+
+def is_only_predicted(cells: Mapping[str, object]) -> bool:
+    """Whether the row's gold is a Label Studio prediction, for want of an annotation."""
+    try:
+        found = _find(cells, GOLD_FORMATS)
+    except GoldError:
+        return False
+    return found is not None and found[0] is label_studio.PREDICTIONS
 
 
 def holds_spans(column: str, value: object) -> bool | None:
@@ -82,7 +91,3 @@ def _is_blank(value: object) -> bool:
     if isinstance(value, str):
         return value.strip().casefold() in ("", "null", "none", "nan")
     return value is None or value is names.MISSING or (isinstance(value, float) and math.isnan(value))
-
-
-def _own_text_column(cells: Mapping[str, object], gold_format: GoldFormat) -> str | None:
-    return next((name for name in gold_format.text_columns if names.cell(cells, name) is not names.MISSING), None)
