@@ -104,3 +104,9 @@ def test_streaming_an_array_equals_parsing_it_whatever_the_chunk_size(items, chu
         patch.setattr(json_stream, "_CHUNK", chunk)
         sources = list(json_stream.split_values(io.StringIO(json.dumps(items, indent=indent)), "a.json"))
     assert list(map(json.loads, sources)) == items
+
+
+def test_a_frame_as_pandas_saves_it_by_default_is_read_row_by_row(pairs):
+    content = '{"id":{"4":"007","2":"8"},"text":{"4":"Nora","2":null}}'
+    assert pairs("a.json", content) == [("007", "Nora"), ("8", "")]
+    assert "holds a list or an object" in pairs("a.json", '{"text": {"en": "Nora"}}')[0]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 
@@ -73,7 +73,7 @@ def _unwrapped(row: Row, settings: InputSettings, name: str) -> list[object] | N
         return isinstance(item, dict) and any(names.cell(item, key) is not names.MISSING for key in wanted)
 
     if has_text(row.cells):
-        return None
+        return _by_row(row.cells)
     lists = [
         value
         for key, value in row.cells.items()
@@ -82,6 +82,16 @@ def _unwrapped(row: Row, settings: InputSettings, name: str) -> list[object] | N
     if len(lists) > 1:
         raise InputError(f"{name} holds {len(lists)} lists of records; save each as a file of its own.")
     return lists[0] if lists else None
+
+
+def _by_row(columns: Mapping[str, object]) -> list[object] | None:
+    """The records of pandas' default form, such as {"id": {"0": 7}, "text": {"0": "..."}}."""
+    cells = {name: column for name, column in columns.items() if isinstance(column, dict)}
+    numbers = dict.fromkeys(number for column in cells.values() for number in column)
+    is_full = len(cells) == len(columns) and all(len(column) == len(numbers) for column in cells.values())
+    if not (is_full and all(map(str.isdecimal, numbers))):
+        return None
+    return [{name: column[number] for name, column in cells.items()} for number in numbers]
 
 
 def _is_one_value_a_line(file: InputFile, head: str) -> bool:
