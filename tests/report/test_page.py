@@ -45,6 +45,11 @@ def test_a_run_without_a_judgement_claims_nothing(report, only):
     assert "no leak" not in page
 
 
+def test_gold_without_a_judgement_says_nothing_of_the_judge(report):
+    page = report(finished_run([outcome("Nora wrote", NORA, NORA)]).metrics)
+    assert "No judged record has gold spans" in page
+
+
 def test_the_report_holds_nothing_from_the_records(tmp_path):
     page = (write_reports(tmp_path, [clean(), leaky(1), failed(2)]) / "report.html").read_text(encoding="utf-8")
     assert not [word for word in ("Nora", "Namea", "id-1", "<script") if word in page]
