@@ -103,7 +103,8 @@ def test_the_rest_of_an_unquoted_text_never_becomes_an_id(read):
 
 
 @pytest.mark.parametrize(
-    "rest", ["Nora Quill, who is ill", "Nora Quill,who is ill", "Nora, who is ill", "Dear Nora,", "n@example.com, please"]
+    "rest",
+    ["Nora Quill, who is ill", "Nora Quill,who is ill", "Nora, who is ill", "Dear Nora,", "n@example.com, please"],
 )
 def test_the_rest_of_a_text_in_the_last_column_never_becomes_an_id(read, rest):
     records = read("a.csv", f"id,text\nT-1,Please call\n{rest}\nT-2,fine\n")

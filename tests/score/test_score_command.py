@@ -50,7 +50,7 @@ def test_a_settings_file_gives_aliases_and_labels_and_the_command_line_wins(file
 
 
 def test_options_name_the_columns_of_both_files(tmp_path):
-    rows = [f'{name}~{TEXT}~"[[{span}, \'PER\']]"\n' for name, span in (("a", "0, 5"), ("b", "6, 11"))]
+    rows = [f"{name}~{TEXT}~\"[[{span}, 'PER']]\"\n" for name, span in (("a", "0, 5"), ("b", "6, 11"))]
     (tmp_path / "gold.csv").write_text("ref~body~spans\n" + "".join(rows))
     lines = [json.dumps({"ref": name, "spans": [(*span, "PER")]}) for name, span in (("b", (6, 11)), ("a", (0, 5)))]
     (tmp_path / "predicted.jsonl").write_text("\n".join(lines))

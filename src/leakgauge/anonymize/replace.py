@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from leakgauge.anonymize.mentions import RecordContext, Mention
+from leakgauge.anonymize.mentions import Mention, RecordContext
 from leakgauge.anonymize.strategies import annotate, digest, encrypt, mask, placeholder, redact, substitute
 from leakgauge.config.strategies import ReplaceStrategy, StrategySettings
 from leakgauge.errors import SettingsError, StepError
@@ -40,7 +40,9 @@ class Replacer:
         if any(span.start >= span.end for span in spans) or any(end > start for end, start in gaps):
             raise StepError("The spans to replace are empty, overlap, are out of order or lie outside the text.")
         mentions = [Mention(span.label, text[span.start : span.end]) for span in spans]
-        replacements = self._replacements(RecordContext(text, list(dict.fromkeys(mentions)), self._key, proposals or {}))
+        replacements = self._replacements(
+            RecordContext(text, list(dict.fromkeys(mentions)), self._key, proposals or {})
+        )
         inserts = [*(replacements[mention] for mention in mentions), ""]
         return "".join(text[end:start] + insert for (end, start), insert in zip(gaps, inserts, strict=True))
 

@@ -94,8 +94,8 @@ def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options
 
 
 def _print_report(scores: dict[str, Any]) -> None:
-    from leakgauge.score import tables
     from leakgauge.display.tables import print_rows
+    from leakgauge.score import tables
 
     print_rows("Label mapping", tables.mapping_rows(scores))
     print_rows("Label confusion", [row for row in tables.confusion_rows(scores) if row["gold"] != row["predicted"]])

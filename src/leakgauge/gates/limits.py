@@ -32,7 +32,9 @@ def _floor(gate: str, subject: str, figure: float | None, limit: float, why_null
     if figure is None:
         return GateResult(gate, False, None, limit, f"{subject} is undefined: {why_null}.")
     relation = "reaches" if figure >= limit else "is below"
-    return GateResult(gate, figure >= limit, figure, limit, f"{subject} of {_shown(figure, limit)} {relation} {limit:g}.")
+    return GateResult(
+        gate, figure >= limit, figure, limit, f"{subject} of {_shown(figure, limit)} {relation} {limit:g}."
+    )
 
 
 def _shown(figure: float, limit: float) -> str:

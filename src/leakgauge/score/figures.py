@@ -31,7 +31,9 @@ def figures(tally: MatchCounts) -> Json:
 def label_report(tallies: Mapping[str, MatchCounts]) -> Json:
     """Each label's figures and their three averages, as in seqeval's classification report."""
     labels = {label: figures(tallies[label]) for label in sorted(tallies)}
-    micro = figures(MatchCounts(*(sum(tally[field] for tally in tallies.values()) for field in range(len(MatchCounts._fields)))))
+    micro = figures(
+        MatchCounts(*(sum(tally[field] for tally in tallies.values()) for field in range(len(MatchCounts._fields))))
+    )
     return {
         "micro": micro,
         "macro": _average(labels, dict.fromkeys(labels, 1), micro),

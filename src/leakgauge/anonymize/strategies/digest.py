@@ -4,7 +4,7 @@ import hmac
 from collections.abc import Sequence
 
 from leakgauge.anonymize.key import derive_key
-from leakgauge.anonymize.mentions import RecordContext, Mention
+from leakgauge.anonymize.mentions import Mention, RecordContext
 from leakgauge.config.strategies import Hash
 from leakgauge.filter.folding import fold
 

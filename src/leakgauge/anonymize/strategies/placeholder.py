@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from leakgauge.anonymize.mentions import RecordContext, Mention
+from leakgauge.anonymize.mentions import Mention, RecordContext
 from leakgauge.anonymize.name_words import TITLES
 from leakgauge.config.strategies import Placeholder
 from leakgauge.filter.folding import fold, words

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from leakgauge.anonymize.mentions import RecordContext, Mention
+from leakgauge.anonymize.mentions import Mention, RecordContext
 from leakgauge.config.strategies import Redact
 
 

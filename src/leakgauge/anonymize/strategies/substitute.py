@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from leakgauge.anonymize.key import derive_key
-from leakgauge.anonymize.mentions import RecordContext, Mention
+from leakgauge.anonymize.mentions import Mention, RecordContext
 from leakgauge.anonymize.surrogates.cast import Cast
 from leakgauge.anonymize.surrogates.dates import shift_together
 from leakgauge.anonymize.surrogates.draw import Draw

@@ -12,7 +12,9 @@ class FirstCells:
         """`sample` starts with the first row, which continues nothing, and holds [] for a broken one."""
         self._are_ids = are_ids
         self._rows_look_like_prose = bool(sample) and _looks_like_prose(sample[0])
-        plain = [cells for cells in sample[1:] if len(cells) > 1 and not (_has_words(cells) or _looks_like_prose(cells))]
+        plain = [
+            cells for cells in sample[1:] if len(cells) > 1 and not (_has_words(cells) or _looks_like_prose(cells))
+        ]
         self._shapes: set[frozenset[str]] = set()
         for cells in (*sample[:1], *plain):
             self.note(cells)
