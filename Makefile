@@ -15,7 +15,7 @@ test: .venv/.test
 	$(BIN)/pytest
 
 test-live: .venv/.live .live/tools
-	PATH="$$PATH:$(LLAMA)/bin" $(BIN)/pytest -m live tests/live
+	PATH="$$PATH:$(LLAMA)/bin" $(BIN)/pytest -m live
 
 lint: .venv/.live
 	$(BIN)/ruff check .

@@ -9,14 +9,15 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.jobs import write_records, write_settings
 from support.llm_server import llm_server
 
-LATENCY, RECORDS, BATCH_SIZE = 0.5, 640, 40
+LATENCY, ROUNDS, BATCH_SIZE = 0.5, 40, 40
 
 if __name__ == "__main__":
     with workplace() as folder:
         for concurrency in (8, 32):
             with llm_server() as server:
                 server.latency = LATENCY
-                data = write_records(folder / "data.jsonl", [f"Mail user{n}@example.org" for n in range(RECORDS)])
+                texts = [f"Mail user{number}@example.org" for number in range(ROUNDS * concurrency)]
+                data = write_records(folder / "data.jsonl", texts)
                 settings = server.settings(concurrency=concurrency) | {"batch_size": BATCH_SIZE}
                 config = write_settings(folder / "settings.yaml", **settings)
                 measure(*LEAKGAUGE, "run", data, "--out", folder / "out", "--config", config)

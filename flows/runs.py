@@ -31,7 +31,6 @@ from leakgauge.tasks.load import load
 from leakgauge.tasks.publish import Scored, publish
 from leakgauge.tasks.score import score
 
-_BATCHES_IN_FLIGHT = 4
 _BATCHES_IN_FLIGHT_ON_DASK = 64
 
 
@@ -65,7 +64,7 @@ class Run:
             self._progress.show(stage, done, total, in_ui=stage != "Scoring")
 
         self._progress.show(stage, 0, total)
-        window = _BATCHES_IN_FLIGHT_ON_DASK if self.settings.dask_scheduler else _BATCHES_IN_FLIGHT
+        window = _BATCHES_IN_FLIGHT_ON_DASK if self.settings.dask_scheduler else self.settings.batches_in_flight
         return run_in_window(batches, submit, window, count)
 
     def score(self, batches: list[list[BatchRef]], name: str = "") -> Scored:

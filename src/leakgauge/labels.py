@@ -30,7 +30,7 @@ LABELS = (*TREE, *PARENT)
 
 # NeMo Anonymizer, Presidio, TAB, CoNLL, OntoNotes, WNUT, ai4privacy and HIPAA. Case and separators do not count.
 _OTHER_NAMES = {
-    "person": "per name full_name person_name patient doctor",
+    "person": "per name full_name person_name patient doctor nickname",
     "first_name": "given_name middle_name forename",
     "last_name": "surname family_name",
     "organization": "org organisation organization_name company company_name corporation group hospital university "
@@ -44,7 +44,7 @@ _OTHER_NAMES = {
     "date": "date_time",
     "date_of_birth": "dob birth_date",
     "email": "email_address mail",
-    "phone_number": "phone telephone telephone_num tel",
+    "phone_number": "phone telephone telephone_num tel mobile cell_phone contact_number",
     "fax_number": "fax",
     "url": "domain_name website",
     "username": "handle",

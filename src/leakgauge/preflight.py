@@ -62,6 +62,8 @@ def list_warnings(settings: AnonymizerConfig, *, auditing: bool = False) -> list
         warnings.append(f"The embedded judge does not know {', '.join(unseen)}, so it sees no leak of that type.")
     if settings.strict_entity_protection and not settings.strict:
         warnings.append("strict_entity_protection counts in rewrite mode only, and has no effect on this run.")
+    if settings.strict and not settings.judges_by_llm:
+        warnings.append("The embedded judge sees no indirect identifiers: strict protection needs an LLM judge.")
     if settings.reveals_values:
         warnings.append("annotate keeps the values: the output is not anonymous, whatever its coverage.")
     return warnings

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, EvaluateConfig, InputError, SettingsError
 from leakgauge.display.record import RecordView
 from leakgauge.sample import SAMPLE
-from support.llm_server import completion, knowing
+from support.llm_server import completion, knowing, llm_server
 
 TEXT = "Nora wrote from nora@example.org"
 JUDGE = knowing({"Nora": "first_name", "nora@example.org": "email"})
@@ -95,6 +95,20 @@ def test_a_file_that_is_no_saved_result_is_refused(tmp_path, content):
     with pytest.raises(InputError) as raised:
         AnonymizerResult.load(tmp_path / "result.json")
     assert "Nora" not in str(raised.value)
+
+
+def test_the_judge_that_evaluate_names_is_the_only_one_sent_text(llm):
+    with llm_server() as other:
+        anonymizer = rules(judge_url=other.url, judge_model="other")
+        anonymizer.evaluate(anonymizer.run([TEXT]), EvaluateConfig(**llm.settings()))
+    assert (len(llm.requests), len(other.requests)) == (1, 0)
+
+
+def test_annotated_output_is_evaluated_with_a_warning(llm, caplog):
+    result = rules(strategy="annotate").run([TEXT])
+    caplog.clear()
+    rules(**llm.settings()).evaluate(result)
+    assert "not anonymous" in caplog.text
 
 
 def test_evaluating_again_replaces_an_earlier_failure(llm):

@@ -1,10 +1,11 @@
 import pytest
 from pydantic import ValidationError
 
+from leakgauge import Anonymizer, AnonymizerConfig
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.detect import build_detector, custom, rule_labels
 from leakgauge.errors import ModelUnavailableError
-from support.detection import detect, remarked
+from support.detection import remarked
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,8 @@ def test_a_missing_model_fails_on_use_and_never_reads_as_nothing_found(tmp_path)
         detector.detect(["Nora Vance"])
 
 
-def test_a_runaway_pattern_fails_instead_of_hanging(monkeypatch):
-    monkeypatch.setattr(custom, "_SECONDS", 0.01)
-    with pytest.raises(TimeoutError):
-        detect("a" * 60 + "!", patterns={"slow": "^(a|aa)+$"})
+def test_a_runaway_pattern_fails_its_record_alone(monkeypatch):
+    monkeypatch.setattr(custom, "_SECONDS", 0.2)
+    result = Anonymizer(AnonymizerConfig(detector="rules", patterns={"slow": "^(a|aa)+$"})).run(["a" * 60 + "!", "aa"])
+    assert result.dataframe["anonymized_text"].tolist() == [None, "[REDACTED_SLOW]"]
+    assert "takes too long" in result.failed_records[0].reason

@@ -72,6 +72,33 @@ def test_the_scope_is_enforced_whatever_the_judge_lists(llm):
     assert leaked(judge(llm, [TEXT], entity_labels=["email"])) == ["Nora wrote", "from"]
 
 
+@pytest.mark.parametrize("label", ["names", "Nickname", "PII", "", "patient_first_name"])
+def test_a_loosely_labelled_value_does_not_slip_out_of_the_scope(llm, label):
+    llm.respond = lambda request: completion(entities(Nora=label))
+    assert leaked(judge(llm, [TEXT], entity_labels=["person"], deny={"person": ["Zed"]})) == ["Nora"]
+
+
+def test_one_server_error_does_not_switch_the_schema_off(llm):
+    llm.respond = lambda request: Http(500) if len(llm.requests) == 1 else JUDGE(request)
+    judge(llm, [TEXT, "Second.", "Third."], {"concurrency": 1})
+    assert [request.format for request in llm.requests] == ["json_schema", "json_object", "json_schema", "json_schema"]
+
+
+@pytest.mark.parametrize("fault", ["timeout", "quota", "long-pause"])
+def test_a_server_that_fails_every_request_for_good_is_given_up_on(llm, fault):
+    llm.respond = lambda request: FAULTS[fault][0]
+    result = judge(llm, [f"Record {number}" for number in range(60)], {"timeout": 0.2})
+    assert result.metrics["records"]["unjudged"] == 60
+    assert len(llm.requests) < 30
+
+
+def test_what_the_environment_holds_for_openai_reaches_no_other_server(llm, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-secret")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer secret\nX-Gateway: secret")
+    judge(llm, [TEXT])
+    assert "secret" not in str(llm.requests[0].headers)
+
+
 def test_a_record_cannot_close_its_own_tags(llm):
     judge(llm, ["Hello."])
     closing = llm.requests[0].message.splitlines()[-1]
@@ -99,6 +126,7 @@ def test_one_failed_piece_leaves_the_whole_record_unjudged(llm):
         completion('{"entities": [{"value": "No', "length"),
         Http(400, {"error": {"message": "the request exceeds the available context size"}}),
         completion({"entities": []}, prompt_tokens=512),
+        completion({"entities": []}, prompt_tokens=2048),
     ],
 )
 def test_what_does_not_fit_is_asked_again_in_smaller_pieces_once(llm, too_long):
@@ -124,7 +152,7 @@ def test_a_refused_schema_steps_down_and_is_not_tried_again(llm, status, accepte
     llm.respond = lambda request: JUDGE(request) if request.format == accepted else Http(status, {"error": "no"})
     result = judge(llm, [f"{TEXT} {number}" for number in range(4)], {"concurrency": 1})
     assert result.metrics["records"]["judged"] == 4
-    assert [request.format for request in llm.requests].count("json_schema") == 1
+    assert [request.format for request in llm.requests].count("json_schema") == (2 if status == 500 else 1)
 
 
 @pytest.mark.parametrize(

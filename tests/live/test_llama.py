@@ -53,7 +53,8 @@ def test_a_real_model_rewrites_and_no_leaking_text_is_shared(run_job, settings, 
     assert any(line["rewritten"] for line in lines)
     assert metrics_of(out)["llm"]["rewriter"]["completion_tokens"] > 0
     for line, shared in zip(lines, read_lines(out / "anonymized.jsonl"), strict=True):
-        assert (shared["text"] is not None) == (line["leaked_entities"] == [])
+        assert shared["text"] is None or line["leaked_entities"] == []
+        assert (shared["text"] is None) == (line["needs_human_review"] or not line["rewritten"])
         assert not any(entity["value"] in (shared["text"] or "") for entity in line["entities"])
 
 

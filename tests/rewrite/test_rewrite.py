@@ -67,6 +67,19 @@ def test_one_failed_rewrite_of_five_keeps_the_other_four_and_shows_no_draft(llm,
     assert read_lines(out / "anonymized.jsonl")[2]["text"] is None
 
 
+def test_half_a_name_is_not_fit_to_share(llm):
+    judge = knowing({"Dr Nora Vance": "person"})
+    llm.respond = lambda request: careful(request) if request.asks_for("rewritten_text") else judge(request)
+    (outcome,) = rewrite(llm, ["Dr Nora Vance rang."], allow=["Nora Vance"]).outcomes
+    assert (outcome.anonymized_text, outcome.needs_human_review) == ("Dr Someone Vance rang.", True)
+
+
+def test_the_number_of_a_placeholder_is_no_leak(llm):
+    kept = completion({"rewritten_text": "A toddler's parent wrote from [EMAIL_1]."})
+    llm.respond = lambda request: kept if request.asks_for("rewritten_text") else knowing({"1": "age"})(request)
+    assert not rewrite(llm, ["My son is 1, write to nora@example.org"]).outcomes[0].needs_human_review
+
+
 def test_a_rewrite_that_no_judge_checked_is_withheld(llm):
     llm.respond = lambda request: careless(request) if request.asks_for("rewritten_text") else completion({})
     (row,) = rewrite(llm, [TEXT]).dataframe.to_dict("records")

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable
 
 from leakgauge.anonymize.key import derive_key
+from leakgauge.anonymize.name_words import TITLES
 from leakgauge.llm.chat import Chat
 from leakgauge.llm.question import STRING, Answer, Question, Text, as_data, object_of, paragraphs
 
 _NAME_WORD = re.compile(r"[^\W\d_]{2,}")
-_TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "prof"})
 _TASK = (
     "Make up a realistic stand-in for a piece of personal data. Keep its type, format, language and rough length. "
     "It must differ from the original, and must not hint at it. Let the variation number steer your choice."
@@ -38,7 +38,7 @@ def propose_surrogates(
 
         # Word by word, so that "Vance" follows "Nora Vance".
         def rename(word: re.Match[str]) -> str:
-            return word[0] if word[0].lower() in _TITLES else ask("one word of a name", word[0].title(), instructions)
+            return word[0] if word[0].lower() in TITLES else ask("one word of a name", word[0].title(), instructions)
 
         return _NAME_WORD.sub(rename, value)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from leakgauge.anonymize.step import ANONYMIZE
 from leakgauge.api.result import AnonymizerResult, Parts, remembered_settings
@@ -35,7 +35,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Data: TypeAlias = "str | Path | DataFrame | Sequence[str]"
-_BATCHES_IN_FLIGHT = 4
 _EVALUATION = (EXTRACT, FILTER, VALIDITY, RATE)
 logger = logging.getLogger("leakgauge")
 
@@ -52,7 +51,7 @@ class Anonymizer:
 
     def preview(self, data: Data, num_records: int = 3) -> AnonymizerResult:
         """Like `run`, on the first records only."""
-        return self._anonymize(islice(records_from(data, self.config), num_records))
+        return self._anonymize(islice(records_from(data, self.config), max(num_records, 0)))
 
     def detect(self, texts: str | Sequence[str]) -> list[list[Span]]:
         """The spans of each text. It raises if one fails, since an empty list would read as nothing to hide."""
@@ -64,10 +63,7 @@ class Anonymizer:
 
     def evaluate(self, result: AnonymizerResult, config: EvaluateConfig | None = None) -> AnonymizerResult:
         """Judge a result in the scope of the run that made it. `config` overrides how this anonymizer judges."""
-        judging = self.config.model_dump(include={*EvaluateConfig.model_fields, "cache_dir", "cache_days"})
-        if config is not None:
-            judging |= config.model_dump(include=set(EvaluateConfig.model_fields), exclude_unset=True)
-        settings = validate_settings(AnonymizerConfig, judging | result.settings)
+        settings = validate_settings(AnonymizerConfig, self._judging(config or EvaluateConfig()) | result.settings)
         check_settings(settings, anonymizing=False)
         steps = [EXTRACT, FILTER, *[VALIDITY] * settings.compute_detection_validity, *[RATE] * settings.rates_rewrites]
         earlier = {step.name for step in _EVALUATION}
@@ -81,6 +77,13 @@ class Anonymizer:
             *(metrics["records"][name] for name in ("judged", "total")),
         )
         return evaluated
+
+    def _judging(self, config: EvaluateConfig) -> dict[str, Any]:
+        own = self.config.model_dump(include={*EvaluateConfig.model_fields, "cache_dir", "cache_days"})
+        given = config.model_dump(include=set(EvaluateConfig.model_fields), exclude_unset=True)
+        if config.roles.entity_coverage_judge:  # or the text would go to the anonymizer's judge instead
+            own |= {"judge_url": None, "judge_model": None}
+        return own | given | {name: own[name] | given.get(name, {}) for name in ("models", "roles")}
 
     def _anonymize(self, records: Iterable[Record]) -> AnonymizerResult:
         steps = [DETECT, ANONYMIZE]
@@ -106,10 +109,9 @@ def _run_steps(
             parts[step.name] = run_with_retries(step, context, Batch.join(list(parts.values())))
         return parts
 
-    if EXTRACT in steps:
-        for warning in list_warnings(context.settings):
-            logger.warning(warning)
-    pool = ThreadPoolExecutor(_BATCHES_IN_FLIGHT)
+    for warning in list_warnings(context.settings):
+        logger.warning(warning)
+    pool = ThreadPoolExecutor(context.settings.batches_in_flight)
     try:
         done = list(pool.map(advance, batches))
     finally:

@@ -29,7 +29,8 @@ _REMEMBERED = {"entity_labels", "label_aliases", "data_summary", "strict_entity_
 
 def remembered_settings(config: AnonymizerConfig) -> dict[str, Any]:
     """What a later evaluation must know of a run."""
-    return config.model_dump(mode="json", include=_REMEMBERED) | ({"strategy": "rewrite"} if config.rewrites else {})
+    strategy = "rewrite" if config.rewrites else "annotate" if config.reveals_values else "redact"
+    return config.model_dump(mode="json", include=_REMEMBERED) | {"strategy": strategy}
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def _adopt(output: Output, context: Context, outcomes: Sequence[Outcome]) -> Ite
 
 
 def _adopt_text(record: Record, anonymized: object, *, rewritten: bool) -> Rows:
-    text = str(anonymized or "")
+    text = anonymized if isinstance(anonymized, str) else ""
     if record.text.strip() and not text.strip():
         raise RecordError("the anonymized text is missing")  # it would otherwise score as hiding everything
     spans = None if rewritten else recover_spans(record.text, text)

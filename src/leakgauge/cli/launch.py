@@ -3,7 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import typer
@@ -15,6 +15,7 @@ from leakgauge.display.results import print_results
 from leakgauge.errors import GateError
 from leakgauge.job import Plan
 from leakgauge.publish.folder import METRICS
+from leakgauge.publish.metrics import Json
 from leakgauge.publish.ranking import has_failures
 
 _LINES_PER_STAGE = 5
@@ -23,8 +24,7 @@ _LINES_PER_STAGE = 5
 def launch(plan: Plan, parameters: Mapping[str, Any], *, verbose: bool) -> None:
     with _progress(live=not verbose) as show:
         show("Starting Prefect", 0, 0)
-        _run_flow(plan, parameters, show, verbose=verbose)
-    metrics = json.loads((plan.out / METRICS).read_bytes())
+        metrics = _run_flow(plan, parameters, show, verbose=verbose)
     print_results(metrics, plan.out)
     if metrics["gates"]["passed"] is False:
         raise typer.Exit(Status.GATE_FAILED)
@@ -33,7 +33,7 @@ def launch(plan: Plan, parameters: Mapping[str, Any], *, verbose: bool) -> None:
 
 def _run_flow(
     plan: Plan, parameters: Mapping[str, Any], show: Callable[[str, int, int], None], *, verbose: bool
-) -> None:
+) -> Json:
     from leakgauge.flows.audit import audit
     from leakgauge.flows.evaluate import evaluate
     from leakgauge.flows.progress import listener
@@ -45,8 +45,14 @@ def _run_flow(
     named = {name: value for name, value in parameters.items() if name in own}
     others = {name: value for name, value in parameters.items() if name not in own}
     listener.set(show)
-    with prefect_session(verbose), suppress(GateError):
-        flow(out=str(plan.out), more_settings=others, **named)
+    with prefect_session(verbose):
+        try:
+            metrics: Json = flow(out=str(plan.out), more_settings=others, **named)
+        except GateError:
+            metrics = json.loads((plan.out / METRICS).read_bytes())
+            if metrics["gates"]["passed"] is not False:  # another run has published there since
+                raise
+    return metrics
 
 
 @contextmanager

@@ -59,6 +59,12 @@ class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, Evalua
         return self.strict_entity_protection and self.rewrites
 
     @property
+    def batches_in_flight(self) -> int:
+        """Enough for both cores, and for the next requests to be ready while a batch's last ones are answered."""
+        concurrency = max((model.concurrency for model in self.models.values()), default=0)
+        return min(4 + concurrency // 4, 32)
+
+    @property
     def repairs(self) -> bool:
         """A rewrite has repairs of its own."""
         return self.repair and not self.rewrites

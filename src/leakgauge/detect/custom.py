@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import regex
 
 from leakgauge.detect.view import View
+from leakgauge.errors import RecordError
 from leakgauge.filter.folding import FoldedText, fold
 from leakgauge.filter.search import Needles
 from leakgauge.records import Span
@@ -26,7 +27,11 @@ class OwnPattern:
             yield from map(view.from_original, self._matches(original))
 
     def _matches(self, text: str) -> Iterator[Span]:
-        for match in self._regex.finditer(text, timeout=_SECONDS + _SECONDS_PER_CHARACTER * len(text)):
+        try:
+            matches = list(self._regex.finditer(text, timeout=_SECONDS + _SECONDS_PER_CHARACTER * len(text)))
+        except TimeoutError:
+            raise RecordError(f"a pattern of {self.labels[0]!r} takes too long on this record") from None
+        for match in matches:
             start, end = match.span(0 if match.groupdict().get("value") is None else "value")
             if end > start:
                 yield Span(start, end, self.labels[0])

@@ -17,6 +17,7 @@ _SMALLEST_PIECE = 160
 _OVERLAP = 200
 _TOKENS_PER_ENTITY = 32
 _LABEL_WORDS = 6
+_VAGUE = {"", "contact", "data", "entity", "info", "information", "personal", "phi", "pii", "sensitive", "unknown"}
 
 
 class _Entity(Item):
@@ -74,9 +75,14 @@ class LlmLister:
 
 def read_label(name: str, scope: Scope, aliases: Mapping[str, str]) -> str:
     """Models embroider: `customer_email` is an email, and must not slip out of a run's scope."""
-    label = canonical(name, aliases) or OTHER
+    label = canonical(name, aliases)
     if scope.labels is None or resolve(label) or label in scope.labels:
-        return label
+        return label or OTHER
     words = label.split("_")[:_LABEL_WORDS]
+    if _VAGUE.issuperset(words):  # it names no other type, and the judge was asked for these alone
+        return scope.labels[0]
     phrases = ("_".join(words[at : at + size]) for size in (3, 2, 1) for at in reversed(range(len(words) - size + 1)))
-    return next((known for known in map(canonical, phrases) if resolve(known) or known in scope.labels), label)
+    readings = (
+        canonical(one) for phrase in phrases for one in (phrase, phrase.removesuffix("s"), phrase.removesuffix("es"))
+    )
+    return next((known for known in readings if resolve(known) or known in scope.labels), label)

@@ -1,5 +1,6 @@
 """The filter step."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from leakgauge.config.run import AnonymizerConfig
@@ -11,6 +12,8 @@ from leakgauge.outcomes import Coverage, Outcome
 from leakgauge.schemas.batch import Rows
 from leakgauge.schemas.rows import coverage_rows
 
+_PLACEHOLDER = re.compile(r"\[(?:REDACTED_)?(?P<label>[A-Z_]{1,40}?)(?:_\d{1,3})?\]")
+
 
 def build_filter(settings: AnonymizerConfig) -> Callable[[Outcome, str | None], Coverage]:
     """The filter takes a record and, if it was rewritten, its new text. An allowed value is no leak."""
@@ -18,9 +21,17 @@ def build_filter(settings: AnonymizerConfig) -> Callable[[Outcome, str | None], 
 
     def measure(outcome: Outcome, rewritten: str | None) -> Coverage:
         candidates = [one for one in outcome.candidates or () if not (allowed and fold(one.value) in allowed)]
+        if rewritten is not None:
+            rewritten = _without_placeholders(rewritten, outcome)
         return measure_coverage(outcome.record.text, outcome.entities, candidates, settings.matching, rewritten)
 
     return measure
+
+
+def _without_placeholders(text: str, outcome: Outcome) -> str:
+    """The 2 of [PERSON_2] is nobody's age."""
+    labels = {span.label.upper() for span in outcome.entities}
+    return _PLACEHOLDER.sub(lambda match: "[]" if match["label"] in labels else match[0], text)
 
 
 def filter_fingerprint(context: Context) -> object:

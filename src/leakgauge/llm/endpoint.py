@@ -11,6 +11,7 @@ import openai
 from leakgauge.config.models import ModelSettings
 from leakgauge.errors import SettingsError
 from leakgauge.llm.errors import BusyError, RequestError
+from leakgauge.llm.formats import Formats
 from leakgauge.llm.keys import is_openai
 from leakgauge.llm.limits import Slots, retry_after
 from leakgauge.llm.statuses import LONGEST_PAUSE, HttpError
@@ -21,6 +22,8 @@ from leakgauge.storage.hashing import digest
 Messages = list[dict[str, str]]
 _PROBE: Messages = [{"role": "user", "content": "Reply with OK."}]
 _SEARCHED_CHARACTERS = 4096
+_TIMEOUTS_BEFORE_A_PROBE = 8
+_OUTAGE_SECONDS = 300
 
 
 class Endpoint:
@@ -34,44 +37,68 @@ class Endpoint:
         self._stop = stop
         self._resume_at = 0.0
         self._rejection: str | None = None
-        self._accepted_format: int | None = None
+        self._formats = Formats()
+        self._timeouts_in_a_row = 0
+        self._outage: tuple[float, str] = (0, "")
 
     def complete(self, messages: Messages, schema: Mapping[str, Any], count: Callable[[str], None]) -> bytes:
-        """The body of a reply. Steps down from a JSON schema to plain JSON, and to no format at all."""
-        strict = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
-        formats = [strict, {"type": "json_object"}, None]
+        """The body of a reply."""
         with self._slots.hold():
-            for level in range(self._accepted_format or 0, len(formats)):
-                count("requests")
-                reply = self._send(messages, formats[level], self._model.reply_tokens)
-                if isinstance(reply, bytes):
-                    known = self._accepted_format
-                    self._accepted_format = level if known is None else min(known, level)
-                    return reply
-                if reply.rejects:
-                    self._stop_if_always_rejected(count)
-                    break
-                # Once a format has worked, an error that does not name it is this request's own.
-                if not reply.may_refuse_format or (self._accepted_format == level and not reply.names_format):
-                    break
-        raise cast(HttpError, reply).failure()
+            try:
+                reply = self._step_down(messages, schema, count)
+            except BusyError as error:
+                self._timeouts_in_a_row += str(error) == TIMED_OUT
+                if self._timeouts_in_a_row >= _TIMEOUTS_BEFORE_A_PROBE:
+                    self._probe(count)
+                raise
+            self._timeouts_in_a_row = 0
+            if isinstance(reply, bytes):
+                return reply
+            if reply.rejects or reply.lasts:
+                self._probe(count)
+            raise reply.failure()
 
     def close(self) -> None:
         self._client.close()
 
-    def _stop_if_always_rejected(self, count: Callable[[str], None]) -> None:
-        """A gateway may reject one record for its content. A request without data tells that from a wrong key."""
-        count("requests")
-        probe = self._send(_PROBE, None, reply_tokens=16)
-        if isinstance(probe, HttpError) and probe.rejects:
+    def _step_down(
+        self, messages: Messages, schema: Mapping[str, Any], count: Callable[[str], None]
+    ) -> bytes | HttpError:
+        refusal = None
+        for level, response_format in self._formats.to_try(schema):
+            reply = self._send(messages, response_format, self._model.reply_tokens, count)
+            if isinstance(reply, bytes):
+                self._formats.accept(level, after=refusal)
+                break
+            if reply.rejects or not self._formats.is_refused(level, reply):
+                break
+            refusal = reply
+        return reply
+
+    def _probe(self, count: Callable[[str], None]) -> None:
+        """A request without data tells a fault of one record from one that every record would meet."""
+        self._timeouts_in_a_row = 0
+        try:
+            reply = self._send(_PROBE, None, 16, count)
+        except BusyError:
+            self._outage = (time.monotonic() + _OUTAGE_SECONDS, "the server has stopped answering")
+            return
+        if isinstance(reply, bytes):
+            return
+        if reply.rejects:
             self._rejection = (
-                f"The server at {self._model.endpoint} rejects {probe.rejects} (HTTP {probe.status}): "
+                f"The server at {self._model.endpoint} rejects {reply.rejects} (HTTP {reply.status}): "
                 f"check the key, endpoint and name of the model {self._alias!r}."
             )
             raise SettingsError(self._rejection)
+        if reply.lasts:
+            self._outage = (time.monotonic() + (reply.retry_after or _OUTAGE_SECONDS), str(reply.failure()))
 
-    def _send(self, messages: Messages, response_format: object, reply_tokens: int) -> bytes | HttpError:
+    def _send(
+        self, messages: Messages, response_format: object, reply_tokens: int, count: Callable[[str], None]
+    ) -> bytes | HttpError:
         self._wait_for_turn()
+        count("requests")
         model = self._model
         optional = {
             "max_completion_tokens" if is_openai(model.endpoint) else "max_tokens": reply_tokens,
@@ -101,6 +128,9 @@ class Endpoint:
             pass
         if self._rejection:
             raise SettingsError(self._rejection)
+        until, reason = self._outage
+        if time.monotonic() < until:
+            raise RequestError(reason)
         if self._stop.is_set():
             raise RequestError("the run was stopped")
 

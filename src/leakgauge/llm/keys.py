@@ -19,9 +19,10 @@ def is_openai(endpoint: str) -> bool:
 def is_loopback(endpoint: str) -> bool:
     host = urlsplit(endpoint).hostname or ""
     try:
-        return ipaddress.ip_address(host).is_loopback
+        address = ipaddress.ip_address(host)
     except ValueError:
-        return host == "localhost"
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified  # servers print 0.0.0.0 as their address
 
 
 def find_api_key(alias: str, model: ModelSettings, read_secret: ReadSecret, *, named_by_flag: bool) -> str:

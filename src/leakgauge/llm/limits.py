@@ -1,12 +1,12 @@
 """One limit on the requests in flight, over threads, runs and Dask workers."""
 
 import math
-import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from email.utils import parsedate_to_datetime
 from pathlib import Path
+from queue import SimpleQueue
 
 from filelock import FileLock, Timeout
 
@@ -17,28 +17,30 @@ class Slots:
     """Each slot is a locked file, which the system frees when its holder is killed."""
 
     def __init__(self, stem: Path, count: int) -> None:
-        self._paths = [stem.with_name(f"{stem.name}-{number}") for number in range(count)]
-        self._threads = threading.Semaphore(count)  # spares this process's own threads the polling
+        self._not_held_here: SimpleQueue[FileLock] = SimpleQueue()
+        for number in range(count):
+            self._not_held_here.put(FileLock(f"{stem}-{number}", blocking=False, mode=0o600, thread_local=False))
 
     @contextmanager
     def hold(self) -> Iterator[None]:
-        with self._threads:
-            while (lock := self._take_any()) is None:
-                time.sleep(_POLL_SECONDS)
-            try:
-                yield
-            finally:
-                lock.release()
+        while not self._acquire(lock := self._not_held_here.get()):
+            time.sleep(_POLL_SECONDS)  # another process has it
+            self._not_held_here.put(lock)
+        try:
+            yield
+        finally:
+            lock.release()
+            self._not_held_here.put(lock)
 
-    def _take_any(self) -> FileLock | None:
-        for path in self._paths:
-            lock = FileLock(path, blocking=False, mode=0o600)
-            try:
-                lock.acquire()
-            except Timeout:
-                continue
-            return lock
-        return None
+    def _acquire(self, lock: FileLock) -> bool:
+        try:
+            lock.acquire()
+        except Timeout:
+            return False
+        except OSError:
+            self._not_held_here.put(lock)
+            raise
+        return True
 
 
 def retry_after(headers: Mapping[str, str]) -> float:

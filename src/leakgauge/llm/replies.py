@@ -35,8 +35,7 @@ class Reply:
 
     def answer_to(self, question: Question[A]) -> A:
         text = self._text()
-        words = sum(len(message["content"].split()) for message in question.messages)
-        if _SMALLEST_CONTEXT <= (self.prompt_tokens or 0) < words:
+        if _was_cut(" ".join(message["content"] for message in question.messages), self.prompt_tokens or 0):
             raise TooLongError("the server cut the prompt short; set context_size to the server's own")
         try:
             answer = question.answer.model_validate(_read_json(text))
@@ -63,6 +62,12 @@ class Reply:
             if isinstance(text, str) and text.strip():
                 return text
         raise RequestError("the answer is empty")
+
+
+def _was_cut(prompt: str, tokens: int) -> bool:
+    """A server that cuts a prompt counts fewer tokens than it has words, or just as many as its context holds."""
+    fills_a_context = tokens > 2 * _SMALLEST_CONTEXT and 1 in (tokens.bit_count(), (tokens + 1).bit_count())
+    return _SMALLEST_CONTEXT <= tokens < len(prompt.split()) or (fills_a_context and tokens < len(prompt.encode()) // 2)
 
 
 def _read_json(text: str) -> object:

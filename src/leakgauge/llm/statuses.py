@@ -29,6 +29,11 @@ class HttpError:
         return None
 
     @property
+    def lasts(self) -> bool:
+        """No retry within this run is likely to get through."""
+        return "insufficient_quota" in self.body or self.retry_after > LONGEST_PAUSE
+
+    @property
     def may_refuse_format(self) -> bool:
         return self.status in (400, 422, 500, 501) and not self._too_long
 

@@ -9,10 +9,11 @@ import openai
 
 from leakgauge.config.models import ModelSettings
 from leakgauge.llm.errors import BusyError, RequestError
-from leakgauge.llm.keys import is_loopback
+from leakgauge.llm.keys import is_loopback, is_openai
 
 MAX_REPLY_BYTES = 4 * 2**20
 TIMED_OUT = "the request timed out"
+_HEADERS = {"accept", "accept-encoding", "connection", "content-length", "content-type", "host", "user-agent"}
 
 # At DEBUG the SDK logs each request's body.
 logging.getLogger("openai._base_client").setLevel(logging.INFO)
@@ -44,11 +45,19 @@ def open_client(model: ModelSettings, api_key: str | None) -> openai.OpenAI:
         if isinstance(response.stream, httpx2.SyncByteStream):
             response.stream = _BoundedStream(response.stream, model.timeout)
 
+    def drop_ambient_headers(request: httpx2.Request) -> None:
+        """The SDK adds what OPENAI_* variables hold, which is meant for OpenAI alone."""
+        for name in set(request.headers) - _HEADERS:
+            if not name.startswith("x-stainless-"):  # the SDK reads these back
+                del request.headers[name]
+        if api_key:
+            request.headers["authorization"] = f"Bearer {api_key}"
+
     http = httpx2.Client(
         follow_redirects=False,
         trust_env=not is_loopback(model.endpoint),  # text for this machine must not leave through a proxy
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=model.concurrency),
-        event_hooks={"response": [bound]},
+        event_hooks={"request": [] if is_openai(model.endpoint) else [drop_ambient_headers], "response": [bound]},
     )
     return openai.OpenAI(
         base_url=model.endpoint,

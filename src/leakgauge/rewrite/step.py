@@ -1,22 +1,43 @@
 """The rewrite step: rewrite each draft, and send back what still leaks."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 from leakgauge.config.strategies import Rewrite
+from leakgauge.detect.vocabulary import NOT_NAMES, PARTICLES, SUFFIXES, TITLES
 from leakgauge.engine.context import Context
 from leakgauge.engine.step import Step, is_anonymized
 from leakgauge.filter.step import build_filter, filter_fingerprint
+from leakgauge.labels import root
 from leakgauge.llm.chat import Chat
-from leakgauge.outcomes import Outcome
+from leakgauge.outcomes import Candidate, Outcome
 from leakgauge.rewrite.rewriter import Rewriter
 from leakgauge.schemas.batch import Rows
 from leakgauge.schemas.rows import anonymized_rows
+
+_NAME_WORD = re.compile(r"[^\W\d_]{3,}")
+_NOT_A_NAME = TITLES | PARTICLES | SUFFIXES | NOT_NAMES
 
 
 def _fingerprint(context: Context) -> object:
     own = context.settings.model_dump(mode="json", include={"strategy", "data_summary", "strict_entity_protection"})
     return [own, context.model_identity("rewriter"), filter_fingerprint(context)]
+
+
+def _with_name_parts(outcome: Outcome) -> Outcome:
+    """Coverage asks whether "Nora Vance" still stands. A text that says "Ms Vance" is not fit to share either."""
+    if outcome.candidates is None:
+        return outcome
+    parts = [
+        Candidate(word, name.label, "It is part of a name.")
+        for name in outcome.candidates
+        if root(name.label) == "person"
+        for word in _NAME_WORD.findall(name.value)
+        if word.lower() not in _NOT_A_NAME
+    ]
+    return replace(outcome, candidates=(*outcome.candidates, *parts))
 
 
 def _rewrite(context: Context, outcomes: Sequence[Outcome]) -> list[Rows]:
@@ -26,6 +47,7 @@ def _rewrite(context: Context, outcomes: Sequence[Outcome]) -> list[Rows]:
     measure = build_filter(settings)
 
     def work(outcome: Outcome) -> Rows:
+        outcome = _with_name_parts(outcome)
         text, repairs = rewriter.rewrite(outcome.anonymized_text or ""), 0
         while (leaks := measure(outcome, text).leaks) and repairs < strategy.max_repairs:
             repairs += 1
