@@ -84,7 +84,8 @@ def test_json_keeps_types_drops_gold_and_has_null_for_what_is_withheld(anonymize
     ]
 
 
-def test_parquet_keeps_the_types_of_kept_columns(anonymize):
+def test_parquet_keeps_the_types_of_kept_columns(anonymize, monkeypatch):
+    monkeypatch.setenv("PYARROW_IGNORE_TIMEZONE", "1")  # as importing pandera does
     kept = {
         "id": pyarrow.array([7, None], pyarrow.int32()),
         "at": pyarrow.array([None, datetime.datetime(2024, 3, 1, 9)], pyarrow.timestamp("ms", "Europe/Paris")),

@@ -75,6 +75,12 @@ def _array(values: Iterable[object], field: Any) -> Any:
     raise InputError(f"The column {field.name!r} has different types in different input files; run them separately.")
 
 
+def _timestamp(text: str) -> datetime.datetime:
+    """In UTC where it has a zone: importing pandera sets PYARROW_IGNORE_TIMEZONE, and pyarrow then drops offsets."""
+    moment = datetime.datetime.fromisoformat(text)
+    return moment.astimezone(datetime.UTC) if moment.tzinfo else moment
+
+
 def _restored(value: Any, kind: Any) -> object:
     """Undoes the turning of a cell into a JSON value."""
     from pyarrow import types
@@ -87,7 +93,7 @@ def _restored(value: Any, kind: Any) -> object:
         return [_restored(item, kind.value_type) for item in value]
     parsers = {
         types.is_string: cell_text,
-        types.is_timestamp: datetime.datetime.fromisoformat,
+        types.is_timestamp: _timestamp,
         types.is_date: datetime.date.fromisoformat,
         types.is_time: datetime.time.fromisoformat,
         types.is_decimal: decimal.Decimal,
