@@ -9,6 +9,7 @@ import time
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.detect import build_detector
 from leakgauge.detect.view import View
+from leakgauge.extract.embedded.indirect import INDIRECT, PROPER_PHRASE
 from leakgauge.extract.embedded.suspicions import SPECIFIC, VAGUE
 
 UNITS = ("1", ".", "@", "1.", "1 ", "1-", "a@", "a.", "a", " ", "a1", ":", "%41", "\\n", "http://", "id=1&", "a,b\n")
@@ -21,7 +22,10 @@ def seconds(read, text):
 
 
 def judge_rules(texts):
-    return [[list(one.shape.find(view)) for one in (*SPECIFIC, *VAGUE)] for view in map(View, texts)]
+    return [
+        [list(one.shape.find(view)) for one in (*SPECIFIC, *INDIRECT, *VAGUE, PROPER_PHRASE)]
+        for view in map(View, texts)
+    ]
 
 
 def main():

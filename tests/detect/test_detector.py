@@ -81,7 +81,12 @@ def test_the_reported_kinds_of_fault_are_absent(detector, shared):
 
 @pytest.mark.parametrize(
     ("name", "only", "hidden", "precision"),
-    [("tab_dev", None, 0.92, 0.88), ("asq_dev", None, 0.99, 0.97), ("kiji_dev", None, 0.98, 0.97)],
+    [
+        ("tab_dev", None, 0.93, 0.88),
+        ("asq_dev", None, 0.99, 0.97),
+        ("kiji_dev", None, 0.98, 0.97),
+        ("wnut_dev", "person", 0.85, 0),
+    ],
 )
 def test_quality_holds_its_floor(detector, shared, name, only, hidden, precision):
     gold = read(shared / "corpora" / f"{name}.jsonl")

@@ -76,6 +76,7 @@ FOUND = {
         "seen at «coordinates:51.50722, -0.12750»",
     ],
     "handles": [
+        "Log in as «username:bluefalcon», or sign in as usual.",
         "ask «username:@lotte.vds» or «username:u/quiet_heron»",
         r"/home/«username:jmorales»/app and C:\Users\«username:nina.t»\Desktop",
     ],

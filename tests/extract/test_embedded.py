@@ -41,6 +41,9 @@ def test_a_missing_model_is_an_error_and_never_an_empty_list(tmp_path, use):
         ("They found heroin on him.", "heroin", "other"),
         ("There were seventy-one hearings.", "seventy-one hearings", "amount"),
         ("Reset the password for mcantu today.", "mcantu", "username"),
+        ("She came in last Friday.", "last Friday", "date"),
+        ("He faces life imprisonment.", "life imprisonment", "other"),
+        ("She wrote “the lamps were never lit again” on it.", "the lamps were never lit again", "other"),
         ("The file is QZ-88213-K.", "QZ-88213-K", "identifier"),
     ],
 )
@@ -70,6 +73,10 @@ def test_names_are_listed_in_parts_when_the_scope_names_a_part(audit):
     found = listed("Please ask Nora Vance today.", scope=Scope(("first_name",)), audit=audit)
     assert found["Nora"] == "first_name"
     assert "Nora Vance" not in found
+
+
+def test_an_audit_does_not_list_a_body_that_serves_a_whole_country():
+    assert listed("He wrote to the Ministry of Finance and the Supreme Court.", audit=True) == {}
 
 
 def test_our_detector_joins_an_audit():

@@ -13,7 +13,7 @@ from leakgauge.records import Span
 _WORD = re.compile(r"[^\W_]+")
 _BEFORE_A_CODE = re.compile(r"(?i)(?: (?:number|no|id|code|is)\b){0,3}[ .:#]{1,4}(?=[a-z]{0,4}[ -]?\d|(?-i:[A-Z]{6}))")
 _INSIDE_A_NAME = re.compile(r"(?i)[ -]| (?:of|of the|&) ")
-_DANGLING = re.compile(r"(?: (?:of|and|the|in|at|for))+\Z")
+_DANGLING = re.compile(r"(?: (?:of|and|the|in|at|for|[(\[“]))+\Z")
 
 
 def trim(view: View, spans: Sequence[Span]) -> Iterator[Span]:

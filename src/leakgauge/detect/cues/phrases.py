@@ -120,7 +120,7 @@ CUES = (
         "username user_name screen_name nickname gamertag benutzername",
         keys="login_name user_id login_id",
     ),
-    Cue("username", values.SPEAKER, "user login handle logged_in_as", whole_keys="skype telegram discord instagram"),
+    Cue("username", values.SPEAKER, "user login handle", whole_keys="skype telegram discord instagram"),
     Cue(
         "date_of_birth", values.DATE, "dob d_o_b date_of_birth birth_date birthday born geburtsdatum date_de_naissance"
     ),

@@ -1,10 +1,12 @@
-"""Names of accounts: mentions, and the owner of a home folder."""
+"""Names of accounts: mentions, logins, and the owner of a home folder."""
 
 from leakgauge.detect.shape import LIKELY, Shape, any_of
 
 _NOT_PEOPLE = """here everyone channel all param params return returns throws override property staticmethod classmethod
     dataclass media import test deprecated author see since type types home work"""
 _SHARED_FOLDERS = "shared public default user username runner ubuntu admin administrator me"
+_NO_LOGIN = """another any before follows guest her herself him himself his long myself needed normal often our root
+    someone soon that the their them they this usual well you your yourself"""
 
 HANDLE = (
     Shape(
@@ -13,6 +15,14 @@ HANDLE = (
         r"(?![(/])",
         LIKELY,
         marks=("@",),
+    ),
+    Shape(
+        "username",
+        rf"(?i)\b(?:log(?:ged|ging)?|sign(?:ed|ing)?)[ -]?[io]n as (?!{any_of(f'{_SHARED_FOLDERS} {_NO_LOGIN}')}\b)"
+        r"(?P<value>[a-z]\w{2,31}+(?:[.-]\w{1,31}+){0,2}+)(?!@)",
+        LIKELY,
+        marks=("in as ", "on as "),
+        reach=72,
     ),
     Shape("username", r"(?<![\w/])/?u/[\w-]{3,20}\b", LIKELY, marks=("u/",)),
     Shape(

@@ -1,5 +1,6 @@
 """Lists the sensitive values of a text without seeing what was detected."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -9,7 +10,8 @@ from leakgauge.detect.harmless import drop_harmless
 from leakgauge.detect.names import split_names
 from leakgauge.detect.overlaps import Cover
 from leakgauge.detect.view import View
-from leakgauge.extract.embedded.reader import Reader
+from leakgauge.extract.embedded.indirect import INDIRECT, PROPER_PHRASE
+from leakgauge.extract.embedded.reader import Reader, is_generic
 from leakgauge.extract.embedded.suspicions import LOGIN, SPECIFIC, VAGUE, Suspicion
 from leakgauge.labels import TREE, Scope, includes, root
 from leakgauge.outcomes import Candidate
@@ -17,6 +19,10 @@ from leakgauge.records import Span
 
 _MODELS = ("dslim/distilbert-NER", "dslim/bert-base-NER")
 _RULES = build_detector(DetectorSettings(detector="rules"))
+# The detector masks when in doubt; a judge should not accuse when in doubt.
+_LEAST_DETECTOR_SCORE = 0.5
+_STATE_BODY = re.compile(r"(?i)^(?:the )?ministry of | government$")
+_WORD = re.compile(r"\w+")
 _BY_DETECTOR = "leakgauge's own detector finds it."
 _BY_MODEL = "The judge's model reads it as a name."
 
@@ -60,12 +66,23 @@ class EmbeddedJudge:
         return Reader(self._model)
 
     def _candidates(self, text: str, view: View, read: list[Span], detected: list[Span]) -> list[Candidate]:
-        listed = [(span, _BY_DETECTOR) for span in map(view.from_original, detected)]
-        listed += _beyond(listed, _suspected(view, SPECIFIC))
-        names = split_names(view.text, read) if self._splits_names else read
-        listed += _beyond(listed, ((span, _BY_MODEL) for span in drop_harmless(view, names)))
-        listed += _beyond(listed, self._logins(view))
-        listed += _beyond(listed, _suspected(view, VAGUE))
+        names = drop_harmless(view, split_names(view.text, read) if self._splits_names else read)
+        listed: list[_Reasoned] = []
+        for more in (
+            _suspected(view, (*SPECIFIC, *INDIRECT)),
+            [(span, _BY_MODEL) for span in names],
+            self._logins(view),
+            _suspected(view, (*VAGUE, PROPER_PHRASE)),
+        ):
+            listed += _beyond(view.text, listed, more)
+        # The detector knows best where a value ends, and a second reading of it would count one leak twice.
+        sure = [view.from_original(span) for span in detected if span.score >= _LEAST_DETECTOR_SCORE]
+        taken = Cover(sure)
+        listed = [one for one in listed if not taken.touching(one[0])] + [
+            (span, _BY_DETECTOR)
+            for span in sure
+            if span.label != "organization" or not _places_nobody(view.text[span.start : span.end])
+        ]
         placed = _name_numbers(text, [(view.to_original(span), reasoning) for span, reasoning in listed])
         candidates = (Candidate(text[span.start : span.end], span.label, why) for span, why in sorted(placed))
         return list(dict.fromkeys(candidates))
@@ -73,6 +90,10 @@ class EmbeddedJudge:
     def _logins(self, view: View) -> list[_Reasoned]:
         suspects = _suspected(view, [LOGIN])
         return [(span, why) for span, why in suspects if not self._reader.is_word(view.text[span.start : span.end])]
+
+
+def _places_nobody(organization: str) -> bool:
+    return is_generic(organization) or _STATE_BODY.search(organization) is not None
 
 
 def _name_numbers(text: str, listed: Sequence[_Reasoned]) -> Iterator[_Reasoned]:
@@ -91,7 +112,11 @@ def _suspected(view: View, suspicions: Iterable[Suspicion]) -> list[_Reasoned]:
     return [(span, reasons[span]) for span in drop_harmless(view, list(reasons))]
 
 
-def _beyond(listed: Sequence[_Reasoned], more: Iterable[_Reasoned]) -> list[_Reasoned]:
-    """Those that are more than a part of a listed value."""
+def _beyond(text: str, listed: Sequence[_Reasoned], more: Iterable[_Reasoned]) -> list[_Reasoned]:
+    """Those with a word that no listed value holds."""
     known = Cover(span for span, _ in listed)
-    return [(span, reasoning) for span, reasoning in more if not known.holds(span)]
+    return [
+        (span, reasoning)
+        for span, reasoning in more
+        if not all(known.holds(Span(*word.span(), span.label)) for word in _WORD.finditer(text, span.start, span.end))
+    ]

@@ -40,11 +40,16 @@ class Reader:
         ]
 
 
+def is_generic(name: str) -> bool:
+    """Whether this names only a kind of body."""
+    return _GENERIC.issuperset(_WORD.findall(name.lower()))
+
+
 def _worth_listing(text: str, span: Span) -> Span | None:
     if root(span.label) not in ("person", "organization", "location", OTHER):
         return span
     value = text[span.start : span.end]
-    if span.score < _LEAST_SCORE or _GENERIC.issuperset(_WORD.findall(value.lower())):
+    if span.score < _LEAST_SCORE or is_generic(value):
         return None
     if " " not in value and _EPONYM.match(text, span.end):
         return None

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from leakgauge.detect.shape import LETTER, LIKELY, ONLY_IN_CONTEXT, UPPER, Shape, any_of, digits_of
+from leakgauge.detect.shape import LETTER, LIKELY, ONLY_IN_CONTEXT, Shape, any_of, digits_of
 from leakgauge.extract.embedded import words
 
 
@@ -26,14 +26,6 @@ def _is_code(value: str) -> bool:
 def _has_many_digits(value: str) -> bool:
     return len(digits_of(value)) >= 7
 
-
-_NUMERAL = rf"{any_of(words.NUMBERS)}(?:[ -]{any_of(words.NUMBERS)}){{0,3}}"
-_COUNT = rf"(?:\d[\d,.]{{0,18}}+|(?i:{_NUMERAL}))"
-_PERIOD = rf"{_COUNT}(?: and a half)? (?i:years?|months?|weeks?|days?)"
-_MANY = rf"(?:(?!(?:19|20)\d\d)\d{{2,3}}+|(?i:(?=\w+(?:teen|ty)\b){_NUMERAL}))"
-_PLAIN = rf"(?!{any_of(words.FUNCTION_WORDS)}\b)[a-z][a-z-]{{2,24}}\b"
-_PROPER = rf"[{UPPER}][{LETTER}'/-]{{1,30}}+"
-_NOT_GENERIC = rf"(?!{any_of(words.GENERIC)}\b)"
 
 SPECIFIC = (
     Suspicion(
@@ -69,14 +61,6 @@ SPECIFIC = (
     ),
     Suspicion(
         Shape(
-            "date",
-            rf"(?<![\w-])(?=[^.\n]{{1,30}}? years?){_PERIOD}(?:(?:,| and|, and) {_PERIOD}){{0,2}}\b(?![ -]old| of age)",
-            LIKELY,
-        ),
-        "A span of years can date an event in someone's life.",
-    ),
-    Suspicion(
-        Shape(
             "phone_number",
             r"(?<![\w+])(?:\+\d|\(\d|\d{3}[ .-]\d{3}[ .-]\d{4}|0\d)[\d ().-]{0,18}(?<=\d)\b",
             LIKELY,
@@ -96,74 +80,15 @@ SPECIFIC = (
         ),
         "It is a sum of money.",
     ),
-    Suspicion(
-        Shape(
-            "organization",
-            rf"(?<![\w{LETTER}]){_NOT_GENERIC}{_PROPER}"
-            rf"(?: {_PROPER}){{0,3}} {any_of(words.INSTITUTIONS)}\b(?: of {_PROPER})?",
-            LIKELY,
-            words=words.INSTITUTIONS.lower(),
-        ),
-        "It names an institution, which places a person.",
-    ),
-    Suspicion(
-        Shape(
-            "occupation",
-            rf"(?i)\b(?:works? as|worked as|working as|employed as|job as|career as|retired) (?:an? )?"
-            rf"(?P<value>(?:(?!{any_of(words.FUNCTION_WORDS)}\b)[a-z-]{{3,24}} ){{0,2}}[a-z]{{2,20}}"
-            rf"(?:er|or|ist|ian|ant|ent|man|ic|se|ef))\b",
-            LIKELY,
-            marks=(" as ", "retired "),
-            reach=72,
-        ),
-        "It is someone's job.",
-    ),
-    Suspicion(
-        Shape(
-            "occupation",
-            rf"(?i)\b(?:is|was|am|i'm|as) an? (?:[a-z]+ )?(?P<value>{any_of(words.OCCUPATIONS)})\b",
-            LIKELY,
-            words=words.OCCUPATIONS,
-        ),
-        "It is someone's job.",
-    ),
-    Suspicion(
-        Shape(
-            "demographic",
-            rf"\b(?:suffer(?:s|ed|ing) from|underwent|recovering from|resulted in(?= severe| serious)) (?:an? )?"
-            rf"(?P<value>{_PLAIN}(?: {_PLAIN}){{0,2}})",
-            LIKELY,
-            marks=("suffer", "underwent", "recovering", "resulted in s"),
-            reach=90,
-        ),
-        "It tells of someone's health.",
-    ),
-    Suspicion(
-        Shape("other", rf"(?i)\b{any_of(words.DRUGS)}\b", LIKELY, words=words.DRUGS),
-        "It can tie someone to an offence or an addiction.",
-    ),
-    Suspicion(
-        Shape(
-            "other",
-            r"\b(?:entitled|titled|called|named|nicknamed|known as|alias) [“\"](?P<value>[^“”\"\n]{3,80})[”\"]",
-            LIKELY,
-            words="entitled titled called named nicknamed known alias",
-        ),
-        "A title or a nickname can be looked up.",
-    ),
-    Suspicion(
-        Shape("amount", rf"(?<![\w.,/-]){_MANY} (?!{any_of(words.UNITS)}\b)[a-z]{{3,20}}s\b(?<![suia]s)", LIKELY),
-        "An exact count can single out a case.",
-    ),
 )
 
 # Counts only if the value is no everyday word.
 LOGIN = Suspicion(
     Shape(
         "username",
-        r"(?<![\w-])(?:for|as|user|username|login) (?P<value>[a-z][a-z\d_]{3,24})(?![\w@'-]|\.\w)",
+        r"(?<![\w-])(?:for|as|[Cc]ustomer|[Uu]ser|username|login) (?P<value>[a-z][a-z\d_]{3,24})(?![\w@'-]|\.\w)",
         ONLY_IN_CONTEXT,
-        "account login logged password user username token credentials",
+        "account customer login logged password user username token credentials",
     ),
     "It is no ordinary word, and stands where a login would.",
 )
