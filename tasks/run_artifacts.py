@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from prefect.artifacts import create_image_artifact
-
 from leakgauge.publish.metrics import Json
 from leakgauge.publish.ranking import each_output
 from leakgauge.publish.summary import failure_rows, gate_rows, ranking_rows, summary_rows
@@ -18,10 +16,11 @@ def publish_artifacts(metrics: Json, out: Path) -> None:
     if "ranking" in metrics:
         publish_table(_key(metrics, "ranking"), ranking_rows(metrics), "The audited outputs, best first")
     for name, output in each_output(metrics).items():
-        trend = trend_image(output)
+        trend = f"![The latest runs of this series]({trend_image(output)})"
         summary = _summary(output, trend, out / name)
         publish_markdown(_key(output, "summary"), summary, "Results and the gates' verdicts")
-        create_image_artifact(trend, _key(output, "trend"), "The latest runs of this series")
+        # As an image artifact, the UI would print its whole `data:` address beneath it.
+        publish_markdown(_key(output, "trend"), trend, "The latest runs of this series")
         tables = {
             "scores": (score_rows(output["scores"]), "Strict entity-level scores for each label"),
             "leaks": (leak_rows(output["coverage"]), "Detections and leaks for each label"),
@@ -42,7 +41,7 @@ def _summary(metrics: Json, trend: str, folder: Path) -> str:
     parts = [
         f"# {escape(metrics['run']['series'])}{': a gate failed' if metrics['gates']['passed'] is False else ''}",
         markdown_table(summary_rows(metrics)),
-        f"![The latest runs of this series]({trend})",
+        trend,
         "## Gates",
         markdown_table(gates) if gates else "No gate is set.",
         *(f"**Warning:** {escape(warning)}" for warning in metrics["warnings"]),
