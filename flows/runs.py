@@ -20,9 +20,9 @@ from leakgauge.flows.progress import Progress
 from leakgauge.job import Job, Plan
 from leakgauge.llm.connections import disconnect
 from leakgauge.preflight import list_warnings, open_context
-from leakgauge.publish.metrics import Json
 from leakgauge.publish.ranking import each_output, has_failures
 from leakgauge.publish.summary import summary_rows
+from leakgauge.score.figures import Json
 from leakgauge.score.step import map_labels
 from leakgauge.storage.batches import BatchRef, fetch_batch
 from leakgauge.tasks.alert import alert, load_block, load_notifier

@@ -10,7 +10,7 @@ from prefect.events import emit_event
 
 from leakgauge.errors import SettingsError, describe
 from leakgauge.job import Job
-from leakgauge.publish.metrics import Json
+from leakgauge.score.figures import Json
 from leakgauge.tasks.guard import guarded
 
 GATE_FAILED = "leakgauge.gate.failed"

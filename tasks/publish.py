@@ -7,8 +7,8 @@ from prefect.cache_policies import NO_CACHE
 
 from leakgauge.engine.journal import collect_tally
 from leakgauge.job import Job
-from leakgauge.publish.metrics import Json
 from leakgauge.publish.step import Results, publish_run
+from leakgauge.score.figures import Json
 from leakgauge.score.mapping import LabelMapping
 from leakgauge.storage.batches import BatchRef, fetch_batch
 from leakgauge.tasks.guard import guarded

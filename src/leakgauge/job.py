@@ -80,7 +80,8 @@ def plan_audit(
 def _plan(given: str | Path, out: str | Path, settings: RunSettings, outputs: Sequence[Output]) -> Plan:
     path = resolve_input(given)
     source = open_source(path, settings, [output.column for output in outputs if output.column])
-    plan = Plan(settings, source, path.name, Path(out).expanduser().absolute(), outputs)
+    name = "text file" if source.layout.format == "text" else path.name  # a document is often named after its subject
+    plan = Plan(settings, source, name, Path(out).expanduser().absolute(), outputs)
     check_run_folder(plan.out, plan.files)
     check_settings(settings, auditing=bool(outputs))
     check_baseline(settings)

@@ -25,6 +25,12 @@ def test_spans_are_joined_on_the_id_and_a_record_without_good_ones_is_withheld(a
     ]
 
 
+def test_lines_without_ids_go_by_row_even_where_the_inputs_ids_count_from_zero(audit, out, tmp_path):
+    spans = write_records(tmp_path / "tool.jsonl", [{"spans": [EMAIL]}, {"spans": []}])
+    assert audit([{"id": number, "text": TEXT} for number in range(2)], "--spans", spans).status == 0
+    assert [line["verified_coverage"] for line in records_of(out)] == [0.5, 0]
+
+
 def test_changed_spans_are_never_stale_and_reuse_the_judge(audit, out, tmp_path):
     for spans, coverage in (([EMAIL], 0.5), ([], 0)):
         audit([TEXT], "--spans", write_records(tmp_path / "tool.jsonl", [{"id": "r0", "spans": spans}]))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.load import open_source, read_spans
+from leakgauge.load import open_source, read_predictions
 from leakgauge.publish.anonymized import write_anonymized
 from support.tables import parquet, with_sheet_xml, workbook
 
@@ -53,7 +53,7 @@ def check(folder, name, content):
     (folder / "a.txt" if name == "a.ann" else folder / "unused").write_text(ROW["text"])
     (folder / name).write_bytes(content)
     with suppress(InputError):
-        list(read_spans(folder / name))
+        list(read_predictions(folder / name, InputSettings()))
     try:
         source = open_source(folder / name, InputSettings())
         records = list(source.records())

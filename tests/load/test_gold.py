@@ -4,7 +4,7 @@ import pytest
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.load import open_source, read_gold, read_spans
+from leakgauge.load import open_source, read_gold, read_predictions
 from leakgauge.load.conll import is_conll, read_sentences
 from leakgauge.records import GoldSpan, Span
 
@@ -12,6 +12,10 @@ TEXT = "Hi Nora Quill"
 SPAN = {"start": 3, "end": 13, "label": "PER"}
 REGION = {"value": {"start": 3, "end": 13, "text": "Nora Quill", "labels": ["PER"]}}
 OTHER_REGION = {"value": {"start": 0, "end": 2, "text": "Hi", "labels": ["PER"]}}
+
+
+def read_spans(path):
+    return [(one.id or str(one.row), one.spans) for one in read_predictions(path, InputSettings())]
 
 
 def tab_mention(start, end, kind="DIRECT"):
@@ -55,7 +59,7 @@ def test_each_gold_format_is_told_by_its_content(save, name):
     path = save(name, FILES[name])
     (record,) = read_gold(path)
     assert (record.text, record.gold) == (TEXT, (GoldSpan(3, 13, "PER"),))
-    assert list(read_spans(path)) == [(record.id, (Span(3, 13, "PER"),))]
+    assert read_spans(path) == [(record.id, (Span(3, 13, "PER"),))]
 
 
 @pytest.mark.parametrize(("name", "support"), [("brat", 55), ("label_studio.json", 5), ("wikigold_iob1.conll", 132)])

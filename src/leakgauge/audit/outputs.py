@@ -7,7 +7,7 @@ from pathlib import Path
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.load import read_spans
+from leakgauge.load import read_predictions
 from leakgauge.records import Record, Span
 
 
@@ -31,7 +31,7 @@ def name_outputs(columns: Sequence[str], spans_files: Sequence[str | Path]) -> l
         raise InputError("Say what to audit, with --anonymized-column NAME or --spans FILE.")
     files = [Path(file).expanduser().absolute() for file in spans_files]
     for file in files:
-        read_spans(file)  # raises now for a file that cannot be opened
+        read_predictions(file, InputSettings())  # raises now for a file that cannot be opened
     stems = [file.name.partition(".")[0] for file in files]
     outputs = [Output(column, column=column) for column in columns] + [
         Output(stem if stems.count(stem) == 1 else file.parent.name, spans_file=file)
@@ -48,12 +48,13 @@ def name_outputs(columns: Sequence[str], spans_files: Sequence[str | Path]) -> l
 
 
 def attach_spans(records: Iterable[Record], outputs: Sequence[Output], settings: InputSettings) -> Iterator[Record]:
-    """Join on the id. Lines with one id go to its records in order, and a record without a line gets nothing."""
+    """Join on the id, or on the row's number for a line without one. Lines with one id go to its records in order."""
     by_output = {
         output.field: _spans_by_id(output.spans_file, settings.id_column) for output in outputs if output.spans_file
     }
     for record in records:
-        lines = {name: by_id[record.id].popleft() for name, by_id in by_output.items() if by_id.get(record.id)}
+        waiting = {name: by_id.get(record.id) or by_id.get(record.row) for name, by_id in by_output.items()}
+        lines = {name: queue.popleft() for name, queue in waiting.items() if queue}
         spans = {name: None if line is None else list(map(astuple, line)) for name, line in lines.items()}
         yield replace(record, extra={**record.extra, **spans}) if spans else record
 
@@ -63,8 +64,8 @@ def without_outputs(record: Record, keep: Sequence[str]) -> Record:
     return replace(record, extra={name: value for name, value in record.extra.items() if name in keep})
 
 
-def _spans_by_id(file: Path, id_column: str | None) -> dict[str, deque[tuple[Span, ...] | None]]:
-    by_id: dict[str, deque[tuple[Span, ...] | None]] = defaultdict(deque)
-    for record_id, spans in read_spans(file, InputSettings(id_column=id_column)):
-        by_id[record_id].append(spans)
+def _spans_by_id(file: Path, id_column: str | None) -> dict[str | int, deque[tuple[Span, ...] | None]]:
+    by_id: dict[str | int, deque[tuple[Span, ...] | None]] = defaultdict(deque)
+    for line in read_predictions(file, InputSettings(id_column=id_column)):
+        by_id[line.row if line.id is None else line.id].append(line.spans)
     return by_id

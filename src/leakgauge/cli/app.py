@@ -1,5 +1,6 @@
 """The commands, and the exit status of each way in which one can end."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -9,6 +10,8 @@ from leakgauge.cli import cache, fetch, history, preview, restore, run, score, s
 from leakgauge.cli.status import Status, status_of
 from leakgauge.display.escape import printable
 from leakgauge.errors import LeakgaugeError, describe
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000  # at Python's 700, collecting takes much of the time that imports do
 
 # Typer's own tracebacks would print local variables, and those hold records.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -44,6 +47,7 @@ def _leakgauge(
 
 
 def main() -> None:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     try:
         app(prog_name="leakgauge")
     except LeakgaugeError as error:

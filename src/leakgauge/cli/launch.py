@@ -15,8 +15,8 @@ from leakgauge.display.results import print_results
 from leakgauge.errors import GateError
 from leakgauge.job import Plan
 from leakgauge.publish.folder import METRICS
-from leakgauge.publish.metrics import Json
 from leakgauge.publish.ranking import has_failures
+from leakgauge.score.figures import Json
 
 _LINES_PER_STAGE = 5
 

@@ -55,11 +55,3 @@ def read_predictions(path: str | Path, settings: InputSettings) -> Iterator[Pred
         return Prediction(number, name, spans, without_surrogates(text) if isinstance(text, str) else "")
 
     return map(read, count(1), rows)
-
-
-def read_spans(
-    path: str | Path, settings: InputSettings | None = None
-) -> Iterator[tuple[str, tuple[Span, ...] | None]]:
-    """Each row's id, or its number where it has none, with its spans."""
-    predictions = read_predictions(path, settings or InputSettings())
-    return ((str(one.row) if one.id is None else one.id, one.spans) for one in predictions)

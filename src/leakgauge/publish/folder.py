@@ -10,12 +10,13 @@ from pathlib import Path
 from filelock import FileLock
 
 from leakgauge.errors import InputError
+from leakgauge.load.paths import RUN_MARKER
 from leakgauge.storage.files import private_folder, write_atomically
 
 FORMAT_VERSION = 1
 METRICS = "metrics.json"
 PRIVATE = "private"
-MARKER = ".leakgauge-run"
+ERRORS = "errors.jsonl"
 _OWN_PREFIX = ".leakgauge-"
 _LOCK = ".leakgauge-lock"
 _STAGING = ".leakgauge-unfinished"
@@ -31,7 +32,7 @@ def check_run_folder(out: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"{existing} is a file: give --out a folder.")
     if not os.access(existing, os.W_OK | os.X_OK):
         raise InputError(f"The folder {existing} cannot be written: give --out another folder.")
-    if existing == resolved and not (out / MARKER).is_file() and any(map(_is_foreign, out.iterdir())):
+    if existing == resolved and not (out / RUN_MARKER).is_file() and any(map(_is_foreign, out.iterdir())):
         raise InputError(f"The folder {out} holds files that leakgauge did not write: give --out a new or empty one.")
 
 
@@ -67,7 +68,7 @@ def _move_in(staging: Path, out: Path, earlier: list[str]) -> None:
 
 def _listed_outputs(out: Path) -> list[str]:
     try:
-        listed = json.loads((out / MARKER).read_bytes())["outputs"]
+        listed = json.loads((out / RUN_MARKER).read_bytes())["outputs"]
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return []
     return [path.name for path in out.iterdir() if path.name in listed]
@@ -75,7 +76,7 @@ def _listed_outputs(out: Path) -> list[str]:
 
 def _list_outputs(out: Path, names: list[str]) -> None:
     listing = {"format_version": FORMAT_VERSION, "outputs": names}
-    write_atomically(out / MARKER, json.dumps(listing).encode(), private=False)
+    write_atomically(out / RUN_MARKER, json.dumps(listing).encode(), private=False)
 
 
 def _is_foreign(path: Path) -> bool:

@@ -1,7 +1,6 @@
 """`metrics.json`: the figures, and what they were measured on. It holds nothing from the records."""
 
 from importlib.metadata import version
-from typing import Any
 
 from leakgauge.config.run import RunSettings
 from leakgauge.detect import build_detector
@@ -11,10 +10,10 @@ from leakgauge.extract.step import embedded_judge, judge_identity
 from leakgauge.job import Job
 from leakgauge.llm.usage import summarize_usage
 from leakgauge.preflight import list_warnings
+from leakgauge.score.figures import Json
 from leakgauge.storage.hashing import digest
 
 FORMAT_VERSION = 1
-Json = dict[str, Any]
 # The hash of a short list of names falls to a dictionary, so only their number counts.
 _PERSONAL = {"allow", "deny", "patterns"}
 
@@ -48,7 +47,7 @@ def describe_run(job: Job, output: str | None) -> Json:
             "scope": digest([settings.scope.labels and sorted(settings.scope.labels), settings.strict]),
             "detector": None if context.auditing else digest(build_detector(settings).revision),
         },
-        "warnings": list_warnings(settings, auditing=context.auditing),
+        "warnings": list_warnings(settings, auditing=context.auditing) + job.plan.source.warnings(),
     }
 
 

@@ -1,9 +1,8 @@
 """Several audited outputs, side by side."""
 
 from collections.abc import Mapping
-from typing import Any
 
-Json = dict[str, Any]
+from leakgauge.score.figures import Json
 
 
 def rank_outputs(outputs: Mapping[str, Json]) -> Json:

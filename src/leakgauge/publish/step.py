@@ -12,9 +12,9 @@ from leakgauge.job import Job
 from leakgauge.outcomes import Outcome
 from leakgauge.publish.anonymized import write_anonymized
 from leakgauge.publish.failures import FailureLog
-from leakgauge.publish.folder import METRICS, PRIVATE, run_folder
+from leakgauge.publish.folder import ERRORS, METRICS, PRIVATE, run_folder
 from leakgauge.publish.lines import describe_outcome, json_line
-from leakgauge.publish.metrics import Json, describe_run, describe_work
+from leakgauge.publish.metrics import describe_run, describe_work
 from leakgauge.publish.ranking import rank_outputs
 from leakgauge.records import Record
 from leakgauge.report.page import write_ranking, write_report
@@ -24,13 +24,13 @@ from leakgauge.schemas.rows import read_outcomes
 from leakgauge.schemas.validation import validate, validate_frame
 from leakgauge.score.counts import COUNT_SCHEMAS
 from leakgauge.score.examples import error_examples
+from leakgauge.score.figures import Json
 from leakgauge.score.frames import Counts, concatenate
 from leakgauge.score.mapping import LabelMapping
 from leakgauge.score.summary import summarize
 from leakgauge.storage.files import private_folder
 
 RECORDS = "records.jsonl"
-ERRORS = "errors.jsonl"
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """A run's results as short tables, for the terminal and for Prefect's artifacts."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-Json = dict[str, Any]
+from leakgauge.score.figures import Json
+
 _ROWS_SHOWN = 10
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from leakgauge.config.input import InputSettings
 from leakgauge.labels import Scope, canonical
 from leakgauge.outcomes import Outcome
-from leakgauge.publish.folder import METRICS, PRIVATE, check_run_folder, run_folder
+from leakgauge.publish.folder import ERRORS, METRICS, PRIVATE, check_run_folder, run_folder
 from leakgauge.publish.lines import json_line
 from leakgauge.score.counts import count_outcomes
 from leakgauge.score.examples import error_examples
@@ -19,7 +19,6 @@ from leakgauge.score.summary import summarize
 from leakgauge.storage.files import atomic_path
 
 FORMAT_VERSION = 1
-ERRORS = "errors.jsonl"
 
 
 def score_files(

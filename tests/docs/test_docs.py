@@ -1,0 +1,106 @@
+"""The README and the docs, tried as a new user would.
+
+Run: `leakgauge` lines in sh and console blocks, and python blocks that do not open with "# Excerpt". A text block holds
+what needs an outside service. `serve` never ends by itself, so the live tests start it.
+"""
+
+import csv
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import yaml
+
+from leakgauge.cli.app import app
+from leakgauge.config.files import validate_settings
+from leakgauge.config.models import ModelSettings, Roles
+from leakgauge.config.run import RunSettings, load_settings
+from leakgauge.config.training import TrainSettings
+from leakgauge.sample import SAMPLE
+from support.jobs import read_lines, write_records
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+    return [code for language, code in found if language in languages]
+
+
+def commands(page):
+    lines = "".join(blocks(page, "sh", "console")).replace("\\\n", " ").splitlines()
+    words = [
+        shlex.split(line.removeprefix("$ "), comments=True) for line in lines if re.match(r"(\$ )?leakgauge ", line)
+    ]
+    return [line[1:] for line in words if line[1] != "serve"]
+
+
+def snippets(page):
+    return [code for code in blocks(page, "python") if not code.startswith("# Excerpt")]
+
+
+def pages_with(contents):
+    trains = {"training.md": [pytest.mark.live]}
+    return [pytest.param(page, id=page.name, marks=trains.get(page.name, ())) for page in PAGES if contents(page)]
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch, own_home):
+    """The files that the examples name."""
+    monkeypatch.chdir(tmp_path)
+    records = read_lines(SAMPLE)[:12]
+    for name in ("notes", "gold"):
+        write_records(tmp_path / f"{name}.jsonl", records)
+    for name in ("spans", "predicted"):
+        write_records(tmp_path / f"{name}.jsonl", [{"id": one["id"], "spans": one["spans"][1:]} for one in records])
+    for name in ("notes", "new-notes"):
+        with (tmp_path / f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
+            rows = [(one["id"], one["text"], one["rules_output"]) for one in records]
+            csv.writer(file).writerows([("id", "text", "redacted"), *rows])
+    for name in ("test", "submission"):
+        (tmp_path / f"{name}.conll").write_text("Nora B-PER\nVance I-PER\nwrote O\n")
+
+
+@pytest.mark.parametrize("page", pages_with(commands))
+def test_the_commands_run(page, desk, command, prefect_server):
+    for arguments in commands(page):
+        ended = command(*arguments)
+        assert ended.status == 0, f"leakgauge {shlex.join(arguments)}: {ended.stderr}"
+
+
+@pytest.mark.parametrize("page", pages_with(snippets))
+def test_the_python_snippets_run(page, desk):
+    names = {}
+    for code in snippets(page):
+        exec(compile(code, str(page), "exec"), names)
+    assert names.keys() - {"__builtins__"}
+
+
+@pytest.mark.parametrize("page", pages_with(lambda page: blocks(page, "yaml")))
+def test_the_settings_are_valid(page, tmp_path):
+    for code in blocks(page, "yaml"):
+        values = yaml.safe_load(code)
+        if "corpora" in values:
+            assert validate_settings(TrainSettings, values).corpora
+        elif "flow" not in values:
+            (tmp_path / "settings.yaml").write_text(code)
+            assert load_settings(tmp_path / "settings.yaml") != RunSettings()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+
+
+def test_every_setting_and_command_is_in_the_reference():
+    reference = (ROOT / "docs/reference.md").read_text() + (ROOT / "docs/models.md").read_text()
+    settings = [f"`{name}`" for model in (RunSettings, ModelSettings, Roles) for name in model.model_fields]
+    verbs = [f"`leakgauge {command.callback.__name__}" for command in app.registered_commands]
+    assert [name for name in settings + verbs if name not in reference] == []
