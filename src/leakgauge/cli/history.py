@@ -18,8 +18,8 @@ def history(
     as_json: _AsJson = False,
 ) -> None:
     """List earlier runs with their figures, oldest first."""
-    from leakgauge.history import trend
     from leakgauge.display.tables import print_rows
+    from leakgauge.history import trend
 
     runs = trend(series)
     if as_json:
