@@ -63,10 +63,8 @@ def _figures(metrics: Json) -> Iterator[tuple[str, str]]:
     if judge := metrics["judge_quality"]:
         if corrected := judge["corrected"]:
             yield "Hidden, corrected for all records", share(corrected["coverage"], corrected["interval"])
-        yield (
-            "Judge against gold",
-            f"found {share(judge['leaks_found'])} of the leaks; {share(judge['flag_precision'])} of its flags right",
-        )
+        found, right = _part(judge["leaks_found"], judge["leaks"]), _part(judge["flag_precision"], judge["flags"])
+        yield "Judge against gold", f"true leaks found: {found}; flags right: {right}"
     if validity := metrics["validity"]:
         yield "Valid detections", share(validity["valid_share"])
     if ratings := metrics["ratings"]:
@@ -77,6 +75,10 @@ def _figures(metrics: Json) -> Iterator[tuple[str, str]]:
         yield role.replace("_", " ").capitalize(), _usage(usage)
     if retries := sum(retry["count"] for retry in metrics["retries"]):
         yield "Retries", f"{retries:,}"
+
+
+def _part(fraction: float | None, whole: int) -> str:
+    return f"{round((fraction or 0) * whole):,} of {whole:,}"
 
 
 def _usage(usage: Json) -> str:
