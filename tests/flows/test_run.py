@@ -143,10 +143,11 @@ def test_a_failed_gate_publishes_then_fails_the_run_and_tells_people(run_job, ll
         assert client.read_flow_run(metrics["run"]["id"]).state.is_failed()
         query = {"filter": {"event": {"name": ["leakgauge.gate.failed"]}}}
         for _ in range(120):
-            if events := client.request("POST", "/events/filter", json=query).json()["events"]:
+            events = client.request("POST", "/events/filter", json=query).json()["events"]
+            if ours := [event["payload"] for event in events if event["payload"]["run"] == metrics["run"]["id"]]:
                 break
             time.sleep(0.5)
-    assert events[0]["payload"]["run"] == metrics["run"]["id"]
+    assert [gate["gate"] for payload in ours for gate in payload["gates"]] == ["min_coverage"]
 
 
 def test_a_label_switched_off_trips_the_regression_gate_and_an_unchanged_detector_does_not(run_job, command, out):

@@ -3,7 +3,7 @@ import json
 import pytest
 import typer
 from prefect import get_client
-from prefect.client.schemas.filters import FlowFilter
+from prefect.client.schemas.sorting import ArtifactSort, FlowRunSort
 from typer.testing import CliRunner
 
 from leakgauge.cli.score import score
@@ -12,6 +12,8 @@ from leakgauge.flows.score import score as score_flow
 
 app = typer.Typer()
 app.command()(score)
+NEWEST_ARTIFACTS = {"sort": ArtifactSort.CREATED_DESC, "limit": 20}
+NEWEST_RUNS = {"sort": FlowRunSort.EXPECTED_START_TIME_DESC, "limit": 20}
 TEXT = "Zelda Quorn lives in Leeds"
 
 
@@ -72,15 +74,16 @@ def test_bad_arguments_are_usage_errors(files):
 
 def test_with_a_server_the_command_runs_as_a_flow_with_artifacts(files, prefect_server):
     with get_client(sync_client=True) as client:
+        earlier = {
+            one.id for one in (*client.read_artifacts(**NEWEST_ARTIFACTS), *client.read_flow_runs(**NEWEST_RUNS))
+        }
         assert json.loads(invoke(*files, "--json", "--map", "NOMBRE=person").stdout)["micro"]["precision"] == 1
         with pytest.raises(InputError):
             score_flow(files[0], "absent.jsonl")
         artifacts = {
-            artifact.key: str(artifact.data) for artifact in client.read_artifacts() if "score-" in str(artifact.key)
+            one.key: str(one.data) for one in client.read_artifacts(**NEWEST_ARTIFACTS) if one.id not in earlier
         }
-        states = sorted(
-            run.state_name for run in client.read_flow_runs(flow_filter=FlowFilter(name={"any_": ["score"]}))
-        )
+        states = sorted(run.state_name for run in client.read_flow_runs(**NEWEST_RUNS) if run.id not in earlier)
     assert states == ["Completed", "Failed"]
     assert artifacts.keys() >= {"score-summary", "score-labels", "score-confusion"}
     assert "entity F1 | 0.6667" in artifacts["score-summary"]
