@@ -51,8 +51,8 @@ def desk(tmp_path, monkeypatch, own_home):
     """The files that the examples name."""
     monkeypatch.chdir(tmp_path)
     records = read_lines(SAMPLE)[:12]
-    for name in ("notes", "gold"):
-        write_records(tmp_path / f"{name}.jsonl", records)
+    write_records(tmp_path / "notes.jsonl", read_lines(SAMPLE))
+    write_records(tmp_path / "gold.jsonl", records)
     for name in ("spans", "predicted"):
         write_records(tmp_path / f"{name}.jsonl", [{"id": one["id"], "spans": one["spans"][1:]} for one in records])
     for name in ("notes", "new-notes"):

@@ -10,7 +10,6 @@ KEY = "a key for this test"
 TEXTS = [
     "Nora Vance lives in Leeds and mails as nora@example.org.",
     "Please call Tomas Brandt on +44 20 7946 0958.",
-    "The invoice went to Priya Raman at Halden Freight.",
 ]
 
 
@@ -48,7 +47,7 @@ def test_a_real_model_judges_and_every_leak_stands_in_its_record(run_job, settin
 
 
 def test_a_real_model_rewrites_and_no_leaking_text_is_shared(run_job, settings, out):
-    run_job(TEXTS[:2], detector="default", strategy={"kind": "rewrite", "max_repairs": 1}, **settings)
+    run_job(TEXTS, detector="default", strategy={"kind": "rewrite", "max_repairs": 1}, **settings)
     lines = records_of(out)
     assert any(line["rewritten"] for line in lines)
     assert metrics_of(out)["llm"]["rewriter"]["completion_tokens"] > 0

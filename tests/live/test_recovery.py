@@ -30,7 +30,8 @@ def heed_ctrl_c():
 
 
 @pytest.fixture
-def start(llm, tmp_path):
+def start(llm, tmp_path, monkeypatch):
+    monkeypatch.setenv("LEAKGAUGE_KEY", "one key for every test here")
     llm.respond, llm.latency = knowing({"Nora": "first_name"}), 0.08
     data = write_records(tmp_path / "data.jsonl", TEXTS)
     config = write_settings(
@@ -49,14 +50,21 @@ def start(llm, tmp_path):
         process.wait()
 
 
+@pytest.fixture(scope="module")
+def reference():
+    return []
+
+
 @pytest.fixture
-def undisturbed(start, tmp_path, llm):
-    """Call it last. It has a cache of its own."""
+def undisturbed(start, reference, tmp_path, llm):
+    """The records of a run that nothing disturbed, with a cache of its own. Call it last."""
 
     def run():
-        llm.latency = 0
-        assert start(tmp_path / "undisturbed", "--cache-dir", tmp_path / "other").wait() == 0
-        return records_of(tmp_path / "undisturbed")
+        if not reference:
+            llm.latency = 0
+            assert start(tmp_path / "undisturbed", "--cache-dir", tmp_path / "other").wait() == 0
+            reference.extend(records_of(tmp_path / "undisturbed"))
+        return reference
 
     return run
 

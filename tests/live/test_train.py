@@ -18,18 +18,18 @@ def gold(tmp_path):
     return write_gold(tmp_path / "gold.jsonl", 160)
 
 
-def test_the_flow_teaches_the_bundled_detector_a_new_label(tmp_path, gold):
+def test_the_flow_teaches_the_bundled_detector_a_new_label(tmp_path, gold, prefect_server):
     from prefect import get_client
 
-    from leakgauge.flows.session import prefect_session
     from leakgauge.flows.train import train
 
     recipe, out = tmp_path / "recipe.yaml", tmp_path / "detector"
     recipe.write_text("generated: 10\nbatch_size: 1\nlearning_rate: 2.0e-4\n")
-    with prefect_session():
-        trained = train(str(out), [str(gold)], str(recipe), epochs=2)
-        with get_client(sync_client=True) as client:
-            artifacts = client.request("POST", "/artifacts/filter").json()
+    state = train(str(out), [str(gold)], str(recipe), epochs=2, return_state=True)
+    trained = state.result()
+    with get_client(sync_client=True) as client:
+        of_this_run = {"flow_runs": {"id": {"any_": [str(state.state_details.flow_run_id)]}}}
+        artifacts = client.request("POST", "/artifacts/filter", json=of_this_run).json()
 
     assert sorted(artifact["key"] for artifact in artifacts) == ["train-epoch", "train-epoch", "train-summary"]
     assert "ship" in json.dumps(artifacts)
