@@ -8,7 +8,7 @@ from random import Random
 
 from faker import Faker
 
-from leakgauge.audit.align import recover_spans
+from leakgauge.steps.adopt.align import recover_spans
 
 SIZES = (100_000, 1_000_000)
 STYLES = {

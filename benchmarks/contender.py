@@ -20,7 +20,7 @@ def presidio():
 
 def leakgauge(name):
     from leakgauge.config.detection import DetectorSettings
-    from leakgauge.detect import build_detector
+    from leakgauge.steps.detect import build_detector
 
     detector = build_detector(DetectorSettings(detector=name))
     return lambda texts: [

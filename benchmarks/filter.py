@@ -2,9 +2,9 @@
 
 import time
 
-from leakgauge.filter import measure_coverage
-from leakgauge.outcomes import Candidate
-from leakgauge.records import Span
+from leakgauge.core.outcomes import Candidate
+from leakgauge.core.records import Span
+from leakgauge.steps.filter import measure_coverage
 
 
 def one_long_value(size):

@@ -7,10 +7,10 @@ import argparse
 import time
 
 from leakgauge.config.detection import DetectorSettings
-from leakgauge.detect import build_detector
-from leakgauge.detect.view import View
-from leakgauge.extract.embedded.indirect import INDIRECT, PROPER_PHRASE
-from leakgauge.extract.embedded.suspicions import SPECIFIC, VAGUE
+from leakgauge.steps.detect import build_detector
+from leakgauge.steps.judge.embedded.indirect import INDIRECT, PROPER_PHRASE
+from leakgauge.steps.judge.embedded.suspicions import SPECIFIC, VAGUE
+from leakgauge.text.view import View
 
 UNITS = ("1", ".", "@", "1.", "1 ", "1-", "a@", "a.", "a", " ", "a1", ":", "%41", "\\n", "http://", "id=1&", "a,b\n")
 

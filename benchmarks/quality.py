@@ -8,11 +8,11 @@ import argparse
 from yardstick import SETS, measure, measure_judge, predictions, print_head, print_row, quality, read
 
 from leakgauge.config.detection import DetectorSettings
-from leakgauge.detect import build_detector
-from leakgauge.detect.overlaps import resolve_overlaps
-from leakgauge.extract.embedded import EmbeddedJudge
-from leakgauge.filter import measure_coverage
-from leakgauge.records import Span
+from leakgauge.core.overlaps import resolve_overlaps
+from leakgauge.core.records import Span
+from leakgauge.steps.detect import build_detector
+from leakgauge.steps.filter import measure_coverage
+from leakgauge.steps.judge.embedded import EmbeddedJudge
 
 FULLY_LABELLED = [name for name, only in SETS.items() if not only]
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from prefect import flow
 
+from leakgauge.app.job import plan_audit
 from leakgauge.flows import parameters as p
 from leakgauge.flows.batches import Part
 from leakgauge.flows.runs import Run, output_folder, start_run
-from leakgauge.job import plan_audit
-from leakgauge.storage.batches import BatchRef
+from leakgauge.runtime.batches import BatchRef
 from leakgauge.tasks.adopt import adopt
 from leakgauge.tasks.extract import extract
 from leakgauge.tasks.filter import filter_leaks

@@ -14,16 +14,16 @@ from prefect.types.entrypoint import EntrypointType
 from pydantic import create_model
 from tzlocal import get_localzone_name
 
-from leakgauge.config.base import Settings
 from leakgauge.config.deployments import Definition, blaming
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import SETTING_NAMES
+from leakgauge.core.settings import Settings
 from leakgauge.errors import InputError, SettingsError
 from leakgauge.flows.audit import audit
 from leakgauge.flows.evaluate import evaluate
 from leakgauge.flows.parameters import settings_from
 from leakgauge.flows.score import score
-from leakgauge.publish.folder import check_run_folder
+from leakgauge.io.run_folder import check_run_folder
 
 _FLOWS: dict[str, Flow[..., Any]] = {"evaluate": evaluate, "audit": audit, "score": score}
 

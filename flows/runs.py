@@ -12,19 +12,19 @@ from prefect.runtime import flow_run
 from prefect.states import Completed
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
-from leakgauge.anonymize.key import key_from_secret
-from leakgauge.engine.journal import discard_journal
+from leakgauge.app.job import Job, Plan
+from leakgauge.app.preflight import list_warnings, open_context
+from leakgauge.core.figures import Json
 from leakgauge.errors import GateError
 from leakgauge.flows.batches import Part, run_in_window
 from leakgauge.flows.progress import Progress
-from leakgauge.job import Job, Plan
-from leakgauge.llm.connections import disconnect
-from leakgauge.preflight import list_warnings, open_context
-from leakgauge.publish.ranking import each_output, has_failures
-from leakgauge.publish.summary import summary_rows
-from leakgauge.score.figures import Json
-from leakgauge.score.step import map_labels
-from leakgauge.storage.batches import BatchRef, fetch_batch
+from leakgauge.io.key import key_from_secret
+from leakgauge.results.ranking import each_output, has_failures
+from leakgauge.results.summary import summary_rows
+from leakgauge.runtime.batches import BatchRef, fetch_batch
+from leakgauge.runtime.journal import discard_journal
+from leakgauge.runtime.llm.connections import disconnect
+from leakgauge.steps.score.step import map_labels
 from leakgauge.tasks.alert import alert, load_block, load_notifier
 from leakgauge.tasks.artifacts import artifact_key
 from leakgauge.tasks.load import load

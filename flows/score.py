@@ -2,11 +2,11 @@
 
 from prefect import flow
 
+from leakgauge.core.figures import Json
 from leakgauge.flows import parameters as p
 from leakgauge.flows.runs import output_folder
+from leakgauge.results import tables
 from leakgauge.sample import resolve_input
-from leakgauge.score import tables
-from leakgauge.score.figures import Json
 from leakgauge.tasks.artifacts import escape, markdown_table, publish_markdown, publish_table
 from leakgauge.tasks.guard import guarded
 from leakgauge.tasks.score_files import score_files

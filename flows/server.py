@@ -15,7 +15,7 @@ from prefect.settings import get_current_settings
 
 from leakgauge.errors import SettingsError, StepError
 from leakgauge.flows.middleware import for_this_machine_only, is_loopback, patient_when_busy
-from leakgauge.storage.files import home, private_folder
+from leakgauge.io.storage.files import home, private_folder
 
 LOOPBACK = "127.0.0.1"
 _START_SECONDS = 180  # the first start migrates the database

@@ -1,9 +1,9 @@
 """The adopt task."""
 
-from leakgauge.audit.outputs import Output
-from leakgauge.audit.step import adopt_step
-from leakgauge.job import Job
-from leakgauge.storage.batches import BatchRef
+from leakgauge.app.job import Job
+from leakgauge.runtime.batches import BatchRef
+from leakgauge.steps.adopt.outputs import Output
+from leakgauge.steps.adopt.step import adopt_step
 from leakgauge.tasks.running import cached_task, run_step
 
 

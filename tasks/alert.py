@@ -8,9 +8,9 @@ from prefect.blocks.core import Block
 from prefect.cache_policies import NO_CACHE
 from prefect.events import emit_event
 
+from leakgauge.app.job import Job
+from leakgauge.core.figures import Json
 from leakgauge.errors import SettingsError, describe
-from leakgauge.job import Job
-from leakgauge.score.figures import Json
 from leakgauge.tasks.guard import guarded
 
 GATE_FAILED = "leakgauge.gate.failed"

@@ -1,8 +1,8 @@
 """The anonymize task."""
 
-from leakgauge.anonymize.step import ANONYMIZE
-from leakgauge.job import Job
-from leakgauge.storage.batches import BatchRef
+from leakgauge.app.job import Job
+from leakgauge.runtime.batches import BatchRef
+from leakgauge.steps.anonymize.step import ANONYMIZE
 from leakgauge.tasks.running import run_step, step_task
 
 

@@ -8,11 +8,11 @@ from prefect.cache_policies import CachePolicy
 from prefect.context import TaskRunContext
 from prefect.results import ResultRecord  # type: ignore[attr-defined]
 
-from leakgauge.job import Job
-from leakgauge.storage.batches import is_reusable
-from leakgauge.storage.cache import Cache
-from leakgauge.storage.files import write_atomically
-from leakgauge.storage.hashing import code_version, digest
+from leakgauge.app.job import Job
+from leakgauge.io.storage.cache import Cache
+from leakgauge.io.storage.files import write_atomically
+from leakgauge.io.storage.hashing import code_version, digest
+from leakgauge.runtime.batches import is_reusable
 
 
 @dataclass

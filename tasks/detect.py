@@ -1,8 +1,8 @@
 """The detect task."""
 
-from leakgauge.detect.step import DETECT
-from leakgauge.job import Job
-from leakgauge.storage.batches import BatchRef
+from leakgauge.app.job import Job
+from leakgauge.runtime.batches import BatchRef
+from leakgauge.steps.detect.step import DETECT
 from leakgauge.tasks.running import run_step, step_task
 
 

@@ -1,8 +1,8 @@
 """The extract task."""
 
-from leakgauge.extract.step import EXTRACT
-from leakgauge.job import Job
-from leakgauge.storage.batches import BatchRef
+from leakgauge.app.job import Job
+from leakgauge.runtime.batches import BatchRef
+from leakgauge.steps.judge.step import EXTRACT
 from leakgauge.tasks.running import run_step, step_task
 
 

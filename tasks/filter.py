@@ -1,8 +1,8 @@
 """The filter task."""
 
-from leakgauge.filter.step import FILTER
-from leakgauge.job import Job
-from leakgauge.storage.batches import BatchRef
+from leakgauge.app.job import Job
+from leakgauge.runtime.batches import BatchRef
+from leakgauge.steps.filter.step import FILTER
 from leakgauge.tasks.running import run_step, step_task
 
 

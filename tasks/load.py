@@ -1,7 +1,7 @@
 """The load task."""
 
-from leakgauge.job import Job
-from leakgauge.storage.batches import BatchRef, store_batch
+from leakgauge.app.job import Job
+from leakgauge.runtime.batches import BatchRef, store_batch
 from leakgauge.tasks.running import attempt, cached_task
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from leakgauge.engine.journal import collect_tally
-from leakgauge.job import Job
-from leakgauge.publish.step import Results, publish_run
-from leakgauge.score.figures import Json
-from leakgauge.score.mapping import LabelMapping
-from leakgauge.storage.batches import BatchRef, fetch_batch
+from leakgauge.app.job import Job
+from leakgauge.core.figures import Json
+from leakgauge.results.publish.step import Results, publish_run
+from leakgauge.runtime.batches import BatchRef, fetch_batch
+from leakgauge.runtime.journal import collect_tally
+from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.tasks.guard import guarded
 from leakgauge.tasks.run_artifacts import publish_artifacts
 from leakgauge.tasks.running import RETRIES, attempt

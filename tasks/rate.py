@@ -1,8 +1,8 @@
 """The rate task."""
 
-from leakgauge.job import Job
-from leakgauge.rewrite.rating import RATE
-from leakgauge.storage.batches import BatchRef
+from leakgauge.app.job import Job
+from leakgauge.runtime.batches import BatchRef
+from leakgauge.steps.rewrite.rating import RATE
 from leakgauge.tasks.running import run_step, step_task
 
 

@@ -1,8 +1,8 @@
 """The repair task."""
 
-from leakgauge.job import Job
-from leakgauge.repair.step import REPAIR
-from leakgauge.storage.batches import BatchRef
+from leakgauge.app.job import Job
+from leakgauge.runtime.batches import BatchRef
+from leakgauge.steps.repair.step import REPAIR
 from leakgauge.tasks.running import run_step, step_task
 
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from leakgauge.publish.ranking import each_output
-from leakgauge.publish.summary import failure_rows, gate_rows, ranking_rows, summary_rows
-from leakgauge.report.trend import trend_image
-from leakgauge.score.figures import Json
-from leakgauge.score.tables import leak_rows, score_rows
+from leakgauge.core.figures import Json
+from leakgauge.results.ranking import each_output
+from leakgauge.results.report.trend import trend_image
+from leakgauge.results.summary import failure_rows, gate_rows, ranking_rows, summary_rows
+from leakgauge.results.tables import leak_rows, score_rows
 from leakgauge.tasks.artifacts import artifact_key, escape, markdown_table, publish_markdown, publish_table
 
 _ROWS_SHOWN = 100

@@ -9,14 +9,14 @@ from typing import Any, ParamSpec, TypeVar
 from prefect import State, Task, task
 from prefect.context import TaskRunContext
 
+from leakgauge.app.job import Job
 from leakgauge.config.models import LlmSettings
-from leakgauge.engine.context import Context
-from leakgauge.engine.journal import record_tally
-from leakgauge.engine.step import Step, is_transient, transient_reasons
-from leakgauge.engine.tally import Tally
 from leakgauge.errors import LeakgaugeError, TransientError, describe
-from leakgauge.job import Job
-from leakgauge.storage.batches import BatchRef, fetch_batch, store_batch
+from leakgauge.runtime.batches import BatchRef, fetch_batch, store_batch
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.journal import record_tally
+from leakgauge.runtime.step import Step, is_transient, transient_reasons
+from leakgauge.runtime.tally import Tally
 from leakgauge.tasks.caching import ByContent
 from leakgauge.tasks.guard import guarded
 

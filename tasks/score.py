@@ -1,9 +1,9 @@
 """The score task."""
 
-from leakgauge.job import Job
-from leakgauge.score.mapping import LabelMapping
-from leakgauge.score.step import score_batch
-from leakgauge.storage.batches import BatchRef, fetch_batch, store_batch
+from leakgauge.app.job import Job
+from leakgauge.runtime.batches import BatchRef, fetch_batch, store_batch
+from leakgauge.steps.score.mapping import LabelMapping
+from leakgauge.steps.score.step import score_batch
 from leakgauge.tasks.running import attempt, cached_task
 
 

@@ -4,8 +4,8 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from leakgauge.config.input import InputSettings
+from leakgauge.core.figures import Json
 from leakgauge.score import files
-from leakgauge.score.figures import Json
 from leakgauge.tasks.guard import guarded
 
 

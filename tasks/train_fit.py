@@ -6,7 +6,7 @@ from prefect import get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 
 from leakgauge.config.training import TrainSettings
-from leakgauge.score.tables import as_text
+from leakgauge.results.tables import as_text
 from leakgauge.tasks.artifacts import publish_table
 from leakgauge.tasks.guard import guarded
 from leakgauge.train.results import Epoch, Fitted

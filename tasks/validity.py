@@ -1,9 +1,9 @@
 """The validity task."""
 
-from leakgauge.job import Job
-from leakgauge.storage.batches import BatchRef
+from leakgauge.app.job import Job
+from leakgauge.runtime.batches import BatchRef
+from leakgauge.steps.validity.step import VALIDITY
 from leakgauge.tasks.running import run_step, step_task
-from leakgauge.validity.step import VALIDITY
 
 
 @step_task(VALIDITY)

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from leakgauge.telemetry import switch_off_telemetry
+from leakgauge.core.telemetry import switch_off_telemetry
 
 switch_off_telemetry()
 
@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from leakgauge.api.result import AnonymizerResult
     from leakgauge.config.models import ModelSettings
     from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
+    from leakgauge.core.records import Span
     from leakgauge.errors import InputError, LeakgaugeError, SettingsError
-    from leakgauge.records import Span
     from leakgauge.score.files import score_files
     from leakgauge.score.trainer import make_compute_metrics
 
@@ -37,7 +37,7 @@ _MODULES = {
     "config.models": ("ModelSettings",),
     "config.run": ("AnonymizerConfig", "EvaluateConfig"),
     "errors": ("InputError", "LeakgaugeError", "SettingsError"),
-    "records": ("Span",),
+    "core.records": ("Span",),
     "score.files": ("score_files",),
     "score.trainer": ("make_compute_metrics",),
 }

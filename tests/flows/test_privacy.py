@@ -14,7 +14,7 @@ from prefect.client.schemas.sorting import FlowRunSort
 from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker
 
-from leakgauge.engine.step import Step
+from leakgauge.runtime.step import Step
 from leakgauge.tasks import load, publish, score
 from support.jobs import records_of
 from support.llm_server import Http, completion, entities_of

@@ -110,5 +110,5 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_records(
         assert llm.most_in_flight == 2
         os.kill(workers[0], signal.SIGKILL)
         assert process.wait(300) == 0
-        assert any(client.run(lambda: "leakgauge.engine.step" in sys.modules).values())
+        assert any(client.run(lambda: "leakgauge.runtime.step" in sys.modules).values())
     assert records_of(out) == undisturbed()

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from leakgauge.classifier import describe_classifier, load_classifier
 from leakgauge.config.training import Corpus, TrainSettings
+from leakgauge.runtime.classifier import describe_classifier, load_classifier
 from leakgauge.train.material import Material
 from leakgauge.train.rows import to_arrays
 from support.training import write_gold
@@ -86,8 +86,8 @@ def test_the_loss_asks_only_that_the_right_tags_share_the_probability():
 
 @pytest.mark.parametrize("name", ["dslim/distilbert-NER", "dslim/bert-base-NER"])
 def test_the_int8_runtime_agrees_with_torch_on_hub_models(name):
-    from leakgauge.classifier.engine import Int8Engine
-    from leakgauge.classifier.torch_engine import TorchEngine
+    from leakgauge.runtime.classifier.engine import Int8Engine
+    from leakgauge.runtime.classifier.torch_engine import TorchEngine
 
     text, checkpoint = "Nora Lindqvist moved to New York to work for Siemens.", describe_classifier(name)
     classifier = load_classifier(name)

@@ -2,9 +2,9 @@ import pickle
 
 import pytest
 
-from leakgauge.labels import Scope
-from leakgauge.score.examples import error_examples
-from leakgauge.score.mapping import LabelMapping
+from leakgauge.core.labels import Scope
+from leakgauge.steps.score.examples import error_examples
+from leakgauge.steps.score.mapping import LabelMapping
 from support.scoring import mapping_of, outcome, scores_of
 
 TEXT = "Nora Lind of Acme Bank, 12 Elm Street Leeds, nora@example.org"

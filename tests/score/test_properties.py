@@ -7,8 +7,8 @@ from seqeval.metrics import classification_report
 from seqeval.metrics.sequence_labeling import get_entities
 from seqeval.scheme import IOB2
 
-from leakgauge.outcomes import Coverage, Finding
-from leakgauge.tagging import read_leniently
+from leakgauge.core.outcomes import Coverage, Finding
+from leakgauge.core.tagging import read_leniently
 from support.scoring import measured, outcome
 
 LABELS = ["PER", "EMAIL", "-odd-", "O", "名前"]

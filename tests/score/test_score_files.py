@@ -5,8 +5,8 @@ import pytest
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
+from leakgauge.results.tables import cell_text
 from leakgauge.score.files import score_files
-from leakgauge.score.tables import cell_text
 
 TEXT = "😀 Nora Lind lives in Leeds"
 SPANS = [(2, 11, "PERSON"), (21, 26, "CITY")]

@@ -6,12 +6,12 @@ import pandas as pd
 import pandera.errors
 import pytest
 
-from leakgauge.outcomes import Failure, Objection
-from leakgauge.records import Span
-from leakgauge.score.bootstrap import interval
-from leakgauge.score.correction import corrected_coverage
-from leakgauge.score.counts import COUNT_SCHEMAS
-from leakgauge.score.tables import leak_rows
+from leakgauge.core.outcomes import Failure, Objection
+from leakgauge.core.records import Span
+from leakgauge.results.figures.bootstrap import interval
+from leakgauge.results.figures.correction import corrected_coverage
+from leakgauge.results.tables import leak_rows
+from leakgauge.steps.score.counts import COUNT_SCHEMAS
 from support.runs import corpus
 from support.scoring import measured, outcome, scores_of
 

@@ -3,7 +3,7 @@
 import re
 
 from leakgauge.config.detection import DetectorSettings
-from leakgauge.detect import build_detector
+from leakgauge.steps.detect import build_detector
 
 
 def detect(text, **settings):

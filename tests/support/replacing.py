@@ -1,9 +1,9 @@
 """Build a text from its pieces, and replace its spans."""
 
-from leakgauge.anonymize.replace import Replacer
-from leakgauge.anonymize.tokens import TOKEN, TokenCipher
 from leakgauge.config.strategies import StrategySettings
-from leakgauge.records import Span
+from leakgauge.core.records import Span
+from leakgauge.runtime.replacer import Replacer
+from leakgauge.strategies.tokens import TOKEN, TokenCipher
 
 KEY = bytes(range(32))
 OTHER_KEY = bytes(range(1, 33))

@@ -1,12 +1,12 @@
 """A run's reports, made from outcomes by the product's own scoring and gates."""
 
 from leakgauge.config.gates import GateSettings
-from leakgauge.gates import check_gates
-from leakgauge.outcomes import Failure
-from leakgauge.publish.failures import FailureLog
-from leakgauge.publish.lines import describe_outcome, json_line
-from leakgauge.report.page import write_report
-from leakgauge.report.private import write_private_reports
+from leakgauge.core.outcomes import Failure
+from leakgauge.results.gates import check_gates
+from leakgauge.results.lines import describe_outcome, json_line
+from leakgauge.results.publish.failures import FailureLog
+from leakgauge.results.report.page import write_report
+from leakgauge.results.report.private import write_private_reports
 from support.runs import run_of
 from support.scoring import outcome
 

@@ -4,8 +4,8 @@ import random
 from itertools import count
 
 from leakgauge.config.gates import GateSettings
-from leakgauge.gates import check_gates
-from leakgauge.history import StoredRun, save_run
+from leakgauge.results.gates import check_gates
+from leakgauge.results.history import StoredRun, save_run
 from support.scoring import measured, outcome
 
 LABELS = ("person", "email", "phone_number", "date", "iban")

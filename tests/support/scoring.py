@@ -1,13 +1,13 @@
 """Small outcomes, and their figures by the product's own path."""
 
-from leakgauge.filter.coverage import measure_coverage
-from leakgauge.labels import Scope
-from leakgauge.outcomes import Candidate, Outcome
-from leakgauge.records import GoldSpan, Record, Span
-from leakgauge.score.counts import count_outcomes
-from leakgauge.score.frames import concatenate
-from leakgauge.score.mapping import LabelMapping
-from leakgauge.score.summary import summarize
+from leakgauge.core.count_frames import concatenate
+from leakgauge.core.labels import Scope
+from leakgauge.core.outcomes import Candidate, Outcome
+from leakgauge.core.records import GoldSpan, Record, Span
+from leakgauge.results.figures.summary import summarize
+from leakgauge.steps.filter.coverage import measure_coverage
+from leakgauge.steps.score.counts import count_outcomes
+from leakgauge.steps.score.mapping import LabelMapping
 
 
 def placed(text, spans):

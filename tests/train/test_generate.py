@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from leakgauge.labels import LABELS
+from leakgauge.core.labels import LABELS
 from leakgauge.train.generate import Generator
 from leakgauge.train.generate.fakes import Fakes
 from leakgauge.train.generate.grammar import Choice, Slot, parse_grammar, read_grammar, walk

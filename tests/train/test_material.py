@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.classifier import load_classifier
 from leakgauge.config.training import Corpus, TrainSettings
+from leakgauge.core.records import GoldSpan, Record
 from leakgauge.errors import InputError, SettingsError
-from leakgauge.records import GoldSpan, Record
+from leakgauge.runtime.classifier import load_classifier
 from leakgauge.train.augment import recase, respace, swap_entities
 from leakgauge.train.generate import Generator
 from leakgauge.train.gold import read_splits, to_examples

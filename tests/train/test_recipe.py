@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from leakgauge.classifier.sources import BUNDLED
 from leakgauge.errors import SettingsError
+from leakgauge.runtime.classifier.sources import BUNDLED
 from leakgauge.train.recipe import check_output, read_recipe
 
 DEFAULT_RECIPE = Path(__file__).parents[2] / "recipes" / "default.yaml"

@@ -7,29 +7,29 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from leakgauge.anonymize.step import ANONYMIZE
 from leakgauge.api.result import AnonymizerResult, Parts, remembered_settings
+from leakgauge.app.preflight import check_settings, list_warnings, open_context
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
-from leakgauge.detect.step import DETECT
-from leakgauge.engine.context import Context
-from leakgauge.engine.retrying import run_with_retries
-from leakgauge.engine.step import Step
+from leakgauge.core.records import Record, Span
 from leakgauge.errors import RecordError
-from leakgauge.extract.step import EXTRACT
-from leakgauge.filter.step import FILTER
-from leakgauge.llm.connections import disconnect
-from leakgauge.llm.usage import summarize_usage
-from leakgauge.load import records_from
-from leakgauge.load.step import in_batches, to_batch
-from leakgauge.preflight import check_settings, list_warnings, open_context
-from leakgauge.publish.summary import share
-from leakgauge.records import Record, Span
-from leakgauge.repair.step import REPAIR
-from leakgauge.rewrite.rating import RATE
-from leakgauge.rewrite.step import REWRITE
-from leakgauge.schemas.batch import Batch
-from leakgauge.validity.step import VALIDITY
+from leakgauge.io import records_from
+from leakgauge.results.summary import share
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.llm.connections import disconnect
+from leakgauge.runtime.llm.usage import summarize_usage
+from leakgauge.runtime.retrying import run_with_retries
+from leakgauge.runtime.schemas.batch import Batch
+from leakgauge.runtime.step import Step
+from leakgauge.steps.anonymize.step import ANONYMIZE
+from leakgauge.steps.detect.step import DETECT
+from leakgauge.steps.filter.step import FILTER
+from leakgauge.steps.judge.step import EXTRACT
+from leakgauge.steps.load.step import in_batches, to_batch
+from leakgauge.steps.repair.step import REPAIR
+from leakgauge.steps.rewrite.rating import RATE
+from leakgauge.steps.rewrite.step import REWRITE
+from leakgauge.steps.validity.step import VALIDITY
 
 if TYPE_CHECKING:
     from pandas import DataFrame

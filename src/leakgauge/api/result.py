@@ -11,14 +11,14 @@ import pandas as pd
 
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import AnonymizerConfig
-from leakgauge.display.record import RecordView
+from leakgauge.core.outcomes import Outcome
 from leakgauge.errors import InputError, StepError, describe
-from leakgauge.outcomes import Outcome
-from leakgauge.publish.lines import describe_outcome
-from leakgauge.schemas.batch import Batch
-from leakgauge.schemas.rows import read_outcomes
-from leakgauge.schemas.validation import validate
-from leakgauge.storage.files import write_atomically
+from leakgauge.io.storage.files import write_atomically
+from leakgauge.results.display.record import RecordView
+from leakgauge.results.lines import describe_outcome
+from leakgauge.runtime.schemas.batch import Batch
+from leakgauge.runtime.schemas.rows import read_outcomes
+from leakgauge.runtime.schemas.validation import validate
 
 FORMAT_VERSION = 1
 Parts = Mapping[str, Batch]
@@ -91,8 +91,8 @@ class AnonymizerResult:
     @cached_property
     def metrics(self) -> dict[str, Any]:
         """The pooled figures, as in `metrics.json`. Coverage is None before `evaluate`."""
-        from leakgauge.score.step import map_labels, score_batch
-        from leakgauge.score.summary import summarize
+        from leakgauge.results.figures.summary import summarize
+        from leakgauge.steps.score.step import map_labels, score_batch
 
         settings = validate_settings(AnonymizerConfig, self.settings)
         mapping = map_labels(settings, self._joined())

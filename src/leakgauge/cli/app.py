@@ -8,8 +8,8 @@ import typer
 
 from leakgauge.cli import cache, fetch, history, preview, restore, run, score, serve, train
 from leakgauge.cli.status import Status, status_of
-from leakgauge.display.escape import printable
 from leakgauge.errors import LeakgaugeError, describe
+from leakgauge.text.escape import printable
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000  # at Python's 700, collecting takes much of the time that imports do
 

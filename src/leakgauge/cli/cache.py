@@ -12,7 +12,7 @@ def clear(config: o.Config = None, cache_dir: o.CacheDir = None) -> None:
     """Delete every cached batch and LLM reply. The history and the key stay."""
     given = o.given_settings(locals())
     from leakgauge.config.run import load_settings
-    from leakgauge.storage.cache import Cache
+    from leakgauge.io.storage.cache import Cache
 
     cache = Cache.at(load_settings(config, given).cache_dir)
     typer.echo(f"Deleted {cache.clear():,} files from {cache.folder}.")

@@ -18,8 +18,8 @@ def history(
     as_json: _AsJson = False,
 ) -> None:
     """List earlier runs with their figures, oldest first."""
-    from leakgauge.display.tables import print_rows
-    from leakgauge.history import trend
+    from leakgauge.results.display.tables import print_rows
+    from leakgauge.results.history import trend
 
     runs = trend(series)
     if as_json:
@@ -37,8 +37,8 @@ def compare(
     as_json: _AsJson = False,
 ) -> None:
     """Compare two runs label by label. Exits 1 if B is worse than A, and 2 if they cannot be compared."""
-    from leakgauge import history as runs
-    from leakgauge.display.tables import print_rows
+    from leakgauge.results import history as runs
+    from leakgauge.results.display.tables import print_rows
 
     comparison = runs.compare(a, b)
     if as_json:

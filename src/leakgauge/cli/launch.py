@@ -10,13 +10,13 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
+from leakgauge.app.job import Plan
 from leakgauge.cli.status import Status
-from leakgauge.display.results import print_results
+from leakgauge.core.figures import Json
 from leakgauge.errors import GateError
-from leakgauge.job import Plan
-from leakgauge.publish.folder import METRICS
-from leakgauge.publish.ranking import has_failures
-from leakgauge.score.figures import Json
+from leakgauge.io.run_folder import METRICS
+from leakgauge.results.display.results import print_results
+from leakgauge.results.ranking import has_failures
 
 _LINES_PER_STAGE = 5
 

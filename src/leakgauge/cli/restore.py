@@ -18,10 +18,10 @@ def restore(
     delimiter: o.Delimiter = None,
 ) -> None:
     """Get the original values back. The key is LEAKGAUGE_KEY, else the one under LEAKGAUGE_HOME."""
-    from leakgauge.anonymize.key import load_key
-    from leakgauge.anonymize.restore import restore_file
+    from leakgauge.app.restore import restore_file
     from leakgauge.config.files import validate_settings
     from leakgauge.config.input import InputSettings
+    from leakgauge.io.key import load_key
 
     reading = validate_settings(InputSettings, {"delimiter": delimiter})
     result = restore_file(file.expanduser(), out.expanduser(), load_key(create=False), reading.delimiter)

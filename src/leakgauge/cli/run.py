@@ -43,9 +43,9 @@ def run(
 ) -> None:
     """Detect, anonymize, judge, score and publish: the main job."""
     given = o.given_settings(locals())
+    from leakgauge.app.job import plan_run
     from leakgauge.cli.launch import launch
     from leakgauge.config.run import load_settings
-    from leakgauge.job import plan_run
 
     plan = plan_run(input, out, load_settings(config, given))
     launch(plan, {"input": input, "config": str(config or ""), **given}, verbose=verbose)
@@ -93,9 +93,9 @@ def audit(
 ) -> None:
     """Measure what still leaks from another tool's output. Several outputs are ranked."""
     given = o.given_settings(locals())
+    from leakgauge.app.job import plan_audit
     from leakgauge.cli.launch import launch
     from leakgauge.config.run import load_settings
-    from leakgauge.job import plan_audit
 
     plan = plan_audit(input, out, load_settings(config, given), anonymized_column or [], spans or [])
     audited = {"anonymized_column": anonymized_column, "spans": spans}

@@ -33,8 +33,8 @@ def score(
 ) -> None:
     """Score predicted spans against gold spans, whole entity by whole entity."""
     reading = o.given_settings(locals())
-    from leakgauge.display.escape import printable
     from leakgauge.sample import resolve_input
+    from leakgauge.text.escape import printable
 
     given = dict(map(_alias, mappings or ()))
     options = _configured(config, reading)
@@ -73,7 +73,7 @@ def _configured(config: Path | None, reading: dict[str, object]) -> dict[str, An
 
 def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options: Any) -> dict[str, Any]:
     """Artifacts on a temporary server would help nobody, so only a configured one gets the flow."""
-    from leakgauge.load.paths import find_files
+    from leakgauge.io.paths import find_files
 
     for path in (gold, predicted):
         find_files(path, None)  # a missing file is reported before the slow imports
@@ -94,8 +94,8 @@ def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options
 
 
 def _print_report(scores: dict[str, Any]) -> None:
-    from leakgauge.display.tables import print_rows
-    from leakgauge.score import tables
+    from leakgauge.results import tables
+    from leakgauge.results.display.tables import print_rows
 
     print_rows("Label mapping", tables.mapping_rows(scores))
     print_rows("Label confusion", [row for row in tables.confusion_rows(scores) if row["gold"] != row["predicted"]])

@@ -10,7 +10,7 @@ import typer
 from typer import Option
 
 from leakgauge.cli import options as o
-from leakgauge.storage.files import home
+from leakgauge.io.storage.files import home
 
 
 def serve(

@@ -9,8 +9,8 @@ from zoneinfo import available_timezones
 
 from pydantic import Field, field_validator, model_validator
 
-from leakgauge.config.base import Settings
 from leakgauge.config.files import read_settings, validate_settings
+from leakgauge.core.settings import Settings
 from leakgauge.errors import SettingsError
 
 PRIVATE_SETTINGS = ("allow", "deny", "patterns")

@@ -4,8 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import AliasChoices, BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
-from leakgauge.config.base import Settings
-from leakgauge.labels import Scope, canonical, resolve
+from leakgauge.core.labels import Scope, canonical, resolve
+from leakgauge.core.settings import Settings
 
 
 def _listed(value: object) -> object:

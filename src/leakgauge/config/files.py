@@ -22,7 +22,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 def read_settings(path: str | Path) -> dict[str, Any]:
     """From YAML or JSON. Top-level keys come back in snake case; `validate_settings` sees to the nested ones."""
-    from leakgauge.load.settings_text import SettingsTextError, parse_settings
+    from leakgauge.config.settings_text import SettingsTextError, parse_settings
 
     try:
         values = parse_settings(_text_of(Path(path)), _snake_case)
@@ -37,9 +37,9 @@ def read_settings(path: str | Path) -> dict[str, Any]:
 
 
 def _text_of(path: Path) -> str:
-    from leakgauge.load.encodings import is_damaged
-    from leakgauge.load.files import InputFile
-    from leakgauge.load.limits import too_long
+    from leakgauge.core.limits import too_long
+    from leakgauge.text.encodings import is_damaged
+    from leakgauge.text.files import InputFile
 
     if not path.is_file():
         raise SettingsError(f"The settings file {path} {'is not a file' if path.exists() else 'does not exist'}.")

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from leakgauge.config.base import Settings
+from leakgauge.core.settings import Settings
 
 Share = Annotated[float, Field(ge=0, le=1)]
 

@@ -5,7 +5,7 @@ import io
 
 from pydantic import Field, field_validator
 
-from leakgauge.config.base import Settings
+from leakgauge.core.settings import Settings
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 

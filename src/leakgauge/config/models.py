@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, AliasChoices, Field, JsonValue, model_validator
 
-from leakgauge.config.base import Settings
+from leakgauge.core.settings import Settings
 
 Role = Literal[
     "entity_coverage_judge",

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from leakgauge import labels
-from leakgauge.config.base import Settings
+from leakgauge.core import labels
+from leakgauge.core.settings import Settings
 
 
 def _template_with(*required: str) -> Callable[[str], str]:

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from leakgauge.config.base import Settings
+from leakgauge.core.settings import Settings
 
 
 class Corpus(Settings):

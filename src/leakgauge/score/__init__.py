@@ -1,1 +1,1 @@
-"""Scores against gold spans, and the pooled figures of a run."""
+"""Scores outside a run: of one file against another, and in a training loop."""

@@ -6,17 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
-from leakgauge.labels import Scope, canonical
-from leakgauge.outcomes import Outcome
-from leakgauge.publish.folder import ERRORS, METRICS, PRIVATE, check_run_folder, run_folder
-from leakgauge.publish.lines import json_line
-from leakgauge.score.counts import count_outcomes
-from leakgauge.score.examples import error_examples
-from leakgauge.score.figures import Json
-from leakgauge.score.mapping import LabelMapping
+from leakgauge.core.figures import Json
+from leakgauge.core.labels import Scope, canonical
+from leakgauge.core.outcomes import Outcome
+from leakgauge.io.run_folder import ERRORS, METRICS, PRIVATE, check_run_folder, run_folder
+from leakgauge.io.storage.files import atomic_path
+from leakgauge.results.figures.summary import summarize
+from leakgauge.results.lines import json_line
 from leakgauge.score.pairing import Pairing, pair_files
-from leakgauge.score.summary import summarize
-from leakgauge.storage.files import atomic_path
+from leakgauge.steps.score.counts import count_outcomes
+from leakgauge.steps.score.examples import error_examples
+from leakgauge.steps.score.mapping import LabelMapping
 
 FORMAT_VERSION = 1
 

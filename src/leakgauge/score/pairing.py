@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
+from leakgauge.core.outcomes import Outcome
+from leakgauge.core.records import Record, Span
+from leakgauge.core.tagging import read_leniently
 from leakgauge.errors import InputError
-from leakgauge.load import open_source
-from leakgauge.load.conll import Sentence, is_conll, read_sentences
-from leakgauge.load.labelled import Prediction, read_predictions
-from leakgauge.outcomes import Outcome
-from leakgauge.records import Record, Span
+from leakgauge.io import open_source
+from leakgauge.io.formats.conll import Sentence, is_conll, read_sentences
+from leakgauge.io.labelled import Prediction, read_predictions
 from leakgauge.score import tags
-from leakgauge.tagging import read_leniently
 
 
 @dataclass

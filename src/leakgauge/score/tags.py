@@ -5,7 +5,7 @@ from typing import Literal
 
 from seqeval.scheme import IOB2, IOBES, Tokens
 
-from leakgauge.tagging import Entity, read_leniently, split_tag
+from leakgauge.core.tagging import Entity, read_leniently, split_tag
 
 Scheme = Literal["IOB1", "IOB2", "BIOES"]
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from leakgauge.core.figures import MEASURES, Json, MatchCounts, label_report
+from leakgauge.core.tagging import read_leniently
 from leakgauge.errors import InputError
-from leakgauge.score.figures import MEASURES, Json, MatchCounts, label_report
-from leakgauge.score.tables import as_text, score_rows
+from leakgauge.results.tables import as_text, score_rows
 from leakgauge.score.tags import count_ill_formed, detect_scheme, predicted_scheme, read_strictly
-from leakgauge.tagging import read_leniently
 
 IGNORED = -100
 logger = logging.getLogger(__name__)

@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from leakgauge.labels import root
+from leakgauge.core.labels import root
 from leakgauge.train.generate import Generator
 from leakgauge.train.pieces import Example, Piece
 

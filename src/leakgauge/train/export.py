@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from leakgauge.classifier.checkpoint import describe_classifier
-from leakgauge.classifier.engine import Int8Engine
-from leakgauge.classifier.sources import CONFIG, INT8_WEIGHTS, TOKENIZER, WEIGHTS
-from leakgauge.classifier.weights import Weights, write_int8
-from leakgauge.storage.files import write_atomically
+from leakgauge.io.storage.files import write_atomically
+from leakgauge.runtime.classifier.checkpoint import describe_classifier
+from leakgauge.runtime.classifier.engine import Int8Engine
+from leakgauge.runtime.classifier.sources import CONFIG, INT8_WEIGHTS, TOKENIZER, WEIGHTS
+from leakgauge.runtime.classifier.weights import Weights, write_int8
 from leakgauge.train.fit import score
 from leakgauge.train.material import Material
 from leakgauge.train.results import CHECKPOINT, REPORT, Fitted, Trained

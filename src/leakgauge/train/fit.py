@@ -9,9 +9,9 @@ import torch
 from transformers import EvalPrediction, PrinterCallback, Trainer, TrainerCallback, TrainingArguments, set_seed
 from transformers.utils import logging as transformers_logging
 
-from leakgauge.classifier.sources import TOKENIZER
+from leakgauge.io.storage.files import private_folder
+from leakgauge.runtime.classifier.sources import TOKENIZER
 from leakgauge.score.trainer import make_compute_metrics
-from leakgauge.storage.files import private_folder
 from leakgauge.train.material import Material
 from leakgauge.train.network import build_network
 from leakgauge.train.results import CHECKPOINT, Epoch, Fitted

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from random import Random
 
 from leakgauge.config.training import Corpus, TrainSettings
+from leakgauge.core.labels import TREE, canonical
+from leakgauge.core.records import GoldSpan, Record
 from leakgauge.errors import InputError
-from leakgauge.labels import TREE, canonical
-from leakgauge.load import read_gold
-from leakgauge.records import GoldSpan, Record
+from leakgauge.io import read_gold
 from leakgauge.train.generate.grammar import read_grammar
 from leakgauge.train.pieces import OUTSIDE, Example, Piece, text_of
 

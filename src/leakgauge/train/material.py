@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from leakgauge.classifier.checkpoint import Reading
-from leakgauge.classifier.model import read_tokenizer
-from leakgauge.classifier.words import Windower
 from leakgauge.config.training import TrainSettings
+from leakgauge.runtime.classifier.checkpoint import Reading
+from leakgauge.runtime.classifier.model import read_tokenizer
+from leakgauge.runtime.classifier.words import Windower
 from leakgauge.train.augment import recase, respace, swap_entities
 from leakgauge.train.base import find_base
 from leakgauge.train.generate import Generator

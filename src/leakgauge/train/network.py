@@ -6,10 +6,10 @@ from typing import Any
 import torch
 from transformers import BertConfig, BertForTokenClassification
 
-from leakgauge.classifier.checkpoint import READING_KEY, unavailable_on_error
-from leakgauge.classifier.sources import weights_file
-from leakgauge.classifier.weights import Weights
-from leakgauge.classifier.words import SHAPE_COUNT
+from leakgauge.runtime.classifier.checkpoint import READING_KEY, unavailable_on_error
+from leakgauge.runtime.classifier.sources import weights_file
+from leakgauge.runtime.classifier.weights import Weights
+from leakgauge.runtime.classifier.words import SHAPE_COUNT
 from leakgauge.train.material import Material
 from leakgauge.train.rows import Row, to_arrays
 

@@ -1,0 +1,1 @@
+"""Plan a job, choose its detector and judges, and join the steps into the DAG."""

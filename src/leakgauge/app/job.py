@@ -1,0 +1,111 @@
+"""One run over files: its settings, its input and where its results go."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from leakgauge.app.preflight import check_settings
+from leakgauge.config.input import InputSettings
+from leakgauge.config.run import RunSettings
+from leakgauge.errors import InputError, SettingsError
+from leakgauge.io import Source, open_source
+from leakgauge.io.run_folder import check_run_folder
+from leakgauge.io.storage.hashing import digest, digest_files
+from leakgauge.results.gates import check_baseline
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.schemas.batch import Batch
+from leakgauge.sample import resolve_input
+from leakgauge.steps.adopt.outputs import Output, attach_spans, name_outputs, without_outputs
+from leakgauge.steps.load.step import in_batches, to_batch
+
+
+@dataclass(frozen=True, repr=False)
+class Plan:
+    """A request that has passed every check that needs neither a model nor a server."""
+
+    settings: RunSettings
+    source: Source
+    input_name: str
+    out: Path
+    outputs: Sequence[Output]
+    """What to audit. Empty for a run of our own."""
+
+    @property
+    def files(self) -> list[Path]:
+        return [*self.source.files, *(output.spans_file for output in self.outputs if output.spans_file)]
+
+    def data_digest(self) -> str:
+        """Of the original texts, and of how they are read."""
+        reading = self.settings.model_dump(mode="json", include=set(InputSettings.model_fields))
+        return digest([digest_files(self.source.files), reading])
+
+    def load_fingerprint(self, data_digest: str) -> object:
+        audited = [[output.field, digest_files(_files_of(output))] for output in self.outputs]
+        return [data_digest, [str(file) for file in self.source.files], audited, self.settings.batch_size]
+
+    def batches(self) -> Iterator[list[Batch]]:
+        """For each batch its records and, in an audit, the same records with the outputs attached."""
+        records = attach_spans(self.source.records(), self.outputs, self.settings)
+        for batch in in_batches(records, self.settings.batch_size):
+            if self.outputs:
+                yield [to_batch([without_outputs(one, self.source.layout.keep) for one in batch]), to_batch(batch)]
+            else:
+                yield [to_batch(batch)]
+
+
+def _files_of(output: Output) -> list[Path]:
+    path = output.spans_file
+    if path is None:
+        return []
+    return sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+
+
+def plan_run(given: str | Path, out: str | Path, settings: RunSettings) -> Plan:
+    return _plan(given, out, settings, [])
+
+
+def plan_audit(
+    given: str | Path, out: str | Path, settings: RunSettings, columns: Sequence[str], spans: Sequence[str | Path]
+) -> Plan:
+    if len(settings.text_column) > 1:
+        raise InputError("An audit takes one text column: give --text-column once.")
+    if settings.repair:
+        raise SettingsError("An audit measures another tool's output as it is, so repair does not apply.")
+    return _plan(given, out, settings, name_outputs(columns, spans))
+
+
+def _plan(given: str | Path, out: str | Path, settings: RunSettings, outputs: Sequence[Output]) -> Plan:
+    path = resolve_input(given)
+    source = open_source(path, settings, [output.column for output in outputs if output.column])
+    name = "text file" if source.layout.format == "text" else path.name  # a document is often named after its subject
+    plan = Plan(settings, source, name, Path(out).expanduser().absolute(), outputs)
+    check_run_folder(plan.out, plan.files)
+    check_settings(settings, auditing=bool(outputs))
+    check_baseline(settings)
+    if settings.dask_scheduler and not find_spec("prefect_dask"):
+        raise SettingsError("Running on Dask needs the extra: install leakgauge[dask].")
+    return plan
+
+
+class Job:
+    """What a task is handed. It is a plain class, so that Prefect neither looks inside it nor prints it."""
+
+    def __init__(self, plan: Plan, context: Context, run_id: str, started_at: datetime) -> None:
+        self.plan = plan
+        self.context = context
+        self.settings = plan.settings
+        self.run_id = run_id
+        self.series = plan.settings.series or (f"audit of {plan.input_name}" if plan.outputs else plan.input_name)
+        self.started_at = started_at
+        self.data_digest = plan.data_digest()
+        self.load_fingerprint = plan.load_fingerprint(self.data_digest)
+
+    def input_has_changed(self) -> bool:
+        return self.plan.load_fingerprint(self.plan.data_digest()) != self.load_fingerprint
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A Dask worker reads batches from the cache, and never the input."""
+        return vars(self) | {"plan": replace(self.plan, source=None)}  # type: ignore[arg-type]

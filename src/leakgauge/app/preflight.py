@@ -1,0 +1,122 @@
+"""What can be known to be wrong before any record is read, and the context that the steps then share."""
+
+import difflib
+from collections.abc import Iterator
+from dataclasses import replace
+
+from leakgauge.config.models import FLAG_ALIAS, Role
+from leakgauge.config.run import AnonymizerConfig
+from leakgauge.core.labels import LABELS, canonical
+from leakgauge.errors import ModelUnavailableError, SettingsError
+from leakgauge.io.key import load_key
+from leakgauge.io.storage.cache import Cache
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.llm.keys import ReadSecret, find_api_key
+from leakgauge.steps.anonymize.step import asks_for_surrogates
+from leakgauge.steps.detect import build_detector
+from leakgauge.steps.judge.step import embedded_judge
+
+_PURPOSES: dict[Role, str] = {
+    "entity_coverage_judge": "The LLM judge",
+    "detection_validity_judge": "Detection validity",
+    "rewriter": "Rewrite mode",
+    "surrogate_writer": "Substituting with use_llm",
+}
+
+
+def _no_secrets(name: str) -> str:
+    raise SettingsError(f"The Prefect secret {name!r} can be read in a flow only: use api_key_env here.")
+
+
+def check_settings(settings: AnonymizerConfig, *, auditing: bool = False, anonymizing: bool = True) -> None:
+    """Loads no model and contacts no endpoint."""
+    for role in _roles(settings, anonymizing=anonymizing and not auditing):
+        if settings.alias_for(role) is None:
+            raise SettingsError(
+                f"{_PURPOSES[role]} needs an LLM: give --judge-url and --judge-model, "
+                f"or name a model under `models` and give it the role `{role}` in the settings."
+            )
+        _api_key(settings, role, read_secret=lambda _: "")
+    if auditing and not settings.judges_by_llm:
+        _check_reach(settings, LABELS, "The embedded judge", "choose another, or set an LLM judge")
+    elif anonymizing and not auditing:
+        findable = build_detector(settings).labels
+        if not settings.roles.entity_detector:
+            remedy = "choose another detector, or add patterns or a deny list for it"
+            _check_reach(settings, findable, f"The detector {settings.detector!r}", remedy)
+        known = {*LABELS, *findable, *(settings.scope.labels or ())}
+        for name in settings.label_strategies:
+            if canonical(name, settings.label_aliases) not in known:
+                raise SettingsError(f"label_strategies names {name!r}, which is not a label of this run.")
+
+
+def list_warnings(settings: AnonymizerConfig, *, auditing: bool = False) -> list[str]:
+    warnings = []
+    judge = settings.model_for("entity_coverage_judge") if settings.judges_by_llm else None
+    detector = settings.model_for("entity_detector")
+    same_llm = judge and detector and judge.model == detector.model
+    same_classifier = settings.judges_embedded and settings.embedded_judge_model == settings.detector
+    if (same_llm or same_classifier) and not auditing:
+        warnings.append("One model both detects and judges: it will miss the same values twice, and flatter coverage.")
+    if not settings.judges_by_llm and (unseen := settings.scope.out_of_reach(LABELS)):
+        warnings.append(f"The embedded judge does not know {', '.join(unseen)}, so it sees no leak of that type.")
+    if settings.strict_entity_protection and not settings.strict:
+        warnings.append("strict_entity_protection counts in rewrite mode only, and has no effect on this run.")
+    if settings.strict and not settings.judges_by_llm:
+        warnings.append("The embedded judge sees no indirect identifiers: strict protection needs an LLM judge.")
+    if settings.reveals_values:
+        warnings.append("annotate keeps the values: the output is not anonymous, whatever its coverage.")
+    return warnings
+
+
+def open_context(
+    settings: AnonymizerConfig,
+    *,
+    auditing: bool = False,
+    anonymizing: bool = True,
+    judging: bool = True,
+    key: bytes | None = None,
+    read_secret: ReadSecret = _no_secrets,
+) -> Context:
+    """Resolve the keys and the embedded judge's model, once for the run."""
+    roles = _roles(settings, anonymizing=anonymizing and not auditing)
+    context = Context(
+        settings,
+        auditing,
+        key=(key or load_key()) if anonymizing and settings.needs_key else None,
+        api_keys={role: _api_key(settings, role, read_secret) for role in roles},
+        cache=Cache.at(settings.cache_dir),
+    )
+    context.cache.expire(settings.cache_days)
+    if not (judging and settings.judges_embedded):
+        return context
+    try:
+        return replace(context, embedded_judge_revision=embedded_judge(settings, auditing=auditing).revision)
+    except ModelUnavailableError as error:
+        return replace(context, embedded_judge_problem=str(error))
+
+
+def _roles(settings: AnonymizerConfig, *, anonymizing: bool) -> Iterator[Role]:
+    in_use: dict[Role, object] = {
+        "entity_coverage_judge": settings.judges_by_llm,
+        "detection_validity_judge": settings.compute_detection_validity,
+        "entity_detector": anonymizing and settings.roles.entity_detector,
+        "rewriter": anonymizing and settings.rewrites,
+        "surrogate_writer": asks_for_surrogates(settings),
+        "rewrite_judge": settings.rates_rewrites,
+    }
+    return (role for role, used in in_use.items() if used)
+
+
+def _api_key(settings: AnonymizerConfig, role: Role, read_secret: ReadSecret) -> str:
+    alias, model = settings.alias_for(role) or FLAG_ALIAS, settings.model_for(role)
+    if model is None:
+        return ""
+    return find_api_key(alias, model, read_secret, named_by_flag=model.endpoint == settings.judge_url)
+
+
+def _check_reach(settings: AnonymizerConfig, findable: tuple[str, ...], finder: str, remedy: str) -> None:
+    for label in settings.scope.out_of_reach(findable):
+        near = [] if label in LABELS else difflib.get_close_matches(label, LABELS, n=1)
+        advice = f"did you mean {near[0]!r}?" if near else f"{remedy}."
+        raise SettingsError(f"{finder} cannot find the label {label!r}: {advice}")

@@ -1,0 +1,77 @@
+"""`metrics.json`: the figures, and what they were measured on. It holds nothing from the records."""
+
+from importlib.metadata import version
+
+from leakgauge.app.job import Job
+from leakgauge.app.preflight import list_warnings
+from leakgauge.config.run import RunSettings
+from leakgauge.core.figures import Json
+from leakgauge.io.storage.hashing import digest
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.llm.usage import summarize_usage
+from leakgauge.runtime.tally import Tally
+from leakgauge.steps.detect import build_detector
+from leakgauge.steps.judge.step import embedded_judge, judge_identity
+
+FORMAT_VERSION = 1
+# The hash of a short list of names falls to a dictionary, so only their number counts.
+_PERSONAL = {"allow", "deny", "patterns"}
+
+
+def describe_run(job: Job, output: str | None) -> Json:
+    """`output` names one of an audit's several outputs, each of which is a run of its own in the history."""
+    context, settings = job.context, job.settings
+    return {
+        "format_version": FORMAT_VERSION,
+        "run": {
+            "id": f"{job.run_id}-{output}" if output else job.run_id,
+            "started_at": job.started_at.isoformat(timespec="milliseconds"),
+            "flow": "audit" if context.auditing else "evaluate",
+            "series": f"{job.series}: {output}" if output else job.series,
+            "version": version("leakgauge"),
+        },
+        "setup": {
+            "detector": None if context.auditing else settings.detector,
+            "strategy": settings.strategy.kind,
+            "repair": settings.repair,
+            "labels": settings.scope.labels,
+            "judges": _judges(context),
+            "judge_sample": settings.judge_sample,
+            "matching": settings.matching,
+            "strict_entity_protection": settings.strict,
+        },
+        "hashes": {
+            "data": job.data_digest,
+            "settings": _settings_digest(settings),
+            "judge": digest([judge_identity(context), settings.matching]),
+            "scope": digest([settings.scope.labels and sorted(settings.scope.labels), settings.strict]),
+            "detector": None if context.auditing else digest(build_detector(settings).revision),
+        },
+        "warnings": list_warnings(settings, auditing=context.auditing) + job.plan.source.warnings(),
+    }
+
+
+def describe_work(context: Context, tally: Tally) -> Json:
+    return {
+        "llm": summarize_usage(context.settings, tally),
+        "retries": [
+            {"step": step, "reason": reason, "count": count} for (step, reason), count in tally.entries("retries")
+        ],
+        "batches": {
+            step: {"computed": tally.total("computed", step), "cached": max(count - tally.total("computed", step), 0)}
+            for (step,), count in tally.entries("submitted")
+            if count
+        },
+    }
+
+
+def _judges(context: Context) -> list[str]:
+    settings = context.settings
+    llm = settings.model_for("entity_coverage_judge") if settings.judges_by_llm else None
+    embedded = embedded_judge(settings, auditing=context.auditing).models if settings.judges_embedded else ()
+    return [*([f"LLM {llm.model}"] if llm else []), *(f"embedded {model}" for model in embedded)]
+
+
+def _settings_digest(settings: RunSettings) -> str:
+    sizes = {name: len(getattr(settings, name)) for name in _PERSONAL}
+    return digest(settings.model_dump(mode="json", exclude=_PERSONAL) | sizes)

@@ -1,0 +1,74 @@
+"""Turn the tokens of the encrypt strategy back into their values."""
+
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from leakgauge.errors import InputError, describe
+from leakgauge.io.anonymized import WRITERS
+from leakgauge.io.anonymized.reading import read_anonymized
+from leakgauge.io.storage.files import private_folder
+from leakgauge.strategies.tokens import TOKEN, TokenCipher, TokenError
+
+
+@dataclass
+class Restoration:
+    restored: int = 0
+    """How many tokens were turned back."""
+    failures: dict[int, str] = field(default_factory=dict)
+    """By row number, why a token there was left as it is."""
+
+
+def restore_file(path: Path, out: Path, key: bytes, delimiter: str | None = None) -> Restoration:
+    """Write a copy of a run's anonymized file or folder, with the values back in it, for the owner alone.
+
+    A bad token stays, and costs no other its value. If not one can be restored, nothing is written.
+    """
+    layout, rows = read_anonymized(path, delimiter)
+    result = Restoration()
+    try:
+        _check_target(path, out)
+        with tempfile.TemporaryDirectory(dir=private_folder(out.absolute().parent), prefix=".restore-") as folder:
+            draft = Path(folder) / out.name
+            WRITERS[layout.format](draft, layout, _restore_rows(rows, TokenCipher(key), result))
+            if not result.restored:
+                reason = next(iter(result.failures.values()), "It holds no token of the encrypt strategy.")
+                raise InputError(f"Nothing in {path} could be restored. {reason}")
+            for written in (draft, *draft.rglob("*")):
+                written.chmod(0o700 if written.is_dir() else 0o600)
+            draft.replace(out)
+    except OSError as error:
+        raise InputError(f"{out} cannot be written: {describe(error)}.") from None
+    return result
+
+
+def _check_target(path: Path, out: Path) -> None:
+    if out.resolve().is_relative_to(path.resolve()) or (out.exists() and out.samefile(path)):
+        raise InputError("--out must be neither the input nor inside it.")
+    if path.is_dir():
+        if not out.name or (out.exists() and (not out.is_dir() or any(out.iterdir()))):
+            raise InputError("The input is a folder, so --out must name a new or empty folder.")
+    elif out.exists() and not out.is_file():
+        raise InputError("The input is a file, so --out must name a file.")
+    elif _format_suffix(out) != _format_suffix(path) or (out.suffix == ".gz" and path.suffix in (".xlsx", ".parquet")):
+        raise InputError(f"The restored file keeps the input's format, so --out must end in '{_format_suffix(path)}'.")
+
+
+def _format_suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _restore_rows(rows: Iterable[list[object]], cipher: TokenCipher, result: Restoration) -> Iterator[list[object]]:
+    def restore(token: re.Match[str]) -> str:
+        try:
+            value = cipher.open(token)
+        except TokenError as error:
+            result.failures.setdefault(number, str(error))
+            return token[0]
+        result.restored += 1
+        return value
+
+    for number, (name, *cells) in enumerate(rows, 1):  # noqa: B007 (read by `restore`)
+        yield [name, *(TOKEN.sub(restore, cell) if isinstance(cell, str) else cell for cell in cells)]

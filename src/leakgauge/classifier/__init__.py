@@ -1,6 +1,0 @@
-"""Token classifiers that run in int8 on the CPU, without torch."""
-
-from leakgauge.classifier.checkpoint import Checkpoint, describe_classifier
-from leakgauge.classifier.model import TokenClassifier, load_classifier
-
-__all__ = ["Checkpoint", "TokenClassifier", "describe_classifier", "load_classifier"]

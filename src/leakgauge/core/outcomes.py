@@ -1,0 +1,118 @@
+"""All that a run knows about one record, joined from the steps' frames."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from leakgauge.core.records import Record, Span
+
+Verdict = Literal["exact", "subspan", "composite", "rewritten", "leaked", "invented"]
+Problem = Literal["false_positive", "wrong_label", "wrong_boundary"]
+COVERED: tuple[Verdict, ...] = ("exact", "subspan", "composite", "rewritten")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A value that a judge holds to be sensitive."""
+
+    value: str = field(repr=False)
+    label: str
+    reasoning: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One distinct candidate, and what the filter made of it."""
+
+    value: str = field(repr=False)
+    """In the original's own spelling, unless it is invented."""
+    label: str
+    reasoning: str = field(repr=False)
+    verdict: Verdict
+    occurrences: tuple[tuple[int, int], ...] = ()
+    """Where a leaked value stands exposed, as offsets into the original text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """The filter's result for one judged record."""
+
+    findings: tuple[Finding, ...]
+    n_final: int
+    """Distinct detected values that did not also leak."""
+
+    @property
+    def leaks(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.verdict == "leaked"]
+
+    @property
+    def n_covered(self) -> int:
+        return sum(finding.verdict in COVERED for finding in self.findings)
+
+    @property
+    def entity_coverage(self) -> float:
+        return entity_coverage(self.n_final, len(self.leaks))
+
+    @property
+    def verified_coverage(self) -> float | None:
+        return ratio(self.n_covered, self.n_covered + len(self.leaks))
+
+
+@dataclass(frozen=True, slots=True)
+class Objection:
+    """The validity judge's complaint about one detection."""
+
+    span: Span
+    problem: Problem
+    reasoning: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    key: int
+    step: str
+    reason: str
+    """Never quotes the record."""
+    transient: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    record: Record
+    entities: tuple[Span, ...] = ()
+    """What detection found: sorted, never overlapping, and without repairs."""
+    anonymized_text: str | None = field(default=None, repr=False)
+    """None when a step failed."""
+    coverage: Coverage | None = None
+    """None when the record failed, went unjudged, or lay outside the judged sample."""
+    failures: tuple[Failure, ...] = ()
+    rewritten: bool = False
+    """The text was rewritten, so offsets say nothing about what is hidden."""
+    needs_human_review: bool = False
+    repaired_spans: tuple[Span, ...] = ()
+    """Masked on the judge's word, after coverage was measured."""
+    repairs: int = 0
+    objections: tuple[Objection, ...] | None = None
+    """None unless detection validity was judged."""
+    ratings: Mapping[str, int] | None = None
+    """A rewrite's `privacy`, `meaning` and `style`, from 1 to 5."""
+    candidates: tuple[Candidate, ...] | None = None
+    """The judge's list, before the filter. None unless the record was judged."""
+    detected: bool = False
+    """Detection came through, so no entities means that it found none."""
+
+    @property
+    def error(self) -> str | None:
+        return "; ".join(f"{failure.step}: {failure.reason}" for failure in self.failures) or None
+
+    @property
+    def shareable_text(self) -> str | None:
+        return None if self.needs_human_review else self.anonymized_text
+
+
+def ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+def entity_coverage(n_final: int, n_leaked: int) -> float:
+    return n_final / (n_final + n_leaked) if n_final + n_leaked else 1.0

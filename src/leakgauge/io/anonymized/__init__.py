@@ -1,0 +1,53 @@
+"""Writes the anonymized text in the format that the input came in."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from leakgauge.core.records import Record
+from leakgauge.io.anonymized import parquet, plain, xlsx
+from leakgauge.io.layout import Layout
+
+WRITERS: dict[str, Callable[[Path, Layout, Iterable[list[object]]], None]] = {
+    "csv": plain.write_delimited,
+    "tsv": plain.write_delimited,
+    "json": plain.write_json,
+    "jsonl": plain.write_json_lines,
+    "text": plain.write_text,
+    "texts": plain.write_texts,
+    "parquet": parquet.write_parquet,
+    "xlsx": xlsx.write_xlsx,
+}
+
+
+def write_anonymized(folder: Path, layout: Layout, rows: Iterable[tuple[Record, str | None]]) -> Path:
+    """Each record comes with its anonymized text, or None when that is withheld. Those of one row are adjacent.
+
+    Returns the file, or for a folder of text files the folder that holds them.
+    """
+    path = folder / f"anonymized{layout.suffix}"
+    WRITERS[layout.format](path, layout, _cells(layout, rows))
+    return path
+
+
+def _cells(layout: Layout, rows: Iterable[tuple[Record, str | None]]) -> Iterator[list[object]]:
+    """The values of `layout.columns`. The original text goes no further than this."""
+    for _, group in groupby(rows, key=lambda pair: pair[0].row):
+        pairs = list(group)
+        texts = {record.column: None if record.error else text for record, text in pairs}
+        first = pairs[0][0]
+        yield [
+            _id(layout, first),
+            *(texts.get(column) for column in layout.text_columns),
+            *(first.extra.get(column) for column in layout.keep),
+        ]
+
+
+def _id(layout: Layout, record: Record) -> str | int | None:
+    if layout.numbered:
+        return record.row
+    if not layout.integer_ids:
+        return record.id
+    digits = record.id.removeprefix("-")
+    is_integer = digits.isdecimal() and len(digits) <= 20 and str(int(record.id)) == record.id
+    return int(record.id) if is_integer else record.id or None

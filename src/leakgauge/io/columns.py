@@ -1,0 +1,86 @@
+"""Settles which of a table's columns play which part."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from leakgauge.config.input import InputSettings
+from leakgauge.errors import InputError
+from leakgauge.io import gold, names
+from leakgauge.io.gold import label_studio
+from leakgauge.io.gold.mentions import GoldFormat
+from leakgauge.io.survey import Survey, survey
+from leakgauge.io.table import Table
+from leakgauge.text.encodings import without_surrogates
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Named as the input spells them, but for `also`, which is named as the caller did."""
+
+    id: str | None
+    texts: tuple[str, ...]
+    keep: tuple[str, ...]
+    also: tuple[str, ...]
+    gold_formats: tuple[GoldFormat, ...]
+    has_predictions: bool
+    """Some rows may have a model's spans in place of gold."""
+    integer_ids: bool
+    dates: tuple[str, ...]
+
+
+def choose_columns(table: Table, file: str, settings: InputSettings, also: Sequence[str]) -> Columns | None:
+    """None for a table without rows."""
+    asked = [*settings.text_column, *settings.keep, *also, *filter(None, [settings.id_column])]
+    seen = Survey(is_empty=False) if table.is_document else survey(table, asked)
+    if seen.is_empty and not table.columns:
+        return None
+    if table.columns is None and not seen.keys and seen.broken:
+        raise InputError(f"{file} has no readable record: {seen.broken.place.lower()} {seen.broken.problem}.")
+    present = list(seen.keys) if table.columns is None else table.columns
+
+    def find(wanted: str, option: str) -> str:
+        found = names.matches(present, wanted)
+        if not found:
+            other_causes = "" if table.header_is_sure else ", or set --header-row or --delimiter"
+            raise names.missing_column(file, wanted, present, option + other_causes)
+        if len(found) > 1 and table.columns is not None:
+            raise InputError(f"{file} has {len(found)} columns named {wanted!r}; rename all but one.")
+        return without_surrogates(found[0])
+
+    text_names = settings.text_column or [_first_listed(present, gold.TEXT_COLUMNS) or "text"]
+    texts = tuple(dict.fromkeys(find(name, "--text-column") for name in text_names))
+    id_name = settings.id_column or _first_listed([name for name in present if name not in texts], gold.ID_COLUMNS)
+    id_column = find(id_name, "--id-column") if id_name else None
+    keep = tuple(name for name in dict.fromkeys(find(name, "--keep") for name in settings.keep) if name != id_column)
+    for name in also:
+        find(name, "--anonymized-column")
+    _refuse_copies_of_the_original(texts, id_column, keep, seen)
+    if seen.is_empty:
+        return None
+    not_gold = seen.with_other_values - seen.with_spans
+    return Columns(
+        id_column,
+        texts,
+        keep,
+        tuple(also),
+        gold_formats=tuple(one for one in gold.GOLD_FORMATS if names.fold(one.column) not in not_gold),
+        has_predictions=bool(names.matches(present, label_studio.PREDICTIONS.column)),
+        integer_ids=id_column is None or names.fold(id_column) in seen.with_integers,
+        dates=tuple(name for name in keep if names.fold(name) in seen.with_dates),
+    )
+
+
+def _first_listed(present: Collection[str], usual: Sequence[str]) -> str | None:
+    return next((name for name in usual if names.matches(present, name)), None)
+
+
+def _refuse_copies_of_the_original(
+    texts: Sequence[str], id_column: str | None, keep: Sequence[str], seen: Survey
+) -> None:
+    copies = [("--keep", name) for name in keep] + ([("--id-column", id_column)] if id_column else [])
+    for option, name in copies:
+        folded = names.fold(name)
+        if any(f"{names.fold(text)}.".startswith(f"{folded}.") for text in texts):
+            raise InputError(f"{option} {name!r} would copy the text to be anonymized into the output; leave it out.")
+        if folded in seen.with_spans or folded == "spans":
+            raise InputError(f"{option} {name!r} would copy gold spans, which point into the original; leave it out.")

@@ -1,0 +1,81 @@
+"""The file formats, and how a file is matched to one."""
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+
+from leakgauge.config.input import InputSettings
+from leakgauge.errors import InputError
+from leakgauge.io.formats import brat, conll, delimited, json_values, parquet, text, xlsx
+from leakgauge.io.paths import find_files
+from leakgauge.io.table import Format, Table
+from leakgauge.text.files import InputFile
+
+# Where a file's name does not settle its format, the first of these to recognize it reads it.
+FORMATS = [
+    parquet.PARQUET,
+    xlsx.XLSX,
+    brat.BRAT,
+    json_values.JSON_LINES,
+    json_values.JSON,
+    conll.CONLL,
+    delimited.CSV,
+    delimited.TSV,
+    text.TEXT,
+]
+_BY_SUFFIX = {suffix: one for one in FORMATS for suffix in one.suffixes}
+_NAMES = ", ".join(one.name for one in FORMATS)
+
+logger = logging.getLogger(__name__)
+
+
+def known_suffix(path: str) -> bool:
+    return path.lower().removesuffix(".gz").endswith(tuple(_BY_SUFFIX))
+
+
+def open_tables(path: str | Path, settings: InputSettings) -> list[tuple[InputFile, Table]]:
+    files = find_files(path, settings.encoding)
+    asked = _named(settings.format) if settings.format else None
+    if files[0].root:
+        files = _data_files(brat.without_annotations(files), asked, path)
+    chosen = asked or _format_of(files, settings)
+    return [(file, chosen.open(file, settings)) for file in files]
+
+
+def _named(name: str) -> Format:
+    spelled = name.strip().lower().lstrip(".")
+    found = next((one for one in FORMATS if one.name == spelled), None) or _BY_SUFFIX.get(f".{spelled}")
+    if not found:
+        raise InputError(f"--format must be one of {_NAMES}.")
+    return found
+
+
+def _data_files(files: list[InputFile], asked: Format | None, path: str | Path) -> list[InputFile]:
+    """The files of a folder that are of one format. One anonymized file cannot match several."""
+    kinds = {file: text.TEXT if file.suffix == ".ann" else _BY_SUFFIX.get(file.suffix) for file in files}
+    present = {kind.name for kind in kinds.values() if kind}
+    if not asked and len(present) > 1:
+        raise InputError(
+            f"{path} holds files of several formats ({', '.join(sorted(present))}); "
+            "choose one with --format or with a pattern such as '*.csv'."
+        )
+    wanted = text.TEXT if asked is brat.BRAT else asked
+    chosen = [file for file, kind in kinds.items() if kind and wanted in (None, kind)] or files
+    if left := len(files) - len(chosen):
+        logger.warning("Not read, as they are of another format: %d of the %d files.", left, len(files))
+    return chosen
+
+
+def _format_of(files: list[InputFile], settings: InputSettings) -> Format:
+    """One for all the files, so that a note that happens to look like a table is still read as a note."""
+    if any(map(brat.is_document, files)):
+        return brat.BRAT
+    by_name = _BY_SUFFIX.get(files[0].suffix)
+    is_vague = by_name is None or files[0].suffix in (".txt", ".tsv")
+    for one in FORMATS if is_vague else (parquet.PARQUET, xlsx.XLSX):  # a binary signature outranks a name
+        with suppress(InputError):  # whoever opens the file will say what is wrong with it
+            if one.recognizes and all(one.recognizes(file, settings) for file in files):
+                return one
+    if not by_name:
+        raise InputError(f"The format of {files[0].name} is not known; name it with --format ({_NAMES}).")
+    return by_name

@@ -1,0 +1,127 @@
+"""JSON and JSON Lines. Each is often saved under the other's name, so the content decides."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+
+from leakgauge.config.input import InputSettings
+from leakgauge.core import limits
+from leakgauge.errors import InputError
+from leakgauge.io import gold, names
+from leakgauge.io.formats.json_stream import nesting, split_values
+from leakgauge.io.table import Format, Row, RowError, Table
+from leakgauge.io.values import TOO_DEEP
+from leakgauge.text import encodings
+from leakgauge.text.files import InputFile
+
+_BLANK = " \t\r\n\x1a"
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise RowError("has the same key twice in one object")
+    return found
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, strict=False)
+
+
+def _parse(source: str | None) -> object:
+    if source is None:
+        raise RowError(limits.too_long(limits.ROW_CHARACTERS))
+    if encodings.is_damaged(source):
+        raise RowError(encodings.UNDECODABLE)
+    if source.count("[") + source.count("{") > limits.NESTING and nesting(source) > limits.NESTING:
+        raise RowError(TOO_DEEP)
+    try:
+        return _DECODER.decode(source.strip(_BLANK).removesuffix(","))
+    except (ValueError, RecursionError):
+        raise RowError("is not valid JSON") from None
+
+
+def _row(place: str, source: str | None, column: str | None) -> Row:
+    """`column` names the text in a file of bare strings."""
+    try:
+        value = _parse(source)
+    except RowError as error:
+        return Row(place, problem=str(error))
+    return _row_of_value(place, {column: value} if column and isinstance(value, str) else value)
+
+
+def _row_of_value(place: str, value: object) -> Row:
+    return Row(place, value) if isinstance(value, dict) else Row(place, problem="is not a JSON object")
+
+
+def _lines(file: InputFile, column: str | None) -> Iterator[Row]:
+    for number, line in file.lines():
+        if line is None or line.strip(_BLANK):
+            yield _row(f"Line {number}", line, column)
+
+
+def _values(file: InputFile, column: str | None) -> Iterator[Row]:
+    with file.open_text() as text:
+        for number, source in enumerate(split_values(text, file.name), 1):
+            yield _row(f"Item {number}", source, column)
+
+
+def _unwrapped(row: Row, settings: InputSettings, name: str) -> list[object] | None:
+    """The records of an API's reply, such as {"count": 2, "results": [...]}."""
+    wanted = settings.text_column or gold.TEXT_COLUMNS
+
+    def has_text(item: object) -> bool:
+        return isinstance(item, dict) and any(names.cell(item, key) is not names.MISSING for key in wanted)
+
+    if has_text(row.cells):
+        return _by_row(row.cells)
+    lists = [
+        value
+        for key, value in row.cells.items()
+        if isinstance(value, list) and any(map(has_text, value)) and not gold.holds_spans(key, value)
+    ]
+    if len(lists) > 1:
+        raise InputError(f"{name} holds {len(lists)} lists of records; save each as a file of its own.")
+    return lists[0] if lists else None
+
+
+def _by_row(columns: Mapping[str, object]) -> list[object] | None:
+    """The records of pandas' default form, such as {"id": {"0": 7}, "text": {"0": "..."}}."""
+    cells = {name: column for name, column in columns.items() if isinstance(column, dict)}
+    numbers = dict.fromkeys(number for column in cells.values() for number in column)
+    is_full = len(cells) == len(columns) and all(len(column) == len(numbers) for column in cells.values())
+    if not (is_full and all(map(str.isdecimal, numbers))):
+        return None
+    return [{name: column[number] for name, column in cells.items()} for number in numbers]
+
+
+def _is_one_value_a_line(file: InputFile, head: str) -> bool:
+    """Any of the first lines may be the broken one, so one whole object at the margin is enough."""
+    lines = islice((line for _, line in file.lines() if line is None or line.strip(_BLANK)), 20)
+    if re.match(r"\[\s*\{" if file.suffix in JSON_LINES.suffixes else r"\[", head):
+        return False
+    whole = (line is None or (line[0] == "{" and not _row("", line, None).problem) for line in lines)
+    return any(whole) or not head.startswith(("{", "["))
+
+
+def _open(file: InputFile, settings: InputSettings) -> Table:
+    head = file.head().lstrip(_BLANK)
+    column = (*settings.text_column, "text")[0] if re.match(r'\[?\s*"', head) else None
+    by_line = _is_one_value_a_line(file, head)
+    table = Table(lambda: (_lines if by_line else _values)(file, column), "json" if file.suffix == ".json" else "jsonl")
+    first = list(islice(table.rows(), 2))
+    if by_line and len(first) > 1:
+        return replace(table, output="jsonl")
+    if len(first) == 1 and (items := _unwrapped(first[0], settings, file.name)):
+        rows = [_row_of_value(f"Item {number}", item) for number, item in enumerate(items, 1)]
+        return replace(table, rows=lambda: iter(rows))
+    return table
+
+
+def _recognizes(file: InputFile, settings: InputSettings) -> bool:
+    return bool(re.match(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', file.head(4096)))
+
+
+JSON = Format("json", (".json",), _open)
+JSON_LINES = Format("jsonl", (".jsonl", ".ndjson", ".jsonlines"), _open, _recognizes)

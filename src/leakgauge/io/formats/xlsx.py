@@ -1,0 +1,123 @@
+"""Excel workbooks: one sheet, with cells as the sheet shows them."""
+
+import datetime
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from typing import Any
+
+from leakgauge.config.input import InputSettings
+from leakgauge.core import limits
+from leakgauge.errors import InputError, LeakgaugeError
+from leakgauge.io import names
+from leakgauge.io.header import Header, find_header, rows_to_search
+from leakgauge.io.table import Format, Row, Table
+from leakgauge.text.files import InputFile
+
+_ZIP = b"PK\x03\x04"
+_OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
+_LAST_ROW = 1_048_576
+
+
+@contextmanager
+def _workbook(file: InputFile, *, results: bool = False) -> Iterator[Any]:
+    import openpyxl
+
+    if file.head_bytes(4) == _OLD_OR_ENCRYPTED:
+        raise InputError(f"{file.name} is an old .xls file or has a password; save it as .xlsx without one.")
+    with file.open_seekable() as stream:
+        try:
+            unpacked = sum(member.file_size for member in zipfile.ZipFile(stream).infolist())
+            limits.check_unpacked(file.name, file.path.stat().st_size, unpacked)
+            with warnings.catch_warnings(action="ignore"):
+                workbook = openpyxl.load_workbook(stream, read_only=True, data_only=results, keep_links=False)
+            with closing(workbook):
+                yield workbook
+        except LeakgaugeError:
+            raise
+        except Exception:  # on a damaged file openpyxl raises nearly every kind, and quotes the content
+            raise InputError(f"{file.name} is not an xlsx workbook, or is damaged.") from None
+
+
+def _cells(sheet: Any, width: int | None) -> Iterator[tuple[int, Any]]:
+    sheet.reset_dimensions()  # some writers state a smaller size than they fill
+    rows = sheet.iter_rows(max_col=width)
+    for number in range(1, _LAST_ROW + 1):
+        with warnings.catch_warnings(action="ignore"):  # a warning about a cell quotes it
+            cells = next(rows, None)
+        if cells is None:
+            return
+        yield number, cells
+    if next(rows, None) is not None:
+        raise ValueError("more rows than a sheet can have")
+
+
+def _results(file: InputFile, title: str, width: int | None) -> Iterator[tuple[int, Any]]:
+    with _workbook(file, results=True) as workbook:
+        yield from _cells(workbook[title], width)
+
+
+def _grid(file: InputFile, sheet: Any, width: int | None = None) -> Iterator[tuple[int, list[object]]]:
+    """A formula reads as its saved result. Without one it is most likely a text that began with =, and stays."""
+    results = _results(file, sheet.title, width)  # opened only if there is a formula
+    for number, cells in _cells(sheet, width):
+        if any(cell.data_type == "f" for cell in cells):
+            saved = next(row for place, row in results if place == number)
+            cells = [
+                cell if result.value is None and result.data_type == "n" else result
+                for cell, result in zip(cells, saved, strict=True)
+            ]
+        yield number, [_shown(cell) for cell in cells]
+
+
+def _shown(cell: Any) -> object:
+    value = getattr(cell.value, "text", cell.value)  # an array formula is an object
+    if isinstance(value, str):
+        return re.sub(r"_x(00[01][0-9A-F]|FFF[EF])_", lambda escape: chr(int(escape[1], 16)), value)
+    if type(value) is int and value >= 0 and re.fullmatch(r"00+", cell.number_format or ""):
+        return str(value).zfill(len(cell.number_format))
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date()
+    return value
+
+
+def _sheets(workbook: Any, file: InputFile, wanted: str | None) -> list[Any]:
+    sheets = list(workbook.worksheets)
+    if wanted is None:
+        return [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+    if titles := names.matches([sheet.title for sheet in sheets], wanted):
+        return [workbook[titles[0]]]
+    if wanted in map(str, range(1, len(sheets) + 1)):
+        return [sheets[int(wanted) - 1]]
+    raise InputError(f"{file.name} has no such sheet; give --sheet a name, or a number from 1 to {len(sheets)}.")
+
+
+def _rows(file: InputFile, title: str, header: Header) -> Iterator[Row]:
+    with _workbook(file) as workbook:
+        for number, cells in islice(_grid(file, workbook[title], len(header.columns)), header.number, None):
+            if row := header.row(f"Row {number} of the sheet", cells):
+                yield row
+
+
+def _open(file: InputFile, settings: InputSettings) -> Table:
+    with _workbook(file) as workbook:
+        found = [
+            (workbook.worksheets.index(sheet) + 1, sheet.title, header)
+            for sheet in _sheets(workbook, file, settings.sheet)
+            if (header := find_header(list(islice(_grid(file, sheet), rows_to_search(settings))), settings))
+        ]
+    if not found:
+        return Table(lambda: iter(()), "xlsx", ())
+    with_text = [one for one in found if one[2].has_text]
+    if len(with_text) > 1:
+        numbers = ", ".join(str(number) for number, _, _ in with_text)
+        raise InputError(f"{file.name} has the text column on several sheets ({numbers}); choose one with --sheet.")
+    _, title, header = (with_text or found)[0]
+    sure = header.has_text or settings.header_row is not None
+    return Table(lambda: _rows(file, title, header), "xlsx", header.columns, header_is_sure=sure)
+
+
+XLSX = Format("xlsx", (".xlsx", ".xlsm"), _open, lambda file, _: file.head_bytes(4) in (_ZIP, _OLD_OR_ENCRYPTED))

@@ -1,0 +1,101 @@
+"""A span as a gold file states it, and what a gold format has to provide."""
+
+import ast
+import json
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from leakgauge.io import names
+from leakgauge.io.table import RowError
+from leakgauge.text.encodings import without_surrogates
+
+_START = ("start", "start_offset", "start_position", "begin")
+_END = ("end", "end_offset", "end_position")
+_LABEL = ("label", "entity_type", "labels", "type", "entity_group")
+_VALUE = ("value", "text", "entity_value", "span_text")
+_LITERAL_CHARACTERS = 1_000_000  # Python's parser takes some hundred bytes for each
+
+
+class GoldError(RowError):
+    """Takes the end of a sentence that starts with "The gold of row 7"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    start: int
+    end: int
+    label: str
+    value: str | None = field(default=None, repr=False)
+    needs_masking: bool = True
+    score: float = 1.0
+    movable: bool = False
+    """Its value, if it stands once in the text, counts for more than its offsets."""
+
+
+@dataclass(frozen=True)
+class GoldFormat:
+    column: str
+    """The field that holds the spans."""
+    read: Callable[[object], list[Mention] | None]
+    """Gives None when that field holds something else, or the record is unlabelled."""
+    text_columns: tuple[str, ...] = ("text",)
+
+
+def unpacked(value: object) -> object:
+    """Lists and objects come as JSON or as Python literals in a CSV cell."""
+    if not isinstance(value, str) or not value.lstrip().startswith(("[", "{")):
+        return value
+    try:
+        return json.loads(value)
+    except (ValueError, RecursionError):
+        pass
+    try:
+        with warnings.catch_warnings(action="ignore"):  # a warning about an escape would quote it
+            return ast.literal_eval(value.strip()) if len(value) <= _LITERAL_CHARACTERS else value
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return value
+
+
+def looks_like_a_span(item: object) -> bool:
+    if isinstance(item, dict):
+        return _first(item, _START) is not None
+    return isinstance(item, list | tuple) and len(item) >= 3 and isinstance(item[0], int)
+
+
+def mention(item: object) -> Mention:
+    """From [start, end, label], or from an object in any format's spelling."""
+    if isinstance(item, list | tuple):
+        item = dict(zip(("start", "end", "label"), item, strict=False))
+    if not isinstance(item, dict):
+        raise GoldError("has a span that is neither an object nor [start, end, label]")
+    label, value, score = _first(item, _LABEL), _first(item, _VALUE), item.get("score")
+    if isinstance(label, list) and label:
+        label = label[0]
+    if not isinstance(label, str | int) or not str(label).strip():
+        raise GoldError("has a span without a label")
+    return Mention(
+        _offset(_first(item, _START)),
+        _offset(_first(item, _END)),
+        without_surrogates(str(label).strip()),
+        without_surrogates(value) if isinstance(value, str) and value else None,
+        needs_masking=_first(item, ("identifier_type",)) != "NO_MASK",
+        score=float(score) if isinstance(score, int | float) and 0 <= score <= 1 else 1.0,
+    )
+
+
+def _first(item: Mapping[object, object], keys: tuple[str, ...]) -> object:
+    """Parquet pads each object with the keys of the others, as nulls."""
+    for key in keys:
+        if item.get(key) is not None:
+            return item[key]
+    folded = {names.fold(str(key)): value for key, value in item.items() if value is not None}
+    return next((folded[names.fold(key)] for key in keys if names.fold(key) in folded), None)
+
+
+def _offset(value: object) -> int:
+    if isinstance(value, str) and value.strip().isdecimal() and len(value) < 20:
+        return int(value)
+    if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 2**53 and value == int(value):
+        return int(value)
+    raise GoldError("has a span whose start or end is not a whole number from 0 up")

@@ -1,0 +1,73 @@
+"""Records for the Python API, from a path, a DataFrame or a list of strings."""
+
+import glob
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from leakgauge.config.input import InputSettings
+from leakgauge.core.records import Record
+from leakgauge.errors import InputError
+from leakgauge.io.columns import choose_columns
+from leakgauge.io.formats import known_suffix
+from leakgauge.io.rows import to_records
+from leakgauge.io.source import open_source
+from leakgauge.io.table import Row, Table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def records_from(
+    data: "str | Path | DataFrame | Sequence[str]", settings: InputSettings, also: Sequence[str] = ()
+) -> Iterator[Record]:
+    if isinstance(data, str) and not _may_be_a_path(data):
+        raise InputError("A string is read as a path, and there is no such file; to pass a text, put it in a list.")
+    if isinstance(data, str | Path):
+        return open_source(data, settings, also).records()
+    table = _table(data, settings)
+    columns = choose_columns(table, "The data", settings, also)
+    return to_records((row, columns) for row in table.rows()) if columns else iter(())
+
+
+def _may_be_a_path(given: str) -> bool:
+    """A text that was passed by mistake must not be quoted as a missing file."""
+    path = os.path.expanduser(given[:4096].replace("\0", " "))  # noqa: PTH111 (Path.expanduser raises on "~5 people")
+    if os.path.exists(path) or (known_suffix(given) and len(given.split()) == 1):  # noqa: PTH110 (raises on long names)
+        return True
+    return any(glob.iglob(path, recursive=True))  # noqa: PTH207
+
+
+def _table(data: Any, settings: InputSettings) -> Table:
+    pandas = sys.modules.get("pandas")  # a DataFrame cannot exist unless pandas is loaded
+    if pandas and isinstance(data, pandas.DataFrame):
+        frame = data.reset_index() if data.index.name is not None and data.index.name not in data.columns else data
+        columns = tuple(map(str, frame.columns))
+
+        def rows() -> Iterator[Row]:
+            for number, cells in enumerate(frame.itertuples(index=False, name=None), 1):
+                yield Row(f"Row {number}", dict(zip(columns, map(_plain, cells), strict=True)))
+
+        return Table(rows, "jsonl", columns)
+    if not isinstance(data, Iterable) or isinstance(data, bytes | Mapping):
+        raise InputError("The data must be a path, a DataFrame or a list of strings.")
+    column = settings.text_column[0] if settings.text_column else "text"
+    items = [_row(f"Item {number}", _plain(item), column) for number, item in enumerate(data, 1)]
+    return Table(lambda: iter(items), "jsonl")
+
+
+def _row(place: str, item: object, column: str) -> Row:
+    if isinstance(item, Mapping):
+        return Row(place, {str(key): _plain(value) for key, value in item.items()})
+    is_text = isinstance(item, str | bytes | int | float | None)
+    return Row(place, {column: item}) if is_text else Row(place, problem="is not a string")
+
+
+def _plain(value: object) -> object:
+    """Without the scalars, arrays and missing values of NumPy and pandas."""
+    pandas = sys.modules.get("pandas")
+    if pandas and (value is pandas.NA or value is pandas.NaT):
+        return None
+    return value.tolist() if hasattr(value, "tolist") else value

@@ -1,0 +1,97 @@
+"""Opens a file, a folder or a pattern as one stream of records."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from leakgauge.config.input import InputSettings
+from leakgauge.core.records import Record
+from leakgauge.errors import InputError
+from leakgauge.io import gold, names
+from leakgauge.io.columns import Columns, choose_columns
+from leakgauge.io.formats import open_tables
+from leakgauge.io.layout import Layout
+from leakgauge.io.rows import to_records
+from leakgauge.io.table import Row, Table
+from leakgauge.text.files import InputFile
+
+
+@dataclass(frozen=True)
+class _Part:
+    file: InputFile
+    table: Table
+    columns: Columns
+
+
+@dataclass(frozen=True)
+class Source:
+    files: list[Path] = field(repr=False)
+    """Every file that the records depend on."""
+    layout: Layout
+    _parts: list[_Part] = field(repr=False)
+
+    def records(self, *, strict_gold: bool = False) -> Iterator[Record]:
+        """Streams from the start each time. Rows are numbered on from one file to the next."""
+        return to_records(self._rows(), strict_gold=strict_gold)
+
+    def warnings(self) -> list[str]:
+        """What may make figures against this gold mislead. Reads a Label Studio export through, and no other file."""
+        if not any(part.columns.has_predictions for part in self._parts):
+            return []
+        rows = [number for number, (row, _) in enumerate(self._rows(), 1) if gold.is_only_predicted(row.cells)]
+        what = "Tasks without an annotation, whose unchecked prediction is taken as gold"
+        return [f"{what}: {len(rows)}, first in row {rows[0]}."] if rows else []
+
+    def _rows(self) -> Iterator[tuple[Row, Columns]]:
+        first = self._parts[0].columns
+        for part in self._parts:
+            # Every record goes by the first file's spelling of the names, as the layout does.
+            columns = replace(part.columns, texts=first.texts, keep=first.keep)
+            for row in part.table.rows():
+                yield replace(row, place=f"{row.place} of file {part.file.number}") if part.file.root else row, columns
+
+
+def open_source(path: str | Path, settings: InputSettings, also: Sequence[str] = ()) -> Source:
+    """Raises InputError for whatever can be known before the records are read."""
+    tables = open_tables(path, settings)
+    parts = [
+        _Part(file, table, columns)
+        for file, table in tables
+        if (columns := choose_columns(table, file.name, settings, also))
+    ]
+    if not parts:
+        raise InputError(f"{path} holds no records.")
+    for part in parts:
+        if list(map(names.fold, part.columns.texts)) != list(map(names.fold, parts[0].columns.texts)):
+            raise InputError(f"{part.file.name} has another text column than the first file; run them separately.")
+    files = [found for file, table in tables for found in (file.path, *table.companions)]
+    return Source(files, _layout(parts[0], settings), parts)
+
+
+def _layout(part: _Part, settings: InputSettings) -> Layout:
+    file, table, columns = part.file, part.table, part.columns
+    output = "texts" if table.output == "text" and file.root else table.output
+    return Layout(
+        format=output,
+        suffix=_suffix(output, file),
+        id_column=columns.id or _unused("id", (*columns.texts, *columns.keep)),
+        text_columns=columns.texts,
+        keep=columns.keep,
+        delimiter=table.delimiter,
+        byte_order_mark=table.byte_order_mark,
+        integer_ids=columns.integer_ids,
+        numbered=table.is_document and settings.id_column is None,
+        date_columns=columns.dates,
+        arrow_schema=table.arrow_schema((*filter(None, [columns.id]), *columns.keep)) if table.arrow_schema else "",
+    )
+
+
+def _suffix(output: str, file: InputFile) -> str:
+    if output == "texts":
+        return ""
+    suffix = ".txt" if output == "text" else f".{output}"
+    return f"{suffix}.gz" if output not in ("xlsx", "parquet") and file.compressed else suffix
+
+
+def _unused(name: str, taken: Sequence[str]) -> str:
+    return _unused(f"row_{name}", taken) if names.matches(taken, name) else name

@@ -1,0 +1,69 @@
+"""The cache. It holds personal data, so it is owner-only, and it expires."""
+
+import hashlib
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from leakgauge.io.storage.files import home, private_folder, write_atomically
+
+Shelf = Literal["batches", "replies", "tasks", "journal", "slots"]
+_DELETED_SHELVES = ("batches", "replies", "tasks", "journal")  # a slot is an empty file, and may be locked
+_HEADER = b"leakgauge-cache-1 "
+_SECONDS_PER_DAY = 86_400
+
+
+@dataclass(frozen=True)
+class Cache:
+    folder: Path
+
+    @classmethod
+    def at(cls, folder: Path | None = None) -> Self:
+        # The subfolder keeps `clear` and `expire` away from whatever else the user's folder holds.
+        return cls(folder / "leakgauge-cache" if folder else home() / "cache")
+
+    def shelf(self, name: Shelf) -> Path:
+        return private_folder(self.folder / name)
+
+    def put(self, shelf: Shelf, name: str, content: bytes) -> None:
+        write_atomically(self.shelf(shelf) / name, _seal(name, content) + b"\n" + content)
+
+    def get(self, shelf: Shelf, name: str) -> bytes | None:
+        """None for an entry that is missing or damaged. Reading one renews it."""
+        path = self.folder / shelf / name
+        try:
+            seal, _, content = path.read_bytes().partition(b"\n")
+            os.utime(path)
+        except OSError:
+            return None
+        return content if seal == _seal(name, content) else None
+
+    def expire(self, days: float) -> None:
+        oldest = time.time() - days * _SECONDS_PER_DAY
+        self._delete(path for path, status in self._entries() if status.st_mtime < oldest)
+
+    def clear(self) -> int:
+        """Delete every entry, and say how many there were."""
+        return self._delete(path for path, _ in self._entries())
+
+    def _entries(self) -> Iterator[tuple[Path, os.stat_result]]:
+        for shelf in _DELETED_SHELVES:
+            for path in (self.folder / shelf).glob("*"):
+                with suppress(FileNotFoundError):  # another run deleted it first
+                    yield path, path.stat()
+
+    @staticmethod
+    def _delete(paths: Iterator[Path]) -> int:
+        deleted = 0
+        for path in paths:
+            path.unlink(missing_ok=True)
+            deleted += 1
+        return deleted
+
+
+def _seal(name: str, content: bytes) -> bytes:
+    return _HEADER + hashlib.sha256(name.encode() + content).hexdigest().encode()

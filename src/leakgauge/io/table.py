@@ -1,0 +1,49 @@
+"""What every file format hands over: named columns, and rows that can fail alone."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from leakgauge.config.input import InputSettings
+from leakgauge.text.files import InputFile
+
+
+class RowError(Exception):
+    """One row is unusable. Takes the end of a sentence that starts with the row's place."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    place: str
+    """Where a person would look for it, as in "Line 7"."""
+    cells: Mapping[str, object] = field(default_factory=dict, repr=False)
+    problem: str | None = None
+    """As in "is not valid JSON"."""
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: Callable[[], Iterator[Row]]
+    """Streams the rows from the start each time it is called."""
+    output: str
+    """The format of the anonymized file."""
+    columns: tuple[str, ...] | None = None
+    """None where each row names its own, as in JSON."""
+    header_is_sure: bool = True
+    """False when no row above the data names the text column, so that the columns are a guess."""
+    delimiter: str = ","
+    byte_order_mark: bool = False
+    arrow_schema: Callable[[tuple[str, ...]], str] | None = None
+    is_document: bool = False
+    """The file is one record, and its name is the id."""
+    companions: tuple[Path, ...] = ()
+    """Other files that the rows are read from."""
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    suffixes: tuple[str, ...]
+    open: Callable[[InputFile, InputSettings], Table]
+    recognizes: Callable[[InputFile, InputSettings], bool] | None = None
+    """Tells the format by content, for a file whose name does not."""

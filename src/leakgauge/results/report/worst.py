@@ -1,0 +1,61 @@
+"""Picks a run's worst records in one pass, keeping only where each lies in `records.jsonl`."""
+
+import heapq
+from collections import Counter
+
+from leakgauge.core.figures import Json
+
+STATES = {
+    "failed": "Failed",
+    "unjudged": "Unjudged",
+    "leaks": "With leaks",
+    "withheld": "Withheld for review",
+    "not_sampled": "Not sampled",
+    "no_leak": "No leak found",
+}
+"""Worst first."""
+MOST_RECORDS = 5_000
+MOST_BYTES = 10_000_000
+# A long record is shortened on the page, so it must not crowd out the others by its full size.
+_MOST_BYTES_EACH = 250_000
+_SEVERITY = {state: -place for place, state in enumerate(STATES)}
+_Entry = tuple[int, int, int, int]
+
+
+def states_of(line: Json) -> list[str]:
+    """Worst first. Only a withheld record has two."""
+    if line["anonymized_text"] is None:
+        return ["failed"]
+    if line["leaked_entities"] is not None:
+        state = "leaks" if line["leaked_entities"] else "no_leak"
+    elif line["error"]:
+        state = "unjudged"
+    else:
+        state = "not_sampled"
+    return sorted([state, "withheld"], key=list(STATES).index) if line["needs_human_review"] else [state]
+
+
+class WorstRecords:
+    def __init__(self, most_records: int = MOST_RECORDS, most_bytes: int = MOST_BYTES) -> None:
+        self.totals: Counter[str] = Counter()
+        self._most_records, self._room = most_records, most_bytes
+        self._kept: list[_Entry] = []
+        self._worst_dropped: _Entry | None = None
+
+    def add(self, line: Json, offset: int, size: int) -> None:
+        states, size = states_of(line), min(size, _MOST_BYTES_EACH)
+        for state in states:
+            self.totals[state] += 1
+        entry = (_SEVERITY[states[0]], len(line["leaked_entities"] or ()), -offset, size)
+        # A small record must not slip into the room that a worse one left.
+        if self._worst_dropped and entry < self._worst_dropped:
+            return
+        heapq.heappush(self._kept, entry)
+        self._room -= size
+        while len(self._kept) > self._most_records or self._room < 0:
+            self._worst_dropped = heapq.heappop(self._kept)
+            self._room += self._worst_dropped[-1]
+
+    def offsets(self) -> list[int]:
+        """Worst first, and equals in input order."""
+        return [-negated for _, _, negated, _ in sorted(self._kept, reverse=True)]

@@ -1,0 +1,34 @@
+"""What a step needs besides its batch."""
+
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from leakgauge.config.models import Role
+from leakgauge.config.run import AnonymizerConfig
+from leakgauge.core.labels import LABELS, OTHER
+from leakgauge.io.storage.cache import Cache
+from leakgauge.runtime.tally import Tally
+
+
+@dataclass(frozen=True, repr=False)
+class Context:
+    settings: AnonymizerConfig
+    auditing: bool = False
+    """The output under test is another tool's."""
+    key: bytes | None = None
+    api_keys: Mapping[Role, str] = field(default_factory=dict)
+    embedded_judge_revision: str | None = None
+    embedded_judge_problem: str | None = None
+    """Why the embedded judge's model cannot be had."""
+    run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    tally: Tally = field(default_factory=Tally)
+    cache: Cache = field(default_factory=Cache.at)
+
+    def shareable_label(self, label: str) -> str:
+        """A judge makes up labels of its own, and one of them may quote the record."""
+        return label if label in LABELS or label in (self.settings.scope.labels or ()) else OTHER
+
+    def model_identity(self, role: Role) -> object:
+        model = self.settings.model_for(role)
+        return model and model.identity

@@ -1,0 +1,95 @@
+"""Put questions to the model in one role. Each success is cached by its request."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+from leakgauge.config.models import Role
+from leakgauge.core.outcomes import Outcome
+from leakgauge.errors import SettingsError
+from leakgauge.io.storage.hashing import digest
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.llm.connections import connect
+from leakgauge.runtime.llm.errors import RequestError
+from leakgauge.runtime.llm.question import A, Question
+from leakgauge.runtime.llm.replies import Reply
+from leakgauge.runtime.schemas.batch import Rows
+from leakgauge.runtime.step import STOPS_THE_STEP, failed
+
+T = TypeVar("T")
+R = TypeVar("R")
+_PIECES_AT_ONCE = 8
+BYTES_PER_TOKEN = 2.5
+"""Fewer than prose has, since identifiers and other scripts take more tokens."""
+
+
+class Chat:
+    def __init__(self, context: Context, role: Role) -> None:
+        alias, model = context.settings.alias_for(role), context.settings.model_for(role)
+        if alias is None or model is None:
+            raise SettingsError(f"No model has the role {role}.")
+        self.model = model
+        self._cache = context.cache
+        self._count = partial(context.tally.add, "llm", role)
+        self._endpoint = connect(context, alias, model, context.api_keys.get(role, ""))
+
+    def ask(self, question: Question[A]) -> A:
+        """One attempt. Retries belong to the batch, so that the layers do not multiply."""
+        if (known := self._cache.get("replies", self._name(question))) is not None:
+            self._count("cached")
+            return question.answer.model_validate_json(known)
+        try:
+            reply = Reply.parse(self._endpoint.complete(question.messages, question.schema, self._count))
+            self._count_tokens(reply)
+            answer = reply.answer_to(question)
+        except RequestError as error:
+            self._count("failures", str(error))
+            raise
+        self.remember(question, answer)
+        return answer
+
+    def remember(self, question: Question[A], answer: A) -> None:
+        self._cache.put("replies", self._name(question), answer.model_dump_json().encode())
+
+    def for_each_record(self, step: str, outcomes: Sequence[Outcome], work: Callable[[Outcome], Rows]) -> list[Rows]:
+        def attempt(outcome: Outcome) -> Rows:
+            try:
+                return work(outcome)
+            except STOPS_THE_STEP:
+                raise
+            except Exception as error:
+                return failed(step, outcome, error)
+
+        # One thread more than the limit, so that a request is ready when a slot comes free.
+        return _in_threads(attempt, outcomes, self.model.concurrency + 1)
+
+    def for_each_piece(self, pieces: Sequence[T], work: Callable[[T], R]) -> list[R]:
+        return _in_threads(work, pieces, min(self.model.concurrency, _PIECES_AT_ONCE))
+
+    def room_for_data(self, instructions: str) -> int:
+        """The bytes of a record that fit in the context, beside the instructions and the longest reply."""
+        tokens = self.model.context_size - self.model.reply_tokens - len(instructions.encode()) // 4 - 100
+        if tokens < 100:
+            raise SettingsError("The prompt leaves no room for a record: raise context_size or shorten data_summary.")
+        return int(tokens * BYTES_PER_TOKEN)
+
+    def _count_tokens(self, reply: Reply) -> None:
+        if reply.prompt_tokens is None or reply.reply_tokens is None:
+            self._count("replies_without_usage")
+        else:
+            self._count("prompt_tokens", amount=reply.prompt_tokens)
+            self._count("completion_tokens", amount=reply.reply_tokens)
+
+    def _name(self, question: Question[A]) -> str:
+        return digest([self.model.identity, question.messages, question.schema])
+
+
+def _in_threads(work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
+    if len(items) <= 1:
+        return [work(item) for item in items]
+    pool = ThreadPoolExecutor(threads)
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,88 @@
+"""An LLM lists the sensitive values of a text, piece by piece."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from leakgauge.core.labels import OTHER, Scope, canonical, resolve
+from leakgauge.core.outcomes import Candidate
+from leakgauge.runtime.llm.chat import Chat
+from leakgauge.runtime.llm.errors import TooLongError
+from leakgauge.runtime.llm.lister_prompt import Brief
+from leakgauge.runtime.llm.pieces import split
+from leakgauge.runtime.llm.question import STRING, Answer, Item, Question, Remark, Text, as_data, list_of, object_of
+
+# Recall falls on long input, well before the context is full.
+_LARGEST_PIECE = 6000
+_SMALLEST_PIECE = 160
+_OVERLAP = 200
+_TOKENS_PER_ENTITY = 32
+_LABEL_WORDS = 6
+_VAGUE = {"", "contact", "data", "entity", "info", "information", "personal", "phi", "pii", "sensitive", "unknown"}
+
+
+class _Entity(Item):
+    value: Text
+    label: Text
+    reasoning: Remark = ""
+
+
+class _Entities(Answer):
+    entities: list[_Entity]
+
+
+class LlmLister:
+    """Serves as the coverage judge, and as the LLM detector."""
+
+    def __init__(self, chat: Chat, brief: Brief, aliases: Mapping[str, str]) -> None:
+        self._chat = chat
+        self._instructions = brief.instructions()
+        self._piece_size = min(chat.room_for_data(self._instructions), _LARGEST_PIECE)
+        self._label = partial(read_label, scope=brief.scope, aliases=aliases)
+
+    def find(self, text: str) -> list[Candidate]:
+        """Raises if any piece fails: half an answer would read as fewer leaks."""
+        return [
+            Candidate(entity.value, self._label(entity.label), entity.reasoning)
+            for entities in self._chat.for_each_piece(split(text, self._piece_size, _OVERLAP), self._ask)
+            for entity in entities
+        ]
+
+    def _ask(self, piece: str) -> list[_Entity]:
+        if not piece.strip():
+            return []
+        question = self._question(piece)
+        try:
+            return self._chat.ask(question).entities
+        except TooLongError:
+            if len(piece) < _SMALLEST_PIECE:
+                raise
+        smaller = split(piece, len(piece.encode()) * 2 // 3, min(_OVERLAP, len(piece) // 6))
+        entities = [entity for part in smaller for entity in self._ask(part)]
+        self._chat.remember(question, _Entities(entities=entities))
+        return entities
+
+    def _question(self, piece: str) -> Question[_Entities]:
+        # Without a bound, a small model repeats itself up to the token limit.
+        most = max(2, min(len(piece) // 6 + 8, self._chat.model.reply_tokens // _TOKENS_PER_ENTITY))
+
+        def has_room_left(answer: _Entities) -> None:
+            if len(answer.entities) == most:
+                raise TooLongError("the answer filled its list, so values may be missing")
+
+        schema = object_of(entities=list_of(object_of(value=STRING, label=STRING, reasoning=STRING), most=most))
+        return Question(self._instructions, as_data("record", piece), _Entities, schema, has_room_left)
+
+
+def read_label(name: str, scope: Scope, aliases: Mapping[str, str]) -> str:
+    """Models embroider: `customer_email` is an email, and must not slip out of a run's scope."""
+    label = canonical(name, aliases)
+    if scope.labels is None or resolve(label) or label in scope.labels:
+        return label or OTHER
+    words = label.split("_")[:_LABEL_WORDS]
+    if _VAGUE.issuperset(words):  # it names no other type, and the judge was asked for these alone
+        return scope.labels[0]
+    phrases = ("_".join(words[at : at + size]) for size in (3, 2, 1) for at in reversed(range(len(words) - size + 1)))
+    readings = (
+        canonical(one) for phrase in phrases for one in (phrase, phrase.removesuffix("s"), phrase.removesuffix("es"))
+    )
+    return next((known for known in readings if resolve(known) or known in scope.labels), label)

@@ -1,0 +1,75 @@
+"""The one prompt by which an LLM lists a record's sensitive values."""
+
+import json
+from dataclasses import dataclass
+
+from leakgauge.core.labels import LABELS, OTHER, TREE, Scope
+from leakgauge.runtime.llm.question import about_the_data, paragraphs
+
+_EXAMPLES: tuple[tuple[str, dict[str, tuple[str, str]]], ...] = (
+    (
+        "Odalys Brennick of Tarnow Mills rang from 555-0142 on 3 May 2021 and mails as ob@tarnow.example.",
+        {
+            "Odalys Brennick": ("person", "names the caller"),
+            "Tarnow Mills": ("organization", "her employer"),
+            "555-0142": ("phone_number", "her number"),
+            "3 May 2021": ("date", "the day of the call"),
+            "ob@tarnow.example": ("email", "her address"),
+        },
+    ),
+    ("The printer jams on thick paper.", {}),
+)
+_TASK = (
+    "You audit text for personal data. List each distinct sensitive value in the record. Copy a value exactly as it "
+    "is written, without the words around it. Never list a value that the record does not hold."
+)
+_DIRECT = "List values that are stated outright. Leave out what could only be inferred."
+_INDIRECT = (
+    "Indirect identifiers count too: a job, a rare trait, a relationship, an event or any other detail that narrows "
+    "down who someone is. For something that can merely be inferred, let `value` quote the words that give it away, "
+    "and let `reasoning` say what they reveal."
+)
+_FORMAT = (
+    'Answer with JSON alone: {"entities": [{"value": "...", "label": "...", "reasoning": "a few words"}]}. '
+    "The list is empty only if the record holds nothing to list."
+)
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What the model is told about the run. It never holds the detections."""
+
+    scope: Scope
+    data_summary: str | None
+    strict: bool
+
+    def instructions(self) -> str:
+        return paragraphs(
+            _TASK,
+            self._types(),
+            _INDIRECT if self.strict else _DIRECT,
+            about_the_data(self.data_summary),
+            _FORMAT,
+            *(self._example(text, values) for text, values in _EXAMPLES),
+        )
+
+    def _types(self) -> str:
+        if self.scope.labels is None:
+            known = ", ".join(label for label in LABELS if label != OTHER)
+            return f"Every type of personal data counts. Take the closest label from: {known}, or else {OTHER}."
+        named = (
+            f"{label} (with {', '.join(TREE[label])})" if TREE.get(label) else label for label in self.scope.labels
+        )
+        return f"List only these types, under exactly these labels: {'; '.join(named)}."
+
+    def _example(self, text: str, values: dict[str, tuple[str, str]]) -> str:
+        first, last = "Odalys", "Brennick"
+        wanted = self.scope.labels
+        if wanted and values and "person" not in wanted:
+            values = values | {first: ("first_name", "names the caller"), last: ("last_name", "names the caller")}
+        entities = [
+            {"value": value, "label": label, "reasoning": reasoning}
+            for value, (label, reasoning) in values.items()
+            if wanted is None or label in wanted
+        ]
+        return f"Example record: {text}\nExample answer: {json.dumps({'entities': entities})}"

@@ -1,0 +1,102 @@
+"""From the bytes of a chat completion to a validated answer, or a failure."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from leakgauge.runtime.llm.errors import BusyError, RequestError, TooLongError
+from leakgauge.runtime.llm.question import A, Question
+
+_THINKING = re.compile(r"\A.*?</think(?:ing)?>", re.DOTALL)
+_FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
+# Servers report a cached or a mocked prompt as a few tokens, which says nothing about cutting.
+_SMALLEST_CONTEXT = 500
+
+
+@dataclass(frozen=True)
+class Reply:
+    choices: object = field(repr=False)
+    prompt_tokens: int | None
+    reply_tokens: int | None
+
+    @classmethod
+    def parse(cls, body: bytes) -> "Reply":
+        try:
+            envelope = json.loads(body)
+        except RecursionError:
+            raise RequestError("the reply is nested too deeply") from None
+        except ValueError:
+            raise BusyError("the server's reply is not JSON") from None
+        usage = _member(envelope, "usage")
+        return cls(_member(envelope, "choices"), _count(usage, "prompt_tokens"), _count(usage, "completion_tokens"))
+
+    def answer_to(self, question: Question[A]) -> A:
+        text = self._text()
+        if _was_cut(" ".join(message["content"] for message in question.messages), self.prompt_tokens or 0):
+            raise TooLongError("the server cut the prompt short; set context_size to the server's own")
+        try:
+            answer = question.answer.model_validate(_read_json(text))
+        except ValidationError:
+            raise RequestError("the answer does not have the fields that were asked for") from None
+        if question.check:
+            question.check(answer)
+        return answer
+
+    def _text(self) -> str:
+        if not (isinstance(self.choices, list) and self.choices):
+            raise BusyError("the reply has no choices")
+        message, finish = _member(self.choices[0], "message"), _member(self.choices[0], "finish_reason")
+        if _member(message, "refusal") or finish in ("content_filter", "refusal"):
+            raise RequestError("the model refused")
+        if finish in ("length", "max_tokens", "model_length"):
+            raise TooLongError("the answer was cut off at the token limit")
+        if finish in ("error", "abort"):
+            raise BusyError("the server broke off the answer")
+        for name in ("content", "reasoning_content", "reasoning"):
+            text = _member(message, name)
+            if isinstance(text, list):
+                text = "".join(part for one in text if isinstance(part := _member(one, "text"), str))
+            if isinstance(text, str) and text.strip():
+                return text
+        raise RequestError("the answer is empty")
+
+
+def _was_cut(prompt: str, tokens: int) -> bool:
+    """A server that cuts a prompt counts fewer tokens than it has words, or just as many as its context holds."""
+    fills_a_context = tokens > 2 * _SMALLEST_CONTEXT and 1 in (tokens.bit_count(), (tokens + 1).bit_count())
+    return _SMALLEST_CONTEXT <= tokens < len(prompt.split()) or (fills_a_context and tokens < len(prompt.encode()) // 2)
+
+
+def _read_json(text: str) -> object:
+    text = text.strip()
+    if not text.startswith(("{", "```")):  # else a closing tag is part of a value
+        text = _THINKING.sub("", text).strip()
+    if fenced := _FENCE.fullmatch(text):
+        text = fenced[1].strip()
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats, strict=False)
+    except RecursionError:
+        raise RequestError("the answer is nested too deeply") from None
+    except ValueError:
+        if text.startswith(("{", "<think", "```")) and text.count("{") > text.count("}"):
+            raise TooLongError("the answer's JSON is cut off") from None
+        raise RequestError("the answer is not JSON") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise RequestError("the answer repeats a key")  # the last would silently win
+    return members
+
+
+def _member(value: object, name: str) -> object:
+    return value.get(name) if isinstance(value, dict) else None
+
+
+def _count(usage: object, name: str) -> int | None:
+    value = _member(usage, name)
+    return value if isinstance(value, int) and 0 <= value < 10**9 else None

@@ -1,0 +1,56 @@
+"""Replace the spans of a text, and leave every other character as it is."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from leakgauge.config.strategies import ReplaceStrategy, StrategySettings
+from leakgauge.core.records import Span
+from leakgauge.errors import SettingsError, StepError
+from leakgauge.strategies import annotate, digest, encrypt, mask, placeholder, redact, substitute
+from leakgauge.strategies.mentions import Mention, RecordContext
+
+# Each takes its settings and a record's distinct mentions, in reading order, and gives a replacement for each.
+_STRATEGIES: dict[str, Callable[[Any, Sequence[Mention], RecordContext], list[str]]] = {
+    "redact": redact.replace,
+    "placeholder": placeholder.replace,
+    "annotate": annotate.replace,
+    "mask": mask.replace,
+    "hash": digest.replace,
+    "substitute": substitute.replace,
+    "encrypt": encrypt.replace,
+}
+
+
+class Replacer:
+    """Thread-safe. The result depends on nothing but the settings, the key and the arguments of `apply`."""
+
+    def __init__(self, settings: StrategySettings, key: bytes | None) -> None:
+        if settings.needs_key and not key:
+            raise SettingsError("The hash, substitute and encrypt strategies need a key.")
+        self._key = key or b""
+        self._strategy_for = cache(settings.strategy_for)
+
+    def apply(self, text: str, spans: Sequence[Span], proposals: Mapping[tuple[str, str], str] | None = None) -> str:
+        """`spans` are sorted and disjoint. `proposals` holds an LLM's surrogates by label and value."""
+        starts = [*(span.start for span in spans), len(text)]
+        ends = [0, *(span.end for span in spans)]
+        gaps = list(zip(ends, starts, strict=True))
+        if any(span.start >= span.end for span in spans) or any(end > start for end, start in gaps):
+            raise StepError("The spans to replace are empty, overlap, are out of order or lie outside the text.")
+        mentions = [Mention(span.label, text[span.start : span.end]) for span in spans]
+        replacements = self._replacements(
+            RecordContext(text, list(dict.fromkeys(mentions)), self._key, proposals or {})
+        )
+        inserts = [*(replacements[mention] for mention in mentions), ""]
+        return "".join(text[end:start] + insert for (end, start), insert in zip(gaps, inserts, strict=True))
+
+    def _replacements(self, context: RecordContext) -> dict[Mention, str]:
+        groups: dict[ReplaceStrategy, list[Mention]] = defaultdict(list)
+        for mention in context.mentions:
+            groups[self._strategy_for(mention.label)].append(mention)
+        replacements: dict[Mention, str] = {}
+        for strategy, mentions in groups.items():
+            replacements.update(zip(mentions, _STRATEGIES[strategy.kind](strategy, mentions, context), strict=True))
+        return replacements

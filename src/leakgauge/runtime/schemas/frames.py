@@ -1,0 +1,83 @@
+"""Each frame's pandera schema. `key` names the record in all of them."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+import pandas as pd
+from pandera.pandas import Check, Column, DataFrameSchema
+
+from leakgauge.core.outcomes import Problem, Verdict
+
+
+def _frame(unique: Sequence[str] | None, checks: Sequence[Check] = (), **columns: Column) -> DataFrameSchema:
+    return DataFrameSchema(
+        {"key": Column("int64"), **columns},
+        unique=None if unique is None else ["key", *unique],
+        checks=list(checks),
+        strict=True,
+        ordered=True,
+    )
+
+
+def _text() -> Column:
+    return Column("string")
+
+
+def _count() -> Column:
+    return Column("int64", Check.ge(0))
+
+
+def _share(*, nullable: bool = False) -> Column:
+    return Column("float64", Check.in_range(0, 1), nullable=nullable)
+
+
+def _flag() -> Column:
+    return Column("bool")
+
+
+def _rating() -> Column:
+    return Column("int64", Check.in_range(1, 5))
+
+
+def _never_overlap(spans: pd.DataFrame) -> "pd.Series[bool]":
+    return (spans["key"] != spans["key"].shift()) | (spans["start"] >= spans["end"].shift())
+
+
+_NOT_EMPTY = Check(lambda spans: spans["start"] < spans["end"], name="spans are not empty")
+_DISJOINT = [
+    _NOT_EMPTY,
+    Check(lambda spans: spans["key"].is_monotonic_increasing, name="spans are in record order"),
+    Check(_never_overlap, name="spans do not overlap"),
+]
+
+
+def _final_spans() -> DataFrameSchema:
+    return _frame(None, _DISJOINT, start=_count(), end=_count(), label=_text(), score=_share(), value=_text())
+
+
+SCHEMAS: dict[str, DataFrameSchema] = {
+    "records": _frame((), row=_count(), id=_text(), text=_text(), column=_text(), labelled=_flag(), extra=_text()),
+    "gold": _frame(None, start=_count(), end=_count(), label=_text(), needs_masking=_flag()),
+    "failures": _frame(["step"], step=_text(), reason=_text(), transient=_flag()),
+    "detected": _frame(()),
+    "spans": _final_spans(),
+    "anonymized": _frame((), text=_text(), rewritten=_flag(), needs_human_review=_flag(), repairs=_count()),
+    "judged": _frame((), sampled=_flag()),
+    "candidates": _frame(None, value=_text(), label=_text(), reasoning=_text()),
+    "coverage": _frame((), n_final=_count(), entity_coverage=_share(), verified_coverage=_share(nullable=True)),
+    "findings": _frame(
+        ["number"],
+        number=_count(),
+        value=_text(),
+        label=_text(),
+        reasoning=_text(),
+        verdict=Column("string", Check.isin(get_args(Verdict))),
+    ),
+    "leaks": _frame(None, [_NOT_EMPTY], number=_count(), start=_count(), end=_count()),
+    "repairs": _final_spans(),
+    "checked": _frame(()),
+    "objections": _frame(
+        ["start"], start=_count(), problem=Column("string", Check.isin(get_args(Problem))), reasoning=_text()
+    ),
+    "ratings": _frame((), privacy=_rating(), meaning=_rating(), style=_rating()),
+}

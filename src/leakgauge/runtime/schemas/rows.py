@@ -1,0 +1,104 @@
+"""Between the frames' rows and the objects that steps work with."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
+
+from leakgauge.core.outcomes import Candidate, Coverage, Failure, Finding, Objection, Outcome
+from leakgauge.core.records import GoldSpan, Record, Span
+from leakgauge.runtime.schemas.batch import Batch, Row, Rows
+
+RATINGS = ("privacy", "meaning", "style")
+
+
+def record_rows(record: Record) -> Rows:
+    key, labelled = record.key, record.gold is not None
+    return {
+        "records": [(key, record.row, record.id, record.text, record.column, labelled, json.dumps(dict(record.extra)))],
+        "gold": [(key, span.start, span.end, span.label, span.needs_masking) for span in record.gold or ()],
+        "failures": [(key, "load", record.error, False)] if record.error else [],
+    }
+
+
+def failure_rows(failure: Failure) -> Rows:
+    return {"failures": [astuple(failure)]}
+
+
+def span_rows(record: Record, spans: Iterable[Span]) -> list[Row]:
+    return [(record.key, one.start, one.end, one.label, one.score, record.text[one.start : one.end]) for one in spans]
+
+
+def detection_rows(record: Record, spans: Iterable[Span]) -> Rows:
+    return {"detected": [(record.key,)], "spans": span_rows(record, spans)}
+
+
+def anonymized_rows(key: int, text: str, *, rewritten: bool = False, review: bool = False, repairs: int = 0) -> Rows:
+    return {"anonymized": [(key, text, rewritten, review, repairs)]}
+
+
+def coverage_rows(key: int, coverage: Coverage) -> Rows:
+    numbered = list(enumerate(coverage.findings))
+    return {
+        "coverage": [(key, coverage.n_final, coverage.entity_coverage, coverage.verified_coverage)],
+        "findings": [(key, number, one.value, one.label, one.reasoning, one.verdict) for number, one in numbered],
+        "leaks": [(key, number, *place) for number, one in numbered for place in one.occurrences],
+    }
+
+
+def read_outcomes(batch: Batch) -> list[Outcome]:
+    """Join whichever frames the batch has, on the records' keys."""
+    gold, failed, spans, repairs = map(batch.by_key, ("gold", "failures", "spans", "repairs"))
+    anonymized, judged, candidates = map(batch.by_key, ("anonymized", "judged", "candidates"))
+    coverage, findings, leaks = map(batch.by_key, ("coverage", "findings", "leaks"))
+    checked, objections, ratings = map(batch.by_key, ("checked", "objections", "ratings"))
+    detected = batch.keys("detected")
+    outcomes = []
+    for key, row, record_id, text, column, labelled, extra in batch.rows("records"):
+        failures = tuple(Failure(key, *one) for one in failed.get(key, ()))
+        gold_spans = tuple(GoldSpan(*one) for one in gold.get(key, ())) if labelled else None
+        unreadable = next((failure.reason for failure in failures if failure.step == "load"), None)
+        entities = _spans(spans.get(key, ()))
+        output, rewritten, review, n_repairs = anonymized.get(key, [(None, False, False, 0)])[0]
+        measured = None
+        if key in coverage and output is not None:
+            measured = _coverage(coverage[key][0][0], findings.get(key, ()), leaks.get(key, ()))
+        outcomes.append(
+            Outcome(
+                record=Record(key, row, record_id, text, column, gold_spans, json.loads(extra), unreadable),
+                entities=entities,
+                anonymized_text=output,
+                coverage=measured,
+                failures=failures,
+                rewritten=rewritten,
+                needs_human_review=review or bool(rewritten and measured and measured.leaks),
+                repaired_spans=_spans(repairs.get(key, ())),
+                repairs=n_repairs,
+                objections=_objections(entities, objections.get(key, ())) if key in checked else None,
+                ratings=dict(zip(RATINGS, ratings[key][0], strict=True)) if key in ratings else None,
+                candidates=tuple(Candidate(*one) for one in candidates.get(key, ()))
+                if judged.get(key) == [(True,)]
+                else None,
+                detected=key in detected,
+            )
+        )
+    return outcomes
+
+
+def _spans(rows: Sequence[Row]) -> tuple[Span, ...]:
+    return tuple(Span(start, end, label, score) for start, end, label, score, _ in rows)
+
+
+def _coverage(n_final: int, findings: Sequence[Row], leaks: Sequence[Row]) -> Coverage:
+    places = defaultdict(list)
+    for number, start, end in leaks:
+        places[number].append((start, end))
+    return Coverage(
+        tuple(Finding(value, label, why, verdict, tuple(places[n])) for n, value, label, why, verdict in findings),
+        n_final,
+    )
+
+
+def _objections(entities: Sequence[Span], rows: Sequence[Row]) -> tuple[Objection, ...]:
+    by_start = {span.start: span for span in entities}
+    return tuple(Objection(by_start[start], problem, reasoning) for start, problem, reasoning in rows)

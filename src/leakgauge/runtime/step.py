@@ -1,0 +1,80 @@
+"""One step of the pipeline, with the checks and the failure handling that all steps share."""
+
+import errno
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from leakgauge.core.outcomes import Failure, Outcome
+from leakgauge.errors import RecordError, StepError, TransientError, UsageError, describe
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.schemas.batch import Batch, Rows
+from leakgauge.runtime.schemas.rows import failure_rows, read_outcomes
+from leakgauge.runtime.schemas.validation import validate
+
+STOPS_THE_STEP = (UsageError, TransientError, OSError)
+"""Errors that are no record's fault."""
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    writes: tuple[str, ...]
+    """Its frames. The first has a row for each record that came through."""
+    is_due: Callable[[Outcome], bool]
+    """Whether a record has come far enough for this step."""
+    fingerprint: Callable[[Context], object]
+    """The settings and models that shape its result, as JSON."""
+    compute: Callable[[Context, Sequence[Outcome]], Iterable[Rows]]
+
+    def run(self, context: Context, batch: Batch) -> Batch:
+        """The step's own frames, in which each due record has either a result or a failure."""
+        validate(batch)
+        due = [outcome for outcome in read_outcomes(batch) if self.is_due(outcome)]
+        return self._frames(self._isolate(context, batch, due))
+
+    def _isolate(self, context: Context, batch: Batch, due: Sequence[Outcome]) -> list[Rows]:
+        """Halve a batch that raises, until the record at fault stands alone."""
+        try:
+            parts = list(self.compute(context, due)) if due else []
+            self._check(batch, self._frames(parts), due)
+        except STOPS_THE_STEP:
+            raise
+        except Exception as error:
+            if len(due) <= 1:
+                return [failed(self.name, outcome, error) for outcome in due]
+        else:
+            return parts
+        middle = len(due) // 2
+        return self._isolate(context, batch, due[:middle]) + self._isolate(context, batch, due[middle:])
+
+    def _frames(self, parts: Iterable[Rows]) -> Batch:
+        return Batch.of((*self.writes, "failures"), parts)
+
+    def _check(self, batch: Batch, result: Batch, due: Sequence[Outcome]) -> None:
+        validate(Batch.join([batch, result]), result.frames)
+        passed, lost = result.keys(self.writes[0]), result.keys("failures")
+        if passed & lost or passed | lost != {outcome.record.key for outcome in due}:
+            raise StepError("the record was lost between steps")
+
+
+def failed(step: str, outcome: Outcome, error: Exception) -> Rows:
+    transient = isinstance(error, RecordError) and error.transient
+    return failure_rows(Failure(outcome.record.key, step, describe(error), transient))
+
+
+def transient_reasons(result: Batch) -> list[str]:
+    """One for each record that trying again might mend."""
+    return [reason for _, _, reason, transient in result.rows("failures") if transient]
+
+
+def is_transient(error: OSError) -> bool:
+    """What a network drive does now and then. A full disk or a missing file stays as it is."""
+    return isinstance(error, TimeoutError | ConnectionError) or error.errno in (errno.EAGAIN, errno.EIO, errno.ESTALE)
+
+
+def is_readable(outcome: Outcome) -> bool:
+    return outcome.record.error is None
+
+
+def is_anonymized(outcome: Outcome) -> bool:
+    return outcome.anonymized_text is not None

@@ -1,0 +1,1 @@
+"""One folder for each step of the DAG. No step imports another."""

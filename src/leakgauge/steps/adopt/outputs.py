@@ -1,0 +1,71 @@
+"""Another tool's outputs, and how each reaches its record."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+
+from leakgauge.config.input import InputSettings
+from leakgauge.core.records import Record, Span
+from leakgauge.errors import InputError
+from leakgauge.io import read_predictions
+
+
+@dataclass(frozen=True)
+class Output:
+    """Either a column of the input with anonymized text, or a file of spans."""
+
+    name: str
+    column: str | None = None
+    spans_file: Path | None = None
+
+    @property
+    def field(self) -> str:
+        """Its place in `Record.extra`."""
+        return self.column or f"spans of {self.name}"
+
+
+def name_outputs(columns: Sequence[str], spans_files: Sequence[str | Path]) -> list[Output]:
+    """Each gets a name that can be a folder's."""
+    if not (columns or spans_files):
+        raise InputError("Say what to audit, with --anonymized-column NAME or --spans FILE.")
+    files = [Path(file).expanduser().absolute() for file in spans_files]
+    for file in files:
+        read_predictions(file, InputSettings())  # raises now for a file that cannot be opened
+    stems = [file.name.partition(".")[0] for file in files]
+    outputs = [Output(column, column=column) for column in columns] + [
+        Output(stem if stems.count(stem) == 1 else file.parent.name, spans_file=file)
+        for file, stem in zip(files, stems, strict=True)
+    ]
+    taken = {"private"}
+    for number, output in enumerate(outputs):
+        name = "".join(letter if letter.isalnum() else "-" for letter in output.name.lower()).strip("-") or "output"
+        while name in taken:
+            name += f"-{number + 1}"
+        taken.add(name)
+        outputs[number] = replace(output, name=name)
+    return outputs
+
+
+def attach_spans(records: Iterable[Record], outputs: Sequence[Output], settings: InputSettings) -> Iterator[Record]:
+    """Join on the id, or on the row's number for a line without one. Lines with one id go to its records in order."""
+    by_output = {
+        output.field: _spans_by_id(output.spans_file, settings.id_column) for output in outputs if output.spans_file
+    }
+    for record in records:
+        waiting = {name: by_id.get(record.id) or by_id.get(record.row) for name, by_id in by_output.items()}
+        lines = {name: queue.popleft() for name, queue in waiting.items() if queue}
+        spans = {name: None if line is None else list(map(astuple, line)) for name, line in lines.items()}
+        yield replace(record, extra={**record.extra, **spans}) if spans else record
+
+
+def without_outputs(record: Record, keep: Sequence[str]) -> Record:
+    """What the judge reads, so that its cache holds whatever is audited."""
+    return replace(record, extra={name: value for name, value in record.extra.items() if name in keep})
+
+
+def _spans_by_id(file: Path, id_column: str | None) -> dict[str | int, deque[tuple[Span, ...] | None]]:
+    by_id: dict[str | int, deque[tuple[Span, ...] | None]] = defaultdict(deque)
+    for line in read_predictions(file, InputSettings(id_column=id_column)):
+        by_id[line.row if line.id is None else line.id].append(line.spans)
+    return by_id

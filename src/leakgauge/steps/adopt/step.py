@@ -1,0 +1,63 @@
+"""The adopt step takes the place of detect and anonymize, for the output of another tool."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import cast
+
+from leakgauge.core.labels import OTHER, canonical
+from leakgauge.core.outcomes import Outcome
+from leakgauge.core.overlaps import resolve_overlaps
+from leakgauge.core.records import Record, Span
+from leakgauge.errors import RecordError
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.schemas.batch import Rows
+from leakgauge.runtime.schemas.rows import anonymized_rows, detection_rows
+from leakgauge.runtime.step import Step, failed, is_readable
+from leakgauge.steps.adopt.align import recover_spans
+from leakgauge.steps.adopt.outputs import Output
+from leakgauge.steps.anonymize.step import Replace, replace_in_each, replacement_fingerprint
+
+
+def adopt_step(output: Output) -> Step:
+    def fingerprint(context: Context) -> object:
+        return [output.field, bool(output.column), context.settings.rewrites, replacement_fingerprint(context)]
+
+    return Step("adopt", ("detected", "spans", "anonymized"), is_readable, fingerprint, partial(_adopt, output))
+
+
+def _adopt(output: Output, context: Context, outcomes: Sequence[Outcome]) -> Iterable[Rows]:
+    def work(outcome: Outcome, replace: Replace) -> Rows:
+        record = outcome.record
+        try:
+            if output.column:
+                return _adopt_text(record, record.extra.get(output.field), rewritten=context.settings.rewrites)
+            spans = _read_spans(record, output, context)
+        except RecordError as error:
+            return failed("adopt", outcome, error)
+        return {**detection_rows(record, spans), **anonymized_rows(record.key, replace(record.text, spans))}
+
+    return replace_in_each("adopt", context, outcomes, work)
+
+
+def _adopt_text(record: Record, anonymized: object, *, rewritten: bool) -> Rows:
+    text = anonymized if isinstance(anonymized, str) else ""
+    if record.text.strip() and not text.strip():
+        raise RecordError("the anonymized text is missing")  # it would otherwise score as hiding everything
+    spans = None if rewritten else recover_spans(record.text, text)
+    return {**detection_rows(record, spans or ()), **anonymized_rows(record.key, text, rewritten=spans is None)}
+
+
+def _read_spans(record: Record, output: Output, context: Context) -> list[Span]:
+    if output.field not in record.extra:
+        raise RecordError("the spans file has no line with this record's id")
+    given = cast("list[tuple[int, int, str, float]] | None", record.extra[output.field])
+    if given is None:
+        raise RecordError("the record's line in the spans file cannot be read, or reports a failure")
+    if not all(0 <= start <= end <= len(record.text) for start, end, *_ in given):
+        raise RecordError("a span lies outside the text; offsets must count code points")
+    aliases = context.settings.label_aliases
+    return resolve_overlaps(
+        Span(start, end, canonical(label, aliases) or OTHER, score if 0 <= score <= 1 else 1.0)
+        for start, end, label, score in given
+        if start < end
+    )

@@ -1,0 +1,128 @@
+"""The order in which detection's parts work on a text."""
+
+from collections.abc import Iterable, Sequence
+
+from leakgauge.config.detection import DetectorSettings
+from leakgauge.core.labels import OTHER, TREE, canonical, root
+from leakgauge.core.overlaps import Cover, resolve_overlaps
+from leakgauge.core.records import Span
+from leakgauge.steps.detect.custom import OwnPattern, ValueList
+from leakgauge.steps.detect.mentions import find_mentions
+from leakgauge.steps.detect.recognizers import RECOGNIZERS
+from leakgauge.steps.detect.thresholds import Thresholds
+from leakgauge.text.edges import defer, drop_unnamed, mend
+from leakgauge.text.harmless import drop_harmless
+from leakgauge.text.names import join_names, split_names, without_title
+from leakgauge.text.trimming import trim
+from leakgauge.text.view import View
+
+RULES = "rules"
+_SURE = 0.85
+
+
+class Detector:
+    """Loads its model on first use. Safe to share between threads."""
+
+    def __init__(self, settings: DetectorSettings) -> None:
+        self._settings = settings
+        self._model = None if settings.detector == RULES else settings.detector
+        self._scope = settings.scope
+        self._thresholds = Thresholds(settings)
+        self._splits_names = not set(TREE["person"]).isdisjoint((*(self._scope.labels or ()), *self._thresholds.own))
+        self._patterns = [
+            OwnPattern(self._label(name), pattern)
+            for name, patterns in settings.patterns.items()
+            for pattern in patterns
+        ]
+        self._allow = ValueList({OTHER: settings.allow})
+        self._deny = ValueList(settings.deny if isinstance(settings.deny, dict) else {OTHER: settings.deny})
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """All that it can find, whatever the scope."""
+        if self._model is None:
+            return rule_labels(self._settings)
+        from leakgauge.runtime.classifier import describe_classifier
+
+        learnt = map(self._label, describe_classifier(self._model).labels)
+        return tuple(sorted({*rule_labels(self._settings), *learnt}))
+
+    @property
+    def revision(self) -> str:
+        if self._model is None:
+            return RULES
+        from leakgauge.runtime.classifier import describe_classifier
+
+        return describe_classifier(self._model).revision
+
+    def detect(self, texts: Sequence[str], extra: Sequence[Sequence[Span]] | None = None) -> list[list[Span]]:
+        """For each text, sorted and disjoint spans. `extra` holds another detector's spans for each text."""
+        views = [View(text) for text in texts]
+        return [
+            self._settle(text, view, guesses, more)
+            for text, view, guesses, more in zip(
+                texts, views, self._guess(views), [()] * len(texts) if extra is None else extra, strict=True
+            )
+        ]
+
+    def _guess(self, views: Sequence[View]) -> list[list[Span]]:
+        if self._model is None:
+            return [[] for _ in views]
+        from leakgauge.runtime.classifier import load_classifier
+
+        model = load_classifier(self._model)
+        lowest = min([model.threshold, *self._thresholds.own.values()])
+        found = model.find([view.text for view in views], lowest)
+        return [self._passing(view, spans, model.threshold) for view, spans in zip(views, found, strict=True)]
+
+    def _passing(self, view: View, spans: Iterable[Span], otherwise: float) -> list[Span]:
+        named = self._as_asked(view, trim(view, list(mend(view.text, map(self._relabel, spans)))))
+        return [span for span in named if span.score >= self._thresholds.for_label(span.label, otherwise)]
+
+    def _settle(self, text: str, view: View, guesses: list[Span], extra: Sequence[Span]) -> list[Span]:
+        spans = self._with_rules(text, view, guesses)
+        spans += self._as_asked(view, (view.from_original(self._relabel(span)) for span in extra))
+        spans = [span for span in spans if self._scope.admits(span.label)]
+        allowed = Cover(self._allow.find(view))
+        if allowed and not self._splits_names:
+            # Allowing Paris must not unmask half of Paris Hilton.
+            names = join_names(view.text, resolve_overlaps(span for span in spans if root(span.label) == "person"))
+            spans = [*names, *(span for span in spans if root(span.label) != "person")]
+        spans = [span for span in spans if not allowed.holds(without_title(view.text, span))]
+        spans += [span for span in find_mentions(view, spans) if not allowed.holds(span)]
+        # A denied value is masked even where the scope leaves its label out.
+        spans = resolve_overlaps([*spans, *map(self._relabel, self._deny.find(view))])
+        if not self._splits_names:
+            spans = join_names(view.text, spans)
+        return resolve_overlaps(map(view.to_original, spans))
+
+    def _with_rules(self, text: str, view: View, guesses: list[Span]) -> list[Span]:
+        matches = self._as_asked(view, [span for recognizer in RECOGNIZERS for span in recognizer.find(view)])
+        passing = [span for span in matches if span.score >= self._thresholds.for_rules(span.label)]
+        own = [span for pattern in self._patterns for span in pattern.find(text, view)]
+        sure = [*own, *(span for span in passing if span.score >= _SURE)]
+        unsure = [*guesses, *(span for span in passing if span.score < _SURE)]
+        if not unsure:
+            return sure
+        unsure = drop_harmless(view, drop_unnamed(unsure, [*own, *matches]))
+        return [*sure, *defer(view.text, unsure, Cover(sure), self._scope)]
+
+    def _as_asked(self, view: View, spans: Iterable[Span]) -> list[Span]:
+        return split_names(view.text, list(spans)) if self._splits_names else list(spans)
+
+    def _relabel(self, span: Span) -> Span:
+        return Span(span.start, span.end, self._label(span.label), span.score)
+
+    def _label(self, name: str) -> str:
+        return canonical(name, self._settings.label_aliases)
+
+
+def build_detector(settings: DetectorSettings) -> Detector:
+    return Detector(settings)
+
+
+def rule_labels(settings: DetectorSettings) -> tuple[str, ...]:
+    """What can be found with no model. Names and cities are left out: rules find only those that a cue announces."""
+    denied = settings.deny if isinstance(settings.deny, dict) else [OTHER] * bool(settings.deny)
+    own = (canonical(name, settings.label_aliases) for name in (*settings.patterns, *denied))
+    return tuple(sorted({*own, *(label for recognizer in RECOGNIZERS for label in recognizer.labels)}))

@@ -1,0 +1,76 @@
+"""A value found once is masked wherever its record mentions it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from leakgauge.core.labels import root
+from leakgauge.core.overlaps import Cover
+from leakgauge.core.records import Span
+from leakgauge.text.name_vocabulary import NOT_NAMES, PARTICLES, SUFFIXES, TITLES
+from leakgauge.text.search import Needles
+from leakgauge.text.view import View
+from leakgauge.text.vocabulary import EVERYDAY_WORDS
+
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_NOT_A_PART = TITLES | SUFFIXES | PARTICLES | NOT_NAMES
+_SHORTEST, _LONGEST = 3, 200
+_SHORTEST_NUMBER = 4
+_SPACED = re.compile(r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]")
+# A guess that only just passed is no ground for masking more.
+_LEAST_SCORE = 0.5
+
+
+def find_mentions(view: View, spans: Sequence[Span]) -> Iterator[Span]:
+    """Further mentions of the spans' values, and of each word of a name, as whole words in any letter case."""
+    sources: dict[str, Span] = {}
+    for span in sorted(spans, key=lambda span: -span.score):
+        if span.score >= _LEAST_SCORE:
+            for source in _sources(view, span):
+                sources.setdefault(view.lower[source.start : source.end], source)
+    # A few searches cost less than an automaton; many would not be linear.
+    if len(sources) < 16:
+        sources = {value: source for value, source in sources.items() if view.lower.count(value) > 1}
+    if not sources:
+        return
+    found = Cover(spans)
+    for value, start, end in Needles(sources).find_in(view.lower):
+        source = sources[value]
+        mention = Span(start, end, source.label, source.score)
+        if not found.holds(mention) and _stands_alone(view.text, start, end) and _is_same(view, mention, source):
+            yield mention
+
+
+def _sources(view: View, span: Span) -> Iterator[Span]:
+    value = view.lower[span.start : span.end]
+    shortest = _SHORTEST_NUMBER if value.isdigit() else _SHORTEST if _SPACED.match(value) else 2
+    if shortest <= len(value) <= _LONGEST and value not in _NOT_A_PART:
+        yield span
+        if root(span.label) == "person":
+            for word in _WORD.finditer(view.lower, span.start, span.end):
+                if word[0] not in _NOT_A_PART:
+                    yield Span(*word.span(), span.label, span.score)
+        elif span.label == "username" and value.startswith("@") and len(value) > _SHORTEST:
+            yield Span(span.start + 1, span.end, span.label, span.score)
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    return not _joined(text[start], text[max(start - 2, 0) : start][::-1]) and not _joined(
+        text[end - 1], text[end : end + 2]
+    )
+
+
+def _joined(edge: str, beyond: str) -> bool:
+    """A word ends at a digit, as in vance92; a number does not end at a decimal point."""
+    if not _SPACED.match(edge):
+        return False
+    if edge.isdigit():
+        return beyond[:1].isdigit() or (beyond[:1] in ".," and beyond[1:].isdigit())
+    return beyond[:1].isalpha() and _SPACED.match(beyond) is not None
+
+
+def _is_same(view: View, mention: Span, source: Span) -> bool:
+    """Will is not will, and WHO is not who."""
+    spelling, original = view.text[mention.start : mention.end], view.text[source.start : source.end]
+    if spelling.lower() in EVERYDAY_WORDS:
+        return not spelling.islower()
+    return not (spelling.islower() and original.isupper() and len(original) <= 4)

@@ -1,0 +1,33 @@
+"""Long numbers and codes that nothing names. Whatever they are, they single something out."""
+
+from leakgauge.text.shape import LIKELY, POSSIBLE, Shape, any_of, digits_of
+
+# Below the recognizers that can name the kind.
+_UNNAMED = 0.55
+_HEX = "[0-9A-Fa-f]"
+_TOKEN = r"(?<![\w$€£¥])(?<!\w[-/])(?<!\d\.)(?<!\b0,)[A-Za-z0-9]++(?:[-/][A-Za-z0-9]++){0,8}+(?![\w%]|\.\d)"
+
+
+def _is_code(value: str) -> bool:
+    digits = digits_of(value)
+    if len(digits) < 5 or digits.endswith("0000") or value.startswith("0x"):
+        return False
+    if value.isdigit():
+        return len(digits) >= 8
+    longest = max(len(digits_of(part)) for part in value.replace("/", "-").split("-"))
+    return longest >= 5 or len(digits) >= 9 or (len(digits) >= 7 and value[0].isupper())
+
+
+_DIGIT = any_of("zero oh one two three four five six seven eight nine double triple")
+
+CODE = (
+    Shape("identifier", rf"\b{_HEX}{{8}}(?:-{_HEX}{{4}}){{3}}-{_HEX}{{12}}\b", LIKELY, digits=4),
+    Shape("identifier", _TOKEN, _UNNAMED, check=_is_code, digits=5),
+    Shape("identifier", r"(?<![\w.,])\d{5,7}(?![\w%]|[.,]\d)", POSSIBLE, digits=5),
+    Shape(  # a number read out in a call
+        "identifier",
+        rf"(?i)\b(?!one,? two,? three,? four){_DIGIT}(?:(?:,? |-){_DIGIT}\b){{5,}}+",
+        _UNNAMED,
+        words="zero oh two three four five six seven eight nine",
+    ),
+)

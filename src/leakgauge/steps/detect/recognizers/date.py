@@ -1,0 +1,87 @@
+"""Dates in figures and in words, in seven languages, and times of day."""
+
+import re
+
+from leakgauge.text.shape import CONFIRMED, LIKELY, POSSIBLE, Shape, any_of
+
+_ENGLISH = """january february march april may june july august september october november december
+    jan feb mar apr jun jul aug sep sept oct nov dec"""
+_OTHERS = """janvier février mars avril mai juin juillet août septembre octobre novembre décembre
+    januar februar märz juni juli oktober dezember okt dez enero febrero marzo abril mayo junio julio agosto
+    septiembre octubre noviembre diciembre gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre
+    januari februari maart mei augustus janeiro fevereiro março maio junho julho setembro outubro novembro dezembro"""
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth"""
+
+_MONTH = rf"(?:{any_of(_ENGLISH)}|{any_of(_OTHERS)})(?![a-z])"
+_ENGLISH_MONTH = rf"{any_of(_ENGLISH)}(?![a-z])"
+_D, _M, _YEAR = r"(?:3[01]|[12]\d|0?[1-9])", r"(?:1[0-2]|0?[1-9])", r"(?:1[89]|20)\d\d"
+_DAY = rf"{_D}(?:st|nd|rd|th|er|º)?"
+_DAYS = rf"{_DAY}(?:(?: ?- ?| and | to ){_DAY})?"
+_THEN_YEAR = rf"(?:\.?,?\s{{1,2}}(?:del? |of )?(?:{_YEAR}|'\d\d)|,{_YEAR})"
+_CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d"
+_SECONDS = r":[0-5]\d(?:[.,]\d{1,9})?"
+_HALF = r" ?[ap](?:m\b|\.m\b\.?)"
+_ZONE = r"(?:z\b| ?[+-]\d\d:?\d\d\b| (?:utc|gmt|[ecmp][sd]t|ces?t|bst|ist)\b)?"
+_THEN_TIME = rf"(?:[t :]{_CLOCK}(?:{_SECONDS})?(?:{_HALF})?{_ZONE})?"
+_START, _END = r"(?<![^\W_])(?<!\d[-./])", r"(?![^\W_]|[./]\d)"
+_VERB = re.compile(r"\d+ may|may \d+|\d+ mar(?:ch)?")
+
+
+def _is_not_a_verb(value: str) -> bool:
+    return not _VERB.fullmatch(value)
+
+
+DATE = (
+    Shape(
+        "date",
+        rf"(?i){_START}(?:{_YEAR}([-/.]){_M}\1{_D}|{_D}([-/.]){_D}\2{_YEAR}|{_D}\. {_M}\. {_YEAR}){_THEN_TIME}"
+        rf"(?:-(?:{_YEAR}[-/.]{_M}[-/.]{_D}|{_D}[-/.]{_D}[-/.]{_YEAR}))?{_END}(?!-\d)",
+        CONFIRMED,
+        digits=6,
+        reach=4,
+    ),
+    Shape(
+        "date",
+        rf"{_START}(?:{_D}([-/]){_D}\1\d\d|[0-3]\d\.[01]\d\.\d\d"
+        rf"|{_M}/{_YEAR}|{_YEAR}[01]\d[0-3]\dT\d{{4,6}}Z?){_END}(?!-\d)",
+        LIKELY,
+        digits=4,
+    ),
+    Shape(
+        "date",
+        rf"(?:{_YEAR}[年년] ?)?{_M}[月월] ?{_D}[日일]|{_YEAR}[年년] ?{_M}[月월]",
+        CONFIRMED,
+        marks=("月", "월"),
+        reach=6,
+    ),
+    Shape(
+        "date",
+        rf"(?i)(?<![^\W_])(?:(?=\d)(?:{_D}([-/.]?){_MONTH}\1(?:{_YEAR}|\d\d){_THEN_TIME}|{_YEAR}[-/ ]{_MONTH}[-/ ]{_D}"
+        rf"|{_DAYS}\.?\s{{1,2}}(?:day of |of |de )?(?:{_MONTH}{_THEN_YEAR}|{_ENGLISH_MONTH}))"
+        rf"|(?=[a-z]{{3}})(?:{_ENGLISH_MONTH}(?:\.?\s{{1,2}}(?:the )?{_DAYS}(?:{_THEN_YEAR}| {_CLOCK}{_SECONDS})?"
+        rf"|[-/](?:{_D}[-/])?(?:{_YEAR}|\d\d))|{_MONTH}{_THEN_YEAR}))(?![^\W_]|[.,:]\d\d\d\b)",
+        CONFIRMED,
+        check=_is_not_a_verb,
+        digits=1,
+        words=f"{_ENGLISH} {_OTHERS}",
+        reach=12,
+    ),
+    Shape(
+        "date",
+        rf"(?i)\b(?:(?:twenty|thirty)[ -])?{any_of(_ORDINALS)} (?:day )?of {_ENGLISH_MONTH}{_THEN_YEAR}?",
+        LIKELY,
+        marks=("th of ", "st of ", "nd of ", "rd of ", " day of "),
+        reach=20,
+    ),
+    Shape("date", rf"{_START}(?:19|20)\d\d{_END}", POSSIBLE, digits=4),
+    Shape(
+        "time",
+        rf"(?i)(?<![\w:.])(?:{_CLOCK}(?:{_SECONDS}(?:{_HALF})?|{_HALF})|{_M}(?:\.[0-5]\d)?{_HALF}|(?<=at ){_CLOCK})"
+        rf"{_ZONE}(?!\w|:\w)",
+        LIKELY,
+        digits=1,
+        reach=4,
+    ),
+    Shape("time", rf"(?<![\w:.]){_CLOCK}(?!\w|:\w)", POSSIBLE, digits=3),
+)

@@ -1,0 +1,75 @@
+"""A value that follows its cue: in a sentence, a form, a log line, JSON, YAML or XML."""
+
+import re
+from collections.abc import Iterator
+
+from leakgauge.core.labels import root
+from leakgauge.core.records import Span
+from leakgauge.text.cues.index import Phrase, find_phrases
+from leakgauge.text.cues.phrases import CUES
+from leakgauge.text.cues.values import CODE
+from leakgauge.text.shape import CUED
+from leakgauge.text.view import View
+
+_LINK = re.compile(
+    r"(?P<numbered>(?:\.?[ _-]?(?:(?:number|num|no|nr|id|identifier|code)(?![a-z])\.?|n[°º]|#)){1,2})?"
+    r"(?: ?\([^()\n]{1,24}\)|\))?"
+    r"(?:(?P<field>(?:[ _]?\d(?=\W?[:=])|\.)?[\"'*\]]{0,3}[ \t]{0,24}(?::=|=>|:(?!:)|=(?!=))\*{0,2}(?<!:/)[ \t]{0,40}"
+    r"(?:\r?\n[ \t]{0,16}(?![^\n:]{0,60}:))?|(?P<tag>>))"
+    r"|,?\s{0,2}(?P<verbs>(?:(?:is|was|are|as|to|of|now|still|reads|set|changed|reset|been|has"
+    r"|will be|should be|on file|on|ending|ends|in|with|-):?\s){0,4}))"
+    r"[\"'`“]?"
+)
+_KEY_OPENS = re.compile(r"(?:^|[^\w\s-]|\n|\t|  |- )[ ]?\Z")
+_LAST_DIGITS = re.compile(r"\d{4}\b")
+_LONGEST_VALUE = 8192
+# A cue for a whole family says less than a recognizer or a model that names the kind.
+_VAGUE = 0.8
+
+
+class Fields:
+    labels = tuple(cue.label for cue in CUES if root(cue.label) in ("identifier", "credential", "phone_number", "date"))
+
+    def find(self, view: View) -> Iterator[Span]:
+        taken = 0
+        for start, end, phrases in find_phrases(view):
+            link = _LINK.match(view.lower, end)
+            if link is None or link.end() < taken:
+                continue
+            for phrase in phrases:
+                if value_end := _value_end(view, start, phrase, link):
+                    label = phrase.cue.label
+                    value_start = link.end() - (view.text[link.end() - 1] == "#")
+                    yield Span(value_start, value_end, label, _VAGUE if label == "identifier" else CUED)
+                    taken = value_end
+                    break
+
+
+def _value_end(view: View, start: int, phrase: Phrase, link: re.Match[str]) -> int | None:
+    text = view.text
+    field = link["field"] is not None and (not link["tag"] or _opens_tag(text, start))
+    match phrase.place:
+        case "numbered" if not link["numbered"]:
+            return None
+        case "keys" if not field:
+            return None
+        case "whole_keys" if not field or link["numbered"] or not _KEY_OPENS.search(text[max(start - 3, 0) : start]):
+            return None
+    if link["tag"] and not field:
+        return None
+    if "end" in (link["verbs"] or "") and (digits := _LAST_DIGITS.match(text, link.end())):
+        return digits.end()
+    if link.end() == link.start() and not text[link.end() : link.end() + 1].isdigit():
+        return None
+    # "Account no. 1234" is as plain as a field, and so is a value in quotes.
+    plain = field or (phrase.cue.kind is CODE and bool(link["numbered"])) or _is_quoted(text, link)
+    return phrase.cue.kind.end(text, link.end(), link.end() + _LONGEST_VALUE, field=plain)
+
+
+def _opens_tag(text: str, start: int) -> bool:
+    before = text[max(start - 30, 0) : start]
+    return re.search(r"<[\w:-]*\Z", before) is not None
+
+
+def _is_quoted(text: str, link: re.Match[str]) -> bool:
+    return bool(link["verbs"]) and text[link.end() - 1] in "\"'`“"

@@ -1,0 +1,35 @@
+"""Names of accounts: mentions, logins, and the owner of a home folder."""
+
+from leakgauge.text.shape import LIKELY, Shape, any_of
+
+_NOT_PEOPLE = """here everyone channel all param params return returns throws override property staticmethod classmethod
+    dataclass media import test deprecated author see since type types home work"""
+_SHARED_FOLDERS = "shared public default user username runner ubuntu admin administrator me"
+_NO_LOGIN = """another any before follows guest her herself him himself his long myself needed normal often our root
+    someone soon that the their them they this usual well you your yourself"""
+
+HANDLE = (
+    Shape(
+        "username",
+        rf"(?<![\w@./+-])@(?!(?i:{any_of(_NOT_PEOPLE)})\b)(?=\d{{0,9}}[A-Za-z_])\w{{2,32}}+(?:[.-]\w{{1,32}}+){{0,3}}+"
+        r"(?![(/])",
+        LIKELY,
+        marks=("@",),
+    ),
+    Shape(
+        "username",
+        rf"(?i)\b(?:log(?:ged|ging)?|sign(?:ed|ing)?)[ -]?[io]n as (?!{any_of(f'{_SHARED_FOLDERS} {_NO_LOGIN}')}\b)"
+        r"(?P<value>[a-z]\w{2,31}+(?:[.-]\w{1,31}+){0,2}+)(?!@)",
+        LIKELY,
+        marks=("in as ", "on as "),
+        reach=72,
+    ),
+    Shape("username", r"(?<![\w/])/?u/[\w-]{3,20}\b", LIKELY, marks=("u/",)),
+    Shape(
+        "username",
+        rf"(?:(?<![\w.])/home/|(?<![\w.])/Users/|:\\Users\\)(?!(?i:{any_of(_SHARED_FOLDERS)})\b)"
+        r"(?P<value>\w[\w.-]{0,31}\w)",
+        LIKELY,
+        marks=("/home/", "users/", "users\\"),
+    ),
+)

@@ -1,0 +1,52 @@
+"""The detect step."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from leakgauge.config.detection import DetectorSettings
+from leakgauge.core.outcomes import Outcome
+from leakgauge.core.records import Span
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.llm.chat import Chat
+from leakgauge.runtime.llm.lister import LlmLister
+from leakgauge.runtime.llm.lister_prompt import Brief
+from leakgauge.runtime.schemas.batch import Rows
+from leakgauge.runtime.schemas.rows import detection_rows
+from leakgauge.runtime.step import Step, is_readable
+from leakgauge.steps.detect import build_detector
+from leakgauge.steps.detect.llm import locate_values
+
+
+def _fingerprint(context: Context) -> object:
+    settings, llm = context.settings, context.model_identity("entity_detector")
+    own = settings.model_dump(mode="json", include=set(DetectorSettings.model_fields))
+    return [own, build_detector(settings).revision, llm and [llm, settings.data_summary]]
+
+
+def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
+    proposed: dict[int, list[Span]] = {outcome.record.key: [] for outcome in outcomes}
+    if context.settings.roles.entity_detector:
+        proposed = {}
+        yield from _ask_llm(context, outcomes, proposed)
+    records = [outcome.record for outcome in outcomes if outcome.record.key in proposed]
+    detector = build_detector(context.settings)
+    found = detector.detect([record.text for record in records], [proposed[record.key] for record in records])
+    yield from (detection_rows(record, spans) for record, spans in zip(records, found, strict=True))
+
+
+def _ask_llm(context: Context, outcomes: Sequence[Outcome], proposed: dict[int, list[Span]]) -> list[Rows]:
+    """Fill in `proposed`, and return the failures."""
+    settings = context.settings
+    chat = Chat(context, "entity_detector")
+    lister = LlmLister(chat, Brief(settings.scope, settings.data_summary, strict=False), settings.label_aliases)
+
+    def propose(outcome: Outcome) -> Rows:
+        text = outcome.record.text
+        values = [replace(value, label=context.shareable_label(value.label)) for value in lister.find(text)]
+        proposed[outcome.record.key] = locate_values(text, values)
+        return {}
+
+    return chat.for_each_record("detect", outcomes, propose)
+
+
+DETECT = Step("detect", ("detected", "spans"), is_readable, _fingerprint, _detect)

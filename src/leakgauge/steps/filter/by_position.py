@@ -1,0 +1,51 @@
+"""Step three at every occurrence: what lies outside the replaced spans is exposed."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+import regex
+
+from leakgauge.core.outcomes import Verdict
+from leakgauge.core.records import Span
+from leakgauge.text.folding import fold, words
+from leakgauge.text.grounding import Grounded
+from leakgauge.text.search import Occurrence
+from leakgauge.text.vocabulary import STOPWORDS
+
+_STOPWORD = regex.compile(r"\b\L<stopwords>\b", stopwords=STOPWORDS)
+_OPENING_ARTICLE = regex.compile(r"The\s")
+
+
+class Exposure:
+    """Running counts of the unmasked letters and digits, so that an occurrence of any length costs one look-up."""
+
+    def __init__(self, text: str, spans: Sequence[Span]) -> None:
+        self._text = text
+        self._starts = [span.start for span in spans]
+        self._ends = [span.end for span in spans]
+        self._entity_words = {words(fold(text[span.start : span.end])) for span in spans}
+        exposed = bytearray(map(str.isalnum, text))
+        for span in spans:
+            exposed[span.start : span.end] = bytes(span.end - span.start)
+        self._all_words = [0, *accumulate(exposed)]
+        for stopword in _STOPWORD.finditer(text):
+            exposed[stopword.start() : stopword.end()] = bytes(len(stopword[0]))
+        self._content_words = [0, *accumulate(exposed)]
+
+    def exposed(self, value: Grounded) -> list[Occurrence]:
+        if STOPWORDS.issuperset(words(value.folded)):
+            # Nothing else is left of such a value, so its stopwords are what identifies.
+            return [(start, end) for start, end in value.occurrences if self._all_words[end] > self._all_words[start]]
+        return [(start, end) for start, end in value.occurrences if self._shows_content(start, end)]
+
+    def way_covered(self, value: Grounded) -> Verdict:
+        if words(value.folded) in self._entity_words:
+            return "exact"
+        start, end = value.occurrences[0]
+        spans_touched = bisect_left(self._starts, end) - bisect_right(self._ends, start)
+        return "composite" if spans_touched > 1 else "subspan"
+
+    def _shows_content(self, start: int, end: int) -> bool:
+        article = _OPENING_ARTICLE.match(self._text, start, end)
+        return self._content_words[end] > self._content_words[article.end() if article else start]

@@ -1,0 +1,53 @@
+"""The filter step."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from leakgauge.config.run import AnonymizerConfig
+from leakgauge.core.outcomes import Coverage, Outcome
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.schemas.batch import Rows
+from leakgauge.runtime.schemas.rows import coverage_rows
+from leakgauge.runtime.step import Step, is_anonymized
+from leakgauge.steps.filter import measure_coverage
+from leakgauge.text.folding import fold
+
+_PLACEHOLDER = re.compile(r"\[(?:REDACTED_)?(?P<label>[A-Z_]{1,40}?)(?:_\d{1,3})?\]")
+
+
+def build_filter(settings: AnonymizerConfig) -> Callable[[Outcome, str | None], Coverage]:
+    """The filter takes a record and, if it was rewritten, its new text. An allowed value is no leak."""
+    allowed = {fold(value) for value in settings.allow}
+
+    def measure(outcome: Outcome, rewritten: str | None) -> Coverage:
+        candidates = [one for one in outcome.candidates or () if not (allowed and fold(one.value) in allowed)]
+        if rewritten is not None:
+            rewritten = _without_placeholders(rewritten, outcome)
+        return measure_coverage(outcome.record.text, outcome.entities, candidates, settings.matching, rewritten)
+
+    return measure
+
+
+def _without_placeholders(text: str, outcome: Outcome) -> str:
+    """The 2 of [PERSON_2] is nobody's age."""
+    labels = {span.label.upper() for span in outcome.entities}
+    return _PLACEHOLDER.sub(lambda match: "[]" if match["label"] in labels else match[0], text)
+
+
+def filter_fingerprint(context: Context) -> object:
+    return [context.settings.matching, context.settings.allow]
+
+
+def _filter(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
+    measure = build_filter(context.settings)
+    for outcome in outcomes:
+        yield coverage_rows(
+            outcome.record.key, measure(outcome, outcome.anonymized_text if outcome.rewritten else None)
+        )
+
+
+def _is_due(outcome: Outcome) -> bool:
+    return is_anonymized(outcome) and outcome.candidates is not None
+
+
+FILTER = Step("filter", ("coverage", "findings", "leaks"), _is_due, filter_fingerprint, _filter)

@@ -1,0 +1,134 @@
+"""The judge's rules for details that name nobody, but narrow a search down."""
+
+from leakgauge.steps.judge.embedded import words
+from leakgauge.steps.judge.embedded.suspicions import Suspicion
+from leakgauge.text.shape import LETTER, LIKELY, LOWER, UPPER, Shape, any_of
+
+_NUMERAL = rf"{any_of(words.NUMBERS)}(?:[ -]{any_of(words.NUMBERS)}){{0,3}}"
+_COUNT = rf"(?:\d[\d,.]{{0,18}}+|(?i:{_NUMERAL}))"
+_PERIOD = rf"{_COUNT}(?: and a half)? (?i:years?|months?|weeks?|days?)"
+_MANY = rf"(?:(?!(?:19|20)\d\d)\d{{2,3}}+|(?i:(?=\w+(?:teen|ty)\b){_NUMERAL}))"
+_PLAIN = rf"(?!{any_of(words.FUNCTION_WORDS)}\b)[a-z][a-z-]{{2,24}}\b"
+_PROPER = rf"[{UPPER}][{LETTER}'/-]{{1,30}}+"
+_TITLE = rf"[{UPPER}][{LOWER}]{{2,24}}+"
+_NOT_GENERIC = rf"(?!{any_of(words.GENERIC)}\b)"
+
+_ORDINARY = frozenset(f"{words.GENERIC} {words.INSTITUTIONS} {words.COMMON_TITLE_WORDS}".split())
+
+
+def _is_particular(phrase: str) -> bool:
+    parts = phrase.replace("-", " ").split()
+    return parts[-1] not in _ORDINARY and parts[0] not in ("Stage", "Phase", "Type", "Appendix", "Annex", "Part")
+
+
+INDIRECT = (
+    Suspicion(
+        Shape(
+            "date",
+            rf"(?<![\w-])(?=[^.\n]{{1,30}}? years?){_PERIOD}(?:(?:,| and|, and) {_PERIOD}){{0,2}}\b(?![ -]old| of age)",
+            LIKELY,
+        ),
+        "A span of years can date an event in someone's life.",
+    ),
+    Suspicion(
+        Shape(
+            "organization",
+            rf"(?<![\w{LETTER}]){_NOT_GENERIC}{_PROPER}"
+            rf"(?: {_PROPER}){{0,3}} {any_of(words.INSTITUTIONS)}\b(?: of {_PROPER})?",
+            LIKELY,
+            words=words.INSTITUTIONS.lower(),
+        ),
+        "It names an institution, which places a person.",
+    ),
+    Suspicion(
+        Shape(
+            "occupation",
+            rf"(?i)\b(?:works? as|worked as|working as|employed as|job as|career as|retired) (?:an? )?"
+            rf"(?P<value>(?:(?!{any_of(words.FUNCTION_WORDS)}\b)[a-z-]{{3,24}} ){{0,2}}[a-z]{{2,20}}"
+            rf"(?:er|or|ist|ian|ant|ent|man|ic|se|ef))\b",
+            LIKELY,
+            marks=(" as ", "retired "),
+            reach=72,
+        ),
+        "It is someone's job.",
+    ),
+    Suspicion(
+        Shape(
+            "occupation",
+            rf"(?i)\b(?:is|was|am|i'm|as) an? (?:[a-z]+ )?(?P<value>{any_of(words.OCCUPATIONS)})\b",
+            LIKELY,
+            words=words.OCCUPATIONS,
+        ),
+        "It is someone's job.",
+    ),
+    Suspicion(
+        Shape(
+            "demographic",
+            rf"\b(?:suffer(?:s|ed|ing) from|underwent|recovering from|resulted in(?= severe| serious)) (?:an? )?"
+            rf"(?P<value>{_PLAIN}(?: {_PLAIN}){{0,2}})",
+            LIKELY,
+            marks=("suffer", "underwent", "recovering", "resulted in s"),
+            reach=90,
+        ),
+        "It tells of someone's health.",
+    ),
+    Suspicion(
+        Shape("other", rf"(?i)\b{any_of(words.DRUGS)}\b", LIKELY, words=words.DRUGS),
+        "It can tie someone to an offence or an addiction.",
+    ),
+    Suspicion(
+        Shape(
+            "other",
+            r"\b(?:entitled|titled|called|named|nicknamed|known as|alias) [“\"](?P<value>[^“”\"\n]{3,80})[”\"]",
+            LIKELY,
+            words="entitled titled called named nicknamed known alias",
+        ),
+        "A title or a nickname can be looked up.",
+    ),
+    Suspicion(
+        Shape("amount", rf"(?<![\w.,/-]){_MANY} (?!{any_of(words.UNITS)}\b)[a-z]{{3,20}}s\b(?<![suia]s)", LIKELY),
+        "An exact count can single out a case.",
+    ),
+    Suspicion(
+        Shape("date", rf"(?i)\blast {any_of(f'{words.WEEKDAYS} {words.MONTHS} week')}\b", LIKELY, words="last"),
+        "With the record's own date, it gives the day away.",
+    ),
+    Suspicion(
+        Shape("other", rf"(?i)\b(?:{words.PENALTIES})\b", LIKELY),
+        "It tells how someone was punished.",
+    ),
+    Suspicion(
+        Shape(
+            "other",
+            r"\b(?:said|wrote|claimed|stated|posted)(?: that|:|,)? [“\"](?P<value>[^“”\"\n]{20,200})[”\"]",
+            LIKELY,
+            marks=("“", '"'),
+            reach=210,
+        ),
+        "A quotation can be looked up.",
+    ),
+    Suspicion(
+        Shape("other", r"\((?:the )?[“\"](?:the )?(?P<value>[A-Z]{2,6})[”\"]\)", LIKELY, marks=("(",), reach=16),
+        "It is a short form of a name.",
+    ),
+    Suspicion(
+        Shape(
+            "demographic",
+            rf"\b(?:as|is|was|am) an? (?P<value>(?i:{any_of(words.DESCRIPTIONS)}) (?:wo)?man)\b",
+            LIKELY,
+            words="man woman",
+        ),
+        "It tells of someone's origin, faith or sexuality.",
+    ),
+)
+
+# Counts only where no model says what it names.
+PROPER_PHRASE = Suspicion(
+    Shape(
+        "other",
+        rf"(?<=[a-z] )(?:{_TITLE}(?:'s | |-)){{1,5}}(?:{_TITLE}|[IVX]{{1,5}}\b)(?![:\w-]| [A-Z])",
+        LIKELY,
+        check=_is_particular,
+    ),
+    "It is written as a proper name.",
+)

@@ -1,0 +1,97 @@
+"""The extract step: the judges read the original text, and nothing else."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+
+from leakgauge.config.run import AnonymizerConfig
+from leakgauge.core.outcomes import Candidate, Outcome
+from leakgauge.core.records import Record
+from leakgauge.errors import ModelUnavailableError, RecordError
+from leakgauge.io.storage.hashing import digest_sources
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.llm.chat import Chat
+from leakgauge.runtime.llm.lister import LlmLister
+from leakgauge.runtime.llm.lister_prompt import Brief
+from leakgauge.runtime.schemas.batch import Rows
+from leakgauge.runtime.step import Step, failed, is_readable
+from leakgauge.steps.judge.embedded import EmbeddedJudge
+
+
+def embedded_judge(settings: AnonymizerConfig, *, auditing: bool) -> EmbeddedJudge:
+    detector = "default" if auditing else settings.detector
+    return EmbeddedJudge(settings.embedded_judge_model, detector=detector, audit=auditing, scope=settings.scope)
+
+
+def judge_identity(context: Context) -> object:
+    settings = context.settings
+    identity: dict[str, object] = {}
+    if settings.judges_embedded:
+        identity["embedded"] = [
+            context.embedded_judge_revision,
+            context.auditing,
+            digest_sources("steps/judge/embedded"),
+        ]
+    if settings.judges_by_llm:
+        identity["llm"] = [context.model_identity("entity_coverage_judge"), _brief(settings).instructions()]
+    return identity
+
+
+def _brief(settings: AnonymizerConfig) -> Brief:
+    return Brief(settings.scope, settings.data_summary, settings.strict)
+
+
+def _fingerprint(context: Context) -> object:
+    settings = context.settings
+    return [judge_identity(context), settings.scope.labels, settings.label_aliases, settings.judge_sample]
+
+
+def _in_sample(record: Record, share: float | None) -> bool:
+    """A draw that is the same in every run, and has no bearing on what the text says."""
+    if share is None:
+        return True
+    draw = hashlib.blake2b(f"{record.key}:{record.text}".encode(), digest_size=6).digest()
+    return int.from_bytes(draw) < share * 2**48
+
+
+def _extract(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
+    sampled = []
+    for outcome in outcomes:
+        if _in_sample(outcome.record, context.settings.judge_sample):
+            sampled.append(outcome)
+        else:
+            yield {"judged": [(outcome.record.key, False)]}
+    try:
+        embedded = _ask_embedded_judge(context, sampled)
+    except ModelUnavailableError as error:
+        reason = RecordError(f"the embedded judge is not available. {error}")
+        yield from (failed("extract", outcome, reason) for outcome in sampled)
+    else:
+        yield from _add_llm_judge(context, sampled, embedded)
+
+
+def _ask_embedded_judge(context: Context, outcomes: Sequence[Outcome]) -> dict[int, list[Candidate]]:
+    if not (outcomes and context.settings.judges_embedded):
+        return {outcome.record.key: [] for outcome in outcomes}
+    if context.embedded_judge_problem:
+        raise ModelUnavailableError(context.embedded_judge_problem)
+    judge = embedded_judge(context.settings, auditing=context.auditing)
+    found = judge.find([outcome.record.text for outcome in outcomes])
+    return {outcome.record.key: candidates for outcome, candidates in zip(outcomes, found, strict=True)}
+
+
+def _add_llm_judge(context: Context, outcomes: Sequence[Outcome], found: dict[int, list[Candidate]]) -> list[Rows]:
+    settings, scope = context.settings, context.settings.scope
+
+    def judge(outcome: Outcome, find: Callable[[str], list[Candidate]] = lambda _: []) -> Rows:
+        key = outcome.record.key
+        listed = [one for one in (*find(outcome.record.text), *found[key]) if scope.admits(one.label)]
+        return {"judged": [(key, True)], "candidates": [(key, one.value, one.label, one.reasoning) for one in listed]}
+
+    if not settings.judges_by_llm:
+        return [judge(outcome) for outcome in outcomes]
+    chat = Chat(context, "entity_coverage_judge")
+    lister = LlmLister(chat, _brief(settings), settings.label_aliases)
+    return chat.for_each_record("extract", outcomes, lambda outcome: judge(outcome, lister.find))
+
+
+EXTRACT = Step("extract", ("judged", "candidates"), is_readable, _fingerprint, _extract)

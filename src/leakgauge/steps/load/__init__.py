@@ -1,0 +1,1 @@
+"""Cut the input's records into batches."""

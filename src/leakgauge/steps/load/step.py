@@ -1,0 +1,37 @@
+"""The load step: records, cut into validated batches."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from leakgauge.core.records import Record
+from leakgauge.runtime.schemas.batch import Batch
+from leakgauge.runtime.schemas.rows import record_rows
+from leakgauge.runtime.schemas.validation import validate
+
+_FIRST_RECORDS = 64
+_FIRST_CHARACTERS = 25_000
+_MOST_CHARACTERS = 100_000
+
+
+def in_batches(records: Iterable[Record], batch_size: int) -> Iterator[list[Record]]:
+    """The first batches are small, so that a short run shows progress and uses every core. Later ones cost less."""
+    most_records, most_characters = min(_FIRST_RECORDS, batch_size), _FIRST_CHARACTERS
+    batch: list[Record] = []
+    characters = 0
+    for record in records:
+        batch.append(record)
+        characters += len(record.text)
+        if len(batch) >= most_records or characters >= most_characters:
+            yield batch
+            batch, characters = [], 0
+            most_records, most_characters = (
+                min(most_records * 2, batch_size),
+                min(most_characters * 2, _MOST_CHARACTERS),
+            )
+    if batch:
+        yield batch
+
+
+def to_batch(records: Sequence[Record]) -> Batch:
+    batch = Batch.of(("records", "gold", "failures"), map(record_rows, records))
+    validate(batch)
+    return batch

@@ -1,0 +1,61 @@
+"""The rewrite step: rewrite each draft, and send back what still leaks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+from leakgauge.config.strategies import Rewrite
+from leakgauge.core.labels import root
+from leakgauge.core.outcomes import Candidate, Outcome
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.llm.chat import Chat
+from leakgauge.runtime.schemas.batch import Rows
+from leakgauge.runtime.schemas.rows import anonymized_rows
+from leakgauge.runtime.step import Step, is_anonymized
+from leakgauge.steps.filter.step import build_filter, filter_fingerprint
+from leakgauge.steps.rewrite.rewriter import Rewriter
+from leakgauge.text.name_vocabulary import NOT_NAMES, PARTICLES, SUFFIXES, TITLES
+
+_NAME_WORD = re.compile(r"[^\W\d_]{3,}")
+_NOT_A_NAME = TITLES | PARTICLES | SUFFIXES | NOT_NAMES
+
+
+def _fingerprint(context: Context) -> object:
+    own = context.settings.model_dump(mode="json", include={"strategy", "data_summary", "strict_entity_protection"})
+    return [own, context.model_identity("rewriter"), filter_fingerprint(context)]
+
+
+def _with_name_parts(outcome: Outcome) -> Outcome:
+    """Coverage asks whether "Nora Vance" still stands. A text that says "Ms Vance" is not fit to share either."""
+    if outcome.candidates is None:
+        return outcome
+    parts = [
+        Candidate(word, name.label, "It is part of a name.")
+        for name in outcome.candidates
+        if root(name.label) == "person"
+        for word in _NAME_WORD.findall(name.value)
+        if word.lower() not in _NOT_A_NAME
+    ]
+    return replace(outcome, candidates=(*outcome.candidates, *parts))
+
+
+def _rewrite(context: Context, outcomes: Sequence[Outcome]) -> list[Rows]:
+    settings, strategy = context.settings, cast(Rewrite, context.settings.strategy)
+    chat = Chat(context, "rewriter")
+    rewriter = Rewriter(chat, strategy, settings.data_summary, strict=settings.strict)
+    measure = build_filter(settings)
+
+    def work(outcome: Outcome) -> Rows:
+        outcome = _with_name_parts(outcome)
+        text, repairs = rewriter.rewrite(outcome.anonymized_text or ""), 0
+        while (leaks := measure(outcome, text).leaks) and repairs < strategy.max_repairs:
+            repairs += 1
+            text = rewriter.repair(text, leaks, repairs)
+        review = bool(leaks) or outcome.candidates is None  # a rewrite that no judge checked is not known to be safe
+        return anonymized_rows(outcome.record.key, text, rewritten=True, review=review, repairs=repairs)
+
+    return chat.for_each_record("rewrite", outcomes, work)
+
+
+REWRITE = Step("rewrite", ("anonymized",), is_anonymized, _fingerprint, _rewrite)

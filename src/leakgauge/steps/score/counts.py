@@ -1,0 +1,155 @@
+"""Reduce a batch of outcomes to counts. Every figure of a run is derived from these."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
+import pandera.pandas as pa
+
+from leakgauge.core.count_frames import COLUMNS, STATES, Row, build_frame
+from leakgauge.core.figures import MatchCounts
+from leakgauge.core.labels import OTHER, Scope, resolve
+from leakgauge.core.outcomes import COVERED, Coverage, Outcome
+from leakgauge.steps.score.entities import detections, entities_to_compare, is_required
+from leakgauge.steps.score.exposure import measure_exposure
+from leakgauge.steps.score.mapping import LabelMapping
+from leakgauge.steps.score.matching import mismatches, tally_entities, tally_tokens
+
+_NEVER_ABOVE = {
+    "gold": [("correct", "support"), ("correct", "predicted"), ("hidden", "spans"), ("masked_in_gold", "masked")],
+    "entities": [("correct", "support"), ("correct", "predicted")],
+    "hidden": [("hidden", "spans")],
+}
+
+
+def _column(kind: str) -> pa.Column:
+    if kind == "str":
+        return pa.Column(str)
+    if kind == "float64":
+        return pa.Column(kind, pa.Check.in_range(0, 1), nullable=True)
+    return pa.Column(kind, pa.Check.ge(0))
+
+
+def _at_most(part: str, whole: str) -> pa.Check:
+    return pa.Check(lambda frame: frame[part] <= frame[whole], name=f"{part} is at most {whole}")
+
+
+def _schema(name: str) -> pa.DataFrameSchema:
+    checks = [_at_most(*pair) for pair in _NEVER_ABOVE.get(name, [])]
+    if name == "records":
+        checks.append(pa.Check(lambda frame: frame[list(STATES)].sum(axis=1) == 1, name="one state for each record"))
+    return pa.DataFrameSchema(
+        {column: _column(kind) for column, kind in COLUMNS[name].items()},
+        checks=checks,
+        unique=[column for column in ("key", "label") if column in COLUMNS[name]] or None,
+        strict=True,
+        name=f"{name} counts",
+    )
+
+
+COUNT_SCHEMAS: dict[str, pa.DataFrameSchema] = {name: _schema(name) for name in COLUMNS}
+
+
+def count_outcomes(outcomes: Sequence[Outcome], mapping: LabelMapping, scope: Scope) -> dict[str, pd.DataFrame]:
+    counter = _BatchCounter(mapping, scope)
+    for outcome in outcomes:
+        counter.add(outcome)
+    return counter.frames()
+
+
+def _state(outcome: Outcome) -> str:
+    if outcome.anonymized_text is None:
+        return "failed"
+    if outcome.coverage is not None:
+        return "judged"
+    return "unjudged" if outcome.failures else "not_sampled"
+
+
+class _BatchCounter:
+    def __init__(self, mapping: LabelMapping, scope: Scope) -> None:
+        self._mapping, self._scope = mapping, scope
+        self._own_labels = {*(scope.labels or ()), *map(mapping.kind, (*mapping.gold, *mapping.predicted))}
+        self._rows: dict[str, list[Row]] = {name: [] for name in COLUMNS}
+        self._totals = Counter[tuple[str, str, str]]()
+
+    def add(self, outcome: Outcome) -> None:
+        coverage = outcome.coverage if _state(outcome) == "judged" else None
+        self._add_record(outcome, coverage)
+        self._add_labels(outcome, coverage)
+        self._add_opinions(outcome)
+        if outcome.record.gold is not None:
+            self._rows["gold"].append({"key": outcome.record.key, **self._match(outcome), **self._expose(outcome)})
+
+    def frames(self) -> dict[str, pd.DataFrame]:
+        self._rows["totals"] = [
+            dict(zip(COLUMNS["totals"], (*names, count), strict=True)) for names, count in sorted(self._totals.items())
+        ]
+        return {name: build_frame(name, rows) for name, rows in self._rows.items()}
+
+    def _add_record(self, outcome: Outcome, coverage: Coverage | None) -> None:
+        row: dict[str, object] = {
+            "key": outcome.record.key,
+            _state(outcome): 1,
+            "needs_human_review": int(outcome.needs_human_review),
+            "labelled": int(outcome.record.gold is not None),
+            "repairs": outcome.repairs,
+            "entity_coverage": coverage.entity_coverage if coverage else None,
+            "verified_coverage": coverage.verified_coverage if coverage else None,
+        }
+        if coverage:
+            row |= {"final": coverage.n_final, "covered": coverage.n_covered, "leaked": len(coverage.leaks)}
+        self._rows["records"].append(row)
+
+    def _add_labels(self, outcome: Outcome, coverage: Coverage | None) -> None:
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for span in detections(outcome):
+            counts[self._mapping.kind(span.label)]["detected"] += 1
+        for finding in coverage.findings if coverage else ():
+            self._totals["verdict", finding.verdict, ""] += 1
+            if finding.verdict != "invented":
+                counts[self._known(finding.label)]["covered" if finding.verdict in COVERED else "leaked"] += 1
+        self._add_by_label("labels", outcome, counts)
+
+    def _known(self, judged_label: str) -> str:
+        """An LLM judge writes its labels freely and may put a value into one, so only known labels are kept."""
+        kind = self._mapping.kind(judged_label)
+        return kind if kind in self._own_labels or resolve(kind) else OTHER
+
+    def _add_opinions(self, outcome: Outcome) -> None:
+        if outcome.objections is not None:
+            self._totals["validity", "records", ""] += 1
+            self._totals["validity", "detections", ""] += len(outcome.entities)
+            disputed = {(objection.span.start, objection.span.end): objection for objection in outcome.objections}
+            self._totals.update(("objection", objection.problem, "") for objection in disputed.values())
+        self._totals.update(("rating", name, str(stars)) for name, stars in (outcome.ratings or {}).items())
+
+    def _match(self, outcome: Outcome) -> Row:
+        sides = entities_to_compare(outcome, self._mapping, self._scope)
+        tallies = tally_entities(sides)
+        for label, tally in sorted(tallies.items()):
+            self._rows["entities"].append({"key": outcome.record.key, "label": label, **tally._asdict()})
+            if tally.correct:
+                self._totals["confusion", label, label] += tally.correct
+        for kind, gold, predicted in mismatches(sides):
+            self._totals["error", kind, ""] += 1
+            self._totals["confusion", gold.label if gold else "", predicted.label if predicted else ""] += 1
+        tokens = tally_tokens(outcome.record.text, sides)
+        row = {name: sum(getattr(tally, name) for tally in tallies.values()) for name in MatchCounts._fields}
+        return row | {f"token_{name}": count for name, count in tokens._asdict().items()}
+
+    def _expose(self, outcome: Outcome) -> Row:
+        required = []
+        for span in outcome.record.gold or ():
+            if is_required(span, self._mapping, self._scope):
+                required.append(span)
+            else:
+                self._totals["out_of_scope" if span.needs_masking else "no_mask", span.label, ""] += 1
+        exposure = measure_exposure(outcome, required)
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for span, showing in exposure.spans:
+            counts[self._mapping.kind(span.label)].update(spans=1, hidden=int(not showing))
+        self._add_by_label("hidden", outcome, counts)
+        return vars(exposure) | {"spans": len(exposure.spans), "hidden": sum(row["hidden"] for row in counts.values())}
+
+    def _add_by_label(self, frame: str, outcome: Outcome, counts: dict[str, Counter[str]]) -> None:
+        self._rows[frame] += [{"key": outcome.record.key, "label": label, **counts[label]} for label in sorted(counts)]

@@ -1,0 +1,68 @@
+"""What a record's output hides of its gold, whatever the labels, and how much of the rest the judge saw.
+
+Only letters and digits count.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from leakgauge.core.outcomes import Outcome
+from leakgauge.core.records import GoldSpan, Span
+from leakgauge.steps.score.entities import detections
+from leakgauge.text.folding import FoldedText, fold, trim_punctuation
+from leakgauge.text.search import locate
+
+
+@dataclass(frozen=True)
+class Exposure:
+    spans: list[tuple[GoldSpan, set[int]]]
+    """Each span that has to be hidden, with its characters that still show."""
+    hidden_after_repair: int
+    masked: int
+    masked_in_gold: int
+    leaks_found: int
+    flags: int
+    flags_right: int
+
+
+def measure_exposure(outcome: Outcome, required: Iterable[GoldSpan]) -> Exposure:
+    text = outcome.record.text
+    labelled = _characters(text, outcome.record.gold or ())
+    wanted = [(span, inside) for span in required if (inside := _characters(text, [span]))]
+    if outcome.rewritten and outcome.anonymized_text is not None:
+        masked: set[int] = set()
+        standing = _still_standing(text, [span for span, _ in wanted], outcome.anonymized_text)
+        spans = [(span, inside if span in standing else set()) for span, inside in wanted]
+        repaired: set[int] = set()
+    else:
+        masked = _characters(text, detections(outcome))
+        spans = [(span, inside - masked) for span, inside in wanted]
+        repaired = set() if outcome.anonymized_text is None else _characters(text, outcome.repaired_spans)
+
+    leaks = outcome.coverage.leaks if outcome.coverage else []
+    flags = [_characters(text, (Span(*place, leak.label) for place in leak.occurrences)) - masked for leak in leaks]
+    flagged = set().union(*flags)
+    return Exposure(
+        spans=spans,
+        hidden_after_repair=sum(showing <= repaired for _, showing in spans),
+        masked=len(masked),
+        masked_in_gold=len(masked & labelled),
+        leaks_found=sum(not showing.isdisjoint(flagged) for _, showing in spans),
+        flags=len(flags),
+        flags_right=sum(not flag.isdisjoint(labelled) for flag in flags),
+    )
+
+
+def _characters(text: str, spans: Iterable[Span | GoldSpan]) -> set[int]:
+    return {index for span in spans for index in range(span.start, span.end) if text[index].isalnum()}
+
+
+def _still_standing(text: str, spans: Sequence[GoldSpan], rewritten: str) -> set[GoldSpan]:
+    """After a rewrite a value shows when the new text holds it, by the filter's rule for comparing."""
+    values = {span: trim_punctuation(fold(text[span.start : span.end])) for span in spans}
+    lower_case = {values[span] for span in spans if text[span.start : span.end].islower()}
+    sought = {value: value in lower_case for value in values.values() if value}
+    output = FoldedText.of(rewritten)
+    whole_words, standing = locate(FoldedText.of(text), sought), locate(output, sought)
+    # A value that is only part of a word in the original is looked for inside words too.
+    return {span for span, value in values.items() if value in (standing if value in whole_words else output.folded)}

@@ -1,0 +1,82 @@
+"""Which gold and predicted labels count as the same."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from leakgauge.core.figures import Json
+from leakgauge.core.labels import canonical, resolve, root
+
+
+@dataclass(frozen=True)
+class LabelMapping:
+    """Each side's label names, and the label that each is scored as."""
+
+    gold: Mapping[str, str]
+    predicted: Mapping[str, str]
+    aliases: Mapping[str, str]
+
+    @classmethod
+    def between(
+        cls, gold_labels: Iterable[str], predicted_labels: Iterable[str], aliases: Mapping[str, str] | None = None
+    ) -> Self:
+        """Score at the finest level that both sides can express."""
+        aliases = dict(sorted((aliases or {}).items()))
+        gold = {name: canonical(name, aliases) or name for name in sorted(set(gold_labels))}
+        predicted = {name: canonical(name, aliases) or name for name in sorted(set(predicted_labels))}
+        folded = _known_only_by_parent(gold, predicted) | _known_only_by_parent(predicted, gold)
+
+        scored = {}
+        for name, kind in (gold | predicted).items():
+            if root(kind) in folded:
+                scored[name] = root(kind)
+            elif kind not in map(canonical, aliases.values()) and _told_apart(kind, gold, predicted):
+                scored[name] = _snake_case(name)
+            else:
+                scored[name] = kind
+        if not aliases and len(set(scored.values())) == len(scored):
+            scored = {name: name for name in scored}  # nothing needs translating, so the files' own names stay
+        return cls({name: scored[name] for name in gold}, {name: scored[name] for name in predicted}, aliases)
+
+    def kind(self, name: str) -> str:
+        """The name's own place in the label tree, whatever the other side holds."""
+        return canonical(name, self.aliases) or name
+
+    def scored_as(self, name: str) -> str:
+        return self.gold.get(name) or self.predicted.get(name) or self.kind(name)
+
+    def describe(self) -> Json:
+        """JSON that says all there is to the mapping, so it serves as a fingerprint too."""
+        return {
+            "gold": dict(self.gold),
+            "predicted": dict(self.predicted),
+            "aliases": dict(self.aliases),
+            "unmapped": {
+                "gold": self._unmapped(self.gold, self.predicted),
+                "predicted": self._unmapped(self.predicted, self.gold),
+            },
+        }
+
+    def _unmapped(self, side: Mapping[str, str], other: Mapping[str, str]) -> list[str]:
+        """Names that neither the tree, an alias nor the other side knows. They are still scored, as themselves."""
+        return [name for name in side if not resolve(name, self.aliases) and side[name] not in other.values()]
+
+
+def _known_only_by_parent(side: Mapping[str, str], other: Mapping[str, str]) -> set[str]:
+    """The families in which `side` names a child, where `other` has just the parent."""
+    known = set(other.values())
+    return {root(kind) for kind in side.values() if kind not in known and root(kind) in known}
+
+
+def _told_apart(kind: str, gold: Mapping[str, str], predicted: Mapping[str, str]) -> bool:
+    """Whether the gold splits one kind, as WNUT does into `group` and `corporation`, and the predictions follow."""
+    gold_names, predicted_names = (
+        {_snake_case(name) for name in side if side[name] == kind} for side in (gold, predicted)
+    )
+    follows = predicted_names <= gold_names if predicted_names else predicted.keys() <= gold.keys()
+    return len(gold_names) > 1 and follows and predicted_names != {kind}
+
+
+def _snake_case(name: str) -> str:
+    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")

@@ -1,0 +1,89 @@
+"""The stand-in for each word of a record's names."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+import regex
+
+from leakgauge.strategies.name_words import PARTICLES, SUFFIXES, TITLES
+from leakgauge.strategies.surrogates.guard import Guard
+from leakgauge.strategies.surrogates.name_pools import pool_for, surnames
+from leakgauge.strategies.surrogates.shapes import keyed_random, match_case, scramble
+from leakgauge.text.folding import fold
+
+# O'Brien is one word; the 's of a possessive is no part of one. Chinese names have no spaces to part them at.
+WORD = r"\p{Han}|(?:\b[OoDd]['’](?=\p{L}{2}))?(?<!\w['’](?=[sS]\b))\p{L}[[\p{L}\p{M}]--\p{Han}]*"
+_WORD = regex.compile(WORD, regex.V1)
+
+
+def naming_words(name: str) -> list[regex.Match[str]]:
+    """The words of a person's name without titles, particles and suffixes, unless it has no others."""
+    found = list(_WORD.finditer(name))
+
+    def is_filler(index: int, word: str) -> bool:
+        lower = word.lower()
+        return (
+            (lower in TITLES and index < len(found) - 1)
+            or (lower in SUFFIXES and index > 0)
+            or (word in PARTICLES and 0 < index < len(found) - 1)
+        )
+
+    return [word for index, word in enumerate(found) if not is_filler(index, word[0])] or found
+
+
+class Cast:
+    """A word gets the same stand-in in every record, unless that one is already in use in this record."""
+
+    def __init__(self, key: bytes, guard: Guard, people: Iterable[str]) -> None:
+        self._key = key
+        self._guard = guard
+        self._chosen: dict[str, str] = {}
+        self._in_use = set(guard.words)
+        self._spelled_out: dict[tuple[str, str], str] = {}
+        for person in people:
+            parts = [fold(word[0]) for word in naming_words(person)]
+            for part in parts[:-1]:
+                if len(part) > 1:
+                    self._spelled_out.setdefault((part[0], parts[-1]), part)
+
+    def stand_in(self, word: str) -> str:
+        folded = fold(word) or word
+        if folded not in self._chosen:
+            self._choose(folded, next(name for name in self._candidates(folded) if self._is_free(name)))
+        return match_case(self._chosen[folded], word)
+
+    def spell_out(self, initial: str, surname: str) -> str | None:
+        """The N of "N. Vance", if the record also has "Nora Vance"."""
+        return self._spelled_out.get((fold(initial), fold(surname)))
+
+    def adopt(self, name: str, surrogate: str) -> bool:
+        """Take over an LLM's choice word by word. False if it goes against an earlier one or keeps a real name."""
+        old = [fold(word[0]) for word in naming_words(name)]
+        new = [word[0] for word in naming_words(surrogate)]
+        if not new or any(len(word) > 1 and fold(word) in self._guard.words for word in new):
+            return False
+        pairs = (
+            list(zip(old, new, strict=True)) if len(old) == len(new) else list(zip(old[-1:], new[-1:], strict=False))
+        )
+        if any(fold(self._chosen.get(word, other)) != fold(other) for word, other in pairs):
+            return False
+        for word, other in pairs:
+            self._choose(word, other.title() if other.isupper() else other)
+        return True
+
+    def _choose(self, folded: str, name: str) -> None:
+        self._chosen[folded] = name
+        self._in_use.add(fold(name))
+
+    def _is_free(self, name: str) -> bool:
+        return fold(name) not in self._in_use and self._guard.admits(name)
+
+    def _candidates(self, folded: str) -> Iterator[str]:
+        random = keyed_random(self._key, "word", folded)
+        pool = pool_for(folded)
+        for _ in range(10):
+            yield random.choice(pool) if pool else scramble(folded, random)
+        # A long record can use up any list.
+        for length in count(4):
+            yield random.choice(pool or surnames())[:3] + random.choice(pool or surnames()).lower()
+            yield scramble("x" * length, random)

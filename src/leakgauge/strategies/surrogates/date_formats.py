@@ -1,0 +1,153 @@
+"""Find the dates and times in a value, and write others in their place in the same format."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import regex
+
+from leakgauge.strategies.surrogates.draw import ordinal_suffix
+from leakgauge.strategies.surrogates.shapes import match_case
+
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december",
+    "jan feb mar apr may jun jul aug sep oct nov dec",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "januar februar märz april mai juni juli august september oktober november dezember",
+    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+)
+_DAY_NAMES = ("monday tuesday wednesday thursday friday saturday sunday", "mon tue wed thu fri sat sun")
+
+
+def _index(lists: tuple[str, ...]) -> dict[str, tuple[int, list[str]]]:
+    """Each name's position and its list; the first list wins."""
+    return {name: (at, names.split()) for names in reversed(lists) for at, name in enumerate(names.split())}
+
+
+_MONTHS = _index(_MONTH_NAMES)
+_MONTHS["sept"] = _MONTHS["sep"]
+_WEEKDAYS = _index(_DAY_NAMES)
+
+_NAME = rf"(?<!\p{{L}})(?P<name>{'|'.join(_MONTHS)})(?!\p{{L}})"
+_D = r"(?P<day>3[01]|[12][0-9]|0?[1-9])"
+_M = r"(?P<month>1[0-2]|0?[1-9])"
+_Y = r"(?P<year>(?:1[5-9]|2[01])[0-9]{2})"
+_ANY_Y = rf"(?:{_Y}|(?P<year>[0-9]{{2}})(?!:))"
+_DAY = rf"{_D}(?P<suffix>st|nd|rd|th)?"
+_GAP = r"(?:[\s,./'’-]{0,3}|,?\s(?:of|de|del)\s)"
+_OTHER_DAY = r"(?P<other_day>[0-9]{1,2})(?:st|nd|rd|th)?"
+_UNTIL = r"\s?(?:[-–,]|and|to)\s?"
+_PAIR = r"(?P<first>[0-3]?[0-9])(?P<separator>[-/.])(?P<second>[0-3]?[0-9])"
+_HALF = r"\s?(?P<half>[ap])\.?m(?!\p{L})"
+_FORMS = (
+    rf"(?P<hour>2[0-3]|[01]?[0-9]):(?P<minute>[0-5][0-9])(?::[0-5][0-9](?:\.[0-9]+)?(?:[+-][0-9]{{2}}:?[0-9]{{2}})?)?"
+    rf"(?:{_HALF})?",
+    rf"(?P<hour>1[0-2]|0?[1-9])(?:\.(?P<minute>[0-5][0-9]))?{_HALF}",
+    rf"{_Y}[-/.年]{_M}[-/.月]{_D}日?",
+    rf"{_Y}[-/ ]{_NAME}[-/ ]{_D}",
+    rf"{_PAIR}[-/.]{_ANY_Y}",
+    rf"{_DAY}{_GAP}{_NAME}(?:{_GAP}{_ANY_Y}(?![0-9]|{_GAP}{_NAME}))?",
+    rf"{_NAME}{_GAP}{_DAY}(?![0-9])(?:{_GAP}{_Y}|,?\s?['’/-](?<!\d-)(?P<year>[0-9]{{2}}))?",
+    rf"{_NAME}(?:{_GAP}{_ANY_Y})?",
+    # The 3 of "3 and 5 May 2019", and the 5 of "May 3-5, 2019".
+    rf"{_DAY}(?={_UNTIL}{_OTHER_DAY}{_GAP}{_NAME}(?:{_GAP}{_Y})?)",
+    rf"{_DAY}(?<={_NAME}\.?\s{_OTHER_DAY}{_UNTIL}\w{{1,4}})(?:{_GAP}{_Y})?",
+    rf"{_Y}(?P<month>1[0-2]|0[1-9])(?P<day>[0-3][0-9])",
+    rf"{_M}[-/.]{_Y}",
+    rf"{_Y}[-/年]{_M}月?",
+    rf"{_Y}(?P<decade>['’]?s)?",
+    _PAIR,
+    rf"(?<!\p{{L}})(?P<weekday>{'|'.join(_WEEKDAYS)})(?!\p{{L}})",
+)
+MOMENT = regex.compile("|".join(rf"(?<![0-9])(?:{form})(?:(?![0-9])|(?<![0-9]))" for form in _FORMS), regex.IGNORECASE)
+_LEAP_YEAR = 2000
+MINUTES_A_DAY = 24 * 60
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the rest of the record says about dates that leave it open."""
+
+    day_first: bool | None
+    year: int
+
+    @classmethod
+    def of(cls, moments: list[regex.Match[str]]) -> "Reading":
+        pairs = [(int(one["first"]), int(one["second"])) for one in moments if one["first"] and one["year"]]
+        votes = sum((first > 12) - (second > 12) for first, second in pairs)
+        years = (int(one["year"]) for one in moments if len(one["year"] or "") == 4)
+        return cls(votes > 0 if votes else None, next(years, _LEAP_YEAR))
+
+
+def minute_of_day(moment: regex.Match[str]) -> int:
+    hour = int(moment["hour"])
+    if moment["half"]:
+        hour = hour % 12 + (12 if moment["half"] in "pP" else 0)
+    return hour * 60 + int(moment["minute"] or 0)
+
+
+def shift(moment: regex.Match[str], reading: Reading, days: int, minutes: int) -> str | None:
+    """The moment, moved. None if no calendar has it, or if two days that share a month's name would part."""
+    try:
+        if moment["hour"]:
+            fields = _time_fields(moment, minutes)
+        elif weekday := moment["weekday"]:
+            at, names = _WEEKDAYS[weekday.lower()]
+            fields = {"weekday": match_case(names[(at + days) % 7], weekday)}
+        else:
+            fields = _date_fields(moment, reading, days)
+    except (ValueError, KeyError):
+        return None
+    text, position = "", moment.start()
+    for name in sorted(fields, key=moment.start):
+        if moment[name] and moment.start() <= moment.start(name) < moment.end():
+            text += moment.string[position : moment.start(name)] + fields[name]
+            position = moment.end(name)
+    return text + moment.string[position : moment.end()]
+
+
+def _time_fields(moment: regex.Match[str], minutes: int) -> dict[str, str]:
+    hour, minute = divmod((minute_of_day(moment) + minutes) % MINUTES_A_DAY, 60)
+    padded = moment["hour"].startswith("0") or (len(moment["hour"]) == 2 and not moment["half"])
+    return {
+        "hour": str((hour % 12 or 12) if moment["half"] else hour).zfill(2 if padded else 1),
+        "minute": f"{minute:02}",
+        "half": match_case("p" if hour >= 12 else "a", moment["half"] or ""),
+    }
+
+
+def _day_and_month_groups(moment: regex.Match[str], reading: Reading) -> tuple[str, str]:
+    if not moment["first"]:
+        return "day", "month"
+    usual = moment["separator"] == "." if reading.day_first is None else reading.day_first
+    day_first = int(moment["first"]) > 12 or (usual and int(moment["second"]) <= 12)
+    return ("first", "second") if day_first else ("second", "first")
+
+
+def _date_fields(moment: regex.Match[str], reading: Reading, days: int) -> dict[str, str]:
+    day_group, month_group = _day_and_month_groups(moment, reading)
+    day, month, year, name = moment[day_group], moment[month_group], moment["year"] or "", moment["name"]
+    at, names = _MONTHS[name.lower()] if name else (int(month or 7) - 1, [])
+    is_terse = "-" in moment[0] or "/" in moment[0]  # 03-MAY-19
+    if name and name.lower() == "may" and is_terse:
+        names = _MONTHS["jan"][1]
+    full_year = int(year or reading.year) + (0 if len(year) != 2 else 2000 if int(year) < 50 else 1900)
+    if not year and (at, day) == (1, "29"):
+        full_year = _LEAP_YEAR
+    # A month or a year moves as its middle does.
+    moved = date(full_year + (5 if moment["decade"] else 0), at + 1, int(day or 15)) + timedelta(days)
+    if moment["other_day"] and (moved + timedelta(int(moment["other_day"]) - int(day))).month != moved.month:
+        raise ValueError("the days fall into different months")
+    new_year = moved.year // 10 * 10 if moment["decade"] else moved.year
+    is_loose = bool(name and not is_terse) or any(len(field) == 1 for field in (day, month) if field)
+
+    def number(value: int, model: str | None) -> str:
+        return str(value).zfill(2 if (model or "").startswith("0") or not is_loose else 1)
+
+    return {
+        day_group: number(moved.day, day),
+        month_group: number(moved.month, month),
+        "year": f"{new_year:04}"[-len(year) :],
+        "name": match_case(names[moved.month - 1], name) if name else "",
+        "suffix": match_case(ordinal_suffix(moved.day), moment["suffix"] or ""),
+    }

@@ -1,0 +1,59 @@
+"""One try at a surrogate, and the word-by-word replacement that most kinds build on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+import regex
+
+from leakgauge.strategies.surrogates.cast import WORD, Cast
+from leakgauge.strategies.surrogates.guard import compact
+from leakgauge.strategies.surrogates.shapes import keyed_random, match_case, scramble
+from leakgauge.strategies.surrogates.vocabulary import CONNECTIVES, NUMBER_WORDS, RELATED_WORDS
+
+_PIECE = regex.compile(rf"(?P<ordinal>\d{{1,9}})(?i:st|nd|rd|th)\b|(?P<number>\p{{N}}+)|{WORD}", regex.V1)
+_STRICT_ATTEMPTS = 4
+
+
+def ordinal_suffix(number: int) -> str:
+    return "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+
+
+@dataclass(frozen=True, repr=False)
+class Draw:
+    key: bytes
+    cast: Cast
+    attempt: int
+    """Rises while the record's other values rule the surrogate out."""
+
+    def random(self, value: str) -> Random:
+        """The same for a value however it is spaced, punctuated or capitalized."""
+        return keyed_random(self.key, "value", compact(value), self.attempt)
+
+    def pick(self, options: Sequence[str], value: str) -> str:
+        return match_case(self.random(value).choice(options), value)
+
+    def reword(self, value: str, generic: frozenset[str] = frozenset()) -> str:
+        """Replace each number and word. `generic` words stay unless that has failed: "High Court" has no others."""
+        random = self.random(value)
+
+        def replace(piece: regex.Match[str]) -> str:
+            word, lower = piece[0], piece[0].lower()
+            if digits := piece["ordinal"]:
+                number = int(scramble(digits, random))
+                return f"{number}{match_case(ordinal_suffix(number), word)}"
+            if piece["number"]:
+                is_round = len(word) > 1 and not word.strip("0")  # the zeros of 5,000.00
+                return word if is_round and self.attempt < _STRICT_ATTEMPTS else scramble(word, random)
+            if lower in NUMBER_WORDS:
+                return match_case(random.choice(NUMBER_WORDS[lower]), word)
+            if lower in CONNECTIVES and word != value and len(word) + word.islower() > 1:
+                return word
+            if lower in generic:
+                if self.attempt < _STRICT_ATTEMPTS or random.random() < 0.5:
+                    return word
+                if lower in RELATED_WORDS:
+                    return match_case(random.choice(RELATED_WORDS[lower]), word)
+            return scramble(word, random) if len(word) < 3 and word.isascii() else self.cast.stand_in(word)
+
+        return _PIECE.sub(replace, value)

@@ -1,0 +1,84 @@
+"""Faker's names, sorted by what they can stand in for."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+
+import regex
+
+from leakgauge.strategies.surrogates.shapes import script_of
+from leakgauge.text.folding import fold
+from leakgauge.text.vocabulary import EVERYDAY_WORDS
+
+_LOCALES = {
+    "LATIN": ("en_US", "en_GB", "en_NZ"),
+    "CYRILLIC": ("ru_RU",),
+    "GREEK": ("el_GR",),
+    "ARABIC": ("ar_AA",),
+    "HEBREW": ("he_IL",),
+    "ARMENIAN": ("hy_AM",),
+    "GEORGIAN": ("ka_GE",),
+    "THAI": ("th_TH",),
+    "DEVANAGARI": ("hi_IN",),
+    "CJK": ("zh_CN",),
+    "HANGUL": ("ko_KR",),
+}
+# Only to tell given names, and their gender, from surnames.
+_MORE_LATIN_LOCALES = ("en", "en_IN", "es_ES", "fr_FR", "de_DE", "it_IT", "pt_BR", "pl_PL", "tr_TR", "sv_SE")
+_ONE_WORD = regex.compile(r"\p{Han}|\p{Hangul}+|[[\p{L}\p{M}]--\p{Han}]{3,}", regex.V1)
+
+
+@dataclass(frozen=True)
+class _Pools:
+    surnames: tuple[str, ...]
+    by_name: dict[str, tuple[str, ...]]
+
+
+def surnames() -> tuple[str, ...]:
+    return _pools("LATIN").surnames
+
+
+def pool_for(folded_word: str) -> tuple[str, ...]:
+    """Names like this one; none for a script without a list.
+
+    The word alone decides, not its place in a name, or "Vance" would part from "Nora Vance".
+    """
+    script = script_of(folded_word[0])
+    if script not in _LOCALES:
+        return ()
+    pools = _pools(script)
+    return pools.by_name.get(folded_word, pools.surnames)
+
+
+def _listed(locale: str, kind: str) -> set[str]:
+    provider = import_module(f"faker.providers.person.{locale}").Provider
+    return set(filter(_ONE_WORD.fullmatch, getattr(provider, kind)))
+
+
+@cache
+def _pools(script: str) -> _Pools:
+    def pool(names: set[str]) -> tuple[str, ...]:
+        return tuple(sorted(name for name in names if name.lower() not in EVERYDAY_WORDS))
+
+    def union(kind: str) -> set[str]:
+        return set().union(*(_listed(locale, kind) for locale in _LOCALES[script]))
+
+    family = union("last_names")
+    if script == "HANGUL":  # the surname and the given name are written as one word
+        return _Pools(pool({last + first for last in family for first in union("first_names")}), {})
+    if script == "CJK":  # replaced character by character
+        return _Pools(pool(family), {})
+    folded_family = set(map(fold, family))
+    given = {kind: union(kind) for kind in ("first_names_female", "first_names_male")}
+    plain = {kind: pool(names - family) for kind, names in given.items()}
+    # James may be a given name or a surname, so its stand-in has to pass for both.
+    twofold = {kind: pool(names & family) for kind, names in given.items()}
+    by_name: dict[str, tuple[str, ...]] = {}
+    for locale in _LOCALES[script] + (_MORE_LATIN_LOCALES if script == "LATIN" else ()):
+        for kind in given:
+            for name in map(fold, _listed(locale, kind)):
+                if name not in folded_family:
+                    by_name.setdefault(name, plain[kind])
+                elif locale == _LOCALES[script][0]:
+                    by_name.setdefault(name, twofold[kind] if len(twofold[kind]) > 50 else plain[kind])
+    return _Pools(pool(family), {name: names for name, names in by_name.items() if names})

@@ -1,0 +1,66 @@
+"""Phone numbers: fictional ones where a country reserves some, else of the same country and length."""
+
+import re
+from random import Random
+
+import phonenumbers
+
+from leakgauge.strategies.surrogates.draw import Draw
+from leakgauge.strategies.surrogates.shapes import alphanumerics, pour, scramble
+
+_EXTENSION = re.compile(r"(?<=\d)[ ,]{0,2}(?:x|ext\.?|extension|#) ?(?=\d+$)", re.IGNORECASE)
+_AREA_CODES = (
+    *(201, 202, 203, 205, 206, 207, 208, 212, 213, 214, 215, 216, 217, 301, 302, 303, 304, 305, 307, 312, 313, 314),
+    *(401, 402, 404, 405, 406, 408, 410, 412, 414, 415, 501, 502, 503, 504, 505, 512, 513, 515, 601, 602, 603, 605),
+    *(608, 612, 614, 615, 617, 619, 701, 702, 703, 704, 713, 716, 718, 801, 802, 803, 804, 808, 901, 904, 907, 919),
+)
+# Ofcom's numbers for drama, by first digit.
+_BRITISH = {"1": "1632960", "2": "2079460", "3": "3069990", "7": "7700900", "8": "8081570", "9": "9098790"}
+
+
+def phone_number(value: str, draw: Draw) -> str:
+    if extension := _EXTENSION.search(value):
+        number, digits = value[: extension.start()], value[extension.end() :]
+        return phone_number(number, draw) + extension[0] + scramble(digits, draw.random(value))
+    digits = alphanumerics(value)
+    if not (digits.isascii() and digits.isdigit()):
+        return scramble(value, draw.random(value))
+    country, prefix = _prefix(digits, international=value.lstrip("( ").startswith("+"))
+    national = digits[len(prefix) :]
+    random = draw.random(national)
+    return pour(
+        prefix + (_fictional(country, prefix, national, random) or _plausible(country, national, random)), value
+    )
+
+
+def _prefix(digits: str, *, international: bool) -> tuple[int | None, str]:
+    """The country code if there is one, and all that is dialled before the national number."""
+    exit_code = "00" if digits.startswith("00") else ""
+    if international or exit_code:
+        rest = digits[len(exit_code) :]
+        for code in (rest[:1], rest[:2], rest[:3]):
+            if code and code[0] != "0" and int(code) in phonenumbers.COUNTRY_CODE_TO_REGION_CODE:
+                return int(code), exit_code + code + ("0" if rest[len(code) :].startswith("0") else "")
+    if len(digits) == 11 and digits[0] == "1":
+        return 1, "1"
+    return None, "0" if digits.startswith("0") else ""
+
+
+def _fictional(country: int | None, prefix: str, national: str, random: Random) -> str | None:
+    if len(national) in (7, 10) and (country == 1 or not prefix):
+        return f"{random.choice(_AREA_CODES)}55501{random.randrange(100):02}"[-len(national) :]
+    if len(national) == 10 and (country == 44 or prefix == "0") and national[0] in _BRITISH:
+        return f"{_BRITISH[national[0]]}{random.randrange(1000):03}"
+    return None
+
+
+def _plausible(country: int | None, national: str, random: Random) -> str:
+    # The first digit mostly tells a mobile from a landline.
+    kept = national[:1] if len(national) > 6 else ""
+    for _ in range(50):
+        candidate = kept + scramble(national[len(kept) :], random)
+        if not country or not 0 < len(candidate) < 15:
+            break
+        if phonenumbers.is_valid_number(phonenumbers.PhoneNumber(country, int(candidate))):
+            break
+    return candidate

@@ -1,0 +1,80 @@
+"""Addresses, towns, states, countries and coordinates."""
+
+import re
+
+from faker.providers.address.en_US import Provider as Addresses
+
+from leakgauge.strategies.surrogates.draw import Draw
+from leakgauge.strategies.surrogates.name_pools import surnames
+from leakgauge.strategies.surrogates.shapes import match_case, scramble, script_of
+from leakgauge.strategies.surrogates.vocabulary import ORGANIZATION_WORDS, PLACE_WORDS
+
+_COUNTRIES = tuple(name for name in Addresses.countries if re.fullmatch(r"[A-Z][a-z]+( [A-Z][a-z]+)?", name))
+_COUNTRY_CODES = {2: tuple(Addresses.alpha_2_country_codes), 3: tuple(Addresses.alpha_3_country_codes)}
+_KNOWN_COUNTRIES = {name.lower() for name in Addresses.countries} | {
+    *("america", "britain", "england", "great britain", "iran", "russia", "scotland", "south korea", "syria"),
+    *("türkiye", "u.k.", "u.s.", "u.s.a.", "uk", "united states", "us", "usa", "wales"),
+}
+_KNOWN_STATES = {name.lower() for name in Addresses.states}
+_GENERIC = PLACE_WORDS | ORGANIZATION_WORDS  # detectors take clinics and courts for places
+_PART = re.compile(r"[^,;\s](?:[^,;\n]*[^,;\s])?")
+_STATE_AND_ZIP = re.compile(r"(.*?) ?\b([A-Z]{2}) (\d{5}(?:-\d{4})?)")
+_POSTCODE = re.compile(r"(?=.*\d)[A-Z\d]{2,5}(?:[ -]?[A-Z\d]{2,4})?")
+
+
+def location(value: str, draw: Draw) -> str:
+    """Part by part, so that the town of an address gets the surrogate that it gets alone."""
+    return _PART.sub(lambda part: _part(part[0], draw), value)
+
+
+def street_address(value: str, draw: Draw) -> str:
+    return location(value, draw) if _PART.fullmatch(value) is None else draw.reword(value, PLACE_WORDS)
+
+
+def city(value: str, draw: Draw) -> str:
+    if script_of(value[0]) != "LATIN":
+        return draw.reword(value)
+    random = draw.random(value)
+    return match_case(random.choice(surnames()) + random.choice(Addresses.city_suffixes), value)
+
+
+def state(value: str, draw: Draw) -> str:
+    return draw.pick(Addresses.states_abbr if len(value) <= 3 else Addresses.states, value)
+
+
+def country(value: str, draw: Draw) -> str:
+    return draw.pick(_COUNTRY_CODES.get(len(value), _COUNTRIES) if value.isascii() else _COUNTRIES, value)
+
+
+def postcode(value: str, draw: Draw) -> str:
+    return scramble(value, draw.random(value))
+
+
+def coordinates(value: str, draw: Draw) -> str:
+    random = draw.random(value)
+    # In range for a latitude, minutes and seconds; three digits can only be a longitude.
+    ranges = {1: (1, 9), 2: (10, 59), 3: (100, 179)}
+
+    def replace(number: re.Match[str]) -> str:
+        whole, fraction = number[1], number[2] or ""
+        new = str(random.randint(*ranges[len(whole)])) if len(whole) in ranges else scramble(whole, random)
+        return new + scramble(fraction, random)
+
+    if re.search(r"[^\W\d_]{2}", re.sub(r"(?i)\b(?:lat|lon|lng|deg)[a-z]*", "", value)):
+        return draw.reword(value)
+    return re.sub(r"(\d+)(\.\d+)?", replace, value)
+
+
+def _part(part: str, draw: Draw) -> str:
+    lower = part.lower()
+    if lower.removeprefix("the ") in _KNOWN_COUNTRIES:
+        return country(part, draw)
+    if lower in _KNOWN_STATES or part in Addresses.states_abbr:
+        return state(part, draw)
+    if _POSTCODE.fullmatch(part):
+        return postcode(part, draw)
+    if found := _STATE_AND_ZIP.fullmatch(part):
+        return f"{location(found[1], draw)} {state(found[2], draw)} {postcode(found[3], draw)}".lstrip()
+    if re.search(r"\d", part) or _GENERIC.intersection(re.findall(r"\w{2,}", lower)):
+        return draw.reword(part, _GENERIC)
+    return city(part, draw)

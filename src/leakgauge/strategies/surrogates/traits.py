@@ -1,0 +1,49 @@
+"""Demographic facts and amounts."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from faker.providers.job.en_US import Provider as Jobs
+
+from leakgauge.strategies.surrogates import vocabulary
+from leakgauge.strategies.surrogates.draw import Draw
+
+_JOBS = tuple(job for job in Jobs.jobs if re.fullmatch(r"[A-Z][a-z]+( [a-z]+)?", job))
+_LISTS = (
+    *vocabulary.GENDERS,
+    vocabulary.NATIONALITIES,
+    vocabulary.RELIGIONS,
+    vocabulary.POLITICAL_VIEWS,
+    vocabulary.EDUCATION,
+)
+_LIST_OF = {item.lower(): items for items in _LISTS for item in items}
+_ADULT = 18
+
+
+def one_of(options: Sequence[str]) -> Callable[[str, Draw], str]:
+    return lambda value, draw: draw.pick(_LIST_OF.get(value.lower(), options), value)
+
+
+occupation = one_of(_JOBS)
+
+
+def amount(value: str, draw: Draw) -> str:
+    return draw.reword(value, vocabulary.MEASURE_WORDS)
+
+
+def age(value: str, draw: Draw) -> str:
+    """A few years off; a minor stays a minor, and an adult an adult."""
+    found = re.fullmatch(r"(\D*)(\d{1,3})(\D*)", value)
+    if not found:
+        return amount(value, draw)
+    years, reach = int(found[2]), 5 + draw.attempt
+    possible = range(1, _ADULT) if years < _ADULT else range(_ADULT, years + reach)
+    near = [other for other in possible if 0 < abs(other - years) <= reach]
+    return f"{amount(found[1], draw)}{draw.random(found[2]).choice(near)}{amount(found[3], draw)}"
+
+
+def demographic(value: str, draw: Draw) -> str:
+    """The detector did not say which kind, so the value has to."""
+    if re.search(r"\d|\byears?\b", value):
+        return age(value, draw)
+    return one_of(vocabulary.NATIONALITIES if value.istitle() and " " not in value else _JOBS)(value, draw)

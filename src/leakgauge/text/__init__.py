@@ -1,0 +1,1 @@
+"""Decoding, normalizing and searching text, and the words of each language."""

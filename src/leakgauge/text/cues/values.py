@@ -1,0 +1,153 @@
+"""What a value of each kind looks like, once a cue has said where it begins."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from leakgauge.text.name_vocabulary import NO_VALUE, NOT_NAMES, PARTICLES
+from leakgauge.text.shape import LETTER, UPPER, any_of, digits_of
+
+
+@dataclass(frozen=True)
+class Kind:
+    pattern: re.Pattern[str]
+    in_field: Callable[[str], object]
+    """Whether a match is a value, after `key:` or under a heading."""
+    in_prose: Callable[[str], object]
+    """The same in running text, where any word may follow a cue."""
+
+    def end(self, text: str, start: int, stop: int, *, field: bool) -> int | None:
+        match = self.pattern.match(text, start, stop)
+        if not match or match[0].lower().rstrip("):]}") in NO_VALUE or _PLACEHOLDER.match(match[0]):
+            return None
+        return match.end() if (self.in_field if field else self.in_prose)(match[0]) else None
+
+
+_PLACEHOLDER = re.compile(r"(?i)[*x•_.-]+$|\[[a-z_ \d]+\]|<[a-z_ -]+>|\$\{|\$[A-Z_]+$|\{\{|%s$|not |os\.|self\.")
+_NOT_A_CODE = re.compile(
+    r"(?i)\d\d?([-/.])\d\d?\1(?:\d\d){1,2}$|\d{4}-\d\d-\d\d(?:$|t)|\d+\.\d\d?$|\d+(?:st|nd|rd|th|s|mg|ml|kg|yo)$"
+    r"|\d+-(?:year|month|week|day|hour)|covid|(?:19|20)\d\d[-/](?:19|20)?\d\d$"
+)
+_CALL = re.compile(r"[A-Za-z_][\w.]*[(\[](?:[\"')]|$)")
+
+
+def _code(fewest_digits: int, shortest: int) -> Callable[[str], bool]:
+    def fits(value: str) -> bool:
+        size, digits = sum(map(str.isalnum, value)), len(digits_of(value))
+        return (
+            size >= shortest
+            and (digits >= fewest_digits or (digits > 0 and size >= 8))
+            and not _NOT_A_CODE.match(value)
+        )
+
+    return fits
+
+
+def _is_phone(value: str) -> bool:
+    return len(digits_of(value)) >= 6 and not _NOT_A_CODE.match(value)
+
+
+def _is_no_word(value: str) -> bool:
+    return len(value) >= 4 and not re.fullmatch(rf"[(\"']?[{UPPER}]?[^\W\dA-Z_]+(?:[-'/][a-z]+)*\W?|[A-Z-]+\W?", value)
+
+
+def _is_name(value: str) -> bool:
+    return len(value) > 1 and NOT_NAMES.isdisjoint(value.lower().split())
+
+
+def _is_full_name(value: str) -> bool:
+    words = value.split()
+    return len(words) > 1 and _is_name(value) and all(word[0].isupper() or word in PARTICLES for word in words)
+
+
+def _never(_value: str) -> bool:
+    return False
+
+
+_GROUP = r"[A-Za-z0-9]{1,40}+(?:[-/._][A-Za-z0-9]{1,40}+){0,8}+"
+_NAME_WORD = rf"[{LETTER}]{{1,30}}+(?:['-][{LETTER}]{{1,30}}+){{0,2}}+(?:(?<![{LETTER}]{{3}})\.)?(?![\w@]|\.\w\w)"
+# A value ends with its line, its quotes or its cell, or where the next key begins.
+_NEXT_KEY = r"[\w-]{1,24}+ ?[:=]"
+_PARTICLES = rf"(?:{any_of(PARTICLES)} ){{0,2}}"
+_CAPITALIZED = rf"(?=[{UPPER}]){_NAME_WORD}"
+_NAME = re.compile(
+    rf"{_CAPITALIZED}(?:,(?= {_CAPITALIZED}))?(?: (?!{_NEXT_KEY}){_PARTICLES}{_CAPITALIZED}){{0,3}}(?<!,)"
+    rf"|{_NAME_WORD}(?: {_NAME_WORD}){{0,2}}(?=[ \t\r]{{0,40}}(?:$|[\n\"',;|<&]))"
+)
+
+CODE = Kind(
+    re.compile(
+        rf"#?(?:[A-Z]{{1,4}} (?=\d))?{_GROUP}(?: (?:\d{{2,8}}+(?:[-/]\d{{1,8}}+){{0,3}}+|(?=[A-Z]*\d)[A-Z\d]{{2,8}}+)"
+        r"(?![\w:%]|[-/.,]\d| (?:years?|days?|times|months?)\b)){0,6}(?![\w@%]|,\d{3}\b)"
+    ),
+    _code(1, 3),
+    _code(3, 5),
+)
+PLATE = Kind(
+    re.compile(r"(?:[A-Z\d]{1,8}(?:[ ·-][A-Z\d]{1,5}){0,3}|(?=[a-z-]{0,5}\d)[a-z\d-]{3,9})(?!\w)"),
+    _code(1, 3),
+    _code(1, 4),
+)
+PHONE = Kind(re.compile(r"\+?\(?\d(?:[ ()./-]{0,3}\d){4,16}(?: ?(?:x|ext\.?) ?\d{1,6})?(?!\w)"), _is_phone, _is_phone)
+PIN = Kind(re.compile(r"\d{3,8}(?:[ -]\d{3,4})?(?![\w%]|[.,]\d)"), bool, bool)
+POSTCODE = Kind(
+    re.compile(r"(?i)(?:[a-z]{1,2}\d[a-z\d]? ?\d[a-z][a-z\d]|\d{2,6}(?:[ -]\d{2,4}| ?(?-i:[A-Z]{2}))?)(?!\w)"),
+    _code(1, 4),
+    _code(1, 4),
+)
+DATE = Kind(
+    re.compile(
+        r"(?i)(?:\d{1,4}[-/. ]\d\d?[-/. ]\d{1,4}|\d{8}|\d{6}|(?:19|20)\d\d"
+        r"|(?:\d\d?(?:st|nd|rd|th)?[ -][a-z]{3,9}|[a-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?),?[ -]\d{4})(?!\w)"
+    ),
+    bool,
+    bool,
+)
+EXPIRY = Kind(re.compile(r"(?:0[1-9]|1[0-2]) ?/ ?(?:20)?\d\d(?![\w/])"), bool, bool)
+SORT_CODE = Kind(re.compile(r"\d\d[ -]?\d\d[ -]?\d\d\b"), bool, bool)
+AGE = Kind(re.compile(r"(?:1[01]\d|\d\d?)(?![\w%-]|[.,]\d)"), bool, _never)
+DEGREES = Kind(re.compile(r"-?\d{1,3}\.\d{2,15}"), bool, bool)
+PASSWORD = Kind(
+    re.compile(
+        r"""(?<=")[^"\n]{1,128}(?=")|(?<=')[^'\n]{1,128}(?=')|(?<=`)[^`\n]{1,128}(?=`)"""
+        r"""|(?:(?![&;]\w{1,24}=|</)[^\s"]){1,256}(?<![.,;])"""
+    ),
+    lambda value: len(value) > 2 and not _CALL.match(value),
+    lambda value: _is_no_word(value) and not _CALL.match(value),
+)
+TOKEN = Kind(
+    re.compile(r"(?!(?i:bearer|basic|token) )[\w+/~-]{1,2048}+(?:[.:|][\w+/~-]{1,2048}+){0,4}+={0,2}(?![(\[])"),
+    lambda value: len(value) >= 8 and (len(value) >= 20 or digits_of(value)),
+    lambda value: len(value) >= 10 and digits_of(value) and not value.isdigit(),
+)
+USERNAME = Kind(
+    re.compile(rf"@?[\w{LETTER}]{{1,40}}+(?:[.\\#-][\w{LETTER}]{{1,40}}+){{0,4}}+(?![@(\[])"),
+    lambda value: len(value) > 2 and value.lower() not in ("root", "admin", "system", "anonymous", "guest"),
+    lambda value: len(value) > 3 and re.search(r"[^\W\d]\d|\w[._]\w\w|\d[^\W\d]{4}", value),
+)
+SPEAKER = Kind(
+    re.compile(rf"(?:(?<=[=\"'>])|(?=[\w#.]{{0,40}}?(?:[\d_]|\.\w))){USERNAME.pattern.pattern}"),
+    USERNAME.in_field,
+    USERNAME.in_prose,
+)
+"""After `User:` comes what the user said as often as who they are."""
+NAME = Kind(_NAME, _is_name, _never)
+FULL_NAME = Kind(
+    re.compile(rf"(?:{_NAME.pattern})(?=  |\t|[ \t\r]{{0,40}}(?:$|[\n\",;|<(*]|\.(?:\s|$)|{_NEXT_KEY}))"),
+    _is_full_name,
+    _never,
+)
+"""For keys such as `Patient` and `From`, after which anything may come."""
+WORDS = Kind(
+    re.compile(
+        rf"[{LETTER}][\w{LETTER}'&/+-]{{0,30}}+(?:(?:(?<=\b\w\w)\.)? (?!{_NEXT_KEY})[\w{LETTER}'&/+-]{{1,30}}+){{0,5}}"
+        rf"(?=  |\t|[ \t\r]{{0,40}}(?:$|[\n\"',;|<(*}}]|\.(?:\s|$)|{_NEXT_KEY}))"
+    ),
+    bool,
+    _never,
+)
+ADDRESS = Kind(
+    re.compile(rf"(?:(?!,? {_NEXT_KEY}|(?<=\w{{5}})\. |  )[^\n\r\t\"|;<{{}}\[\]@*]){{6,120}}(?<![\s.,'])"),
+    lambda value: " " in value and digits_of(value) and any(map(str.isalpha, value)),
+    _never,
+)

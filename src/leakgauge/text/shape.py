@@ -1,0 +1,121 @@
+"""What a recognizer is, and the kind that most are: a pattern with context words and a checksum."""
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from typing import Protocol
+
+from leakgauge.core.records import Span
+from leakgauge.text.view import Stretch, View
+
+SURE = 0.95
+"""A checksum or an unmistakable form says what the value is."""
+CUED = 0.92
+"""The words just before it say so."""
+CONFIRMED = 0.9
+"""Its form says so, and a word nearby or a list of valid values agrees."""
+LIKELY = 0.7
+"""The form alone says so."""
+POSSIBLE = 0.4
+"""Masked only where the user names the label, or lowers its threshold."""
+ONLY_IN_CONTEXT = 0.0
+
+# Patterns are ASCII, so that a number is found where it touches Chinese or Thai; these add the other alphabets.
+UPPER = "A-ZÀ-ÖØ-ÞĀ-ɏΑ-ΩЀ-Я"
+LOWER = "a-zß-öø-ɏά-ωа-џḀ-ỿ"
+LETTER = UPPER + LOWER
+START = r"(?<!\w)(?<!\d[-.])(?<!\b0,)"
+"""Not inside a word or a longer number. A comma may part the cells of a row."""
+END = r"(?!\w|[-.]\d)"
+
+_CONTEXT_BEFORE = 48
+_CONTEXT_AFTER = 24
+
+
+class Recognizer(Protocol):
+    @property
+    def labels(self) -> Collection[str]:
+        """The labels that it finds well enough for a run to rely on it alone."""
+
+    def find(self, view: View) -> Iterable[Span]: ...
+
+
+@dataclass(frozen=True)
+class Shape:
+    label: str
+    pattern: str
+    """Where it has a group named `value`, only that group is the span."""
+    score: float
+    context: str = ""
+    """Words, any of which near a match confirms it."""
+    check: Callable[[str], object] | None = None
+    digits: int = 0
+    """Pre-check: a match has at least so many digits, and only the text around such numbers is searched."""
+    marks: tuple[str, ...] = ()
+    """Pre-check: a match holds one of these lower-case strings, and only the text around them is searched."""
+    words: str = ""
+    """Pre-check: the text holds one of these words."""
+    reach: int = 0
+    """How far a match may extend from the word that holds its digits or its mark."""
+    dependable: bool = True
+    """False when most values of the label take other forms."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return (self.label,) if self.dependable else ()
+
+    def find(self, view: View) -> Iterable[Span]:
+        if view.most_digits < self.digits or (self._needed and self._needed.isdisjoint(view.words)):
+            return ()
+        spans = []
+        for stretch in self._stretches(view):
+            for match in self._regex.finditer(view.text, *stretch):
+                start, end = match.span("value" if "value" in self._regex.groupindex else 0)
+                score = CONFIRMED if self._context and is_near(self._context, view, start, end) else self.score
+                if score and (self.check is None or self.check(view.text[start:end])):
+                    spans.append(Span(start, end, self.label, score))
+        return spans
+
+    def _stretches(self, view: View) -> list[Stretch]:
+        if not self.marks:
+            return view.around_numbers(self.digits, self.reach) if self.digits else [(0, len(view.text))]
+        if not self._marks.search(view.lower):
+            return []
+        return view.widen(map(re.Match.span, self._marks.finditer(view.lower)), self.reach)
+
+    @cached_property
+    def _marks(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(re.escape, self.marks)))
+
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, re.ASCII)
+
+    @cached_property
+    def _context(self) -> frozenset[str]:
+        return frozenset(self.context.split())
+
+    @cached_property
+    def _needed(self) -> frozenset[str]:
+        return frozenset(self.words.split()) if self.score else self._context
+
+
+def is_near(words: frozenset[str], view: View, start: int, end: int) -> bool:
+    return not words.isdisjoint(view.letters[max(start - _CONTEXT_BEFORE, 0) : end + _CONTEXT_AFTER].split())
+
+
+def any_of(words: str | frozenset[str]) -> str:
+    """A pattern for one of these words, the longest first."""
+    listed = words.split() if isinstance(words, str) else words
+    return f"(?:{'|'.join(sorted(listed, key=lambda word: (-len(word), word)))})"
+
+
+def passes(module: str) -> Callable[[str], bool]:
+    """The check of one python-stdnum module, imported when first needed."""
+    return lambda value: bool(import_module(f"stdnum.{module}").is_valid(" ".join(value.split())))
+
+
+def digits_of(value: str) -> str:
+    return "".join(filter(str.isdigit, value))

@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import pytest
+
+from leakgauge.core.outcomes import Failure
+from leakgauge.results.ranking import rank_outputs
+from leakgauge.results.report.verdict import assess
+from support.reports import clean, failed, finished_run, leaky, unjudged
+from support.scoring import outcome
+
+pytestmark = pytest.mark.usefixtures("own_home")
+FLOOR = {"min_coverage": 0.9}
+
+
+@pytest.mark.parametrize(
+    ("second", "gates", "tone", "headline"),
+    [
+        (clean(1), FLOOR, "passed", "Passed 1 of 1 gate"),
+        (leaky(1), FLOOR | {"max_unjudged": 0}, "failed", "Failed 1 of 2 gates"),
+        (clean(1), None, "neutral", "No verdict: no gate was set"),
+        (clean(1), {"baseline": "last"}, "neutral", "No verdict: no gate could be checked"),
+        (clean(1), FLOOR | {"baseline": "last"}, "doubtful", "Passed 1 of 2 gates, with reservations"),
+    ],
+)
+def test_the_headline_follows_the_gates(second, gates, tone, headline):
+    standing = assess(finished_run([clean(), second], gates).metrics)
+    assert (standing.tone, standing.headline) == (tone, headline)
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        failed(1),
+        unjudged(1),
+        replace(clean(1), needs_human_review=True),
+        replace(clean(1), failures=(Failure(1, "validity", "timed out"),)),
+    ],
+)
+def test_a_record_that_fell_short_keeps_passed_gates_from_looking_clean(second):
+    metrics = finished_run([clean(), second], FLOOR).metrics
+    assert metrics["gates"]["passed"]
+    assert assess(metrics).tone == "doubtful"
+    assert assess(metrics).headline.startswith("Incomplete")
+
+
+def test_null_coverage_never_looks_clean():
+    standing = assess(finished_run([outcome("Hello", seen=[])], {"max_unjudged": 0}).metrics)
+    assert standing.tone == "doubtful"
+    assert "undefined" in standing.doubts[0]
+
+
+def test_a_warning_is_a_reservation():
+    standing = assess(finished_run([clean()], FLOOR).metrics | {"warnings": ["annotate keeps the values"]})
+    assert (standing.tone, standing.doubts) == ("doubtful", ["annotate keeps the values"])
+
+
+def test_one_incomplete_output_is_named_in_the_verdict_of_an_audit():
+    outputs = {"good": finished_run([clean()], FLOOR), "bad": finished_run([clean(), failed(1)], FLOOR)}
+    standing = assess({"warnings": []} | rank_outputs({name: run.metrics for name, run in outputs.items()}))
+    assert (standing.tone, standing.doubts) == ("doubtful", ["bad: 1 record failed, with no output."])

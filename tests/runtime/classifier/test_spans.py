@@ -1,0 +1,53 @@
+import re
+
+import numpy as np
+import pytest
+
+from leakgauge.runtime.classifier.spans import SpanBuilder
+from leakgauge.runtime.classifier.tags import TagSet
+from leakgauge.runtime.classifier.words import Window, Word
+
+TAGS = TagSet(["O", "B-PER", "I-PER", "B-city", "I-city", "B-state", "I-state"])
+
+
+def spans(text, *opinions, threshold=0.5):
+    """An opinion is a tag, or each tag's probability."""
+    words = [Word(*match.span(), (1,), 0, 0) for match in re.finditer(r"\w+|\S", text)]
+    rows = [{opinion: 1} if isinstance(opinion, str) else opinion for opinion in opinions]
+    logits = np.log(np.array([[row.get(tag, 1e-9) for tag in TAGS.names] for row in rows], np.float32))
+    builder = SpanBuilder(text, TAGS, threshold)
+    builder.add(Window([], [], words, []), logits)
+    return [(text[span.start : span.end], span.label) for span in builder.finish()]
+
+
+def test_an_opening_tag_parts_neighbours_of_one_label():
+    assert spans("Ann Lee Bo", "B-PER", "I-PER", "B-PER") == [("Ann Lee", "person"), ("Bo", "person")]
+
+
+def test_a_continuation_without_an_opening_is_still_masked():
+    assert spans("to Ann Rome", "O", "I-PER", "I-city") == [("Ann", "person"), ("Rome", "city")]
+
+
+def test_the_threshold_applies_to_all_labels_together():
+    unsure = {"O": 0.6, "B-PER": 0.25, "B-city": 0.15}
+    assert spans("Ann", unsure, threshold=0.5) == []
+    assert spans("Ann", unsure, threshold=0.35) == [("Ann", "person")]
+
+
+def test_a_vote_split_among_siblings_beats_a_single_stranger():
+    assert spans("York", {"B-PER": 0.4, "B-city": 0.35, "B-state": 0.25}) == [("York", "city")]
+
+
+def test_punctuation_alone_is_no_span():
+    assert spans("a , b", "O", "B-PER", "O") == []
+
+
+def test_an_output_that_is_not_a_number_never_reads_as_clean():
+    with pytest.raises(FloatingPointError):
+        spans("Ann", {"O": np.nan})
+
+
+def test_other_tagging_schemes_and_label_names_are_understood():
+    assert TagSet(["O", "S-PER", "L_LOC", "EMAIL_ADDRESS", "B-Ship Name"]).labels == (
+        *("email", "location", "person", "ship_name"),
+    )

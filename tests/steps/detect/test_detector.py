@@ -1,0 +1,99 @@
+import json
+import runpy
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from leakgauge.config.detection import DetectorSettings
+from leakgauge.steps.detect import build_detector
+from support.detection import remarked
+
+PIECES = [
+    *" \n\t|,:=\"'-.@#1(\\\u0301\u200b\ud800İ王",
+    "Nora",
+    "Mr ",
+    "name",
+    "password",
+    "id",
+    "461-73-8052",
+    "a@b.org",
+]
+TEXTS = st.lists(st.sampled_from([*PIECES, "%40", "\\n", "&amp;", "5 May", "http://"]), max_size=25).map("".join)
+
+
+@pytest.fixture(scope="module")
+def detector():
+    return build_detector(DetectorSettings())
+
+
+def read(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
+
+
+@pytest.mark.parametrize("settings", [{}, {"detector": "rules"}, {"labels": "first_name,ssn"}])
+@given(text=TEXTS)
+def test_spans_are_sorted_disjoint_and_in_scope(settings, text):
+    settings = DetectorSettings(**settings)
+    [spans] = build_detector(settings).detect([text])
+    assert all(0 <= span.start < span.end <= len(text) and settings.scope.admits(span.label) for span in spans)
+    assert all(one.end <= other.start for one, other in pairwise(spans))
+
+
+@pytest.mark.parametrize(
+    ("settings", "marked"),
+    [
+        ({}, "Please ask «person:Nora Vance» at «email:nv@example.com»."),
+        ({"labels": "first_name"}, "Please ask «first_name:Nora» Vance at nv@example.com."),
+        ({"allow": ["nora vance"]}, "Please ask Nora Vance at «email:nv@example.com»."),
+        ({"thresholds": {"person": 1}}, "Please ask Nora Vance at «email:nv@example.com»."),
+    ],
+)
+def test_the_model_and_the_rules_work_together(settings, marked):
+    assert remarked(marked, detector="default", **settings) == marked
+
+
+def test_a_result_depends_neither_on_batch_mates_nor_on_threads(detector):
+    texts = ["Nora Vance rang from Leeds.", "", "vance is no name to the next record", "SSN 461-73-8052 " * 40]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda text: detector.detect([text])[0], texts)) == detector.detect(texts)
+
+
+def test_the_model_adds_labels_and_a_revision(detector):
+    rules = build_detector(DetectorSettings(detector="rules"))
+    assert {*rules.labels, "organization"} <= set(detector.labels)
+    assert detector.revision != rules.revision
+
+
+def test_the_reported_kinds_of_fault_are_absent(detector, shared):
+    cases = read(shared / "cases" / "detection.jsonl")
+    failed = []
+    for case, spans in zip(cases, detector.detect([case["text"] for case in cases]), strict=True):
+        text = case["text"]
+        for span in reversed(spans):
+            text = f"{text[: span.start]}[]{text[span.end :]}"
+        if any(value in text for value in case["hide"]) or not all(value in text for value in case["keep"]):
+            failed.append(case["id"])
+    assert len(failed) <= 2, failed
+
+
+@pytest.mark.parametrize(
+    ("name", "only", "hidden", "precision"),
+    [
+        ("tab_dev", None, 0.93, 0.88),
+        ("asq_dev", None, 0.99, 0.97),
+        ("kiji_dev", None, 0.98, 0.97),
+        ("wnut_dev", "person", 0.85, 0),
+    ],
+)
+def test_quality_holds_its_floor(detector, shared, name, only, hidden, precision):
+    gold = read(shared / "corpora" / f"{name}.jsonl")
+    predicted = [
+        {"id": record["id"], "spans": [{"start": span.start, "end": span.end} for span in spans]}
+        for record, spans in zip(gold, detector.detect([record["text"] for record in gold]), strict=True)
+    ]
+    figures = runpy.run_path(str(shared / "measure.py"))["measure"](gold, predicted, only)
+    assert figures["hidden"] >= hidden
+    assert figures["precision"] >= precision
