@@ -1,7 +1,7 @@
 import pytest
 
 from leakgauge.config.input import InputSettings
-from leakgauge.io import open_source
+from leakgauge.io.source import open_source
 
 
 @pytest.fixture

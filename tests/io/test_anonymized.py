@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 
 from leakgauge.config.input import InputSettings
 from leakgauge.core.records import Record
-from leakgauge.io import Layout, open_source
 from leakgauge.io.anonymized import write_anonymized
+from leakgauge.io.source import open_source
+from leakgauge.io.tables.layout import Layout
 from support.tables import parquet, workbook
 
 HEADER = ["Id", "Subject", "Body", "tier", "email"]

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.io import open_source, read_predictions
 from leakgauge.io.anonymized import write_anonymized
+from leakgauge.io.labelled import read_predictions
+from leakgauge.io.source import open_source
 from support.tables import parquet, with_sheet_xml, workbook
 
 ROW = {"id": 1, "text": "Hi Nora Quill", "spans": [{"start": 3, "end": 7, "label": "PER", "value": "Nora"}]}

@@ -5,8 +5,9 @@ import pytest
 from leakgauge.config.input import InputSettings
 from leakgauge.core.records import GoldSpan, Span
 from leakgauge.errors import InputError
-from leakgauge.io import open_source, read_gold, read_predictions
 from leakgauge.io.formats.conll import is_conll, read_sentences
+from leakgauge.io.labelled import read_gold, read_predictions
+from leakgauge.io.source import open_source
 
 TEXT = "Hi Nora Quill"
 SPAN = {"start": 3, "end": 13, "label": "PER"}

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge.errors import InputError
-from leakgauge.io.formats import json_stream
+from leakgauge.io.formats.json import stream as json_stream
 
 PAIRS = [("007", 'Zoë said "[{,"\n\\'), ("2", "None"), ("2", "")]
 ITEMS = [{"id": name, "text": text} for name, text in PAIRS]

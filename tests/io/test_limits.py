@@ -7,8 +7,8 @@ import pytest
 from leakgauge.config.input import InputSettings
 from leakgauge.core import limits
 from leakgauge.errors import InputError
-from leakgauge.io import open_source
-from leakgauge.io.formats.cells import split_rows
+from leakgauge.io.formats.delimited.cells import split_rows
+from leakgauge.io.source import open_source
 from support.tables import parquet, with_sheet_xml, workbook
 
 SHAPES = {

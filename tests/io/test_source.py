@@ -7,7 +7,9 @@ import pytest
 from leakgauge.config.input import InputSettings
 from leakgauge.core.labels import LABELS
 from leakgauge.errors import InputError
-from leakgauge.io import open_source, read_gold, records_from
+from leakgauge.io.labelled import read_gold
+from leakgauge.io.memory import records_from
+from leakgauge.io.source import open_source
 from leakgauge.sample import SAMPLE
 
 DEFAULTS = InputSettings()
@@ -147,6 +149,6 @@ def test_the_sample_is_labelled_with_our_own_labels():
 
 
 def test_importing_the_readers_and_writers_loads_no_heavy_library():
-    code = "import sys, leakgauge.load, leakgauge.publish.anonymized, leakgauge.config.files; print(*sys.modules)"
+    code = "import sys, leakgauge.io.source, leakgauge.io.anonymized, leakgauge.config.files; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pandas", "pyarrow", "openpyxl", "numpy", "charset_normalizer", "prefect"} & set(loaded)

@@ -11,9 +11,10 @@ from leakgauge.cli.restore import restore
 from leakgauge.config.input import InputSettings
 from leakgauge.core.records import Record
 from leakgauge.errors import InputError, SettingsError
-from leakgauge.io import Layout, open_source
 from leakgauge.io.anonymized import write_anonymized
 from leakgauge.io.key import key_from_secret
+from leakgauge.io.source import open_source
+from leakgauge.io.tables.layout import Layout
 from support.replacing import KEY, OTHER_KEY, anonymized, compose, restore_text
 from support.tables import parquet
 

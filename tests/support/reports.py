@@ -2,8 +2,9 @@
 
 from leakgauge.config.gates import GateSettings
 from leakgauge.core.outcomes import Failure
+from leakgauge.io.tables.values import json_line
 from leakgauge.results.gates import check_gates
-from leakgauge.results.lines import describe_outcome, json_line
+from leakgauge.results.lines import describe_outcome
 from leakgauge.results.publish.failures import FailureLog
 from leakgauge.results.report.page import write_report
 from leakgauge.results.report.private import write_private_reports

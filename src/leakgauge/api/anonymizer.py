@@ -13,7 +13,7 @@ from leakgauge.config.files import validate_settings
 from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
 from leakgauge.core.records import Record, Span
 from leakgauge.errors import RecordError
-from leakgauge.io import records_from
+from leakgauge.io.memory import records_from
 from leakgauge.results.summary import share
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.connections import disconnect

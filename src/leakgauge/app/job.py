@@ -11,8 +11,8 @@ from leakgauge.app.preflight import check_settings
 from leakgauge.config.input import InputSettings
 from leakgauge.config.run import RunSettings
 from leakgauge.errors import InputError, SettingsError
-from leakgauge.io import Source, open_source
 from leakgauge.io.run_folder import check_run_folder
+from leakgauge.io.source import Source, open_source
 from leakgauge.io.storage.hashing import digest, digest_files
 from leakgauge.results.gates import check_baseline
 from leakgauge.runtime.context import Context

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from leakgauge.errors import InputError, describe
-from leakgauge.io.anonymized import WRITERS
-from leakgauge.io.anonymized.reading import read_anonymized
+from leakgauge.io.formats import write_table
+from leakgauge.io.read_back import read_anonymized
 from leakgauge.io.storage.files import private_folder
 from leakgauge.strategies.tokens import TOKEN, TokenCipher, TokenError
 
@@ -32,7 +32,7 @@ def restore_file(path: Path, out: Path, key: bytes, delimiter: str | None = None
         _check_target(path, out)
         with tempfile.TemporaryDirectory(dir=private_folder(out.absolute().parent), prefix=".restore-") as folder:
             draft = Path(folder) / out.name
-            WRITERS[layout.format](draft, layout, _restore_rows(rows, TokenCipher(key), result))
+            write_table(draft, layout, _restore_rows(rows, TokenCipher(key), result))
             if not result.restored:
                 reason = next(iter(result.failures.values()), "It holds no token of the encrypt strategy.")
                 raise InputError(f"Nothing in {path} could be restored. {reason}")

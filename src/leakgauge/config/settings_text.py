@@ -1,4 +1,8 @@
-"""Parses YAML or JSON settings without YAML's guesses: `no`, `007` and `None` may be names."""
+"""Parses YAML or JSON settings without YAML's guesses: `no`, `007` and `None` may be names.
+
+PyYAML parses, and the values are built here from its events: its loader and ruamel.yaml's set no limit on aliases or
+nesting, cannot keep only a list's items as text, and either drop a repeated key or quote its values in the error.
+"""
 
 import json
 import re
@@ -10,7 +14,7 @@ import yaml
 from leakgauge.core import limits
 
 _MAX_VALUES = 1_000_000
-_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_KEYWORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -18,14 +22,14 @@ class SettingsTextError(Exception):
     """Takes the end of a sentence that starts with the file's name."""
 
 
-def parse_settings(text: str, respell: Callable[[str], str]) -> dict[str, Any]:
-    """`respell` is applied to the top-level keys."""
+def parse_settings(text: str, normalize_key: Callable[[str], str]) -> dict[str, Any]:
+    """`normalize_key` is applied to the top-level keys."""
     text = re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
     text = re.sub(r"(?m)^```\w* *$", "", text)  # pasted with the fence around it
     uncommented = re.sub(r"(?m)^[ \t]*//.*", "", text)
     text = _json_as_yaml(uncommented) if uncommented.lstrip().startswith("{") else _without_tabs(text)
     try:
-        values = _Builder(yaml.parse(text, _LOADER), respell).document()
+        values = _ValueBuilder(yaml.parse(text, _LOADER), normalize_key).document()
     except yaml.YAMLError as error:
         problem = _syntax_problem(error, text)
     else:
@@ -67,28 +71,28 @@ def _syntax_problem(error: yaml.YAMLError, text: str) -> str:
     return f"{f', line {mark.line + 1},' if mark else ''} is not valid YAML or JSON; {advice}"
 
 
-def _fault(event: Any, problem: str) -> SettingsTextError:
+def _error_at(event: Any, problem: str) -> SettingsTextError:
     return SettingsTextError(f", line {event.start_mark.line + 1}, {problem}")
 
 
-def _scalar(event: Any) -> object:
+def _scalar_value(event: Any) -> object:
     """A number only where it would be written back the same, so that a text field loses nothing."""
     text: str = event.value
     if event.style or event.tag:
         return text
-    if text in _WORDS:
-        return _WORDS[text]
+    if text in _KEYWORDS:
+        return _KEYWORDS[text]
     if re.fullmatch(r"0|-?[1-9]\d{0,17}", text, re.ASCII):
         return int(text)
     return float(text) if re.fullmatch(r"-?\d+\.\d+", text) and str(float(text)) == text else text
 
 
-class _Builder:
+class _ValueBuilder:
     """Builds values from the parser's events, counting what each alias stands for."""
 
-    def __init__(self, events: Iterator[Any], respell: Callable[[str], str]) -> None:
+    def __init__(self, events: Iterator[Any], normalize_key: Callable[[str], str]) -> None:
         self._events = events
-        self._respell = respell
+        self._normalize_key = normalize_key
         self._anchors: dict[str, tuple[object, int]] = {}
         self._count = 0
 
@@ -97,21 +101,21 @@ class _Builder:
         for event in self._events:
             if isinstance(event, yaml.NodeEvent) and (found := self._value(event, 0)) is not None:
                 if values is not None:
-                    raise _fault(event, "starts a second document")
+                    raise _error_at(event, "starts a second document")
                 values = found
         return values
 
     def _value(self, event: Any, depth: int, *, as_text: bool = False) -> object:
         before = self._count
         if depth > limits.NESTING:
-            raise _fault(event, f"is nested deeper than the limit of {limits.NESTING} levels")
+            raise _error_at(event, f"is nested deeper than the limit of {limits.NESTING} levels")
         if isinstance(event, yaml.AliasEvent):
-            return self._aliased(event)
+            return self._resolve_alias(event)
         if event.tag not in (None, "!", "tag:yaml.org,2002:str"):
-            raise _fault(event, "has a YAML tag; put quotes around a value that starts with an exclamation mark")
+            raise _error_at(event, "has a YAML tag; put quotes around a value that starts with an exclamation mark")
         value: object
         if isinstance(event, yaml.ScalarEvent):
-            value = event.value if as_text else _scalar(event)
+            value = event.value if as_text else _scalar_value(event)
         elif isinstance(event, yaml.SequenceStartEvent):
             items = (self._value(item, depth + 1, as_text=True) for item in self._children())
             value = [item for item in items if item != ""]
@@ -122,13 +126,13 @@ class _Builder:
             self._anchors[event.anchor] = (value, self._count - before)
         return value
 
-    def _aliased(self, event: Any) -> object:
+    def _resolve_alias(self, event: Any) -> object:
         if event.anchor not in self._anchors:
-            raise _fault(event, "has an alias that is not defined; put quotes around a value that starts with *")
+            raise _error_at(event, "has an alias that is not defined; put quotes around a value that starts with *")
         value, size = self._anchors[event.anchor]
         self._count += size
         if self._count > _MAX_VALUES:
-            raise _fault(event, f"has aliases that expand to more than the limit of {_MAX_VALUES:,} values")
+            raise _error_at(event, f"has aliases that expand to more than the limit of {_MAX_VALUES:,} values")
         return value
 
     def _mapping(self, depth: int) -> dict[str, object]:
@@ -137,15 +141,15 @@ class _Builder:
         for event in self._children():
             key = self._value(event, depth + 1, as_text=True)
             if not isinstance(key, str):
-                raise _fault(event, "has a key that is not text; put quotes around a value that starts with a brace")
+                raise _error_at(event, "has a key that is not text; put quotes around a value that starts with a brace")
             value = self._value(next(self._events), depth + 1)
             if key == "<<":
                 for base in value if isinstance(value, list) else [value]:
                     merged = (base if isinstance(base, dict) else {}) | merged
                 continue
-            key = key if depth else self._respell(key)
+            key = key if depth else self._normalize_key(key)
             if key in own:
-                raise _fault(event, "repeats a key")
+                raise _error_at(event, "repeats a key")
             own[key] = value
         return merged | own
 

@@ -1,8 +1,18 @@
-"""Turns the files that people have into records."""
+"""Reads the files that people have, and writes what leakgauge keeps.
 
-from leakgauge.io.labelled import read_gold, read_predictions
-from leakgauge.io.layout import Layout
-from leakgauge.io.memory import records_from
-from leakgauge.io.source import Source, open_source
+Start here:
+    source      a file, a folder or a pattern as a stream of records
+    memory      the same for a DataFrame or a list of strings
+    labelled    gold and predicted spans
+    anonymized  writes the anonymized file; `read_back` reads it again for `restore`
+    run_folder  a run's output folder
+    key         the user's key
 
-__all__ = ["Layout", "Source", "open_source", "read_gold", "read_predictions", "records_from"]
+They are built on these, each of which imports only those below it:
+    records/    picks a table's columns, and turns its rows into records
+    formats/    each file format's reader beside its writer
+    gold/       each tool's way of writing spans
+    tables/     what all formats share: rows, column names and cell values
+    paths       finds the files of a folder or a pattern
+    storage/    the cache, digests and owner-only files
+"""

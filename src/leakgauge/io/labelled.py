@@ -8,11 +8,12 @@ from pathlib import Path
 
 from leakgauge.config.input import InputSettings
 from leakgauge.core.records import Record, Span
-from leakgauge.io import gold, names
+from leakgauge.io import gold
 from leakgauge.io.formats import open_tables
-from leakgauge.io.rows import identify
+from leakgauge.io.records.rows import row_id
 from leakgauge.io.source import open_source
-from leakgauge.io.table import Row, RowError
+from leakgauge.io.tables import names
+from leakgauge.io.tables.table import Row, RowError
 from leakgauge.text.encodings import without_surrogates
 
 logger = logging.getLogger(__name__)
@@ -46,10 +47,10 @@ def read_predictions(path: str | Path, settings: InputSettings) -> Iterator[Pred
 
     def read(number: int, row: Row) -> Prediction:
         id_column, text_column = (names.first_present(row.cells, wanted) for wanted in (id_columns, text_columns))
-        name = identify(row, id_column, number) if id_column else None
+        name = row_id(row, id_column, number) if id_column else None
         text = names.cell(row.cells, text_column) if text_column else None
         try:
-            spans = None if row.problem else gold.predictions_in(row.cells)
+            spans = None if row.problem else gold.read_predicted_spans(row.cells)
         except RowError:
             return Prediction(number, name)
         return Prediction(number, name, spans, without_surrogates(text) if isinstance(text, str) else "")

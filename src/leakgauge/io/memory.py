@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from leakgauge.config.input import InputSettings
 from leakgauge.core.records import Record
 from leakgauge.errors import InputError
-from leakgauge.io.columns import choose_columns
-from leakgauge.io.formats import known_suffix
-from leakgauge.io.rows import to_records
+from leakgauge.io.formats import has_known_suffix
+from leakgauge.io.records.columns import choose_columns
+from leakgauge.io.records.rows import to_records
 from leakgauge.io.source import open_source
-from leakgauge.io.table import Row, Table
+from leakgauge.io.tables.table import Row, Table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -35,7 +35,7 @@ def records_from(
 def _may_be_a_path(given: str) -> bool:
     """A text that was passed by mistake must not be quoted as a missing file."""
     path = os.path.expanduser(given[:4096].replace("\0", " "))  # noqa: PTH111 (Path.expanduser raises on "~5 people")
-    if os.path.exists(path) or (known_suffix(given) and len(given.split()) == 1):  # noqa: PTH110 (raises on long names)
+    if os.path.exists(path) or (has_known_suffix(given) and len(given.split()) == 1):  # noqa: PTH110 (raises on long names)
         return True
     return any(glob.iglob(path, recursive=True))  # noqa: PTH207
 
@@ -48,24 +48,24 @@ def _table(data: Any, settings: InputSettings) -> Table:
 
         def rows() -> Iterator[Row]:
             for number, cells in enumerate(frame.itertuples(index=False, name=None), 1):
-                yield Row(f"Row {number}", dict(zip(columns, map(_plain, cells), strict=True)))
+                yield Row(f"Row {number}", dict(zip(columns, map(_python_value, cells), strict=True)))
 
         return Table(rows, "jsonl", columns)
     if not isinstance(data, Iterable) or isinstance(data, bytes | Mapping):
         raise InputError("The data must be a path, a DataFrame or a list of strings.")
     column = settings.text_column[0] if settings.text_column else "text"
-    items = [_row(f"Item {number}", _plain(item), column) for number, item in enumerate(data, 1)]
+    items = [_row(f"Item {number}", _python_value(item), column) for number, item in enumerate(data, 1)]
     return Table(lambda: iter(items), "jsonl")
 
 
 def _row(place: str, item: object, column: str) -> Row:
     if isinstance(item, Mapping):
-        return Row(place, {str(key): _plain(value) for key, value in item.items()})
+        return Row(place, {str(key): _python_value(value) for key, value in item.items()})
     is_text = isinstance(item, str | bytes | int | float | None)
     return Row(place, {column: item}) if is_text else Row(place, problem="is not a string")
 
 
-def _plain(value: object) -> object:
+def _python_value(value: object) -> object:
     """Without the scalars, arrays and missing values of NumPy and pandas."""
     pandas = sys.modules.get("pandas")
     if pandas and (value is pandas.NA or value is pandas.NaT):

@@ -7,17 +7,18 @@ from pathlib import Path
 from leakgauge.config.input import InputSettings
 from leakgauge.core.records import Record
 from leakgauge.errors import InputError
-from leakgauge.io import gold, names
-from leakgauge.io.columns import Columns, choose_columns
+from leakgauge.io import gold
 from leakgauge.io.formats import open_tables
-from leakgauge.io.layout import Layout
-from leakgauge.io.rows import to_records
-from leakgauge.io.table import Row, Table
+from leakgauge.io.records.columns import Columns, choose_columns
+from leakgauge.io.records.rows import to_records
+from leakgauge.io.tables import names
+from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.io.tables.table import Row, Table
 from leakgauge.text.files import InputFile
 
 
 @dataclass(frozen=True)
-class _Part:
+class _OpenFile:
     file: InputFile
     table: Table
     columns: Columns
@@ -28,7 +29,7 @@ class Source:
     files: list[Path] = field(repr=False)
     """Every file that the records depend on."""
     layout: Layout
-    _parts: list[_Part] = field(repr=False)
+    _parts: list[_OpenFile] = field(repr=False)
 
     def records(self, *, strict_gold: bool = False) -> Iterator[Record]:
         """Streams from the start each time. Rows are numbered on from one file to the next."""
@@ -55,7 +56,7 @@ def open_source(path: str | Path, settings: InputSettings, also: Sequence[str] =
     """Raises InputError for whatever can be known before the records are read."""
     tables = open_tables(path, settings)
     parts = [
-        _Part(file, table, columns)
+        _OpenFile(file, table, columns)
         for file, table in tables
         if (columns := choose_columns(table, file.name, settings, also))
     ]
@@ -68,13 +69,13 @@ def open_source(path: str | Path, settings: InputSettings, also: Sequence[str] =
     return Source(files, _layout(parts[0], settings), parts)
 
 
-def _layout(part: _Part, settings: InputSettings) -> Layout:
+def _layout(part: _OpenFile, settings: InputSettings) -> Layout:
     file, table, columns = part.file, part.table, part.columns
-    output = "texts" if table.output == "text" and file.root else table.output
+    output = FOLDER_OF_TEXTS if table.output == "text" and file.root else table.output
     return Layout(
         format=output,
         suffix=_suffix(output, file),
-        id_column=columns.id or _unused("id", (*columns.texts, *columns.keep)),
+        id_column=columns.id or _unused_name("id", (*columns.texts, *columns.keep)),
         text_columns=columns.texts,
         keep=columns.keep,
         delimiter=table.delimiter,
@@ -87,11 +88,11 @@ def _layout(part: _Part, settings: InputSettings) -> Layout:
 
 
 def _suffix(output: str, file: InputFile) -> str:
-    if output == "texts":
+    if output == FOLDER_OF_TEXTS:
         return ""
     suffix = ".txt" if output == "text" else f".{output}"
     return f"{suffix}.gz" if output not in ("xlsx", "parquet") and file.compressed else suffix
 
 
-def _unused(name: str, taken: Sequence[str]) -> str:
-    return _unused(f"row_{name}", taken) if names.matches(taken, name) else name
+def _unused_name(name: str, taken: Sequence[str]) -> str:
+    return _unused_name(f"row_{name}", taken) if names.matches(taken, name) else name

@@ -1,15 +1,10 @@
 """A record's result as JSON: a line of `records.jsonl`, and a row of the Python API's frame."""
 
-import json
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from leakgauge.core.outcomes import Finding, Outcome
 from leakgauge.core.records import Span
-
-# JSON allows these raw, but a terminal obeys the first, and some readers end a line at the others.
-_UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def describe_outcome(outcome: Outcome, *, with_validity: bool) -> dict[str, Any]:
@@ -40,10 +35,6 @@ def describe_spans(text: str, spans: Iterable[Span]) -> list[dict[str, Any]]:
         | {"score": round(one.score, 4)}
         for one in spans
     ]
-
-
-def json_line(value: object) -> str:
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False)) + "\n"
 
 
 def _describe_leak(leak: Finding) -> dict[str, Any]:

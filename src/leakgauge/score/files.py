@@ -11,8 +11,8 @@ from leakgauge.core.labels import Scope, canonical
 from leakgauge.core.outcomes import Outcome
 from leakgauge.io.run_folder import ERRORS, METRICS, PRIVATE, check_run_folder, run_folder
 from leakgauge.io.storage.files import atomic_path
+from leakgauge.io.tables.values import json_line
 from leakgauge.results.figures.summary import summarize
-from leakgauge.results.lines import json_line
 from leakgauge.score.pairing import Pairing, pair_files
 from leakgauge.steps.score.counts import count_outcomes
 from leakgauge.steps.score.examples import error_examples

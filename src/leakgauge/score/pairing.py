@@ -11,9 +11,9 @@ from leakgauge.core.outcomes import Outcome
 from leakgauge.core.records import Record, Span
 from leakgauge.core.tagging import read_leniently
 from leakgauge.errors import InputError
-from leakgauge.io import open_source
 from leakgauge.io.formats.conll import Sentence, is_conll, read_sentences
 from leakgauge.io.labelled import Prediction, read_predictions
+from leakgauge.io.source import open_source
 from leakgauge.score import tags
 
 

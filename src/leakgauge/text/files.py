@@ -39,7 +39,7 @@ class InputFile:
 
     @cached_property
     def compressed(self) -> bool:
-        with self._guarded(), self.path.open("rb") as stream:
+        with self._as_input_errors(), self.path.open("rb") as stream:
             return stream.read(2) == b"\x1f\x8b"
 
     @cached_property
@@ -51,12 +51,12 @@ class InputFile:
 
     @contextmanager
     def open_bytes(self) -> Iterator[IO[bytes]]:
-        with self._guarded(), gzip.open(self.path) if self.compressed else self.path.open("rb") as stream:
+        with self._as_input_errors(), gzip.open(self.path) if self.compressed else self.path.open("rb") as stream:
             yield cast("IO[bytes]", stream)
 
     @contextmanager
     def open_seekable(self) -> Iterator[IO[bytes]]:
-        """For formats that are read from the end. They are compressed inside, so gzip around them is small."""
+        """For formats that are read from the end. A gzipped one is unpacked into memory."""
         with self.open_bytes() as stream:
             yield io.BytesIO(b"".join(self._chunks())) if self.compressed else stream
 
@@ -94,7 +94,7 @@ class InputFile:
                 yield chunk
 
     @contextmanager
-    def _guarded(self) -> Iterator[None]:
+    def _as_input_errors(self) -> Iterator[None]:
         try:
             yield
         except (gzip.BadGzipFile, zlib.error, EOFError):

@@ -9,7 +9,7 @@ from leakgauge.config.training import Corpus, TrainSettings
 from leakgauge.core.labels import TREE, canonical
 from leakgauge.core.records import GoldSpan, Record
 from leakgauge.errors import InputError
-from leakgauge.io import read_gold
+from leakgauge.io.labelled import read_gold
 from leakgauge.train.generate.grammar import read_grammar
 from leakgauge.train.pieces import OUTSIDE, Example, Piece, text_of
 

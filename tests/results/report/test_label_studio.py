@@ -1,7 +1,7 @@
 import json
 from xml.etree import ElementTree
 
-from leakgauge.io import read_gold
+from leakgauge.io.labelled import read_gold
 from support.reports import NORA, failed, write_reports
 from support.scoring import outcome
 

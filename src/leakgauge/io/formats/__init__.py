@@ -1,14 +1,16 @@
 """The file formats, and how a file is matched to one."""
 
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.io.formats import brat, conll, delimited, json_values, parquet, text, xlsx
+from leakgauge.io.formats import brat, conll, delimited, json, parquet, text, xlsx
 from leakgauge.io.paths import find_files
-from leakgauge.io.table import Format, Table
+from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.io.tables.table import Format, Table
 from leakgauge.text.files import InputFile
 
 # Where a file's name does not settle its format, the first of these to recognize it reads it.
@@ -16,8 +18,8 @@ FORMATS = [
     parquet.PARQUET,
     xlsx.XLSX,
     brat.BRAT,
-    json_values.JSON_LINES,
-    json_values.JSON,
+    json.JSON_LINES,
+    json.JSON,
     conll.CONLL,
     delimited.CSV,
     delimited.TSV,
@@ -29,20 +31,26 @@ _NAMES = ", ".join(one.name for one in FORMATS)
 logger = logging.getLogger(__name__)
 
 
-def known_suffix(path: str) -> bool:
+def has_known_suffix(path: str) -> bool:
     return path.lower().removesuffix(".gz").endswith(tuple(_BY_SUFFIX))
 
 
 def open_tables(path: str | Path, settings: InputSettings) -> list[tuple[InputFile, Table]]:
     files = find_files(path, settings.encoding)
-    asked = _named(settings.format) if settings.format else None
+    asked = _format_named(settings.format) if settings.format else None
     if files[0].root:
-        files = _data_files(brat.without_annotations(files), asked, path)
+        files = _files_of_one_format(brat.without_annotations(files), asked, path)
     chosen = asked or _format_of(files, settings)
     return [(file, chosen.open(file, settings)) for file in files]
 
 
-def _named(name: str) -> Format:
+def write_table(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
+    """Each row holds the values of `layout.columns`."""
+    writers = {one.name: one.write for one in FORMATS if one.write}
+    writers[text.TEXT.name if layout.format == FOLDER_OF_TEXTS else layout.format](path, layout, rows)
+
+
+def _format_named(name: str) -> Format:
     spelled = name.strip().lower().lstrip(".")
     found = next((one for one in FORMATS if one.name == spelled), None) or _BY_SUFFIX.get(f".{spelled}")
     if not found:
@@ -50,8 +58,8 @@ def _named(name: str) -> Format:
     return found
 
 
-def _data_files(files: list[InputFile], asked: Format | None, path: str | Path) -> list[InputFile]:
-    """The files of a folder that are of one format. One anonymized file cannot match several."""
+def _files_of_one_format(files: list[InputFile], asked: Format | None, path: str | Path) -> list[InputFile]:
+    """There is one anonymized file, so there can be only one input format."""
     kinds = {file: text.TEXT if file.suffix == ".ann" else _BY_SUFFIX.get(file.suffix) for file in files}
     present = {kind.name for kind in kinds.values() if kind}
     if not asked and len(present) > 1:
@@ -71,8 +79,8 @@ def _format_of(files: list[InputFile], settings: InputSettings) -> Format:
     if any(map(brat.is_document, files)):
         return brat.BRAT
     by_name = _BY_SUFFIX.get(files[0].suffix)
-    is_vague = by_name is None or files[0].suffix in (".txt", ".tsv")
-    for one in FORMATS if is_vague else (parquet.PARQUET, xlsx.XLSX):  # a binary signature outranks a name
+    name_is_ambiguous = by_name is None or files[0].suffix in (".txt", ".tsv")
+    for one in FORMATS if name_is_ambiguous else (parquet.PARQUET, xlsx.XLSX):  # a binary signature outranks a name
         with suppress(InputError):  # whoever opens the file will say what is wrong with it
             if one.recognizes and all(one.recognizes(file, settings) for file in files):
                 return one

@@ -7,9 +7,9 @@ from dataclasses import replace
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
 from leakgauge.io.formats.text import whole_text
-from leakgauge.io.gold.mentions import mention
-from leakgauge.io.gold.offsets import fits
-from leakgauge.io.table import Format, Row, RowError, Table
+from leakgauge.io.gold.mentions import read_mention
+from leakgauge.io.gold.offsets import offsets_fit
+from leakgauge.io.tables.table import Format, Row, RowError, Table
 from leakgauge.text.files import InputFile
 
 _ENTITY = re.compile(r"T\S*\s+(?P<label>\S+) (?P<offsets>\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(?P<value>.*))?")
@@ -52,7 +52,7 @@ def _document(document: InputFile, annotations: InputFile) -> dict[str, object]:
         return {"text": text}
     spans = list(_spans(annotations))
     # brat itself counts a byte-order mark as a character; tools that export to its format may not.
-    if document.encoding == "utf-8-sig" and all(fits(mention(span), f"\ufeff{text}") for span in spans):
+    if document.encoding == "utf-8-sig" and all(offsets_fit(read_mention(span), f"\ufeff{text}") for span in spans):
         text = f"\ufeff{text}"
     return {"text": text, "spans": spans}
 

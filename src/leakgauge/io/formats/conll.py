@@ -11,7 +11,7 @@ from leakgauge.core import limits
 from leakgauge.core.tagging import read_leniently
 from leakgauge.errors import InputError
 from leakgauge.io.paths import find_files
-from leakgauge.io.table import Format, Row, Table
+from leakgauge.io.tables.table import Format, Row, Table
 from leakgauge.text import encodings
 from leakgauge.text.files import InputFile
 

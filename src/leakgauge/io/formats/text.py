@@ -1,11 +1,15 @@
 """A text file is one record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from leakgauge.config.input import InputSettings
 from leakgauge.core import limits
 from leakgauge.errors import InputError
-from leakgauge.io.table import Format, Row, RowError, Table
+from leakgauge.io.formats.text_output import create_text_file
+from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.io.tables.table import Format, Row, RowError, Table
+from leakgauge.io.tables.values import cell_text
 from leakgauge.text import encodings
 from leakgauge.text.files import InputFile
 
@@ -37,4 +41,25 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
     return Table(rows, "text", ("id", "text"), is_document=True)
 
 
-TEXT = Format("text", (".txt", ".text", ".md", ".log"), _open)
+def _write_file(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
+    with create_text_file(path) as file:
+        file.writelines(cell_text(row[1]) for row in rows)
+
+
+def _write_folder(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
+    """A file for each record, named by its row number unless the ids were asked for."""
+    path.mkdir(exist_ok=True)
+    for row in rows:
+        name = f"{row[0]:06}.txt" if layout.numbered else str(row[0])
+        target = path.joinpath(*(step for step in name.split("/") if step != ".."))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        while target.exists():  # x.txt and x.txt.gz have one id
+            target = target.with_stem(f"{target.stem}_")
+        _write_file(target, layout, [row])
+
+
+def _write(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
+    (_write_folder if layout.format == FOLDER_OF_TEXTS else _write_file)(path, layout, rows)
+
+
+TEXT = Format("text", (".txt", ".text", ".md", ".log"), _open, write=_write)

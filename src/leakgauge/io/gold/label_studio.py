@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from leakgauge.io.gold.mentions import GoldFormat, Mention, looks_like_a_span, mention
+from leakgauge.io.gold.mentions import GoldFormat, Mention, looks_like_a_span, read_mention
 
 
 def _annotations(value: object) -> list[Mention] | None:
@@ -11,11 +11,11 @@ def _annotations(value: object) -> list[Mention] | None:
     regions = [item.get("value") for result in results for item in result if isinstance(item, dict)]
     # Relations have no value, and choices and comments on a region have no labels.
     spans = [region for region in regions if isinstance(region, dict) and region.get("labels")]
-    return [mention(span) for span in spans if looks_like_a_span(span)] if results else None
+    return [read_mention(span) for span in spans if looks_like_a_span(span)] if results else None
 
 
 def _predictions(value: object) -> list[Mention] | None:
-    """Nobody has checked these, and the language models that write them quote well but count badly."""
+    """These often come from language models, whose values are right more often than their offsets."""
     mentions = _annotations(value)
     return mentions and [replace(one, movable=True) for one in mentions]
 

@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from leakgauge.io import names
-from leakgauge.io.table import RowError
+from leakgauge.io.tables import names
+from leakgauge.io.tables.table import RowError
 from leakgauge.text.encodings import without_surrogates
 
 _START = ("start", "start_offset", "start_position", "begin")
@@ -30,7 +30,7 @@ class Mention:
     needs_masking: bool = True
     score: float = 1.0
     movable: bool = False
-    """Its value, if it stands once in the text, counts for more than its offsets."""
+    """If its offsets are wrong and its value occurs once in the text, it is moved there."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class GoldFormat:
     text_columns: tuple[str, ...] = ("text",)
 
 
-def unpacked(value: object) -> object:
+def parse_if_serialized(value: object) -> object:
     """Lists and objects come as JSON or as Python literals in a CSV cell."""
     if not isinstance(value, str) or not value.lstrip().startswith(("[", "{")):
         return value
@@ -63,7 +63,7 @@ def looks_like_a_span(item: object) -> bool:
     return isinstance(item, list | tuple) and len(item) >= 3 and isinstance(item[0], int)
 
 
-def mention(item: object) -> Mention:
+def read_mention(item: object) -> Mention:
     """From [start, end, label], or from an object in any format's spelling."""
     if isinstance(item, list | tuple):
         item = dict(zip(("start", "end", "label"), item, strict=False))

@@ -9,7 +9,7 @@ from leakgauge.io.gold.mentions import GoldError, Mention
 logger = logging.getLogger(__name__)
 
 
-def checked(mentions: Sequence[Mention], text: str | None) -> list[Mention]:
+def check_offsets(mentions: Sequence[Mention], text: str | None) -> list[Mention]:
     """Without a text, only the order of start and end can be checked."""
     if any(one.end <= one.start for one in mentions):
         raise GoldError("has a span that does not end after its start")
@@ -17,7 +17,7 @@ def checked(mentions: Sequence[Mention], text: str | None) -> list[Mention]:
         return list(mentions)
     placed = []
     for number, stated in enumerate(mentions, 1):
-        one = stated if fits(stated, text) else _moved(stated, text)
+        one = stated if offsets_fit(stated, text) else _move_to_value(stated, text)
         if one is None:
             fault = "ends past the text" if stated.value is None else "misses its own value"
             where = f"number {number}, offsets {stated.start} to {stated.end}"
@@ -26,20 +26,20 @@ def checked(mentions: Sequence[Mention], text: str | None) -> list[Mention]:
     return placed
 
 
-def fits(one: Mention, text: str) -> bool:
-    return one.end <= len(text) and (one.value is None or _says(text[one.start : one.end], one.value))
+def offsets_fit(one: Mention, text: str) -> bool:
+    return one.end <= len(text) and (one.value is None or _is_same_value(text[one.start : one.end], one.value))
 
 
-def _says(found: str, value: str) -> bool:
-    return found == value or _loosely(found) == _loosely(value)
+def _is_same_value(found: str, value: str) -> bool:
+    return found == value or _normalized_words(found) == _normalized_words(value)
 
 
-def _loosely(value: str) -> list[str]:
+def _normalized_words(value: str) -> list[str]:
     """Annotation tools trim what they quote, and write its line breaks as spaces or escapes."""
     return value.replace("\\n", " ").casefold().split()
 
 
-def _moved(one: Mention, text: str) -> Mention | None:
+def _move_to_value(one: Mention, text: str) -> Mention | None:
     if not (one.movable and one.value and text.count(one.value) == 1):
         return None
     start = text.index(one.value)
@@ -58,7 +58,7 @@ def _likely_cause(one: Mention, text: str) -> str:
         "its offsets count from 1, or count a byte-order mark": text[max(one.start - 1, 0) : one.end - 1],
     }
     for cause, found in readings.items():
-        if one.value is not None and _says(found, one.value):
+        if one.value is not None and _is_same_value(found, one.value):
             return f"most likely {cause}"
     return "check whether the offsets count UTF-16 units or other line ends, or the text was edited after labelling"
 

@@ -1,12 +1,12 @@
 """The formats that are a plain list of spans: native, Nemotron-PII, Presidio, ai4privacy and Doccano."""
 
-from leakgauge.io.gold.mentions import GoldError, GoldFormat, Mention, looks_like_a_span, mention
+from leakgauge.io.gold.mentions import GoldError, GoldFormat, Mention, looks_like_a_span, read_mention
 
 
 def _spans(value: object) -> list[Mention]:
     if not isinstance(value, list | tuple):
         raise GoldError("is not a list of spans")
-    return [mention(item) for item in value]
+    return [read_mention(item) for item in value]
 
 
 def _spans_if_any(value: object) -> list[Mention] | None:

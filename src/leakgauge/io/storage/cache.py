@@ -30,17 +30,17 @@ class Cache:
         return private_folder(self.folder / name)
 
     def put(self, shelf: Shelf, name: str, content: bytes) -> None:
-        write_atomically(self.shelf(shelf) / name, _seal(name, content) + b"\n" + content)
+        write_atomically(self.shelf(shelf) / name, _checksum_line(name, content) + b"\n" + content)
 
     def get(self, shelf: Shelf, name: str) -> bytes | None:
         """None for an entry that is missing or damaged. Reading one renews it."""
         path = self.folder / shelf / name
         try:
-            seal, _, content = path.read_bytes().partition(b"\n")
+            checksum, _, content = path.read_bytes().partition(b"\n")
             os.utime(path)
         except OSError:
             return None
-        return content if seal == _seal(name, content) else None
+        return content if checksum == _checksum_line(name, content) else None
 
     def expire(self, days: float) -> None:
         oldest = time.time() - days * _SECONDS_PER_DAY
@@ -65,5 +65,5 @@ class Cache:
         return deleted
 
 
-def _seal(name: str, content: bytes) -> bytes:
+def _checksum_line(name: str, content: bytes) -> bytes:
     return _HEADER + hashlib.sha256(name.encode() + content).hexdigest().encode()

@@ -14,10 +14,11 @@ from leakgauge.core.records import Record
 from leakgauge.io.anonymized import write_anonymized
 from leakgauge.io.run_folder import ERRORS, METRICS, PRIVATE, run_folder
 from leakgauge.io.storage.files import private_folder
+from leakgauge.io.tables.values import json_line
 from leakgauge.results.figures.summary import summarize
 from leakgauge.results.gates import check_gates
 from leakgauge.results.history import save_run
-from leakgauge.results.lines import describe_outcome, json_line
+from leakgauge.results.lines import describe_outcome
 from leakgauge.results.publish.failures import FailureLog
 from leakgauge.results.ranking import rank_outputs
 from leakgauge.results.report.page import write_ranking, write_report

@@ -8,7 +8,7 @@ from pathlib import Path
 from leakgauge.config.input import InputSettings
 from leakgauge.core.records import Record, Span
 from leakgauge.errors import InputError
-from leakgauge.io import read_predictions
+from leakgauge.io.labelled import read_predictions
 
 
 @dataclass(frozen=True)

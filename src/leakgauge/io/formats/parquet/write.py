@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from leakgauge.errors import InputError
-from leakgauge.io.anonymized.plain import cell_text
-from leakgauge.io.layout import Layout
+from leakgauge.io.tables.layout import Layout
+from leakgauge.io.tables.values import cell_text
 
 _GROUP_CHARACTERS = 2**24
 
@@ -20,7 +20,7 @@ def write_parquet(path: Path, layout: Layout, rows: Iterable[list[object]]) -> N
 
     schema = _schema(layout)
     with pyarrow.parquet.ParquetWriter(path, schema) as writer:
-        for group in _groups(rows):
+        for group in _row_groups(rows):
             arrays = [_array(values, field) for values, field in zip(zip(*group, strict=True), schema, strict=True)]
             writer.write_batch(pyarrow.record_batch(arrays, schema=schema))
 
@@ -32,20 +32,20 @@ def _schema(layout: Layout) -> Any:
     types = {field.name: field.type for field in pyarrow.ipc.read_schema(pyarrow.py_buffer(stored))} if stored else {}
     id_type = types.get(layout.id_column, pyarrow.int64())
     types[layout.id_column] = id_type if layout.integer_ids and pyarrow.types.is_integer(id_type) else pyarrow.string()
-    return pyarrow.schema([(name, _storable(types.get(name, pyarrow.string()))) for name in layout.columns])
+    return pyarrow.schema([(name, _writable_type(types.get(name, pyarrow.string()))) for name in layout.columns])
 
 
-def _storable(kind: Any) -> Any:
-    """The type itself if `_restored` can rebuild its values, else text."""
+def _writable_type(kind: Any) -> Any:
+    """The type itself if `_from_json_value` can rebuild its values, else text."""
     import pyarrow
     from pyarrow import types
 
     if types.is_dictionary(kind):
-        return _storable(kind.value_type)
+        return _writable_type(kind.value_type)
     if types.is_struct(kind):
-        return pyarrow.struct([(field.name, _storable(field.type)) for field in kind])
+        return pyarrow.struct([(field.name, _writable_type(field.type)) for field in kind])
     if types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind):
-        return pyarrow.list_(_storable(kind.value_type))
+        return pyarrow.list_(_writable_type(kind.value_type))
     if types.is_binary(kind) or types.is_large_binary(kind) or types.is_fixed_size_binary(kind):
         return pyarrow.binary()
     rebuilt = (types.is_boolean, types.is_integer, types.is_floating, types.is_decimal)
@@ -53,7 +53,7 @@ def _storable(kind: Any) -> Any:
     return kind if any(test(kind) for test in (*rebuilt, *in_time)) else pyarrow.string()
 
 
-def _groups(rows: Iterable[list[object]]) -> Iterator[list[list[object]]]:
+def _row_groups(rows: Iterable[list[object]]) -> Iterator[list[list[object]]]:
     group, size = [], 0
     for row in rows:
         group.append(row)
@@ -69,7 +69,7 @@ def _array(values: Iterable[object], field: Any) -> Any:
     import pyarrow
 
     try:
-        return pyarrow.array([_restored(value, field.type) for value in values], field.type)
+        return pyarrow.array([_from_json_value(value, field.type) for value in values], field.type)
     except (pyarrow.ArrowException, ValueError, TypeError, AttributeError, ArithmeticError):
         pass
     raise InputError(f"The column {field.name!r} has different types in different input files; run them separately.")
@@ -81,16 +81,16 @@ def _timestamp(text: str) -> datetime.datetime:
     return moment.astimezone(datetime.UTC) if moment.tzinfo else moment
 
 
-def _restored(value: Any, kind: Any) -> object:
+def _from_json_value(value: Any, kind: Any) -> object:
     """Undoes the turning of a cell into a JSON value."""
     from pyarrow import types
 
     if value is None:
         return None
     if types.is_struct(kind):
-        return {field.name: _restored(value.get(field.name), field.type) for field in kind}
+        return {field.name: _from_json_value(value.get(field.name), field.type) for field in kind}
     if types.is_list(kind):
-        return [_restored(item, kind.value_type) for item in value]
+        return [_from_json_value(item, kind.value_type) for item in value]
     parsers = {
         types.is_string: cell_text,
         types.is_timestamp: _timestamp,

@@ -1,4 +1,4 @@
-"""Excel workbooks: one sheet, with cells as the sheet shows them."""
+"""Reads one sheet of a workbook, with cells as the sheet shows them."""
 
 import datetime
 import re
@@ -12,9 +12,9 @@ from typing import Any
 from leakgauge.config.input import InputSettings
 from leakgauge.core import limits
 from leakgauge.errors import InputError, LeakgaugeError
-from leakgauge.io import names
-from leakgauge.io.header import Header, find_header, rows_to_search
-from leakgauge.io.table import Format, Row, Table
+from leakgauge.io.formats.header import Header, find_header, rows_to_search
+from leakgauge.io.tables import names
+from leakgauge.io.tables.table import Row, Table
 from leakgauge.text.files import InputFile
 
 _ZIP = b"PK\x03\x04"
@@ -55,14 +55,14 @@ def _cells(sheet: Any, width: int | None) -> Iterator[tuple[int, Any]]:
         raise ValueError("more rows than a sheet can have")
 
 
-def _results(file: InputFile, title: str, width: int | None) -> Iterator[tuple[int, Any]]:
+def _formula_results(file: InputFile, title: str, width: int | None) -> Iterator[tuple[int, Any]]:
     with _workbook(file, results=True) as workbook:
         yield from _cells(workbook[title], width)
 
 
 def _grid(file: InputFile, sheet: Any, width: int | None = None) -> Iterator[tuple[int, list[object]]]:
     """A formula reads as its saved result. Without one it is most likely a text that began with =, and stays."""
-    results = _results(file, sheet.title, width)  # opened only if there is a formula
+    results = _formula_results(file, sheet.title, width)  # opened only if there is a formula
     for number, cells in _cells(sheet, width):
         if any(cell.data_type == "f" for cell in cells):
             saved = next(row for place, row in results if place == number)
@@ -70,10 +70,10 @@ def _grid(file: InputFile, sheet: Any, width: int | None = None) -> Iterator[tup
                 cell if result.value is None and result.data_type == "n" else result
                 for cell, result in zip(cells, saved, strict=True)
             ]
-        yield number, [_shown(cell) for cell in cells]
+        yield number, [_displayed_value(cell) for cell in cells]
 
 
-def _shown(cell: Any) -> object:
+def _displayed_value(cell: Any) -> object:
     value = getattr(cell.value, "text", cell.value)  # an array formula is an object
     if isinstance(value, str):
         return re.sub(r"_x(00[01][0-9A-F]|FFF[EF])_", lambda escape: chr(int(escape[1], 16)), value)
@@ -102,7 +102,7 @@ def _rows(file: InputFile, title: str, header: Header) -> Iterator[Row]:
                 yield row
 
 
-def _open(file: InputFile, settings: InputSettings) -> Table:
+def open_xlsx(file: InputFile, settings: InputSettings) -> Table:
     with _workbook(file) as workbook:
         found = [
             (workbook.worksheets.index(sheet) + 1, sheet.title, header)
@@ -120,4 +120,5 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
     return Table(lambda: _rows(file, title, header), "xlsx", header.columns, header_is_sure=sure)
 
 
-XLSX = Format("xlsx", (".xlsx", ".xlsm"), _open, lambda file, _: file.head_bytes(4) in (_ZIP, _OLD_OR_ENCRYPTED))
+def is_xlsx(file: InputFile, settings: InputSettings) -> bool:
+    return file.head_bytes(4) in (_ZIP, _OLD_OR_ENCRYPTED)

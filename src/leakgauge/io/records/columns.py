@@ -1,21 +1,22 @@
-"""Settles which of a table's columns play which part."""
+"""Picks a table's id, text, kept and gold columns."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.io import gold, names
+from leakgauge.io import gold
 from leakgauge.io.gold import label_studio
 from leakgauge.io.gold.mentions import GoldFormat
-from leakgauge.io.survey import Survey, survey
-from leakgauge.io.table import Table
+from leakgauge.io.records.survey import Survey, survey
+from leakgauge.io.tables import names
+from leakgauge.io.tables.table import Table
 from leakgauge.text.encodings import without_surrogates
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Named as the input spells them, but for `also`, which is named as the caller did."""
+    """Named as the input spells them. Only `also`, the columns that an audit reads, keeps the caller's spelling."""
 
     id: str | None
     texts: tuple[str, ...]

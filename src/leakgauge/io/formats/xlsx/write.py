@@ -8,8 +8,8 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from leakgauge.io.anonymized.plain import cell_text
-from leakgauge.io.layout import Layout
+from leakgauge.io.tables.layout import Layout
+from leakgauge.io.tables.values import cell_text
 
 SHEET_ROWS = 1_048_575
 """Below the header."""
@@ -24,7 +24,7 @@ def write_xlsx(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None
 
     workbook = Workbook(write_only=True)
     sheet = _new_sheet(workbook, layout)
-    for index, line in enumerate(line for row in rows for line in _lines(layout, row)):
+    for index, line in enumerate(line for row in rows for line in _sheet_rows(layout, row)):
         if index and index % SHEET_ROWS == 0:
             sheet = _new_sheet(workbook, layout)
         sheet.append([_cell(sheet, value) for value in line])
@@ -37,15 +37,17 @@ def _new_sheet(workbook: Any, layout: Layout) -> Any:
     return sheet
 
 
-def _lines(layout: Layout, row: list[object]) -> Iterator[list[object]]:
+def _sheet_rows(layout: Layout, row: list[object]) -> Iterator[list[object]]:
     """Placeholders can make a text longer than a cell holds. It then goes on in the next rows, under the same id."""
-    values = [_typed(value, column in layout.date_columns) for column, value in zip(layout.columns, row, strict=True)]
-    pieces = [list(_pieces(value)) if isinstance(value, str) else [value] for value in values[1:]]
+    values = [
+        _as_excel_value(value, column in layout.date_columns) for column, value in zip(layout.columns, row, strict=True)
+    ]
+    pieces = [list(_split_to_fit_cells(value)) if isinstance(value, str) else [value] for value in values[1:]]
     for rest in zip_longest(*pieces):
         yield [values[0], *rest]
 
 
-def _typed(value: object, is_date: bool) -> object:
+def _as_excel_value(value: object, is_date: bool) -> object:
     if is_date and isinstance(value, str):
         with suppress(ValueError):
             moment = datetime.datetime.fromisoformat(value)
@@ -58,20 +60,20 @@ def _typed(value: object, is_date: bool) -> object:
 def fills_a_cell(text: str) -> bool:
     """Whether more of the text may follow in the next row."""
     room = _CELL_UNITS - _ESCAPE_UNITS
-    return len(text) * _ESCAPE_UNITS > room and sum(map(_units, text)) > room
+    return len(text) * _ESCAPE_UNITS > room and sum(map(_stored_length, text)) > room
 
 
-def _units(character: str) -> int:
+def _stored_length(character: str) -> int:
     return _ESCAPE_UNITS if _NEEDS_ESCAPE.match(character) else 1 + (character > "\uffff")
 
 
-def _pieces(text: str) -> Iterator[str]:
+def _split_to_fit_cells(text: str) -> Iterator[str]:
     if len(text) * _ESCAPE_UNITS <= _CELL_UNITS:
         yield text
         return
     start = units = 0
     for index, character in enumerate(text):
-        width = _units(character)
+        width = _stored_length(character)
         if units + width > _CELL_UNITS:
             yield text[start:index]
             start, units = index, 0

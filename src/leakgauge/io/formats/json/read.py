@@ -1,4 +1,4 @@
-"""JSON and JSON Lines. Each is often saved under the other's name, so the content decides."""
+"""Reads JSON and JSON Lines. Each is often saved under the other's name, so the content decides."""
 
 import json
 import re
@@ -9,24 +9,26 @@ from itertools import islice
 from leakgauge.config.input import InputSettings
 from leakgauge.core import limits
 from leakgauge.errors import InputError
-from leakgauge.io import gold, names
-from leakgauge.io.formats.json_stream import nesting, split_values
-from leakgauge.io.table import Format, Row, RowError, Table
-from leakgauge.io.values import TOO_DEEP
+from leakgauge.io import gold
+from leakgauge.io.formats.json.stream import nesting_depth, split_values
+from leakgauge.io.tables import names
+from leakgauge.io.tables.table import Row, RowError, Table
+from leakgauge.io.tables.values import TOO_DEEP
 from leakgauge.text import encodings
 from leakgauge.text.files import InputFile
 
+LINES_SUFFIXES = (".jsonl", ".ndjson", ".jsonlines")
 _BLANK = " \t\r\n\x1a"
 
 
-def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+def _without_repeated_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found = dict(pairs)
     if len(found) < len(pairs):
         raise RowError("has the same key twice in one object")
     return found
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_object, strict=False)
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeated_keys, strict=False)
 
 
 def _parse(source: str | None) -> object:
@@ -34,7 +36,7 @@ def _parse(source: str | None) -> object:
         raise RowError(limits.too_long(limits.ROW_CHARACTERS))
     if encodings.is_damaged(source):
         raise RowError(encodings.UNDECODABLE)
-    if source.count("[") + source.count("{") > limits.NESTING and nesting(source) > limits.NESTING:
+    if source.count("[") + source.count("{") > limits.NESTING and nesting_depth(source) > limits.NESTING:
         raise RowError(TOO_DEEP)
     try:
         return _DECODER.decode(source.strip(_BLANK).removesuffix(","))
@@ -67,7 +69,7 @@ def _values(file: InputFile, column: str | None) -> Iterator[Row]:
             yield _row(f"Item {number}", source, column)
 
 
-def _unwrapped(row: Row, settings: InputSettings, name: str) -> list[object] | None:
+def _wrapped_records(row: Row, settings: InputSettings, name: str) -> list[object] | None:
     """The records of an API's reply, such as {"count": 2, "results": [...]}."""
     wanted = settings.text_column or gold.TEXT_COLUMNS
 
@@ -75,7 +77,7 @@ def _unwrapped(row: Row, settings: InputSettings, name: str) -> list[object] | N
         return isinstance(item, dict) and any(names.cell(item, key) is not names.MISSING for key in wanted)
 
     if has_text(row.cells):
-        return _by_row(row.cells)
+        return _records_of_pandas_columns(row.cells)
     lists = [
         value
         for key, value in row.cells.items()
@@ -86,7 +88,7 @@ def _unwrapped(row: Row, settings: InputSettings, name: str) -> list[object] | N
     return lists[0] if lists else None
 
 
-def _by_row(columns: Mapping[str, object]) -> list[object] | None:
+def _records_of_pandas_columns(columns: Mapping[str, object]) -> list[object] | None:
     """The records of pandas' default form, such as {"id": {"0": 7}, "text": {"0": "..."}}."""
     cells = {name: column for name, column in columns.items() if isinstance(column, dict)}
     numbers = dict.fromkeys(number for column in cells.values() for number in column)
@@ -99,13 +101,13 @@ def _by_row(columns: Mapping[str, object]) -> list[object] | None:
 def _is_one_value_a_line(file: InputFile, head: str) -> bool:
     """Any of the first lines may be the broken one, so one whole object at the margin is enough."""
     lines = islice((line for _, line in file.lines() if line is None or line.strip(_BLANK)), 20)
-    if re.match(r"\[\s*\{" if file.suffix in JSON_LINES.suffixes else r"\[", head):
+    if re.match(r"\[\s*\{" if file.suffix in LINES_SUFFIXES else r"\[", head):
         return False
     whole = (line is None or (line[0] == "{" and not _row("", line, None).problem) for line in lines)
     return any(whole) or not head.startswith(("{", "["))
 
 
-def _open(file: InputFile, settings: InputSettings) -> Table:
+def open_json(file: InputFile, settings: InputSettings) -> Table:
     head = file.head().lstrip(_BLANK)
     column = (*settings.text_column, "text")[0] if re.match(r'\[?\s*"', head) else None
     by_line = _is_one_value_a_line(file, head)
@@ -113,15 +115,11 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
     first = list(islice(table.rows(), 2))
     if by_line and len(first) > 1:
         return replace(table, output="jsonl")
-    if len(first) == 1 and (items := _unwrapped(first[0], settings, file.name)):
+    if len(first) == 1 and (items := _wrapped_records(first[0], settings, file.name)):
         rows = [_row_of_value(f"Item {number}", item) for number, item in enumerate(items, 1)]
         return replace(table, rows=lambda: iter(rows))
     return table
 
 
-def _recognizes(file: InputFile, settings: InputSettings) -> bool:
+def is_json(file: InputFile, settings: InputSettings) -> bool:
     return bool(re.match(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', file.head(4096)))
-
-
-JSON = Format("json", (".json",), _open)
-JSON_LINES = Format("jsonl", (".jsonl", ".ndjson", ".jsonlines"), _open, _recognizes)

@@ -31,23 +31,23 @@ def _size(line: Line) -> int:
     return len(line[1] or "") + 10  # an empty line takes memory too
 
 
-class _Feed:
+class _RereadableLines:
     """Hands lines to the csv module, and remembers those of the current row so that they can be read again."""
 
     def __init__(self, lines: Iterator[Line]) -> None:
         self._lines = lines
         self._waiting: deque[Line] = deque()
-        self._credit = 0  # bounds the rereading, which could otherwise be quadratic
+        self._reread_budget = 0  # bounds the rereading, which could otherwise be quadratic
         self.taken: list[Line] = []
         self.size = 0
 
-    def __iter__(self) -> "_Feed":
+    def __iter__(self) -> "_RereadableLines":
         return self
 
     def __next__(self) -> str:
         if not self._waiting:
             self._waiting.append(next(self._lines))
-            self._credit += 4 * _size(self._waiting[0])
+            self._reread_budget += 4 * _size(self._waiting[0])
         self.taken.append(self._waiting.popleft())
         line = self.taken[-1][1]
         self.size += _size(self.taken[-1])
@@ -60,8 +60,8 @@ class _Feed:
 
     def reread_all_but_first(self) -> None:
         again = self.taken[1:]
-        if (cost := sum(map(_size, again))) <= self._credit:
-            self._credit -= cost
+        if (cost := sum(map(_size, again))) <= self._reread_budget:
+            self._reread_budget -= cost
             self._waiting.extendleft(reversed(again))
             del self.taken[1:]
 
@@ -69,7 +69,7 @@ class _Feed:
 def split_rows(lines: Iterator[Line], delimiter: str, *, spaced: bool) -> Iterator[SplitRow]:
     """`spaced` is for `a, "b"`, where one space belongs to each delimiter."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
-    feed = _Feed(lines)
+    feed = _RereadableLines(lines)
     reader = csv.reader(feed, delimiter=delimiter, strict=True, skipinitialspace=spaced)
     while True:
         feed.start_row()
@@ -77,11 +77,11 @@ def split_rows(lines: Iterator[Line], delimiter: str, *, spaced: bool) -> Iterat
         try:
             cells = next(reader)
             if spaced and len(cells) <= limits.ROW_CELLS:
-                cells = list(_with_own_spaces(cells, "".join(line or "" for _, line in feed.taken)))
+                cells = list(_restore_leading_spaces(cells, "".join(line or "" for _, line in feed.taken)))
         except StopIteration:
             return
         except csv.Error:
-            cells = _recover(feed, delimiter)
+            cells = _recover_from_bad_quote(feed, delimiter)
         number, first = feed.taken[0]
         if isinstance(cells, str):
             yield SplitRow(number, [], cells)
@@ -93,7 +93,7 @@ def split_rows(lines: Iterator[Line], delimiter: str, *, spaced: bool) -> Iterat
             yield SplitRow(number, cells, quoted=(first or "").startswith('"'))
 
 
-def _with_own_spaces(cells: list[str], source: str) -> Iterator[str]:
+def _restore_leading_spaces(cells: list[str], source: str) -> Iterator[str]:
     """The csv module drops every space before a cell, though only the first is the delimiter's."""
     position = 0
     for index, cell in enumerate(cells):
@@ -107,7 +107,7 @@ def _with_own_spaces(cells: list[str], source: str) -> Iterator[str]:
         position += len(cell) + 1
 
 
-def _recover(feed: _Feed, delimiter: str) -> list[str] | str:
+def _recover_from_bad_quote(feed: _RereadableLines, delimiter: str) -> list[str] | str:
     first = feed.taken[0][1]
     if first is None or _size(feed.taken[0]) > limits.ROW_CHARACTERS:
         return limits.too_long(limits.ROW_CHARACTERS)
@@ -123,7 +123,7 @@ def _recover(feed: _Feed, delimiter: str) -> list[str] | str:
     return problem
 
 
-def _reaches_closing_quote(feed: _Feed, delimiter: str) -> bool:
+def _reaches_closing_quote(feed: _RereadableLines, delimiter: str) -> bool:
     """Takes the further lines of a broken cell, if it has any. Read as rows, their text would become ids."""
     feed.size = 0
     try:

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.io import Layout, open_source
-from leakgauge.io.anonymized.xlsx import SHEET_ROWS, fills_a_cell
 from leakgauge.io.formats import open_tables
-from leakgauge.io.formats.cells import split_rows
-from leakgauge.io.table import Row
-from leakgauge.io.values import as_json
+from leakgauge.io.formats.delimited.cells import split_rows
+from leakgauge.io.formats.xlsx.write import SHEET_ROWS, fills_a_cell
+from leakgauge.io.source import open_source
+from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.io.tables.table import Row
+from leakgauge.io.tables.values import as_json
 from leakgauge.text.files import InputFile
 
 
@@ -20,7 +21,7 @@ def read_anonymized(path: Path, delimiter: str | None = None) -> tuple[Layout, I
     name = path.name.lower().removesuffix(".gz")
     if path.is_dir() or name.endswith(".txt"):
         tables = [table for _, table in open_tables(path, InputSettings(format="text"))]
-        layout = Layout(format="texts" if path.is_dir() else "text")
+        layout = Layout(format=FOLDER_OF_TEXTS if path.is_dir() else "text")
         return layout, _values(path, (row for table in tables for row in table.rows()), layout)
     is_delimited = name.endswith((".csv", ".tsv"))
     settings = InputSettings(
@@ -38,12 +39,12 @@ def read_anonymized(path: Path, delimiter: str | None = None) -> tuple[Layout, I
     settings = settings.model_copy(update={"id_column": columns[0], "text_column": columns[1:2], "keep": columns[2:]})
     layout = open_source(path, settings).layout
     if layout.format == "xlsx":
-        return layout, _rejoined(_sheets(path, settings, layout))
+        return layout, _join_continued_rows(_rows_of_all_sheets(path, settings, layout))
     return layout, _values(path, _delimited_rows(file, layout) if is_delimited else table.rows(), layout)
 
 
 def _delimited_rows(file: InputFile, layout: Layout) -> Iterator[Row]:
-    """The reader of input would pass over an empty row, and doubt an id that is unlike the others."""
+    """Not the reader for input, which skips empty rows and fails a row whose id looks unlike the others."""
     for line, cells, problem, _ in islice(split_rows(file.lines(), layout.delimiter, spaced=False), 1, None):
         if problem or len(cells) > len(layout.columns):
             yield Row(f"Line {line}", problem=problem or "has more cells than the header")
@@ -58,7 +59,7 @@ def _values(path: Path, rows: Iterable[Row], layout: Layout) -> Iterator[list[ob
         yield [as_json(row.cells.get(column)) for column in layout.columns]
 
 
-def _sheets(path: Path, settings: InputSettings, layout: Layout) -> Iterator[list[object]]:
+def _rows_of_all_sheets(path: Path, settings: InputSettings, layout: Layout) -> Iterator[list[object]]:
     sheet, rows = 1, 0
     while rows == (sheet - 1) * SHEET_ROWS:
         table = open_tables(path, settings.model_copy(update={"sheet": str(sheet)}))[0][1]
@@ -68,17 +69,17 @@ def _sheets(path: Path, settings: InputSettings, layout: Layout) -> Iterator[lis
         sheet += 1
 
 
-def _rejoined(lines: Iterable[list[object]]) -> Iterator[list[object]]:
+def _join_continued_rows(lines: Iterable[list[object]]) -> Iterator[list[object]]:
     """A text too long for a cell goes on in the next row, and the break may fall inside a token."""
     row: list[object] = []
-    goes_on = False
+    is_continued = False
     for line in lines:
-        if goes_on and line[0] == row[0]:
+        if is_continued and line[0] == row[0]:
             row[1:] = [f"{cell}{more}" if more else cell for cell, more in zip(row[1:], line[1:], strict=True)]
         else:
             if row:
                 yield row
             row = line.copy()
-        goes_on = any(isinstance(cell, str) and fills_a_cell(cell) for cell in line)
+        is_continued = any(isinstance(cell, str) and fills_a_cell(cell) for cell in line)
     if row:
         yield row

@@ -1,4 +1,7 @@
-"""Cuts a JSON array, or a run of objects, into its items without holding the file in memory."""
+"""Cuts a JSON array, or a run of objects, into its items without holding the file in memory.
+
+ijson and json.JSONDecoder.raw_decode cannot find the end of an invalid item, so one would cost all the items after it.
+"""
 
 import re
 from collections.abc import Iterator
@@ -10,15 +13,15 @@ from leakgauge.errors import InputError
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _REST_OF_STRING = re.compile(r'(?:[^"\\]++|\\.)*+("?)', re.DOTALL)
-_MARK = re.compile(r'["\[\]{},]')
-_STEP = {"[": 1, "{": 1, "]": -1, "}": -1}
+_PUNCTUATION = re.compile(r'["\[\]{},]')
+_DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 _CHUNK = 2**16
 
 
-def nesting(source: str) -> int:
+def nesting_depth(source: str) -> int:
     """Stops counting once past the limit."""
     deepest = 0
-    for depth in accumulate(_STEP.get(token[0], 0) for token in _TOKEN.finditer(source)):
+    for depth in accumulate(_DEPTH_CHANGE.get(token[0], 0) for token in _TOKEN.finditer(source)):
         deepest = max(deepest, depth)
         if deepest > limits.NESTING:
             break
@@ -51,14 +54,14 @@ def split_values(text: IO[str], name: str) -> Iterator[str | None]:
     item = _Item()
     depth = 0
     in_array = False
-    for piece, mark in _marks(text):
+    for piece, mark in _split_at_punctuation(text):
         item.add(piece)
         if depth == 0 and (mark in (",", "]") or (mark == "[" and not in_array)):
             in_array = mark == "[" or (in_array and mark == ",")
             yield from item.take()
             continue
         item.add(mark)
-        depth = max(0, depth + _STEP.get(mark, 0))
+        depth = max(0, depth + _DEPTH_CHANGE.get(mark, 0))
         if depth == 0 and mark == "}":
             yield from item.take()
         if depth > 1000 * limits.NESTING:
@@ -68,7 +71,7 @@ def split_values(text: IO[str], name: str) -> Iterator[str | None]:
     yield from item.take()
 
 
-def _marks(text: IO[str]) -> Iterator[tuple[str, str]]:
+def _split_at_punctuation(text: IO[str]) -> Iterator[tuple[str, str]]:
     """Each bracket and comma outside strings, after the text that leads up to it."""
     in_string = False
     carried = ""
@@ -80,7 +83,7 @@ def _marks(text: IO[str]) -> Iterator[tuple[str, str]]:
                 position, in_string = rest.end(), not rest[1]
                 if in_string:  # a closing backslash belongs with the next chunk
                     chunk, carried = chunk[:position], chunk[position:]
-            elif not (mark := _MARK.search(chunk, position)):
+            elif not (mark := _PUNCTUATION.search(chunk, position)):
                 break
             elif mark[0] == '"':
                 position, in_string = mark.end(), True

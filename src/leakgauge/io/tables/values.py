@@ -1,16 +1,20 @@
-"""Turns the cells of any format into text, or into JSON values."""
+"""Turns the cells of any format into text or JSON values, and those into what a file holds."""
 
 import base64
 import datetime
+import json
 import math
+import re
 from collections.abc import Mapping
 
 from leakgauge.core import limits
-from leakgauge.io.names import MISSING
-from leakgauge.io.table import RowError
+from leakgauge.io.tables.names import MISSING
+from leakgauge.io.tables.table import RowError
 from leakgauge.text.encodings import without_surrogates
 
 TOO_DEEP = f"is nested deeper than the limit of {limits.NESTING} levels"
+# JSON allows these raw, but a terminal obeys the first, and some readers end a line at the others.
+_UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def as_text(value: object, column: str) -> str:
@@ -49,3 +53,13 @@ def as_json(value: object, depth: int = 0) -> object:
         case bytes():
             return base64.b64encode(value).decode()
     return None if value is MISSING else without_surrogates(str(value))
+
+
+def cell_text(value: object) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def json_line(value: object) -> str:
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False)) + "\n"

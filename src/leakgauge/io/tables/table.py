@@ -1,10 +1,11 @@
 """What every file format hands over: named columns, and rows that can fail alone."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
+from leakgauge.io.tables.layout import Layout
 from leakgauge.text.files import InputFile
 
 
@@ -47,3 +48,5 @@ class Format:
     open: Callable[[InputFile, InputSettings], Table]
     recognizes: Callable[[InputFile, InputSettings], bool] | None = None
     """Tells the format by content, for a file whose name does not."""
+    write: Callable[[Path, Layout, Iterable[list[object]]], None] | None = None
+    """Takes the values of `layout.columns`. None where the tables name another format as their `output`."""

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from leakgauge.io import gold, names
-from leakgauge.io.table import Row, Table
+from leakgauge.io import gold
+from leakgauge.io.tables import names
+from leakgauge.io.tables.table import Row, Table
 
 _SAMPLED_ROWS = 100
 _SEARCHED_ROWS = 10_000
@@ -25,7 +26,7 @@ class Survey:
     with_other_values: set[str] = field(default_factory=set)
     """Columns that have a gold format's name and hold something else."""
 
-    def note(self, row: Row, paths: Sequence[str]) -> None:
+    def add(self, row: Row, paths: Sequence[str]) -> None:
         self.is_empty = False
         self.broken = self.broken or (row if row.problem else None)
         nested = {path: value for path in paths if (value := names.cell(row.cells, path)) is not names.MISSING}
@@ -44,7 +45,7 @@ def survey(table: Table, asked: Sequence[str]) -> Survey:
     found = Survey()
     paths = [name for name in (*asked, *gold.TEXT_COLUMNS, *gold.ID_COLUMNS) if "." in name]
     for count, row in enumerate(islice(table.rows(), _SEARCHED_ROWS), 1):
-        found.note(row, paths)
+        found.add(row, paths)
         if count % _SAMPLED_ROWS == 0 and (
             table.columns is not None or (found.keys and all(names.matches(found.keys, name) for name in asked))
         ):

@@ -1,23 +1,12 @@
 """Writes the anonymized text in the format that the input came in."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
 from leakgauge.core.records import Record
-from leakgauge.io.anonymized import parquet, plain, xlsx
-from leakgauge.io.layout import Layout
-
-WRITERS: dict[str, Callable[[Path, Layout, Iterable[list[object]]], None]] = {
-    "csv": plain.write_delimited,
-    "tsv": plain.write_delimited,
-    "json": plain.write_json,
-    "jsonl": plain.write_json_lines,
-    "text": plain.write_text,
-    "texts": plain.write_texts,
-    "parquet": parquet.write_parquet,
-    "xlsx": xlsx.write_xlsx,
-}
+from leakgauge.io.formats import write_table
+from leakgauge.io.tables.layout import Layout
 
 
 def write_anonymized(folder: Path, layout: Layout, rows: Iterable[tuple[Record, str | None]]) -> Path:
@@ -26,7 +15,7 @@ def write_anonymized(folder: Path, layout: Layout, rows: Iterable[tuple[Record, 
     Returns the file, or for a folder of text files the folder that holds them.
     """
     path = folder / f"anonymized{layout.suffix}"
-    WRITERS[layout.format](path, layout, _cells(layout, rows))
+    write_table(path, layout, _cells(layout, rows))
     return path
 
 

@@ -6,18 +6,19 @@ from itertools import count
 
 from leakgauge.core.records import Record
 from leakgauge.errors import InputError
-from leakgauge.io import gold, names
-from leakgauge.io.columns import Columns
+from leakgauge.io import gold
 from leakgauge.io.gold.mentions import GoldError
-from leakgauge.io.table import Row, RowError
-from leakgauge.io.values import as_json, as_text
+from leakgauge.io.records.columns import Columns
+from leakgauge.io.tables import names
+from leakgauge.io.tables.table import Row, RowError
+from leakgauge.io.tables.values import as_json, as_text
 
 
 def to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool = False) -> Iterator[Record]:
     """With `strict_gold`, wrong gold stops the reading: figures from the rest of such a file would mislead."""
     keys = count()
     for number, (row, columns) in enumerate(rows, 1):
-        name = identify(row, columns.id, number)
+        name = row_id(row, columns.id, number)
         extra: Mapping[str, object] = {}
         for column in columns.texts:
             record = Record(next(keys), number, name, "", column)
@@ -26,7 +27,9 @@ def to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool = False
                     raise RowError(row.problem)
                 extra = extra or _extra(row.cells, columns)
                 text = _text(row.cells, column, columns)
-                spans = gold.spans_in(row.cells, columns.gold_formats, text, column, only_text=len(columns.texts) == 1)
+                spans = gold.read_gold_spans(
+                    row.cells, columns.gold_formats, text, column, only_text=len(columns.texts) == 1
+                )
                 record = replace(record, text=text, gold=spans, extra=extra)
             except GoldError as error:
                 message = f"The gold of row {number} ({row.place.lower()}) {error}."
@@ -38,8 +41,8 @@ def to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool = False
             yield record
 
 
-def identify(row: Row, id_column: str | None, number: int) -> str:
-    """The row's id, or its number where it has none. An empty cell is an empty id: a number could be another's."""
+def row_id(row: Row, id_column: str | None, number: int) -> str:
+    """The row's id, or its number where it has none. An empty cell stays empty: a number could be another's id."""
     value = names.cell(row.cells, id_column) if id_column else names.MISSING
     if isinstance(value, dict) and len(value) == 1:  # MongoDB's {"$oid": ...}
         (value,) = value.values()

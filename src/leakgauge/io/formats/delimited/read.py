@@ -1,4 +1,4 @@
-"""CSV and TSV, with the delimiter and the header found by looking for the text column."""
+"""Reads CSV and TSV, and finds the delimiter and the header by looking for the text column."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,11 +6,12 @@ from itertools import dropwhile, islice
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.io import gold, names
-from leakgauge.io.formats.cells import NO_DELIMITER, SplitRow, split_rows
-from leakgauge.io.formats.fragments import FRAGMENT, FirstCells
-from leakgauge.io.header import Header, find_header, rows_to_search
-from leakgauge.io.table import Format, Row, Table
+from leakgauge.io import gold
+from leakgauge.io.formats.delimited.cells import NO_DELIMITER, SplitRow, split_rows
+from leakgauge.io.formats.delimited.fragments import FRAGMENT, FirstCells
+from leakgauge.io.formats.header import Header, find_header, rows_to_search
+from leakgauge.io.tables import names
+from leakgauge.io.tables.table import Row, Table
 from leakgauge.text.files import InputFile
 
 _DELIMITERS = ",;\t|"
@@ -41,13 +42,12 @@ def _find_dialect(file: InputFile, settings: InputSettings) -> _Dialect | None:
             )
             after = [line.partition(delimiter)[2][:1] for line in starts]
             spaced = after[:1] == [" "] and set(after) <= {" ", '"'}
-            even = sum(len(cells) == width for _, cells in grid) if width > 1 else 0
-            found.append(((header.has_text, even, width), _Dialect(delimiter, header, spaced)))
+            full_rows = sum(len(cells) == width for _, cells in grid) if width > 1 else 0
+            found.append(((header.has_text, full_rows, width), _Dialect(delimiter, header, spaced)))
     return max(found, key=lambda one: one[0])[1] if found else None
 
 
-def _split(file: InputFile, dialect: _Dialect) -> Iterator[SplitRow]:
-    """The rows below the header."""
+def _split_below_header(file: InputFile, dialect: _Dialect) -> Iterator[SplitRow]:
     header = dialect.header
     delimiter = dialect.delimiter if len(header.columns) > 1 else NO_DELIMITER
     lines = dropwhile(lambda line: line[0] < header.number, file.lines())
@@ -55,41 +55,41 @@ def _split(file: InputFile, dialect: _Dialect) -> Iterator[SplitRow]:
 
 
 def _first_cells(file: InputFile, dialect: _Dialect, settings: InputSettings) -> FirstCells | None:
-    """None where the text comes first, so that the rest of one is still read as text."""
+    """None where the text is the first column: a fragment then lands in the text, and is anonymized."""
     header = dialect.header
     if not header.text_index:
         return None
-    filled = (row for row in _split(file, dialect) if row.problem or header.row("", row.cells))
-    # Only each cell's opening shows its kind, and a sample of whole texts could be large.
+    filled = (row for row in _split_below_header(file, dialect) if row.problem or header.row("", row.cells))
+    # The start of each cell is enough, and whole texts could be large.
     sample = [[cell[:_SAMPLED_CHARACTERS] for cell in row.cells] for row in islice(filled, _SAMPLED_ROWS)]
     id_names = [settings.id_column] if settings.id_column else gold.ID_COLUMNS
     return FirstCells(
-        [[] if _miscount(cells, header) else cells for cells in sample],
+        [[] if _cell_count_problem(cells, header) else cells for cells in sample],
         are_ids=any(names.matches(header.columns[:1], name) for name in id_names),
     )
 
 
 def _rows(file: InputFile, dialect: _Dialect, settings: InputSettings) -> Iterator[Row]:
     header, first_cells = dialect.header, _first_cells(file, dialect, settings)
-    wary = False
-    for number, cells, problem, quoted in _split(file, dialect):
+    follows_broken_row = False
+    for number, cells, problem, quoted in _split_below_header(file, dialect):
         place = f"Line {number}"
         if problem:
-            wary = True
+            follows_broken_row = True
             yield Row(place, problem=problem)
         elif row := header.row(place, cells):
             is_short = len(cells) < len(header.columns)
-            problem = _miscount(cells, header)
+            problem = _cell_count_problem(cells, header)
             if first_cells and not problem:
-                if not quoted and first_cells.doubt(cells, near_a_break=wary or is_short):
+                if not quoted and first_cells.is_fragment(cells, near_broken_row=follows_broken_row or is_short):
                     problem = FRAGMENT
                 else:
-                    first_cells.note(cells)
-            wary = is_short or bool(problem)
+                    first_cells.learn(cells)
+            follows_broken_row = is_short or bool(problem)
             yield Row(place, problem=problem) if problem else row
 
 
-def _miscount(cells: list[str], header: Header) -> str | None:
+def _cell_count_problem(cells: list[str], header: Header) -> str | None:
     """Empty cells at the end may be left out, or added."""
     width = len(header.columns)
     if any(cell.strip() for cell in cells[width:]):
@@ -97,7 +97,7 @@ def _miscount(cells: list[str], header: Header) -> str | None:
     return f"has only {len(cells)} of the header's {width} cells" if len(cells) <= (header.text_index or 0) else None
 
 
-def _open(file: InputFile, settings: InputSettings) -> Table:
+def open_delimited(file: InputFile, settings: InputSettings) -> Table:
     dialect = _find_dialect(file, settings)
     if not dialect:
         if file.head().strip(f'{_DELIMITERS} \r\n"\x1a'):
@@ -115,7 +115,7 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
     )
 
 
-def _recognizes(file: InputFile, settings: InputSettings) -> bool:
+def is_delimited(file: InputFile, settings: InputSettings) -> bool:
     """Excel saves "Unicode text" as a table in a .txt file."""
     if settings.delimiter or settings.header_row is not None:
         return True
@@ -124,14 +124,10 @@ def _recognizes(file: InputFile, settings: InputSettings) -> bool:
         return False
     columns = dialect.header.columns
     # "Text, call or write" starts like a header, so a file that may be prose has to show more.
-    is_plain = (
+    is_surely_a_table = (
         file.suffix != ".txt"
         or (dialect.delimiter == "\t" and dialect.header.number == 1)
         or settings.text_column
         or names.matches(columns, "id")
     )
-    return len(columns) > 1 and bool(is_plain)
-
-
-CSV = Format("csv", (".csv",), _open, _recognizes)
-TSV = Format("tsv", (".tsv", ".tab"), _open)
+    return len(columns) > 1 and bool(is_surely_a_table)

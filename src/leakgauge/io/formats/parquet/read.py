@@ -1,4 +1,4 @@
-"""Parquet, read a few rows at a time."""
+"""Reads Parquet, a few rows at a time."""
 
 import base64
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import Any
 from leakgauge.config.input import InputSettings
 from leakgauge.core import limits
 from leakgauge.errors import InputError
-from leakgauge.io.table import Format, Row, Table
+from leakgauge.io.tables.table import Row, Table
 from leakgauge.text.files import InputFile
 
 _BATCH_BYTES = 2**28
@@ -51,7 +51,7 @@ def _cells(batch: Any) -> list[dict[str, object] | None]:
         return [None] if len(rows) == 1 else [cells for row in rows for cells in _cells(batch.slice(row, 1))]
 
 
-def _open(file: InputFile, settings: InputSettings) -> Table:
+def open_parquet(file: InputFile, settings: InputSettings) -> Table:
     import pyarrow
 
     with _reader(file) as reader:
@@ -71,4 +71,5 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
     return Table(lambda: _rows(file, batch_size), "parquet", (*columns, *paths), arrow_schema=types_of)
 
 
-PARQUET = Format("parquet", (".parquet", ".pq"), _open, lambda file, _: file.head_bytes(5) == b"PAR1\x15")
+def is_parquet(file: InputFile, settings: InputSettings) -> bool:
+    return file.head_bytes(5) == b"PAR1\x15"

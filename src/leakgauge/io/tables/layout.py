@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+FOLDER_OF_TEXTS = "texts"
+
 
 @dataclass(frozen=True)
 class Layout:
     """Holds column names, and nothing from the rows."""
 
     format: str = "jsonl"
-    """csv, tsv, json, jsonl, parquet, xlsx, text, or texts for a folder of text files."""
+    """The name of a format that has a writer, or FOLDER_OF_TEXTS."""
     suffix: str = ".jsonl"
     """Ends in .gz when the input was compressed, and is empty for a folder."""
     id_column: str = "id"

@@ -1,0 +1,30 @@
+"""Writes CSV and TSV in which no cell can run as a formula."""
+
+import csv
+import re
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+from leakgauge.io.formats.text_output import create_text_file
+from leakgauge.io.tables.layout import Layout
+from leakgauge.io.tables.values import cell_text
+
+_FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
+_NUMBER_OR_DASH = re.compile(r"[+-][0-9]+(?:[.,][0-9]+)*(?:[eE][+-]?[0-9]+)?%?|-")
+
+
+def _escape_formula(text: str) -> str:
+    """A spreadsheet takes a cell that starts with an apostrophe as text."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def write_delimited(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
+    is_text = [column in layout.text_columns for column in layout.columns]
+    with create_text_file(path, "utf-8-sig" if layout.byte_order_mark else "utf-8") as file:
+        writer = csv.writer(file, delimiter=layout.delimiter)
+        for row in chain([layout.columns], rows):
+            writer.writerow(
+                cell if not free_text and _NUMBER_OR_DASH.fullmatch(cell) else _escape_formula(cell)
+                for cell, free_text in zip(map(cell_text, row), is_text, strict=True)
+            )
