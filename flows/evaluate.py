@@ -1,46 +1,14 @@
-"""The main job.
+"""The main job. Its DAG is in `leakgauge.app.dag`."""
 
-load -> detect -> anonymize -+-> filter -> score -> publish
-  +---> extract (the judge) -+
-"""
-
-from functools import partial
 from typing import Any
 
 from prefect import flow
 
 from leakgauge.app.job import plan_run
 from leakgauge.flows import parameters as p
-from leakgauge.flows.batches import Part
-from leakgauge.flows.runs import Run, output_folder, start_run
-from leakgauge.runtime.batches import BatchRef
-from leakgauge.tasks.anonymize import anonymize
-from leakgauge.tasks.detect import detect
-from leakgauge.tasks.extract import extract
-from leakgauge.tasks.filter import filter_leaks
+from leakgauge.flows.pipeline import run_pipeline
+from leakgauge.flows.runs import output_folder
 from leakgauge.tasks.guard import guarded
-from leakgauge.tasks.rate import rate
-from leakgauge.tasks.repair import repair
-from leakgauge.tasks.rewrite import rewrite
-from leakgauge.tasks.validity import check_validity
-
-
-def submit_batch(run: Run, loaded: list[BatchRef]) -> list[Part]:
-    (records,) = loaded
-    spans = run.submit(detect, [records])
-    candidates = run.submit(extract, [records])
-    output = run.submit(anonymize, [records, spans])
-    parts: list[Part] = [records, spans, candidates, output]
-    if run.settings.rewrites:
-        parts.append(run.submit(rewrite, parts))
-    parts.append(run.submit(filter_leaks, parts))
-    if run.settings.repairs:
-        parts.append(run.submit(repair, parts))
-    if run.settings.compute_detection_validity:
-        parts.append(run.submit(check_validity, parts))
-    if run.settings.rates_rewrites:
-        parts.append(run.submit(rate, parts))
-    return parts
 
 
 @flow(persist_result=False)
@@ -68,6 +36,4 @@ def evaluate(
 ) -> Any:
     """Anonymize the input, and measure what still leaks."""
     settings = p.settings_from(locals())
-    with start_run(plan_run(input, output_folder(out, folder_per_run=folder_per_run), settings)) as run:
-        batches = run.for_each_batch("Anonymizing and judging", run.load(), partial(submit_batch, run))
-        return run.publish([run.score(batches)])
+    return run_pipeline(plan_run(input, output_folder(out, folder_per_run=folder_per_run), settings))

@@ -1,8 +1,8 @@
 """The rewrite task."""
 
+from leakgauge.app.dag import REWRITE
 from leakgauge.app.job import Job
 from leakgauge.runtime.batches import BatchRef
-from leakgauge.steps.rewrite.step import REWRITE
 from leakgauge.tasks.running import run_step, step_task
 
 

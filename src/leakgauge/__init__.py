@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from leakgauge.api.result import AnonymizerResult
     from leakgauge.config.models import ModelSettings
     from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
+    from leakgauge.core.outcomes import Candidate
+    from leakgauge.core.plugins import Detector, Judge
     from leakgauge.core.records import Span
     from leakgauge.errors import InputError, LeakgaugeError, SettingsError
     from leakgauge.score.files import score_files
@@ -21,8 +23,11 @@ __all__ = [
     "Anonymizer",
     "AnonymizerConfig",
     "AnonymizerResult",
+    "Candidate",
+    "Detector",
     "EvaluateConfig",
     "InputError",
+    "Judge",
     "LeakgaugeError",
     "ModelSettings",
     "SettingsError",
@@ -37,6 +42,8 @@ _MODULES = {
     "config.models": ("ModelSettings",),
     "config.run": ("AnonymizerConfig", "EvaluateConfig"),
     "errors": ("InputError", "LeakgaugeError", "SettingsError"),
+    "core.outcomes": ("Candidate",),
+    "core.plugins": ("Detector", "Judge"),
     "core.records": ("Span",),
     "score.files": ("score_files",),
     "score.trainer": ("make_compute_metrics",),

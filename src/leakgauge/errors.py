@@ -46,8 +46,11 @@ class GateError(LeakgaugeError):
 
 def describe(error: BaseException) -> str:
     """Say what went wrong without the error's own text, which in most libraries quotes the data."""
-    if isinstance(error, LeakgaugeError):
-        return str(error)
+    return str(error) if isinstance(error, LeakgaugeError) else describe_foreign(error)
+
+
+def describe_foreign(error: BaseException) -> str:
+    """The error's type and place. It suits a plug-in's error too, which may be of our type and still quote data."""
     if isinstance(error, OSError) and error.errno and error.errno in errno.errorcode:
         return f"{type(error).__name__} ({os.strerror(error.errno)})"
     frames = traceback.extract_tb(error.__traceback__)

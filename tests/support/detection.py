@@ -3,11 +3,11 @@
 import re
 
 from leakgauge.config.detection import DetectorSettings
-from leakgauge.steps.detect import build_detector
+from leakgauge.steps.detect import DetectionPipeline
 
 
 def detect(text, **settings):
-    return build_detector(DetectorSettings(**{"detector": "rules"} | settings)).detect([text])[0]
+    return DetectionPipeline(DetectorSettings(**{"detector": "rules"} | settings)).detect([text])[0]
 
 
 def unmarked(marked):

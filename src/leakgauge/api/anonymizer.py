@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from leakgauge.api.result import AnonymizerResult, Parts, remembered_settings
+from leakgauge.app.dag import MEASURING, RECORDS, Node, build_dag, run_dag
 from leakgauge.app.preflight import check_settings, list_warnings, open_context
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
+from leakgauge.core.plugins import Detector, Judge
 from leakgauge.core.records import Record, Span
 from leakgauge.errors import RecordError
 from leakgauge.io.memory import records_from
@@ -18,32 +20,35 @@ from leakgauge.results.summary import share
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.connections import disconnect
 from leakgauge.runtime.llm.usage import summarize_usage
+from leakgauge.runtime.plugins import DetectorPlugin, JudgePlugin, Plugins
 from leakgauge.runtime.retrying import run_with_retries
 from leakgauge.runtime.schemas.batch import Batch
 from leakgauge.runtime.step import Step
-from leakgauge.steps.anonymize.step import ANONYMIZE
 from leakgauge.steps.detect.step import DETECT
 from leakgauge.steps.filter.step import FILTER
 from leakgauge.steps.judge.step import EXTRACT
 from leakgauge.steps.load.step import in_batches, to_batch
-from leakgauge.steps.repair.step import REPAIR
-from leakgauge.steps.rewrite.rating import RATE
-from leakgauge.steps.rewrite.step import REWRITE
-from leakgauge.steps.validity.step import VALIDITY
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 Data: TypeAlias = "str | Path | DataFrame | Sequence[str]"
-_EVALUATION = (EXTRACT, FILTER, VALIDITY, RATE)
 logger = logging.getLogger("leakgauge")
 
 
 class Anonymizer:
-    """It uses threads and no event loop, so it works inside a notebook's."""
+    """It uses threads and no event loop, so it works inside a notebook's.
 
-    def __init__(self, config: AnonymizerConfig | None = None) -> None:
+    `detector` takes the place of the one that `config` names, and `judge` that of the embedded judge.
+    """
+
+    def __init__(
+        self, config: AnonymizerConfig | None = None, *, detector: Detector | None = None, judge: Judge | None = None
+    ) -> None:
         self.config = config or AnonymizerConfig()
+        self._plugins = Plugins(
+            None if detector is None else DetectorPlugin(detector), None if judge is None else JudgePlugin(judge)
+        )
 
     def run(self, data: Data) -> AnonymizerResult:
         """Anonymize a file, a DataFrame or a list of strings. `evaluate` then measures what leaks."""
@@ -56,7 +61,7 @@ class Anonymizer:
     def detect(self, texts: str | Sequence[str]) -> list[list[Span]]:
         """The spans of each text. It raises if one fails, since an empty list would read as nothing to hide."""
         records = records_from([texts] if isinstance(texts, str) else texts, AnonymizerConfig())
-        result = self._process(records, [DETECT])
+        result = self._process(records, [node for node in build_dag(self.config) if node.step is DETECT])
         for failed in result.failed_records:
             raise RecordError(f"Text {failed.row} failed in {failed.step}: {failed.reason}")
         return [list(outcome.entities) for outcome in result.outcomes]
@@ -64,11 +69,11 @@ class Anonymizer:
     def evaluate(self, result: AnonymizerResult, config: EvaluateConfig | None = None) -> AnonymizerResult:
         """Judge a result in the scope of the run that made it. `config` overrides how this anonymizer judges."""
         settings = validate_settings(AnonymizerConfig, self._judging(config or EvaluateConfig()) | result.settings)
-        check_settings(settings, anonymizing=False)
-        steps = [EXTRACT, FILTER, *[VALIDITY] * settings.compute_detection_validity, *[RATE] * settings.rates_rewrites]
-        earlier = {step.name for step in _EVALUATION}
-        batches = [{name: part for name, part in parts.items() if name not in earlier} for parts in result.batches]
-        evaluated = _run_steps(open_context(settings, anonymizing=False), batches, steps, result)
+        check_settings(settings, anonymizing=False, plugins=self._plugins)
+        nodes = [node for node in build_dag(settings) if node.step.name in MEASURING]
+        batches = [{name: part for name, part in parts.items() if name not in MEASURING} for parts in result.batches]
+        context = open_context(settings, anonymizing=False, plugins=self._plugins)
+        evaluated = self._run_nodes(context, batches, nodes, result)
         metrics = evaluated.metrics
         logger.info(
             "Entity coverage %s, verified coverage %s, F1 %s; %d of %d records judged.",
@@ -86,40 +91,34 @@ class Anonymizer:
         return own | given | {name: own[name] | given.get(name, {}) for name in ("models", "roles")}
 
     def _anonymize(self, records: Iterable[Record]) -> AnonymizerResult:
-        steps = [DETECT, ANONYMIZE]
-        if self.config.rewrites:
-            steps += [EXTRACT, REWRITE, FILTER]
-        elif self.config.repairs:
-            steps += [EXTRACT, FILTER, REPAIR]
-        return self._process(records, steps)
+        """A rewrite and a repair need the judge and the filter. Any other measuring waits for `evaluate`."""
+        needed = (EXTRACT, FILTER) if self.config.rewrites or self.config.repairs else ()
+        return self._process(
+            records, [one for one in build_dag(self.config) if one.step.name not in MEASURING or one.step in needed]
+        )
 
-    def _process(self, records: Iterable[Record], steps: Sequence[Step]) -> AnonymizerResult:
-        check_settings(self.config)
-        context = open_context(self.config, judging=EXTRACT in steps)
-        batches = [{"load": to_batch(batch)} for batch in in_batches(records, self.config.batch_size)]
-        return _run_steps(context, batches, steps, AnonymizerResult([], remembered_settings(self.config)))
+    def _process(self, records: Iterable[Record], nodes: Sequence[Node]) -> AnonymizerResult:
+        check_settings(self.config, plugins=self._plugins)
+        context = open_context(self.config, judging=any(node.step is EXTRACT for node in nodes), plugins=self._plugins)
+        batches = [{RECORDS: to_batch(batch)} for batch in in_batches(records, self.config.batch_size)]
+        return self._run_nodes(context, batches, nodes, AnonymizerResult([], remembered_settings(self.config)))
 
+    def _run_nodes(
+        self, context: Context, batches: Sequence[Parts], nodes: Sequence[Node], before: AnonymizerResult
+    ) -> AnonymizerResult:
+        def run_step(step: Step, inputs: list[Batch]) -> Batch:
+            return run_with_retries(step, context, Batch.join(inputs))
 
-def _run_steps(
-    context: Context, batches: Sequence[Parts], steps: Sequence[Step], before: AnonymizerResult
-) -> AnonymizerResult:
-    def advance(parts: Parts) -> Parts:
-        parts = dict(parts)
-        for step in steps:
-            parts[step.name] = run_with_retries(step, context, Batch.join(list(parts.values())))
-        return parts
-
-    for warning in list_warnings(context.settings):
-        logger.warning(warning)
-    pool = ThreadPoolExecutor(context.settings.batches_in_flight)
-    try:
-        done = list(pool.map(advance, batches))
-    finally:
-        disconnect(context)
-        pool.shutdown(wait=False, cancel_futures=True)
-    result = AnonymizerResult(
-        done, before.settings, {**before.usage, **summarize_usage(context.settings, context.tally)}
-    )
-    if result.failed_records:
-        logger.warning("%d failures; result.failed_records has the reasons.", len(result.failed_records))
-    return result
+        for warning in list_warnings(context.settings, plugins=self._plugins):
+            logger.warning(warning)
+        pool = ThreadPoolExecutor(context.settings.batches_in_flight)
+        try:
+            done = list(pool.map(lambda parts: run_dag(nodes, parts, run_step), batches))
+        finally:
+            disconnect(context)
+            pool.shutdown(wait=False, cancel_futures=True)
+        usage = {**before.usage, **summarize_usage(context.settings, context.tally)}
+        result = AnonymizerResult(done, before.settings, usage)
+        if result.failed_records:
+            logger.warning("%d failures; result.failed_records has the reasons.", len(result.failed_records))
+        return result

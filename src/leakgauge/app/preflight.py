@@ -2,19 +2,19 @@
 
 import difflib
 from collections.abc import Iterator
-from dataclasses import replace
 
+from leakgauge.app.components import choose_local_judge, load_plugins, names_detector_plugin
 from leakgauge.config.models import FLAG_ALIAS, Role
 from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.labels import LABELS, canonical
-from leakgauge.errors import ModelUnavailableError, SettingsError
+from leakgauge.errors import SettingsError
 from leakgauge.io.key import load_key
 from leakgauge.io.storage.cache import Cache
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.keys import ReadSecret, find_api_key
-from leakgauge.steps.anonymize.step import asks_for_surrogates
-from leakgauge.steps.detect import build_detector
-from leakgauge.steps.judge.step import embedded_judge
+from leakgauge.runtime.plugins import Plugins
+from leakgauge.runtime.replacing import asks_for_surrogates
+from leakgauge.steps.detect import DetectionPipeline, rule_labels
 
 _PURPOSES: dict[Role, str] = {
     "entity_coverage_judge": "The LLM judge",
@@ -28,8 +28,10 @@ def _no_secrets(name: str) -> str:
     raise SettingsError(f"The Prefect secret {name!r} can be read in a flow only: use api_key_env here.")
 
 
-def check_settings(settings: AnonymizerConfig, *, auditing: bool = False, anonymizing: bool = True) -> None:
-    """Loads no model and contacts no endpoint."""
+def check_settings(
+    settings: AnonymizerConfig, *, auditing: bool = False, anonymizing: bool = True, plugins: Plugins | None = None
+) -> None:
+    """Loads no model and contacts no endpoint. What a plug-in can find is unknown, so it is asked for any label."""
     for role in _roles(settings, anonymizing=anonymizing and not auditing):
         if settings.alias_for(role) is None:
             raise SettingsError(
@@ -37,11 +39,12 @@ def check_settings(settings: AnonymizerConfig, *, auditing: bool = False, anonym
                 f"or name a model under `models` and give it the role `{role}` in the settings."
             )
         _api_key(settings, role, read_secret=lambda _: "")
-    if auditing and not settings.judges_by_llm:
+    if auditing and _judges_embedded_alone(settings, plugins):
         _check_reach(settings, LABELS, "The embedded judge", "choose another, or set an LLM judge")
     elif anonymizing and not auditing:
-        findable = build_detector(settings).labels
-        if not settings.roles.entity_detector:
+        by_plugin = bool(plugins and plugins.detector) or names_detector_plugin(settings)
+        findable = rule_labels(settings) if by_plugin else DetectionPipeline(settings).labels
+        if not (by_plugin or settings.roles.entity_detector):
             remedy = "choose another detector, or add patterns or a deny list for it"
             _check_reach(settings, findable, f"The detector {settings.detector!r}", remedy)
         known = {*LABELS, *findable, *(settings.scope.labels or ())}
@@ -50,19 +53,20 @@ def check_settings(settings: AnonymizerConfig, *, auditing: bool = False, anonym
                 raise SettingsError(f"label_strategies names {name!r}, which is not a label of this run.")
 
 
-def list_warnings(settings: AnonymizerConfig, *, auditing: bool = False) -> list[str]:
+def list_warnings(settings: AnonymizerConfig, *, auditing: bool = False, plugins: Plugins | None = None) -> list[str]:
     warnings = []
     judge = settings.model_for("entity_coverage_judge") if settings.judges_by_llm else None
     detector = settings.model_for("entity_detector")
     same_llm = judge and detector and judge.model == detector.model
     same_classifier = settings.judges_embedded and settings.embedded_judge_model == settings.detector
-    if (same_llm or same_classifier) and not auditing:
+    if (same_llm or same_classifier or settings.judge_plugin == settings.detector) and not auditing:
         warnings.append("One model both detects and judges: it will miss the same values twice, and flatter coverage.")
-    if not settings.judges_by_llm and (unseen := settings.scope.out_of_reach(LABELS)):
+    embedded_alone = _judges_embedded_alone(settings, plugins)
+    if embedded_alone and (unseen := settings.scope.out_of_reach(LABELS)):
         warnings.append(f"The embedded judge does not know {', '.join(unseen)}, so it sees no leak of that type.")
     if settings.strict_entity_protection and not settings.strict:
         warnings.append("strict_entity_protection counts in rewrite mode only, and has no effect on this run.")
-    if settings.strict and not settings.judges_by_llm:
+    if settings.strict and embedded_alone:
         warnings.append("The embedded judge sees no indirect identifiers: strict protection needs an LLM judge.")
     if settings.reveals_values:
         warnings.append("annotate keeps the values: the output is not anonymous, whatever its coverage.")
@@ -75,25 +79,28 @@ def open_context(
     auditing: bool = False,
     anonymizing: bool = True,
     judging: bool = True,
+    plugins: Plugins | None = None,
     key: bytes | None = None,
     read_secret: ReadSecret = _no_secrets,
 ) -> Context:
-    """Resolve the keys and the embedded judge's model, once for the run."""
+    """Resolve the keys, the plug-ins and the embedded judge's model, once for the run."""
     roles = _roles(settings, anonymizing=anonymizing and not auditing)
+    plugins = load_plugins(settings, plugins, detecting=anonymizing and not auditing, judging=judging)
     context = Context(
         settings,
         auditing,
         key=(key or load_key()) if anonymizing and settings.needs_key else None,
         api_keys={role: _api_key(settings, role, read_secret) for role in roles},
+        detector_plugin=plugins.detector,
+        local_judge=choose_local_judge(settings, plugins.judge, auditing=auditing) if judging else None,
         cache=Cache.at(settings.cache_dir),
     )
     context.cache.expire(settings.cache_days)
-    if not (judging and settings.judges_embedded):
-        return context
-    try:
-        return replace(context, embedded_judge_revision=embedded_judge(settings, auditing=auditing).revision)
-    except ModelUnavailableError as error:
-        return replace(context, embedded_judge_problem=str(error))
+    return context
+
+
+def _judges_embedded_alone(settings: AnonymizerConfig, plugins: Plugins | None) -> bool:
+    return not (settings.judges_by_llm or settings.judge_plugin or (plugins and plugins.judge))
 
 
 def _roles(settings: AnonymizerConfig, *, anonymizing: bool) -> Iterator[Role]:

@@ -10,8 +10,8 @@ from leakgauge.io.storage.hashing import digest
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.usage import summarize_usage
 from leakgauge.runtime.tally import Tally
-from leakgauge.steps.detect import build_detector
-from leakgauge.steps.judge.step import embedded_judge, judge_identity
+from leakgauge.steps.detect import DetectionPipeline
+from leakgauge.steps.judge.step import judge_identity
 
 FORMAT_VERSION = 1
 # The hash of a short list of names falls to a dictionary, so only their number counts.
@@ -20,7 +20,8 @@ _PERSONAL = {"allow", "deny", "patterns"}
 
 def describe_run(job: Job, output: str | None) -> Json:
     """`output` names one of an audit's several outputs, each of which is a run of its own in the history."""
-    context, settings = job.context, job.settings
+    context, settings, plugin = job.context, job.settings, job.context.detector_plugin
+    detector = f"{plugin.name} {plugin.version}" if plugin else settings.detector
     return {
         "format_version": FORMAT_VERSION,
         "run": {
@@ -31,7 +32,7 @@ def describe_run(job: Job, output: str | None) -> Json:
             "version": version("leakgauge"),
         },
         "setup": {
-            "detector": None if context.auditing else settings.detector,
+            "detector": None if context.auditing else detector,
             "strategy": settings.strategy.kind,
             "repair": settings.repair,
             "labels": settings.scope.labels,
@@ -45,7 +46,7 @@ def describe_run(job: Job, output: str | None) -> Json:
             "settings": _settings_digest(settings),
             "judge": digest([judge_identity(context), settings.matching]),
             "scope": digest([settings.scope.labels and sorted(settings.scope.labels), settings.strict]),
-            "detector": None if context.auditing else digest(build_detector(settings).revision),
+            "detector": None if context.auditing else digest(DetectionPipeline(settings, plugin).identity),
         },
         "warnings": list_warnings(settings, auditing=context.auditing) + job.plan.source.warnings(),
     }
@@ -68,8 +69,7 @@ def describe_work(context: Context, tally: Tally) -> Json:
 def _judges(context: Context) -> list[str]:
     settings = context.settings
     llm = settings.model_for("entity_coverage_judge") if settings.judges_by_llm else None
-    embedded = embedded_judge(settings, auditing=context.auditing).models if settings.judges_embedded else ()
-    return [*([f"LLM {llm.model}"] if llm else []), *(f"embedded {model}" for model in embedded)]
+    return [*([f"LLM {llm.model}"] if llm else []), *([context.local_judge.name] if context.local_judge else [])]
 
 
 def _settings_digest(settings: RunSettings) -> str:

@@ -16,6 +16,9 @@ _Name = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"[^\W_]
 _Values = Annotated[tuple[Annotated[str, StringConstraints(pattern=r"\S")], ...], BeforeValidator(_listed)]
 
 
+BUILT_IN_DETECTORS = ("default", "rules")
+
+
 class DetectorSettings(Settings):
     entity_labels: tuple[_Name, ...] | None = Field(
         default=None, min_length=1, validation_alias=AliasChoices("entity_labels", "labels")
@@ -24,7 +27,7 @@ class DetectorSettings(Settings):
     label_aliases: dict[_Name, _Name] = Field(default={})
     """Your own names for labels, each with the label that it stands for."""
     detector: str = Field(default="default", min_length=1)
-    """`default`, `rules` (no model), or a token classifier's folder or Hugging Face id."""
+    """`default`, `rules` (no model), a plug-in's name, or a token classifier's folder or Hugging Face id."""
     allow: _Values = Field(default=(), repr=False)
     """Values that stay in the text, in any letter case."""
     deny: _Values | dict[_Name, _Values] = Field(default=(), repr=False)
@@ -58,7 +61,7 @@ class DetectorSettings(Settings):
     @model_validator(mode="after")
     def _check_thresholds(self) -> Self:
         """A misspelt label would change nothing, silently. A model of the user's own may know any label."""
-        if self.detector in ("default", "rules"):
+        if self.detector in BUILT_IN_DETECTORS:
             named = (*self.patterns, *(self.entity_labels or ()), *(self.deny if isinstance(self.deny, dict) else ()))
             own = {canonical(name) for name in named}
             for name in self.thresholds:

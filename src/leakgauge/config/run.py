@@ -13,13 +13,16 @@ from leakgauge.config.gates import GateSettings
 from leakgauge.config.input import InputSettings
 from leakgauge.config.models import LlmSettings
 from leakgauge.config.strategies import StrategySettings
+from leakgauge.core.plugins import JUDGE_GROUP, installed_plugins
+
+_BUILT_IN_JUDGES = ("auto", "embedded", "llm", "both")
 
 
 class EvaluateConfig(LlmSettings):
     """How a result is judged. Coverage always runs."""
 
-    judge: Literal["auto", "embedded", "llm", "both"] = "auto"
-    """Who looks for leaks. `auto` is the LLM where one is set, and else the embedded judge."""
+    judge: str = "auto"
+    """Who looks for leaks: `embedded`, `llm`, `both` or a plug-in. `auto` is the LLM if one is set, else `embedded`."""
     embedded_judge_model: str | None = None
     """The embedded judge's token classifier, as a folder or a Hugging Face id."""
     judge_sample: float | None = Field(default=None, gt=0, le=1)
@@ -31,11 +34,26 @@ class EvaluateConfig(LlmSettings):
 
     @property
     def judges_by_llm(self) -> bool:
-        return self.judge in ("llm", "both") or (self.judge == "auto" and bool(self.alias_for("entity_coverage_judge")))
+        if self.judge in ("embedded", "llm", "both"):
+            return self.judge != "embedded"
+        return bool(self.alias_for("entity_coverage_judge"))
 
     @property
     def judges_embedded(self) -> bool:
-        return self.judge == "both" or not self.judges_by_llm
+        return self.judge == "both" or not (self.judges_by_llm or self.judge_plugin)
+
+    @property
+    def judge_plugin(self) -> str | None:
+        return None if self.judge in _BUILT_IN_JUDGES else self.judge
+
+    @field_validator("judge")
+    @classmethod
+    def _known_judge(cls, name: str) -> str:
+        if (built_in := name.strip().casefold()) in _BUILT_IN_JUDGES:
+            return built_in
+        if name not in (plugins := installed_plugins(JUDGE_GROUP)):
+            raise ValueError(f"must be one of {', '.join([*_BUILT_IN_JUDGES, *plugins])}")
+        return name
 
 
 class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, EvaluateConfig):

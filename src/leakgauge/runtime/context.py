@@ -7,8 +7,23 @@ from dataclasses import dataclass, field
 from leakgauge.config.models import Role
 from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.labels import LABELS, OTHER
+from leakgauge.core.plugins import Judge
 from leakgauge.io.storage.cache import Cache
+from leakgauge.runtime.plugins import DetectorPlugin
 from leakgauge.runtime.tally import Tally
+
+
+@dataclass(frozen=True)
+class LocalJudge:
+    """A judge that runs in our own process: the embedded one, or a plug-in."""
+
+    judge: Judge
+    name: str
+    """What reports call it."""
+    identity: Mapping[str, object]
+    """What caches and baselines know it by."""
+    unavailable: str | None = None
+    """Why its model cannot be had."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,9 +33,9 @@ class Context:
     """The output under test is another tool's."""
     key: bytes | None = None
     api_keys: Mapping[Role, str] = field(default_factory=dict)
-    embedded_judge_revision: str | None = None
-    embedded_judge_problem: str | None = None
-    """Why the embedded judge's model cannot be had."""
+    detector_plugin: DetectorPlugin | None = None
+    local_judge: LocalJudge | None = None
+    """None when an LLM alone judges, or nothing is judged yet."""
     run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
     tally: Tally = field(default_factory=Tally)
     cache: Cache = field(default_factory=Cache.at)

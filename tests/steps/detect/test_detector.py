@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge.config.detection import DetectorSettings
-from leakgauge.steps.detect import build_detector
+from leakgauge.steps.detect import DetectionPipeline
 from support.detection import remarked
 
 PIECES = [
@@ -26,7 +26,7 @@ TEXTS = st.lists(st.sampled_from([*PIECES, "%40", "\\n", "&amp;", "5 May", "http
 
 @pytest.fixture(scope="module")
 def detector():
-    return build_detector(DetectorSettings())
+    return DetectionPipeline(DetectorSettings())
 
 
 def read(path):
@@ -37,7 +37,7 @@ def read(path):
 @given(text=TEXTS)
 def test_spans_are_sorted_disjoint_and_in_scope(settings, text):
     settings = DetectorSettings(**settings)
-    [spans] = build_detector(settings).detect([text])
+    [spans] = DetectionPipeline(settings).detect([text])
     assert all(0 <= span.start < span.end <= len(text) and settings.scope.admits(span.label) for span in spans)
     assert all(one.end <= other.start for one, other in pairwise(spans))
 
@@ -62,7 +62,7 @@ def test_a_result_depends_neither_on_batch_mates_nor_on_threads(detector):
 
 
 def test_the_model_adds_labels_and_a_revision(detector):
-    rules = build_detector(DetectorSettings(detector="rules"))
+    rules = DetectionPipeline(DetectorSettings(detector="rules"))
     assert {*rules.labels, "organization"} <= set(detector.labels)
     assert detector.revision != rules.revision
 

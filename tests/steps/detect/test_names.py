@@ -2,7 +2,7 @@ import pytest
 
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.records import Span
-from leakgauge.steps.detect import build_detector
+from leakgauge.steps.detect import DetectionPipeline
 from support.detection import mark, unmarked
 
 
@@ -10,7 +10,7 @@ def with_proposals(marked, proposals, **settings):
     """Another detector has found the first mention of each value."""
     text = unmarked(marked)
     extra = [Span(text.index(value), text.index(value) + len(value), label) for value, label in proposals.items()]
-    [spans] = build_detector(DetectorSettings(detector="rules", **settings)).detect([text], [extra])
+    [spans] = DetectionPipeline(DetectorSettings(detector="rules", **settings)).detect([text], [extra])
     return mark(text, spans)
 
 

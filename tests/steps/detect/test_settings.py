@@ -4,7 +4,7 @@ from pydantic import ValidationError
 from leakgauge import Anonymizer, AnonymizerConfig
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.errors import ModelUnavailableError
-from leakgauge.steps.detect import build_detector, custom, rule_labels
+from leakgauge.steps.detect import DetectionPipeline, custom, rule_labels
 from support.detection import remarked
 
 
@@ -64,7 +64,7 @@ def test_rules_do_not_claim_to_find_names():
 
 
 def test_a_missing_model_fails_on_use_and_never_reads_as_nothing_found(tmp_path):
-    detector = build_detector(DetectorSettings(detector=str(tmp_path)))
+    detector = DetectionPipeline(DetectorSettings(detector=str(tmp_path)))
     with pytest.raises(ModelUnavailableError):
         detector.detect(["Nora Vance"])
 

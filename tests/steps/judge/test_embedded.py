@@ -1,30 +1,36 @@
 import pytest
 
+from leakgauge.app.components import embedded_judge, embedded_judge_model
+from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.labels import LABELS, Scope, root
 from leakgauge.core.records import Span
 from leakgauge.errors import ModelUnavailableError
 from leakgauge.steps.filter import measure_coverage
-from leakgauge.steps.judge.embedded import EmbeddedJudge
 from leakgauge.steps.judge.embedded.casing import Recaser
 
 # The bundled model is the one real classifier that needs no download.
 MODEL = "default"
 
 
+def judge_of(model=MODEL, *, audit=False, scope=None):
+    settings = AnonymizerConfig(embedded_judge_model=model, entity_labels=scope and scope.labels)
+    return embedded_judge(settings, auditing=audit)
+
+
 def listed(text, **options):
-    return {one.value: one.label for one in EmbeddedJudge(MODEL, **options).find([text])[0]}
+    return {one.value: one.label for one in judge_of(**options).judge.find([text])[0]}
 
 
 def test_the_judge_never_picks_the_detectors_model():
-    assert EmbeddedJudge().models == ("dslim/distilbert-NER",)
-    assert EmbeddedJudge(detector="dslim/distilbert-NER").models == ("dslim/bert-base-NER",)
+    assert embedded_judge_model(AnonymizerConfig()) == "dslim/distilbert-NER"
+    assert embedded_judge_model(AnonymizerConfig(detector="dslim/distilbert-NER")) == "dslim/bert-base-NER"
 
 
-@pytest.mark.parametrize("use", [lambda judge: judge.revision, lambda judge: judge.find(["Nora Vance"])])
-def test_a_missing_model_is_an_error_and_never_an_empty_list(tmp_path, use):
-    judge = EmbeddedJudge(str(tmp_path))
+def test_a_missing_model_is_an_error_and_never_an_empty_list(tmp_path):
+    local = judge_of(str(tmp_path))
+    assert local.unavailable
     with pytest.raises(ModelUnavailableError):
-        use(judge)
+        local.judge.find(["Nora Vance"])
 
 
 @pytest.mark.parametrize(
@@ -61,7 +67,7 @@ def test_harmless_text_has_no_candidates():
 
 def test_candidates_show_what_a_detector_left():
     text = "Please ask Nora Vance, or write to nv@example.com."
-    [candidates] = EmbeddedJudge(MODEL).find([text])
+    [candidates] = judge_of().judge.find([text])
     assert all(one.label in LABELS and one.reasoning for one in candidates)
     assert [leak.value for leak in measure_coverage(text, [Span(11, 21, "person")], candidates).leaks] == [
         "nv@example.com"
@@ -81,7 +87,7 @@ def test_an_audit_does_not_list_a_body_that_serves_a_whole_country():
 
 def test_our_detector_joins_an_audit():
     assert listed("The CVV is 381.", audit=True)["381"] == "pin"
-    assert EmbeddedJudge(MODEL, audit=True).revision != EmbeddedJudge(MODEL).revision
+    assert judge_of(audit=True).identity != judge_of().identity
 
 
 @pytest.mark.parametrize(
@@ -102,7 +108,7 @@ def test_letter_case_is_restored_without_moving_an_offset(text, recased):
 @pytest.mark.live
 @pytest.mark.parametrize("case", [str, str.lower, str.upper])
 def test_the_default_model_reads_any_letter_case(case):
-    [found] = EmbeddedJudge().find([case("The parcel was sent to Dorian Pellworth in Lisbon.")])
+    [found] = judge_of(None).judge.find([case("The parcel was sent to Dorian Pellworth in Lisbon.")])
     assert {(one.value, one.label) for one in found} == {
         (case("Dorian Pellworth"), "person"),
         (case("Lisbon"), "location"),

@@ -24,13 +24,8 @@ def digest_files(paths: Iterable[Path]) -> str:
 
 
 @functools.cache
-def digest_sources(folder: str = "") -> str:
-    """Of the code and word lists in one of the package's folders."""
-    files = (Path(__file__).parents[2] / folder).rglob("*")
-    return digest_files(sorted(path for path in files if path.suffix in (".py", ".txt")))
-
-
-@functools.cache
 def code_version() -> str:
     """Changes with any edit to the package, and with the libraries that shape its results."""
-    return digest([digest_sources(), [version(name) for name in _LIBRARIES]])
+    files = Path(__file__).parents[2].rglob("*")
+    sources = digest_files(sorted(path for path in files if path.suffix in (".py", ".txt", ".yaml", ".toml")))
+    return digest([sources, [version(name) for name in _LIBRARIES]])

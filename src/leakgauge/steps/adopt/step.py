@@ -10,12 +10,12 @@ from leakgauge.core.overlaps import resolve_overlaps
 from leakgauge.core.records import Record, Span
 from leakgauge.errors import RecordError
 from leakgauge.runtime.context import Context
+from leakgauge.runtime.replacing import Replace, replace_in_each, replacement_fingerprint
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import anonymized_rows, detection_rows
 from leakgauge.runtime.step import Step, failed, is_readable
 from leakgauge.steps.adopt.align import recover_spans
 from leakgauge.steps.adopt.outputs import Output
-from leakgauge.steps.anonymize.step import Replace, replace_in_each, replacement_fingerprint
 
 
 def adopt_step(output: Output) -> Step:

@@ -1,59 +1,13 @@
 """The anonymize step. In rewrite mode it makes the draft that the rewriter reads."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
-from leakgauge.config.run import AnonymizerConfig
-from leakgauge.config.strategies import Substitute
-from leakgauge.core.labels import root
 from leakgauge.core.outcomes import Outcome
-from leakgauge.core.records import Span
-from leakgauge.io.key import key_fingerprint
 from leakgauge.runtime.context import Context
-from leakgauge.runtime.llm.chat import Chat
-from leakgauge.runtime.llm.surrogates import propose_surrogates
-from leakgauge.runtime.replacer import Replacer
+from leakgauge.runtime.replacing import Replace, replace_in_each, replacement_fingerprint
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import anonymized_rows
 from leakgauge.runtime.step import Step
-
-Replace = Callable[[str, Sequence[Span]], str]
-
-
-def asks_for_surrogates(settings: AnonymizerConfig) -> bool:
-    return any(isinstance(one, Substitute) and one.use_llm for one in settings.replace_strategies)
-
-
-def replacement_fingerprint(context: Context) -> object:
-    settings = context.settings
-    return [
-        [one.model_dump(mode="json") for one in settings.replace_strategies],
-        list(settings.label_strategies),
-        settings.label_aliases,
-        context.key and key_fingerprint(context.key),
-        asks_for_surrogates(settings) and context.model_identity("surrogate_writer"),
-    ]
-
-
-def replace_in_each(
-    step: str, context: Context, outcomes: Sequence[Outcome], work: Callable[[Outcome, Replace], Rows]
-) -> Iterable[Rows]:
-    """Call `work` for each record, with the function that applies the run's strategies."""
-    settings = context.settings
-    replacer = Replacer(settings, context.key)
-    if not asks_for_surrogates(settings):
-        return [work(outcome, replacer.apply) for outcome in outcomes]
-    chat = Chat(context, "surrogate_writer")
-
-    def replace(text: str, spans: Sequence[Span]) -> str:
-        wanted = [
-            (span.label, text[span.start : span.end], strategy.instructions)
-            for span in spans
-            if isinstance(strategy := settings.strategy_for(span.label), Substitute) and strategy.use_llm
-            if root(span.label) != "date"  # a record's dates shift together, which needs no LLM
-        ]
-        return replacer.apply(text, spans, propose_surrogates(chat, context.key or b"", wanted))
-
-    return chat.for_each_record(step, outcomes, lambda outcome: work(outcome, replace))
 
 
 def _anonymize(context: Context, outcomes: Sequence[Outcome]) -> Iterable[Rows]:

@@ -6,6 +6,7 @@ from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.labels import OTHER, TREE, canonical, root
 from leakgauge.core.overlaps import Cover, resolve_overlaps
 from leakgauge.core.records import Span
+from leakgauge.runtime.plugins import DetectorPlugin
 from leakgauge.steps.detect.custom import OwnPattern, ValueList
 from leakgauge.steps.detect.mentions import find_mentions
 from leakgauge.steps.detect.recognizers import RECOGNIZERS
@@ -20,12 +21,20 @@ RULES = "rules"
 _SURE = 0.85
 
 
-class Detector:
-    """Loads its model on first use. Safe to share between threads."""
+class DetectionPipeline:
+    """Loads its model on first use. Safe to share between threads.
 
-    def __init__(self, settings: DetectorSettings) -> None:
+    A plug-in takes the place of the model and the recognizers. The scope and the user's lists and patterns still apply.
+    """
+
+    version = "1"
+    """Raise it when a rule changes what is detected. An audit's judge uses these rules, so its version changes too."""
+
+    def __init__(self, settings: DetectorSettings, plugin: DetectorPlugin | None = None) -> None:
         self._settings = settings
-        self._model = None if settings.detector == RULES else settings.detector
+        self._plugin = plugin
+        self._model = None if plugin or settings.detector == RULES else settings.detector
+        self._recognizers = () if plugin else RECOGNIZERS
         self._scope = settings.scope
         self._thresholds = Thresholds(settings)
         self._splits_names = not set(TREE["person"]).isdisjoint((*(self._scope.labels or ()), *self._thresholds.own))
@@ -39,7 +48,7 @@ class Detector:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """All that it can find, whatever the scope."""
+        """All that its own model and rules can find, whatever the scope."""
         if self._model is None:
             return rule_labels(self._settings)
         from leakgauge.runtime.classifier import describe_classifier
@@ -55,14 +64,23 @@ class Detector:
 
         return describe_classifier(self._model).revision
 
+    @property
+    def identity(self) -> list[str]:
+        """What caches and the history know it by."""
+        return [self.version, *([self._plugin.name, self._plugin.version] if self._plugin else [self.revision])]
+
     def detect(self, texts: Sequence[str], extra: Sequence[Sequence[Span]] | None = None) -> list[list[Span]]:
         """For each text, sorted and disjoint spans. `extra` holds another detector's spans for each text."""
         views = [View(text) for text in texts]
+        found = zip(texts, views, self._guess(views), self._ask_plugin(texts), extra or [()] * len(texts), strict=True)
+        return [self._settle(text, view, guesses, [*plugged, *more]) for text, view, guesses, plugged, more in found]
+
+    def _ask_plugin(self, texts: Sequence[str]) -> list[list[Span]]:
+        if self._plugin is None:
+            return [[] for _ in texts]
         return [
-            self._settle(text, view, guesses, more)
-            for text, view, guesses, more in zip(
-                texts, views, self._guess(views), [()] * len(texts) if extra is None else extra, strict=True
-            )
+            [span for span in spans if span.score >= self._thresholds.for_label(self._label(span.label), 0)]
+            for spans in self._plugin.detect(texts)
         ]
 
     def _guess(self, views: Sequence[View]) -> list[list[Span]]:
@@ -97,7 +115,7 @@ class Detector:
         return resolve_overlaps(map(view.to_original, spans))
 
     def _with_rules(self, text: str, view: View, guesses: list[Span]) -> list[Span]:
-        matches = self._as_asked(view, [span for recognizer in RECOGNIZERS for span in recognizer.find(view)])
+        matches = self._as_asked(view, [span for recognizer in self._recognizers for span in recognizer.find(view)])
         passing = [span for span in matches if span.score >= self._thresholds.for_rules(span.label)]
         own = [span for pattern in self._patterns for span in pattern.find(text, view)]
         sure = [*own, *(span for span in passing if span.score >= _SURE)]
@@ -115,10 +133,6 @@ class Detector:
 
     def _label(self, name: str) -> str:
         return canonical(name, self._settings.label_aliases)
-
-
-def build_detector(settings: DetectorSettings) -> Detector:
-    return Detector(settings)
 
 
 def rule_labels(settings: DetectorSettings) -> tuple[str, ...]:

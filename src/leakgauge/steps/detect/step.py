@@ -13,14 +13,14 @@ from leakgauge.runtime.llm.lister_prompt import Brief
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import detection_rows
 from leakgauge.runtime.step import Step, is_readable
-from leakgauge.steps.detect import build_detector
+from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.detect.llm import locate_values
 
 
 def _fingerprint(context: Context) -> object:
     settings, llm = context.settings, context.model_identity("entity_detector")
     own = settings.model_dump(mode="json", include=set(DetectorSettings.model_fields))
-    return [own, build_detector(settings).revision, llm and [llm, settings.data_summary]]
+    return [own, DetectionPipeline(settings, context.detector_plugin).identity, llm and [llm, settings.data_summary]]
 
 
 def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
@@ -29,7 +29,7 @@ def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
         proposed = {}
         yield from _ask_llm(context, outcomes, proposed)
     records = [outcome.record for outcome in outcomes if outcome.record.key in proposed]
-    detector = build_detector(context.settings)
+    detector = DetectionPipeline(context.settings, context.detector_plugin)
     found = detector.detect([record.text for record in records], [proposed[record.key] for record in records])
     yield from (detection_rows(record, spans) for record, spans in zip(records, found, strict=True))
 

@@ -34,7 +34,7 @@ def _without_placeholders(text: str, outcome: Outcome) -> str:
     return _PLACEHOLDER.sub(lambda match: "[]" if match["label"] in labels else match[0], text)
 
 
-def filter_fingerprint(context: Context) -> object:
+def _fingerprint(context: Context) -> object:
     return [context.settings.matching, context.settings.allow]
 
 
@@ -50,4 +50,4 @@ def _is_due(outcome: Outcome) -> bool:
     return is_anonymized(outcome) and outcome.candidates is not None
 
 
-FILTER = Step("filter", ("coverage", "findings", "leaks"), _is_due, filter_fingerprint, _filter)
+FILTER = Step("filter", ("coverage", "findings", "leaks"), _is_due, _fingerprint, _filter)

@@ -1,36 +1,25 @@
 """The extract step: the judges read the original text, and nothing else."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from leakgauge.config.run import AnonymizerConfig
+from leakgauge.core.labels import LABELS, canonical
 from leakgauge.core.outcomes import Candidate, Outcome
 from leakgauge.core.records import Record
-from leakgauge.errors import ModelUnavailableError, RecordError
-from leakgauge.io.storage.hashing import digest_sources
+from leakgauge.errors import ModelUnavailableError, RecordError, StepError
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.lister import LlmLister
 from leakgauge.runtime.llm.lister_prompt import Brief
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.step import Step, failed, is_readable
-from leakgauge.steps.judge.embedded import EmbeddedJudge
-
-
-def embedded_judge(settings: AnonymizerConfig, *, auditing: bool) -> EmbeddedJudge:
-    detector = "default" if auditing else settings.detector
-    return EmbeddedJudge(settings.embedded_judge_model, detector=detector, audit=auditing, scope=settings.scope)
 
 
 def judge_identity(context: Context) -> object:
     settings = context.settings
-    identity: dict[str, object] = {}
-    if settings.judges_embedded:
-        identity["embedded"] = [
-            context.embedded_judge_revision,
-            context.auditing,
-            digest_sources("steps/judge/embedded"),
-        ]
+    identity = dict(context.local_judge.identity) if context.local_judge else {}
     if settings.judges_by_llm:
         identity["llm"] = [context.model_identity("entity_coverage_judge"), _brief(settings).instructions()]
     return identity
@@ -61,22 +50,31 @@ def _extract(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
         else:
             yield {"judged": [(outcome.record.key, False)]}
     try:
-        embedded = _ask_embedded_judge(context, sampled)
+        found = _ask_local_judge(context, sampled)
     except ModelUnavailableError as error:
         reason = RecordError(f"the embedded judge is not available. {error}")
         yield from (failed("extract", outcome, reason) for outcome in sampled)
     else:
-        yield from _add_llm_judge(context, sampled, embedded)
+        yield from _add_llm_judge(context, sampled, found)
 
 
-def _ask_embedded_judge(context: Context, outcomes: Sequence[Outcome]) -> dict[int, list[Candidate]]:
-    if not (outcomes and context.settings.judges_embedded):
+def _ask_local_judge(context: Context, outcomes: Sequence[Outcome]) -> dict[int, list[Candidate]]:
+    local, aliases = context.local_judge, context.settings.label_aliases
+    if not outcomes or (local is None and context.settings.judges_by_llm):
         return {outcome.record.key: [] for outcome in outcomes}
-    if context.embedded_judge_problem:
-        raise ModelUnavailableError(context.embedded_judge_problem)
-    judge = embedded_judge(context.settings, auditing=context.auditing)
-    found = judge.find([outcome.record.text for outcome in outcomes])
-    return {outcome.record.key: candidates for outcome, candidates in zip(outcomes, found, strict=True)}
+    if local is None:
+        raise StepError("the run has no judge")
+    if local.unavailable:
+        raise ModelUnavailableError(local.unavailable)
+    found = local.judge.find([outcome.record.text for outcome in outcomes])
+    return {
+        outcome.record.key: [replace(one, label=_known_label(one.label, aliases)) for one in candidates]
+        for outcome, candidates in zip(outcomes, found, strict=True)
+    }
+
+
+def _known_label(name: str, aliases: Mapping[str, str]) -> str:
+    return name if name in LABELS else canonical(name, aliases)
 
 
 def _add_llm_judge(context: Context, outcomes: Sequence[Outcome], found: dict[int, list[Candidate]]) -> list[Rows]:

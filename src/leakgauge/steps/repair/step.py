@@ -6,10 +6,10 @@ from leakgauge.core.outcomes import Outcome
 from leakgauge.core.overlaps import resolve_overlaps
 from leakgauge.core.records import Span
 from leakgauge.runtime.context import Context
+from leakgauge.runtime.replacing import Replace, replace_in_each, replacement_fingerprint
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import anonymized_rows, span_rows
 from leakgauge.runtime.step import Step, is_anonymized
-from leakgauge.steps.anonymize.step import Replace, replace_in_each, replacement_fingerprint
 
 
 def _repair(context: Context, outcomes: Sequence[Outcome]) -> Iterable[Rows]:

@@ -1,19 +1,20 @@
 """The rewrite step: rewrite each draft, and send back what still leaks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
+from leakgauge.config.run import AnonymizerConfig
 from leakgauge.config.strategies import Rewrite
 from leakgauge.core.labels import root
-from leakgauge.core.outcomes import Candidate, Outcome
+from leakgauge.core.outcomes import Candidate, Coverage, Outcome
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import anonymized_rows
 from leakgauge.runtime.step import Step, is_anonymized
-from leakgauge.steps.filter.step import build_filter, filter_fingerprint
 from leakgauge.steps.rewrite.rewriter import Rewriter
 from leakgauge.text.name_vocabulary import NOT_NAMES, PARTICLES, SUFFIXES, TITLES
 
@@ -21,7 +22,16 @@ _NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 _NOT_A_NAME = TITLES | PARTICLES | SUFFIXES | NOT_NAMES
 
 
-def _fingerprint(context: Context) -> object:
+BuildFilter = Callable[[AnonymizerConfig], Callable[[Outcome, str], Coverage]]
+
+
+def rewrite_step(build_filter: BuildFilter, filter_fingerprint: Callable[[Context], object]) -> Step:
+    """A rewrite is checked by the filter that later measures it, so the DAG hands that filter in."""
+    fingerprint = partial(_fingerprint, filter_fingerprint)
+    return Step("rewrite", ("anonymized",), is_anonymized, fingerprint, partial(_rewrite, build_filter))
+
+
+def _fingerprint(filter_fingerprint: Callable[[Context], object], context: Context) -> object:
     own = context.settings.model_dump(mode="json", include={"strategy", "data_summary", "strict_entity_protection"})
     return [own, context.model_identity("rewriter"), filter_fingerprint(context)]
 
@@ -40,7 +50,7 @@ def _with_name_parts(outcome: Outcome) -> Outcome:
     return replace(outcome, candidates=(*outcome.candidates, *parts))
 
 
-def _rewrite(context: Context, outcomes: Sequence[Outcome]) -> list[Rows]:
+def _rewrite(build_filter: BuildFilter, context: Context, outcomes: Sequence[Outcome]) -> list[Rows]:
     settings, strategy = context.settings, cast(Rewrite, context.settings.strategy)
     chat = Chat(context, "rewriter")
     rewriter = Rewriter(chat, strategy, settings.data_summary, strict=settings.strict)
@@ -56,6 +66,3 @@ def _rewrite(context: Context, outcomes: Sequence[Outcome]) -> list[Rows]:
         return anonymized_rows(outcome.record.key, text, rewritten=True, review=review, repairs=repairs)
 
     return chat.for_each_record("rewrite", outcomes, work)
-
-
-REWRITE = Step("rewrite", ("anonymized",), is_anonymized, _fingerprint, _rewrite)

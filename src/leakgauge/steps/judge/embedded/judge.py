@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.labels import TREE, Scope, includes, root
 from leakgauge.core.outcomes import Candidate
 from leakgauge.core.overlaps import Cover
+from leakgauge.core.plugins import Detector
 from leakgauge.core.records import Span
-from leakgauge.steps.detect import build_detector
 from leakgauge.steps.judge.embedded.indirect import INDIRECT, PROPER_PHRASE
 from leakgauge.steps.judge.embedded.reader import Reader, is_generic
 from leakgauge.steps.judge.embedded.suspicions import LOGIN, SPECIFIC, VAGUE, Suspicion
@@ -17,8 +16,6 @@ from leakgauge.text.harmless import drop_harmless
 from leakgauge.text.names import split_names
 from leakgauge.text.view import View
 
-_MODELS = ("dslim/distilbert-NER", "dslim/bert-base-NER")
-_RULES = build_detector(DetectorSettings(detector="rules"))
 # The detector masks when in doubt; a judge should not accuse when in doubt.
 _LEAST_DETECTOR_SCORE = 0.5
 _STATE_BODY = re.compile(r"(?i)^(?:the )?ministry of | government$")
@@ -30,42 +27,35 @@ _Reasoned = tuple[Span, str]
 
 
 class EmbeddedJudge:
-    """Loads its models on first use.
+    """Loads its model on first use.
 
-    In an audit our own detector joins it, being independent of the audited tool. `scope` only decides whether
-    names are listed whole or in parts; the caller drops what lies outside it.
+    `code_labeller` only says which kind a code is that the judge has found itself. `second_opinion` adds its own finds,
+    and has to be independent of the output under test. `scope` only decides whether names are listed whole or in parts;
+    the caller drops what lies outside it.
     """
 
+    version = "c03df79a2eef7d4b8d75051bab2d1e44fdbeb9af8c20f16e672678537133ed4b"
+    """Replace it with any new string when a rule changes what the judge lists. Stored baselines hold this one."""
+
     def __init__(
-        self, model: str | None = None, *, detector: str = "default", audit: bool = False, scope: Scope | None = None
+        self, model: str, *, code_labeller: Detector, second_opinion: Detector | None = None, scope: Scope | None = None
     ) -> None:
-        self._model = model or next(name for name in _MODELS if name.lower() != detector.lower())
+        self._model = model
+        self._code_labeller = code_labeller
+        self._second_opinion = second_opinion
         self._splits_names = scope is not None and not set(TREE["person"]).isdisjoint(scope.labels or ())
-        self._detector = build_detector(DetectorSettings(entity_labels=scope and scope.labels)) if audit else None
-
-    @property
-    def models(self) -> tuple[str, ...]:
-        """The models that have to be fetched. Our own detector is bundled."""
-        return (self._model,)
-
-    @property
-    def revision(self) -> str:
-        from leakgauge.runtime.classifier import describe_classifier
-
-        revision = describe_classifier(self._model).revision
-        return f"{revision}+{self._detector.revision}" if self._detector else revision
 
     def find(self, texts: Sequence[str]) -> list[list[Candidate]]:
         views = [View(text) for text in texts]
         read = self._reader.find(views)
-        detected = self._detector.detect(texts) if self._detector else [[] for _ in texts]
+        detected = self._second_opinion.detect(texts) if self._second_opinion else [[] for _ in texts]
         return [self._candidates(*one) for one in zip(texts, views, read, detected, strict=True)]
 
     @cached_property
     def _reader(self) -> Reader:
         return Reader(self._model)
 
-    def _candidates(self, text: str, view: View, read: list[Span], detected: list[Span]) -> list[Candidate]:
+    def _candidates(self, text: str, view: View, read: list[Span], detected: Iterable[Span]) -> list[Candidate]:
         names = drop_harmless(view, split_names(view.text, read) if self._splits_names else read)
         listed: list[_Reasoned] = []
         for more in (
@@ -83,9 +73,20 @@ class EmbeddedJudge:
             for span in sure
             if span.label != "organization" or not _places_nobody(view.text[span.start : span.end])
         ]
-        placed = _name_numbers(text, [(view.to_original(span), reasoning) for span, reasoning in listed])
+        placed = self._label_codes(text, [(view.to_original(span), reasoning) for span, reasoning in listed])
         candidates = (Candidate(text[span.start : span.end], span.label, why) for span, why in sorted(placed))
         return list(dict.fromkeys(candidates))
+
+    def _label_codes(self, text: str, listed: Sequence[_Reasoned]) -> Iterator[_Reasoned]:
+        """Give a code its exact label, or a run that asks for cards would be told that it leaks every SSN."""
+        (recognized,) = self._code_labeller.detect([text]) if listed else ((),)
+        known = Cover(recognized)
+        for span, reasoning in listed:
+            unsure = reasoning != _BY_DETECTOR and root(span.label) in ("identifier", "phone_number")
+            label = known.touching(span)[0].label if unsure and known.holds(span) else span.label
+            if includes(label, span.label):
+                label = span.label
+            yield Span(span.start, span.end, label), reasoning
 
     def _logins(self, view: View) -> list[_Reasoned]:
         suspects = _suspected(view, [LOGIN])
@@ -94,17 +95,6 @@ class EmbeddedJudge:
 
 def _places_nobody(organization: str) -> bool:
     return is_generic(organization) or _STATE_BODY.search(organization) is not None
-
-
-def _name_numbers(text: str, listed: Sequence[_Reasoned]) -> Iterator[_Reasoned]:
-    """Recognizers may say what kind a code is, or a run that asks for cards would be told that it leaks every SSN."""
-    known = Cover(_RULES.detect([text])[0] if listed else ())
-    for span, reasoning in listed:
-        unsure = reasoning != _BY_DETECTOR and root(span.label) in ("identifier", "phone_number")
-        label = known.touching(span)[0].label if unsure and known.holds(span) else span.label
-        if includes(label, span.label):
-            label = span.label
-        yield Span(span.start, span.end, label), reasoning
 
 
 def _suspected(view: View, suspicions: Iterable[Suspicion]) -> list[_Reasoned]:

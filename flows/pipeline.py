@@ -1,0 +1,57 @@
+"""Run the DAG of `leakgauge.app.dag` as Prefect tasks."""
+
+from functools import partial
+from typing import Any
+
+from leakgauge.app.dag import RECORDS, RECORDS_WITH_OUTPUTS, build_dag, run_dag
+from leakgauge.app.job import Plan
+from leakgauge.flows.batches import Part
+from leakgauge.flows.runs import Run, start_run
+from leakgauge.runtime.batches import BatchRef
+from leakgauge.runtime.step import Step
+from leakgauge.steps.adopt.outputs import Output
+from leakgauge.tasks.adopt import adopt
+from leakgauge.tasks.anonymize import anonymize
+from leakgauge.tasks.detect import detect
+from leakgauge.tasks.extract import extract
+from leakgauge.tasks.filter import filter_leaks
+from leakgauge.tasks.rate import rate
+from leakgauge.tasks.repair import repair
+from leakgauge.tasks.rewrite import rewrite
+from leakgauge.tasks.validity import check_validity
+
+_TASKS = {task.name: task for task in (detect, anonymize, extract, rewrite, filter_leaks, repair, check_validity, rate)}
+
+
+def run_pipeline(plan: Plan) -> Any:
+    """Load, run the DAG on each batch, then score and publish each output."""
+    with start_run(plan) as run:
+        stage = "Judging" if plan.outputs else "Anonymizing and judging"
+        batches = run.for_each_batch(stage, run.load(), partial(_submit_batch, run))
+        names = [output.name for output in plan.outputs] or [""]
+        size = len(batches[0]) // len(names)
+        return run.publish(
+            [
+                run.score([parts[number * size : (number + 1) * size] for parts in batches], name)
+                for number, name in enumerate(names)
+            ]
+        )
+
+
+def _submit_batch(run: Run, loaded: list[BatchRef]) -> list[Part]:
+    """The results for each output, one output after another."""
+    given: dict[str, Part] = dict(zip((RECORDS, RECORDS_WITH_OUTPUTS), loaded, strict=False))
+    submitted: dict[tuple[object, ...], Part] = {}
+
+    def submit(output: Output | None, step: Step, inputs: list[Part]) -> Part:
+        if output and step.name == adopt.name:
+            return run.submit(adopt, inputs, output=output)
+        # An audit's outputs share the tasks whose inputs are the same, so the judge reads each record once.
+        key = (step.name, *map(id, inputs))
+        if key not in submitted:
+            submitted[key] = run.submit(_TASKS[step.name], inputs)
+        return submitted[key]
+
+    outputs: list[Output | None] = [*run.job.plan.outputs] or [None]
+    results = [run_dag(build_dag(run.settings, output), given, partial(submit, output)) for output in outputs]
+    return [part for parts in results for part in parts.values()]

@@ -1,0 +1,134 @@
+"""Calls a user's own detector or judge, and checks what it returns."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+from leakgauge.core.outcomes import Candidate
+from leakgauge.core.plugins import DETECTOR_GROUP, JUDGE_GROUP
+from leakgauge.core.records import Span
+from leakgauge.errors import RecordError, SettingsError, TransientError, describe_foreign
+
+_WORTH_RETRYING = (TransientError, TimeoutError, ConnectionError)
+_loading = threading.Lock()
+_loaded: dict[tuple[str, str], Any] = {}
+
+
+class _RetryableError(RecordError):
+    transient = True
+
+
+class _Plugin:
+    """A plug-in is called by one thread at a time, so it need not be thread-safe."""
+
+    role: ClassVar[str]
+    group: ClassVar[str]
+    method: ClassVar[str]
+
+    def __init__(self, implementation: Any, name: str | None = None) -> None:
+        self.name = name or type(implementation).__name__
+        self.version: str = getattr(implementation, "version", "")
+        if not (isinstance(self.version, str) and self.version.strip()):
+            raise SettingsError(f"The {self.role} {self.name!r} needs a `version`: a string that is not empty.")
+        if isinstance(implementation, type) or not callable(getattr(implementation, self.method, None)):
+            raise SettingsError(f"The {self.role} {self.name!r} must be an object with a method `{self.method}`.")
+        self._implementation = implementation
+        self._lock = threading.Lock()
+
+    @classmethod
+    def installed(cls, name: str, version: str | None = None) -> Self:
+        """The entry point of this name, loaded once in each process."""
+        with _loading:
+            if (cls.group, name) not in _loaded:
+                _loaded[cls.group, name] = cls(_load(cls, name), name)
+        plugin: Self = _loaded[cls.group, name]
+        if version not in (None, plugin.version):  # its results would be cached under the wrong version
+            raise SettingsError(f"A worker has version {plugin.version} of the {cls.role} {name!r}, not {version}.")
+        return plugin
+
+    def __reduce__(self) -> tuple[Callable[..., Self], tuple[str, str]]:
+        """A Dask worker loads its own copy."""
+        return type(self).installed, (self.name, self.version)
+
+    def _call(self, texts: Sequence[str]) -> list[list[Any]]:
+        try:
+            with self._lock:
+                results = [list(found) for found in getattr(self._implementation, self.method)(list(texts))]
+        except Exception as error:
+            kind = _RetryableError if isinstance(error, _WORTH_RETRYING) else RecordError
+            problem = kind(f"the {self.role} {self.name} raised {describe_foreign(error)}")
+        else:
+            if len(results) == len(texts):
+                return results
+            problem = self._rejection("another number of results than it was given texts")
+        raise problem  # outside the handler, so that the plug-in's own message does not travel as its context
+
+    def _rejection(self, returned: str) -> RecordError:
+        return RecordError(f"the {self.role} {self.name} returned {returned}")
+
+
+class DetectorPlugin(_Plugin):
+    role, group, method = "detector", DETECTOR_GROUP, "detect"
+
+    def detect(self, texts: Sequence[str]) -> list[list[Span]]:
+        found = zip(texts, self._call(texts), strict=True)
+        return [[self._checked(span, text) for span in spans] for text, spans in found]
+
+    def _checked(self, span: object, text: str) -> Span:
+        if not (isinstance(span, Span) and _is_label(span.label)):
+            raise self._rejection("something other than a Span with a label")
+        if not (_are(Integral, span.start, span.end) and 0 <= span.start < span.end <= len(text)):
+            raise self._rejection("a span that is empty or lies outside the text")
+        if not (_are(Real, span.score) and 0 <= span.score <= 1):
+            raise self._rejection("a score outside 0 to 1")
+        return Span(int(span.start), int(span.end), span.label, float(span.score))
+
+
+class JudgePlugin(_Plugin):
+    role, group, method = "judge", JUDGE_GROUP, "find"
+
+    def find(self, texts: Sequence[str]) -> list[list[Candidate]]:
+        return [[self._checked(candidate) for candidate in candidates] for candidates in self._call(texts)]
+
+    def _checked(self, candidate: object) -> Candidate:
+        if not (isinstance(candidate, Candidate) and _is_label(candidate.label)):
+            raise self._rejection("something other than a Candidate with a label")
+        if not _are(str, candidate.value, candidate.reasoning):
+            raise self._rejection("a value or a reasoning that is not a string")
+        return candidate
+
+
+@dataclass(frozen=True)
+class Plugins:
+    """What takes the place of the bundled detector, and of the embedded judge."""
+
+    detector: DetectorPlugin | None = None
+    judge: JudgePlugin | None = None
+
+
+def _load(kind: type[_Plugin], name: str) -> Any:
+    """An entry point names the object itself, or a class or function that makes it without arguments."""
+    matches = entry_points(group=kind.group, name=name)
+    if len({one.value for one in matches}) != 1:
+        raise SettingsError(f"{'Several' if matches else 'No'} installed packages provide the {kind.role} {name!r}.")
+    try:
+        target = matches[name].load()
+        is_factory = isinstance(target, type) or (callable(target) and not hasattr(target, kind.method))
+        implementation = target() if is_factory else target
+    except Exception as error:
+        missing = f" (it needs {error.name})" if isinstance(error, ModuleNotFoundError) else ""
+        problem = f"The {kind.role} {name!r} could not be loaded: {describe_foreign(error)}{missing}."
+    else:
+        return implementation
+    raise SettingsError(problem)
+
+
+def _are(kind: type, *values: object) -> bool:
+    return all(isinstance(value, kind) for value in values)
+
+
+def _is_label(label: object) -> bool:
+    return isinstance(label, str) and any(map(str.isalnum, label))
