@@ -14,12 +14,11 @@ from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from leakgauge.app.job import Job, Plan
 from leakgauge.app.preflight import list_warnings, open_context
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.run import Metrics
 from leakgauge.errors import GateError
 from leakgauge.flows.batches import Part, run_in_window
 from leakgauge.flows.progress import Progress
 from leakgauge.io.key import key_from_secret
-from leakgauge.results.ranking import each_output, has_failures
 from leakgauge.results.summary import summary_rows
 from leakgauge.runtime.batches import BatchRef, fetch_batch
 from leakgauge.runtime.journal import discard_journal
@@ -73,18 +72,18 @@ class Run:
         counts = self.for_each_batch("Scoring", batches, lambda parts: [self.submit(score, parts, mapping=mapping)])
         return Scored(name, batches, [ref for (ref,) in counts], mapping)
 
-    def publish(self, outputs: list[Scored]) -> Json | State[Json]:
+    def publish(self, outputs: list[Scored]) -> dict[str, Any] | State[dict[str, Any]]:
         """Everything is published before a failed gate fails the run."""
         self._progress.show("Publishing", 0, 0)
-        metrics: Json = self._configured(publish)(self.job, outputs)
-        for name, output in each_output(metrics).items():
+        metrics: Metrics = self._configured(publish)(self.job, outputs)
+        for name, output in metrics.outputs.items():
             figures = "; ".join(f"{row['figure']}: {row['value']}" for row in summary_rows(output))
             get_run_logger().info("%s%s", f"{name}: " if name else "", figures)
-        if metrics["gates"]["passed"] is False:
+        if metrics.gates.failed:
             raise GateError(alert(self.job, metrics))
-        if has_failures(metrics):
-            return Completed(name="Incomplete", message="Some records failed or went unjudged.", data=metrics)
-        return metrics
+        if metrics.has_failures:
+            return Completed(name="Incomplete", message="Some records failed or went unjudged.", data=metrics.to_dict())
+        return metrics.to_dict()
 
     def _configured(self, task: Task[..., Any]) -> Task[..., Any]:
         """The task with this run's retries and cache folder."""

@@ -1,8 +1,10 @@
 """Score a file of predictions against a file of gold, and publish the figures as artifacts."""
 
+from typing import Any
+
 from prefect import flow
 
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.scores import FileScores
 from leakgauge.flows import parameters as p
 from leakgauge.flows.runs import output_folder
 from leakgauge.results import tables
@@ -23,7 +25,7 @@ def score(
     entity_labels: p.EntityLabels = None,
     input_settings: p.GoldSettings = None,
     folder_per_run: p.FolderPerRun = False,
-) -> Json:
+) -> dict[str, Any]:
     """Score predicted spans against gold spans, whole entity by whole entity."""
     folder = str(output_folder(out, folder_per_run=folder_per_run).expanduser()) if out else None
     gold, predicted = str(resolve_input(gold)), str(resolve_input(predicted))
@@ -31,11 +33,11 @@ def score(
     publish_markdown("score-summary", _summary(scores), "Headline figures with 95% intervals, and errors")
     publish_table("score-labels", tables.score_rows(scores), "Entity-level scores by label")
     publish_table("score-confusion", tables.confusion_rows(scores), "Gold labels against predicted labels")
-    return scores
+    return scores.to_dict()
 
 
-def _summary(scores: Json) -> str:
+def _summary(scores: FileScores) -> str:
     shown = [tables.headline_rows(scores), tables.error_rows(scores), tables.mapping_rows(scores)]
     cells = [[{name: tables.cell_text(value) for name, value in row.items()} for row in rows] for rows in shown if rows]
-    title = f"## Scores of {scores['records']} records, by the {scores['rule']} rule"
-    return "\n\n".join([title, *map(escape, scores["warnings"]), *map(markdown_table, cells)])
+    title = f"## Scores of {scores.records} records, by the {scores.rule} rule"
+    return "\n\n".join([title, *map(escape, scores.warnings), *map(markdown_table, cells)])

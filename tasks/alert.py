@@ -9,7 +9,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.events import emit_event
 
 from leakgauge.app.job import Job
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.run import Metrics
 from leakgauge.errors import SettingsError, describe
 from leakgauge.tasks.guard import guarded
 
@@ -32,20 +32,20 @@ def load_notifier(slug: str) -> Any:
 
 @task(cache_policy=NO_CACHE, persist_result=False)
 @guarded
-def alert(job: Job, metrics: Json) -> str:
+def alert(job: Job, metrics: Metrics) -> str:
     """Emit an event, call the notification block if one is set, and say which gates failed."""
-    failed = [verdict for verdict in metrics["gates"]["verdicts"] if verdict["passed"] is False]
-    message = " ".join(f"The gate {verdict['gate']} failed: {verdict['detail']}" for verdict in failed)
-    series = metrics["run"]["series"]
+    failed = metrics.gates.failed_verdicts
+    message = " ".join(f"The gate {verdict.gate} failed: {verdict.detail}" for verdict in failed)
+    series = metrics.run.series
     emit_event(
         GATE_FAILED,
         resource={"prefect.resource.id": f"leakgauge.series.{series}", "prefect.resource.name": series},
-        payload={"run": job.run_id, "gates": failed},
+        payload={"run": job.run_id, "gates": [verdict.to_dict() for verdict in failed]},
     )
     if job.settings.notification_block:
         try:
             load_notifier(job.settings.notification_block).notify(message, subject=f"leakgauge: {series} failed a gate")
-        except Exception as error:  # the gate's verdict matters more than its messenger
+        except Exception as error:  # a failed notification must not hide the failed gate
             get_run_logger().error("The notification was not sent: %s", describe(error))
             message += " The notification was not sent."
     return message

@@ -1,13 +1,15 @@
 """The publish task. It is never cached: each run writes its own folder."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from leakgauge.app.job import Job
-from leakgauge.core.figures import Json
-from leakgauge.results.publish.step import Results, publish_run
+from leakgauge.app.provenance import describe_run, describe_work
+from leakgauge.core.metrics.run import Metrics
+from leakgauge.results.publish.outputs import RunToPublish, ScoredOutput, publish_run
 from leakgauge.runtime.batches import BatchRef, fetch_batch
 from leakgauge.runtime.journal import collect_tally
 from leakgauge.steps.score.mapping import LabelMapping
@@ -28,11 +30,11 @@ class Scored:
 
 @task(cache_policy=NO_CACHE, persist_result=False, **RETRIES)
 @guarded
-def publish(job: Job, outputs: list[Scored]) -> Json:
+def publish(job: Job, outputs: list[Scored]) -> Metrics:
     """Write the run's folder, its history entry and its artifacts."""
     with attempt(job, "publish") as context:
-        results = [
-            Results(
+        scored = [
+            ScoredOutput(
                 output.name,
                 (fetch_batch(context.cache, *parts) for parts in output.batches),
                 (fetch_batch(context.cache, ref) for ref in output.counts),
@@ -40,6 +42,14 @@ def publish(job: Job, outputs: list[Scored]) -> Json:
             )
             for output in outputs
         ]
-        metrics = publish_run(job, results, collect_tally(job.context))
+        run = RunToPublish(
+            folder=job.plan.out,
+            input_files=job.plan.files,
+            layout=job.plan.source.layout,
+            settings=job.settings,
+            provenance=partial(describe_run, job),
+            work=describe_work(job.context, collect_tally(job.context)),
+        )
+        metrics = publish_run(run, scored)
     publish_artifacts(metrics, job.plan.out)
     return metrics

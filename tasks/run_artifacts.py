@@ -2,50 +2,49 @@
 
 from pathlib import Path
 
-from leakgauge.core.figures import Json
-from leakgauge.results.ranking import each_output
+from leakgauge.core.metrics.run import Metrics, RankedMetrics, RunMetrics
 from leakgauge.results.report.trend import trend_image
-from leakgauge.results.summary import failure_rows, gate_rows, ranking_rows, summary_rows
+from leakgauge.results.summary import failure_rows, gate_rows, ranking_rows, retry_rows, summary_rows
 from leakgauge.results.tables import leak_rows, score_rows
 from leakgauge.tasks.artifacts import artifact_key, escape, markdown_table, publish_markdown, publish_table
 
 _ROWS_SHOWN = 100
 
 
-def publish_artifacts(metrics: Json, out: Path) -> None:
-    if "ranking" in metrics:
+def publish_artifacts(metrics: Metrics, out: Path) -> None:
+    if isinstance(metrics, RankedMetrics):
         publish_table(_key(metrics, "ranking"), ranking_rows(metrics), "The audited outputs, best first")
-    for name, output in each_output(metrics).items():
+    for name, output in metrics.outputs.items():
         trend = f"![The latest runs of this series]({trend_image(output)})"
         summary = _summary(output, trend, out / name)
         publish_markdown(_key(output, "summary"), summary, "Results and the gates' verdicts")
         # As an image artifact, the UI would print its whole `data:` address beneath it.
         publish_markdown(_key(output, "trend"), trend, "The latest runs of this series")
         tables = {
-            "scores": (score_rows(output["scores"]), "Strict entity-level scores for each label"),
-            "leaks": (leak_rows(output["coverage"]), "Detections and leaks for each label"),
+            "scores": (score_rows(output.scores), "Strict entity-level scores for each label"),
+            "leaks": (leak_rows(output.coverage), "Detections and leaks for each label"),
             "failures": (failure_rows(output, _ROWS_SHOWN), "Failed records, by step, reason and row number"),
-            "retries": (output["retries"], "Retried records, by step and reason"),
+            "retries": (retry_rows(output), "Retried records, by step and reason"),
         }
         for kind, (rows, description) in tables.items():
             # An empty table is published too, or the key's latest version would be an earlier run's.
             publish_table(_key(output, kind), rows or [{kind: "none in this run"}], description)
 
 
-def _key(metrics: Json, kind: str) -> str:
-    return artifact_key("leakgauge", metrics["run"]["series"], kind)
+def _key(metrics: Metrics, kind: str) -> str:
+    return artifact_key("leakgauge", metrics.run.series, kind)
 
 
-def _summary(metrics: Json, trend: str, folder: Path) -> str:
-    gates = gate_rows(metrics)
+def _summary(metrics: RunMetrics, trend: str, folder: Path) -> str:
+    gates = gate_rows(metrics.gates)
     parts = [
-        f"# {escape(metrics['run']['series'])}{': a gate failed' if metrics['gates']['passed'] is False else ''}",
+        f"# {escape(metrics.run.series)}{': a gate failed' if metrics.gates.failed else ''}",
         markdown_table(summary_rows(metrics)),
         trend,
         "## Gates",
         markdown_table(gates) if gates else "No gate is set.",
-        *(f"**Warning:** {escape(warning)}" for warning in metrics["warnings"]),
-        escape(metrics["coverage"]["caveat"]),
+        *(f"**Warning:** {escape(warning)}" for warning in metrics.warnings),
+        escape(metrics.coverage.caveat),
         f"The results are in {escape(folder)}.",
     ]
     return "\n\n".join(parts)

@@ -7,7 +7,7 @@ from leakgauge.steps.score.step import score_batch
 from leakgauge.tasks.running import attempt, cached_task
 
 
-@cached_task(lambda job, mapping: [mapping.describe(), job.settings.scope.labels])
+@cached_task(lambda job, mapping: [mapping.describe().to_dict(), job.settings.scope.labels])
 def score(job: Job, parts: list[BatchRef], mapping: LabelMapping) -> BatchRef:
     """Count a batch's coverage and, where it has gold, its entities."""
     with attempt(job, "score") as context:

@@ -4,7 +4,7 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from leakgauge.config.input import InputSettings
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.scores import FileScores
 from leakgauge.score import files
 from leakgauge.tasks.guard import guarded
 
@@ -20,8 +20,8 @@ def score_files(
     label_aliases: dict[str, str] | None,
     entity_labels: list[str] | None,
     input_settings: InputSettings | None,
-) -> Json:
-    return files.score_files(
+) -> FileScores:
+    scores = files.score_files(
         gold,
         predicted,
         out=out,
@@ -30,3 +30,4 @@ def score_files(
         entity_labels=entity_labels,
         input_settings=input_settings,
     )
+    return FileScores.model_validate(scores)

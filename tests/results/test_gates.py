@@ -27,7 +27,7 @@ def unjudged(outcomes):
 
 
 def detail(result):
-    return result["verdicts"][-1]["detail"]
+    return result.verdicts[-1].detail
 
 
 @pytest.mark.parametrize(
@@ -43,8 +43,8 @@ def detail(result):
 )
 def test_floors_name_what_fell_short(settings, failing):
     result = gated(run_of([outcome(TEXT, GOLD, GOLD[::2], GOLD)]), **settings)
-    assert [verdict["gate"] for verdict in result["verdicts"] if not verdict["passed"]] == failing
-    assert result["passed"] is (not failing)
+    assert [verdict.gate for verdict in result.verdicts if not verdict.passed] == failing
+    assert result.passed is (not failing)
 
 
 def test_a_figure_just_below_its_floor_is_not_rounded_up_to_it():
@@ -53,7 +53,7 @@ def test_a_figure_just_below_its_floor_is_not_rounded_up_to_it():
 
 
 def test_without_gates_a_run_neither_passes_nor_fails():
-    assert gated(run_of(corpus(2))) == {"passed": None, "verdicts": []}
+    assert gated(run_of(corpus(2))).to_dict() == {"passed": None, "verdicts": []}
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_without_gates_a_run_neither_passes_nor_fails():
 )
 def test_a_null_figure_fails_its_gate(settings):
     result = gated(run_of(unjudged(corpus(2, gold=False))), **settings)
-    assert (result["passed"], result["verdicts"][0]["figure"]) == (False, None)
+    assert (result.passed, result.verdicts[0].figure) == (False, None)
 
 
 @pytest.mark.parametrize(("limit", "passed"), [(0, False), (0.4, False), (0.5, True), (1, False), (2, True)])
@@ -70,7 +70,7 @@ def test_the_ceiling_counts_failed_and_unjudged_records_but_not_those_outside_th
     records = corpus(6)
     records[:2] = unjudged([records[0], replace(records[1], anonymized_text=None)])
     records[4:] = [replace(one, coverage=None) for one in records[4:]]
-    assert gated(run_of(records), max_unjudged=limit)["passed"] is passed
+    assert gated(run_of(records), max_unjudged=limit).passed is passed
 
 
 @pytest.mark.parametrize(
@@ -85,32 +85,35 @@ def test_impossible_limits_are_refused(settings):
 @pytest.mark.parametrize("data", [{}, {"seed": 1}], ids=["same data", "new data"])
 def test_a_label_switched_off_trips_the_gate_and_an_unchanged_detector_does_not(gold, data):
     hashes = {"data": "new"} if data else {}
-    assert gated(run_of(corpus(gold=gold)), baseline="last")["passed"] is None
+    assert gated(run_of(corpus(gold=gold)), baseline="last").passed is None
     result = gated(run_of(corpus(gold=gold, off=["email"], **data), **hashes), baseline="last")
-    assert result["passed"] is False
+    assert result.passed is False
     assert [label for label in ("email", "person", "date", "iban") if f" {label} " in detail(result)] == ["email"]
-    assert gated(run_of(corpus(gold=gold, **data), **hashes), baseline="last")["passed"] is True
+    assert gated(run_of(corpus(gold=gold, **data), **hashes), baseline="last").passed is True
 
 
 def test_on_the_same_data_a_lost_label_trips_even_if_the_judge_is_blind_to_it():
     gated(run_of(corpus(8, gold=False, judge_sees=["person"]), "pinned"))
     result = gated(run_of(corpus(8, gold=False, judge_sees=["person"], off=["iban"])), baseline="pinned")
-    assert (result["passed"], "iban detections fell" in detail(result)) == (False, True)
+    assert (result.passed, "iban detections fell" in detail(result)) == (False, True)
 
 
 def test_pairing_finds_a_fall_that_new_data_would_leave_in_doubt():
     before, worse = run_of(corpus(100, recall=0.8)), corpus(100, recall=0.74)
-    assert compare(before, run_of(worse))["regressed"] is True
-    assert compare(before, run_of(worse, data="new"))["regressed"] is False
+    assert compare(before, run_of(worse)).regressed is True
+    assert compare(before, run_of(worse, data="new")).regressed is False
 
 
 @pytest.mark.parametrize("paired", [True, False])
 def test_noise_seldom_trips_the_gate(paired):
     runs = [
-        run_of(corpus(40, seed=0 if paired else seed, detector_seed=seed, recall=0.85), data=paired or seed)
+        run_of(
+            corpus(40, seed=0 if paired else seed, detector_seed=seed, recall=0.85),
+            data="same" if paired else str(seed),
+        )
         for seed in range(6)
     ]
-    assert sum(compare(one, other)["regressed"] for one in runs for other in runs if one is not other) <= 1
+    assert sum(compare(one, other).regressed for one in runs for other in runs if one is not other) <= 1
 
 
 def test_a_failed_run_or_another_series_is_no_baseline():
@@ -118,30 +121,30 @@ def test_a_failed_run_or_another_series_is_no_baseline():
     gated(run_of(corpus(off=["email"]), series="other"))
     for _ in range(2):
         result = gated(run_of(corpus(off=["email"])), baseline="last")
-        assert (result["passed"], "run good" in detail(result)) == (False, True)
+        assert (result.passed, "run good" in detail(result)) == (False, True)
 
 
 @pytest.mark.parametrize("hashes", [{"judge": "other"}, {"scope": "other"}])
 def test_other_judges_or_scopes_are_not_compared_and_that_is_no_pass(hashes):
     gated(run_of(corpus(5), "pinned"))
     pinned, last = (gated(run_of(corpus(5), **hashes), baseline=baseline) for baseline in ("pinned", "last"))
-    assert (pinned["passed"], last["passed"]) == (False, None)
+    assert (pinned.passed, last.passed) == (False, None)
     assert f"different {next(iter(hashes))}s" in detail(pinned)
 
 
 def test_a_night_with_another_judge_does_not_hide_a_regression():
     gated(run_of(corpus()))
     gated(run_of(corpus(off=["email"]), judge="other"), baseline="last")
-    assert gated(run_of(corpus(off=["email"])), baseline="last")["passed"] is False
+    assert gated(run_of(corpus(off=["email"])), baseline="last").passed is False
 
 
 def test_coverage_that_became_null_fails_although_the_gold_figures_hold():
     gated(run_of(corpus(5)))
-    assert gated(run_of(unjudged(corpus(5))), baseline="last")["passed"] is False
+    assert gated(run_of(unjudged(corpus(5))), baseline="last").passed is False
 
 
 def test_a_missing_pinned_baseline_is_refused_early_and_fails_late():
     check_baseline(GateSettings(baseline="last"))
     with pytest.raises(SettingsError, match="gone"):
         check_baseline(GateSettings(baseline="gone"))
-    assert gated(run_of(corpus(2)), baseline="gone")["passed"] is False
+    assert gated(run_of(corpus(2)), baseline="gone").passed is False

@@ -1,5 +1,6 @@
 import json
 import stat
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
@@ -23,7 +24,7 @@ def saved(run_id, series="nightly"):
 
 
 def ids(series=None):
-    return [metrics["run"]["id"] for metrics in list_runs(series)]
+    return [metrics.run.id for metrics in list_runs(series)]
 
 
 def test_a_run_comes_back_as_it_was_saved_and_only_its_owner_can_read_it(folder):
@@ -40,7 +41,7 @@ def test_runs_are_listed_by_series_oldest_first_and_a_retry_replaces_its_attempt
     for run_id, series in (("z", "nightly"), ("b", "weekly"), ("a/../a", "nightly"), ("b", "weekly")):
         run = saved(run_id, series)
     assert (ids(), ids("nightly")) == (["z", "a/../a", "b"], ["z", "a/../a"])
-    assert [row["f1"] for row in trend("weekly")] == [run.metrics["scores"]["micro"]["f1"]]
+    assert [row.f1 for row in trend("weekly")] == [run.metrics.scores.micro.f1]
 
 
 def test_a_prefix_finds_a_run_only_when_it_is_unambiguous():
@@ -54,7 +55,7 @@ def test_a_prefix_finds_a_run_only_when_it_is_unambiguous():
 
 def test_a_run_folder_is_found_through_the_history_or_by_its_own_copy(tmp_path, folder):
     run = saved("abc")
-    (tmp_path / "metrics.json").write_text(json.dumps(run.metrics))
+    (tmp_path / "metrics.json").write_text(json.dumps(run.metrics.to_dict()))
     assert load_run(tmp_path).id == "abc"
     (folder / "abc.zip").unlink()
     with pytest.raises(InputError, match="not in the history"):
@@ -71,6 +72,39 @@ def test_a_damaged_entry_never_hides_the_others(folder, caplog, damage):
     assert "bad.zip" in caplog.text
     with pytest.raises(InputError, match="cannot be read"):
         load_run("bad")
+
+
+def edit_metrics(entry, edit):
+    with zipfile.ZipFile(entry) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    stored = json.loads(members["run.json"])
+    edit(stored["metrics"])
+    with zipfile.ZipFile(entry, "w") as archive:
+        for name, content in (members | {"run.json": json.dumps(stored)}).items():
+            archive.writestr(name, content)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda metrics: metrics.pop("gates"),
+        lambda metrics: metrics["records"].update(judged="Nora"),
+        lambda metrics: metrics["run"].update(started_at="Nora"),
+    ],
+)
+def test_an_entry_with_wrong_metrics_is_skipped_and_not_quoted(folder, caplog, edit):
+    saved("bad"), saved("good")
+    edit_metrics(folder / "bad.zip", edit)
+    assert ids() == ["good"]
+    assert "bad.zip" in caplog.text
+    assert "Nora" not in caplog.text
+
+
+def test_unknown_keys_leave_an_entry_readable(folder):
+    run = saved("abc")
+    edit_metrics(folder / "abc.zip", lambda metrics: metrics.update(later=1))
+    edit_metrics(folder / "abc.zip", lambda metrics: metrics["scores"]["micro"].update(later=[]))
+    assert load_run("abc").metrics == run.metrics
 
 
 def test_an_entry_of_another_version_is_not_misread(monkeypatch):

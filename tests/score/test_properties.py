@@ -33,12 +33,12 @@ def outcomes_of(corpus):
 @given(corpora)
 def test_span_scoring_is_exact_set_matching(corpus):
     gold, predicted = ({(key, *span) for key, one in enumerate(corpus) for span in one[side]} for side in (1, 2))
-    scores = measured(outcomes_of(corpus))[0]["scores"]
-    assert set(scores["labels"]) == {span[-1] for span in gold | predicted}
-    for label, row in scores["labels"].items():
+    scores = measured(outcomes_of(corpus))[0].scores
+    assert set(scores.labels) == {span[-1] for span in gold | predicted}
+    for label, row in scores.labels.items():
         expected = [sum(one[-1] == label for one in side) for side in (gold & predicted, predicted - gold, gold)]
-        assert [row["true_positives"], row["false_positives"], row["support"]] == expected
-    assert sum(scores["errors"].values()) - scores["errors"]["spurious"] == len(gold - predicted)
+        assert [row.true_positives, row.false_positives, row.support] == expected
+    assert sum(scores.errors.values()) - scores.errors["spurious"] == len(gold - predicted)
 
 
 @settings(max_examples=20)
@@ -63,9 +63,9 @@ def test_hidden_precision_and_judge_quality_agree_with_the_yardstick(shared, cor
         leaks = [{"occurrences": [offsets(flag)]} for flag in flags]
         predicted_rows.append({"id": key, "spans": list(map(offsets, predicted)), "leaked_entities": leaks})
     summary = measured(outcomes)[0]
-    for ours, theirs in ((summary["scores"], "measure"), (summary["judge_quality"], "measure_judge")):
+    for ours, theirs in ((summary.scores, "measure"), (summary.judge_quality, "measure_judge")):
         expected = yardstick[theirs](gold_rows, predicted_rows)
-        assert {name: round(ours[name] or 0, 3) for name in expected} == expected
+        assert {name: round(getattr(ours, name) or 0, 3) for name in expected} == expected
 
 
 def offsets(span):
@@ -89,11 +89,11 @@ def test_batched_counts_equal_one_seqeval_call_on_the_whole(sentences):
         outcome("x" * len(gold), *(well_formed(tags) for tags in (gold, predicted)), key=key)
         for key, (gold, predicted) in enumerate(zip(*sides, strict=True))
     ]
-    scores = measured(outcomes, batch_size=2)[0]["scores"]
+    scores = measured(outcomes, batch_size=2)[0].scores
     report = classification_report(*sides, mode="strict", scheme=IOB2, output_dict=True, zero_division=0)
     for name, row in report.items():
-        ours = scores[name.removesuffix(" avg")] if name.endswith(" avg") else scores["labels"][name]
-        assert [ours[key] or 0 for key in ("precision", "recall", "f1", "support")] == pytest.approx(list(row.values()))
+        ours = getattr(scores, name.removesuffix(" avg")) if name.endswith(" avg") else scores.labels[name]
+        assert [value or 0 for value in (*ours.measures.values(), ours.support)] == pytest.approx(list(row.values()))
 
 
 def well_formed(tags):

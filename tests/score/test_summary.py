@@ -32,7 +32,7 @@ def mixed():
 
 def test_figures_pool_the_judged_records_and_count_the_others():
     summary, counts = measured(mixed())
-    assert summary["records"] == {
+    assert summary.records.to_dict() == {
         "total": 5,
         "judged": 2,
         "unjudged": 1,
@@ -41,9 +41,9 @@ def test_figures_pool_the_judged_records_and_count_the_others():
         "needs_human_review": 0,
         "labelled": 2,
     }
-    assert (summary["entity_coverage"], summary["verified_coverage"]) == (0.75, 0.75)
-    assert summary["coverage"]["invented_share"] == 0.2
-    assert leak_rows(summary["coverage"])[0] == {
+    assert (summary.entity_coverage, summary.verified_coverage) == (0.75, 0.75)
+    assert summary.coverage.invented_share == 0.2
+    assert leak_rows(summary.coverage)[0] == {
         "label": "email",
         "detected": 3,
         "covered": 1,
@@ -55,13 +55,15 @@ def test_figures_pool_the_judged_records_and_count_the_others():
 
 def test_a_failed_record_counts_all_its_gold_as_missed():
     scores = scores_of(mixed()[3])
-    assert (scores["hidden"], scores["micro"]["recall"], scores["errors"]["missed"]) == (0, 0, 2)
+    assert (scores.hidden, scores.micro.recall, scores.errors["missed"]) == (0, 0, 2)
 
 
 @pytest.mark.parametrize("outcomes", [[], mixed()[2:3], mixed()[4:]])
 def test_a_run_without_a_judged_record_has_null_coverage(outcomes):
     summary = measured(outcomes)[0]
-    assert [summary[name] for name in ("entity_coverage", "verified_coverage", "scores", "judge_quality")] == [None] * 4
+    assert [getattr(summary, name) for name in ("entity_coverage", "verified_coverage", "scores", "judge_quality")] == [
+        None
+    ] * 4
 
 
 @pytest.mark.parametrize("outcomes", [mixed(), mixed()[4:], []])
@@ -82,10 +84,10 @@ def test_the_schema_rejects_impossible_counts(change):
 
 def test_nothing_from_a_record_reaches_the_counts_even_as_a_judges_label():
     summary, counts = measured([outcome(TEXT, BOTH, [EMAIL], [("Nora Lind", "the name Nora Lind")])])
-    everything = json.dumps(summary, allow_nan=False) + "".join(frame.to_csv() for frame in counts.values())
+    everything = json.dumps(summary.to_dict(), allow_nan=False) + "".join(frame.to_csv() for frame in counts.values())
     assert "nora" not in everything.lower()
     assert "id-0" not in everything
-    assert summary["coverage"]["by_label"]["other"]["leaked"] == 1
+    assert summary.coverage.by_label["other"].leaked == 1
 
 
 @pytest.mark.parametrize(
@@ -94,13 +96,13 @@ def test_nothing_from_a_record_reaches_the_counts_even_as_a_judges_label():
 )
 def test_in_a_rewrite_a_value_is_hidden_when_the_new_text_lacks_it(detected, rewrite, hidden):
     scores = scores_of(outcome(TEXT, BOTH, detected, BOTH, rewritten=True, anonymized_text=rewrite))
-    assert (scores["hidden"], scores["precision"]) == (hidden, None)
+    assert (scores.hidden, scores.precision) == (hidden, None)
 
 
 def test_repairs_do_not_raise_the_detectors_figures():
     summary = measured([outcome(TEXT, BOTH, [EMAIL], BOTH, repaired_spans=(Span(0, 9, "person"),), repairs=1)])[0]
-    assert (summary["scores"]["hidden"], summary["scores"]["hidden_after_repair"]) == (0.5, 1)
-    assert summary["coverage"]["repairs"] == {"records": 1, "total": 1}
+    assert (summary.scores.hidden, summary.scores.hidden_after_repair) == (0.5, 1)
+    assert summary.coverage.repairs.to_dict() == {"records": 1, "total": 1}
 
 
 def test_validity_and_ratings_pool_only_the_records_that_have_them():
@@ -112,8 +114,8 @@ def test_validity_and_ratings_pool_only_the_records_that_have_them():
             outcome(TEXT, None, BOTH, key=2),
         ]
     )[0]
-    assert (summary["validity"]["valid_share"], summary["validity"]["problems"]["wrong_label"]) == (0.75, 1)
-    assert summary["ratings"] == {"privacy": {"records": 2, "mean": 3.5, "counts": {"2": 1, "5": 1}}}
+    assert (summary.validity.valid_share, summary.validity.problems["wrong_label"]) == (0.75, 1)
+    assert summary.to_dict()["ratings"] == {"privacy": {"records": 2, "mean": 3.5, "counts": {"2": 1, "5": 1}}}
 
 
 def test_the_interval_is_that_of_a_plain_bootstrap_over_records():
@@ -135,9 +137,9 @@ def test_partial_gold_corrects_a_judge_that_is_blind_to_a_label():
     labelled = corpus(**options)
     whole = measured(labelled)[0]
     partly = measured(labelled[:50] + corpus(**options, gold=False)[50:])[0]
-    low, high = partly["judge_quality"]["corrected"]["interval"]
-    assert low < whole["scores"]["hidden"] < high < partly["verified_coverage"]
-    assert whole["judge_quality"]["corrected"] is None
+    low, high = partly.judge_quality.corrected.interval
+    assert low < whole.scores.hidden < high < partly.verified_coverage
+    assert whole.judge_quality.corrected is None
 
 
 @pytest.mark.parametrize(("sees", "judged", "labelled"), [(0.7, 1000, 100), (0.3, 1000, 40), (0.7, 300, 100)])
@@ -150,7 +152,7 @@ def test_the_corrected_interval_holds_the_true_coverage_in_about_95_percent_of_t
         leaked = random.binomial(spans - hidden, sees) + random.poisson(0.02, size)
         covered = random.binomial(hidden, 0.95)
         run = pd.DataFrame({"spans": spans, "hidden": hidden, "covered": covered, "leaked": leaked})
-        low, high = corrected_coverage(run[:judged], run[:labelled], size)["interval"]
+        low, high = corrected_coverage(run[:judged], run[:labelled], size).interval
         held += low <= hidden.sum() / spans.sum() <= high
         held_by_the_judge_alone += covered.sum() / (covered + leaked).sum() <= hidden.sum() / spans.sum()
     assert 0.925 <= held / trials <= 0.98

@@ -1,24 +1,15 @@
 """A run's reports, made from outcomes by the product's own scoring and gates."""
 
-from leakgauge.config.gates import GateSettings
+from leakgauge.core.metrics.provenance import Provenance
 from leakgauge.core.outcomes import Failure
 from leakgauge.io.tables.values import json_line
-from leakgauge.results.gates import check_gates
 from leakgauge.results.lines import describe_outcome
-from leakgauge.results.publish.failures import FailureLog
+from leakgauge.results.ranking import rank_outputs
 from leakgauge.results.report.page import write_report
 from leakgauge.results.report.private import write_private_reports
-from support.runs import run_of
+from support.runs import run_of, with_gates
 from support.scoring import outcome
 
-SETUP = {
-    "detector": "rules",
-    "strategy": "redact",
-    "repair": False,
-    "labels": None,
-    "judges": ["embedded some-model"],
-    "matching": "position",
-}
 NORA = [("Nora", "person")]
 
 
@@ -39,14 +30,13 @@ def failed(key=0):
     return outcome("Nora wrote", key=key, anonymized_text=None, failures=(Failure(key, "detect", "ValueError"),))
 
 
-def finished_run(outcomes, gates=None, setup=None, **naming):
-    run, failures = run_of(outcomes, **naming), FailureLog()
-    for one in outcomes:
-        failures.add(one)
-    run.metrics["run"].update(flow="evaluate", version="0")
-    run.metrics.update(setup=SETUP | (setup or {}), warnings=[], llm={}, retries=[], failures=failures.summary())
-    run.metrics["gates"] = check_gates(GateSettings(**gates or {}), run.metrics, run.counts)
-    return run
+def finished_run(outcomes, gates=None, **options):
+    return with_gates(run_of(outcomes, **options), **gates or {})
+
+
+def ranked(outputs):
+    first = next(iter(outputs.values()))
+    return rank_outputs(Provenance.model_validate(first.to_dict()), outputs)
 
 
 def line_of(one):

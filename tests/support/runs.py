@@ -4,11 +4,25 @@ import random
 from itertools import count
 
 from leakgauge.config.gates import GateSettings
+from leakgauge.core.metrics.gates import Gates
+from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.results.gates import check_gates
 from leakgauge.results.history import StoredRun, save_run
+from leakgauge.results.publish.failures import FailureLog
 from support.scoring import measured, outcome
 
 LABELS = ("person", "email", "phone_number", "date", "iban")
+SETUP = {
+    "detector": "rules",
+    "strategy": "redact",
+    "repair": False,
+    "labels": None,
+    "judges": ["embedded some-model"],
+    "judge_sample": None,
+    "matching": "position",
+    "strict_entity_protection": False,
+}
+HASHES = {"data": "d", "settings": "c", "judge": "j", "scope": "s", "detector": None}
 _minutes = count()
 
 
@@ -25,16 +39,41 @@ def corpus(size=60, *, seed=0, recall=0.95, off=(), gold=True, judge_sees=LABELS
     return outcomes
 
 
-def run_of(outcomes, run_id=None, series="nightly", **hashes):
-    summary, counts = measured(outcomes)
+def run_of(outcomes, run_id=None, series="nightly", setup=None, **hashes):
+    figures, counts = measured(outcomes)
+    failures = FailureLog()
+    for one in outcomes:
+        failures.add(one)
     number = next(_minutes)
     started = f"2026-01-01T{number // 60:02}:{number % 60:02}:00+00:00"
     run = {"id": run_id or f"run-{number:04}", "started_at": started, "series": series}
-    return StoredRun(summary | {"run": run, "hashes": {"data": "d", "judge": "j", "scope": "s"} | hashes}, counts)
+    metrics = RunMetrics(
+        format_version=1,
+        run=run | {"flow": "evaluate", "version": "0"},
+        setup=SETUP | (setup or {}),
+        hashes=HASHES | hashes,
+        warnings=[],
+        **dict(figures),
+        llm={},
+        retries=[],
+        batches={},
+        failures=failures.groups(),
+        gates=Gates.from_verdicts([]),
+    )
+    return StoredRun(metrics, counts)
+
+
+def changed(metrics, **fields):
+    return RunMetrics(**dict(metrics) | fields)
+
+
+def with_gates(run, **settings):
+    gates = check_gates(GateSettings(**settings), run.metrics, run.counts)
+    return StoredRun(changed(run.metrics, gates=gates), run.counts)
 
 
 def gated(run, **settings):
     """Check the gates and save the run, as the flow does."""
-    result = check_gates(GateSettings(**settings), run.metrics, run.counts)
-    save_run(run.metrics | {"gates": result}, run.counts)
-    return result
+    run = with_gates(run, **settings)
+    save_run(run.metrics, run.counts)
+    return run.metrics.gates

@@ -35,7 +35,7 @@ def mapping_of(outcomes, aliases=None):
 
 
 def measured(outcomes, labels=None, aliases=None, batch_size=1000):
-    """The summary and the counts."""
+    """The figures and the counts."""
     mapping = mapping_of(outcomes, aliases)
     batches = [outcomes[start : start + batch_size] for start in range(0, len(outcomes), batch_size)]
     counts = concatenate(count_outcomes(batch, mapping, Scope(labels)) for batch in batches)
@@ -43,4 +43,4 @@ def measured(outcomes, labels=None, aliases=None, batch_size=1000):
 
 
 def scores_of(*outcomes, **options):
-    return measured(outcomes, **options)[0]["scores"]
+    return measured(outcomes, **options)[0].scores

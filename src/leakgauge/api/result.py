@@ -11,6 +11,7 @@ import pandas as pd
 
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import AnonymizerConfig
+from leakgauge.core.metrics.work import LlmUsage
 from leakgauge.core.outcomes import Outcome
 from leakgauge.errors import InputError, StepError, describe
 from leakgauge.io.storage.files import write_atomically
@@ -49,7 +50,9 @@ class AnonymizerResult:
     ) -> None:
         self.batches = batches
         self.settings = settings
-        self.usage = usage or {}
+        self.usage: dict[str, Any] = {
+            role: one.to_dict() if isinstance(one, LlmUsage) else one for role, one in (usage or {}).items()
+        }
 
     def __len__(self) -> int:
         return len(self.outcomes)
@@ -97,7 +100,7 @@ class AnonymizerResult:
         settings = validate_settings(AnonymizerConfig, self.settings)
         mapping = map_labels(settings, self._joined())
         counts = [score_batch(settings, batch, mapping).frames for batch in self._joined()]
-        return summarize(counts, mapping) | {"llm": dict(self.usage)}
+        return summarize(counts, mapping).to_dict() | {"llm": dict(self.usage)}
 
     def display_record(self, index: int = 0) -> None:
         """Show a record with its entities and leaks: as HTML in a notebook, and in colour in a terminal."""

@@ -5,7 +5,8 @@ from importlib.metadata import version
 from leakgauge.app.job import Job
 from leakgauge.app.preflight import list_warnings
 from leakgauge.config.run import RunSettings
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.provenance import Hashes, Provenance, RunInfo, Setup
+from leakgauge.core.metrics.work import BatchCounts, RetryCount, Work
 from leakgauge.io.storage.hashing import digest
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.usage import summarize_usage
@@ -14,56 +15,55 @@ from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.judge.step import judge_identity
 
 FORMAT_VERSION = 1
-# The hash of a short list of names falls to a dictionary, so only their number counts.
+# The hash of a short list of names can be reversed by guessing, so only the length of these is hashed.
 _PERSONAL = {"allow", "deny", "patterns"}
 
 
-def describe_run(job: Job, output: str | None) -> Json:
+def describe_run(job: Job, output: str | None) -> Provenance:
     """`output` names one of an audit's several outputs, each of which is a run of its own in the history."""
     context, settings, plugin = job.context, job.settings, job.context.detector_plugin
     detector = f"{plugin.name} {plugin.version}" if plugin else settings.detector
-    return {
-        "format_version": FORMAT_VERSION,
-        "run": {
-            "id": f"{job.run_id}-{output}" if output else job.run_id,
-            "started_at": job.started_at.isoformat(timespec="milliseconds"),
-            "flow": "audit" if context.auditing else "evaluate",
-            "series": f"{job.series}: {output}" if output else job.series,
-            "version": version("leakgauge"),
-        },
-        "setup": {
-            "detector": None if context.auditing else detector,
-            "strategy": settings.strategy.kind,
-            "repair": settings.repair,
-            "labels": settings.scope.labels,
-            "judges": _judges(context),
-            "judge_sample": settings.judge_sample,
-            "matching": settings.matching,
-            "strict_entity_protection": settings.strict,
-        },
-        "hashes": {
-            "data": job.data_digest,
-            "settings": _settings_digest(settings),
-            "judge": digest([judge_identity(context), settings.matching]),
-            "scope": digest([settings.scope.labels and sorted(settings.scope.labels), settings.strict]),
-            "detector": None if context.auditing else digest(DetectionPipeline(settings, plugin).identity),
-        },
-        "warnings": list_warnings(settings, auditing=context.auditing) + job.plan.source.warnings(),
-    }
+    return Provenance(
+        format_version=FORMAT_VERSION,
+        run=RunInfo(
+            id=f"{job.run_id}-{output}" if output else job.run_id,
+            started_at=job.started_at.isoformat(timespec="milliseconds"),
+            flow="audit" if context.auditing else "evaluate",
+            series=f"{job.series}: {output}" if output else job.series,
+            version=version("leakgauge"),
+        ),
+        setup=Setup(
+            detector=None if context.auditing else detector,
+            strategy=settings.strategy.kind,
+            repair=settings.repair,
+            labels=None if settings.scope.labels is None else list(settings.scope.labels),
+            judges=_judges(context),
+            judge_sample=settings.judge_sample,
+            matching=settings.matching,
+            strict_entity_protection=settings.strict,
+        ),
+        hashes=Hashes(
+            data=job.data_digest,
+            settings=_settings_digest(settings),
+            judge=digest([judge_identity(context), settings.matching]),
+            scope=digest([settings.scope.labels and sorted(settings.scope.labels), settings.strict]),
+            detector=None if context.auditing else digest(DetectionPipeline(settings, plugin).identity),
+        ),
+        warnings=list_warnings(settings, auditing=context.auditing) + job.plan.source.warnings(),
+    )
 
 
-def describe_work(context: Context, tally: Tally) -> Json:
-    return {
-        "llm": summarize_usage(context.settings, tally),
-        "retries": [
-            {"step": step, "reason": reason, "count": count} for (step, reason), count in tally.entries("retries")
-        ],
-        "batches": {
-            step: {"computed": tally.total("computed", step), "cached": max(count - tally.total("computed", step), 0)}
-            for (step,), count in tally.entries("submitted")
-            if count
-        },
-    }
+def describe_work(context: Context, tally: Tally) -> Work:
+    batches = {}
+    for (step,), submitted in tally.entries("submitted"):
+        if submitted:
+            computed = tally.total("computed", step)
+            batches[step] = BatchCounts(computed=computed, cached=max(submitted - computed, 0))
+    return Work(
+        llm=summarize_usage(context.settings, tally),
+        retries=[RetryCount(step=step, reason=why, count=count) for (step, why), count in tally.entries("retries")],
+        batches=batches,
+    )
 
 
 def _judges(context: Context) -> list[str]:

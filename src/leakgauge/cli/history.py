@@ -2,10 +2,11 @@
 
 import json
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from leakgauge.core.metrics.history import Change, RunHeadline
 from leakgauge.errors import GateError, InputError
 
 _AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
@@ -23,9 +24,9 @@ def history(
 
     runs = trend(series)
     if as_json:
-        typer.echo(json.dumps(runs[-last:], indent=2))
+        typer.echo(json.dumps([run.to_dict() for run in runs[-last:]], indent=2))
     elif runs:
-        ids = [run["id"] for run in runs]
+        ids = [run.id for run in runs]
         print_rows(f"The last {len(runs[-last:])} of {len(runs)} runs", [_run_row(run, ids) for run in runs[-last:]])
     else:
         typer.echo("The history has no run of that series." if series else "The history has no runs yet.")
@@ -42,36 +43,36 @@ def compare(
 
     comparison = runs.compare(a, b)
     if as_json:
-        typer.echo(json.dumps(comparison, indent=2))
+        typer.echo(json.dumps(comparison.to_dict(), indent=2))
     else:
-        data = "the same data (paired)" if comparison["paired"] else "other data (unpaired)"
-        print_rows(f"Changes on {data}, with 95% intervals", [_change_row(one) for one in comparison["changes"]])
-    if comparison["declined"]:
-        raise InputError(f"Not compared: {comparison['declined']}.")
-    if worse := sorted({one["label"] or "overall" for one in comparison["changes"] if one["regressed"]}):
+        data = "the same data (paired)" if comparison.paired else "other data (unpaired)"
+        print_rows(f"Changes on {data}, with 95% intervals", [_change_row(one) for one in comparison.changes])
+    if comparison.declined:
+        raise InputError(f"Not compared: {comparison.declined}.")
+    if worse := sorted({one.label or "overall" for one in comparison.regressions}):
         raise GateError(f"Worse than the baseline: {', '.join(worse)}.")
     typer.echo("No label is worse than in the baseline.", err=as_json)
 
 
-def _run_row(run: dict[str, Any], ids: list[str]) -> dict[str, object]:
-    short = run["id"][:_SHORT_ID]
+def _run_row(run: RunHeadline, ids: list[str]) -> dict[str, object]:
+    short = run.id[:_SHORT_ID]
     return {
-        "id": short if sum(one.startswith(short) for one in ids) == 1 else run["id"],
-        "started": f"{datetime.fromisoformat(run['started_at']).astimezone():%Y-%m-%d %H:%M}",
-        "series": run["series"],
-        "records": run["records"],
-        "verified": run["verified_coverage"],
-        "F1": run["f1"],
-        "gates": {True: "passed", False: "failed", None: "none"}[run["passed"]],
+        "id": short if sum(one.startswith(short) for one in ids) == 1 else run.id,
+        "started": f"{datetime.fromisoformat(run.started_at).astimezone():%Y-%m-%d %H:%M}",
+        "series": run.series,
+        "records": run.records,
+        "verified": run.verified_coverage,
+        "F1": run.f1,
+        "gates": {True: "passed", False: "failed", None: "none"}[run.passed],
     }
 
 
-def _change_row(change: dict[str, Any]) -> dict[str, object]:
+def _change_row(change: Change) -> dict[str, object]:
     return {
-        "label": change["label"] or "(all)",
-        "figure": change["figure"].replace("_", " "),
-        "A": change["before"],
-        "B": change["after"],
-        "change": "{:+.3f} to {:+.3f}".format(*change["interval"]) if change["interval"] else "",
-        "verdict": "worse" if change["regressed"] else "",
+        "label": change.label or "(all)",
+        "figure": change.figure.replace("_", " "),
+        "A": change.before,
+        "B": change.after,
+        "change": "{:+.3f} to {:+.3f}".format(*change.interval) if change.interval else "",
+        "verdict": "worse" if change.regressed else "",
     }

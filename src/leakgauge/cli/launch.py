@@ -12,11 +12,10 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeEl
 
 from leakgauge.app.job import Plan
 from leakgauge.cli.status import Status
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.run import Metrics, parse_metrics
 from leakgauge.errors import GateError
 from leakgauge.io.run_folder import METRICS
 from leakgauge.results.display.results import print_results
-from leakgauge.results.ranking import has_failures
 
 _LINES_PER_STAGE = 5
 
@@ -26,14 +25,14 @@ def launch(plan: Plan, parameters: Mapping[str, Any], *, verbose: bool) -> None:
         show("Starting Prefect", 0, 0)
         metrics = _run_flow(plan, parameters, show, verbose=verbose)
     print_results(metrics, plan.out)
-    if metrics["gates"]["passed"] is False:
+    if metrics.gates.failed:
         raise typer.Exit(Status.GATE_FAILED)
-    raise typer.Exit(Status.INCOMPLETE if has_failures(metrics) else Status.DONE)
+    raise typer.Exit(Status.INCOMPLETE if metrics.has_failures else Status.DONE)
 
 
 def _run_flow(
     plan: Plan, parameters: Mapping[str, Any], show: Callable[[str, int, int], None], *, verbose: bool
-) -> Json:
+) -> Metrics:
     from leakgauge.flows.audit import audit
     from leakgauge.flows.evaluate import evaluate
     from leakgauge.flows.progress import listener
@@ -47,10 +46,10 @@ def _run_flow(
     listener.set(show)
     with prefect_session(verbose):
         try:
-            metrics: Json = flow(out=str(plan.out), more_settings=others, **named)
+            metrics = parse_metrics(flow(out=str(plan.out), more_settings=others, **named))
         except GateError:
-            metrics = json.loads((plan.out / METRICS).read_bytes())
-            if metrics["gates"]["passed"] is not False:  # another run has published there since
+            metrics = parse_metrics(json.loads((plan.out / METRICS).read_bytes()))
+            if not metrics.gates.failed:  # another run has published there since
                 raise
     return metrics
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from leakgauge.cli import options as o
+from leakgauge.core.metrics.scores import FileScores
 from leakgauge.errors import SettingsError
 
 
@@ -41,12 +42,14 @@ def score(
     # An alias on the command line comes first, so it wins over any spelling of it in the file.
     aliases = given | options.pop("label_aliases") | given
     gold, predicted = resolve_input(gold), resolve_input(predicted)
-    scores = _run(gold, predicted, out, verbose, lenient=lenient, label_aliases=aliases, **options)
+    scores = FileScores.model_validate(
+        _run(gold, predicted, out, verbose, lenient=lenient, label_aliases=aliases, **options)
+    )
     if as_json:
-        typer.echo(json.dumps(scores, indent=2))
+        typer.echo(json.dumps(scores.to_dict(), indent=2))
     else:
         _print_report(scores)
-    for warning in scores["warnings"]:
+    for warning in scores.warnings:
         typer.echo(f"Warning: {printable(warning)}", err=True)
     if out:
         typer.echo(f"The scores are in {out / 'metrics.json'}, and each error in {out / 'private'}.", err=True)
@@ -93,12 +96,12 @@ def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options
     return scores
 
 
-def _print_report(scores: dict[str, Any]) -> None:
+def _print_report(scores: FileScores) -> None:
     from leakgauge.results import tables
     from leakgauge.results.display.tables import print_rows
 
     print_rows("Label mapping", tables.mapping_rows(scores))
     print_rows("Label confusion", [row for row in tables.confusion_rows(scores) if row["gold"] != row["predicted"]])
     print_rows("Errors", tables.error_rows(scores))
-    print_rows(f"Entity-level scores ({scores['rule']})", tables.score_rows(scores))
-    print_rows(f"Over {scores['records']} records, with 95% intervals", tables.headline_rows(scores))
+    print_rows(f"Entity-level scores ({scores.rule})", tables.score_rows(scores))
+    print_rows(f"Over {scores.records} records, with 95% intervals", tables.headline_rows(scores))

@@ -1,15 +1,55 @@
 """A record's result as JSON: a line of `records.jsonl`, and a row of the Python API's frame."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import NotRequired, TypedDict
 
 from leakgauge.core.outcomes import Finding, Outcome
 from leakgauge.core.records import Span
 
 
-def describe_outcome(outcome: Outcome, *, with_validity: bool) -> dict[str, Any]:
+class SpanEntry(TypedDict):
+    start: int
+    end: int
+    label: str
+    value: str
+    score: float
+
+
+class InvalidSpanEntry(SpanEntry):
+    problem: str
+    reasoning: str
+
+
+class LeakEntry(TypedDict):
+    value: str
+    label: str
+    reasoning: str
+    occurrences: list[dict[str, int]]
+
+
+class RecordLine(TypedDict):
+    id: str
+    row: int
+    column: str
+    text: str
+    anonymized_text: str | None
+    error: str | None
+    entities: list[SpanEntry]
+    entity_coverage: float | None
+    verified_coverage: float | None
+    leaked_entities: list[LeakEntry] | None
+    rewritten: bool
+    needs_human_review: bool
+    repairs: int
+    repaired_entities: list[SpanEntry]
+    ratings: Mapping[str, int] | None
+    detection_valid: NotRequired[bool | None]
+    detection_invalid_entities: NotRequired[list[InvalidSpanEntry] | None]
+
+
+def describe_outcome(outcome: Outcome, *, with_validity: bool) -> RecordLine:
     record, coverage = outcome.record, outcome.coverage
-    line = {
+    line: RecordLine = {
         "id": record.id,
         "row": record.row,
         "column": record.column,
@@ -17,37 +57,45 @@ def describe_outcome(outcome: Outcome, *, with_validity: bool) -> dict[str, Any]
         "anonymized_text": outcome.anonymized_text,
         "error": outcome.error,
         "entities": describe_spans(record.text, outcome.entities),
-        "entity_coverage": coverage and coverage.entity_coverage,
-        "verified_coverage": coverage and coverage.verified_coverage,
-        "leaked_entities": coverage and [_describe_leak(leak) for leak in coverage.leaks],
+        "entity_coverage": coverage.entity_coverage if coverage else None,
+        "verified_coverage": coverage.verified_coverage if coverage else None,
+        "leaked_entities": [_describe_leak(leak) for leak in coverage.leaks] if coverage else None,
         "rewritten": outcome.rewritten,
         "needs_human_review": outcome.needs_human_review,
         "repairs": outcome.repairs,
         "repaired_entities": describe_spans(record.text, outcome.repaired_spans),
         "ratings": outcome.ratings,
     }
-    return line | _describe_validity(outcome) if with_validity else line
+    if with_validity:
+        invalid = _invalid_spans(outcome)
+        line["detection_valid"] = None if invalid is None else not invalid
+        line["detection_invalid_entities"] = invalid
+    return line
 
 
-def describe_spans(text: str, spans: Iterable[Span]) -> list[dict[str, Any]]:
+def describe_spans(text: str, spans: Iterable[Span]) -> list[SpanEntry]:
     return [
-        {"start": one.start, "end": one.end, "label": one.label, "value": text[one.start : one.end]}
-        | {"score": round(one.score, 4)}
+        {
+            "start": one.start,
+            "end": one.end,
+            "label": one.label,
+            "value": text[one.start : one.end],
+            "score": round(one.score, 4),
+        }
         for one in spans
     ]
 
 
-def _describe_leak(leak: Finding) -> dict[str, Any]:
+def _describe_leak(leak: Finding) -> LeakEntry:
     occurrences = [{"start": start, "end": end} for start, end in leak.occurrences]
     return {"value": leak.value, "label": leak.label, "reasoning": leak.reasoning, "occurrences": occurrences}
 
 
-def _describe_validity(outcome: Outcome) -> dict[str, Any]:
+def _invalid_spans(outcome: Outcome) -> list[InvalidSpanEntry] | None:
     if outcome.objections is None:
-        return {"detection_valid": None, "detection_invalid_entities": None}
+        return None
     spans = describe_spans(outcome.record.text, (objection.span for objection in outcome.objections))
-    invalid = [
-        span | {"problem": objection.problem, "reasoning": objection.reasoning}
+    return [
+        {**span, "problem": objection.problem, "reasoning": objection.reasoning}
         for span, objection in zip(spans, outcome.objections, strict=True)
     ]
-    return {"detection_valid": not invalid, "detection_invalid_entities": invalid}

@@ -1,43 +1,44 @@
 """Figures as rows of native types, for artifacts, the terminal and the report."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from leakgauge.core.figures import MEASURES, Json
+from leakgauge.core.metrics.figures import CoverageDetails
+from leakgauge.core.metrics.scores import ClassificationReport, Scores
 
+TableRow = dict[str, object]
+"""Cells by their column's heading."""
 NOTHING = "(none)"
 
 
-def score_rows(scores: Mapping[str, Any] | None) -> list[Json]:
+def score_rows(report: ClassificationReport | None) -> list[TableRow]:
     """One row for each label, then the three averages. Empty without gold."""
-    if scores is None:
+    if report is None:
         return []
-    averages = [(f"{name} avg", scores[name]) for name in ("micro", "macro", "weighted")]
+    averages = [("micro avg", report.micro), ("macro avg", report.macro), ("weighted avg", report.weighted)]
     return [
-        {"label": label, **{measure: _rounded(row[measure]) for measure in MEASURES}, "support": row["support"]}
-        for label, row in (*scores["labels"].items(), *averages)
+        {"label": label, **{name: _rounded(value) for name, value in score.measures.items()}, "support": score.support}
+        for label, score in [*report.labels.items(), *averages]
     ]
 
 
-def leak_rows(coverage: Mapping[str, Any]) -> list[Json]:
+def leak_rows(coverage: CoverageDetails) -> list[TableRow]:
     """One row for each label, most leaks first."""
-    rows = [
-        {"label": label, **row, "verified_coverage": _rounded(row["verified_coverage"])}
-        for label, row in coverage["by_label"].items()
+    return [
+        {"label": label, **row.to_dict(), "verified_coverage": _rounded(row.verified_coverage)}
+        for label, row in sorted(coverage.by_label.items(), key=lambda item: (-item[1].leaked, item[0]))
     ]
-    return sorted(rows, key=lambda row: (-row["leaked"], row["label"]))
 
 
-def headline_rows(scores: Mapping[str, Any]) -> list[Json]:
+def headline_rows(scores: Scores) -> list[TableRow]:
     """The headline figures against gold, each with its 95% interval."""
-    micro, intervals = scores["micro"], scores["intervals"]
+    micro, intervals = scores.micro, scores.intervals
     headlines = [
-        ("entity F1", micro["f1"], intervals["f1"]),
-        ("entity precision", micro["precision"], intervals["precision"]),
-        ("entity recall", micro["recall"], intervals["recall"]),
-        ("hidden", scores["hidden"], intervals["hidden"]),
-        ("character precision", scores["precision"], intervals["character_precision"]),
-        ("token-level F1 (gives partial credit)", scores["token_level"]["f1"], None),
+        ("entity F1", micro.f1, intervals.f1),
+        ("entity precision", micro.precision, intervals.precision),
+        ("entity recall", micro.recall, intervals.recall),
+        ("hidden", scores.hidden, intervals.hidden),
+        ("character precision", scores.precision, intervals.character_precision),
+        ("token-level F1 (gives partial credit)", scores.token_level.f1, None),
     ]
     return [
         {"figure": name, "value": _rounded(value), "low": _rounded(low), "high": _rounded(high)}
@@ -46,26 +47,26 @@ def headline_rows(scores: Mapping[str, Any]) -> list[Json]:
     ]
 
 
-def error_rows(scores: Mapping[str, Any]) -> list[Json]:
+def error_rows(scores: Scores) -> list[TableRow]:
     """The four kinds of error, then the gold spans that were left out of the count."""
-    rows = [{"kind": kind.replace("_", " "), "count": count} for kind, count in scores["errors"].items()]
-    for topic, reason in (("out_of_scope", "outside the scope"), ("no_mask", "needs no masking")):
-        left_out = scores["not_counted"][topic]
+    rows: list[TableRow] = [{"kind": kind.replace("_", " "), "count": count} for kind, count in scores.errors.items()]
+    uncounted = scores.not_counted
+    for reason, left_out in (("outside the scope", uncounted.out_of_scope), ("needs no masking", uncounted.no_mask)):
         rows += [{"kind": f"not counted: {label} {reason}", "count": count} for label, count in left_out.items()]
     return rows
 
 
-def confusion_rows(scores: Mapping[str, Any]) -> list[Json]:
+def confusion_rows(scores: Scores) -> list[TableRow]:
     """How often each gold label was predicted as each label, most often first."""
     return [
-        {"gold": cell["gold"] or NOTHING, "predicted": cell["predicted"] or NOTHING, "count": cell["count"]}
-        for cell in scores["confusion"]
+        {"gold": cell.gold or NOTHING, "predicted": cell.predicted or NOTHING, "count": cell.count}
+        for cell in scores.confusion
     ]
 
 
-def mapping_rows(scores: Mapping[str, Any]) -> list[Json]:
+def mapping_rows(scores: Scores) -> list[TableRow]:
     """One row for each scored label, with the names that each side has for it."""
-    sides = {side: scores["mapping"][side] for side in ("gold", "predicted")}
+    sides = {"gold": scores.mapping.gold, "predicted": scores.mapping.predicted}
     return [
         {"scored as": label}
         | {side: ", ".join(name for name in names if names[name] == label) or NOTHING for side, names in sides.items()}

@@ -4,15 +4,17 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from leakgauge.config.input import InputSettings
-from leakgauge.core.figures import Json
 from leakgauge.core.labels import Scope, canonical
+from leakgauge.core.metrics.scores import FileScores, UnmappedLabels
 from leakgauge.core.outcomes import Outcome
+from leakgauge.errors import InputError
 from leakgauge.io.run_folder import ERRORS, METRICS, PRIVATE, check_run_folder, run_folder
 from leakgauge.io.storage.files import atomic_path
 from leakgauge.io.tables.values import json_line
-from leakgauge.results.figures.summary import summarize
+from leakgauge.results.figures.against_gold import summarize_scores
 from leakgauge.score.pairing import Pairing, pair_files
 from leakgauge.steps.score.counts import count_outcomes
 from leakgauge.steps.score.examples import error_examples
@@ -30,7 +32,7 @@ def score_files(
     out: str | Path | None = None,
     entity_labels: Sequence[str] | None = None,
     input_settings: InputSettings | None = None,
-) -> Json:
+) -> dict[str, Any]:
     """Entity-level scores, as JSON that holds nothing from the records.
 
     `entity_labels` limits both files to those labels, and `input_settings` says how to read the gold.
@@ -47,13 +49,16 @@ def score_files(
         (span.label for outcome in outcomes for span in outcome.entities),
         label_aliases,
     )
-    scores: Json = summarize([count_outcomes(outcomes, mapping, scope)], mapping)["scores"]
-    scores |= {
-        "format_version": FORMAT_VERSION,
-        "rule": "lenient" if lenient else "strict",
-        "ill_formed_tags": pairing.ill_formed_tags,
-        "warnings": pairing.warnings + _unmapped_warnings(scores["mapping"]["unmapped"]),
-    }
+    measured = summarize_scores(count_outcomes(outcomes, mapping, scope), mapping)
+    if measured is None:
+        raise InputError(f"{gold} has no record with gold spans.")
+    scores = FileScores(
+        **dict(measured),
+        format_version=FORMAT_VERSION,
+        rule="lenient" if lenient else "strict",
+        ill_formed_tags=pairing.ill_formed_tags,
+        warnings=pairing.warnings + _unmapped_warnings(measured.mapping.unmapped),
+    ).to_dict()
     if out is not None:
         with run_folder(Path(out), inputs) as staging:
             _write_examples(staging / PRIVATE / ERRORS, outcomes, mapping, scope)
@@ -72,10 +77,10 @@ def _within_scope(pairing: Pairing, scope: Scope, aliases: Mapping[str, str] | N
     ]
 
 
-def _unmapped_warnings(unmapped: Mapping[str, Sequence[str]]) -> list[str]:
+def _unmapped_warnings(unmapped: UnmappedLabels) -> list[str]:
     return [
         f"Unmapped {side} labels, which can match nothing: {', '.join(names)}. Map them with --map NAME=label."
-        for side, names in unmapped.items()
+        for side, names in unmapped
         if names
     ]
 

@@ -28,7 +28,7 @@ class Pairing:
         output = None if spans is None else ""
         self.outcomes.append(Outcome(record, tuple(sorted(spans or ())), anonymized_text=output))
 
-    def warn_of(self, what: str, places: Sequence[int], unit: str = "row") -> None:
+    def warn_with_count(self, what: str, places: Sequence[int], unit: str = "row") -> None:
         if places:
             self.warnings.append(f"{what}: {len(places)}, first in {unit} {places[0]}.")
 
@@ -46,7 +46,9 @@ def pair_files(gold: Path, predicted: Path, settings: InputSettings, lenient: bo
     else:
         naming = InputSettings(id_column=settings.id_column, text_column=settings.text_column)
         pairing = _pair_by_id(records, predicted, naming)
-    pairing.warn_of("Records without gold, which are not scored", [one.row for one in records if one.gold is None])
+    pairing.warn_with_count(
+        "Records without gold, which are not scored", [one.row for one in records if one.gold is None]
+    )
     pairing.warnings += source.warnings()
     return pairing
 
@@ -77,15 +79,15 @@ def _pair_by_id(records: Sequence[Record], predicted: Path, settings: InputSetti
         pairing.add(record, found.spans)
     if len(missing) == len(pairing.outcomes):
         raise InputError(f"{predicted} has no readable spans for any gold record.")
-    pairing.warn_of("Gold records without readable predictions, which count as wholly missed", missing)
-    pairing.warn_of("Records whose text differs between the files, so that offsets may not agree", reworded)
+    pairing.warn_with_count("Gold records without readable predictions, which count as wholly missed", missing)
+    pairing.warn_with_count("Records whose text differs between the files, so that offsets may not agree", reworded)
     spare = sorted(one.row for left in waiting.values() for one in left)
-    pairing.warn_of("Predicted records that are not in the gold, and are not scored", spare)
+    pairing.warn_with_count("Predicted records that are not in the gold, and are not scored", spare)
     return pairing
 
 
 def _gold_ids(predictions: Sequence[Prediction], records: Sequence[Record], predicted: Path) -> list[str]:
-    """The gold id that each prediction is for. Row numbers matched with ids from 0 would pair each with the next."""
+    """The gold id of each prediction. Ids that count from 0 are shifted when the gold has row numbers, from 1."""
     by_row = {record.row: record.id for record in records}
     given = [str(one.row) if one.id is None else one.id for one in predictions]
     if all(name == str(row) for row, name in by_row.items()):
@@ -108,7 +110,7 @@ def _pair_in_order(
     scheme = tags.predicted_scheme((one.tags for one in predicted), gold_scheme)
     pairing, respelled = Pairing(), []
     for number, (record, sentence) in enumerate(zip(records, predicted, strict=False), start=1):
-        places = gold[number - 1].places if gold else _places_in(record.text, sentence.tokens)
+        places = gold[number - 1].places if gold else _token_offsets(record.text, sentence.tokens)
         if len(places) != len(sentence.tokens):
             raise InputError(
                 f"Sentence {number} has {len(places)} tokens in the gold, "
@@ -126,7 +128,7 @@ def _pair_in_order(
             f"The gold has {len(records)} sentences and the predictions have {len(predicted)}, "
             f"so sentence {min(len(records), len(predicted)) + 1} has no counterpart."
         )
-    pairing.warn_of("Tokens spelled differently in the two files", respelled, "sentence")
+    pairing.warn_with_count("Tokens spelled differently in the two files", respelled, "sentence")
     if pairing.ill_formed_tags and not lenient:
         pairing.warnings.append(
             f"Predicted tags that are ill formed in {scheme}, and earn no credit: {pairing.ill_formed_tags}. "
@@ -139,8 +141,8 @@ def _has_entities(records: Sequence[Record]) -> bool:
     return any(record.gold for record in records)
 
 
-def _places_in(text: str, tokens: Sequence[str]) -> list[tuple[int, int]]:
-    """Where the tokens stand in a gold text. If they do not spell it, the text's own words stand in."""
+def _token_offsets(text: str, tokens: Sequence[str]) -> list[tuple[int, int]]:
+    """The tokens' offsets in a gold text. If the tokens do not match the text, the offsets of its words."""
     places, position = [], 0
     for token in tokens:
         start = text.find(token, position)

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from leakgauge.core.figures import MEASURES, Json, MatchCounts, label_report
+from leakgauge.core.figures import MatchCounts, classification_report
+from leakgauge.core.metrics.scores import ClassificationReport, Score
 from leakgauge.core.tagging import read_leniently
 from leakgauge.errors import InputError
 from leakgauge.results.tables import as_text, score_rows
@@ -70,7 +71,7 @@ def _tags(ids: Sequence[int], tag_of: Mapping[int, str]) -> list[str]:
     return [tag_of[number] for number in ids]
 
 
-def _score(gold: Sequence[Sequence[str]], predicted: Sequence[Sequence[str]]) -> tuple[Json, int]:
+def _score(gold: Sequence[Sequence[str]], predicted: Sequence[Sequence[str]]) -> tuple[ClassificationReport, int]:
     scheme = predicted_scheme(predicted, detect_scheme(gold))
     support, guessed, correct = Counter[str](), Counter[str](), Counter[str]()
     ill_formed = 0
@@ -80,11 +81,16 @@ def _score(gold: Sequence[Sequence[str]], predicted: Sequence[Sequence[str]]) ->
         for counter, entities in ((support, true), (guessed, found), (correct, true & found)):
             counter.update(entity.label for entity in entities)
     tallies = {label: MatchCounts(support[label], guessed[label], correct[label]) for label in support | guessed}
-    return label_report(tallies), ill_formed
+    return classification_report(tallies), ill_formed
 
 
-def _flatten(report: Json) -> dict[str, float]:
-    names = (*MEASURES, "support")
-    flat = {f"{label}_{name}": row[name] for label, row in report["labels"].items() for name in names}
-    overall = {name: report["micro"][name] for name in names} | {"macro_f1": report["macro"]["f1"]}
+def _flatten(report: ClassificationReport) -> dict[str, float]:
+    flat = {
+        f"{label}_{name}": value for label, score in report.labels.items() for name, value in _figures(score).items()
+    }
+    overall = _figures(report.micro) | {"macro_f1": report.macro.f1}
     return {"f1": 0.0} | {name: value for name, value in (overall | flat).items() if value is not None}
+
+
+def _figures(score: Score) -> dict[str, float | None]:
+    return score.measures | {"support": score.support}

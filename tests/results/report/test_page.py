@@ -3,11 +3,10 @@ from dataclasses import replace
 import pytest
 
 from leakgauge.core.outcomes import Objection
-from leakgauge.results.ranking import rank_outputs
 from leakgauge.results.report.page import write_ranking, write_report
 from leakgauge.results.summary import share
-from support.reports import NORA, clean, failed, finished_run, leaky, unjudged, write_reports
-from support.runs import corpus
+from support.reports import NORA, clean, failed, finished_run, leaky, ranked, unjudged, write_reports
+from support.runs import changed, corpus
 from support.scoring import outcome
 
 pytestmark = pytest.mark.usefixtures("own_home")
@@ -24,11 +23,11 @@ def report(tmp_path):
 
 def test_figures_stand_with_their_intervals(report):
     metrics = finished_run(corpus(20, recall=0.7) + corpus(40, recall=0.7, gold=False)[20:]).metrics
-    page, corrected = report(metrics), metrics["judge_quality"]["corrected"]
+    page, corrected = report(metrics), metrics.judge_quality.corrected
     for value, (low, high) in [
-        (metrics["verified_coverage"], metrics["coverage"]["intervals"]["verified_coverage"]),
-        (metrics["scores"]["micro"]["f1"], metrics["scores"]["intervals"]["f1"]),
-        (corrected["coverage"], corrected["interval"]),
+        (metrics.verified_coverage, metrics.coverage.intervals.verified_coverage),
+        (metrics.scores.micro.f1, metrics.scores.intervals.f1),
+        (corrected.coverage, corrected.interval),
     ]:
         assert f'<b>{value:.3f}</b> <span class="muted">95%: {low:.3f} to {high:.3f}' in page
 
@@ -93,12 +92,12 @@ def test_other_judgements_retries_and_usage_are_shown(report):
         "llm": {"rewriter": usage | {"prompt_tokens": None, "completion_tokens": None}},
         "retries": [{"step": "extract", "reason": "HTTP 429", "count": 2}],
     }
-    page = report(finished_run([rated]).metrics | work)
+    page = report(changed(finished_run([rated]).metrics, **work))
     assert all(text in page for text in ("wrong label: 1", "4.0 of 5", "1,200", "HTTP 429"))
 
 
 def test_the_ranking_links_to_each_report_best_first(tmp_path):
     outputs = {"lazy": finished_run([leaky()]).metrics, "good": finished_run([clean()]).metrics}
-    write_ranking(tmp_path, outputs["good"] | rank_outputs(outputs))
+    write_ranking(tmp_path, ranked(outputs))
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert page.index('href="./good/report.html"') < page.index('href="./lazy/report.html"')

@@ -22,7 +22,7 @@ def test_a_run_follows_the_earlier_ones_of_its_series_once():
     earlier, other, this, later = (finished_run([clean()], series=name) for name in ("a", "b", "a", "a"))
     for run in (earlier, other, this, later):
         save_run(run.metrics, run.counts)
-    assert [metrics["run"]["id"] for metrics in recent_runs(this.metrics)] == [earlier.id, this.id]
+    assert [metrics.run.id for metrics in recent_runs(this.metrics)] == [earlier.id, this.id]
 
 
 def test_a_lower_figure_is_drawn_lower():

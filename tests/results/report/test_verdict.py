@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from leakgauge.core.outcomes import Failure
-from leakgauge.results.ranking import rank_outputs
 from leakgauge.results.report.verdict import assess
-from support.reports import clean, failed, finished_run, leaky, unjudged
+from support.reports import clean, failed, finished_run, leaky, ranked, unjudged
+from support.runs import changed
 from support.scoring import outcome
 
 pytestmark = pytest.mark.usefixtures("own_home")
@@ -23,8 +23,8 @@ FLOOR = {"min_coverage": 0.9}
     ],
 )
 def test_the_headline_follows_the_gates(second, gates, tone, headline):
-    standing = assess(finished_run([clean(), second], gates).metrics)
-    assert (standing.tone, standing.headline) == (tone, headline)
+    assessment = assess(finished_run([clean(), second], gates).metrics)
+    assert (assessment.tone, assessment.headline) == (tone, headline)
 
 
 @pytest.mark.parametrize(
@@ -38,23 +38,23 @@ def test_the_headline_follows_the_gates(second, gates, tone, headline):
 )
 def test_a_record_that_fell_short_keeps_passed_gates_from_looking_clean(second):
     metrics = finished_run([clean(), second], FLOOR).metrics
-    assert metrics["gates"]["passed"]
+    assert metrics.gates.passed
     assert assess(metrics).tone == "doubtful"
     assert assess(metrics).headline.startswith("Incomplete")
 
 
 def test_null_coverage_never_looks_clean():
-    standing = assess(finished_run([outcome("Hello", seen=[])], {"max_unjudged": 0}).metrics)
-    assert standing.tone == "doubtful"
-    assert "undefined" in standing.doubts[0]
+    assessment = assess(finished_run([outcome("Hello", seen=[])], {"max_unjudged": 0}).metrics)
+    assert assessment.tone == "doubtful"
+    assert "undefined" in assessment.reservations[0]
 
 
 def test_a_warning_is_a_reservation():
-    standing = assess(finished_run([clean()], FLOOR).metrics | {"warnings": ["annotate keeps the values"]})
-    assert (standing.tone, standing.doubts) == ("doubtful", ["annotate keeps the values"])
+    assessment = assess(changed(finished_run([clean()], FLOOR).metrics, warnings=["annotate keeps the values"]))
+    assert (assessment.tone, assessment.reservations) == ("doubtful", ["annotate keeps the values"])
 
 
 def test_one_incomplete_output_is_named_in_the_verdict_of_an_audit():
     outputs = {"good": finished_run([clean()], FLOOR), "bad": finished_run([clean(), failed(1)], FLOOR)}
-    standing = assess({"warnings": []} | rank_outputs({name: run.metrics for name, run in outputs.items()}))
-    assert (standing.tone, standing.doubts) == ("doubtful", ["bad: 1 record failed, with no output."])
+    assessment = assess(ranked({name: run.metrics for name, run in outputs.items()}))
+    assert (assessment.tone, assessment.reservations) == ("doubtful", ["bad: 1 record failed, with no output."])

@@ -3,12 +3,11 @@
 import logging
 
 from leakgauge.config.gates import GateSettings
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.figures import Figures
+from leakgauge.core.metrics.gates import GateVerdict
+from leakgauge.core.metrics.history import Change
 from leakgauge.errors import InputError, SettingsError
-from leakgauge.results.gates.result import GateResult
 from leakgauge.results.history import StoredRun, compare, list_runs, load_run
-from leakgauge.results.history.comparison import obstacle
-from leakgauge.results.history.store import passed
 from leakgauge.results.tables import cell_text
 
 LAST = "last"
@@ -24,7 +23,7 @@ def check_baseline(settings: GateSettings) -> None:
             raise SettingsError(f"The baseline cannot be used. {error}") from None
 
 
-def check_regression(baseline: str, run: StoredRun) -> GateResult:
+def check_regression(baseline: str, run: StoredRun) -> GateVerdict:
     if not _has_figures(run.metrics):
         return _without_comparison(False, "The run has neither a verified coverage nor gold spans to compare.")
     try:
@@ -33,43 +32,43 @@ def check_regression(baseline: str, run: StoredRun) -> GateResult:
         return _without_comparison(False, f"The baseline cannot be used. {error}")
     if before is None:
         return _without_comparison(None, "Not compared: the series has no earlier passing run.")
-    if before.metrics["verified_coverage"] is not None and run.metrics["verified_coverage"] is None:
+    if before.metrics.verified_coverage is not None and run.metrics.verified_coverage is None:
         return _without_comparison(False, f"Verified coverage is undefined, unlike in run {before.id}.")
 
     comparison = compare(before, run)
-    if comparison["declined"]:
-        # Failing here would stop a series for good after a deliberate change; a pinned baseline is the user's to move.
-        outcome = None if baseline == LAST else False
-        return _without_comparison(outcome, f"Not compared with run {before.id}: {comparison['declined']}.")
-    falls = [_describe_fall(change) for change in comparison["changes"] if change["regressed"]]
-    against = f"run {before.id} ({'the same' if comparison['paired'] else 'other'} data)"
+    if comparison.declined:
+        # With `last`, failing would block every run after a deliberate change. A pinned baseline can be updated.
+        passed = None if baseline == LAST else False
+        return _without_comparison(passed, f"Not compared with run {before.id}: {comparison.declined}.")
+    falls = [_describe_fall(change) for change in comparison.regressions]
+    against = f"run {before.id} ({'the same' if comparison.paired else 'other'} data)"
     detail = f"Worse than {against}: {'; '.join(falls)}." if falls else f"No label is worse than in {against}."
-    return GateResult("regression", not falls, len(falls), 0, detail)
+    return GateVerdict(gate="regression", passed=not falls, figure=len(falls), limit=0, detail=detail)
 
 
-def _without_comparison(outcome: bool | None, detail: str) -> GateResult:
-    return GateResult("regression", outcome, None, 0, detail)
+def _without_comparison(passed: bool | None, detail: str) -> GateVerdict:
+    return GateVerdict(gate="regression", passed=passed, figure=None, limit=0, detail=detail)
 
 
-def _has_figures(metrics: Json) -> bool:
-    return metrics["verified_coverage"] is not None or bool(metrics["scores"] and metrics["scores"]["gold_spans"])
+def _has_figures(metrics: Figures) -> bool:
+    return metrics.verified_coverage is not None or bool(metrics.scores and metrics.scores.gold_spans)
 
 
 def _last_passing(run: StoredRun) -> StoredRun | None:
     """A comparable run comes first, so that one night with another judge cannot hide a regression."""
     earlier = [
         metrics
-        for metrics in reversed(list_runs(run.metrics["run"]["series"]))
-        if metrics["run"]["id"] != run.id and passed(metrics) is not False and _has_figures(metrics)
+        for metrics in reversed(list_runs(run.metrics.run.series))
+        if metrics.run.id != run.id and not metrics.gates.failed and _has_figures(metrics)
     ]
-    for metrics in sorted(earlier, key=lambda metrics: obstacle(metrics, run.metrics) is not None):
+    for metrics in sorted(earlier, key=lambda metrics: not metrics.hashes.comparable_with(run.metrics.hashes)):
         try:
-            return load_run(metrics["run"]["id"])
+            return load_run(metrics.run.id)
         except InputError as error:
             logger.warning("%s", error)
     return None
 
 
-def _describe_fall(change: Json) -> str:
-    subject = f"{change['label'] or 'overall'} {change['figure'].replace('_', ' ')}"
-    return f"{subject} fell from {cell_text(change['before'])} to {cell_text(change['after'])}"
+def _describe_fall(change: Change) -> str:
+    subject = f"{change.label or 'overall'} {change.figure.replace('_', ' ')}"
+    return f"{subject} fell from {cell_text(change.before)} to {cell_text(change.after)}"

@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from leakgauge.core.count_frames import by_label
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.figures import Figures
+from leakgauge.core.metrics.history import Change, Comparison
 from leakgauge.results.history import significance
 from leakgauge.results.history.store import StoredRun, load_run
 
@@ -17,68 +18,74 @@ _FEWEST_RECORDS_OF_A_LOST_LABEL = 2
 _Samples = dict[tuple[str, str | None], pd.DataFrame]
 
 
-def compare(a: StoredRun | str | Path, b: StoredRun | str | Path) -> Json:
-    """How run `b` differs from its baseline `a`, in the shape that docs/gates.md gives."""
+def compare(a: StoredRun | str | Path, b: StoredRun | str | Path) -> Comparison:
+    """How run `b` differs from its baseline `a`."""
     before, after = (run if isinstance(run, StoredRun) else load_run(run) for run in (a, b))
-    data = before.metrics["hashes"]["data"]
-    paired = data is not None and data == after.metrics["hashes"]["data"]
-    declined = obstacle(before.metrics, after.metrics)
+    data = before.metrics.hashes.data
+    paired = data is not None and data == after.metrics.hashes.data
+    declined = before.metrics.hashes.why_incomparable(after.metrics.hashes)
     changes = [] if declined else _changes(before, after, paired)
     if not declined and not changes:
         declined = "the runs have no figure in common"
-    return {
-        "baseline": before.id,
-        "run": after.id,
-        "paired": paired,
-        "declined": declined,
-        "regressed": None if declined else any(change["regressed"] for change in changes),
-        "changes": changes,
-    }
+    return Comparison(
+        baseline=before.id,
+        run=after.id,
+        paired=paired,
+        declined=declined,
+        regressed=None if declined else any(change.regressed for change in changes),
+        changes=changes,
+    )
 
 
-def obstacle(before: Json, after: Json) -> str | None:
-    """Why the figures of two runs do not mean the same."""
-    differing = [f"{name}s" for name in ("judge", "scope") if before["hashes"][name] != after["hashes"][name]]
-    return f"the runs have different {' and '.join(differing)}" if differing else None
-
-
-def _changes(before: StoredRun, after: StoredRun, paired: bool) -> list[Json]:
+def _changes(before: StoredRun, after: StoredRun, paired: bool) -> list[Change]:
     old, new = _samples(before, after if paired else before), _samples(after, before if paired else after)
     remapped = _remapped_labels(before.metrics, after.metrics)
-    changes = [
-        _change(figure, label, old[figure, label], new[figure, label], paired)
+    shared = [
+        (figure, label)
         for figure, label in old
         if (figure, label) in new and not (figure == "recall" and label in remapped)
     ]
-    unlikely = significance.significant([change["p_value"] for change in changes])
-    for index, change in enumerate(changes):
-        change["regressed"] = index in unlikely and round(change["before"] - change["after"], 9) >= SMALLEST_FALL
+    test = significance.paired if paired else significance.unpaired
+    tests = [test(old[name], new[name]) for name in shared]
+    significant = significance.significant([one.p_value for one in tests])
+    changes = []
+    for index, (figure, label) in enumerate(shared):
+        old_share, new_share = _pooled_share(old[figure, label]), _pooled_share(new[figure, label])
+        changes.append(
+            Change(
+                figure=figure,
+                label=label,
+                before=old_share,
+                after=new_share,
+                interval=tests[index].interval,
+                p_value=tests[index].p_value,
+                regressed=index in significant and round(old_share - new_share, 9) >= SMALLEST_FALL,
+            )
+        )
     return changes + list(_lost_labels(before, after)) if paired else changes
 
 
-def _change(figure: str, label: str | None, old: pd.DataFrame, new: pd.DataFrame, paired: bool) -> Json:
-    before, after = (float(side["part"].sum() / side["whole"].sum()) for side in (old, new))
-    evidence = (significance.paired if paired else significance.unpaired)(old, new)
-    return {"figure": figure, "label": label, "before": before, "after": after, **evidence._asdict()}
+def _pooled_share(sample: pd.DataFrame) -> float:
+    return float(sample["part"].sum() / sample["whole"].sum())
 
 
-def _samples(run: StoredRun, partner: StoredRun) -> _Samples:
-    """Each defined figure's counts by record. Coverage takes only the records that the partner judged too."""
-    judged = partner.counts["records"].query("judged == 1")["key"]
+def _samples(run: StoredRun, other_run: StoredRun) -> _Samples:
+    """Each defined figure's counts by record. Coverage takes only the records that `other_run` judged too."""
+    judged = other_run.counts["records"].query("judged == 1")["key"]
     samples: _Samples = {}
-    for label, rows in _whole_and_by_label(run.counts["records"], run.counts["labels"]):
+    for label, rows in _overall_and_by_label(run.counts["records"], run.counts["labels"]):
         seen = rows[rows["key"].isin(judged)]
         samples["verified_coverage", label] = _sample(seen, seen["covered"], seen["covered"] + seen["leaked"])
-    for label, rows in _whole_and_by_label(run.counts["gold"], run.counts["hidden"]):
+    for label, rows in _overall_and_by_label(run.counts["gold"], run.counts["hidden"]):
         samples["hidden", label] = _sample(rows, rows["hidden"], rows["spans"])
-    for label, rows in _whole_and_by_label(run.counts["gold"], run.counts["entities"]):
+    for label, rows in _overall_and_by_label(run.counts["gold"], run.counts["entities"]):
         samples["recall", label] = _sample(rows, rows["correct"], rows["support"])
     gold = run.counts["gold"]
     samples["precision", None] = _sample(gold, gold["correct"], gold["predicted"])
     return {name: sample for name, sample in samples.items() if not sample.empty}
 
 
-def _whole_and_by_label(whole: pd.DataFrame, labelled: pd.DataFrame) -> list[tuple[str | None, pd.DataFrame]]:
+def _overall_and_by_label(whole: pd.DataFrame, labelled: pd.DataFrame) -> list[tuple[str | None, pd.DataFrame]]:
     return [(None, whole), *by_label(labelled).items()]
 
 
@@ -86,18 +93,20 @@ def _sample(rows: pd.DataFrame, part: "pd.Series[int]", whole: "pd.Series[int]")
     return pd.DataFrame({"key": rows["key"], "part": part, "whole": whole})[whole > 0].set_index("key")
 
 
-def _remapped_labels(before: Json, after: Json) -> set[str]:
+def _remapped_labels(before: Figures, after: Figures) -> set[str]:
     """Scored labels that stand for different gold in the two runs. `hidden` still compares their spans."""
-    if not (before["scores"] and after["scores"]):
+    if not (before.scores and after.scores):
         return set()
-    old, new = before["scores"]["mapping"]["gold"], after["scores"]["mapping"]["gold"]
+    old, new = before.scores.mapping.gold, after.scores.mapping.gold
     return {label for name in old.keys() & new.keys() if old[name] != new[name] for label in (old[name], new[name])}
 
 
-def _lost_labels(before: StoredRun, after: StoredRun) -> Iterator[Json]:
-    """On the same data, a label that is no longer detected at all is no noise, whether or not the judge sees it."""
+def _lost_labels(before: StoredRun, after: StoredRun) -> Iterator[Change]:
+    """On the same data, a label that is no longer detected at all has regressed, even if the judge misses it."""
     old, new = (by_label(run.counts["labels"].query("detected > 0")) for run in (before, after))
     for label, rows in old.items():
         if label not in new and len(rows) >= _FEWEST_RECORDS_OF_A_LOST_LABEL:
-            change = {"figure": "detections", "label": label, "before": int(rows["detected"].sum()), "after": 0}
-            yield change | {"interval": None, "p_value": None, "regressed": True}
+            detected = int(rows["detected"].sum())
+            yield Change(
+                figure="detections", label=label, before=detected, after=0, interval=None, p_value=None, regressed=True
+            )

@@ -12,42 +12,42 @@ from leakgauge.results.figures.bootstrap import TAIL, Floats, divide, resampled_
 _FEWEST_WORSE_RECORDS = 3
 
 
-class Evidence(NamedTuple):
+class Significance(NamedTuple):
     interval: list[float] | None
     """The 95% interval of the change."""
     p_value: float
     """One-sided, for a fall."""
 
 
-def paired(before: pd.DataFrame, after: pd.DataFrame) -> Evidence:
+def paired(before: pd.DataFrame, after: pd.DataFrame) -> Significance:
     """Resample the same records on both sides."""
     before, after = (side.astype("int64") for side in before.align(after, fill_value=0))
     if before.equals(after):
-        return Evidence([0.0, 0.0], 1.0)
+        return Significance([0.0, 0.0], 1.0)
     sums = resampled_sums(before["part"], before["whole"], after["part"], after["whole"])
-    evidence = _from_changes(divide(sums[2], sums[3]) - divide(sums[0], sums[1]))
+    result = _from_changes(divide(sums[2], sums[3]) - divide(sums[0], sums[1]))
     worse = (after["whole"] - after["part"]) > (before["whole"] - before["part"])
-    return evidence if worse.sum() >= _FEWEST_WORSE_RECORDS else evidence._replace(p_value=1.0)
+    return result if worse.sum() >= _FEWEST_WORSE_RECORDS else result._replace(p_value=1.0)
 
 
-def unpaired(before: pd.DataFrame, after: pd.DataFrame) -> Evidence:
+def unpaired(before: pd.DataFrame, after: pd.DataFrame) -> Significance:
     """Resample each side alone.
 
-    The bootstrap allows for errors that cluster in a record, but is too sure of a handful of values.
-    Fisher's exact test is the reverse, so both have to agree.
+    The bootstrap allows for errors that cluster in a record, but is overconfident on a few values.
+    Fisher's exact test holds on a few values but ignores clustering, so both have to agree.
     """
-    from scipy.stats import fisher_exact  # takes a second, which runs without this gate are spared
+    from scipy.stats import fisher_exact  # slow to import, and only this gate needs it
 
     old, new = (
         divide(*resampled_sums(side["part"], side["whole"], seed=seed)) for seed, side in enumerate((before, after))
     )
-    evidence = _from_changes(new - old)
+    result = _from_changes(new - old)
     table = [[side["part"].sum(), side["whole"].sum() - side["part"].sum()] for side in (before, after)]
-    return evidence._replace(p_value=max(evidence.p_value, float(fisher_exact(table, alternative="greater").pvalue)))
+    return result._replace(p_value=max(result.p_value, float(fisher_exact(table, alternative="greater").pvalue)))
 
 
 def significant(p_values: Sequence[float]) -> set[int]:
-    """Holm's method: the indices that stand out, with a chance of 2.5% that noise puts any there."""
+    """Holm's method: the indices of the significant p-values, at a family-wise error rate of 2.5%."""
     found: set[int] = set()
     for index in sorted(range(len(p_values)), key=p_values.__getitem__):
         if p_values[index] > TAIL / (len(p_values) - len(found)):
@@ -56,6 +56,6 @@ def significant(p_values: Sequence[float]) -> set[int]:
     return found
 
 
-def _from_changes(changes: Floats) -> Evidence:
+def _from_changes(changes: Floats) -> Significance:
     defined = changes[~np.isnan(changes)]
-    return Evidence(np.quantile(defined, [TAIL, 1 - TAIL]).tolist(), float((defined >= 0).mean()))
+    return Significance(np.quantile(defined, [TAIL, 1 - TAIL]).tolist(), float((defined >= 0).mean()))

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
 from io import BytesIO
 from pathlib import Path
 from urllib.parse import quote
@@ -15,50 +14,52 @@ from urllib.parse import quote
 import pandas as pd
 
 from leakgauge.core.count_frames import COLUMNS, Counts
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.history import RunHeadline
+from leakgauge.core.metrics.provenance import Provenance
+from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.errors import InputError, describe
 from leakgauge.io.storage.files import atomic_path, home, private_folder
 
 FORMAT_VERSION = 1
 _IN_RUN_FOLDER = Path("private", "history.zip")
-_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_READ_ERRORS = (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class StoredRun:
-    metrics: Json
+    metrics: RunMetrics
     counts: Counts
 
     @property
     def id(self) -> str:
-        return str(self.metrics["run"]["id"])
+        return self.metrics.run.id
 
 
-def save_run(metrics: Json, counts: Counts, *, folder: Path | None = None) -> None:
+def save_run(metrics: RunMetrics, counts: Counts, *, folder: Path | None = None) -> None:
     """Keep a run in the history, in place of any earlier attempt with its id.
 
     Given the run's output `folder`, keep it there instead, so that the folder is a baseline on any machine.
     """
-    target = folder / _IN_RUN_FOLDER if folder else _entry(str(metrics["run"]["id"]))
+    target = folder / _IN_RUN_FOLDER if folder else _entry_path(metrics.run.id)
     private_folder(target.parent)
     with atomic_path(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("run.json", json.dumps({"format_version": FORMAT_VERSION, "metrics": metrics}))
+        archive.writestr("run.json", json.dumps({"format_version": FORMAT_VERSION, "metrics": metrics.to_dict()}))
         for name in COLUMNS:
             with archive.open(f"{name}.arrow", "w", force_zip64=True) as member:
                 counts[name].to_feather(member, compression="uncompressed")
 
 
-def list_runs(series: str | None = None) -> list[Json]:
+def list_runs(series: str | None = None) -> list[RunMetrics]:
     """The metrics of each run, oldest first. An entry that cannot be read is skipped with a warning."""
     runs = []
     for path in _entries():
         try:
-            with _opened(path) as archive:
+            with _open_entry(path) as archive:
                 metrics = _read_metrics(archive)
-                if series in (None, metrics["run"]["series"]):
-                    runs.append((started(metrics), str(metrics["run"]["id"]), metrics))
+                if series in (None, metrics.run.series):
+                    runs.append((metrics.run.start_timestamp, metrics.run.id, metrics))
         except InputError as error:
             logger.warning("%s", error)
     return [metrics for *_, metrics in sorted(runs, key=lambda run: run[:2])]
@@ -66,37 +67,30 @@ def list_runs(series: str | None = None) -> list[Json]:
 
 def load_run(reference: str | Path) -> StoredRun:
     """Find a run by its id, the start of its id, or its output folder."""
-    with _opened(_find(str(reference))) as archive:
+    with _open_entry(_find(str(reference))) as archive:
         counts = {name: pd.read_feather(BytesIO(archive.read(f"{name}.arrow"))) for name in COLUMNS}
         return StoredRun(_read_metrics(archive), counts)
 
 
-def trend(series: str | None) -> list[Json]:
-    """One flat row of headline figures for each run, oldest first."""
+def trend(series: str | None) -> list[RunHeadline]:
+    """The headline figures of each run, oldest first."""
     return [
-        {name: metrics["run"][name] for name in ("id", "started_at", "series")}
-        | {
-            "records": metrics["records"]["total"],
-            "entity_coverage": metrics["entity_coverage"],
-            "verified_coverage": metrics["verified_coverage"],
-            "f1": metrics["scores"] and metrics["scores"]["micro"]["f1"],
-            "hidden": metrics["scores"] and metrics["scores"]["hidden"],
-            "passed": passed(metrics),
-        }
+        RunHeadline(
+            id=metrics.run.id,
+            started_at=metrics.run.started_at,
+            series=metrics.run.series,
+            records=metrics.records.total,
+            entity_coverage=metrics.entity_coverage,
+            verified_coverage=metrics.verified_coverage,
+            f1=metrics.f1,
+            hidden=metrics.hidden,
+            passed=metrics.gates.passed,
+        )
         for metrics in list_runs(series)
     ]
 
 
-def passed(metrics: Json) -> bool | None:
-    verdict: bool | None = (metrics.get("gates") or {}).get("passed")
-    return verdict
-
-
-def started(metrics: Json) -> float:
-    return datetime.fromisoformat(metrics["run"]["started_at"]).timestamp()
-
-
-def _entry(run_id: str) -> Path:
+def _entry_path(run_id: str) -> Path:
     return home() / "history" / f"{quote(run_id, safe='')}.zip"
 
 
@@ -108,7 +102,7 @@ def _find(reference: str) -> Path:
     folder = Path(reference).expanduser()
     if reference and (folder / "metrics.json").is_file():
         return _find_for_folder(folder)
-    exact = _entry(reference)
+    exact = _entry_path(reference)
     matches = [path for path in _entries() if reference and path.stem.startswith(exact.stem)]
     if exact in matches:
         return exact
@@ -123,8 +117,8 @@ def _find_for_folder(folder: Path) -> Path:
     if (folder / _IN_RUN_FOLDER).is_file():
         return folder / _IN_RUN_FOLDER
     try:
-        entry = _entry(str(json.loads((folder / "metrics.json").read_bytes())["run"]["id"]))
-    except _DAMAGE:
+        entry = _entry_path(Provenance.model_validate(json.loads((folder / "metrics.json").read_bytes())).run.id)
+    except _READ_ERRORS:
         raise InputError(f"{folder / 'metrics.json'} does not describe a run.") from None
     if not entry.is_file():
         raise InputError(f"The run in {folder} is not in the history, and its folder has no {_IN_RUN_FOLDER}.")
@@ -132,16 +126,15 @@ def _find_for_folder(folder: Path) -> Path:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+def _open_entry(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
             if json.loads(archive.read("run.json"))["format_version"] != FORMAT_VERSION:
                 raise InputError(f"The history entry {path} was written in another version's format.")
             yield archive
-    except _DAMAGE as error:
+    except _READ_ERRORS as error:
         raise InputError(f"The history entry {path} cannot be read: {describe(error)}.") from None
 
 
-def _read_metrics(archive: zipfile.ZipFile) -> Json:
-    metrics: Json = json.loads(archive.read("run.json"))["metrics"]
-    return metrics
+def _read_metrics(archive: zipfile.ZipFile) -> RunMetrics:
+    return RunMetrics.model_validate(json.loads(archive.read("run.json"))["metrics"])

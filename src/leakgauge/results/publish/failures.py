@@ -1,7 +1,8 @@
 """Failed records, by row number and reason. An id may identify someone, so none is kept."""
 
-from typing import Any
+from collections import Counter
 
+from leakgauge.core.metrics.run import FailureGroup
 from leakgauge.core.outcomes import Outcome
 
 _ROWS_LISTED = 100
@@ -10,17 +11,22 @@ _REASONS_LISTED = 200
 
 class FailureLog:
     def __init__(self) -> None:
-        self._groups: dict[tuple[str, str], dict[str, Any]] = {}
+        self._records = Counter[tuple[str, str]]()
+        self._rows: dict[tuple[str, str], list[int]] = {}
 
     def add(self, outcome: Outcome) -> None:
         for failure in outcome.failures:
-            name = (failure.step, failure.reason)
-            if name not in self._groups and len(self._groups) >= _REASONS_LISTED:
-                name = (failure.step, "other reasons, which private/records.jsonl gives")
-            group = self._groups.setdefault(name, {"step": name[0], "reason": name[1], "records": 0, "rows": []})
-            group["records"] += 1
-            if len(group["rows"]) < _ROWS_LISTED:
-                group["rows"].append(outcome.record.row)
+            group = (failure.step, failure.reason)
+            if group not in self._rows and len(self._rows) >= _REASONS_LISTED:
+                group = (failure.step, "other reasons, which private/records.jsonl gives")
+            self._records[group] += 1
+            rows = self._rows.setdefault(group, [])
+            if len(rows) < _ROWS_LISTED:
+                rows.append(outcome.record.row)
 
-    def summary(self) -> list[dict[str, Any]]:
-        return sorted(self._groups.values(), key=lambda group: -group["records"])
+    def groups(self) -> list[FailureGroup]:
+        """The largest first."""
+        return [
+            FailureGroup(step=step, reason=reason, records=records, rows=self._rows[step, reason])
+            for (step, reason), records in self._records.most_common()
+        ]

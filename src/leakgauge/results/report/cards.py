@@ -1,9 +1,9 @@
 """A record as the review page shows it. Its text is cut here, so the page's script never counts characters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from leakgauge.core.figures import Json
+from leakgauge.results.lines import LeakEntry, RecordLine, SpanEntry
 from leakgauge.results.report.render import counted
 from leakgauge.results.report.worst import states_of
 from leakgauge.text.escape import printable
@@ -16,29 +16,31 @@ _Mark = tuple[int, int, str, str]
 """Start, end, kind and label."""
 
 
-def describe_card(line: Json) -> Json:
+def describe_card(line: RecordLine) -> dict[str, object]:
     leaks, anonymized = line["leaked_entities"] or [], line["anonymized_text"]
     return {
-        "id": _shown(line["id"]),
+        "id": _display_text(line["id"]),
         "row": line["row"],
-        "column": _shown(line["column"]),
+        "column": _display_text(line["column"]),
         "states": states_of(line),
-        "error": line["error"] and _shown(line["error"]),
+        "error": line["error"] and _display_text(line["error"]),
         "pieces": list(_pieces(line)),
-        "anonymized": anonymized and _shown(anonymized, LONGEST_TEXT),
+        "anonymized": anonymized and _display_text(anonymized, LONGEST_TEXT),
         "entity_labels": _labels(line["entities"]),
         "leak_labels": _labels(leaks),
         "leak_count": len(leaks),
-        "leaks": [[_shown(leak[part]) for part in ("value", "label", "reasoning")] for leak in leaks[:_MOST_LEAKS]],
+        "leaks": [
+            [_display_text(leak[part]) for part in ("value", "label", "reasoning")] for leak in leaks[:_MOST_LEAKS]
+        ],
         "doubts": [
-            [_shown(doubt[part]) for part in ("value", "problem", "reasoning")]
+            [_display_text(doubt[part]) for part in ("value", "problem", "reasoning")]
             for doubt in (line.get("detection_invalid_entities") or [])[:_MOST_LEAKS]
         ],
         "repairs": line["repairs"],
     }
 
 
-def _pieces(line: Json) -> Iterator[list[str]]:
+def _pieces(line: RecordLine) -> Iterator[list[str]]:
     """[text], [text, "entity" or "leak", label], or [note, "gap", ""]. A later mark covers an earlier one."""
     text = line["text"]
     entities = [(one["start"], one["end"], "entity", one["label"]) for one in line["entities"]]
@@ -47,9 +49,9 @@ def _pieces(line: Json) -> Iterator[list[str]]:
         for leak in line["leaked_entities"] or ()
         for place in leak["occurrences"]
     ]
-    # What is replaced is hidden even inside a leak, but after a rewrite a detected value may still stand.
+    # A replaced span is hidden even inside a leak, so it is drawn on top. After a rewrite it may have leaked.
     marks = [*entities, *leaks] if line["rewritten"] else [*leaks, *entities]
-    marks += _gaps(len(text), leaks)
+    marks += _omitted_stretches(len(text), leaks)
     cuts = sorted({0, len(text), *(edge for mark in marks for edge in mark[:2])})
     places = {cut: place for place, cut in enumerate(cuts)}
     owners: list[_Mark | None] = [None] * (len(cuts) - 1)
@@ -60,14 +62,14 @@ def _pieces(line: Json) -> Iterator[list[str]]:
     for owner, run in groupby(owners):
         start, place = cuts[place], place + len(list(run))
         if owner is None:
-            yield [_shown(text[start : cuts[place]], LONGEST_TEXT)]
+            yield [_display_text(text[start : cuts[place]], LONGEST_TEXT)]
         elif owner[2] == "gap":
-            yield [_left_out(cuts[place] - start), "gap", ""]
+            yield [_omission_note(cuts[place] - start), "gap", ""]
         else:
-            yield [_shown(text[start : cuts[place]], LONGEST_TEXT), owner[2], _shown(owner[3])]
+            yield [_display_text(text[start : cuts[place]], LONGEST_TEXT), owner[2], _display_text(owner[3])]
 
 
-def _gaps(length: int, leaks: list[_Mark]) -> Iterator[_Mark]:
+def _omitted_stretches(length: int, leaks: list[_Mark]) -> Iterator[_Mark]:
     """Of a very long text, only the opening and the surroundings of the leaks are shown."""
     if length <= LONGEST_TEXT:
         return
@@ -79,14 +81,14 @@ def _gaps(length: int, leaks: list[_Mark]) -> Iterator[_Mark]:
             yield reached, start, "gap", ""
 
 
-def _labels(spans: list[Json]) -> list[str]:
-    return [_shown(label) for label in sorted({span["label"] for span in spans})]
+def _labels(spans: Sequence[SpanEntry | LeakEntry]) -> list[str]:
+    return [_display_text(label) for label in sorted({span["label"] for span in spans})]
 
 
-def _shown(text: str, longest: int = _LONGEST_NOTE) -> str:
-    rest = f" {_left_out(len(text) - longest)}" if len(text) > longest else ""
+def _display_text(text: str, longest: int = _LONGEST_NOTE) -> str:
+    rest = f" {_omission_note(len(text) - longest)}" if len(text) > longest else ""
     return printable(text[:longest].replace("\r\n", "\n")) + rest
 
 
-def _left_out(characters: int) -> str:
+def _omission_note(characters: int) -> str:
     return f"[{counted(characters, 'character')} left out]"

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable
 
-from leakgauge.core.figures import Json
 from leakgauge.core.labels import LABELS, OTHER
+from leakgauge.results.lines import RecordLine
 from leakgauge.results.report.render import render
 from leakgauge.results.report.worst import states_of
 
 
-class Labelling:
+class LabelStudioExport:
     """Makes the tasks, and then a labelling config that offers every label they use."""
 
     def __init__(self, scope: Iterable[str] | None) -> None:
         self._offered = dict.fromkeys(scope or LABELS)
 
-    def task(self, line: Json) -> Json:
+    def task(self, line: RecordLine) -> dict[str, object]:
         """Label Studio numbers tasks itself, so the record's id goes in `data`, which it hands back untouched."""
-        data = {name: line[name] for name in ("text", "id", "row", "column")}
+        data: dict[str, object] = {"text": line["text"], "id": line["id"], "row": line["row"], "column": line["column"]}
         data["state"] = states_of(line)[0]
         data["leaks"] = None if line["leaked_entities"] is None else len(line["leaked_entities"])
         if line["anonymized_text"] is None:  # an empty prediction would claim that there is nothing to find
@@ -36,7 +36,7 @@ class Labelling:
     def config(self) -> str:
         return render("label_studio.xml.j2", labels=self._offered) + "\n"
 
-    def _spans(self, line: Json) -> dict[tuple[int, int], str]:
+    def _spans(self, line: RecordLine) -> dict[tuple[int, int], str]:
         spans = {(one["start"], one["end"]): one["label"] for one in line["entities"]}
         self._offered |= dict.fromkeys(spans.values())
         for leak in line["leaked_entities"] or ():

@@ -2,45 +2,45 @@
 
 from pathlib import Path
 
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.run import RankedMetrics, RunMetrics
 from leakgauge.results.report.render import write_page
 from leakgauge.results.report.trend import recent_runs, trend_chart
 from leakgauge.results.report.verdict import assess
-from leakgauge.results.summary import failure_rows, gate_rows
+from leakgauge.results.summary import failure_rows, gate_rows, retry_rows
 from leakgauge.results.tables import NOTHING, error_rows, mapping_rows
 
 REPORT = "report.html"
 
 
-def write_report(folder: Path, metrics: Json) -> None:
-    runs, scores = recent_runs(metrics), metrics["scores"]
-    labels = [row | {"label": label} for label, row in metrics["coverage"]["by_label"].items()]
-    labels.sort(key=lambda row: (-row["leaked"], -row["covered"], row["label"]))
+def write_report(folder: Path, metrics: RunMetrics) -> None:
+    runs, scores = recent_runs(metrics), metrics.scores
+    labels = sorted(metrics.coverage.by_label.items(), key=lambda item: (-item[1].leaked, -item[1].covered, item[0]))
     write_page(
         folder / REPORT,
         "report.html.j2",
         style="report.css",
         metrics=metrics,
-        standing=assess(metrics),
-        gates=gate_rows(metrics),
-        checked=[row for row in labels if row["verified_coverage"] is not None],
-        unchecked=[row for row in labels if row["verified_coverage"] is None],
+        assessment=assess(metrics),
+        gates=gate_rows(metrics.gates),
+        checked={label: row for label, row in labels if row.verified_coverage is not None},
+        unchecked={label: row for label, row in labels if row.verified_coverage is None},
         runs=len(runs),
         chart=trend_chart(runs),
         errors=scores and error_rows(scores),
         mapping=scores and [row for row in mapping_rows(scores) if {*row.values()} - {row["scored as"], NOTHING}],
         failures=failure_rows(metrics),
+        retries=retry_rows(metrics),
     )
 
 
-def write_ranking(folder: Path, metrics: Json) -> None:
+def write_ranking(folder: Path, metrics: RankedMetrics) -> None:
     """The page above an audit's several outputs, which links to the report in each one's folder."""
     write_page(
         folder / REPORT,
         "ranking.html.j2",
         style="report.css",
         metrics=metrics,
-        standing=assess(metrics),
-        gates=gate_rows(metrics),
+        assessment=assess(metrics),
+        gates=gate_rows(metrics.gates),
         report=REPORT,
     )

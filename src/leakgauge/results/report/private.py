@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.results.report.cards import describe_card
-from leakgauge.results.report.label_studio import Labelling
+from leakgauge.results.report.label_studio import LabelStudioExport
 from leakgauge.results.report.render import write_page
 from leakgauge.results.report.worst import STATES, WorstRecords
 
@@ -16,9 +16,9 @@ LABELLING_CONFIG = "label_studio.xml"
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def write_private_reports(records: Path, metrics: Json) -> None:
+def write_private_reports(records: Path, metrics: RunMetrics) -> None:
     """They hold the records' text, and are written beside `records`."""
-    worst, labelling = WorstRecords(), Labelling(metrics["setup"]["labels"])
+    worst, export = WorstRecords(), LabelStudioExport(metrics.setup.labels)
     with records.open("rb") as lines, records.with_name(TASKS).open("w", encoding="utf-8", newline="\n") as tasks:
         tasks.write("[\n")
         offset, comma = 0, ""
@@ -27,10 +27,10 @@ def write_private_reports(records: Path, metrics: Json) -> None:
             worst.add(line, offset, len(raw))
             offset += len(raw)
             if line["text"].strip():
-                tasks.write(f"{comma}{_encode(labelling.task(line))}\n")
+                tasks.write(f"{comma}{_encode(export.task(line))}\n")
                 comma = ","
         tasks.write("]\n")
-    records.with_name(LABELLING_CONFIG).write_text(labelling.config(), encoding="utf-8")
+    records.with_name(LABELLING_CONFIG).write_text(export.config(), encoding="utf-8")
     offsets = worst.offsets()
     write_page(
         records.with_name(REVIEW),
@@ -45,7 +45,7 @@ def write_private_reports(records: Path, metrics: Json) -> None:
     )
 
 
-def _cards(records: Path, offsets: Iterable[int]) -> Iterator[Json]:
+def _cards(records: Path, offsets: Iterable[int]) -> Iterator[dict[str, object]]:
     with records.open("rb") as lines:
         for offset in offsets:
             lines.seek(offset)

@@ -22,7 +22,7 @@ def write_page(path: Path, template: str, *, style: str, script: str | None = No
     """Stream a page to disk. Its policy admits its own style and script, by their hashes, and nothing else."""
     css, js = _asset("page.css") + _asset(style), script and _asset(script)
     policy = (
-        f"default-src 'none'; style-src {_allowed(css)}; script-src {_allowed(js)}; "
+        f"default-src 'none'; style-src {_policy_source(css)}; script-src {_policy_source(js)}; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
     parts = _environment().get_template(template).generate(values, policy=policy, css=css, js=js)
@@ -34,7 +34,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def moment(timestamp: str) -> str:
+def utc_time(timestamp: str) -> str:
     return datetime.fromisoformat(timestamp).astimezone(UTC).strftime("%Y-%m-%d %H:%M UTC")
 
 
@@ -52,7 +52,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "figure": share,
         "counted": counted,
-        "moment": moment,
+        "utc_time": utc_time,
         "number": lambda value: "n/a" if value is None else f"{value:,}",
         "percent": lambda part: f"{100 * part:.2f}%",
         "words": lambda name: name.replace("_", " "),
@@ -65,5 +65,5 @@ def _asset(name: str) -> Markup:
     return Markup((files(__package__) / "templates" / name).read_text(encoding="utf-8"))
 
 
-def _allowed(source: str | None) -> str:
+def _policy_source(source: str | None) -> str:
     return f"'sha256-{b64encode(hashlib.sha256(source.encode()).digest()).decode()}'" if source else "'none'"

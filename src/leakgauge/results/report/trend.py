@@ -1,15 +1,16 @@
-"""The chart of a series' latest runs. Across is in shares of the width, so that its text keeps its size."""
+"""The chart of a series' latest runs. X positions are shares of the width, so the text does not scale with it."""
 
 from base64 import b64encode
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 from markupsafe import Markup
 
-from leakgauge.core.figures import Json
+from leakgauge.core.metrics.base import Interval
+from leakgauge.core.metrics.provenance import Hashes
+from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.results.history import list_runs
-from leakgauge.results.history.store import started
-from leakgauge.results.ranking import count_unjudged
 from leakgauge.results.report.render import render
 
 RUNS_SHOWN = 30
@@ -19,33 +20,47 @@ _TOP, _BOTTOM = 34, 204
 _IMAGE_WIDTH = 760
 
 
-def recent_runs(metrics: Json) -> list[Json]:
+@dataclass(frozen=True)
+class _Point:
+    x: float
+    started_at: str
+    figures: dict[str, float | None]
+    interval: Interval | None
+    flags: set[str]
+    hashes: Hashes
+
+
+@dataclass(frozen=True)
+class _Line:
+    name: str
+    title: str
+    segments: list[tuple[_Point, _Point]]
+
+
+def recent_runs(metrics: RunMetrics) -> list[RunMetrics]:
     """This run, whether it is in the history yet or not, after those of its series that started before it."""
-    run = metrics["run"]
+    run = metrics.run
     earlier = [
         other
-        for other in list_runs(run["series"])
-        if other["run"]["id"] != run["id"] and started(other) <= started(metrics)
+        for other in list_runs(run.series)
+        if other.run.id != run.id and other.run.start_timestamp <= run.start_timestamp
     ]
     return [*earlier, metrics][-RUNS_SHOWN:]
 
 
-def trend_chart(runs: Sequence[Json], width: int | str = "100%") -> Markup:
+def trend_chart(runs: Sequence[RunMetrics], width: int | str = "100%") -> Markup:
     """SVG. The last of `runs` is the one reported on."""
     step = (_RIGHT - _LEFT) / len(runs)
-    points: list[Json] = [
-        _point(run) | {"x": _LEFT + step * (number + 0.5), "foreign": _basis(run) != _basis(runs[-1])}
-        for number, run in enumerate(runs)
-    ]
-    values = [point[name] for point in points for name in _LINES if point[name] is not None]
-    lowest = min([*values, *(point["interval"][0] for point in points if point["interval"])], default=0)
+    points = [_point(run, _LEFT + step * (number + 0.5), runs[-1]) for number, run in enumerate(runs)]
+    values = [value for point in points for value in point.figures.values() if value is not None]
+    lowest = min([*values, *(point.interval[0] for point in points if point.interval)], default=0)
     span = next((span for span in (0.04, 0.08, 0.2, 0.4, 0.6, 0.8) if 1 - span < lowest), 1)
     chart = render(
         "trend.svg.j2",
         width=width,
         points=points,
-        flagged=[flag for flag in ("failed", "incomplete", "foreign") if any(point[flag] for point in points)],
-        lines=[_line(name, points) for name in _LINES if any(point[name] is not None for point in points)],
+        flagged={flag for point in points for flag in point.flags},
+        lines=[_line(name, points) for name in _LINES if any(point.figures[name] is not None for point in points)],
         ticks=[1 - span * quarter / 4 for quarter in range(5)],
         y=lambda value: round(_TOP + (1 - value) / span * (_BOTTOM - _TOP), 1),
         frame={"left": _LEFT, "right": _RIGHT, "top": _TOP, "bottom": _BOTTOM, "step": step},
@@ -53,35 +68,33 @@ def trend_chart(runs: Sequence[Json], width: int | str = "100%") -> Markup:
     return Markup(chart)
 
 
-def trend_image(metrics: Json) -> str:
+def trend_image(metrics: RunMetrics) -> str:
     """The chart as a `data:` address."""
     chart = trend_chart(recent_runs(metrics), _IMAGE_WIDTH)
     return f"data:image/svg+xml;base64,{b64encode(chart.encode()).decode()}"
 
 
-def _point(metrics: Json) -> Json:
-    scores = metrics["scores"]
-    return {
-        "started_at": metrics["run"]["started_at"],
-        "verified_coverage": metrics["verified_coverage"],
-        "interval": metrics["coverage"]["intervals"]["verified_coverage"],
-        "hidden": scores and scores["hidden"],
-        "f1": scores and scores["micro"]["f1"],
-        "failed": metrics["gates"]["passed"] is False,
-        "incomplete": count_unjudged(metrics) > 0 or metrics["verified_coverage"] is None,
-        "basis": _basis(metrics),
+def _point(metrics: RunMetrics, x: float, latest: RunMetrics) -> _Point:
+    flags = {
+        "failed": metrics.gates.failed,
+        "incomplete": metrics.records.failed_or_unjudged > 0 or metrics.verified_coverage is None,
+        "incomparable": not metrics.hashes.comparable_with(latest.hashes),
     }
+    return _Point(
+        x=x,
+        started_at=metrics.run.started_at,
+        figures={"verified_coverage": metrics.verified_coverage, "hidden": metrics.hidden, "f1": metrics.f1},
+        interval=metrics.coverage.intervals.verified_coverage,
+        flags={flag for flag, applies in flags.items() if applies},
+        hashes=metrics.hashes,
+    )
 
 
-def _basis(metrics: Json) -> tuple[str, str]:
-    return metrics["hashes"]["judge"], metrics["hashes"]["scope"]
-
-
-def _line(name: str, points: Sequence[Json]) -> Json:
+def _line(name: str, points: Sequence[_Point]) -> _Line:
     """A null figure leaves a gap, and so does a change of judge or scope."""
-    joins = [
+    segments = [
         (before, after)
         for before, after in pairwise(points)
-        if None not in (before[name], after[name]) and before["basis"] == after["basis"]
+        if None not in (before.figures[name], after.figures[name]) and before.hashes.comparable_with(after.hashes)
     ]
-    return {"name": name, "title": _LINES[name], "joins": joins}
+    return _Line(name, _LINES[name], segments)

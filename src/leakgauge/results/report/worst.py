@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 
-from leakgauge.core.figures import Json
+from leakgauge.results.lines import RecordLine
 
 STATES = {
     "failed": "Failed",
@@ -22,7 +22,7 @@ _SEVERITY = {state: -place for place, state in enumerate(STATES)}
 _Entry = tuple[int, int, int, int]
 
 
-def states_of(line: Json) -> list[str]:
+def states_of(line: RecordLine) -> list[str]:
     """Worst first. Only a withheld record has two."""
     if line["anonymized_text"] is None:
         return ["failed"]
@@ -38,23 +38,23 @@ def states_of(line: Json) -> list[str]:
 class WorstRecords:
     def __init__(self, most_records: int = MOST_RECORDS, most_bytes: int = MOST_BYTES) -> None:
         self.totals: Counter[str] = Counter()
-        self._most_records, self._room = most_records, most_bytes
+        self._most_records, self._bytes_left = most_records, most_bytes
         self._kept: list[_Entry] = []
         self._worst_dropped: _Entry | None = None
 
-    def add(self, line: Json, offset: int, size: int) -> None:
+    def add(self, line: RecordLine, offset: int, size: int) -> None:
         states, size = states_of(line), min(size, _MOST_BYTES_EACH)
         for state in states:
             self.totals[state] += 1
         entry = (_SEVERITY[states[0]], len(line["leaked_entities"] or ()), -offset, size)
-        # A small record must not slip into the room that a worse one left.
+        # Once a record is dropped, no less severe one may be kept, even if it is small enough to fit.
         if self._worst_dropped and entry < self._worst_dropped:
             return
         heapq.heappush(self._kept, entry)
-        self._room -= size
-        while len(self._kept) > self._most_records or self._room < 0:
+        self._bytes_left -= size
+        while len(self._kept) > self._most_records or self._bytes_left < 0:
             self._worst_dropped = heapq.heappop(self._kept)
-            self._room += self._worst_dropped[-1]
+            self._bytes_left += self._worst_dropped[-1]
 
     def offsets(self) -> list[int]:
         """Worst first, and equals in input order."""

@@ -1,13 +1,14 @@
 """What the LLM roles were asked in a run, and what it cost."""
 
-from typing import Any, get_args
+from typing import get_args
 
 from leakgauge.config.models import LlmSettings, ModelSettings, Role
+from leakgauge.core.metrics.work import LlmUsage
 from leakgauge.runtime.tally import Tally
 
 
-def summarize_usage(settings: LlmSettings, tally: Tally) -> dict[str, dict[str, Any]]:
-    """By role. Tokens and cost are null where a server left its usage out."""
+def summarize_usage(settings: LlmSettings, tally: Tally) -> dict[str, LlmUsage]:
+    """By role."""
     return {
         role: _usage(model, Tally(entries))
         for role in get_args(Role)
@@ -15,18 +16,18 @@ def summarize_usage(settings: LlmSettings, tally: Tally) -> dict[str, dict[str, 
     }
 
 
-def _usage(model: ModelSettings, tally: Tally) -> dict[str, Any]:
+def _usage(model: ModelSettings, tally: Tally) -> LlmUsage:
     counted = not tally.total("replies_without_usage")
     prompt, completion = tally.total("prompt_tokens"), tally.total("completion_tokens")
     cost = None
     if counted and model.input_price is not None and model.output_price is not None:
         cost = (prompt * model.input_price + completion * model.output_price) / 1e6
-    return {
-        "model": model.model,
-        "requests": tally.total("requests"),
-        "cached": tally.total("cached"),
-        "prompt_tokens": prompt if counted else None,
-        "completion_tokens": completion if counted else None,
-        "cost": cost,
-        "failures": {reason: count for (reason,), count in tally.entries("failures")},
-    }
+    return LlmUsage(
+        model=model.model,
+        requests=tally.total("requests"),
+        cached=tally.total("cached"),
+        prompt_tokens=prompt if counted else None,
+        completion_tokens=completion if counted else None,
+        cost=cost,
+        failures={reason: count for (reason,), count in tally.entries("failures")},
+    )

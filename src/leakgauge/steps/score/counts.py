@@ -15,7 +15,7 @@ from leakgauge.steps.score.exposure import measure_exposure
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.steps.score.matching import mismatches, tally_entities, tally_tokens
 
-_NEVER_ABOVE = {
+_PART_AND_WHOLE_COLUMNS = {
     "gold": [("correct", "support"), ("correct", "predicted"), ("hidden", "spans"), ("masked_in_gold", "masked")],
     "entities": [("correct", "support"), ("correct", "predicted")],
     "hidden": [("hidden", "spans")],
@@ -35,7 +35,7 @@ def _at_most(part: str, whole: str) -> pa.Check:
 
 
 def _schema(name: str) -> pa.DataFrameSchema:
-    checks = [_at_most(*pair) for pair in _NEVER_ABOVE.get(name, [])]
+    checks = [_at_most(*pair) for pair in _PART_AND_WHOLE_COLUMNS.get(name, [])]
     if name == "records":
         checks.append(pa.Check(lambda frame: frame[list(STATES)].sum(axis=1) == 1, name="one state for each record"))
     return pa.DataFrameSchema(
@@ -68,7 +68,7 @@ def _state(outcome: Outcome) -> str:
 class _BatchCounter:
     def __init__(self, mapping: LabelMapping, scope: Scope) -> None:
         self._mapping, self._scope = mapping, scope
-        self._own_labels = {*(scope.labels or ()), *map(mapping.kind, (*mapping.gold, *mapping.predicted))}
+        self._run_labels = {*(scope.labels or ()), *map(mapping.canonical_label, (*mapping.gold, *mapping.predicted))}
         self._rows: dict[str, list[Row]] = {name: [] for name in COLUMNS}
         self._totals = Counter[tuple[str, str, str]]()
 
@@ -76,9 +76,11 @@ class _BatchCounter:
         coverage = outcome.coverage if _state(outcome) == "judged" else None
         self._add_record(outcome, coverage)
         self._add_labels(outcome, coverage)
-        self._add_opinions(outcome)
+        self._add_validity_and_ratings(outcome)
         if outcome.record.gold is not None:
-            self._rows["gold"].append({"key": outcome.record.key, **self._match(outcome), **self._expose(outcome)})
+            self._rows["gold"].append(
+                {"key": outcome.record.key, **self._count_matches(outcome), **self._count_exposure(outcome)}
+            )
 
     def frames(self) -> dict[str, pd.DataFrame]:
         self._rows["totals"] = [
@@ -103,19 +105,19 @@ class _BatchCounter:
     def _add_labels(self, outcome: Outcome, coverage: Coverage | None) -> None:
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for span in detections(outcome):
-            counts[self._mapping.kind(span.label)]["detected"] += 1
+            counts[self._mapping.canonical_label(span.label)]["detected"] += 1
         for finding in coverage.findings if coverage else ():
             self._totals["verdict", finding.verdict, ""] += 1
             if finding.verdict != "invented":
-                counts[self._known(finding.label)]["covered" if finding.verdict in COVERED else "leaked"] += 1
+                counts[self._known_label(finding.label)]["covered" if finding.verdict in COVERED else "leaked"] += 1
         self._add_by_label("labels", outcome, counts)
 
-    def _known(self, judged_label: str) -> str:
+    def _known_label(self, judged_label: str) -> str:
         """An LLM judge writes its labels freely and may put a value into one, so only known labels are kept."""
-        kind = self._mapping.kind(judged_label)
-        return kind if kind in self._own_labels or resolve(kind) else OTHER
+        kind = self._mapping.canonical_label(judged_label)
+        return kind if kind in self._run_labels or resolve(kind) else OTHER
 
-    def _add_opinions(self, outcome: Outcome) -> None:
+    def _add_validity_and_ratings(self, outcome: Outcome) -> None:
         if outcome.objections is not None:
             self._totals["validity", "records", ""] += 1
             self._totals["validity", "detections", ""] += len(outcome.entities)
@@ -123,21 +125,21 @@ class _BatchCounter:
             self._totals.update(("objection", objection.problem, "") for objection in disputed.values())
         self._totals.update(("rating", name, str(stars)) for name, stars in (outcome.ratings or {}).items())
 
-    def _match(self, outcome: Outcome) -> Row:
-        sides = entities_to_compare(outcome, self._mapping, self._scope)
-        tallies = tally_entities(sides)
+    def _count_matches(self, outcome: Outcome) -> Row:
+        entities = entities_to_compare(outcome, self._mapping, self._scope)
+        tallies = tally_entities(entities)
         for label, tally in sorted(tallies.items()):
             self._rows["entities"].append({"key": outcome.record.key, "label": label, **tally._asdict()})
             if tally.correct:
                 self._totals["confusion", label, label] += tally.correct
-        for kind, gold, predicted in mismatches(sides):
+        for kind, gold, predicted in mismatches(entities):
             self._totals["error", kind, ""] += 1
             self._totals["confusion", gold.label if gold else "", predicted.label if predicted else ""] += 1
-        tokens = tally_tokens(outcome.record.text, sides)
+        tokens = tally_tokens(outcome.record.text, entities)
         row = {name: sum(getattr(tally, name) for tally in tallies.values()) for name in MatchCounts._fields}
         return row | {f"token_{name}": count for name, count in tokens._asdict().items()}
 
-    def _expose(self, outcome: Outcome) -> Row:
+    def _count_exposure(self, outcome: Outcome) -> Row:
         required = []
         for span in outcome.record.gold or ():
             if is_required(span, self._mapping, self._scope):
@@ -146,8 +148,8 @@ class _BatchCounter:
                 self._totals["out_of_scope" if span.needs_masking else "no_mask", span.label, ""] += 1
         exposure = measure_exposure(outcome, required)
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for span, showing in exposure.spans:
-            counts[self._mapping.kind(span.label)].update(spans=1, hidden=int(not showing))
+        for span, visible in exposure.spans:
+            counts[self._mapping.canonical_label(span.label)].update(spans=1, hidden=int(not visible))
         self._add_by_label("hidden", outcome, counts)
         return vars(exposure) | {"spans": len(exposure.spans), "hidden": sum(row["hidden"] for row in counts.values())}
 

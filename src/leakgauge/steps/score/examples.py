@@ -1,6 +1,5 @@
 """A record's errors against its gold. They quote the record, so they belong under private/ only."""
 
-from leakgauge.core.figures import Json
 from leakgauge.core.labels import Scope
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.tagging import Entity
@@ -11,12 +10,12 @@ from leakgauge.steps.score.matching import mismatches
 _CONTEXT = 40
 
 
-def error_examples(outcome: Outcome, mapping: LabelMapping, scope: Scope) -> list[Json]:
+def error_examples(outcome: Outcome, mapping: LabelMapping, scope: Scope) -> list[dict[str, object]]:
     """One JSON object for each counted error. Empty for an unlabelled record."""
     record = outcome.record
     if record.gold is None:
         return []
-    examples = []
+    examples: list[dict[str, object]] = []
     for kind, gold, predicted in mismatches(entities_to_compare(outcome, mapping, scope)):
         offsets = [offset for entity in (gold, predicted) if entity for offset in entity[:2]]
         examples.append(
@@ -33,5 +32,5 @@ def error_examples(outcome: Outcome, mapping: LabelMapping, scope: Scope) -> lis
     return examples
 
 
-def _quoted(text: str, entity: Entity | None) -> Json | None:
+def _quoted(text: str, entity: Entity | None) -> dict[str, object] | None:
     return entity._asdict() | {"value": text[entity.start : entity.end]} if entity else None

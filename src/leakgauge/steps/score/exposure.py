@@ -1,4 +1,4 @@
-"""What a record's output hides of its gold, whatever the labels, and how much of the rest the judge saw.
+"""Which gold spans a record's output hides, under any label, and how many of the others the judge flagged.
 
 Only letters and digits count.
 """
@@ -16,7 +16,7 @@ from leakgauge.text.search import locate
 @dataclass(frozen=True)
 class Exposure:
     spans: list[tuple[GoldSpan, set[int]]]
-    """Each span that has to be hidden, with its characters that still show."""
+    """Each span that has to be hidden, with its characters that are still visible."""
     hidden_after_repair: int
     masked: int
     masked_in_gold: int
@@ -31,8 +31,8 @@ def measure_exposure(outcome: Outcome, required: Iterable[GoldSpan]) -> Exposure
     wanted = [(span, inside) for span in required if (inside := _characters(text, [span]))]
     if outcome.rewritten and outcome.anonymized_text is not None:
         masked: set[int] = set()
-        standing = _still_standing(text, [span for span, _ in wanted], outcome.anonymized_text)
-        spans = [(span, inside if span in standing else set()) for span, inside in wanted]
+        present = _present_in_rewrite(text, [span for span, _ in wanted], outcome.anonymized_text)
+        spans = [(span, inside if span in present else set()) for span, inside in wanted]
         repaired: set[int] = set()
     else:
         masked = _characters(text, detections(outcome))
@@ -44,10 +44,10 @@ def measure_exposure(outcome: Outcome, required: Iterable[GoldSpan]) -> Exposure
     flagged = set().union(*flags)
     return Exposure(
         spans=spans,
-        hidden_after_repair=sum(showing <= repaired for _, showing in spans),
+        hidden_after_repair=sum(visible <= repaired for _, visible in spans),
         masked=len(masked),
         masked_in_gold=len(masked & labelled),
-        leaks_found=sum(not showing.isdisjoint(flagged) for _, showing in spans),
+        leaks_found=sum(not visible.isdisjoint(flagged) for _, visible in spans),
         flags=len(flags),
         flags_right=sum(not flag.isdisjoint(labelled) for flag in flags),
     )
@@ -57,12 +57,12 @@ def _characters(text: str, spans: Iterable[Span | GoldSpan]) -> set[int]:
     return {index for span in spans for index in range(span.start, span.end) if text[index].isalnum()}
 
 
-def _still_standing(text: str, spans: Sequence[GoldSpan], rewritten: str) -> set[GoldSpan]:
-    """After a rewrite a value shows when the new text holds it, by the filter's rule for comparing."""
+def _present_in_rewrite(text: str, spans: Sequence[GoldSpan], rewritten: str) -> set[GoldSpan]:
+    """After a rewrite a value is visible when the new text holds it, by the filter's rule for comparing."""
     values = {span: trim_punctuation(fold(text[span.start : span.end])) for span in spans}
     lower_case = {values[span] for span in spans if text[span.start : span.end].islower()}
     sought = {value: value in lower_case for value in values.values() if value}
     output = FoldedText.of(rewritten)
-    whole_words, standing = locate(FoldedText.of(text), sought), locate(output, sought)
+    whole_words, present = locate(FoldedText.of(text), sought), locate(output, sought)
     # A value that is only part of a word in the original is looked for inside words too.
-    return {span for span, value in values.items() if value in (standing if value in whole_words else output.folded)}
+    return {span for span, value in values.items() if value in (present if value in whole_words else output.folded)}

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from leakgauge.core.figures import Json
 from leakgauge.core.labels import canonical, resolve, root
+from leakgauge.core.metrics.scores import MappingReport, UnmappedLabels
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,13 @@ class LabelMapping:
         aliases = dict(sorted((aliases or {}).items()))
         gold = {name: canonical(name, aliases) or name for name in sorted(set(gold_labels))}
         predicted = {name: canonical(name, aliases) or name for name in sorted(set(predicted_labels))}
-        folded = _known_only_by_parent(gold, predicted) | _known_only_by_parent(predicted, gold)
+        scored_as_parent = _known_only_by_parent(gold, predicted) | _known_only_by_parent(predicted, gold)
 
         scored = {}
         for name, kind in (gold | predicted).items():
-            if root(kind) in folded:
+            if root(kind) in scored_as_parent:
                 scored[name] = root(kind)
-            elif kind not in map(canonical, aliases.values()) and _told_apart(kind, gold, predicted):
+            elif kind not in map(canonical, aliases.values()) and _split_on_both_sides(kind, gold, predicted):
                 scored[name] = _snake_case(name)
             else:
                 scored[name] = kind
@@ -39,24 +39,23 @@ class LabelMapping:
             scored = {name: name for name in scored}  # nothing needs translating, so the files' own names stay
         return cls({name: scored[name] for name in gold}, {name: scored[name] for name in predicted}, aliases)
 
-    def kind(self, name: str) -> str:
+    def canonical_label(self, name: str) -> str:
         """The name's own place in the label tree, whatever the other side holds."""
         return canonical(name, self.aliases) or name
 
     def scored_as(self, name: str) -> str:
-        return self.gold.get(name) or self.predicted.get(name) or self.kind(name)
+        return self.gold.get(name) or self.predicted.get(name) or self.canonical_label(name)
 
-    def describe(self) -> Json:
-        """JSON that says all there is to the mapping, so it serves as a fingerprint too."""
-        return {
-            "gold": dict(self.gold),
-            "predicted": dict(self.predicted),
-            "aliases": dict(self.aliases),
-            "unmapped": {
-                "gold": self._unmapped(self.gold, self.predicted),
-                "predicted": self._unmapped(self.predicted, self.gold),
-            },
-        }
+    def describe(self) -> MappingReport:
+        """It holds the whole mapping, so it serves as a cache key too."""
+        return MappingReport(
+            gold=dict(self.gold),
+            predicted=dict(self.predicted),
+            aliases=dict(self.aliases),
+            unmapped=UnmappedLabels(
+                gold=self._unmapped(self.gold, self.predicted), predicted=self._unmapped(self.predicted, self.gold)
+            ),
+        )
 
     def _unmapped(self, side: Mapping[str, str], other: Mapping[str, str]) -> list[str]:
         """Names that neither the tree, an alias nor the other side knows. They are still scored, as themselves."""
@@ -69,7 +68,7 @@ def _known_only_by_parent(side: Mapping[str, str], other: Mapping[str, str]) -> 
     return {root(kind) for kind in side.values() if kind not in known and root(kind) in known}
 
 
-def _told_apart(kind: str, gold: Mapping[str, str], predicted: Mapping[str, str]) -> bool:
+def _split_on_both_sides(kind: str, gold: Mapping[str, str], predicted: Mapping[str, str]) -> bool:
     """Whether the gold splits one kind, as WNUT does into `group` and `corporation`, and the predictions follow."""
     gold_names, predicted_names = (
         {_snake_case(name) for name in side if side[name] == kind} for side in (gold, predicted)

@@ -1,23 +1,26 @@
-"""The publish step: every file of a run, in one pass over its batches."""
+"""Write every file of a run, in one pass over its batches."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from leakgauge.app.job import Job
-from leakgauge.app.provenance import describe_run, describe_work
-from leakgauge.core.count_frames import Counts, concatenate
-from leakgauge.core.figures import Json
+from leakgauge.config.run import RunSettings
+from leakgauge.core.count_frames import concatenate
+from leakgauge.core.metrics.gates import Gates
+from leakgauge.core.metrics.provenance import Provenance
+from leakgauge.core.metrics.run import Metrics, RunMetrics
+from leakgauge.core.metrics.work import Work
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.records import Record
 from leakgauge.io.anonymized import write_anonymized
 from leakgauge.io.run_folder import ERRORS, METRICS, PRIVATE, run_folder
 from leakgauge.io.storage.files import private_folder
+from leakgauge.io.tables.layout import Layout
 from leakgauge.io.tables.values import json_line
 from leakgauge.results.figures.summary import summarize
 from leakgauge.results.gates import check_gates
-from leakgauge.results.history import save_run
+from leakgauge.results.history import StoredRun, save_run
 from leakgauge.results.lines import describe_outcome
 from leakgauge.results.publish.failures import FailureLog
 from leakgauge.results.ranking import rank_outputs
@@ -26,7 +29,6 @@ from leakgauge.results.report.private import write_private_reports
 from leakgauge.runtime.schemas.batch import Batch
 from leakgauge.runtime.schemas.rows import read_outcomes
 from leakgauge.runtime.schemas.validation import validate, validate_frame
-from leakgauge.runtime.tally import Tally
 from leakgauge.steps.score.counts import COUNT_SCHEMAS
 from leakgauge.steps.score.examples import error_examples
 from leakgauge.steps.score.mapping import LabelMapping
@@ -35,7 +37,7 @@ RECORDS = "records.jsonl"
 
 
 @dataclass(frozen=True)
-class Results:
+class ScoredOutput:
     """One output's batches, in input order."""
 
     name: str
@@ -44,38 +46,56 @@ class Results:
     mapping: LabelMapping
 
 
-def publish_run(job: Job, outputs: Sequence[Results], tally: Tally) -> Json:
+@dataclass(frozen=True, repr=False)
+class RunToPublish:
+    """What all outputs of a run share."""
+
+    folder: Path
+    input_files: Sequence[Path]
+    layout: Layout
+    settings: RunSettings
+    provenance: Callable[[str | None], Provenance]
+    """Takes the name of one of several outputs, or None for the whole run."""
+    work: Work
+
+
+def publish_run(run: RunToPublish, outputs: Sequence[ScoredOutput]) -> Metrics:
     """Return what `metrics.json` holds. Several outputs get a subfolder each, under their ranking."""
     several = len(outputs) > 1
-    runs: dict[str, tuple[Json, Counts]] = {}
-    with run_folder(job.plan.out, job.plan.files) as staging:
-        for results in outputs:
-            name = results.name if several else None
-            runs[results.name] = _publish_output(job, results, name, staging / (name or ""), tally)
-        metrics = runs[outputs[0].name][0]
+    published: dict[str, StoredRun] = {}
+    with run_folder(run.folder, run.input_files) as staging:
+        for output in outputs:
+            name = output.name if several else None
+            published[output.name] = _publish_output(run, output, run.provenance(name), staging / (name or ""))
+        metrics: Metrics = published[outputs[0].name].metrics
         if several:
-            metrics = describe_run(job, None) | rank_outputs({name: run[0] for name, run in runs.items()})
+            metrics = rank_outputs(run.provenance(None), {name: one.metrics for name, one in published.items()})
             write_ranking(staging, metrics)
             _write_metrics(staging, metrics)
             (staging / PRIVATE).rmdir()
-    for run in runs.values():
-        save_run(*run)
+    for one in published.values():
+        save_run(one.metrics, one.counts)
     return metrics
 
 
-def _publish_output(job: Job, results: Results, name: str | None, folder: Path, tally: Tally) -> tuple[Json, Counts]:
+def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provenance, folder: Path) -> StoredRun:
     folder.mkdir(exist_ok=True)
     private = private_folder(folder / PRIVATE)
     failures = FailureLog()
-    rows = _write_private_lines(job, results, private, failures)
-    write_anonymized(private if job.settings.reveals_values else folder, job.plan.source.layout, rows)
+    rows = _write_private_lines(run.settings, output, private, failures)
+    write_anonymized(private if run.settings.reveals_values else folder, run.layout, rows)
 
-    counts = concatenate(batch.frames for batch in results.counts)
+    counts = concatenate(batch.frames for batch in output.counts)
     for frame_name, frame in counts.items():
         validate_frame(frame_name, frame, COUNT_SCHEMAS[frame_name])
-    metrics = describe_run(job, name) | summarize([counts], results.mapping) | describe_work(job.context, tally)
-    metrics["failures"] = failures.summary()
-    metrics["gates"] = check_gates(job.settings, metrics, counts)
+    metrics = RunMetrics(
+        **dict(provenance),
+        **dict(summarize([counts], output.mapping)),
+        **dict(run.work),
+        failures=failures.groups(),
+        gates=Gates.from_verdicts([]),
+    )
+    metrics = metrics.model_copy(update={"gates": check_gates(run.settings, metrics, counts)})
 
     save_run(metrics, counts, folder=folder)
     write_report(folder, metrics)
@@ -83,21 +103,21 @@ def _publish_output(job: Job, results: Results, name: str | None, folder: Path, 
     _write_metrics(folder, metrics)
     for path in private.rglob("*"):
         path.chmod(0o700 if path.is_dir() else 0o600)
-    return metrics, counts
+    return StoredRun(metrics, counts)
 
 
 def _write_private_lines(
-    job: Job, results: Results, private: Path, failures: FailureLog
+    settings: RunSettings, output: ScoredOutput, private: Path, failures: FailureLog
 ) -> Iterator[tuple[Record, str | None]]:
     """Yield each record's shareable text as its lines are written."""
-    settings, scope = job.settings, job.settings.scope
+    scope = settings.scope
     with (
         (private / RECORDS).open("w", encoding="utf-8", newline="\n") as records,
         (private / ERRORS).open("w", encoding="utf-8", newline="\n") as errors,
     ):
-        for outcome in _outcomes(results.batches):
+        for outcome in _outcomes(output.batches):
             records.write(json_line(describe_outcome(outcome, with_validity=settings.compute_detection_validity)))
-            errors.writelines(map(json_line, error_examples(outcome, results.mapping, scope)))
+            errors.writelines(map(json_line, error_examples(outcome, output.mapping, scope)))
             failures.add(outcome)
             yield outcome.record, outcome.shareable_text
     if not (private / ERRORS).stat().st_size:
@@ -110,5 +130,5 @@ def _outcomes(batches: Iterable[Batch]) -> Iterator[Outcome]:
         yield from read_outcomes(batch)
 
 
-def _write_metrics(folder: Path, metrics: Json) -> None:
-    (folder / METRICS).write_text(json.dumps(metrics, indent=2, allow_nan=False) + "\n", encoding="utf-8")
+def _write_metrics(folder: Path, metrics: Metrics) -> None:
+    (folder / METRICS).write_text(json.dumps(metrics.to_dict(), indent=2, allow_nan=False) + "\n", encoding="utf-8")

@@ -1,0 +1,1 @@
+"""The typed form of `metrics.json`, and of the other figures that leakgauge stores or prints. It needs no pandas."""

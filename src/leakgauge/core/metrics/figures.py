@@ -1,0 +1,116 @@
+"""The figures that follow from a run's counts."""
+
+from leakgauge.core.metrics.base import Interval, MetricsModel
+from leakgauge.core.metrics.scores import Scores
+
+
+class RecordCounts(MetricsModel):
+    total: int
+    judged: int
+    unjudged: int
+    failed: int
+    not_sampled: int
+    needs_human_review: int
+    labelled: int
+
+    @property
+    def failed_or_unjudged(self) -> int:
+        return self.failed + self.unjudged
+
+
+class CoverageCounts(MetricsModel):
+    final: int
+    covered: int
+    leaked: int
+    invented: int
+    records_with_leaks: int
+
+
+class CoverageIntervals(MetricsModel):
+    entity_coverage: Interval | None
+    verified_coverage: Interval | None
+
+
+class LabelCoverage(MetricsModel):
+    detected: int
+    covered: int
+    leaked: int
+    verified_coverage: float | None
+
+
+class RepairCounts(MetricsModel):
+    records: int
+    total: int
+
+
+class CoverageDetails(MetricsModel):
+    counts: CoverageCounts
+    intervals: CoverageIntervals
+    ways_covered: dict[str, int]
+    invented_share: float | None
+    by_label: dict[str, LabelCoverage]
+    repairs: RepairCounts
+    caveat: str
+
+
+class JudgeIntervals(MetricsModel):
+    leaks_found: Interval | None
+    flag_precision: Interval | None
+
+
+class CorrectedCoverage(MetricsModel):
+    coverage: float
+    interval: Interval
+
+
+class JudgeQuality(MetricsModel):
+    """Over the records that are both labelled and judged."""
+
+    records: int
+    leaks: int
+    leaks_found: float | None
+    flags: int
+    flag_precision: float | None
+    estimated_coverage: float | None
+    true_coverage: float | None
+    intervals: JudgeIntervals
+    corrected: CorrectedCoverage | None
+
+
+class Validity(MetricsModel):
+    records: int
+    detections: int
+    valid_share: float | None
+    problems: dict[str, int]
+
+
+class Rating(MetricsModel):
+    records: int
+    mean: float
+    counts: dict[str, int]
+
+
+class Figures(MetricsModel):
+    records: RecordCounts
+    entity_coverage: float | None
+    verified_coverage: float | None
+    coverage: CoverageDetails
+    scores: Scores | None
+    judge_quality: JudgeQuality | None
+    validity: Validity | None
+    ratings: dict[str, Rating] | None
+
+    @property
+    def f1(self) -> float | None:
+        """The strict micro F1. None without gold."""
+        return self.scores.micro.f1 if self.scores else None
+
+    @property
+    def hidden(self) -> float | None:
+        """The share of gold spans that are masked entirely. None without gold."""
+        return self.scores.hidden if self.scores else None
+
+    @property
+    def why_coverage_is_undefined(self) -> str:
+        """For a run whose verified coverage is None."""
+        return "the judge found no value to check" if self.records.judged else "no record was judged"

@@ -1,0 +1,54 @@
+"""Which run the figures are from, and what they were measured with."""
+
+from datetime import datetime
+
+from leakgauge.core.metrics.base import MetricsModel
+
+
+class RunInfo(MetricsModel):
+    id: str
+    started_at: str
+    """ISO 8601."""
+    flow: str
+    series: str
+    version: str
+
+    @property
+    def start_timestamp(self) -> float:
+        return datetime.fromisoformat(self.started_at).timestamp()
+
+
+class Setup(MetricsModel):
+    detector: str | None
+    strategy: str
+    repair: bool
+    labels: list[str] | None
+    judges: list[str]
+    judge_sample: float | None
+    matching: str
+    strict_entity_protection: bool
+
+
+class Hashes(MetricsModel):
+    data: str | None
+    settings: str
+    judge: str
+    scope: str
+    detector: str | None
+
+    def why_incomparable(self, other: "Hashes") -> str | None:
+        """Figures mean the same only under the same judge and scope."""
+        same = {"judges": self.judge == other.judge, "scopes": self.scope == other.scope}
+        differing = [name for name in same if not same[name]]
+        return f"the runs have different {' and '.join(differing)}" if differing else None
+
+    def comparable_with(self, other: "Hashes") -> bool:
+        return self.why_incomparable(other) is None
+
+
+class Provenance(MetricsModel):
+    format_version: int
+    run: RunInfo
+    setup: Setup
+    hashes: Hashes
+    warnings: list[str]
