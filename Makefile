@@ -1,6 +1,9 @@
 PYTHON ?= python3
+# .venv holds only what `demo` and `test` need, so that neither comes to depend on an extra unnoticed.
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock
+FULL := .live/venv
+INSTALL := pip install --quiet --disable-pip-version-check --constraint requirements.lock
+PACKAGING := pyproject.toml setup.py requirements.lock
 LLAMA := $(CURDIR)/.live/llama
 
 # Imports are several times slower without compiled files.
@@ -14,39 +17,39 @@ demo: .venv/.base
 test: .venv/.test
 	$(BIN)/pytest
 
-test-live: .venv/.live .live/tools
-	PATH="$$PATH:$(LLAMA)/bin" $(BIN)/pytest -m live
+test-live: $(FULL)/.installed .live/tools
+	PATH="$$PATH:$(LLAMA)/bin" $(FULL)/bin/pytest -m live
 
-lint: .venv/.live
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+lint: $(FULL)/.installed
+	$(FULL)/bin/ruff check .
+	$(FULL)/bin/ruff format --check .
+	$(FULL)/bin/mypy
+	$(FULL)/bin/lint-imports --no-cache
 
-format: .venv/.live
-	$(BIN)/ruff check --fix .
-	$(BIN)/ruff format .
+format: $(FULL)/.installed
+	$(FULL)/bin/ruff check --fix .
+	$(FULL)/bin/ruff format .
 
-lock:
-	$(BIN)/pip freeze --exclude-editable --exclude torch > requirements.lock
-	$(BIN)/pip list --format freeze | sed -n 's/^\(torch==[0-9.]*\).*/\1/p' >> requirements.lock
+lock: $(FULL)/.installed
+	$(FULL)/bin/pip freeze --exclude-editable --exclude torch > requirements.lock
+	$(FULL)/bin/pip list --format freeze | sed -n 's/^\(torch==[0-9.]*\).*/\1/p' >> requirements.lock
 
-$(BIN)/pip:
+$(BIN)/pip $(FULL)/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("leakgauge needs Python 3.11 or newer." if sys.version_info < (3, 11) else 0)'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(@:/bin/pip=)
 
-.venv/.base: pyproject.toml requirements.lock | $(BIN)/pip
+.venv/.base: $(PACKAGING) | $(BIN)/pip
 	@echo "Installing leakgauge into .venv. The first time takes a few minutes."
-	$(INSTALL) --editable .
+	$(BIN)/$(INSTALL) --editable .
 	@touch $@
 
 .venv/.test: .venv/.base
-	$(INSTALL) --editable '.[test]'
+	$(BIN)/$(INSTALL) --editable '.[test]'
 	@touch $@
 
 # Strict mypy reads the optional dependencies' types too.
-.venv/.live: .venv/.test
-	$(INSTALL) --editable '.[test,train,dask,live,lint]'
+$(FULL)/.installed: $(PACKAGING) | $(FULL)/bin/pip
+	$(FULL)/bin/$(INSTALL) --editable '.[test,train,dask,live,lint]'
 	@touch $@
 
 .live/tools:

@@ -25,6 +25,13 @@ os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="leakgauge-tests-")
 atexit.register(shutil.rmtree, os.environ["PREFECT_HOME"], ignore_errors=True)
 
 
+def pytest_ignore_collect(collection_path, config):
+    """Deselecting the live tests would still import them, and their packages are not in the `test` extra."""
+    if config.getoption("markexpr") == "not live" and collection_path == Path(__file__).with_name("live"):
+        return True
+    return None
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public corpora and cases, which is no part of the repository."""
