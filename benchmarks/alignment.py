@@ -1,8 +1,6 @@
-"""How the time to align grows with a record's length, and how much of what was replaced is recovered.
+"""How the time to align grows with a record's length, and how much of what was replaced is recovered."""
 
-python benchmarks/alignment.py
-"""
-
+import argparse
 import time
 from random import Random
 
@@ -10,7 +8,6 @@ from faker import Faker
 
 from leakgauge.steps.adopt.align import recover_spans
 
-SIZES = (100_000, 1_000_000)
 STYLES = {
     "placeholder": lambda name: "<PERSON>",
     "mask": lambda name: "*" * len(name),
@@ -45,15 +42,18 @@ def measure(lines: list[tuple[str, str]], size: int, style: str) -> tuple[float,
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", type=int, default=1_000_000, help="characters, up to a million")
+    largest = parser.parse_args().size
     texts = {
         "varied": varied(),
         "one sentence": [("Nora Vance", " asked about the bill again. ")] * 30_000,
         "one word": [("Nora", " no" * 30 + " ")] * 11_000,
     }
-    print(f"{'text':14}{'style':13}{'1 MB, s':>8}{'1 MB / 100 kB':>15}{'recovered':>11}")
+    print(f"{'text':14}{'style':13}{'seconds':>8}{'over a tenth':>15}{'recovered':>11}")
     for kind, lines in texts.items():
         for style in STYLES:
-            (small, _), (large, share) = (measure(lines, size, style) for size in SIZES)
+            (small, _), (large, share) = (measure(lines, size, style) for size in (largest // 10, largest))
             print(f"{kind:14}{style:13}{large:8.1f}{large / small:15.0f}{share:11.4f}", flush=True)
 
 

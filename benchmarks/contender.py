@@ -19,6 +19,7 @@ def presidio():
 
 
 def leakgauge(name):
+    """The detector alone, like Presidio's analyzer. `Anonymizer.detect` would add pandas and the schema checks."""
     from leakgauge.config.detection import DetectorSettings
     from leakgauge.steps.detect import build_detector
 
@@ -34,7 +35,7 @@ def peak_megabytes():
 
 
 def main():
-    detect = presidio() if sys.argv[1] == "presidio" else leakgauge(sys.argv[1])
+    detect, label = (presidio(), "entity_type") if sys.argv[1] == "presidio" else (leakgauge(sys.argv[1]), "label")
     job = json.load(sys.stdin)
     detect(job["warm_up"])
     spans, seconds = {}, {}
@@ -42,7 +43,7 @@ def main():
         started = time.process_time()
         found = detect(texts)
         seconds[name] = time.process_time() - started
-        spans[name] = [[(span.start, span.end) for span in one] for one in found]
+        spans[name] = [[(span.start, span.end, getattr(span, label)) for span in one] for one in found]
     json.dump({"spans": spans, "seconds": seconds, "megabytes": peak_megabytes()}, sys.stdout)
 
 

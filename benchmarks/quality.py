@@ -1,20 +1,22 @@
-"""The detector in each letter case and on the reported faults, and the embedded judge on our output and Presidio's.
-
-python benchmarks/quality.py [--detector NAME] [--no-judge]
-"""
+"""The detector in each letter case, and the embedded judge on our output and on another tool's."""
 
 import argparse
+import json
+import subprocess
+from collections import Counter
+from pathlib import Path
 
-from yardstick import SETS, measure, measure_judge, predictions, print_head, print_row, quality, read
+from gold_sets import GOLD_HELP, GoldSet, print_head, print_row, share
+from harness import LEAKGAUGE, workplace
 
-from leakgauge.config.detection import DetectorSettings
-from leakgauge.core.overlaps import resolve_overlaps
-from leakgauge.core.records import Span
-from leakgauge.steps.detect import build_detector
-from leakgauge.steps.filter import measure_coverage
-from leakgauge.steps.judge.embedded import EmbeddedJudge
+from leakgauge import Anonymizer, AnonymizerConfig
 
-FULLY_LABELLED = [name for name, only in SETS.items() if not only]
+JUDGE_SHARES = {
+    "leaks_found": ("found", "leaks"),
+    "flag_precision": ("right", "flags"),
+    "verified_coverage": ("covered", "values"),
+    "True hidden": ("hidden", "spans"),
+}
 
 
 def recased(text, change):
@@ -22,74 +24,67 @@ def recased(text, change):
     return "".join(changed if len(changed := change(letter)) == 1 else letter for letter in text)
 
 
-def offsets(found):
-    return [[(span.start, span.end) for span in spans] for spans in found]
+def print_letter_cases(anonymizer, sets):
+    def quality(gold, change):
+        found = anonymizer.detect([recased(text, change) for text in gold.texts])
+        return gold.quality([[(span.start, span.end, span.label) for span in spans] for spans in found])
 
-
-def letter_case(detector):
     print_head("hidden / precision", "As written", "Lower case", "Capitals")
-    for name in SETS:
-        gold = read(name)
-        variants = ([recased(record["text"], change) for record in gold] for change in (str, str.lower, str.upper))
-        print_row(name, *(quality(name, gold, offsets(detector.detect(texts))) for texts in variants))
+    for gold in sets:
+        print_row(gold.name, *(quality(gold, change) for change in (str, str.lower, str.upper)))
 
 
-def reported_faults(detector):
-    cases = read("detection", "cases")
-    failed = []
-    for case, spans in zip(cases, detector.detect([case["text"] for case in cases]), strict=True):
-        text = case["text"]
-        for span in reversed(spans):
-            text = f"{text[: span.start]}[]{text[span.end :]}"
-        if any(value in text for value in case["hide"]) or not all(value in text for value in case["keep"]):
-            failed.append(case["id"])
-    print(f"\nCases passed: {len(cases) - len(failed)} of {len(cases)}", *failed)
+def judge_counts(metrics):
+    """The counts behind a run's shares, which can be added up over sets."""
+    if metrics["records"]["judged"] < metrics["records"]["total"]:
+        raise SystemExit("Some records failed or went unjudged, so the figures would not be those of the set.")
+    judge, values, spans = metrics["judge_quality"], metrics["coverage"]["counts"], metrics["scores"]["gold_spans"]
+    return Counter(
+        leaks=judge["leaks"],
+        found=round(judge["leaks"] * (judge["leaks_found"] or 0)),
+        flags=judge["flags"],
+        right=round(judge["flags"] * (judge["flag_precision"] or 0)),
+        values=values["covered"] + values["leaked"],
+        covered=values["covered"],
+        spans=spans,
+        hidden=spans - judge["leaks"],
+    )
 
 
-def presidio_spans(name, gold):
-    by_id = {record["id"]: record["spans"] for record in read(name, "peer/presidio")}
-    return [resolve_overlaps(Span(one["start"], one["end"], one["label"]) for one in by_id[r["id"]]) for r in gold]
+def print_judge(title, sets, metrics_of):
+    print_head(title, "Leaks", *JUDGE_SHARES)
+    rows = [(gold.name, judge_counts(metrics_of(gold))) for gold in sets]
+    for name, counts in (*rows, ("pooled", sum((counts for _, counts in rows), Counter()))):
+        shares = (counts[part] / counts[whole] if counts[whole] else None for part, whole in JUDGE_SHARES.values())
+        print_row(name, counts["leaks"], *map(share, shares))
 
 
-def judged(title, judge, spans_of):
-    print_head(title, "Leaks", "leaks_found", "flag_precision", "verified_coverage", "True hidden")
-    pooled = [], [], []
-    for name in FULLY_LABELLED:
-        gold = read(name)
-        texts, found = [record["text"] for record in gold], spans_of(name, gold)
-        coverages = [measure_coverage(*one) for one in zip(texts, found, judge.find(texts), strict=True)]
-        gold = [record | {"id": f"{name}/{record['id']}"} for record in gold]
-        predicted = predictions(gold, offsets(found))
-        for record, coverage in zip(predicted, coverages, strict=True):
-            record["leaked_entities"] = [
-                {"occurrences": [{"start": start, "end": end} for start, end in leak.occurrences]}
-                for leak in coverage.leaks
-            ]
-        print_judge(name, gold, predicted, coverages)
-        for whole, part in zip(pooled, (gold, predicted, coverages), strict=True):
-            whole += part
-    print_judge("pooled", *pooled)
-
-
-def print_judge(name, gold, predicted, coverages):
-    figures = measure_judge(gold, predicted)
-    covered, leaked = sum(one.n_covered for one in coverages), sum(len(one.leaks) for one in coverages)
-    shares = figures["leaks_found"], figures["flag_precision"], covered / (covered + leaked)
-    print_row(name, figures["leaks"], *(f"{share:.3f}" for share in (*shares, measure(gold, predicted)["hidden"])))
+def audit(gold, spans_folder, out):
+    command = [*LEAKGAUGE, "audit", gold.path, "--spans", spans_folder / f"{gold.name}.jsonl", "--out", out]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return json.loads((out / "metrics.json").read_bytes())
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gold", nargs="*", help=f"{GOLD_HELP}. By default, the bundled sample")
     parser.add_argument("--detector", default="default")
     parser.add_argument("--no-judge", action="store_true")
+    parser.add_argument("--audit", type=Path, metavar="FOLDER", help="another tool's spans: NAME.jsonl for each set")
     args = parser.parse_args()
-    detector = build_detector(DetectorSettings(detector=args.detector))
-    letter_case(detector)
-    reported_faults(detector)
+    sets = [GoldSet(argument) for argument in args.gold or ["sample"]]
+    anonymizer = Anonymizer(AnonymizerConfig(detector=args.detector))
+    print_letter_cases(anonymizer, sets)
+
+    # Where the gold leaves a kind of value out, a right flag would count as wrong.
+    fully_labelled = [gold for gold in sets if not gold.only]
     if not args.no_judge:
-        judge = EmbeddedJudge(detector=args.detector)
-        judged("On our output", judge, lambda _, gold: detector.detect([record["text"] for record in gold]))
-        judged("Audit of Presidio", EmbeddedJudge(audit=True), presidio_spans)
+        print_judge(
+            "On our output", fully_labelled, lambda gold: anonymizer.evaluate(anonymizer.run(gold.path)).metrics
+        )
+    if args.audit:
+        with workplace() as folder:
+            print_judge("On the other tool's", fully_labelled, lambda gold: audit(gold, args.audit, folder / "out"))
 
 
 if __name__ == "__main__":

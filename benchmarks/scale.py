@@ -1,5 +1,6 @@
-"""Time and peak memory of `leakgauge run` on 10,000 and 100,000 short records, with rules and a judged sample."""
+"""Time and peak memory of `leakgauge run` when short records grow tenfold, with rules and a judged sample."""
 
+import argparse
 import json
 
 from faker import Faker
@@ -17,9 +18,12 @@ def write_records(path, count):
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--records", type=int, default=100_000, help="in the larger run")
+    records = parser.parse_args().records
     with workplace() as folder:
         runs = []
-        for count in (10_000, 100_000):
+        for count in (records // 10, records):
             data = write_records(folder / f"{count}.jsonl", count)
             options = ("--out", folder / "out", "--detector", "rules", "--judge-sample", 0.01)
             runs.append(measure(*LEAKGAUGE, "run", data, *options))
