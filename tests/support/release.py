@@ -1,0 +1,23 @@
+"""The files of the first release, and a comparison that allows additions."""
+
+import json
+from pathlib import Path
+
+RELEASE = Path(__file__).parents[1] / "compatibility" / "5f5e111"
+
+
+def recorded(name):
+    return json.loads((RELEASE / name).read_bytes())
+
+
+def differences(released, today, path=""):
+    """Where `today` lacks or changes something of `released`. A mapping may gain keys, and an `order` may go on."""
+    if isinstance(released, dict) and isinstance(today, dict):
+        return [
+            difference
+            for key, value in released.items()
+            for difference in (differences(value, today[key], f"{path}/{key}") if key in today else [f"{path}/{key}"])
+        ]
+    if path.endswith("/order"):
+        today = today[: len(released)]
+    return [] if today == released else [f"{path}: {released!r} became {today!r}"]
