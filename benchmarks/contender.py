@@ -21,9 +21,9 @@ def presidio():
 def leakgauge(name):
     """The detector alone, like Presidio's analyzer. `Anonymizer.detect` would add pandas and the schema checks."""
     from leakgauge.config.detection import DetectorSettings
-    from leakgauge.steps.detect import build_detector
+    from leakgauge.steps.detect import DetectionPipeline
 
-    detector = build_detector(DetectorSettings(detector=name))
+    detector = DetectionPipeline(DetectorSettings(detector=name))
     return lambda texts: [
         spans for at in range(0, len(texts), BATCH) for spans in detector.detect(texts[at : at + BATCH])
     ]

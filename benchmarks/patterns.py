@@ -7,7 +7,7 @@ import argparse
 import time
 
 from leakgauge.config.detection import DetectorSettings
-from leakgauge.steps.detect import build_detector
+from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.judge.embedded.indirect import INDIRECT, PROPER_PHRASE
 from leakgauge.steps.judge.embedded.suspicions import SPECIFIC, VAGUE
 from leakgauge.text.view import View
@@ -32,7 +32,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--size", type=int, default=1_000_000)
     size = parser.parse_args().size
-    readers = {"detector": build_detector(DetectorSettings(detector="rules")).detect, "judge": judge_rules}
+    readers = {"detector": DetectionPipeline(DetectorSettings(detector="rules")).detect, "judge": judge_rules}
     for unit in UNITS:
         cells = []
         for name, read in readers.items():
