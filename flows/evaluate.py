@@ -5,6 +5,7 @@ from typing import Any
 from prefect import flow
 
 from leakgauge.app.job import plan_run
+from leakgauge.config.run import RunSettings
 from leakgauge.flows import parameters as p
 from leakgauge.flows.pipeline import run_pipeline
 from leakgauge.flows.runs import output_folder
@@ -13,27 +14,7 @@ from leakgauge.tasks.guard import guarded
 
 @flow(persist_result=False)
 @guarded
-def evaluate(
-    input: p.Input,
-    out: p.Out,
-    config: p.Config = "",
-    text_column: p.TextColumn = None,
-    id_column: p.IdColumn = "",
-    labels: p.Labels = "",
-    data_summary: p.DataSummary = "",
-    strategy: p.Strategy = None,
-    detector: p.Detector = "",
-    judge_url: p.JudgeUrl = "",
-    judge_model: p.JudgeModel = "",
-    matching: p.Matching = None,
-    min_coverage: p.MinCoverage = None,
-    min_f1: p.MinF1 = None,
-    max_unjudged: p.MaxUnjudged = None,
-    baseline: p.Baseline = "",
-    series: p.Series = "",
-    folder_per_run: p.FolderPerRun = False,
-    more_settings: p.MoreSettings = None,
-) -> Any:
+@p.with_setting_parameters("run")
+def evaluate(input: p.Input, out: p.Out, settings: RunSettings, folder_per_run: p.FolderPerRun = False) -> Any:
     """Anonymize the input, and measure what still leaks."""
-    settings = p.settings_from(locals())
     return run_pipeline(plan_run(input, output_folder(out, folder_per_run=folder_per_run), settings))

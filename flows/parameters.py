@@ -4,15 +4,39 @@ They are flat, because Prefect merges overrides shallowly. It also stores them, 
 settings file. A parameter that is left empty keeps the file's value.
 """
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, get_args
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from inspect import Parameter
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
 from leakgauge.config.deployments import PRIVATE_SETTINGS
 from leakgauge.config.input import InputSettings
-from leakgauge.config.run import SETTING_NAMES, RunSettings, load_settings
+from leakgauge.config.options import Command, OfferedSetting, offered_settings
+from leakgauge.config.run import RunSettings, load_settings
+
+Result = TypeVar("Result")
+
+# Callers may pass these by position, so the list is final. Any other setting is keyword-only.
+_POSITIONAL_SETTINGS = (
+    "text_column",
+    "id_column",
+    "labels",
+    "data_summary",
+    "strategy",
+    "detector",
+    "judge_url",
+    "judge_model",
+    "matching",
+    "min_coverage",
+    "min_f1",
+    "max_unjudged",
+    "baseline",
+    "series",
+)
 
 
 def _field(title: str, description: str, **schema: Any) -> Any:
@@ -20,53 +44,13 @@ def _field(title: str, description: str, **schema: Any) -> Any:
     return Field(description=description, json_schema_extra={"title": title, **schema})
 
 
-def _choice(title: str, description: str, choices: Any) -> Any:
-    names = ["not set", *get_args(choices)[1:]]
-    return _field(title, description, default="", **{"x-enum-varnames": names})
-
-
-def _optional(kind: str, **limits: int) -> WithJsonSchema:
-    """Two tabs. The second overrides a deployment's value, which an emptied field would not."""
-    return WithJsonSchema({"anyOf": [{"title": "Set", "type": kind, **limits}, {"title": "Not set", "type": "null"}]})
-
-
 # The form would give None a tab of its own, so it is offered an empty value instead.
 _None = SkipJsonSchema[None]
-_Share = Annotated[float | None, _optional("number", minimum=0, maximum=1)]
-_Strategies = Literal["", "redact", "placeholder", "annotate", "mask", "hash", "substitute", "encrypt", "rewrite"]
-_Matchings = Literal["", "position", "value"]
 
 Input = Annotated[str, _field("Input", 'A file, a folder or a pattern. "sample" is the bundled sample.')]
 Out = Annotated[str, _field("Output folder", "Where the results go.")]
 FolderPerRun = Annotated[bool, _field("Folder per run", "Give each run a subfolder of its own.")]
 Config = Annotated[str, _field("Settings file", "A YAML file. The fields below override it, where they are set.")]
-TextColumn = Annotated[list[str] | _None, _field("Text columns", 'By default "text".', default=[])]
-IdColumn = Annotated[str, _field("Id column", 'By default "id", or else the row number.')]
-Labels = Annotated[str, _field("Labels", 'Only these types, such as "person,email". By default all.')]
-DataSummary = Annotated[str, _field("Data summary", "What the data is, for an LLM. No personal data.")]
-Strategy = Annotated[
-    _Strategies | _None, _choice("Strategy", "How entities are hidden. By default they are redacted.", _Strategies)
-]
-Detector = Annotated[str, _field("Detector", '"default", "rules", or the folder or Hugging Face id of a model.')]
-JudgeUrl = Annotated[str, _field("Judge URL", "An OpenAI-compatible endpoint. The original text is sent there.")]
-JudgeModel = Annotated[str, _field("Judge model", "The model's name at the judge's endpoint.")]
-Matching = Annotated[
-    _Matchings | _None,
-    _choice("Matching", 'By default "position", which wants a value hidden wherever it stands.', _Matchings),
-]
-MinCoverage = Annotated[_Share, _field("Minimum coverage", "Fail below this verified coverage, from 0 to 1.")]
-MinF1 = Annotated[_Share, _field("Minimum F1", "Fail below this strict F1, from 0 to 1. Needs gold spans.")]
-MaxUnjudged = Annotated[
-    float | None,
-    _optional("number", minimum=0),
-    _field("Maximum unjudged", "Fail when more records failed or went unjudged. Below 1 it is a share."),
-]
-Baseline = Annotated[
-    str | None,
-    _optional("string"),
-    _field("Baseline", 'Fail on a regression from the run with this id, or from the "last" that passed.', default=None),
-]
-Series = Annotated[str, _field("Series", "Runs of one series share their history and artifact keys.")]
 MoreSettings = Annotated[
     dict[str, Any] | _None,
     _field(
@@ -95,6 +79,68 @@ GoldSettings = Annotated[
 ]
 
 
+def with_setting_parameters(command: Command) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    """Replace a flow's `settings` parameter with `config`, the command's options and `more_settings`."""
+
+    def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
+        own = inspect.signature(function)
+        signature = own.replace(parameters=_expand(own.parameters, command))
+
+        @functools.wraps(function)
+        def wrapper(*args: Any, **kwargs: Any) -> Result:
+            call = signature.bind(*args, **kwargs)
+            call.apply_defaults()
+            passed_on = {name: value for name, value in call.arguments.items() if name in own.parameters}
+            return function(**passed_on, settings=settings_from(call.arguments))
+
+        wrapper.__signature__ = signature  # type: ignore[attr-defined]
+        return wrapper
+
+    return decorate
+
+
 def settings_from(parameters: Mapping[str, Any]) -> RunSettings:
-    named = {name: value for name, value in parameters.items() if name in SETTING_NAMES}
+    named = {setting.name: parameters.get(setting.name) for setting in offered_settings(RunSettings)}
     return load_settings(parameters["config"], parameters["more_settings"] or {}, named)
+
+
+def _expand(own: Mapping[str, Parameter], command: Command) -> list[Parameter]:
+    offered = {
+        setting.name: _setting_parameter(setting, title)
+        for setting in offered_settings(RunSettings)
+        if (title := setting.option.form_title) and command in setting.option.commands
+    }
+    settings = [_parameter("config", Config, ""), *(offered.pop(one) for one in _POSITIONAL_SETTINGS if one in offered)]
+    positional = [
+        parameter.replace(kind=Parameter.POSITIONAL_OR_KEYWORD)
+        for name in own
+        for parameter in (settings if name == "settings" else [own[name]])
+    ]
+    keyword_only = [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in offered.values()]
+    return [*positional, _parameter("more_settings", MoreSettings, None), *keyword_only]
+
+
+def _setting_parameter(setting: OfferedSetting, title: str) -> Parameter:
+    name, value_type = setting.name, setting.value_type
+    field = functools.partial(_field, title, setting.help.replace("`", '"'))
+    if setting.choices:
+        choices = Literal[("", *setting.choices)]  # type: ignore[valid-type]
+        captions = {"x-enum-varnames": ["not set", *setting.choices]}
+        return _parameter(name, Annotated[choices | _None, field(default="", **captions)], None)
+    if value_type == list[str]:
+        return _parameter(name, Annotated[list[str] | _None, field(default=[])], None)
+    if value_type is not str:
+        return _parameter(name, Annotated[value_type | None, _set_or_not_set(setting), field()], None)
+    if setting.option.clearable:
+        return _parameter(name, Annotated[str | None, _set_or_not_set(setting), field(default=None)], "")
+    return _parameter(name, Annotated[str, field()], "")
+
+
+def _set_or_not_set(setting: OfferedSetting) -> WithJsonSchema:
+    """Two tabs. The second overrides a deployment's value, which an emptied field would not."""
+    value = {key: setting.schema[key] for key in ("type", "minimum", "maximum") if key in setting.schema}
+    return WithJsonSchema({"anyOf": [{"title": "Set", **value}, {"title": "Not set", "type": "null"}]})
+
+
+def _parameter(name: str, annotation: object, default: object) -> Parameter:
+    return Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=default, annotation=annotation)

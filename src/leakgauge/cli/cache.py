@@ -3,15 +3,15 @@
 import typer
 
 from leakgauge.cli import options as o
+from leakgauge.config.run import load_settings
 
 app = typer.Typer(no_args_is_help=True, help="The cache, which holds personal data.")
 
 
 @app.command()
-def clear(config: o.Config = None, cache_dir: o.CacheDir = None) -> None:
+@o.with_setting_flags
+def clear(config: o.Config = None, **given: object) -> None:
     """Delete every cached batch and LLM reply. The history and the key stay."""
-    given = o.given_settings(locals())
-    from leakgauge.config.run import load_settings
     from leakgauge.io.storage.cache import Cache
 
     cache = Cache.at(load_settings(config, given).cache_dir)

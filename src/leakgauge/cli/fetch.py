@@ -3,13 +3,13 @@
 import typer
 
 from leakgauge.cli import options as o
+from leakgauge.config.run import load_settings
 
 
-def fetch(config: o.Config = None, detector: o.Detector = None) -> None:
+@o.with_setting_flags
+def fetch(config: o.Config = None, **given: object) -> None:
     """Download the models that a run needs, so that it works with the network off."""
-    given = o.given_settings(locals())
     from leakgauge.app.components import embedded_judge_model, names_detector_plugin
-    from leakgauge.config.run import load_settings
     from leakgauge.runtime.classifier import load_classifier
 
     settings = load_settings(config, given)

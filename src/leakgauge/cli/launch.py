@@ -12,6 +12,8 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeEl
 
 from leakgauge.app.job import Plan
 from leakgauge.cli.status import Status
+from leakgauge.config.options import offered_settings
+from leakgauge.config.run import RunSettings
 from leakgauge.core.metrics.run import Metrics, parse_metrics
 from leakgauge.errors import GateError
 from leakgauge.io.run_folder import METRICS
@@ -39,8 +41,9 @@ def _run_flow(
     from leakgauge.flows.session import prefect_session
 
     flow = audit if plan.outputs else evaluate
-    # A value that the form would not take, such as `Mask` for `mask`, has passed the settings' own check.
-    own = inspect.signature(flow.fn).parameters.keys() - {"strategy", "matching"}
+    # The settings accept `Mask` for `mask` and a parameter's choices do not, so such values go through more_settings.
+    with_choices = {setting.name for setting in offered_settings(RunSettings) if setting.choices}
+    own = inspect.signature(flow.fn).parameters.keys() - with_choices
     named = {name: value for name, value in parameters.items() if name in own}
     others = {name: value for name, value in parameters.items() if name not in own}
     listener.set(show)

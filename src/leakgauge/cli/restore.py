@@ -12,10 +12,11 @@ from leakgauge.cli.status import Status
 _ROWS_SHOWN = 10
 
 
+@o.with_setting_flags
 def restore(
     file: Annotated[Path, typer.Argument(help="The anonymized file or folder of a run with --strategy encrypt.")],
     out: Annotated[Path, typer.Option(help="Where to write the copy, which has the same format.")],
-    delimiter: o.Delimiter = None,
+    **given: object,
 ) -> None:
     """Get the original values back. The key is LEAKGAUGE_KEY, else the one under LEAKGAUGE_HOME."""
     from leakgauge.app.restore import restore_file
@@ -23,7 +24,7 @@ def restore(
     from leakgauge.config.input import InputSettings
     from leakgauge.io.key import load_key
 
-    reading = validate_settings(InputSettings, {"delimiter": delimiter})
+    reading = validate_settings(InputSettings, given)
     result = restore_file(file.expanduser(), out.expanduser(), load_key(create=False), reading.delimiter)
     typer.echo(f"Values restored: {result.restored:,}. {out} holds personal data, and only you can read it.")
     rows_by_reason: dict[str, list[int]] = defaultdict(list)

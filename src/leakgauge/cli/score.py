@@ -7,10 +7,13 @@ from typing import Annotated, Any
 import typer
 
 from leakgauge.cli import options as o
+from leakgauge.config.input import InputSettings
+from leakgauge.config.run import load_settings
 from leakgauge.core.metrics.scores import FileScores
 from leakgauge.errors import SettingsError
 
 
+@o.with_setting_flags
 def score(
     gold: Annotated[Path, typer.Argument(help="The gold spans, in any gold format.")],
     predicted: Annotated[Path, typer.Argument(help="The predictions, in any gold format.")],
@@ -23,17 +26,10 @@ def score(
     config: Annotated[
         Path | None, typer.Option(help="A settings file, for its label_aliases, labels and input settings.")
     ] = None,
-    text_column: o.TextColumn = None,
-    id_column: o.IdColumn = None,
-    format: o.Format = None,
-    encoding: o.Encoding = None,
-    delimiter: o.Delimiter = None,
-    sheet: o.Sheet = None,
-    header_row: o.HeaderRow = None,
     verbose: o.Verbose = False,
+    **reading: object,
 ) -> None:
     """Score predicted spans against gold spans, whole entity by whole entity."""
-    reading = o.given_settings(locals())
     from leakgauge.sample import resolve_input
     from leakgauge.text.escape import printable
 
@@ -63,9 +59,6 @@ def _alias(mapping: str) -> tuple[str, str]:
 
 
 def _configured(config: Path | None, reading: dict[str, object]) -> dict[str, Any]:
-    from leakgauge.config.input import InputSettings
-    from leakgauge.config.run import load_settings
-
     settings = load_settings(config, reading)
     return {
         "label_aliases": dict(settings.label_aliases),

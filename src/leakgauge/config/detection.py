@@ -4,30 +4,34 @@ from typing import Annotated, Self
 
 from pydantic import AliasChoices, BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
+from leakgauge.config.options import Option
 from leakgauge.core.labels import Scope, canonical, resolve
 from leakgauge.core.settings import Settings
 
 
-def _listed(value: object) -> object:
+def _text_as_tuple(value: object) -> object:
     return (value,) if isinstance(value, str) else value
 
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"[^\W_]")]
-_Values = Annotated[tuple[Annotated[str, StringConstraints(pattern=r"\S")], ...], BeforeValidator(_listed)]
+_Values = Annotated[tuple[Annotated[str, StringConstraints(pattern=r"\S")], ...], BeforeValidator(_text_as_tuple)]
 
 
 BUILT_IN_DETECTORS = ("default", "rules")
 
 
 class DetectorSettings(Settings):
-    entity_labels: tuple[_Name, ...] | None = Field(
-        default=None, min_length=1, validation_alias=AliasChoices("entity_labels", "labels")
-    )
-    """Only these types, each with its children. By default, every type."""
+    entity_labels: Annotated[
+        tuple[_Name, ...] | None,
+        Option("Anonymizing", name="labels", value_type=str, metavar="A,B", form_title="Labels"),
+    ] = Field(default=None, min_length=1, validation_alias=AliasChoices("entity_labels", "labels"))
+    """Only these types, such as `person,email`, each with its children. By default, every type."""
     label_aliases: dict[_Name, _Name] = Field(default={})
     """Your own names for labels, each with the label that it stands for."""
-    detector: str = Field(default="default", min_length=1)
-    """`default`, `rules` (no model), a plug-in's name, or a token classifier's folder or Hugging Face id."""
+    detector: Annotated[str, Option("Anonymizing", commands=("run", "preview", "fetch"), form_title="Detector")] = (
+        Field(default="default", min_length=1)
+    )
+    """`default`, `rules` (no model), an installed plug-in's name, or a token classifier's folder or Hugging Face id."""
     allow: _Values = Field(default=(), repr=False)
     """Values that stay in the text, in any letter case."""
     deny: _Values | dict[_Name, _Values] = Field(default=(), repr=False)
@@ -60,7 +64,7 @@ class DetectorSettings(Settings):
 
     @model_validator(mode="after")
     def _check_thresholds(self) -> Self:
-        """A misspelt label would change nothing, silently. A model of the user's own may know any label."""
+        """Reject a misspelt label, which would be ignored. Only the built-in detectors' labels are known."""
         if self.detector in BUILT_IN_DETECTORS:
             named = (*self.patterns, *(self.entity_labels or ()), *(self.deny if isinstance(self.deny, dict) else ()))
             own = {canonical(name) for name in named}

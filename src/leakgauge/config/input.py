@@ -2,30 +2,35 @@
 
 import codecs
 import io
+from typing import Annotated
 
 from pydantic import Field, field_validator
 
+from leakgauge.config.options import Command, Option
 from leakgauge.core.settings import Settings
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
+_READERS: tuple[Command, ...] = ("run", "audit", "preview", "score")
 
 
 class InputSettings(Settings):
-    text_column: tuple[str, ...] = ()
+    text_column: Annotated[
+        tuple[str, ...], Option("Input", commands=_READERS, metavar="NAME", form_title="Text columns")
+    ] = ()
     """The columns to anonymize. By default `text`, or the text field of the file's gold format."""
-    id_column: str | None = None
+    id_column: Annotated[str | None, Option("Input", commands=_READERS, metavar="NAME", form_title="Id column")] = None
     """The column that names each record. By default `id` where it exists, else the row number."""
-    keep: tuple[str, ...] = ()
+    keep: Annotated[tuple[str, ...], Option("Input", commands=("run", "audit"), metavar="NAME")] = ()
     """Columns to copy into the anonymized file untouched. Every other column is left out."""
-    encoding: str | None = None
+    encoding: Annotated[str | None, Option("Input", commands=_READERS)] = None
     """The file's encoding, such as cp1251. UTF-8, UTF-16, UTF-32 and Windows-1252 are recognized without it."""
-    delimiter: str | None = None
+    delimiter: Annotated[str | None, Option("Input", commands=(*_READERS, "restore"))] = None
     """The character between cells, or `tab`. Comma, semicolon, tab and bar are recognized without it."""
-    sheet: str | None = None
+    sheet: Annotated[str | None, Option("Input", commands=_READERS)] = None
     """The workbook's sheet, by name or by number from 1. By default the one that has the text column."""
-    header_row: int | None = Field(default=None, ge=0, le=1000)
+    header_row: Annotated[int | None, Option("Input", commands=_READERS)] = Field(default=None, ge=0, le=1000)
     """The row of column names, counted from 1. With 0 there is none, and the columns are named 1, 2, 3 and so on."""
-    format: str | None = None
+    format: Annotated[str | None, Option("Input", commands=_READERS)] = None
     """csv, tsv, json, jsonl, parquet, xlsx, text, conll or brat. By default told from the file's name and content."""
 
     @field_validator("text_column", "keep", mode="before")

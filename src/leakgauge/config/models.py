@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, AliasChoices, Field, JsonValue, model_validator
 
+from leakgauge.config.options import Option
 from leakgauge.core.settings import Settings
 
 Role = Literal[
@@ -108,10 +109,12 @@ class LlmSettings(Settings):
     """LLM endpoints by alias."""
     roles: Roles = Roles()
     """Which alias plays which role."""
-    judge_url: Url | None = None
-    """The endpoint of an LLM judge, as a short form of `models` and `roles`."""
-    judge_model: str | None = Field(default=None, min_length=1)
-    """The model's name at `judge_url`."""
+    judge_url: Annotated[Url | None, Option("Judging", metavar="URL", form_title="Judge URL")] = None
+    """An OpenAI-compatible endpoint. The original text is sent there. Its key is read from LEAKGAUGE_API_KEY."""
+    judge_model: Annotated[str | None, Option("Judging", metavar="NAME", form_title="Judge model")] = Field(
+        default=None, min_length=1
+    )
+    """The model's name at the judge's endpoint."""
     retries: int = Field(default=3, ge=0, le=10)
     """How often a batch is tried again after a transient error."""
     retry_delay: float = Field(default=1, ge=0)
@@ -138,7 +141,7 @@ class LlmSettings(Settings):
         return ModelSettings(**values | {name: value for name, value in flags.items() if value})
 
     @model_validator(mode="after")
-    def _name_whole_models(self) -> Self:
+    def _check_model_references(self) -> Self:
         for role, alias in self.roles:
             if alias is not None and alias not in self.models:
                 raise ValueError(f"the role {role} names an alias that is not under models")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import chain
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -12,6 +12,7 @@ from leakgauge.config.files import read_settings, validate_settings
 from leakgauge.config.gates import GateSettings
 from leakgauge.config.input import InputSettings
 from leakgauge.config.models import LlmSettings
+from leakgauge.config.options import Option
 from leakgauge.config.strategies import StrategySettings
 from leakgauge.core.plugins import JUDGE_GROUP, installed_plugins
 
@@ -21,15 +22,17 @@ _BUILT_IN_JUDGES = ("auto", "embedded", "llm", "both")
 class EvaluateConfig(LlmSettings):
     """How a result is judged. Coverage always runs."""
 
-    judge: str = "auto"
-    """Who looks for leaks: `embedded`, `llm`, `both` or a plug-in. `auto` is the LLM if one is set, else `embedded`."""
+    judge: Annotated[str, Option("Judging")] = "auto"
+    """`embedded`, `llm`, `both` or an installed plug-in's name. By default the LLM if one is set, else `embedded`."""
     embedded_judge_model: str | None = None
     """The embedded judge's token classifier, as a folder or a Hugging Face id."""
-    judge_sample: float | None = Field(default=None, gt=0, le=1)
+    judge_sample: Annotated[float | None, Option("Judging", commands=("run", "audit"), metavar="SHARE")] = Field(
+        default=None, gt=0, le=1
+    )
     """The share of the records to judge, for very large runs."""
-    matching: Literal["position", "value"] = "position"
-    """Whether a value must be hidden wherever it stands, or only match a detected value."""
-    compute_detection_validity: bool = False
+    matching: Annotated[Literal["position", "value"], Option("Judging", form_title="Matching")] = "position"
+    """By default a value must be hidden wherever it stands. `value` matches as NeMo Anonymizer does."""
+    compute_detection_validity: Annotated[bool, Option("Judging")] = False
     """Also ask an LLM whether each detection is right."""
 
     @property
@@ -59,15 +62,15 @@ class EvaluateConfig(LlmSettings):
 class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, EvaluateConfig):
     """What to find and how to replace it."""
 
-    data_summary: str | None = None
-    """What the data is, to help an LLM read its values."""
-    strict_entity_protection: bool = False
+    data_summary: Annotated[str | None, Option("Anonymizing", form_title="Data summary")] = None
+    """What the data is, to help an LLM read its values. Put no personal data here."""
+    strict_entity_protection: Annotated[bool, Option("Anonymizing")] = False
     """In rewrite mode, indirect identifiers count too."""
-    repair: bool = False
+    repair: Annotated[bool, Option("Anonymizing", commands=("run", "preview"))] = False
     """In replace mode, also mask what the judge found."""
     batch_size: int = Field(default=1000, ge=1)
     """The most records in a batch."""
-    cache_dir: Path | None = None
+    cache_dir: Annotated[Path | None, Option("Running", commands=("run", "audit", "clear"), metavar="DIR")] = None
     """Where the cache is kept, if not under LEAKGAUGE_HOME. On Dask, a folder that all workers share."""
     cache_days: float = Field(default=7, gt=0)
     """Days after its last use that a cache entry is deleted."""
@@ -78,13 +81,13 @@ class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, Evalua
 
     @property
     def batches_in_flight(self) -> int:
-        """Enough for both cores, and for the next requests to be ready while a batch's last ones are answered."""
+        """Enough to keep two cores busy, and to have the next LLM requests ready when a batch ends."""
         concurrency = max((model.concurrency for model in self.models.values()), default=0)
         return min(4 + concurrency // 4, 32)
 
     @property
     def repairs(self) -> bool:
-        """A rewrite has repairs of its own."""
+        """Whether the repair step runs. The rewrite step does its own repairs."""
         return self.repair and not self.rewrites
 
     @property
@@ -97,7 +100,7 @@ class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, Evalua
         return folder and folder.expanduser().absolute()
 
     @model_validator(mode="after")
-    def _judge_all_that_depends_on_it(self) -> Self:
+    def _check_judge_sample(self) -> Self:
         if (self.judge_sample or 1) < 1 and (self.rewrites or self.repair):
             raise ValueError("judge_sample cannot go with rewrite or repair, which need every record judged")
         return self
@@ -108,7 +111,7 @@ class RunSettings(AnonymizerConfig, GateSettings):
     """The name of a Prefect Secret block that holds the key for hash, substitute and encrypt."""
     notification_block: str | None = Field(default=None, pattern=r"^[a-z0-9-]+/[a-z0-9-]+$")
     """The Prefect block to call when a gate fails, such as slack-webhook/privacy."""
-    dask_scheduler: str | None = None
+    dask_scheduler: Annotated[str | None, Option("Running", commands=("run", "audit"), metavar="ADDRESS")] = None
     """The address of a Dask scheduler to run the batches on."""
 
 
@@ -116,7 +119,7 @@ SETTING_NAMES = frozenset({*RunSettings.model_fields, "labels"})
 
 
 def load_settings(file: str | Path | None, *overrides: Mapping[str, object]) -> RunSettings:
-    """The file's settings, under those of the overrides that are set."""
+    """Read the file, then apply the overrides in order. An override that is None or empty is skipped."""
     values = dict(read_settings(Path(file))) if file else {}
     for key, value in chain.from_iterable(layer.items() for layer in overrides):
         if value is None or value in ("", [], ()):

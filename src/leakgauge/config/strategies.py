@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from string import Formatter
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from leakgauge.config.options import Option
 from leakgauge.core import labels
 from leakgauge.core.settings import Settings
 
@@ -129,14 +130,20 @@ class Rewrite(Settings):
     """How direct identifiers are hidden before the model sees the text."""
 
 
-Strategy = Annotated[_Hiding | Annotate | Rewrite, Field(discriminator="kind"), BeforeValidator(_from_name)]
+Strategy = Annotated[
+    Redact | Placeholder | Annotate | _Hiding | Rewrite, Field(discriminator="kind"), BeforeValidator(_from_name)
+]
+_NAMES = tuple(one.model_fields["kind"].default for one in get_args(get_args(Strategy)[0]))
 
 
 class StrategySettings(Settings):
     """The run's strategy, and the exceptions to it."""
 
-    strategy: Strategy = Redact()
-    """A strategy's name, or its settings with the name as `kind`."""
+    strategy: Annotated[
+        Strategy,
+        Option("Anonymizing", commands=("run", "preview"), value_type=str, choices=_NAMES, form_title="Strategy"),
+    ] = Redact()
+    """How entities are hidden. By default they are redacted."""
     label_strategies: dict[str, ReplaceStrategy] = Field(default_factory=dict)
     """Another strategy for some labels. A parent's holds for its children, unless they have their own."""
 
