@@ -1,5 +1,6 @@
 """The filter's time on repetitive values, when the record and the value grow tenfold. Linear is a ratio of 10."""
 
+import argparse
 import time
 
 from leakgauge.core.outcomes import Candidate
@@ -25,7 +26,10 @@ def seconds(text, spans, values, matching):
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", type=int, default=10_000, help="repetitions in the larger value")
+    largest = parser.parse_args().size
     for shape in (one_long_value, many_values):
         for matching in ("position", "value"):
-            small, large = (min(seconds(*shape(size), matching) for _ in range(3)) for size in (1000, 10_000))
+            small, large = (min(seconds(*shape(size), matching) for _ in range(3)) for size in (largest // 10, largest))
             print(f"{shape.__name__:15} {matching:9} x{large / small:.1f}  ({large:.2f} s)")

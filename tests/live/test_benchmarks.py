@@ -38,7 +38,7 @@ def test_a_contender_reports_its_spans():
     ("command", "printed"),
     [
         ("alignment --size 2000", "surrogate"),
-        ("filter", "many_values"),
+        ("filter --size 100", "many_values"),
         ("patterns --size 1000", "judge x"),
         # These need Presidio or take minutes, so only their imports are tried.
         *((f"{name} --help", "usage") for name in ("llm_concurrency", "orchestration", "presidio_peer", "scale")),
