@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from leakgauge.core.labels import LABELS
-from leakgauge.text.folding import fold
+from leakgauge.text.normalization import fold
 from support.replacing import KEY, anonymized, compose, replacements, restore_text
 from support.values import VALUES
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from leakgauge.config.strategies import Hash
 from leakgauge.io.key import derive_key
 from leakgauge.strategies.mentions import Mention, RecordContext
-from leakgauge.text.folding import fold
+from leakgauge.text.normalization import fold
 
 
 def replace(settings: Hash, mentions: Sequence[Mention], context: RecordContext) -> list[str]:

@@ -7,7 +7,7 @@ from leakgauge.config.strategies import Placeholder
 from leakgauge.core.labels import root
 from leakgauge.strategies.mentions import Mention, RecordContext
 from leakgauge.strategies.name_words import TITLES
-from leakgauge.text.folding import fold, words
+from leakgauge.text.normalization import fold, words
 
 _Name = tuple[str, ...]
 _SEPARATED = ("phone_number", "fax_number", "ssn", "iban", "credit_card")

@@ -1,1 +1,11 @@
-"""Decoding, normalizing and searching text, and the words of each language."""
+"""Decoding, normalizing and searching text, and the words of each language.
+
+Each line imports only the lines above it:
+
+    encodings, files, escape     bytes to text, and text to a terminal
+    languages/, normalization    word lists as data; the forms in which text is read and compared
+    view, search, grounding      normalized text with its offsets; finding values in it
+    patterns                     the regex recognizer that most rules are
+    cues/                        phrases that announce a value
+    spans/                       corrections to a model's spans
+"""

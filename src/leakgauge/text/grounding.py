@@ -1,4 +1,4 @@
-"""Steps one and two: keep the candidates that stand in the original, once each."""
+"""Finds where each listed value occurs in the original, and merges the values that are equal when folded."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from leakgauge.core.labels import OTHER, PARENT
 from leakgauge.core.outcomes import Candidate
-from leakgauge.text.folding import FoldedText, fold, trim_punctuation
+from leakgauge.text.normalization import FoldedText, fold, trim_punctuation
 from leakgauge.text.search import Occurrence, locate
 
 
 @dataclass(frozen=True)
-class Grounded:
+class GroundedValue:
     folded: str
     candidate: Candidate
     lower_case: bool
@@ -19,7 +19,7 @@ class Grounded:
     """Empty for an invented value."""
 
 
-def ground(text: FoldedText, candidates: Iterable[Candidate]) -> list[Grounded]:
+def ground(text: FoldedText, candidates: Iterable[Candidate]) -> list[GroundedValue]:
     """One entry for each distinct value, in an order that does not depend on the candidates'."""
     folded = [(fold(candidate.value), candidate) for candidate in candidates]
     # A judge may quote a value with the punctuation around it; that does not make the value invented.
@@ -34,11 +34,11 @@ def ground(text: FoldedText, candidates: Iterable[Candidate]) -> list[Grounded]:
     for value, candidate in folded:
         groups[value if value in occurrences else trimmed[value]].append(candidate)
     return [
-        Grounded(value, min(group, key=_most_telling), lower_case[value], occurrences.get(value, []))
+        GroundedValue(value, min(group, key=_most_specific_first), lower_case[value], occurrences.get(value, []))
         for value, group in sorted(groups.items())
     ]
 
 
-def _most_telling(candidate: Candidate) -> tuple[object, ...]:
+def _most_specific_first(candidate: Candidate) -> tuple[object, ...]:
     label = candidate.label
     return label == OTHER, label not in PARENT, label, candidate.reasoning, candidate.value

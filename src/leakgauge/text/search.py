@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import ahocorasick
 
-from leakgauge.text.folding import FoldedText
+from leakgauge.text.normalization import FoldedText
 from leakgauge.text.vocabulary import EVERYDAY_WORDS
 
 Occurrence = tuple[int, int]

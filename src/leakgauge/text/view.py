@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 from leakgauge.core.records import Span
-from leakgauge.text.normalize import edits, plain_characters
+from leakgauge.text.normalization import find_edits, lower_same_length, plain_characters
 
 Stretch = tuple[int, int]
 
@@ -16,15 +16,15 @@ _NUMBER = re.compile(r"[0-9](?:[^0-9]{0,6}+[0-9])*+")
 _NO_DIGITS = str.maketrans("", "", string.digits)
 
 
-class View:
+class NormalizedView:
     """Also holds what the recognizers' pre-checks share, so that it is worked out once."""
 
     def __init__(self, original: str) -> None:
         self._starts: list[int] = []
         self._ends: list[int] = []
         self._sources: list[Stretch] = []
-        self.text = self._edit(plain_characters(original))
-        self.lower = lower_in_place(self.text)
+        self.text = self._apply_edits(plain_characters(original))
+        self.lower = lower_same_length(self.text)
         self.letters = self.lower.translate(_TO_SPACES)
         """`lower`, with a space for every digit and punctuation mark."""
         self.words = frozenset(self.letters.split())
@@ -37,26 +37,26 @@ class View:
         """In one number, whose digits may lie a few characters apart."""
         self._around: dict[tuple[int, int], list[Stretch]] = {}
 
-    def around_numbers(self, digits: int, reach: int) -> list[Stretch]:
-        """Disjoint stretches of whole words that hold each number of so many digits, and `reach` more characters."""
+    def around_numbers(self, digits: int, margin: int) -> list[Stretch]:
+        """Disjoint stretches of whole words that hold each number of so many digits, and `margin` more characters."""
         # Most recognizers ask for the same few numbers.
-        key = self._sizes[bisect_left(self._sizes, digits)] if digits <= self.most_digits else digits, reach
+        key = self._sizes[bisect_left(self._sizes, digits)] if digits <= self.most_digits else digits, margin
         if key not in self._around:
             numbers = [(start, end) for start, end, count in self._numbers if count >= digits]
-            self._around[key] = self.widen(numbers, reach)
+            self._around[key] = self.widen(numbers, margin)
         return self._around[key]
 
-    def widen(self, stretches: Iterable[Stretch], reach: int) -> list[Stretch]:
-        """The sorted stretches, grown by `reach` and on to the next space, and joined where they meet."""
+    def widen(self, stretches: Iterable[Stretch], margin: int) -> list[Stretch]:
+        """The sorted stretches, grown by `margin` and on to the next space, and joined where they meet."""
         wide: list[Stretch] = []
         done = 0
         for start, end in stretches:
-            if end + reach <= done:
+            if end + margin <= done:
                 continue
-            first = self.text.rfind(" ", done, max(start - reach, 0)) + 1
+            first = self.text.rfind(" ", done, max(start - margin, 0)) + 1
             if wide and first <= done:
                 first = wide.pop()[0]
-            space = self.text.find(" ", end + reach)
+            space = self.text.find(" ", end + margin)
             done = len(self.text) if space < 0 else space + 1
             wide.append((first, done))
         return wide
@@ -75,16 +75,16 @@ class View:
     def from_original(self, span: Span) -> Span:
         start, end = span.start, span.end
         if (index := bisect_right(self._sources, start, key=lambda source: source[0]) - 1) >= 0:
-            beyond = start - self._sources[index][1]
-            start = self._starts[index] if beyond < 0 else self._ends[index] + beyond
+            past_edit = start - self._sources[index][1]
+            start = self._starts[index] if past_edit < 0 else self._ends[index] + past_edit
         if (index := bisect_left(self._sources, end, key=lambda source: source[0]) - 1) >= 0:
             end = self._ends[index] + max(end - self._sources[index][1], 0)
         return Span(start, end, span.label, span.score)
 
-    def _edit(self, text: str) -> str:
+    def _apply_edits(self, text: str) -> str:
         pieces = []
         copied = length = 0
-        for start, end, replacement in edits(text):
+        for start, end, replacement in find_edits(text):
             pieces += [text[copied:start], replacement]
             self._starts.append(length + start - copied)
             length = self._starts[-1] + len(replacement)
@@ -92,8 +92,3 @@ class View:
             self._sources.append((start, end))
             copied = end
         return "".join([*pieces, text[copied:]])
-
-
-def lower_in_place(text: str) -> str:
-    """Lower case of the same length: İ is the one letter that would become two."""
-    return text.replace("İ", "I").lower()

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from leakgauge.core.labels import Scope
 from leakgauge.core.overlaps import Cover, resolve_overlaps
 from leakgauge.core.records import Span
-from leakgauge.text.edges import defer, mend
-from leakgauge.text.trimming import trim
-from leakgauge.text.view import View
+from leakgauge.steps.detect.conflicts import resolve_conflicts
+from leakgauge.text.spans.boundaries import fix_boundaries
+from leakgauge.text.spans.trimming import trim_generic_words
+from leakgauge.text.view import NormalizedView
 from support.detection import mark
 
 SPANS = st.lists(
@@ -51,7 +52,7 @@ def test_the_longest_part_names_the_union_and_neighbours_stay_apart():
     ],
 )
 def test_a_models_edges_are_mended(text, guess, label, mended):
-    assert mark(text, list(mend(text, [span_of(text, guess, label)])), labelled=False) == mended
+    assert mark(text, list(fix_boundaries(text, [span_of(text, guess, label)])), labelled=False) == mended
 
 
 @pytest.mark.parametrize(
@@ -68,16 +69,16 @@ def test_a_models_edges_are_mended(text, guess, label, mended):
 )
 def test_words_that_identify_nobody_are_trimmed_from_a_models_spans(text, guesses, trimmed):
     spans = [span_of(text, value, label) for value, label in guesses.items()]
-    assert mark(text, list(trim(View(text), spans)), labelled=False) == trimmed
+    assert mark(text, list(trim_generic_words(NormalizedView(text), spans)), labelled=False) == trimmed
 
 
 def test_a_guess_makes_room_for_an_exact_value_and_keeps_the_rest():
     text = "Nora, n@example.com"
     sure = Cover([span_of(text, "n@example.com", "email")])
-    assert list(defer(text, [span_of(text, text, "person")], sure, Scope())) == [Span(0, 4, "person")]
+    assert list(resolve_conflicts(text, [span_of(text, text, "person")], sure, Scope())) == [Span(0, 4, "person")]
 
 
 @pytest.mark.parametrize(("scope", "label"), [(Scope(), "account_number"), (Scope(("username",)), "username")])
 def test_a_recognizer_corrects_a_label_unless_that_would_unmask_it(scope, label):
-    [span] = defer("shawn01", [Span(0, 7, "username")], Cover([Span(0, 7, "account_number")]), scope)
+    [span] = resolve_conflicts("shawn01", [Span(0, 7, "username")], Cover([Span(0, 7, "account_number")]), scope)
     assert span.label == label

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge.core.records import Span
-from leakgauge.text.view import View
+from leakgauge.text.view import NormalizedView
 from support.detection import remarked
 
 PIECES = [
@@ -39,12 +39,12 @@ def test_a_disguised_value_is_masked_at_its_original_offsets(marked):
 
 @pytest.mark.parametrize("text", [r"C:\temp\nora\report.txt", r"signed in as CORP\tvance", "100% of 5%ZZ, R&D; ok"])
 def test_what_only_looks_like_an_escape_stays(text):
-    assert View(text).text == text
+    assert NormalizedView(text).text == text
 
 
 @given(TEXTS)
 def test_the_views_characters_map_back_in_order(text):
-    view = View(text)
+    view = NormalizedView(text)
     sources = [view.to_original(Span(at, at + 1, "x")) for at in range(len(view.text))]
     assert len(view.lower) == len(view.letters) == len(view.text)
     assert all(0 <= span.start < span.end <= len(text) for span in sources)

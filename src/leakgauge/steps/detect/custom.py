@@ -6,9 +6,9 @@ import regex
 
 from leakgauge.core.records import Span
 from leakgauge.errors import RecordError
-from leakgauge.text.folding import FoldedText, fold
+from leakgauge.text.normalization import FoldedText, fold
 from leakgauge.text.search import Needles
-from leakgauge.text.view import View
+from leakgauge.text.view import NormalizedView
 
 # A pattern that backtracks without end fails its record, and does not hang the run.
 _SECONDS = 5.0
@@ -20,7 +20,7 @@ class OwnPattern:
         self.labels = (label,)
         self._regex = regex.compile(pattern)
 
-    def find(self, original: str, view: View) -> Iterator[Span]:
+    def find(self, original: str, view: NormalizedView) -> Iterator[Span]:
         """The user may have written the pattern for the raw text, or for what a reader sees."""
         yield from self._matches(view.text)
         if original != view.text:
@@ -42,11 +42,14 @@ class ValueList:
 
     def __init__(self, values: Mapping[str, Sequence[str]]) -> None:
         self._labels = {
-            folded: label for label, listed in values.items() for value in listed if (folded := fold(View(value).text))
+            folded: label
+            for label, listed in values.items()
+            for value in listed
+            if (folded := fold(NormalizedView(value).text))
         }
         self._needles = Needles(self._labels)
 
-    def find(self, view: View) -> list[Span]:
+    def find(self, view: NormalizedView) -> list[Span]:
         if not self._labels:
             return []
         text = FoldedText.of(view.text)

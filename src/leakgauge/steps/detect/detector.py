@@ -7,15 +7,16 @@ from leakgauge.core.labels import OTHER, TREE, canonical, root
 from leakgauge.core.overlaps import Cover, resolve_overlaps
 from leakgauge.core.records import Span
 from leakgauge.runtime.plugins import DetectorPlugin
+from leakgauge.steps.detect.conflicts import drop_generic_identifiers, resolve_conflicts
 from leakgauge.steps.detect.custom import OwnPattern, ValueList
 from leakgauge.steps.detect.mentions import find_mentions
 from leakgauge.steps.detect.recognizers import RECOGNIZERS
 from leakgauge.steps.detect.thresholds import Thresholds
-from leakgauge.text.edges import defer, drop_unnamed, mend
-from leakgauge.text.harmless import drop_harmless
-from leakgauge.text.names import join_names, split_names, without_title
-from leakgauge.text.trimming import trim
-from leakgauge.text.view import View
+from leakgauge.text.spans.boundaries import fix_boundaries
+from leakgauge.text.spans.harmless import drop_harmless
+from leakgauge.text.spans.names import join_names, split_names, without_title
+from leakgauge.text.spans.trimming import trim_generic_words
+from leakgauge.text.view import NormalizedView
 
 RULES = "rules"
 _SURE = 0.85
@@ -71,7 +72,7 @@ class DetectionPipeline:
 
     def detect(self, texts: Sequence[str], extra: Sequence[Sequence[Span]] | None = None) -> list[list[Span]]:
         """For each text, sorted and disjoint spans. `extra` holds another detector's spans for each text."""
-        views = [View(text) for text in texts]
+        views = [NormalizedView(text) for text in texts]
         found = zip(texts, views, self._guess(views), self._ask_plugin(texts), extra or [()] * len(texts), strict=True)
         return [self._settle(text, view, guesses, [*plugged, *more]) for text, view, guesses, plugged, more in found]
 
@@ -83,7 +84,7 @@ class DetectionPipeline:
             for spans in self._plugin.detect(texts)
         ]
 
-    def _guess(self, views: Sequence[View]) -> list[list[Span]]:
+    def _guess(self, views: Sequence[NormalizedView]) -> list[list[Span]]:
         if self._model is None:
             return [[] for _ in views]
         from leakgauge.runtime.classifier import load_classifier
@@ -93,11 +94,13 @@ class DetectionPipeline:
         found = model.find([view.text for view in views], lowest)
         return [self._passing(view, spans, model.threshold) for view, spans in zip(views, found, strict=True)]
 
-    def _passing(self, view: View, spans: Iterable[Span], otherwise: float) -> list[Span]:
-        named = self._as_asked(view, trim(view, list(mend(view.text, map(self._relabel, spans)))))
+    def _passing(self, view: NormalizedView, spans: Iterable[Span], otherwise: float) -> list[Span]:
+        named = self._as_asked(
+            view, trim_generic_words(view, list(fix_boundaries(view.text, map(self._relabel, spans))))
+        )
         return [span for span in named if span.score >= self._thresholds.for_label(span.label, otherwise)]
 
-    def _settle(self, text: str, view: View, guesses: list[Span], extra: Sequence[Span]) -> list[Span]:
+    def _settle(self, text: str, view: NormalizedView, guesses: list[Span], extra: Sequence[Span]) -> list[Span]:
         spans = self._with_rules(text, view, guesses)
         spans += self._as_asked(view, (view.from_original(self._relabel(span)) for span in extra))
         spans = [span for span in spans if self._scope.admits(span.label)]
@@ -114,7 +117,7 @@ class DetectionPipeline:
             spans = join_names(view.text, spans)
         return resolve_overlaps(map(view.to_original, spans))
 
-    def _with_rules(self, text: str, view: View, guesses: list[Span]) -> list[Span]:
+    def _with_rules(self, text: str, view: NormalizedView, guesses: list[Span]) -> list[Span]:
         matches = self._as_asked(view, [span for recognizer in self._recognizers for span in recognizer.find(view)])
         passing = [span for span in matches if span.score >= self._thresholds.for_rules(span.label)]
         own = [span for pattern in self._patterns for span in pattern.find(text, view)]
@@ -122,10 +125,10 @@ class DetectionPipeline:
         unsure = [*guesses, *(span for span in passing if span.score < _SURE)]
         if not unsure:
             return sure
-        unsure = drop_harmless(view, drop_unnamed(unsure, [*own, *matches]))
-        return [*sure, *defer(view.text, unsure, Cover(sure), self._scope)]
+        unsure = drop_harmless(view, drop_generic_identifiers(unsure, [*own, *matches]))
+        return [*sure, *resolve_conflicts(view.text, unsure, Cover(sure), self._scope)]
 
-    def _as_asked(self, view: View, spans: Iterable[Span]) -> list[Span]:
+    def _as_asked(self, view: NormalizedView, spans: Iterable[Span]) -> list[Span]:
         return split_names(view.text, list(spans)) if self._splits_names else list(spans)
 
     def _relabel(self, span: Span) -> Span:

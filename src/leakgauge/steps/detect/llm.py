@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from leakgauge.core.outcomes import Candidate
 from leakgauge.core.records import Span
-from leakgauge.text.folding import FoldedText
 from leakgauge.text.grounding import ground
+from leakgauge.text.normalization import FoldedText
 
 
 def locate_values(text: str, values: Sequence[Candidate]) -> list[Span]:

@@ -8,7 +8,7 @@ from leakgauge.core.overlaps import Cover
 from leakgauge.core.records import Span
 from leakgauge.text.name_vocabulary import NOT_NAMES, PARTICLES, SUFFIXES, TITLES
 from leakgauge.text.search import Needles
-from leakgauge.text.view import View
+from leakgauge.text.view import NormalizedView
 from leakgauge.text.vocabulary import EVERYDAY_WORDS
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
@@ -20,7 +20,7 @@ _SPACED = re.compile(r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]")
 _LEAST_SCORE = 0.5
 
 
-def find_mentions(view: View, spans: Sequence[Span]) -> Iterator[Span]:
+def find_mentions(view: NormalizedView, spans: Sequence[Span]) -> Iterator[Span]:
     """Further mentions of the spans' values, and of each word of a name, as whole words in any letter case."""
     sources: dict[str, Span] = {}
     for span in sorted(spans, key=lambda span: -span.score):
@@ -40,7 +40,7 @@ def find_mentions(view: View, spans: Sequence[Span]) -> Iterator[Span]:
             yield mention
 
 
-def _sources(view: View, span: Span) -> Iterator[Span]:
+def _sources(view: NormalizedView, span: Span) -> Iterator[Span]:
     value = view.lower[span.start : span.end]
     shortest = _SHORTEST_NUMBER if value.isdigit() else _SHORTEST if _SPACED.match(value) else 2
     if shortest <= len(value) <= _LONGEST and value not in _NOT_A_PART:
@@ -68,7 +68,7 @@ def _joined(edge: str, beyond: str) -> bool:
     return beyond[:1].isalpha() and _SPACED.match(beyond) is not None
 
 
-def _is_same(view: View, mention: Span, source: Span) -> bool:
+def _is_same(view: NormalizedView, mention: Span, source: Span) -> bool:
     """Will is not will, and WHO is not who."""
     spelling, original = view.text[mention.start : mention.end], view.text[source.start : source.end]
     if spelling.lower() in EVERYDAY_WORDS:

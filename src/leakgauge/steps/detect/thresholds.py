@@ -2,7 +2,7 @@
 
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.labels import canonical, root
-from leakgauge.text.shape import POSSIBLE
+from leakgauge.text.patterns import POSSIBLE
 
 _FOR_RULES = 0.5
 

@@ -8,8 +8,8 @@ import regex
 
 from leakgauge.core.outcomes import Verdict
 from leakgauge.core.records import Span
-from leakgauge.text.folding import fold, words
-from leakgauge.text.grounding import Grounded
+from leakgauge.text.grounding import GroundedValue
+from leakgauge.text.normalization import fold, words
 from leakgauge.text.search import Occurrence
 from leakgauge.text.vocabulary import STOPWORDS
 
@@ -33,13 +33,13 @@ class Exposure:
             exposed[stopword.start() : stopword.end()] = bytes(len(stopword[0]))
         self._content_words = [0, *accumulate(exposed)]
 
-    def exposed(self, value: Grounded) -> list[Occurrence]:
+    def exposed(self, value: GroundedValue) -> list[Occurrence]:
         if STOPWORDS.issuperset(words(value.folded)):
             # Nothing else is left of such a value, so its stopwords are what identifies.
             return [(start, end) for start, end in value.occurrences if self._all_words[end] > self._all_words[start]]
         return [(start, end) for start, end in value.occurrences if self._shows_content(start, end)]
 
-    def way_covered(self, value: Grounded) -> Verdict:
+    def way_covered(self, value: GroundedValue) -> Verdict:
         if words(value.folded) in self._entity_words:
             return "exact"
         start, end = value.occurrences[0]

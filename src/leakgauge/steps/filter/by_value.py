@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from leakgauge.core.outcomes import Verdict
-from leakgauge.text.folding import words
+from leakgauge.text.normalization import words
 from leakgauge.text.search import Needles
 from leakgauge.text.vocabulary import STOPWORDS
 

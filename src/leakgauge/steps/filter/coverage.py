@@ -7,11 +7,11 @@ from leakgauge.core.outcomes import Candidate, Coverage, Finding, Verdict
 from leakgauge.core.records import Span
 from leakgauge.steps.filter.by_position import Exposure
 from leakgauge.steps.filter.by_value import match_values
-from leakgauge.text.folding import FoldedText, fold
-from leakgauge.text.grounding import Grounded, ground
+from leakgauge.text.grounding import GroundedValue, ground
+from leakgauge.text.normalization import FoldedText, fold
 from leakgauge.text.search import Occurrence, locate
 
-_Ruling = tuple[Grounded, Verdict, Sequence[Occurrence]]
+_Ruling = tuple[GroundedValue, Verdict, Sequence[Occurrence]]
 
 
 def measure_coverage(
@@ -45,33 +45,35 @@ def measure_coverage(
     return Coverage(tuple(_finding(text, *ruling) for ruling in rulings), len(detected - leaked))
 
 
-def _rule_by_position(values: Iterable[Grounded], exposure: Exposure) -> Iterator[_Ruling]:
+def _rule_by_position(values: Iterable[GroundedValue], exposure: Exposure) -> Iterator[_Ruling]:
     for value in values:
         exposed = exposure.exposed(value)
         yield value, "leaked" if exposed else exposure.way_covered(value), exposed
 
 
-def _rule_by_value(values: Sequence[Grounded], detected: Iterable[str]) -> Iterator[_Ruling]:
+def _rule_by_value(values: Sequence[GroundedValue], detected: Iterable[str]) -> Iterator[_Ruling]:
     verdicts = match_values([value.folded for value in values], detected)
     for value in values:
         verdict = verdicts[value.folded]
         yield value, verdict, value.occurrences if verdict == "leaked" else ()
 
 
-def _rule_on_rewrite(judged: Sequence[Grounded], detected: Sequence[Grounded], rewritten: str) -> Iterator[_Ruling]:
+def _rule_on_rewrite(
+    judged: Sequence[GroundedValue], detected: Sequence[GroundedValue], rewritten: str
+) -> Iterator[_Ruling]:
     values = {value.folded: value for value in (*detected, *judged)}
     standing = locate(FoldedText.of(rewritten), {folded: value.lower_case for folded, value in values.items()})
     yield from ((value, "leaked", value.occurrences) for folded, value in values.items() if folded in standing)
     yield from ((value, "rewritten", ()) for value in judged if value.folded not in standing)
 
 
-def _detections(text: FoldedText, spans: Iterable[Span]) -> list[Grounded]:
+def _detections(text: FoldedText, spans: Iterable[Span]) -> list[GroundedValue]:
     reasoning = "Detected in the original, and still in the rewritten text."
     found = ground(text, (Candidate(text.original[span.start : span.end], span.label, reasoning) for span in spans))
     return [value for value in found if value.occurrences]
 
 
-def _finding(text: str, value: Grounded, verdict: Verdict, exposed: Sequence[Occurrence]) -> Finding:
+def _finding(text: str, value: GroundedValue, verdict: Verdict, exposed: Sequence[Occurrence]) -> Finding:
     places = exposed or value.occurrences
     spelling = text[slice(*places[0])] if places else value.candidate.value
     return Finding(spelling, value.candidate.label, value.candidate.reasoning, verdict, tuple(exposed))

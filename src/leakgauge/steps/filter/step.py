@@ -10,7 +10,7 @@ from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import coverage_rows
 from leakgauge.runtime.step import Step, is_anonymized
 from leakgauge.steps.filter import measure_coverage
-from leakgauge.text.folding import fold
+from leakgauge.text.normalization import fold
 
 _PLACEHOLDER = re.compile(r"\[(?:REDACTED_)?(?P<label>[A-Z_]{1,40}?)(?:_\d{1,3})?\]")
 

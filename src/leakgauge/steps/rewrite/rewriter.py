@@ -17,7 +17,7 @@ from leakgauge.runtime.llm.question import (
     object_of,
     paragraphs,
 )
-from leakgauge.text.folding import fold
+from leakgauge.text.normalization import fold
 
 _TASK = (
     "Rewrite the record so that nobody in it can be identified, and so that it stays as useful as it can. "

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.records import GoldSpan, Span
 from leakgauge.steps.score.entities import detections
-from leakgauge.text.folding import FoldedText, fold, trim_punctuation
+from leakgauge.text.normalization import FoldedText, fold, trim_punctuation
 from leakgauge.text.search import locate
 
 

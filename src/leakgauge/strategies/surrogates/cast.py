@@ -9,7 +9,7 @@ from leakgauge.strategies.name_words import PARTICLES, SUFFIXES, TITLES
 from leakgauge.strategies.surrogates.guard import Guard
 from leakgauge.strategies.surrogates.name_pools import pool_for, surnames
 from leakgauge.strategies.surrogates.shapes import keyed_random, match_case, scramble
-from leakgauge.text.folding import fold
+from leakgauge.text.normalization import fold
 
 # O'Brien is one word; the 's of a possessive is no part of one. Chinese names have no spaces to part them at.
 WORD = r"\p{Han}|(?:\b[OoDd]['’](?=\p{L}{2}))?(?<!\w['’](?=[sS]\b))\p{L}[[\p{L}\p{M}]--\p{Han}]*"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from leakgauge.text.folding import FoldedText, fold, words
+from leakgauge.text.normalization import FoldedText, fold, words
 from leakgauge.text.search import Needles
 
 # From this length on, a value counts however it is spaced and wherever it stands in a word.

@@ -7,7 +7,7 @@ from importlib import import_module
 import regex
 
 from leakgauge.strategies.surrogates.shapes import script_of
-from leakgauge.text.folding import fold
+from leakgauge.text.normalization import fold
 from leakgauge.text.vocabulary import EVERYDAY_WORDS
 
 _LOCALES = {

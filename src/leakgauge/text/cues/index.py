@@ -8,21 +8,21 @@ from typing import Any, Literal
 import ahocorasick
 
 from leakgauge.text.cues.phrases import CUES, Cue
-from leakgauge.text.view import View
+from leakgauge.text.view import NormalizedView
 
-Place = Literal["anywhere", "keys", "whole_keys", "numbered"]
+Position = Literal["anywhere", "keys", "whole_keys", "numbered"]
 
-_PLACES: tuple[Place, ...] = ("anywhere", "keys", "whole_keys", "numbered")
+_POSITIONS: tuple[Position, ...] = ("anywhere", "keys", "whole_keys", "numbered")
 _NUMBER_WORDS = ("number", "num", "no", "nr", "id")
 
 
 @dataclass(frozen=True)
 class Phrase:
     cue: Cue
-    place: Place
+    position: Position
 
 
-def find_phrases(view: View) -> Iterator[tuple[int, int, list[Phrase]]]:
+def find_phrases(view: NormalizedView) -> Iterator[tuple[int, int, list[Phrase]]]:
     """Each phrase that stands as whole words or ends a camelCase key. Of those that end together, the longest first."""
     text, letters = view.text, view.letters
     for last, (length, phrases) in _automaton().iter(letters + " "):
@@ -35,13 +35,13 @@ def find_phrases(view: View) -> Iterator[tuple[int, int, list[Phrase]]]:
 def _automaton() -> Any:
     spellings: dict[str, list[Phrase]] = {}
     for cue in CUES:
-        for place in _PLACES:
-            for phrase in getattr(cue, place).split():
+        for position in _POSITIONS:
+            for phrase in getattr(cue, position).split():
                 joined = phrase.replace("_", "")
                 for spelling in dict.fromkeys((phrase.replace("_", " "), joined)):
                     if len(spelling) > 2 or spelling == phrase:
-                        spellings.setdefault(spelling, []).append(Phrase(cue, place))
-                if place in ("anywhere", "numbered"):
+                        spellings.setdefault(spelling, []).append(Phrase(cue, position))
+                if position in ("anywhere", "numbered"):
                     for word in _NUMBER_WORDS:
                         spellings.setdefault(joined + word, []).append(Phrase(cue, "keys"))
     automaton = ahocorasick.Automaton()

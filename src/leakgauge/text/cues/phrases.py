@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from leakgauge.text.cues import values
-from leakgauge.text.cues.values import Kind
+from leakgauge.text.cues.values import ValueFormat
 
 
 @dataclass(frozen=True)
 class Cue:
     label: str
-    kind: Kind
+    value_format: ValueFormat
     anywhere: str = ""
     """Phrases that count in running text and as keys."""
     keys: str = ""
@@ -120,7 +120,7 @@ CUES = (
         "username user_name screen_name nickname gamertag benutzername",
         keys="login_name user_id login_id",
     ),
-    Cue("username", values.SPEAKER, "user login handle", whole_keys="skype telegram discord instagram"),
+    Cue("username", values.UNMISTAKABLE_USERNAME, "user login handle", whole_keys="skype telegram discord instagram"),
     Cue(
         "date_of_birth", values.DATE, "dob d_o_b date_of_birth birth_date birthday born geburtsdatum date_de_naissance"
     ),

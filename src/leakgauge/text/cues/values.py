@@ -5,18 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from leakgauge.text.name_vocabulary import NO_VALUE, NOT_NAMES, PARTICLES
-from leakgauge.text.shape import LETTER, UPPER, any_of, digits_of
+from leakgauge.text.patterns import LETTER, UPPER, any_of, digits_of
 
 
 @dataclass(frozen=True)
-class Kind:
+class ValueFormat:
     pattern: re.Pattern[str]
     in_field: Callable[[str], object]
     """Whether a match is a value, after `key:` or under a heading."""
     in_prose: Callable[[str], object]
     """The same in running text, where any word may follow a cue."""
 
-    def end(self, text: str, start: int, stop: int, *, field: bool) -> int | None:
+    def find_end(self, text: str, start: int, stop: int, *, field: bool) -> int | None:
         match = self.pattern.match(text, start, stop)
         if not match or match[0].lower().rstrip("):]}") in NO_VALUE or _PLACEHOLDER.match(match[0]):
             return None
@@ -28,10 +28,10 @@ _NOT_A_CODE = re.compile(
     r"(?i)\d\d?([-/.])\d\d?\1(?:\d\d){1,2}$|\d{4}-\d\d-\d\d(?:$|t)|\d+\.\d\d?$|\d+(?:st|nd|rd|th|s|mg|ml|kg|yo)$"
     r"|\d+-(?:year|month|week|day|hour)|covid|(?:19|20)\d\d[-/](?:19|20)?\d\d$"
 )
-_CALL = re.compile(r"[A-Za-z_][\w.]*[(\[](?:[\"')]|$)")
+_FUNCTION_CALL = re.compile(r"[A-Za-z_][\w.]*[(\[](?:[\"')]|$)")
 
 
-def _code(fewest_digits: int, shortest: int) -> Callable[[str], bool]:
+def _code_check(fewest_digits: int, shortest: int) -> Callable[[str], bool]:
     def fits(value: str) -> bool:
         size, digits = sum(map(str.isalnum, value)), len(digits_of(value))
         return (
@@ -47,7 +47,7 @@ def _is_phone(value: str) -> bool:
     return len(digits_of(value)) >= 6 and not _NOT_A_CODE.match(value)
 
 
-def _is_no_word(value: str) -> bool:
+def _is_not_a_word(value: str) -> bool:
     return len(value) >= 4 and not re.fullmatch(rf"[(\"']?[{UPPER}]?[^\W\dA-Z_]+(?:[-'/][a-z]+)*\W?|[A-Z-]+\W?", value)
 
 
@@ -75,27 +75,29 @@ _NAME = re.compile(
     rf"|{_NAME_WORD}(?: {_NAME_WORD}){{0,2}}(?=[ \t\r]{{0,40}}(?:$|[\n\"',;|<&]))"
 )
 
-CODE = Kind(
+CODE = ValueFormat(
     re.compile(
         rf"#?(?:[A-Z]{{1,4}} (?=\d))?{_GROUP}(?: (?:\d{{2,8}}+(?:[-/]\d{{1,8}}+){{0,3}}+|(?=[A-Z]*\d)[A-Z\d]{{2,8}}+)"
         r"(?![\w:%]|[-/.,]\d| (?:years?|days?|times|months?)\b)){0,6}(?![\w@%]|,\d{3}\b)"
     ),
-    _code(1, 3),
-    _code(3, 5),
+    _code_check(1, 3),
+    _code_check(3, 5),
 )
-PLATE = Kind(
+PLATE = ValueFormat(
     re.compile(r"(?:[A-Z\d]{1,8}(?:[ ·-][A-Z\d]{1,5}){0,3}|(?=[a-z-]{0,5}\d)[a-z\d-]{3,9})(?!\w)"),
-    _code(1, 3),
-    _code(1, 4),
+    _code_check(1, 3),
+    _code_check(1, 4),
 )
-PHONE = Kind(re.compile(r"\+?\(?\d(?:[ ()./-]{0,3}\d){4,16}(?: ?(?:x|ext\.?) ?\d{1,6})?(?!\w)"), _is_phone, _is_phone)
-PIN = Kind(re.compile(r"\d{3,8}(?:[ -]\d{3,4})?(?![\w%]|[.,]\d)"), bool, bool)
-POSTCODE = Kind(
+PHONE = ValueFormat(
+    re.compile(r"\+?\(?\d(?:[ ()./-]{0,3}\d){4,16}(?: ?(?:x|ext\.?) ?\d{1,6})?(?!\w)"), _is_phone, _is_phone
+)
+PIN = ValueFormat(re.compile(r"\d{3,8}(?:[ -]\d{3,4})?(?![\w%]|[.,]\d)"), bool, bool)
+POSTCODE = ValueFormat(
     re.compile(r"(?i)(?:[a-z]{1,2}\d[a-z\d]? ?\d[a-z][a-z\d]|\d{2,6}(?:[ -]\d{2,4}| ?(?-i:[A-Z]{2}))?)(?!\w)"),
-    _code(1, 4),
-    _code(1, 4),
+    _code_check(1, 4),
+    _code_check(1, 4),
 )
-DATE = Kind(
+DATE = ValueFormat(
     re.compile(
         r"(?i)(?:\d{1,4}[-/. ]\d\d?[-/. ]\d{1,4}|\d{8}|\d{6}|(?:19|20)\d\d"
         r"|(?:\d\d?(?:st|nd|rd|th)?[ -][a-z]{3,9}|[a-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?),?[ -]\d{4})(?!\w)"
@@ -103,42 +105,42 @@ DATE = Kind(
     bool,
     bool,
 )
-EXPIRY = Kind(re.compile(r"(?:0[1-9]|1[0-2]) ?/ ?(?:20)?\d\d(?![\w/])"), bool, bool)
-SORT_CODE = Kind(re.compile(r"\d\d[ -]?\d\d[ -]?\d\d\b"), bool, bool)
-AGE = Kind(re.compile(r"(?:1[01]\d|\d\d?)(?![\w%-]|[.,]\d)"), bool, _never)
-DEGREES = Kind(re.compile(r"-?\d{1,3}\.\d{2,15}"), bool, bool)
-PASSWORD = Kind(
+EXPIRY = ValueFormat(re.compile(r"(?:0[1-9]|1[0-2]) ?/ ?(?:20)?\d\d(?![\w/])"), bool, bool)
+SORT_CODE = ValueFormat(re.compile(r"\d\d[ -]?\d\d[ -]?\d\d\b"), bool, bool)
+AGE = ValueFormat(re.compile(r"(?:1[01]\d|\d\d?)(?![\w%-]|[.,]\d)"), bool, _never)
+DEGREES = ValueFormat(re.compile(r"-?\d{1,3}\.\d{2,15}"), bool, bool)
+PASSWORD = ValueFormat(
     re.compile(
         r"""(?<=")[^"\n]{1,128}(?=")|(?<=')[^'\n]{1,128}(?=')|(?<=`)[^`\n]{1,128}(?=`)"""
         r"""|(?:(?![&;]\w{1,24}=|</)[^\s"]){1,256}(?<![.,;])"""
     ),
-    lambda value: len(value) > 2 and not _CALL.match(value),
-    lambda value: _is_no_word(value) and not _CALL.match(value),
+    lambda value: len(value) > 2 and not _FUNCTION_CALL.match(value),
+    lambda value: _is_not_a_word(value) and not _FUNCTION_CALL.match(value),
 )
-TOKEN = Kind(
+TOKEN = ValueFormat(
     re.compile(r"(?!(?i:bearer|basic|token) )[\w+/~-]{1,2048}+(?:[.:|][\w+/~-]{1,2048}+){0,4}+={0,2}(?![(\[])"),
     lambda value: len(value) >= 8 and (len(value) >= 20 or digits_of(value)),
     lambda value: len(value) >= 10 and digits_of(value) and not value.isdigit(),
 )
-USERNAME = Kind(
+USERNAME = ValueFormat(
     re.compile(rf"@?[\w{LETTER}]{{1,40}}+(?:[.\\#-][\w{LETTER}]{{1,40}}+){{0,4}}+(?![@(\[])"),
     lambda value: len(value) > 2 and value.lower() not in ("root", "admin", "system", "anonymous", "guest"),
     lambda value: len(value) > 3 and re.search(r"[^\W\d]\d|\w[._]\w\w|\d[^\W\d]{4}", value),
 )
-SPEAKER = Kind(
+UNMISTAKABLE_USERNAME = ValueFormat(
     re.compile(rf"(?:(?<=[=\"'>])|(?=[\w#.]{{0,40}}?(?:[\d_]|\.\w))){USERNAME.pattern.pattern}"),
     USERNAME.in_field,
     USERNAME.in_prose,
 )
-"""After `User:` comes what the user said as often as who they are."""
-NAME = Kind(_NAME, _is_name, _never)
-FULL_NAME = Kind(
+"""For keys such as `User:`, which a chat log follows with a message as often as with a login."""
+NAME = ValueFormat(_NAME, _is_name, _never)
+FULL_NAME = ValueFormat(
     re.compile(rf"(?:{_NAME.pattern})(?=  |\t|[ \t\r]{{0,40}}(?:$|[\n\",;|<(*]|\.(?:\s|$)|{_NEXT_KEY}))"),
     _is_full_name,
     _never,
 )
 """For keys such as `Patient` and `From`, after which anything may come."""
-WORDS = Kind(
+WORDS = ValueFormat(
     re.compile(
         rf"[{LETTER}][\w{LETTER}'&/+-]{{0,30}}+(?:(?:(?<=\b\w\w)\.)? (?!{_NEXT_KEY})[\w{LETTER}'&/+-]{{1,30}}+){{0,5}}"
         rf"(?=  |\t|[ \t\r]{{0,40}}(?:$|[\n\"',;|<(*}}]|\.(?:\s|$)|{_NEXT_KEY}))"
@@ -146,7 +148,7 @@ WORDS = Kind(
     bool,
     _never,
 )
-ADDRESS = Kind(
+ADDRESS = ValueFormat(
     re.compile(rf"(?:(?!,? {_NEXT_KEY}|(?<=\w{{5}})\. |  )[^\n\r\t\"|;<{{}}\[\]@*]){{6,120}}(?<![\s.,'])"),
     lambda value: " " in value and digits_of(value) and any(map(str.isalpha, value)),
     _never,

@@ -8,7 +8,8 @@ import regex
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from leakgauge.steps.adopt.align.placeholders import Placeholder
-from leakgauge.steps.adopt.align.text import WORD, Gap, spelling
+from leakgauge.steps.adopt.align.text import WORD, Gap
+from leakgauge.text.normalization import strip_marks
 
 _TOKEN = regex.compile(rf"{WORD.pattern}|.", regex.V1 | regex.DOTALL)
 _BLANK = "\t"  # flattened text has none, so a placeholder blanked with it matches nothing
@@ -35,7 +36,7 @@ class _Tokens:
     def of(cls, flat: str, known: dict[str, int]) -> "_Tokens":
         tokens = _TOKEN.findall(flat)
         ids = {
-            token: known.setdefault(spelling(token), (len(known) + 1) * (1 if token[0].isalnum() else -1))
+            token: known.setdefault(strip_marks(token), (len(known) + 1) * (1 if token[0].isalnum() else -1))
             for token in dict.fromkeys(tokens)
         }
         return cls([ids[token] for token in tokens], [0, *accumulate(map(len, tokens))])

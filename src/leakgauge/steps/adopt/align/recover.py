@@ -11,7 +11,8 @@ from leakgauge.steps.adopt.align.diff import TooFarApartError, differences
 from leakgauge.steps.adopt.align.exact import filled_in, overwritten
 from leakgauge.steps.adopt.align.placeholders import Placeholder, find_placeholders
 from leakgauge.steps.adopt.align.standing import HOLE, Insertions
-from leakgauge.steps.adopt.align.text import WORD, Gap, flatten
+from leakgauge.steps.adopt.align.text import WORD, Gap
+from leakgauge.text.normalization import fold_same_length
 
 # Surrogates are names, numbers and addresses. New words of running text are the mark of a rewrite.
 _MOST_NEW_PROSE = 0.25
@@ -33,7 +34,7 @@ def recover_spans(original: str, anonymized: str) -> list[Span] | None:
     In doubt, text counts as still standing: that can raise a false alarm, but cannot hide a leak.
     """
     placeholders = find_placeholders(original, anonymized)
-    flat, new_flat = flatten(original), flatten(anonymized)
+    flat, new_flat = fold_same_length(original), fold_same_length(anonymized)
     gaps = overwritten(original, anonymized)
     if gaps is None:
         gaps = filled_in(original, anonymized, placeholders)
@@ -94,7 +95,11 @@ def _changes(flat: str, new_flat: str, gaps: Iterable[Gap], placeholders: Sequen
         for placeholder in inside:
             # [doctor] in place of "doctor" hides nothing.
             name = placeholder.name if placeholder.name.lower() == removed else ""
-            pieces += [new_flat[position : placeholder.start], flatten(name), flatten(placeholder.payload)]
+            pieces += [
+                new_flat[position : placeholder.start],
+                fold_same_length(name),
+                fold_same_length(placeholder.payload),
+            ]
             position = placeholder.end
         inserted = HOLE.join([*pieces, new_flat[position : gap.new_end]])
         yield _Change(

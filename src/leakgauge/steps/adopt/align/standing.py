@@ -6,7 +6,8 @@ from itertools import groupby
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from leakgauge.steps.adopt.align.text import WORD, spelling
+from leakgauge.steps.adopt.align.text import WORD
+from leakgauge.text.normalization import strip_marks
 
 HOLE = "\t"
 """Stands for a placeholder in inserted text."""
@@ -24,7 +25,7 @@ class Insertions:
     def __init__(self, inserted: Sequence[str]) -> None:
         self._phrases: set[tuple[str, ...]] = set()
         for text in inserted:
-            words = [spelling(word) for word in WORD.findall(text)]
+            words = [strip_marks(word) for word in WORD.findall(text)]
             for length in range(1, _PHRASE + 1):
                 phrases = zip(*(words[shift:] for shift in range(length)), strict=False)
                 self._phrases.update(one for one in phrases if length == _PHRASE or any(map(_is_distinctive, one)))
@@ -36,7 +37,7 @@ class Insertions:
         if not self._phrases:
             return
         found = list(WORD.finditer(removed))
-        words = tuple(spelling(word[0]) for word in found)
+        words = tuple(strip_marks(word[0]) for word in found)
         length = min(_PHRASE, len(words))
         successor = _Successor(inserted)
         for at, (match, word) in enumerate(zip(found, words, strict=True)):
@@ -58,8 +59,8 @@ class _Successor:
 
     def __init__(self, inserted: str) -> None:
         found = list(WORD.finditer(inserted))
-        self._words = {spelling(word[0]) for word in found}
-        self._unspaced = "".join(spelling(word[0]) for word in found)
+        self._words = {strip_marks(word[0]) for word in found}
+        self._unspaced = "".join(strip_marks(word[0]) for word in found)
         # The 1 of a surrogate date is no remnant of a 12, but the 1 of *1 is.
         self._pieces = {
             word[0]

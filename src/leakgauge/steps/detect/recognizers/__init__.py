@@ -19,7 +19,7 @@ from leakgauge.steps.detect.recognizers.secret import SECRET
 from leakgauge.steps.detect.recognizers.tables import Tables
 from leakgauge.steps.detect.recognizers.url import URL
 from leakgauge.steps.detect.recognizers.vehicle import VEHICLE
-from leakgauge.text.shape import Recognizer
+from leakgauge.text.patterns import Recognizer
 
 RECOGNIZERS: list[Recognizer] = [
     *ADDRESS,

@@ -1,6 +1,6 @@
 """Street addresses, postcodes and coordinates."""
 
-from leakgauge.text.shape import LETTER, LIKELY, LOWER, SURE, UPPER, Shape, any_of
+from leakgauge.text.patterns import LETTER, LIKELY, LOWER, SURE, UPPER, PatternRecognizer, any_of
 
 _STREETS = "street st road rd avenue ave boulevard blvd lane ln crescent terrace parkway pkwy highway hwy"
 # Everyday words too: a street only after a name in capitals.
@@ -27,79 +27,79 @@ _FLAT = r"(?i:(?:apt|apartment|suite|ste|unit|flat)\.? #?|#)(?:\d{1,5}[A-Za-z]?|
 _AFTER = rf"\b(?: [NS][EW]\b)?(?:\.?,? {_FLAT})?"
 
 ADDRESS = (
-    Shape(
+    PatternRecognizer(
         "street_address",
         rf"{_START}(?:{_FLAT}, )?{_HOUSE},? (?:{_WORD} ){{1,4}}(?i:{any_of(_STREETS)}){_AFTER}",
         LIKELY,
-        digits=1,
-        words=_STREETS,
-        reach=56,
+        min_digits=1,
+        keywords=_STREETS,
+        margin=56,
     ),
-    Shape(
+    PatternRecognizer(
         "street_address",
         rf"{_START}(?:{_FLAT}, )?(?!(?:19|20)\d\d ){_HOUSE} (?:(?=[A-Z][a-z.]){_WORD} ){{1,3}}"
         rf"{any_of(_PLACES.title())}(?!\.? [A-Z][a-z]+ [a-z]| of ){_AFTER}",
         LIKELY,
-        digits=1,
-        words=_PLACES,
-        reach=48,
+        min_digits=1,
+        keywords=_PLACES,
+        margin=48,
     ),
-    Shape(
+    PatternRecognizer(
         "street_address",
         rf"(?<![{LETTER}-])[{UPPER}](?:[{LETTER}-]{{2,30}}{any_of(_JOINED)}"
         rf"|[{LOWER}]{{2,24}}+[ -]{any_of(_JOINED.title())})"
         rf" {_HOUSE}\b",
         LIKELY,
-        marks=tuple(word.replace("\\", "") + " " for word in _JOINED.split()),
-        digits=1,
-        reach=8,
+        substrings=tuple(word.replace("\\", "") + " " for word in _JOINED.split()),
+        min_digits=1,
+        margin=8,
     ),
-    Shape(
+    PatternRecognizer(
         "street_address",
         rf"{_START}{_HOUSE}(?: bis| ter)?,? (?i:{any_of(_FRENCH)}) (?:{_NAMES}|{_PARTICLE}{{1,2}}[{LOWER}]{{3,24}})",
         LIKELY,
-        digits=1,
-        words=_FRENCH,
-        reach=56,
+        min_digits=1,
+        keywords=_FRENCH,
+        margin=56,
     ),
-    Shape(
+    PatternRecognizer(
         "street_address",
         rf"\b(?:{any_of(_LEADING.title())}|calle|rua|ul)\.? {_NAMES},? (?:n[º°o]\.? ?)?{_HOUSE}\b",
         LIKELY,
-        digits=1,
-        words=_LEADING,
-        reach=56,
+        min_digits=1,
+        keywords=_LEADING,
+        margin=56,
     ),
-    Shape(
+    PatternRecognizer(
         "street_address",
         r"(?i)\b(?:p\.? ?o\.? box|post office box|postfach|postbus) #?\d{1,6}\b",
         SURE,
-        digits=1,
-        words="box postfach postbus",
-        reach=16,
+        min_digits=1,
+        keywords="box postfach postbus",
+        margin=16,
     ),
-    Shape(
+    PatternRecognizer(
         "postcode",
         rf"(?<=[a-z,] ){any_of(_STATES)}(?<![a-z] ID),? (?P<value>\d{{5}}(?:-\d{{4}})?)\b(?!-)",
         LIKELY,
-        digits=5,
-        reach=4,
+        min_digits=5,
+        margin=4,
     ),
-    Shape(
+    PatternRecognizer(
         "postcode",  # United Kingdom, Canada
         r"\b(?:[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? \d(?![GMKT]B|[AP]M)[ABD-HJLNP-UW-Z]{2}"
         r"|[A-CEGHJ-NPR-TVXY]\d[A-Z] ?\d[A-Z]\d)\b",
         LIKELY,
-        digits=2,
+        min_digits=2,
     ),
-    Shape(
+    PatternRecognizer(
         "coordinates",
         r"(?<![\w.-])(?:-?[1-8]?\d\.\d{4,15}°?(?: ?[NS])?, ?-?(?!0\.\d+,)(?:1[0-7]\d|\d\d?)\.\d{4,15}(?:°? ?[EW]\b)?"
         r"|\d\d?°[\d.'′″\" ]{2,16}[NS],? ?\d{1,3}°[\d.'′″\" ]{2,16}[EW]\b)",
         LIKELY,
         "gps coordinates location lat latitude",
         check=lambda value: not value.lstrip("-").startswith("0."),
-        digits=6,
-        reach=4,
+        min_digits=6,
+        margin=4,
     ),
 )

@@ -1,6 +1,6 @@
 """Sums of money."""
 
-from leakgauge.text.shape import LIKELY, Shape, any_of
+from leakgauge.text.patterns import LIKELY, PatternRecognizer, any_of
 
 _CODES = """USD EUR GBP CHF JPY CNY INR CAD AUD NZD SEK NOK DKK PLN CZK HUF RON RUB UAH TRY TRL BRL MXN ZAR NGN KES AED
     SAR SGD HKD KRW"""
@@ -10,14 +10,14 @@ _SUM = r"(?:\d{1,3}(?:[,.']\d{2,3}){1,5}|\d{1,3}(?: \d{3}){1,4}\b|\d{1,15})(?:[.
 _SCALE = r"(?i:k|m|bn| (?:thousand|million|billion|lakh|crore))?"
 
 AMOUNT = (
-    Shape(
+    PatternRecognizer(
         "amount",
         # A lone $1 is an argument in a shell or in SQL more often than a price.
         rf"(?<![\w.,])(?:(?:(?:US|[ACR])?{_SIGN}(?!(?<=\$)\d(?![\dkKmM]|[.,]\d| [mb]illion))"
         rf"|{any_of(_CODES)}|Rs\.?) ?{_SUM}{_SCALE}"
         rf"|{_SUM}{_SCALE} ?(?:{_SIGN}|{any_of(_CODES)}|(?i:{any_of(_NAMES)})))(?!\w)",
         LIKELY,
-        digits=1,
-        reach=10,
+        min_digits=1,
+        margin=10,
     ),
 )

@@ -1,6 +1,6 @@
 """Long numbers and codes that nothing names. Whatever they are, they single something out."""
 
-from leakgauge.text.shape import LIKELY, POSSIBLE, Shape, any_of, digits_of
+from leakgauge.text.patterns import LIKELY, POSSIBLE, PatternRecognizer, any_of, digits_of
 
 # Below the recognizers that can name the kind.
 _UNNAMED = 0.55
@@ -21,13 +21,13 @@ def _is_code(value: str) -> bool:
 _DIGIT = any_of("zero oh one two three four five six seven eight nine double triple")
 
 CODE = (
-    Shape("identifier", rf"\b{_HEX}{{8}}(?:-{_HEX}{{4}}){{3}}-{_HEX}{{12}}\b", LIKELY, digits=4),
-    Shape("identifier", _TOKEN, _UNNAMED, check=_is_code, digits=5),
-    Shape("identifier", r"(?<![\w.,])\d{5,7}(?![\w%]|[.,]\d)", POSSIBLE, digits=5),
-    Shape(  # a number read out in a call
+    PatternRecognizer("identifier", rf"\b{_HEX}{{8}}(?:-{_HEX}{{4}}){{3}}-{_HEX}{{12}}\b", LIKELY, min_digits=4),
+    PatternRecognizer("identifier", _TOKEN, _UNNAMED, check=_is_code, min_digits=5),
+    PatternRecognizer("identifier", r"(?<![\w.,])\d{5,7}(?![\w%]|[.,]\d)", POSSIBLE, min_digits=5),
+    PatternRecognizer(  # a number read out in a call
         "identifier",
         rf"(?i)\b(?!one,? two,? three,? four){_DIGIT}(?:(?:,? |-){_DIGIT}\b){{5,}}+",
         _UNNAMED,
-        words="zero oh two three four five six seven eight nine",
+        keywords="zero oh two three four five six seven eight nine",
     ),
 )

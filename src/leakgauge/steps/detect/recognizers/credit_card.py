@@ -2,7 +2,7 @@
 
 from stdnum import luhn
 
-from leakgauge.text.shape import END, LIKELY, START, SURE, Shape, digits_of
+from leakgauge.text.patterns import END, LIKELY, START, SURE, PatternRecognizer, digits_of
 
 _GAP = r"(?:[ .-]|\r?\n| - |  )"
 _GROUPED = rf"\d{{4}}{_GAP}\d{{4}}{_GAP}\d{{4}}{_GAP}\d{{4}}"
@@ -16,22 +16,24 @@ def _is_card(value: str) -> bool:
 
 
 CREDIT_CARD = (
-    Shape(
+    PatternRecognizer(
         "credit_card",
         rf"{START}(?:\d{{13,19}}|{_GROUPED}|\d{{4}}{_GAP}\d{{6}}{_GAP}\d{{4,5}}){END}",
         SURE,
         check=_is_card,
-        digits=13,
+        min_digits=13,
     ),
-    Shape("credit_card", rf"{START}{_GROUPED}{_GAP}\d{{3}}{END}", SURE, check=_is_card, digits=19),
+    PatternRecognizer("credit_card", rf"{START}{_GROUPED}{_GAP}\d{{3}}{END}", SURE, check=_is_card, min_digits=19),
     # A mistyped number gives away nearly all of the real one.
-    Shape("credit_card", rf"{START}(?!(?:(?:19|20)\d\d\W+){{3}}){_GROUPED}{END}", LIKELY, _CONTEXT, digits=16),
-    Shape(
+    PatternRecognizer(
+        "credit_card", rf"{START}(?!(?:(?:19|20)\d\d\W+){{3}}){_GROUPED}{END}", LIKELY, _CONTEXT, min_digits=16
+    ),
+    PatternRecognizer(
         "credit_card",
         r"(?<![\w*•])(?:\d{4,6}[ -]?)?(?:[*xX•]{4,12}[ -]?){1,3}\d{4}\b",
         LIKELY,
         _CONTEXT,
-        marks=("****", "xxxx", "••••"),
-        reach=12,
+        substrings=("****", "xxxx", "••••"),
+        margin=12,
     ),
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from leakgauge.text.shape import CONFIRMED, LIKELY, POSSIBLE, Shape, any_of
+from leakgauge.text.patterns import CONFIRMED, LIKELY, POSSIBLE, PatternRecognizer, any_of
 
 _ENGLISH = """january february march april may june july august september october november december
     jan feb mar apr jun jul aug sep sept oct nov dec"""
@@ -33,29 +33,29 @@ def _is_not_a_verb(value: str) -> bool:
 
 
 DATE = (
-    Shape(
+    PatternRecognizer(
         "date",
         rf"(?i){_START}(?:{_YEAR}([-/.]){_M}\1{_D}|{_D}([-/.]){_D}\2{_YEAR}|{_D}\. {_M}\. {_YEAR}){_THEN_TIME}"
         rf"(?:-(?:{_YEAR}[-/.]{_M}[-/.]{_D}|{_D}[-/.]{_D}[-/.]{_YEAR}))?{_END}(?!-\d)",
         CONFIRMED,
-        digits=6,
-        reach=4,
+        min_digits=6,
+        margin=4,
     ),
-    Shape(
+    PatternRecognizer(
         "date",
         rf"{_START}(?:{_D}([-/]){_D}\1\d\d|[0-3]\d\.[01]\d\.\d\d"
         rf"|{_M}/{_YEAR}|{_YEAR}[01]\d[0-3]\dT\d{{4,6}}Z?){_END}(?!-\d)",
         LIKELY,
-        digits=4,
+        min_digits=4,
     ),
-    Shape(
+    PatternRecognizer(
         "date",
         rf"(?:{_YEAR}[年년] ?)?{_M}[月월] ?{_D}[日일]|{_YEAR}[年년] ?{_M}[月월]",
         CONFIRMED,
-        marks=("月", "월"),
-        reach=6,
+        substrings=("月", "월"),
+        margin=6,
     ),
-    Shape(
+    PatternRecognizer(
         "date",
         rf"(?i)(?<![^\W_])(?:(?=\d)(?:{_D}([-/.]?){_MONTH}\1(?:{_YEAR}|\d\d){_THEN_TIME}|{_YEAR}[-/ ]{_MONTH}[-/ ]{_D}"
         rf"|{_DAYS}\.?\s{{1,2}}(?:day of |of |de )?(?:{_MONTH}{_THEN_YEAR}|{_ENGLISH_MONTH}))"
@@ -63,25 +63,25 @@ DATE = (
         rf"|[-/](?:{_D}[-/])?(?:{_YEAR}|\d\d))|{_MONTH}{_THEN_YEAR}))(?![^\W_]|[.,:]\d\d\d\b)",
         CONFIRMED,
         check=_is_not_a_verb,
-        digits=1,
-        words=f"{_ENGLISH} {_OTHERS}",
-        reach=12,
+        min_digits=1,
+        keywords=f"{_ENGLISH} {_OTHERS}",
+        margin=12,
     ),
-    Shape(
+    PatternRecognizer(
         "date",
         rf"(?i)\b(?:(?:twenty|thirty)[ -])?{any_of(_ORDINALS)} (?:day )?of {_ENGLISH_MONTH}{_THEN_YEAR}?",
         LIKELY,
-        marks=("th of ", "st of ", "nd of ", "rd of ", " day of "),
-        reach=20,
+        substrings=("th of ", "st of ", "nd of ", "rd of ", " day of "),
+        margin=20,
     ),
-    Shape("date", rf"{_START}(?:19|20)\d\d{_END}", POSSIBLE, digits=4),
-    Shape(
+    PatternRecognizer("date", rf"{_START}(?:19|20)\d\d{_END}", POSSIBLE, min_digits=4),
+    PatternRecognizer(
         "time",
         rf"(?i)(?<![\w:.])(?:{_CLOCK}(?:{_SECONDS}(?:{_HALF})?|{_HALF})|{_M}(?:\.[0-5]\d)?{_HALF}|(?<=at ){_CLOCK})"
         rf"{_ZONE}(?!\w|:\w)",
         LIKELY,
-        digits=1,
-        reach=4,
+        min_digits=1,
+        margin=4,
     ),
-    Shape("time", rf"(?<![\w:.]){_CLOCK}(?!\w|:\w)", POSSIBLE, digits=3),
+    PatternRecognizer("time", rf"(?<![\w:.]){_CLOCK}(?!\w|:\w)", POSSIBLE, min_digits=3),
 )

@@ -8,8 +8,8 @@ from leakgauge.core.records import Span
 from leakgauge.text.cues.index import Phrase, find_phrases
 from leakgauge.text.cues.phrases import CUES
 from leakgauge.text.cues.values import CODE
-from leakgauge.text.shape import CUED
-from leakgauge.text.view import View
+from leakgauge.text.patterns import CUED
+from leakgauge.text.view import NormalizedView
 
 _LINK = re.compile(
     r"(?P<numbered>(?:\.?[ _-]?(?:(?:number|num|no|nr|id|identifier|code)(?![a-z])\.?|n[°º]|#)){1,2})?"
@@ -30,7 +30,7 @@ _VAGUE = 0.8
 class Fields:
     labels = tuple(cue.label for cue in CUES if root(cue.label) in ("identifier", "credential", "phone_number", "date"))
 
-    def find(self, view: View) -> Iterator[Span]:
+    def find(self, view: NormalizedView) -> Iterator[Span]:
         taken = 0
         for start, end, phrases in find_phrases(view):
             link = _LINK.match(view.lower, end)
@@ -45,10 +45,10 @@ class Fields:
                     break
 
 
-def _value_end(view: View, start: int, phrase: Phrase, link: re.Match[str]) -> int | None:
+def _value_end(view: NormalizedView, start: int, phrase: Phrase, link: re.Match[str]) -> int | None:
     text = view.text
     field = link["field"] is not None and (not link["tag"] or _opens_tag(text, start))
-    match phrase.place:
+    match phrase.position:
         case "numbered" if not link["numbered"]:
             return None
         case "keys" if not field:
@@ -62,8 +62,8 @@ def _value_end(view: View, start: int, phrase: Phrase, link: re.Match[str]) -> i
     if link.end() == link.start() and not text[link.end() : link.end() + 1].isdigit():
         return None
     # "Account no. 1234" is as plain as a field, and so is a value in quotes.
-    plain = field or (phrase.cue.kind is CODE and bool(link["numbered"])) or _is_quoted(text, link)
-    return phrase.cue.kind.end(text, link.end(), link.end() + _LONGEST_VALUE, field=plain)
+    plain = field or (phrase.cue.value_format is CODE and bool(link["numbered"])) or _is_quoted(text, link)
+    return phrase.cue.value_format.find_end(text, link.end(), link.end() + _LONGEST_VALUE, field=plain)
 
 
 def _opens_tag(text: str, start: int) -> bool:

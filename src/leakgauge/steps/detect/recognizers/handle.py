@@ -1,6 +1,6 @@
 """Names of accounts: mentions, logins, and the owner of a home folder."""
 
-from leakgauge.text.shape import LIKELY, Shape, any_of
+from leakgauge.text.patterns import LIKELY, PatternRecognizer, any_of
 
 _NOT_PEOPLE = """here everyone channel all param params return returns throws override property staticmethod classmethod
     dataclass media import test deprecated author see since type types home work"""
@@ -9,27 +9,27 @@ _NO_LOGIN = """another any before follows guest her herself him himself his long
     someone soon that the their them they this usual well you your yourself"""
 
 HANDLE = (
-    Shape(
+    PatternRecognizer(
         "username",
         rf"(?<![\w@./+-])@(?!(?i:{any_of(_NOT_PEOPLE)})\b)(?=\d{{0,9}}[A-Za-z_])\w{{2,32}}+(?:[.-]\w{{1,32}}+){{0,3}}+"
         r"(?![(/])",
         LIKELY,
-        marks=("@",),
+        substrings=("@",),
     ),
-    Shape(
+    PatternRecognizer(
         "username",
         rf"(?i)\b(?:log(?:ged|ging)?|sign(?:ed|ing)?)[ -]?[io]n as (?!{any_of(f'{_SHARED_FOLDERS} {_NO_LOGIN}')}\b)"
         r"(?P<value>[a-z]\w{2,31}+(?:[.-]\w{1,31}+){0,2}+)(?!@)",
         LIKELY,
-        marks=("in as ", "on as "),
-        reach=72,
+        substrings=("in as ", "on as "),
+        margin=72,
     ),
-    Shape("username", r"(?<![\w/])/?u/[\w-]{3,20}\b", LIKELY, marks=("u/",)),
-    Shape(
+    PatternRecognizer("username", r"(?<![\w/])/?u/[\w-]{3,20}\b", LIKELY, substrings=("u/",)),
+    PatternRecognizer(
         "username",
         rf"(?:(?<![\w.])/home/|(?<![\w.])/Users/|:\\Users\\)(?!(?i:{any_of(_SHARED_FOLDERS)})\b)"
         r"(?P<value>\w[\w.-]{0,31}\w)",
         LIKELY,
-        marks=("/home/", "users/", "users\\"),
+        substrings=("/home/", "users/", "users\\"),
     ),
 )

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from leakgauge.core.records import Span
-from leakgauge.text.shape import LIKELY, SURE
-from leakgauge.text.view import View
+from leakgauge.text.patterns import LIKELY, SURE
+from leakgauge.text.view import NormalizedView
 
 _OPENING = re.compile(r"\b[a-z]{2}\d\d(?=(?:[\s.-]{0,2}[a-z0-9]){11})", re.ASCII)
 _GROUP = re.compile(r"[\s.-]{0,2}([a-z0-9]{1,30})\b", re.ASCII)
@@ -16,7 +16,7 @@ _SHORTEST, _LONGEST = 15, 34
 class Iban:
     labels = ("iban",)
 
-    def find(self, view: View) -> Iterator[Span]:
+    def find(self, view: NormalizedView) -> Iterator[Span]:
         if view.most_digits < 8:
             return
         for stretch in view.around_numbers(8, 12):

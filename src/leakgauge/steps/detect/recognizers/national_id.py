@@ -1,21 +1,25 @@
 """Numbers that a state gives to a person. A form that many numbers share counts only near its name."""
 
-from leakgauge.text.shape import END, LIKELY, ONLY_IN_CONTEXT, START, SURE, Shape, passes
+from leakgauge.text.patterns import END, LIKELY, ONLY_IN_CONTEXT, START, SURE, PatternRecognizer, stdnum_check
 
 
-def _distinct(label: str, pattern: str, digits: int, module: str | None = None) -> Shape:
-    check, score = (passes(module), SURE) if module else (None, LIKELY)
-    return Shape(label, f"(?i){START}(?:{pattern}){END}", score, check=check, digits=digits, reach=4)
+def _distinct(label: str, pattern: str, digits: int, module: str | None = None) -> PatternRecognizer:
+    check, score = (stdnum_check(module), SURE) if module else (None, LIKELY)
+    return PatternRecognizer(label, f"(?i){START}(?:{pattern}){END}", score, check=check, min_digits=digits, margin=4)
 
 
-def _named(label: str, pattern: str, digits: int, module: str, context: str) -> Shape:
-    return Shape(label, f"{START}(?:{pattern}){END}", ONLY_IN_CONTEXT, context, passes(module), digits)
+def _named(label: str, pattern: str, digits: int, module: str, context: str) -> PatternRecognizer:
+    return PatternRecognizer(
+        label, f"{START}(?:{pattern}){END}", ONLY_IN_CONTEXT, context, stdnum_check(module), digits
+    )
 
 
 NATIONAL_ID = (
-    Shape("ssn", rf"{START}\d{{3}}(?:-| - |[ .])\d\d(?:-| - |[\s.])\d{{4}}{END}", LIKELY, "ssn social ss", digits=9),
+    PatternRecognizer(
+        "ssn", rf"{START}\d{{3}}(?:-| - |[ .])\d\d(?:-| - |[\s.])\d{{4}}{END}", LIKELY, "ssn social ss", min_digits=9
+    ),
     _named("ssn", r"\d{9}", 9, "us.ssn", "ssn social"),
-    Shape("tax_id", rf"{START}\d\d-\d{{7}}{END}", LIKELY, "ein tin tax employer", digits=9),
+    PatternRecognizer("tax_id", rf"{START}\d\d-\d{{7}}{END}", LIKELY, "ein tin tax employer", min_digits=9),
     _distinct("national_id", r"(?:[a-z]{2}\d{6}|(?-i:[A-Z]{2}) \d\d \d\d \d\d )[a-d]", 6),  # United Kingdom
     _distinct("national_id", r"[stfgm]\d{7}[a-z]", 7),  # Singapore
     _distinct("national_id", r"[a-z]{1,2}\d{6}\([\da]\)", 6),  # Hong Kong

@@ -2,7 +2,7 @@
 
 import ipaddress
 
-from leakgauge.text.shape import LIKELY, SURE, Shape
+from leakgauge.text.patterns import LIKELY, SURE, PatternRecognizer
 
 
 def _names_a_host(value: str) -> bool:
@@ -27,19 +27,21 @@ _HEX = "[0-9A-Fa-f]"
 _IPV4 = r"\d{1,3}(?:\.\d{1,3}){3}"
 
 NETWORK = (
-    Shape("ip_address", rf"(?<![^\W_])(?<!\d\.){_IPV4}(?![^\W_]|\.\d)", LIKELY, "ip host client addr", _is_ipv4, 4),
-    Shape(
+    PatternRecognizer(
+        "ip_address", rf"(?<![^\W_])(?<!\d\.){_IPV4}(?![^\W_]|\.\d)", LIKELY, "ip host client addr", _is_ipv4, 4
+    ),
+    PatternRecognizer(
         "ip_address",
         rf"(?<!\w)(?:{_HEX}{{1,4}}|:(?=:))(?::{_HEX}{{0,4}}){{1,6}}:(?:{_IPV4}|{_HEX}{{1,4}}|(?<=::))(?!\w)",
         SURE,
         check=_is_ipv6,
-        marks=(":",),
+        substrings=(":",),
     ),
-    Shape(
+    PatternRecognizer(
         "mac_address",
         rf"(?<!\w)(?<!\b{_HEX}{{2}}[:-])(?:{_HEX}{{2}}([:-])(?:{_HEX}{{2}}\1){{4}}{_HEX}{{2}}(?:\1{_HEX}{{2}}){{0,2}}"
         rf"|{_HEX}{{4}}\.{_HEX}{{4}}\.{_HEX}{{4}})(?!\w|[:.-]{_HEX}{{2}})",
         SURE,
-        digits=2,
+        min_digits=2,
     ),
 )

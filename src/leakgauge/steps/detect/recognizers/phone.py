@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from leakgauge.core.records import Span
-from leakgauge.text.shape import CONFIRMED, LIKELY, digits_of, is_near
-from leakgauge.text.view import View
+from leakgauge.text.patterns import CONFIRMED, LIKELY, digits_of, has_word_nearby
+from leakgauge.text.view import NormalizedView
 
 _NUMBER = re.compile(
     r"(?<![\w+])(?<!\d[-./:])(?P<number>(?:\(?\+ ?)?(?:\(\d{1,5}\)|\d{1,15}+\)?)"
@@ -35,7 +35,7 @@ _FEWEST_DIGITS, _MOST_DIGITS = 7, 17
 class Phone:
     labels = ("phone_number",)
 
-    def find(self, view: View) -> Iterator[Span]:
+    def find(self, view: NormalizedView) -> Iterator[Span]:
         if view.most_digits < _FEWEST_DIGITS:
             return
         for stretch in view.around_numbers(_FEWEST_DIGITS, 0):
@@ -47,7 +47,7 @@ class Phone:
                     yield Span(match.start(), match.end() - unopened, "phone_number", score)
 
 
-def _score(match: re.Match[str], view: View) -> float | None:
+def _score(match: re.Match[str], view: NormalizedView) -> float | None:
     number = match["number"]
     digits = digits_of(number)
     if len(digits) < _FEWEST_DIGITS or _OTHER_NUMBER.match(number.lstrip("+")):
@@ -61,7 +61,7 @@ def _score(match: re.Match[str], view: View) -> float | None:
     if bracketed or (national and number != digits):
         return LIKELY
     # Bare digits that happen to be a phone number somewhere may as well be an account.
-    return _BY_CONTEXT if national or is_near(_CONTEXT, view, *match.span()) else None
+    return _BY_CONTEXT if national or has_word_nearby(_CONTEXT, view, *match.span()) else None
 
 
 def _is_valid(number: str, region: str | None) -> bool:

@@ -7,8 +7,8 @@ from itertools import groupby
 from leakgauge.core.records import Span
 from leakgauge.text.cues.index import find_phrases
 from leakgauge.text.cues.phrases import Cue
-from leakgauge.text.shape import LIKELY
-from leakgauge.text.view import Stretch, View
+from leakgauge.text.patterns import LIKELY
+from leakgauge.text.view import NormalizedView, Stretch
 
 _LINE = re.compile(r"[^\n]+")
 _CELLS = {mark: re.compile(rf'(?:^|[{mark}]) *+("[^"\n]*+"|[^{mark}\n]*+)') for mark in "|\t;,"}
@@ -19,7 +19,7 @@ _PADDING = ' \r"*'
 class Tables:
     labels = ()
 
-    def find(self, view: View) -> Iterator[Span]:
+    def find(self, view: NormalizedView) -> Iterator[Span]:
         if "\n" not in view.text:
             return
         lines = list(_LINE.finditer(view.text))
@@ -61,15 +61,15 @@ def _cells(line: re.Match[str], pattern: re.Pattern[str]) -> list[Stretch]:
 def _cue(cell: str) -> Cue | None:
     if not (heading := _HEADING.fullmatch(cell)):
         return None
-    for start, end, phrases in find_phrases(View(cell)):
+    for start, end, phrases in find_phrases(NormalizedView(cell)):
         if end in (heading.end(1), len(cell.rstrip(":"))):
             for phrase in phrases:
                 whole = start == 0 and not heading[2]
-                if {"numbered": heading[2], "whole_keys": whole}.get(phrase.place, True):
+                if {"numbered": heading[2], "whole_keys": whole}.get(phrase.position, True):
                     return phrase.cue
     return None
 
 
 def _value(text: str, cell: Stretch, cue: Cue) -> Iterator[Span]:
-    if cue.kind.end(text, *cell, field=True) == cell[1]:
+    if cue.value_format.find_end(text, *cell, field=True) == cell[1]:
         yield Span(*cell, cue.label, LIKELY)

@@ -2,7 +2,7 @@
 
 from leakgauge.steps.judge.embedded import words
 from leakgauge.steps.judge.embedded.suspicions import Suspicion
-from leakgauge.text.shape import LETTER, LIKELY, LOWER, UPPER, Shape, any_of
+from leakgauge.text.patterns import LETTER, LIKELY, LOWER, UPPER, PatternRecognizer, any_of
 
 _NUMERAL = rf"{any_of(words.NUMBERS)}(?:[ -]{any_of(words.NUMBERS)}){{0,3}}"
 _COUNT = rf"(?:\d[\d,.]{{0,18}}+|(?i:{_NUMERAL}))"
@@ -23,7 +23,7 @@ def _is_particular(phrase: str) -> bool:
 
 INDIRECT = (
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "date",
             rf"(?<![\w-])(?=[^.\n]{{1,30}}? years?){_PERIOD}(?:(?:,| and|, and) {_PERIOD}){{0,2}}\b(?![ -]old| of age)",
             LIKELY,
@@ -31,92 +31,98 @@ INDIRECT = (
         "A span of years can date an event in someone's life.",
     ),
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "organization",
             rf"(?<![\w{LETTER}]){_NOT_GENERIC}{_PROPER}"
             rf"(?: {_PROPER}){{0,3}} {any_of(words.INSTITUTIONS)}\b(?: of {_PROPER})?",
             LIKELY,
-            words=words.INSTITUTIONS.lower(),
+            keywords=words.INSTITUTIONS.lower(),
         ),
         "It names an institution, which places a person.",
     ),
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "occupation",
             rf"(?i)\b(?:works? as|worked as|working as|employed as|job as|career as|retired) (?:an? )?"
             rf"(?P<value>(?:(?!{any_of(words.FUNCTION_WORDS)}\b)[a-z-]{{3,24}} ){{0,2}}[a-z]{{2,20}}"
             rf"(?:er|or|ist|ian|ant|ent|man|ic|se|ef))\b",
             LIKELY,
-            marks=(" as ", "retired "),
-            reach=72,
+            substrings=(" as ", "retired "),
+            margin=72,
         ),
         "It is someone's job.",
     ),
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "occupation",
             rf"(?i)\b(?:is|was|am|i'm|as) an? (?:[a-z]+ )?(?P<value>{any_of(words.OCCUPATIONS)})\b",
             LIKELY,
-            words=words.OCCUPATIONS,
+            keywords=words.OCCUPATIONS,
         ),
         "It is someone's job.",
     ),
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "demographic",
             rf"\b(?:suffer(?:s|ed|ing) from|underwent|recovering from|resulted in(?= severe| serious)) (?:an? )?"
             rf"(?P<value>{_PLAIN}(?: {_PLAIN}){{0,2}})",
             LIKELY,
-            marks=("suffer", "underwent", "recovering", "resulted in s"),
-            reach=90,
+            substrings=("suffer", "underwent", "recovering", "resulted in s"),
+            margin=90,
         ),
         "It tells of someone's health.",
     ),
     Suspicion(
-        Shape("other", rf"(?i)\b{any_of(words.DRUGS)}\b", LIKELY, words=words.DRUGS),
+        PatternRecognizer("other", rf"(?i)\b{any_of(words.DRUGS)}\b", LIKELY, keywords=words.DRUGS),
         "It can tie someone to an offence or an addiction.",
     ),
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "other",
             r"\b(?:entitled|titled|called|named|nicknamed|known as|alias) [“\"](?P<value>[^“”\"\n]{3,80})[”\"]",
             LIKELY,
-            words="entitled titled called named nicknamed known alias",
+            keywords="entitled titled called named nicknamed known alias",
         ),
         "A title or a nickname can be looked up.",
     ),
     Suspicion(
-        Shape("amount", rf"(?<![\w.,/-]){_MANY} (?!{any_of(words.UNITS)}\b)[a-z]{{3,20}}s\b(?<![suia]s)", LIKELY),
+        PatternRecognizer(
+            "amount", rf"(?<![\w.,/-]){_MANY} (?!{any_of(words.UNITS)}\b)[a-z]{{3,20}}s\b(?<![suia]s)", LIKELY
+        ),
         "An exact count can single out a case.",
     ),
     Suspicion(
-        Shape("date", rf"(?i)\blast {any_of(f'{words.WEEKDAYS} {words.MONTHS} week')}\b", LIKELY, words="last"),
+        PatternRecognizer(
+            "date", rf"(?i)\blast {any_of(f'{words.WEEKDAYS} {words.MONTHS} week')}\b", LIKELY, keywords="last"
+        ),
         "With the record's own date, it gives the day away.",
     ),
     Suspicion(
-        Shape("other", rf"(?i)\b(?:{words.PENALTIES})\b", LIKELY),
+        PatternRecognizer("other", rf"(?i)\b(?:{words.PENALTIES})\b", LIKELY),
         "It tells how someone was punished.",
     ),
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "other",
             r"\b(?:said|wrote|claimed|stated|posted)(?: that|:|,)? [“\"](?P<value>[^“”\"\n]{20,200})[”\"]",
             LIKELY,
-            marks=("“", '"'),
-            reach=210,
+            substrings=("“", '"'),
+            margin=210,
         ),
         "A quotation can be looked up.",
     ),
     Suspicion(
-        Shape("other", r"\((?:the )?[“\"](?:the )?(?P<value>[A-Z]{2,6})[”\"]\)", LIKELY, marks=("(",), reach=16),
+        PatternRecognizer(
+            "other", r"\((?:the )?[“\"](?:the )?(?P<value>[A-Z]{2,6})[”\"]\)", LIKELY, substrings=("(",), margin=16
+        ),
         "It is a short form of a name.",
     ),
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "demographic",
             rf"\b(?:as|is|was|am) an? (?P<value>(?i:{any_of(words.DESCRIPTIONS)}) (?:wo)?man)\b",
             LIKELY,
-            words="man woman",
+            keywords="man woman",
         ),
         "It tells of someone's origin, faith or sexuality.",
     ),
@@ -124,7 +130,7 @@ INDIRECT = (
 
 # Counts only where no model says what it names.
 PROPER_PHRASE = Suspicion(
-    Shape(
+    PatternRecognizer(
         "other",
         rf"(?<=[a-z] )(?:{_TITLE}(?:'s | |-)){{1,5}}(?:{_TITLE}|[IVX]{{1,5}}\b)(?![:\w-]| [A-Z])",
         LIKELY,

@@ -12,9 +12,9 @@ from leakgauge.core.records import Span
 from leakgauge.steps.judge.embedded.indirect import INDIRECT, PROPER_PHRASE
 from leakgauge.steps.judge.embedded.reader import Reader, is_generic
 from leakgauge.steps.judge.embedded.suspicions import LOGIN, SPECIFIC, VAGUE, Suspicion
-from leakgauge.text.harmless import drop_harmless
-from leakgauge.text.names import split_names
-from leakgauge.text.view import View
+from leakgauge.text.spans.harmless import drop_harmless
+from leakgauge.text.spans.names import split_names
+from leakgauge.text.view import NormalizedView
 
 # The detector masks when in doubt; a judge should not accuse when in doubt.
 _LEAST_DETECTOR_SCORE = 0.5
@@ -46,7 +46,7 @@ class EmbeddedJudge:
         self._splits_names = scope is not None and not set(TREE["person"]).isdisjoint(scope.labels or ())
 
     def find(self, texts: Sequence[str]) -> list[list[Candidate]]:
-        views = [View(text) for text in texts]
+        views = [NormalizedView(text) for text in texts]
         read = self._reader.find(views)
         detected = self._second_opinion.detect(texts) if self._second_opinion else [[] for _ in texts]
         return [self._candidates(*one) for one in zip(texts, views, read, detected, strict=True)]
@@ -55,7 +55,9 @@ class EmbeddedJudge:
     def _reader(self) -> Reader:
         return Reader(self._model)
 
-    def _candidates(self, text: str, view: View, read: list[Span], detected: Iterable[Span]) -> list[Candidate]:
+    def _candidates(
+        self, text: str, view: NormalizedView, read: list[Span], detected: Iterable[Span]
+    ) -> list[Candidate]:
         names = drop_harmless(view, split_names(view.text, read) if self._splits_names else read)
         listed: list[_Reasoned] = []
         for more in (
@@ -88,7 +90,7 @@ class EmbeddedJudge:
                 label = span.label
             yield Span(span.start, span.end, label), reasoning
 
-    def _logins(self, view: View) -> list[_Reasoned]:
+    def _logins(self, view: NormalizedView) -> list[_Reasoned]:
         suspects = _suspected(view, [LOGIN])
         return [(span, why) for span, why in suspects if not self._reader.is_word(view.text[span.start : span.end])]
 
@@ -97,7 +99,7 @@ def _places_nobody(organization: str) -> bool:
     return is_generic(organization) or _STATE_BODY.search(organization) is not None
 
 
-def _suspected(view: View, suspicions: Iterable[Suspicion]) -> list[_Reasoned]:
+def _suspected(view: NormalizedView, suspicions: Iterable[Suspicion]) -> list[_Reasoned]:
     reasons = {span: one.reasoning for one in suspicions for span in one.shape.find(view)}
     return [(span, reasons[span]) for span in drop_harmless(view, list(reasons))]
 

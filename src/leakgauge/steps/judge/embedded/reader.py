@@ -7,9 +7,9 @@ from leakgauge.core.labels import OTHER, root
 from leakgauge.core.records import Span
 from leakgauge.steps.judge.embedded import words
 from leakgauge.steps.judge.embedded.casing import Recaser
-from leakgauge.text.edges import mend
-from leakgauge.text.trimming import trim
-from leakgauge.text.view import View
+from leakgauge.text.spans.boundaries import fix_boundaries
+from leakgauge.text.spans.trimming import trim_generic_words
+from leakgauge.text.view import NormalizedView
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _GENERIC = frozenset(f"{words.GENERIC} {words.INSTITUTIONS} {words.FUNCTION_WORDS}".lower().split())
@@ -32,10 +32,14 @@ class Reader:
     def is_word(self, spelling: str) -> bool:
         return self._recase.knows(spelling)
 
-    def find(self, views: Sequence[View]) -> list[list[Span]]:
+    def find(self, views: Sequence[NormalizedView]) -> list[list[Span]]:
         found = self._model.find([self._recase(view.text) for view in views])
         return [
-            [kept for span in trim(view, list(mend(view.text, spans))) if (kept := _worth_listing(view.text, span))]
+            [
+                kept
+                for span in trim_generic_words(view, list(fix_boundaries(view.text, spans)))
+                if (kept := _worth_listing(view.text, span))
+            ]
             for view, spans in zip(views, found, strict=True)
         ]
 

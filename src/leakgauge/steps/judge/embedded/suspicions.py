@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 from leakgauge.steps.judge.embedded import words
-from leakgauge.text.shape import LETTER, LIKELY, ONLY_IN_CONTEXT, Shape, any_of, digits_of
+from leakgauge.text.patterns import LETTER, LIKELY, ONLY_IN_CONTEXT, PatternRecognizer, any_of, digits_of
 
 
 @dataclass(frozen=True)
 class Suspicion:
-    shape: Shape
+    shape: PatternRecognizer
     reasoning: str
 
 
@@ -29,54 +29,59 @@ def _has_many_digits(value: str) -> bool:
 
 SPECIFIC = (
     Suspicion(
-        Shape("email", rf"(?<![\w{LETTER}.+-])[\w{LETTER}.+-]++@[A-Za-z][\w-]*+(?:\.[\w-]++)*+", LIKELY, marks=("@",)),
+        PatternRecognizer(
+            "email", rf"(?<![\w{LETTER}.+-])[\w{LETTER}.+-]++@[A-Za-z][\w-]*+(?:\.[\w-]++)*+", LIKELY, substrings=("@",)
+        ),
         "It has the form of an e-mail address.",
     ),
     Suspicion(
-        Shape("url", r"""(?i)\b(?:https?://|www\.)[^\s<>"]*\w""", LIKELY, marks=("://", "www.")),
+        PatternRecognizer("url", r"""(?i)\b(?:https?://|www\.)[^\s<>"]*\w""", LIKELY, substrings=("://", "www.")),
         "It is a web address.",
     ),
-    Suspicion(Shape("username", r"(?<![\w@.])@[A-Za-z]\w{2,}+", LIKELY, marks=("@",)), "It is written as a handle."),
     Suspicion(
-        Shape(
+        PatternRecognizer("username", r"(?<![\w@.])@[A-Za-z]\w{2,}+", LIKELY, substrings=("@",)),
+        "It is written as a handle.",
+    ),
+    Suspicion(
+        PatternRecognizer(
             "date",
             r"(?<![\w./-])(?:\d\d?([-/.])\d\d?\1(?:19|20)\d\d|\d\d?/\d\d?/\d\d|(?:19|20)\d\d([-/.])\d\d?\2\d\d?)"
             r"(?![\d/]|[-.]\d)",
             LIKELY,
-            digits=4,
+            min_digits=4,
         ),
         "It is a date in figures.",
     ),
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "date",
             rf"(?i)\b(?:\d\d?(?:st|nd|rd|th)?[ -](?:of )?{any_of(words.MONTHS)}(?:,?[ -]\d{{4}})?"
             rf"|{any_of(words.MONTHS)}\.? (?:\d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?|\d{{4}}))\b",
             LIKELY,
             check=lambda value: not re.fullmatch(r"\d+ may|may \d+", value),
-            digits=1,
-            reach=12,
+            min_digits=1,
+            margin=12,
         ),
         "It is a date.",
     ),
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "phone_number",
             r"(?<![\w+])(?:\+\d|\(\d|\d{3}[ .-]\d{3}[ .-]\d{4}|0\d)[\d ().-]{0,18}(?<=\d)\b",
             LIKELY,
             check=lambda value: len(digits_of(value)) >= 9,
-            digits=9,
+            min_digits=9,
         ),
         "It has the form of a phone number.",
     ),
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "amount",
             rf"(?<![\w.,])(?:(?:[$€£](?!\d\b[^,.])|\b[A-Z]{{3}} (?=\d+[,.]\d))\d[\d,.]{{0,20}}(?<=\d)"
             rf"|\d[\d,.]{{0,20}}+ (?:[A-Z][a-z]+ ){{0,2}}(?i:{any_of(words.CURRENCIES)})\b(?: \([A-Z]{{3}}\))?)",
             LIKELY,
-            digits=1,
-            reach=36,
+            min_digits=1,
+            margin=36,
         ),
         "It is a sum of money.",
     ),
@@ -84,7 +89,7 @@ SPECIFIC = (
 
 # Counts only if the value is no everyday word.
 LOGIN = Suspicion(
-    Shape(
+    PatternRecognizer(
         "username",
         r"(?<![\w-])(?:for|as|[Cc]ustomer|[Uu]ser|username|login) (?P<value>[a-z][a-z\d_]{3,24})(?![\w@'-]|\.\w)",
         ONLY_IN_CONTEXT,
@@ -96,22 +101,28 @@ LOGIN = Suspicion(
 # These count only where nothing above, and no model, says what the value is.
 VAGUE = (
     Suspicion(
-        Shape(
-            "identifier", r"(?<![\w#/-])(?<!\d[.,])\w++(?:[-/.:]\w++){0,8}+(?![%,]\d)", LIKELY, check=_is_code, digits=2
+        PatternRecognizer(
+            "identifier",
+            r"(?<![\w#/-])(?<!\d[.,])\w++(?:[-/.:]\w++){0,8}+(?![%,]\d)",
+            LIKELY,
+            check=_is_code,
+            min_digits=2,
         ),
         "A long number or code can single someone out.",
     ),
     Suspicion(
-        Shape("identifier", r"(?<![\w.,-])\d{2,6}(?: \d{2,6}){1,7}\b", LIKELY, check=_has_many_digits, digits=7),
+        PatternRecognizer(
+            "identifier", r"(?<![\w.,-])\d{2,6}(?: \d{2,6}){1,7}\b", LIKELY, check=_has_many_digits, min_digits=7
+        ),
         "A long number can single someone out.",
     ),
     Suspicion(
-        Shape(
+        PatternRecognizer(
             "credential",
             r"(?<!\S)(?=\S{0,40}?[a-z])(?=\S{0,40}?[A-Z])(?=\S{0,40}?\d)"
             r"(?=\S{0,40}?[!$%^*#+])[^\s\"=:/]{8,40}(?<![.,])(?=[.,]?(?!\S))",
             LIKELY,
-            digits=1,
+            min_digits=1,
         ),
         "It mixes letters, digits and symbols as a password does.",
     ),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from leakgauge.core.labels import root
 from leakgauge.core.records import Span
 from leakgauge.text.name_vocabulary import PARTICLES, SUFFIXES, TITLES
-from leakgauge.text.shape import any_of
+from leakgauge.text.patterns import any_of
 
 _WORD = re.compile(r"[^\s,]+")
 _BETWEEN_PARTS = re.compile(rf"\.? ?(?:(?:[A-Z]\.?|{any_of(PARTICLES)}) ){{0,2}}|-")
@@ -37,7 +37,7 @@ def join_names(text: str, spans: Iterable[Span]) -> list[Span]:
 
 def split_names(text: str, spans: Sequence[Span]) -> list[Span]:
     """Each `person` becomes a `first_name` and a `last_name`. A lone word that could be either stays a `person`."""
-    parts = [part for span in spans for part in (_parts(text, span) if span.label == "person" else (span,))]
+    parts = [part for span in spans for part in (_split_name(text, span) if span.label == "person" else (span,))]
     roles: dict[str, set[str]] = {}
     for part in parts:
         if part.label in ("first_name", "last_name"):
@@ -53,26 +53,28 @@ def without_title(text: str, span: Span) -> Span:
     return Span(title.end(), span.end, span.label, span.score) if title else span
 
 
-def _parts(text: str, name: Span) -> Iterator[Span]:
+def _split_name(text: str, name: Span) -> Iterator[Span]:
     words = list(_WORD.finditer(text, name.start, name.end))
     titled = _TITLE_BEFORE.search(text, max(name.start - 6, 0), name.start) is not None
-    while len(words) > 1 and _bare(words[0]) in TITLES:
+    while len(words) > 1 and _lower_without_dots(words[0]) in TITLES:
         titled, words = True, words[1:]
-    while len(words) > 2 and _bare(words[-1]) in SUFFIXES:
+    while len(words) > 2 and _lower_without_dots(words[-1]) in SUFFIXES:
         words.pop()
     if len(words) < 2:
         yield Span(words[0].start(), name.end, "last_name", name.score) if titled and words else name
         return
     comma = next((index for index, word in enumerate(words[:-1], 1) if text[word.end()] == ","), None)
-    particle = next((index for index, word in enumerate(words[1:], 1) if _bare(word) in PARTICLES), None)
+    particle = next((index for index, word in enumerate(words[1:], 1) if _lower_without_dots(word) in PARTICLES), None)
     cut = comma or particle or len(words) - 1
-    surname_first = comma or (words[0][0].isupper() and len(_bare(words[0])) > 3 and words[-1][0].istitle())
+    surname_first = comma or (
+        words[0][0].isupper() and len(_lower_without_dots(words[0])) > 3 and words[-1][0].istitle()
+    )
     labels = ("last_name", "first_name") if surname_first else ("first_name", "last_name")
     yield Span(words[0].start(), words[cut - 1].end(), labels[0], name.score)
     yield Span(words[cut].start(), words[-1].end(), labels[1], name.score)
 
 
-def _bare(word: re.Match[str]) -> str:
+def _lower_without_dots(word: re.Match[str]) -> str:
     return word[0].lower().replace(".", "")
 
 

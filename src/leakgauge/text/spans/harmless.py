@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from leakgauge.core.labels import root
 from leakgauge.core.overlaps import Cover
 from leakgauge.core.records import Span
-from leakgauge.text.shape import SURE, Shape, any_of
-from leakgauge.text.view import View
+from leakgauge.text.patterns import SURE, PatternRecognizer, any_of
+from leakgauge.text.view import NormalizedView
 
 _VERSION = """version versions ver release build firmware kernel driver upgrade upgraded downgrade updated sdk section
     clause"""
@@ -19,67 +19,81 @@ _STANDARDS = "iso iec ieee rfc cve cwe pep icd isbn sha commit"
 _SOURCE_FILES = "py md sh js ts tsx rs go rb java cpp yaml yml toml json ini cfg conf lock exe dll css"
 
 _HARMLESS = (
-    Shape(
+    PatternRecognizer(
         "version",
         rf"(?i)(?:\b{any_of(_VERSION)}\W{{1,4}}(?:(?:is|to|from) )?|\bv|[a-z]/|[=~^]=)\d{{1,5}}"
         rf"(?:\.\d{{1,6}}){{1,4}}(?:-\w{{1,12}}){{0,2}}",
         SURE,
-        digits=2,
-        reach=16,
+        min_digits=2,
+        margin=16,
     ),
-    Shape(
+    PatternRecognizer(
         "timestamp",
         rf"(?i)(?<![a-z]){any_of(_CLOCK)}(?:_?ms)?\"?(?:[=:] ?|(?<!at) )1\d{{9}}(?:\d{{3}}){{0,3}}\b",
         SURE,
-        digits=10,
-        reach=12,
+        min_digits=10,
+        margin=12,
     ),
-    Shape(
+    PatternRecognizer(
         "count",
         rf"(?i)(?<![a-z])(?:{any_of(_COUNTS)}\"?[=:] ?|(?:port|pid) (?=\d{{1,5}}\b))\d{{1,12}}\b(?![-/])",
         SURE,
-        digits=1,
-        words=_COUNTS,
-        reach=10,
+        min_digits=1,
+        keywords=_COUNTS,
+        margin=10,
     ),
-    Shape(
+    PatternRecognizer(
         "decimal",
         r"(?<![\w.])0\.\d++(?!\.\d)|(?<![\w.])\d++\.\d++[eE][-+]?\d+|(?<![\w.])\d\.\d{9,}+(?![.,] ?-?\d)",
         SURE,
-        digits=2,
+        min_digits=2,
     ),
-    Shape(
-        "measure", rf"(?i)(?<![\w.:/-])\d[\d.,/]{{0,14}}+[ -]?{any_of(_UNITS)}\b", SURE, digits=1, words=_UNITS, reach=4
+    PatternRecognizer(
+        "measure",
+        rf"(?i)(?<![\w.:/-])\d[\d.,/]{{0,14}}+[ -]?{any_of(_UNITS)}\b",
+        SURE,
+        min_digits=1,
+        keywords=_UNITS,
+        margin=4,
     ),
-    Shape("resolution", r"\b\d{3,4}[x×]\d{3,4}\b", SURE, digits=6),
-    Shape(
-        "duration", r"(?i)\b(?:elapsed|duration|uptime|took|eta)\W{1,3}\d\d?(?::\d\d){1,2}\b", SURE, digits=3, reach=10
+    PatternRecognizer("resolution", r"\b\d{3,4}[x×]\d{3,4}\b", SURE, min_digits=6),
+    PatternRecognizer(
+        "duration",
+        r"(?i)\b(?:elapsed|duration|uptime|took|eta)\W{1,3}\d\d?(?::\d\d){1,2}\b",
+        SURE,
+        min_digits=3,
+        margin=10,
     ),
-    Shape("frequency", rf"(?i)\b{any_of(_FREQUENCIES)}\b", SURE, words=_FREQUENCIES),
-    Shape(
+    PatternRecognizer("frequency", rf"(?i)\b{any_of(_FREQUENCIES)}\b", SURE, keywords=_FREQUENCIES),
+    PatternRecognizer(
         "standard",
         rf"(?i)\b{any_of(_STANDARDS)}(?:256)?[ :-]{{1,2}}(?=[a-f]{{0,6}}\d)[\da-f.-]{{2,64}}\b",
         SURE,
-        words=_STANDARDS,
+        keywords=_STANDARDS,
     ),
-    Shape("this machine", r"\b(?:127\.0\.0\.1|0\.0\.0\.0|255\.255\.\d{1,3}\.\d{1,3})\b(?::\d+)?", SURE, digits=4),
-    Shape(
-        "source file", rf"(?<![\w.@-])[\w-]{{1,40}}+\.{any_of(_SOURCE_FILES)}\b(?![./@]\w)", SURE, words=_SOURCE_FILES
+    PatternRecognizer(
+        "this machine", r"\b(?:127\.0\.0\.1|0\.0\.0\.0|255\.255\.\d{1,3}\.\d{1,3})\b(?::\d+)?", SURE, min_digits=4
     ),
-    Shape(
+    PatternRecognizer(
+        "source file",
+        rf"(?<![\w.@-])[\w-]{{1,40}}+\.{any_of(_SOURCE_FILES)}\b(?![./@]\w)",
+        SURE,
+        keywords=_SOURCE_FILES,
+    ),
+    PatternRecognizer(
         "call",
         r"\b(?:(?:logging|logger|log|console|self|os|sys)"
         r"(?:\.[a-z_]\w{0,30}+){1,3}\b(?<!\.com)(?<!\.org)(?<!\.net)(?!@)"
         r"|[a-z_]\w{0,30}+(?:\.\w{1,30}+){1,3}(?=\())",
         SURE,
-        marks=("logging.", "logger.", "log.", "console.", "self.", "os.", "sys.", "()"),
+        substrings=("logging.", "logger.", "log.", "console.", "self.", "os.", "sys.", "()"),
     ),
 )
 
 
-def drop_harmless(view: View, spans: Sequence[Span]) -> list[Span]:
+def drop_harmless(view: NormalizedView, spans: Sequence[Span]) -> list[Span]:
     """Without the spans that lie wholly in a harmless stretch. A name is never harmless."""
     if not spans:
         return []
-    harmless = Cover(span for shape in _HARMLESS for span in shape.find(view))
+    harmless = Cover(span for recognizer in _HARMLESS for span in recognizer.find(view))
     return [span for span in spans if root(span.label) == "person" or not harmless.holds(span)]

@@ -1,4 +1,4 @@
-"""Takes from a model's spans the words that identify nobody."""
+"""Removes generic words from a model's spans."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from leakgauge.core.labels import root
 from leakgauge.core.records import Span
 from leakgauge.text.cues.index import find_phrases
 from leakgauge.text.name_vocabulary import KINDS_OF_BODY
-from leakgauge.text.view import View
+from leakgauge.text.view import NormalizedView
 from leakgauge.text.vocabulary import STOPWORDS
 
 _WORD = re.compile(r"[^\W_]+")
@@ -16,8 +16,8 @@ _INSIDE_A_NAME = re.compile(r"(?i)[ -]| (?:of|of the|&) ")
 _DANGLING = re.compile(r"(?: (?:of|and|the|in|at|for|[(\[“]))+\Z")
 
 
-def trim(view: View, spans: Sequence[Span]) -> Iterator[Span]:
-    """Without the name of a code (`IBAN`, `plate`), a bare kind of body (`the Council`) or a dangling `of`."""
+def trim_generic_words(view: NormalizedView, spans: Sequence[Span]) -> Iterator[Span]:
+    """Without the name of a code (`IBAN`, `plate`), a generic organization (`the Council`) or a dangling `of`."""
     if not spans:
         return
     text = view.text
@@ -27,18 +27,18 @@ def trim(view: View, spans: Sequence[Span]) -> Iterator[Span]:
         if any(root(phrase.cue.label) == "identifier" for phrase in phrases)
         and (link := _BEFORE_A_CODE.match(text, end))
     }
-    for span in _bridged(text, spans):
+    for span in _join_organization_parts(text, spans):
         start, end, family = span.start, span.end, root(span.label)
         if family != "person":  # Swift and Card are surnames too
             start = code_after.get(start, start)
         if dangling := _DANGLING.search(text, max(start, end - 24), end):
             end = dangling.start()
-        if not _is_idle(text[start:end], family):
+        if not _has_only_generic_words(text[start:end], family):
             yield Span(start, end, span.label, span.score)
 
 
-def _bridged(text: str, spans: Sequence[Span]) -> list[Span]:
-    """A model may read "University of Leeds" in pieces, of which the first would pass for a bare kind of body."""
+def _join_organization_parts(text: str, spans: Sequence[Span]) -> list[Span]:
+    """A model may read "University of Leeds" in pieces, and the first alone would be dropped as generic."""
     whole = list(spans[:1])
     for span in spans[1:]:
         last = whole[-1]
@@ -49,7 +49,7 @@ def _bridged(text: str, spans: Sequence[Span]) -> list[Span]:
     return whole
 
 
-def _is_idle(value: str, family: str) -> bool:
+def _has_only_generic_words(value: str, family: str) -> bool:
     if family == "organization":
         return all(word in STOPWORDS or word in KINDS_OF_BODY for word in _WORD.findall(value.lower()))
     return STOPWORDS.issuperset(_WORD.findall(value))

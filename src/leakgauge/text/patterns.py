@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Protocol
 
 from leakgauge.core.records import Span
-from leakgauge.text.view import Stretch, View
+from leakgauge.text.view import NormalizedView, Stretch
 
 SURE = 0.95
 """A checksum or an unmistakable form says what the value is."""
@@ -39,11 +39,11 @@ class Recognizer(Protocol):
     def labels(self) -> Collection[str]:
         """The labels that it finds well enough for a run to rely on it alone."""
 
-    def find(self, view: View) -> Iterable[Span]: ...
+    def find(self, view: NormalizedView) -> Iterable[Span]: ...
 
 
 @dataclass(frozen=True)
-class Shape:
+class PatternRecognizer:
     label: str
     pattern: str
     """Where it has a group named `value`, only that group is the span."""
@@ -51,43 +51,43 @@ class Shape:
     context: str = ""
     """Words, any of which near a match confirms it."""
     check: Callable[[str], object] | None = None
-    digits: int = 0
+    min_digits: int = 0
     """Pre-check: a match has at least so many digits, and only the text around such numbers is searched."""
-    marks: tuple[str, ...] = ()
+    substrings: tuple[str, ...] = ()
     """Pre-check: a match holds one of these lower-case strings, and only the text around them is searched."""
-    words: str = ""
+    keywords: str = ""
     """Pre-check: the text holds one of these words."""
-    reach: int = 0
-    """How far a match may extend from the word that holds its digits or its mark."""
-    dependable: bool = True
+    margin: int = 0
+    """How far a match may extend from the word that holds its digits or its substring."""
+    covers_label: bool = True
     """False when most values of the label take other forms."""
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return (self.label,) if self.dependable else ()
+        return (self.label,) if self.covers_label else ()
 
-    def find(self, view: View) -> Iterable[Span]:
-        if view.most_digits < self.digits or (self._needed and self._needed.isdisjoint(view.words)):
+    def find(self, view: NormalizedView) -> Iterable[Span]:
+        if view.most_digits < self.min_digits or (self._keywords and self._keywords.isdisjoint(view.words)):
             return ()
         spans = []
-        for stretch in self._stretches(view):
+        for stretch in self._stretches_to_search(view):
             for match in self._regex.finditer(view.text, *stretch):
                 start, end = match.span("value" if "value" in self._regex.groupindex else 0)
-                score = CONFIRMED if self._context and is_near(self._context, view, start, end) else self.score
+                score = CONFIRMED if self._context and has_word_nearby(self._context, view, start, end) else self.score
                 if score and (self.check is None or self.check(view.text[start:end])):
                     spans.append(Span(start, end, self.label, score))
         return spans
 
-    def _stretches(self, view: View) -> list[Stretch]:
-        if not self.marks:
-            return view.around_numbers(self.digits, self.reach) if self.digits else [(0, len(view.text))]
-        if not self._marks.search(view.lower):
+    def _stretches_to_search(self, view: NormalizedView) -> list[Stretch]:
+        if not self.substrings:
+            return view.around_numbers(self.min_digits, self.margin) if self.min_digits else [(0, len(view.text))]
+        if not self._substrings.search(view.lower):
             return []
-        return view.widen(map(re.Match.span, self._marks.finditer(view.lower)), self.reach)
+        return view.widen(map(re.Match.span, self._substrings.finditer(view.lower)), self.margin)
 
     @cached_property
-    def _marks(self) -> re.Pattern[str]:
-        return re.compile("|".join(map(re.escape, self.marks)))
+    def _substrings(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(re.escape, self.substrings)))
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:
@@ -98,11 +98,11 @@ class Shape:
         return frozenset(self.context.split())
 
     @cached_property
-    def _needed(self) -> frozenset[str]:
-        return frozenset(self.words.split()) if self.score else self._context
+    def _keywords(self) -> frozenset[str]:
+        return frozenset(self.keywords.split()) if self.score else self._context
 
 
-def is_near(words: frozenset[str], view: View, start: int, end: int) -> bool:
+def has_word_nearby(words: frozenset[str], view: NormalizedView, start: int, end: int) -> bool:
     return not words.isdisjoint(view.letters[max(start - _CONTEXT_BEFORE, 0) : end + _CONTEXT_AFTER].split())
 
 
@@ -112,7 +112,7 @@ def any_of(words: str | frozenset[str]) -> str:
     return f"(?:{'|'.join(sorted(listed, key=lambda word: (-len(word), word)))})"
 
 
-def passes(module: str) -> Callable[[str], bool]:
+def stdnum_check(module: str) -> Callable[[str], bool]:
     """The check of one python-stdnum module, imported when first needed."""
     return lambda value: bool(import_module(f"stdnum.{module}").is_valid(" ".join(value.split())))
 

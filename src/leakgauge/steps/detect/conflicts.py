@@ -1,0 +1,54 @@
+"""Decides between a model's span and a recognizer's where the two overlap."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from leakgauge.core.labels import PARENT, Scope, includes
+from leakgauge.core.overlaps import Cover
+from leakgauge.core.records import Span
+from leakgauge.text.patterns import LIKELY
+from leakgauge.text.spans.boundaries import WITHOUT_OUTER_PUNCTUATION
+
+# A recognizer finds the exact start and end of these.
+_EXACTLY_BOUNDED = frozenset(("email", "url", "ip_address", "mac_address", "iban", "credit_card", "crypto_wallet"))
+
+
+def resolve_conflicts(text: str, uncertain: Iterable[Span], certain: Cover, scope: Scope) -> Iterator[Span]:
+    """An uncertain span that overlaps a certain one takes its label, or is cut down to what lies outside it."""
+    for candidate in uncertain:
+        overlapping = certain.touching(candidate)
+        if not overlapping:
+            yield candidate
+        elif all(span.label in _EXACTLY_BOUNDED and scope.admits(span.label) for span in overlapping):
+            yield from _parts_outside(text, candidate, overlapping)
+        else:
+            yield Span(candidate.start, candidate.end, _choose_label(candidate, overlapping[0], scope), candidate.score)
+
+
+def drop_generic_identifiers(spans: Sequence[Span], recognized: Iterable[Span]) -> list[Span]:
+    """Drops a bare `identifier` that a recognizer labels more exactly, since it is in every identifier's scope."""
+    if all(span.label != "identifier" for span in spans):
+        return list(spans)
+    named = Cover(span for span in recognized if span.label != "identifier" and span.score >= LIKELY)
+    return [span for span in spans if span.label != "identifier" or not named.holds(span)]
+
+
+def _parts_outside(text: str, candidate: Span, overlapping: list[Span]) -> Iterator[Span]:
+    starts, ends = (
+        [candidate.start, *(span.end for span in overlapping)],
+        [*(span.start for span in overlapping), candidate.end],
+    )
+    for start, end in zip(starts, ends, strict=True):
+        if (rest := WITHOUT_OUTER_PUNCTUATION.search(text, start, max(start, end))) and rest[0].lower() != "mailto":
+            yield Span(*rest.span(), candidate.label, candidate.score)
+
+
+def _choose_label(uncertain: Span, certain: Span, scope: Scope) -> str:
+    shared = min(uncertain.end, certain.end) - max(uncertain.start, certain.start)
+    if 2 * shared < uncertain.end - uncertain.start or includes(certain.label, uncertain.label):
+        return uncertain.label
+    # A disagreement must not take a value out of the scope; learning which child it is may.
+    return (
+        certain.label
+        if scope.admits(certain.label) or PARENT.get(certain.label) == uncertain.label
+        else uncertain.label
+    )

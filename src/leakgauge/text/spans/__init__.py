@@ -1,0 +1,1 @@
+"""Corrections to a model's spans, which the detector and the embedded judge share."""
