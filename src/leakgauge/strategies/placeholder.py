@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from leakgauge.config.strategies import Placeholder
 from leakgauge.core.labels import root
 from leakgauge.strategies.mentions import Mention, RecordContext
-from leakgauge.strategies.name_words import TITLES
+from leakgauge.text.name_words import SAFE_TITLES
 from leakgauge.text.normalization import fold, words
 
 _Name = tuple[str, ...]
@@ -37,7 +37,7 @@ def _entity(mention: Mention, people: dict[_Name, _Name]) -> object:
 
 def _link_people(mentions: Iterable[_Name]) -> dict[_Name, _Name]:
     """Map "Vance" and "Dr Nora Vance" to "Nora Vance", unless the record has a second Vance."""
-    bare = {name: tuple(word for word in name if word not in TITLES) or name for name in mentions}
+    bare = {name: tuple(word for word in name if word not in SAFE_TITLES) or name for name in mentions}
     titled: dict[_Name, set[_Name]] = defaultdict(set)
     bearers: dict[str, set[_Name]] = defaultdict(set)
     for name, plain in bare.items():

@@ -4,6 +4,7 @@ Each line imports only the lines above it:
 
     encodings, files, escape     bytes to text, and text to a terminal
     languages/, normalization    word lists as data; the forms in which text is read and compared
+    name_words                   the titles, particles and suffixes of all languages
     view, search, grounding      normalized text with its offsets; finding values in it
     patterns                     the regex recognizer that most rules are
     cues/                        phrases that announce a value

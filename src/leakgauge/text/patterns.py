@@ -30,6 +30,9 @@ START = r"(?<!\w)(?<!\d[-.])(?<!\b0,)"
 """Not inside a word or a longer number. A comma may part the cells of a row."""
 END = r"(?!\w|[-.]\d)"
 
+WordList = str | Collection[str]
+"""A string holds words separated by spaces."""
+
 _CONTEXT_BEFORE = 48
 _CONTEXT_AFTER = 24
 
@@ -48,14 +51,14 @@ class PatternRecognizer:
     pattern: str
     """Where it has a group named `value`, only that group is the span."""
     score: float
-    context: str = ""
+    context: WordList = ""
     """Words, any of which near a match confirms it."""
     check: Callable[[str], object] | None = None
     min_digits: int = 0
     """Pre-check: a match has at least so many digits, and only the text around such numbers is searched."""
     substrings: tuple[str, ...] = ()
     """Pre-check: a match holds one of these lower-case strings, and only the text around them is searched."""
-    keywords: str = ""
+    keywords: WordList = ""
     """Pre-check: the text holds one of these words."""
     margin: int = 0
     """How far a match may extend from the word that holds its digits or its substring."""
@@ -95,21 +98,25 @@ class PatternRecognizer:
 
     @cached_property
     def _context(self) -> frozenset[str]:
-        return frozenset(self.context.split())
+        return _as_set(self.context)
 
     @cached_property
     def _keywords(self) -> frozenset[str]:
-        return frozenset(self.keywords.split()) if self.score else self._context
+        return _as_set(self.keywords) if self.score else self._context
 
 
 def has_word_nearby(words: frozenset[str], view: NormalizedView, start: int, end: int) -> bool:
     return not words.isdisjoint(view.letters[max(start - _CONTEXT_BEFORE, 0) : end + _CONTEXT_AFTER].split())
 
 
-def any_of(words: str | frozenset[str]) -> str:
-    """A pattern for one of these words, the longest first."""
-    listed = words.split() if isinstance(words, str) else words
-    return f"(?:{'|'.join(sorted(listed, key=lambda word: (-len(word), word)))})"
+def any_of(words: WordList) -> str:
+    """A pattern for one of these words, the longest first. With no words, it never matches."""
+    longest_first = sorted(_as_set(words), key=lambda word: (-len(word), word))
+    return f"(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})"
+
+
+def any_capitalized(words: WordList) -> str:
+    return any_of([word.title() for word in _as_set(words)])
 
 
 def stdnum_check(module: str) -> Callable[[str], bool]:
@@ -119,3 +126,7 @@ def stdnum_check(module: str) -> Callable[[str], bool]:
 
 def digits_of(value: str) -> str:
     return "".join(filter(str.isdigit, value))
+
+
+def _as_set(words: WordList) -> frozenset[str]:
+    return frozenset(words.split() if isinstance(words, str) else words)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import ahocorasick
 
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.normalization import FoldedText
-from leakgauge.text.vocabulary import EVERYDAY_WORDS
 
 Occurrence = tuple[int, int]
 Match = tuple[str, int, int]
@@ -69,6 +69,6 @@ def locate(text: FoldedText, values: Mapping[str, bool]) -> dict[str, list[Occur
     for value, first, stop in Needles(values).find_in(text.folded):
         if text.is_word_edge(first) and text.is_word_edge(stop):
             start, end = text.starts[first], text.ends[stop - 1]
-            if values[value] or value not in EVERYDAY_WORDS or not text.original[start:end].islower():
+            if values[value] or value not in ALL_LANGUAGES.ordinary_words or not text.original[start:end].islower():
                 found[value].append((start, end))
     return dict(found)

@@ -4,11 +4,15 @@ import re
 from random import Random
 
 from leakgauge.core.labels import root
+from leakgauge.text.name_words import (
+    TITLES_IN_NAMES,
+)
+from leakgauge.text.patterns import any_capitalized
 from leakgauge.train.generate import Generator
 from leakgauge.train.pieces import Example, Piece
 
 _CASES = (str.lower,) * 6 + (str.upper,) * 4 + (str.title,)
-_TITLED = re.compile(r"(?:Mrs?|Ms|Dr)\b")
+_TITLED = re.compile(rf"{any_capitalized(TITLES_IN_NAMES)}\b")
 _YEAR = re.compile(r"\d{4}")
 _LOOSE_PUNCTUATION = re.compile(r" (?=[,.;:!?)]|'(?:s|m|re|ve|ll|d)\b|n't)|(?<=[(#@]) ")
 _SPACE = re.compile(" ")

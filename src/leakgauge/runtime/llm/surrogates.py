@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from leakgauge.io.key import derive_key
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.question import STRING, Answer, Question, Text, as_data, object_of, paragraphs
-from leakgauge.strategies.name_words import TITLES
+from leakgauge.text.name_words import SAFE_TITLES
 
 _NAME_WORD = re.compile(r"[^\W\d_]{2,}")
 _TASK = (
@@ -38,7 +38,9 @@ def propose_surrogates(
 
         # Word by word, so that "Vance" follows "Nora Vance".
         def rename(word: re.Match[str]) -> str:
-            return word[0] if word[0].lower() in TITLES else ask("one word of a name", word[0].title(), instructions)
+            return (
+                word[0] if word[0].lower() in SAFE_TITLES else ask("one word of a name", word[0].title(), instructions)
+            )
 
         return _NAME_WORD.sub(rename, value)
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from leakgauge.core.labels import root
 from leakgauge.core.overlaps import Cover
 from leakgauge.core.records import Span
-from leakgauge.text.name_vocabulary import NOT_NAMES, PARTICLES, SUFFIXES, TITLES
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.name_words import (
+    NOT_NAME_PARTS,
+)
 from leakgauge.text.search import Needles
 from leakgauge.text.view import NormalizedView
-from leakgauge.text.vocabulary import EVERYDAY_WORDS
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_NOT_A_PART = TITLES | SUFFIXES | PARTICLES | NOT_NAMES
 _SHORTEST, _LONGEST = 3, 200
 _SHORTEST_NUMBER = 4
 _SPACED = re.compile(r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]")
@@ -43,11 +44,11 @@ def find_mentions(view: NormalizedView, spans: Sequence[Span]) -> Iterator[Span]
 def _sources(view: NormalizedView, span: Span) -> Iterator[Span]:
     value = view.lower[span.start : span.end]
     shortest = _SHORTEST_NUMBER if value.isdigit() else _SHORTEST if _SPACED.match(value) else 2
-    if shortest <= len(value) <= _LONGEST and value not in _NOT_A_PART:
+    if shortest <= len(value) <= _LONGEST and value not in NOT_NAME_PARTS:
         yield span
         if root(span.label) == "person":
             for word in _WORD.finditer(view.lower, span.start, span.end):
-                if word[0] not in _NOT_A_PART:
+                if word[0] not in NOT_NAME_PARTS:
                     yield Span(*word.span(), span.label, span.score)
         elif span.label == "username" and value.startswith("@") and len(value) > _SHORTEST:
             yield Span(span.start + 1, span.end, span.label, span.score)
@@ -71,6 +72,6 @@ def _joined(edge: str, beyond: str) -> bool:
 def _is_same(view: NormalizedView, mention: Span, source: Span) -> bool:
     """Will is not will, and WHO is not who."""
     spelling, original = view.text[mention.start : mention.end], view.text[source.start : source.end]
-    if spelling.lower() in EVERYDAY_WORDS:
+    if spelling.lower() in ALL_LANGUAGES.ordinary_words:
         return not spelling.islower()
     return not (spelling.islower() and original.isupper() and len(original) <= 4)

@@ -9,11 +9,11 @@ import regex
 from leakgauge.core.outcomes import Verdict
 from leakgauge.core.records import Span
 from leakgauge.text.grounding import GroundedValue
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.normalization import fold, words
 from leakgauge.text.search import Occurrence
-from leakgauge.text.vocabulary import STOPWORDS
 
-_STOPWORD = regex.compile(r"\b\L<stopwords>\b", stopwords=STOPWORDS)
+_STOPWORD = regex.compile(r"\b\L<stopwords>\b", stopwords=ALL_LANGUAGES.stop_words)
 _OPENING_ARTICLE = regex.compile(r"The\s")
 
 
@@ -34,7 +34,7 @@ class Exposure:
         self._content_words = [0, *accumulate(exposed)]
 
     def exposed(self, value: GroundedValue) -> list[Occurrence]:
-        if STOPWORDS.issuperset(words(value.folded)):
+        if ALL_LANGUAGES.stop_words.issuperset(words(value.folded)):
             # Nothing else is left of such a value, so its stopwords are what identifies.
             return [(start, end) for start, end in value.occurrences if self._all_words[end] > self._all_words[start]]
         return [(start, end) for start, end in value.occurrences if self._shows_content(start, end)]

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from leakgauge.core.outcomes import Verdict
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.normalization import words
 from leakgauge.text.search import Needles
-from leakgauge.text.vocabulary import STOPWORDS
 
 
 def match_values(values: Collection[str], entities: Iterable[str]) -> dict[str, Verdict]:
@@ -29,7 +29,7 @@ def match_values(values: Collection[str], entities: Iterable[str]) -> dict[str, 
 
 
 def _content(found: tuple[str, ...]) -> list[str]:
-    return [word for word in found if word not in STOPWORDS]
+    return [word for word in found if word not in ALL_LANGUAGES.stop_words]
 
 
 def _run(found: tuple[str, ...]) -> str:

@@ -16,10 +16,11 @@ from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import anonymized_rows
 from leakgauge.runtime.step import Step, is_anonymized
 from leakgauge.steps.rewrite.rewriter import Rewriter
-from leakgauge.text.name_vocabulary import NOT_NAMES, PARTICLES, SUFFIXES, TITLES
+from leakgauge.text.name_words import (
+    NOT_NAME_PARTS,
+)
 
 _NAME_WORD = re.compile(r"[^\W\d_]{3,}")
-_NOT_A_NAME = TITLES | PARTICLES | SUFFIXES | NOT_NAMES
 
 
 BuildFilter = Callable[[AnonymizerConfig], Callable[[Outcome, str], Coverage]]
@@ -45,7 +46,7 @@ def _with_name_parts(outcome: Outcome) -> Outcome:
         for name in outcome.candidates
         if root(name.label) == "person"
         for word in _NAME_WORD.findall(name.value)
-        if word.lower() not in _NOT_A_NAME
+        if word.lower() not in NOT_NAME_PARTS
     ]
     return replace(outcome, candidates=(*outcome.candidates, *parts))
 

@@ -5,10 +5,10 @@ from itertools import count
 
 import regex
 
-from leakgauge.strategies.name_words import PARTICLES, SUFFIXES, TITLES
 from leakgauge.strategies.surrogates.guard import Guard
 from leakgauge.strategies.surrogates.name_pools import pool_for, surnames
 from leakgauge.strategies.surrogates.shapes import keyed_random, match_case, scramble
+from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_SUFFIXES, SAFE_TITLES
 from leakgauge.text.normalization import fold
 
 # O'Brien is one word; the 's of a possessive is no part of one. Chinese names have no spaces to part them at.
@@ -23,9 +23,9 @@ def naming_words(name: str) -> list[regex.Match[str]]:
     def is_filler(index: int, word: str) -> bool:
         lower = word.lower()
         return (
-            (lower in TITLES and index < len(found) - 1)
-            or (lower in SUFFIXES and index > 0)
-            or (word in PARTICLES and 0 < index < len(found) - 1)
+            (lower in SAFE_TITLES and index < len(found) - 1)
+            or (lower in SAFE_SUFFIXES and index > 0)
+            or (word in SAFE_PARTICLES and 0 < index < len(found) - 1)
         )
 
     return [word for index, word in enumerate(found) if not is_filler(index, word[0])] or found

@@ -7,26 +7,17 @@ import regex
 
 from leakgauge.strategies.surrogates.draw import ordinal_suffix
 from leakgauge.strategies.surrogates.shapes import match_case
-
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december",
-    "jan feb mar apr may jun jul aug sep oct nov dec",
-    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
-    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
-    "januar februar märz april mai juni juli august september oktober november dezember",
-    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
-)
-_DAY_NAMES = ("monday tuesday wednesday thursday friday saturday sunday", "mon tue wed thu fri sat sun")
+from leakgauge.text.languages import ALL_LANGUAGES
 
 
-def _index(lists: tuple[str, ...]) -> dict[str, tuple[int, list[str]]]:
-    """Each name's position and its list; the first list wins."""
-    return {name: (at, names.split()) for names in reversed(lists) for at, name in enumerate(names.split())}
+def _index(rows: tuple[tuple[str, ...], ...]) -> dict[str, tuple[int, tuple[str, ...]]]:
+    """Each name's position and its row; the first row wins."""
+    return {name: (at, row) for row in reversed(rows) for at, name in enumerate(row)}
 
 
-_MONTHS = _index(_MONTH_NAMES)
+_MONTHS = _index(ALL_LANGUAGES.months)
 _MONTHS["sept"] = _MONTHS["sep"]
-_WEEKDAYS = _index(_DAY_NAMES)
+_WEEKDAYS = _index(ALL_LANGUAGES.weekdays)
 
 _NAME = rf"(?<!\p{{L}})(?P<name>{'|'.join(_MONTHS)})(?!\p{{L}})"
 _D = r"(?P<day>3[01]|[12][0-9]|0?[1-9])"
@@ -127,7 +118,7 @@ def _day_and_month_groups(moment: regex.Match[str], reading: Reading) -> tuple[s
 def _date_fields(moment: regex.Match[str], reading: Reading, days: int) -> dict[str, str]:
     day_group, month_group = _day_and_month_groups(moment, reading)
     day, month, year, name = moment[day_group], moment[month_group], moment["year"] or "", moment["name"]
-    at, names = _MONTHS[name.lower()] if name else (int(month or 7) - 1, [])
+    at, names = _MONTHS[name.lower()] if name else (int(month or 7) - 1, ())
     is_terse = "-" in moment[0] or "/" in moment[0]  # 03-MAY-19
     if name and name.lower() == "may" and is_terse:
         names = _MONTHS["jan"][1]

@@ -9,10 +9,12 @@ import regex
 from leakgauge.strategies.surrogates.cast import WORD, Cast
 from leakgauge.strategies.surrogates.guard import compact
 from leakgauge.strategies.surrogates.shapes import keyed_random, match_case, scramble
-from leakgauge.strategies.surrogates.vocabulary import CONNECTIVES, NUMBER_WORDS, RELATED_WORDS
+from leakgauge.text.languages import ALL_LANGUAGES
 
 _PIECE = regex.compile(rf"(?P<ordinal>\d{{1,9}})(?i:st|nd|rd|th)\b|(?P<number>\p{{N}}+)|{WORD}", regex.V1)
 _STRICT_ATTEMPTS = 4
+_NUMBER_WORDS = {word: row for row in ALL_LANGUAGES.number_words for word in row}
+_RELATED_WORDS = {word: row for row in ALL_LANGUAGES.related_words for word in row}
 
 
 def ordinal_suffix(number: int) -> str:
@@ -45,15 +47,15 @@ class Draw:
             if piece["number"]:
                 is_round = len(word) > 1 and not word.strip("0")  # the zeros of 5,000.00
                 return word if is_round and self.attempt < _STRICT_ATTEMPTS else scramble(word, random)
-            if lower in NUMBER_WORDS:
-                return match_case(random.choice(NUMBER_WORDS[lower]), word)
-            if lower in CONNECTIVES and word != value and len(word) + word.islower() > 1:
+            if lower in _NUMBER_WORDS:
+                return match_case(random.choice(_NUMBER_WORDS[lower]), word)
+            if lower in ALL_LANGUAGES.connectives and word != value and len(word) + word.islower() > 1:
                 return word
             if lower in generic:
                 if self.attempt < _STRICT_ATTEMPTS or random.random() < 0.5:
                     return word
-                if lower in RELATED_WORDS:
-                    return match_case(random.choice(RELATED_WORDS[lower]), word)
+                if lower in _RELATED_WORDS:
+                    return match_case(random.choice(_RELATED_WORDS[lower]), word)
             return scramble(word, random) if len(word) < 3 and word.isascii() else self.cast.stand_in(word)
 
         return _PIECE.sub(replace, value)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from leakgauge.core.labels import root
-from leakgauge.strategies.surrogates import identifiers, network, people, phones, places, traits, vocabulary, wallets
+from leakgauge.strategies.surrogates import identifiers, network, people, phones, places, traits, wallets
 from leakgauge.strategies.surrogates.draw import Draw
+from leakgauge.text.languages import ENGLISH
 
 Maker = Callable[[str, Draw], str]
 
@@ -32,11 +33,11 @@ _MAKERS: dict[str, Maker] = {
     "demographic": traits.demographic,
     "age": traits.age,
     "occupation": traits.occupation,
-    "nationality": traits.one_of(vocabulary.NATIONALITIES),
-    "gender": traits.one_of(vocabulary.GENDERS[0]),
-    "religion": traits.one_of(vocabulary.RELIGIONS),
-    "education": traits.one_of(vocabulary.EDUCATION),
-    "political_view": traits.one_of(vocabulary.POLITICAL_VIEWS),
+    "nationality": traits.one_of(ENGLISH.nationalities),
+    "gender": traits.one_of(ENGLISH.genders[0]),
+    "religion": traits.one_of(ENGLISH.religions),
+    "education": traits.one_of(ENGLISH.education),
+    "political_view": traits.one_of(ENGLISH.political_views),
     "amount": traits.amount,
 }
 

@@ -7,8 +7,8 @@ from importlib import import_module
 import regex
 
 from leakgauge.strategies.surrogates.shapes import script_of
+from leakgauge.text.languages import ENGLISH
 from leakgauge.text.normalization import fold
-from leakgauge.text.vocabulary import EVERYDAY_WORDS
 
 _LOCALES = {
     "LATIN": ("en_US", "en_GB", "en_NZ"),
@@ -58,7 +58,7 @@ def _listed(locale: str, kind: str) -> set[str]:
 @cache
 def _pools(script: str) -> _Pools:
     def pool(names: set[str]) -> tuple[str, ...]:
-        return tuple(sorted(name for name in names if name.lower() not in EVERYDAY_WORDS))
+        return tuple(sorted(name for name in names if name.lower() not in ENGLISH.ordinary_words))
 
     def union(kind: str) -> set[str]:
         return set().union(*(_listed(locale, kind) for locale in _LOCALES[script]))

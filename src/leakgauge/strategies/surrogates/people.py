@@ -6,7 +6,7 @@ from leakgauge.strategies.surrogates.cast import naming_words
 from leakgauge.strategies.surrogates.draw import Draw
 from leakgauge.strategies.surrogates.name_pools import surnames
 from leakgauge.strategies.surrogates.shapes import scramble
-from leakgauge.strategies.surrogates.vocabulary import ORGANIZATION_WORDS
+from leakgauge.text.languages import ALL_LANGUAGES
 
 _HANDLE_PIECE = regex.compile(r"\p{Lu}?[\p{Ll}\p{M}]+|[\p{L}\p{M}]+|\p{N}+")
 _ACRONYM = regex.compile(r"[A-Z]{2,4}")
@@ -30,7 +30,11 @@ def person(value: str, draw: Draw) -> str:
 
 
 def organization(value: str, draw: Draw) -> str:
-    return scramble(value, draw.random(value)) if _ACRONYM.fullmatch(value) else draw.reword(value, ORGANIZATION_WORDS)
+    return (
+        scramble(value, draw.random(value))
+        if _ACRONYM.fullmatch(value)
+        else draw.reword(value, ALL_LANGUAGES.organization_words)
+    )
 
 
 def username(value: str, draw: Draw) -> str:

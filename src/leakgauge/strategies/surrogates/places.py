@@ -7,7 +7,7 @@ from faker.providers.address.en_US import Provider as Addresses
 from leakgauge.strategies.surrogates.draw import Draw
 from leakgauge.strategies.surrogates.name_pools import surnames
 from leakgauge.strategies.surrogates.shapes import match_case, scramble, script_of
-from leakgauge.strategies.surrogates.vocabulary import ORGANIZATION_WORDS, PLACE_WORDS
+from leakgauge.text.languages import ALL_LANGUAGES
 
 _COUNTRIES = tuple(name for name in Addresses.countries if re.fullmatch(r"[A-Z][a-z]+( [A-Z][a-z]+)?", name))
 _COUNTRY_CODES = {2: tuple(Addresses.alpha_2_country_codes), 3: tuple(Addresses.alpha_3_country_codes)}
@@ -16,7 +16,7 @@ _KNOWN_COUNTRIES = {name.lower() for name in Addresses.countries} | {
     *("türkiye", "u.k.", "u.s.", "u.s.a.", "uk", "united states", "us", "usa", "wales"),
 }
 _KNOWN_STATES = {name.lower() for name in Addresses.states}
-_GENERIC = PLACE_WORDS | ORGANIZATION_WORDS  # detectors take clinics and courts for places
+_GENERIC = ALL_LANGUAGES.place_words | ALL_LANGUAGES.organization_words  # detectors take clinics and courts for places
 _PART = re.compile(r"[^,;\s](?:[^,;\n]*[^,;\s])?")
 _STATE_AND_ZIP = re.compile(r"(.*?) ?\b([A-Z]{2}) (\d{5}(?:-\d{4})?)")
 _POSTCODE = re.compile(r"(?=.*\d)[A-Z\d]{2,5}(?:[ -]?[A-Z\d]{2,4})?")
@@ -28,7 +28,7 @@ def location(value: str, draw: Draw) -> str:
 
 
 def street_address(value: str, draw: Draw) -> str:
-    return location(value, draw) if _PART.fullmatch(value) is None else draw.reword(value, PLACE_WORDS)
+    return location(value, draw) if _PART.fullmatch(value) is None else draw.reword(value, ALL_LANGUAGES.place_words)
 
 
 def city(value: str, draw: Draw) -> str:

@@ -5,18 +5,19 @@ from collections.abc import Callable, Sequence
 
 from faker.providers.job.en_US import Provider as Jobs
 
-from leakgauge.strategies.surrogates import vocabulary
 from leakgauge.strategies.surrogates.draw import Draw
+from leakgauge.text.languages import ALL_LANGUAGES, ENGLISH
 
 _JOBS = tuple(job for job in Jobs.jobs if re.fullmatch(r"[A-Z][a-z]+( [a-z]+)?", job))
 _LISTS = (
-    *vocabulary.GENDERS,
-    vocabulary.NATIONALITIES,
-    vocabulary.RELIGIONS,
-    vocabulary.POLITICAL_VIEWS,
-    vocabulary.EDUCATION,
+    *ENGLISH.genders,
+    ENGLISH.nationalities,
+    ENGLISH.religions,
+    ENGLISH.political_views,
+    ENGLISH.education,
 )
 _LIST_OF = {item.lower(): items for items in _LISTS for item in items}
+_MEASURE_WORDS = ALL_LANGUAGES.measure_words.union(*ALL_LANGUAGES.related_words)
 _ADULT = 18
 
 
@@ -28,7 +29,7 @@ occupation = one_of(_JOBS)
 
 
 def amount(value: str, draw: Draw) -> str:
-    return draw.reword(value, vocabulary.MEASURE_WORDS)
+    return draw.reword(value, _MEASURE_WORDS)
 
 
 def age(value: str, draw: Draw) -> str:
@@ -46,4 +47,4 @@ def demographic(value: str, draw: Draw) -> str:
     """The detector did not say which kind, so the value has to."""
     if re.search(r"\d|\byears?\b", value):
         return age(value, draw)
-    return one_of(vocabulary.NATIONALITIES if value.istitle() and " " not in value else _JOBS)(value, draw)
+    return one_of(ENGLISH.nationalities if value.istitle() and " " not in value else _JOBS)(value, draw)

@@ -3,23 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Any, get_args
 
 import ahocorasick
 
-from leakgauge.text.cues.phrases import CUES, Cue
+from leakgauge.text.cues.kinds import CUES, Cue
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.languages.vocabulary import CuePosition
 from leakgauge.text.view import NormalizedView
 
-Position = Literal["anywhere", "keys", "whole_keys", "numbered"]
-
-_POSITIONS: tuple[Position, ...] = ("anywhere", "keys", "whole_keys", "numbered")
 _NUMBER_WORDS = ("number", "num", "no", "nr", "id")
 
 
 @dataclass(frozen=True)
 class Phrase:
     cue: Cue
-    position: Position
+    position: CuePosition
 
 
 def find_phrases(view: NormalizedView) -> Iterator[tuple[int, int, list[Phrase]]]:
@@ -34,9 +33,11 @@ def find_phrases(view: NormalizedView) -> Iterator[tuple[int, int, list[Phrase]]
 @cache
 def _automaton() -> Any:
     spellings: dict[str, list[Phrase]] = {}
-    for cue in CUES:
-        for position in _POSITIONS:
-            for phrase in getattr(cue, position).split():
+    if unknown := ALL_LANGUAGES.cues.keys() - CUES.keys():
+        raise ValueError(f"A language lists phrases for cues that do not exist: {', '.join(sorted(unknown))}.")
+    for name, cue in CUES.items():
+        for position in get_args(CuePosition):
+            for phrase in ALL_LANGUAGES.cues.get(name, {}).get(position, ()):
                 joined = phrase.replace("_", "")
                 for spelling in dict.fromkeys((phrase.replace("_", " "), joined)):
                     if len(spelling) > 2 or spelling == phrase:

@@ -4,7 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from leakgauge.text.name_vocabulary import NO_VALUE, NOT_NAMES, PARTICLES
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.name_words import (
+    PARTICLES,
+)
 from leakgauge.text.patterns import LETTER, UPPER, any_of, digits_of
 
 
@@ -18,7 +21,7 @@ class ValueFormat:
 
     def find_end(self, text: str, start: int, stop: int, *, field: bool) -> int | None:
         match = self.pattern.match(text, start, stop)
-        if not match or match[0].lower().rstrip("):]}") in NO_VALUE or _PLACEHOLDER.match(match[0]):
+        if not match or match[0].lower().rstrip("):]}") in ALL_LANGUAGES.empty_values or _PLACEHOLDER.match(match[0]):
             return None
         return match.end() if (self.in_field if field else self.in_prose)(match[0]) else None
 
@@ -52,7 +55,7 @@ def _is_not_a_word(value: str) -> bool:
 
 
 def _is_name(value: str) -> bool:
-    return len(value) > 1 and NOT_NAMES.isdisjoint(value.lower().split())
+    return len(value) > 1 and ALL_LANGUAGES.not_names.isdisjoint(value.lower().split())
 
 
 def _is_full_name(value: str) -> bool:

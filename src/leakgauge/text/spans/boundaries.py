@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from leakgauge.core.labels import root
 from leakgauge.core.records import Span
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import LETTER, UPPER, any_of
 
 _LINE = re.compile(r"[^\n\r\t|]+")
@@ -17,8 +18,8 @@ _CODE = re.compile(r"(?:[-_/.]?[A-Za-z0-9]+)*")
 _HANDLE = re.compile(r"(?:[-.]?\w+)*", re.ASCII)
 _NAME = re.compile(rf"(?:-[{UPPER}][{LETTER}]+)*")
 _NAME_BACKWARDS = re.compile(rf"(?:-[{LETTER}]+[{UPPER}]\b|'[OD]\b)*")
-_PLACE_PREFIXES = "New North South East West Upper Lower Lake Port Fort Mount Saint San Santa"
-_PLACE_BACKWARDS = re.compile(rf"{_NAME_BACKWARDS.pattern}(?: {any_of(_PLACE_PREFIXES[::-1])}\b)?")
+_PLACE_PREFIXES_BACKWARDS = [prefix.title()[::-1] for prefix in ALL_LANGUAGES.place_prefixes]
+_PLACE_BACKWARDS = re.compile(rf"{_NAME_BACKWARDS.pattern}(?: {any_of(_PLACE_PREFIXES_BACKWARDS)}\b)?")
 _CONTINUATIONS = {
     "identifier": (_CODE, _CODE),
     "credential": (_HANDLE, _HANDLE),

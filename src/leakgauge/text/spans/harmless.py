@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from leakgauge.core.labels import root
 from leakgauge.core.overlaps import Cover
 from leakgauge.core.records import Span
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import SURE, PatternRecognizer, any_of
 from leakgauge.text.view import NormalizedView
 
@@ -14,7 +15,7 @@ _CLOCK = "ts time timestamp epoch millis mtime ctime created updated expires exp
 _COUNTS = "size bytes length count total rows offset elapsed duration latency seed port pid status errno"
 _UNITS = """ms msec µs ns sec secs second seconds min mins minute minutes kb mb gb tb kib mib gib bytes px hz khz mhz
     ghz fps rpm mg mcg ml mmhg mmol bpm iterations rows requests"""
-_FREQUENCIES = "hourly daily nightly weekly fortnightly monthly quarterly yearly annually"
+_FREQUENCIES = ALL_LANGUAGES.frequencies
 _STANDARDS = "iso iec ieee rfc cve cwe pep icd isbn sha commit"
 _SOURCE_FILES = "py md sh js ts tsx rs go rb java cpp yaml yml toml json ini cfg conf lock exe dll css"
 

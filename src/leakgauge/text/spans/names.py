@@ -5,13 +5,20 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from leakgauge.core.labels import root
 from leakgauge.core.records import Span
-from leakgauge.text.name_vocabulary import PARTICLES, SUFFIXES, TITLES
-from leakgauge.text.patterns import any_of
+from leakgauge.text.name_words import (
+    ANY_CASE_TITLES,
+    PARTICLES,
+    SUFFIXES,
+    TITLES,
+    TITLES_IN_NAMES,
+)
+from leakgauge.text.patterns import any_capitalized, any_of
 
 _WORD = re.compile(r"[^\s,]+")
 _BETWEEN_PARTS = re.compile(rf"\.? ?(?:(?:[A-Z]\.?|{any_of(PARTICLES)}) ){{0,2}}|-")
 _TITLE = re.compile(rf"(?i){any_of(TITLES)}\.? (?=.)")
-_TITLE_BEFORE = re.compile(r"\b(?:M[sx]|(?i:mrs?|dr|prof))\.? \Z")
+_TITLE_BEFORE = re.compile(rf"\b(?:{any_capitalized(TITLES_IN_NAMES)}|(?i:{any_of(ANY_CASE_TITLES)}))\.? \Z")
+_LONGEST_TITLE = max(map(len, TITLES_IN_NAMES)) + len(". ")
 
 
 def join_names(text: str, spans: Iterable[Span]) -> list[Span]:
@@ -29,7 +36,7 @@ def join_names(text: str, spans: Iterable[Span]) -> list[Span]:
             and (not text.startswith(".", previous.end) or _ends_in_abbreviation(text[previous.start : previous.end]))
         ):
             start, score = joined.pop().start, max(score, previous.score)
-        elif title := _TITLE_BEFORE.search(text, max(start - 6, previous.end), start):
+        elif title := _TITLE_BEFORE.search(text, max(start - _LONGEST_TITLE, previous.end), start):
             start = title.start()
         joined.append(Span(start, span.end, "person", score))
     return joined
@@ -55,7 +62,7 @@ def without_title(text: str, span: Span) -> Span:
 
 def _split_name(text: str, name: Span) -> Iterator[Span]:
     words = list(_WORD.finditer(text, name.start, name.end))
-    titled = _TITLE_BEFORE.search(text, max(name.start - 6, 0), name.start) is not None
+    titled = _TITLE_BEFORE.search(text, max(name.start - _LONGEST_TITLE, 0), name.start) is not None
     while len(words) > 1 and _lower_without_dots(words[0]) in TITLES:
         titled, words = True, words[1:]
     while len(words) > 2 and _lower_without_dots(words[-1]) in SUFFIXES:

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from leakgauge.core.labels import root
 from leakgauge.core.records import Span
 from leakgauge.text.cues.index import find_phrases
-from leakgauge.text.name_vocabulary import KINDS_OF_BODY
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.view import NormalizedView
-from leakgauge.text.vocabulary import STOPWORDS
 
 _WORD = re.compile(r"[^\W_]+")
 _BEFORE_A_CODE = re.compile(r"(?i)(?: (?:number|no|id|code|is)\b){0,3}[ .:#]{1,4}(?=[a-z]{0,4}[ -]?\d|(?-i:[A-Z]{6}))")
@@ -51,5 +50,8 @@ def _join_organization_parts(text: str, spans: Sequence[Span]) -> list[Span]:
 
 def _has_only_generic_words(value: str, family: str) -> bool:
     if family == "organization":
-        return all(word in STOPWORDS or word in KINDS_OF_BODY for word in _WORD.findall(value.lower()))
-    return STOPWORDS.issuperset(_WORD.findall(value))
+        return all(
+            word in ALL_LANGUAGES.stop_words or word in ALL_LANGUAGES.organization_kinds
+            for word in _WORD.findall(value.lower())
+        )
+    return ALL_LANGUAGES.stop_words.issuperset(_WORD.findall(value))

@@ -1,86 +1,85 @@
 """Street addresses, postcodes and coordinates."""
 
-from leakgauge.text.patterns import LETTER, LIKELY, LOWER, SURE, UPPER, PatternRecognizer, any_of
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.patterns import LETTER, LIKELY, LOWER, SURE, UPPER, PatternRecognizer, any_capitalized, any_of
 
-_STREETS = "street st road rd avenue ave boulevard blvd lane ln crescent terrace parkway pkwy highway hwy"
-# Everyday words too: a street only after a name in capitals.
-_PLACES = """drive dr court ct place pl way close circle cir square sq gardens grove mews row trail walk hill park
-    plaza alley loop pike heights quay wharf parade rise"""
-_JOINED = "straße strasse str\\. weg platz allee gasse ufer straat laan gracht plein gatan vägen vej gade veien katu"
-_FRENCH = "rue avenue boulevard bd chemin impasse allée quai"
-_LEADING = "calle avenida avda carrera paseo plaza via viale piazza corso rua travessa ul ulica jalan jl"
-_STATES = """AL AK AZ AR CA CO CT DC DE FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH
-    OK OR PA PR RI SC SD TN TX UT VT VA WA WV WI WY"""
-_NOT_IN_A_NAME = """a an and the of on in at to for from by with down up off across along per or is was my our your this
-    that one two miles? km minutes? mins? hours? years? people cars"""
+_TYPES = ALL_LANGUAGES.street_types
+_AMBIGUOUS_TYPES = ALL_LANGUAGES.ambiguous_street_types
+_ENDINGS = ALL_LANGUAGES.street_endings
+_TYPES_AFTER_NUMBER = ALL_LANGUAGES.street_types_after_number
+_TYPES_BEFORE_NAME = ALL_LANGUAGES.street_types_before_name
+_US_STATES = """AL AK AZ AR CA CO CT DC DE FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND
+    OH OK OR PA PR RI SC SD TN TX UT VT VA WA WV WI WY"""
 
 _NAME = rf"[{UPPER}][{LETTER}'-]{{1,24}}+"
-_PARTICLE = r"(?:(?i:de|du|des|del|della|dei|di|da|do|dos|das|la|le|les|los|las) |[dl]')"
-_NAMES = rf"(?:{_PARTICLE}{{0,2}}{_NAME})(?: {_PARTICLE}{{0,2}}{_NAME}){{0,3}}"
+_CONNECTIVE = rf"(?:(?i:{any_of(ALL_LANGUAGES.street_connectives)}) |[dl]')"
+_NAMES = rf"(?:{_CONNECTIVE}{{0,2}}{_NAME})(?: {_CONNECTIVE}{{0,2}}{_NAME}){{0,3}}"
 _HOUSE = r"\d{1,5}[A-Za-z]?(?:[-/]\d{1,4})?"
 _START = r"(?<![\w$€£])(?<!\d[-.,:/])"
 _WORD = (
-    rf"(?!(?i:{any_of(_NOT_IN_A_NAME)}) )"
+    rf"(?!(?i:{any_of(ALL_LANGUAGES.not_in_street_names)}) )"
     rf"(?:[{LETTER}][{LETTER}'-]{{0,24}}+|(?i:[nsew]|st|mt)\.|\d{{1,3}}(?i:st|nd|rd|th))"
 )
 _FLAT = r"(?i:(?:apt|apartment|suite|ste|unit|flat)\.? #?|#)(?:\d{1,5}[A-Za-z]?|[A-Z]\d{0,4})\b"
-_AFTER = rf"\b(?: [NS][EW]\b)?(?:\.?,? {_FLAT})?"
+_QUADRANT_AND_FLAT = rf"\b(?: [NS][EW]\b)?(?:\.?,? {_FLAT})?"
 
 ADDRESS = (
     PatternRecognizer(
         "street_address",
-        rf"{_START}(?:{_FLAT}, )?{_HOUSE},? (?:{_WORD} ){{1,4}}(?i:{any_of(_STREETS)}){_AFTER}",
+        rf"{_START}(?:{_FLAT}, )?{_HOUSE},? (?:{_WORD} ){{1,4}}(?i:{any_of(_TYPES)}){_QUADRANT_AND_FLAT}",
         LIKELY,
         min_digits=1,
-        keywords=_STREETS,
+        keywords=_TYPES,
         margin=56,
     ),
     PatternRecognizer(
         "street_address",
         rf"{_START}(?:{_FLAT}, )?(?!(?:19|20)\d\d ){_HOUSE} (?:(?=[A-Z][a-z.]){_WORD} ){{1,3}}"
-        rf"{any_of(_PLACES.title())}(?!\.? [A-Z][a-z]+ [a-z]| of ){_AFTER}",
+        rf"{any_capitalized(_AMBIGUOUS_TYPES)}(?!\.? [A-Z][a-z]+ [a-z]| of ){_QUADRANT_AND_FLAT}",
         LIKELY,
         min_digits=1,
-        keywords=_PLACES,
+        keywords=_AMBIGUOUS_TYPES,
         margin=48,
     ),
     PatternRecognizer(
         "street_address",
-        rf"(?<![{LETTER}-])[{UPPER}](?:[{LETTER}-]{{2,30}}{any_of(_JOINED)}"
-        rf"|[{LOWER}]{{2,24}}+[ -]{any_of(_JOINED.title())})"
+        rf"(?<![{LETTER}-])[{UPPER}](?:[{LETTER}-]{{2,30}}{any_of(_ENDINGS)}"
+        rf"|[{LOWER}]{{2,24}}+[ -]{any_capitalized(_ENDINGS)})"
         rf" {_HOUSE}\b",
         LIKELY,
-        substrings=tuple(word.replace("\\", "") + " " for word in _JOINED.split()),
+        substrings=tuple(f"{ending} " for ending in sorted(_ENDINGS)),
         min_digits=1,
         margin=8,
     ),
     PatternRecognizer(
         "street_address",
-        rf"{_START}{_HOUSE}(?: bis| ter)?,? (?i:{any_of(_FRENCH)}) (?:{_NAMES}|{_PARTICLE}{{1,2}}[{LOWER}]{{3,24}})",
+        rf"{_START}{_HOUSE}(?: bis| ter)?,? (?i:{any_of(_TYPES_AFTER_NUMBER)}) "
+        rf"(?:{_NAMES}|{_CONNECTIVE}{{1,2}}[{LOWER}]{{3,24}})",
         LIKELY,
         min_digits=1,
-        keywords=_FRENCH,
+        keywords=_TYPES_AFTER_NUMBER,
         margin=56,
     ),
     PatternRecognizer(
         "street_address",
-        rf"\b(?:{any_of(_LEADING.title())}|calle|rua|ul)\.? {_NAMES},? (?:n[º°o]\.? ?)?{_HOUSE}\b",
+        rf"\b(?:{any_capitalized(_TYPES_BEFORE_NAME)}|{any_of(ALL_LANGUAGES.lower_case_street_types)})"
+        rf"\.? {_NAMES},? (?:n[º°o]\.? ?)?{_HOUSE}\b",
         LIKELY,
         min_digits=1,
-        keywords=_LEADING,
+        keywords=_TYPES_BEFORE_NAME,
         margin=56,
     ),
     PatternRecognizer(
         "street_address",
-        r"(?i)\b(?:p\.? ?o\.? box|post office box|postfach|postbus) #?\d{1,6}\b",
+        rf"(?i)\b(?:p\.? ?o\.? box|post office box|{any_of(ALL_LANGUAGES.post_boxes)}) #?\d{{1,6}}\b",
         SURE,
         min_digits=1,
-        keywords="box postfach postbus",
+        keywords={"box", *ALL_LANGUAGES.post_boxes},
         margin=16,
     ),
     PatternRecognizer(
         "postcode",
-        rf"(?<=[a-z,] ){any_of(_STATES)}(?<![a-z] ID),? (?P<value>\d{{5}}(?:-\d{{4}})?)\b(?!-)",
+        rf"(?<=[a-z,] ){any_of(_US_STATES)}(?<![a-z] ID),? (?P<value>\d{{5}}(?:-\d{{4}})?)\b(?!-)",
         LIKELY,
         min_digits=5,
         margin=4,

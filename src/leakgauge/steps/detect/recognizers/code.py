@@ -1,9 +1,10 @@
-"""Long numbers and codes that nothing names. Whatever they are, they single something out."""
+"""Long numbers and codes of unknown kind."""
 
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import LIKELY, POSSIBLE, PatternRecognizer, any_of, digits_of
 
-# Below the recognizers that can name the kind.
-_UNNAMED = 0.55
+# Below the recognizers that can tell the kind.
+_UNKNOWN_KIND = 0.55
 _HEX = "[0-9A-Fa-f]"
 _TOKEN = r"(?<![\w$€£¥])(?<!\w[-/])(?<!\d\.)(?<!\b0,)[A-Za-z0-9]++(?:[-/][A-Za-z0-9]++){0,8}+(?![\w%]|\.\d)"
 
@@ -18,16 +19,16 @@ def _is_code(value: str) -> bool:
     return longest >= 5 or len(digits) >= 9 or (len(digits) >= 7 and value[0].isupper())
 
 
-_DIGIT = any_of("zero oh one two three four five six seven eight nine double triple")
+_DIGIT = any_of(ALL_LANGUAGES.spoken_digits)
 
 CODE = (
     PatternRecognizer("identifier", rf"\b{_HEX}{{8}}(?:-{_HEX}{{4}}){{3}}-{_HEX}{{12}}\b", LIKELY, min_digits=4),
-    PatternRecognizer("identifier", _TOKEN, _UNNAMED, check=_is_code, min_digits=5),
+    PatternRecognizer("identifier", _TOKEN, _UNKNOWN_KIND, check=_is_code, min_digits=5),
     PatternRecognizer("identifier", r"(?<![\w.,])\d{5,7}(?![\w%]|[.,]\d)", POSSIBLE, min_digits=5),
     PatternRecognizer(  # a number read out in a call
         "identifier",
         rf"(?i)\b(?!one,? two,? three,? four){_DIGIT}(?:(?:,? |-){_DIGIT}\b){{5,}}+",
-        _UNNAMED,
-        keywords="zero oh two three four five six seven eight nine",
+        _UNKNOWN_KIND,
+        keywords=ALL_LANGUAGES.spoken_digits - {"one", "double", "triple"},  # too common to be a pre-check
     ),
 )

@@ -2,11 +2,12 @@
 
 from stdnum import luhn
 
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import END, LIKELY, START, SURE, PatternRecognizer, digits_of
 
 _GAP = r"(?:[ .-]|\r?\n| - |  )"
 _GROUPED = rf"\d{{4}}{_GAP}\d{{4}}{_GAP}\d{{4}}{_GAP}\d{{4}}"
-_CONTEXT = "card cards visa mastercard amex discover maestro debit credit cc pan"
+_CONTEXT = ALL_LANGUAGES.card_context
 
 
 def _is_card(value: str) -> bool:

@@ -1,29 +1,22 @@
-"""Dates in figures and in words, in seven languages, and times of day."""
+"""Dates in figures and in words, and times of day."""
 
 import re
 
+from leakgauge.text.languages import ALL_LANGUAGES, ENGLISH
 from leakgauge.text.patterns import CONFIRMED, LIKELY, POSSIBLE, PatternRecognizer, any_of
 
-_ENGLISH = """january february march april may june july august september october november december
-    jan feb mar apr jun jul aug sep sept oct nov dec"""
-_OTHERS = """janvier février mars avril mai juin juillet août septembre octobre novembre décembre
-    januar februar märz juni juli oktober dezember okt dez enero febrero marzo abril mayo junio julio agosto
-    septiembre octubre noviembre diciembre gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre
-    januari februari maart mei augustus janeiro fevereiro março maio junho julho setembro outubro novembro dezembro"""
-_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
-    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth"""
-
-_MONTH = rf"(?:{any_of(_ENGLISH)}|{any_of(_OTHERS)})(?![a-z])"
-_ENGLISH_MONTH = rf"{any_of(_ENGLISH)}(?![a-z])"
+_OTHER_MONTHS = ALL_LANGUAGES.month_names - ENGLISH.month_names
+_MONTH = rf"(?:{any_of(ENGLISH.month_names)}|{any_of(_OTHER_MONTHS)})(?![a-z])"
+_ENGLISH_MONTH = rf"{any_of(ENGLISH.month_names)}(?![a-z])"
 _D, _M, _YEAR = r"(?:3[01]|[12]\d|0?[1-9])", r"(?:1[0-2]|0?[1-9])", r"(?:1[89]|20)\d\d"
 _DAY = rf"{_D}(?:st|nd|rd|th|er|º)?"
 _DAYS = rf"{_DAY}(?:(?: ?- ?| and | to ){_DAY})?"
 _THEN_YEAR = rf"(?:\.?,?\s{{1,2}}(?:del? |of )?(?:{_YEAR}|'\d\d)|,{_YEAR})"
 _CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d"
 _SECONDS = r":[0-5]\d(?:[.,]\d{1,9})?"
-_HALF = r" ?[ap](?:m\b|\.m\b\.?)"
+_AM_PM = r" ?[ap](?:m\b|\.m\b\.?)"
 _ZONE = r"(?:z\b| ?[+-]\d\d:?\d\d\b| (?:utc|gmt|[ecmp][sd]t|ces?t|bst|ist)\b)?"
-_THEN_TIME = rf"(?:[t :]{_CLOCK}(?:{_SECONDS})?(?:{_HALF})?{_ZONE})?"
+_THEN_TIME = rf"(?:[t :]{_CLOCK}(?:{_SECONDS})?(?:{_AM_PM})?{_ZONE})?"
 _START, _END = r"(?<![^\W_])(?<!\d[-./])", r"(?![^\W_]|[./]\d)"
 _VERB = re.compile(r"\d+ may|may \d+|\d+ mar(?:ch)?")
 
@@ -64,12 +57,12 @@ DATE = (
         CONFIRMED,
         check=_is_not_a_verb,
         min_digits=1,
-        keywords=f"{_ENGLISH} {_OTHERS}",
+        keywords=ALL_LANGUAGES.month_names,
         margin=12,
     ),
     PatternRecognizer(
         "date",
-        rf"(?i)\b(?:(?:twenty|thirty)[ -])?{any_of(_ORDINALS)} (?:day )?of {_ENGLISH_MONTH}{_THEN_YEAR}?",
+        rf"(?i)\b(?:(?:twenty|thirty)[ -])?{any_of(ENGLISH.day_ordinals)} (?:day )?of {_ENGLISH_MONTH}{_THEN_YEAR}?",
         LIKELY,
         substrings=("th of ", "st of ", "nd of ", "rd of ", " day of "),
         margin=20,
@@ -77,7 +70,7 @@ DATE = (
     PatternRecognizer("date", rf"{_START}(?:19|20)\d\d{_END}", POSSIBLE, min_digits=4),
     PatternRecognizer(
         "time",
-        rf"(?i)(?<![\w:.])(?:{_CLOCK}(?:{_SECONDS}(?:{_HALF})?|{_HALF})|{_M}(?:\.[0-5]\d)?{_HALF}|(?<=at ){_CLOCK})"
+        rf"(?i)(?<![\w:.])(?:{_CLOCK}(?:{_SECONDS}(?:{_AM_PM})?|{_AM_PM})|{_M}(?:\.[0-5]\d)?{_AM_PM}|(?<=at ){_CLOCK})"
         rf"{_ZONE}(?!\w|:\w)",
         LIKELY,
         min_digits=1,

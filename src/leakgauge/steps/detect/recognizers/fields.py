@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from leakgauge.core.labels import root
 from leakgauge.core.records import Span
 from leakgauge.text.cues.index import Phrase, find_phrases
-from leakgauge.text.cues.phrases import CUES
+from leakgauge.text.cues.kinds import CUES
 from leakgauge.text.cues.values import CODE
 from leakgauge.text.patterns import CUED
 from leakgauge.text.view import NormalizedView
@@ -28,7 +28,9 @@ _VAGUE = 0.8
 
 
 class Fields:
-    labels = tuple(cue.label for cue in CUES if root(cue.label) in ("identifier", "credential", "phone_number", "date"))
+    labels = tuple(
+        cue.label for cue in CUES.values() if root(cue.label) in ("identifier", "credential", "phone_number", "date")
+    )
 
     def find(self, view: NormalizedView) -> Iterator[Span]:
         taken = 0

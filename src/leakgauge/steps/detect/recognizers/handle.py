@@ -1,12 +1,12 @@
 """Names of accounts: mentions, logins, and the owner of a home folder."""
 
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import LIKELY, PatternRecognizer, any_of
 
 _NOT_PEOPLE = """here everyone channel all param params return returns throws override property staticmethod classmethod
     dataclass media import test deprecated author see since type types home work"""
 _SHARED_FOLDERS = "shared public default user username runner ubuntu admin administrator me"
-_NO_LOGIN = """another any before follows guest her herself him himself his long myself needed normal often our root
-    someone soon that the their them they this usual well you your yourself"""
+_NOT_A_LOGIN = any_of({*_SHARED_FOLDERS.split(), *ALL_LANGUAGES.not_logins})
 
 HANDLE = (
     PatternRecognizer(
@@ -18,7 +18,7 @@ HANDLE = (
     ),
     PatternRecognizer(
         "username",
-        rf"(?i)\b(?:log(?:ged|ging)?|sign(?:ed|ing)?)[ -]?[io]n as (?!{any_of(f'{_SHARED_FOLDERS} {_NO_LOGIN}')}\b)"
+        rf"(?i)\b(?:log(?:ged|ging)?|sign(?:ed|ing)?)[ -]?[io]n as (?!{_NOT_A_LOGIN}\b)"
         r"(?P<value>[a-z]\w{2,31}+(?:[.-]\w{1,31}+){0,2}+)(?!@)",
         LIKELY,
         substrings=("in as ", "on as "),

@@ -1,10 +1,13 @@
 """Names that a title or a turn of phrase announces. Other names need a model."""
 
-from leakgauge.text.name_vocabulary import NOT_NAMES, PARTICLES
-from leakgauge.text.patterns import LETTER, LIKELY, LOWER, UPPER, PatternRecognizer, any_of
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.name_words import (
+    ANNOUNCING_TITLES,
+    PARTICLES,
+)
+from leakgauge.text.patterns import LETTER, LIKELY, LOWER, UPPER, PatternRecognizer, any_capitalized, any_of
 
-_TITLES = "Mr Mrs Ms Miss Mx Dr Prof Mme Mlle Herr Frau Sra"
-_WORD = rf"(?!(?i:{any_of(NOT_NAMES)})\b)(?:[{UPPER}]')?[{UPPER}][{LOWER}][{LETTER}]{{0,24}}+"
+_WORD = rf"(?!(?i:{any_of(ALL_LANGUAGES.not_names)})\b)(?:[{UPPER}]')?[{UPPER}][{LOWER}][{LETTER}]{{0,24}}+"
 _PART = rf"{_WORD}(?:-[{LETTER}]{{2,24}}+)?"
 _INITIALS = rf"(?:[{UPPER}]\.[ -]?){{0,3}}"
 _NEXT = rf"{_INITIALS}(?:{any_of(PARTICLES)} ){{0,2}}{_PART}"
@@ -13,18 +16,18 @@ _NAME = rf"{_NEXT}(?: {_NEXT}(?!:)){{0,2}}"
 NAME = (
     PatternRecognizer(
         "person",
-        rf"\b{any_of(_TITLES)}\.? {_NAME}",
+        rf"\b{any_capitalized(ANNOUNCING_TITLES)}\.? {_NAME}",
         LIKELY,
-        substrings=tuple(f"{title}{end}" for title in _TITLES.lower().split() for end in (" ", ". ")),
-        keywords=_TITLES.lower(),
+        substrings=tuple(f"{title}{end}" for title in sorted(ANNOUNCING_TITLES) for end in (" ", ". ")),
+        keywords=ANNOUNCING_TITLES,
         margin=60,
         covers_label=False,
     ),
     PatternRecognizer(
         "person",
-        rf"\b(?i:(?:my|his|her|full|first|last|maiden) name is|surname is|dear) (?P<value>{_NAME})",
+        rf"\b(?i:{any_of(ALL_LANGUAGES.name_introductions)}) (?P<value>{_NAME})",
         LIKELY,
-        substrings=("name is ", "dear "),
+        substrings=tuple(f"{phrase} " for phrase in ALL_LANGUAGES.name_introductions),
         margin=60,
         covers_label=False,
     ),
@@ -40,7 +43,7 @@ NAME = (
         "person",
         r"(?<![\w'-])[A-Za-z]([ -])(?:[A-Za-z]\1){2,24}[A-Za-z](?![\w'])",
         LIKELY,
-        keywords="name surname spelled spelt spell",
+        keywords=ALL_LANGUAGES.spelling_context,
         covers_label=False,
     ),
 )

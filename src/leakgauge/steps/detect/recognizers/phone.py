@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from leakgauge.core.records import Span
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import CONFIRMED, LIKELY, digits_of, has_word_nearby
 from leakgauge.text.view import NormalizedView
 
@@ -22,10 +23,6 @@ _OTHER_NUMBER = re.compile(
     r"(?:\d{1,3}\.){3}\d{1,3}(?:/|$)|\d\d?[-./]\d\d?[-./]\d{4}\b"
     r"|\d{4}[-./]\d\d?[-./]\d\d?\b|(?:[12]\d{3}\D+[12]\d{3}|\d+[./]\d+)$"
 )
-_CONTEXT_WORDS = """phone phones telephone tel ph mobile mob cell cellphone call called calling ring dial text texted
-    sms whatsapp fax reach reached reachable hotline landline voicemail callback telefon telefono teléfono téléphone
-    telefone telefoon handy portable móvil celular cellulare"""
-_CONTEXT = frozenset(_CONTEXT_WORDS.split())
 # Countries whose national numbers open with a trunk 0.
 _REGIONS = ("GB", "FR", "DE", "AU", "IN", "NL", "JP", "ZA", "CH", "BE", "SE", "IE", "NZ", "TR", "NG", "KR")
 _BY_LAYOUT, _BY_CONTEXT = 0.85, 0.6
@@ -61,7 +58,7 @@ def _score(match: re.Match[str], view: NormalizedView) -> float | None:
     if bracketed or (national and number != digits):
         return LIKELY
     # Bare digits that happen to be a phone number somewhere may as well be an account.
-    return _BY_CONTEXT if national or has_word_nearby(_CONTEXT, view, *match.span()) else None
+    return _BY_CONTEXT if national or has_word_nearby(ALL_LANGUAGES.phone_context, view, *match.span()) else None
 
 
 def _is_valid(number: str, region: str | None) -> bool:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from leakgauge.core.records import Span
 from leakgauge.text.cues.index import find_phrases
-from leakgauge.text.cues.phrases import Cue
+from leakgauge.text.cues.kinds import Cue
 from leakgauge.text.patterns import LIKELY
 from leakgauge.text.view import NormalizedView, Stretch
 

@@ -1,8 +1,9 @@
 """Number plates and vehicle identification numbers."""
 
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import LIKELY, ONLY_IN_CONTEXT, PatternRecognizer
 
-_CONTEXT = "plate plates car vehicle van truck lorry motorbike motorcycle reg registration parked kennzeichen"
+_CONTEXT = ALL_LANGUAGES.vehicle_context
 
 VEHICLE = (
     PatternRecognizer(

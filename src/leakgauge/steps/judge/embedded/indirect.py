@@ -2,6 +2,7 @@
 
 from leakgauge.steps.judge.embedded import words
 from leakgauge.steps.judge.embedded.suspicions import Suspicion
+from leakgauge.text.languages import ENGLISH
 from leakgauge.text.patterns import LETTER, LIKELY, LOWER, UPPER, PatternRecognizer, any_of
 
 _NUMERAL = rf"{any_of(words.NUMBERS)}(?:[ -]{any_of(words.NUMBERS)}){{0,3}}"
@@ -93,7 +94,10 @@ INDIRECT = (
     ),
     Suspicion(
         PatternRecognizer(
-            "date", rf"(?i)\blast {any_of(f'{words.WEEKDAYS} {words.MONTHS} week')}\b", LIKELY, keywords="last"
+            "date",
+            rf"(?i)\blast {any_of([*ENGLISH.weekdays[0], *ENGLISH.month_names, 'week'])}\b",
+            LIKELY,
+            keywords="last",
         ),
         "With the record's own date, it gives the day away.",
     ),

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from leakgauge.steps.judge.embedded import words
+from leakgauge.text.languages import ENGLISH
 from leakgauge.text.patterns import LETTER, LIKELY, ONLY_IN_CONTEXT, PatternRecognizer, any_of, digits_of
 
 
@@ -55,8 +56,8 @@ SPECIFIC = (
     Suspicion(
         PatternRecognizer(
             "date",
-            rf"(?i)\b(?:\d\d?(?:st|nd|rd|th)?[ -](?:of )?{any_of(words.MONTHS)}(?:,?[ -]\d{{4}})?"
-            rf"|{any_of(words.MONTHS)}\.? (?:\d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?|\d{{4}}))\b",
+            rf"(?i)\b(?:\d\d?(?:st|nd|rd|th)?[ -](?:of )?{any_of(ENGLISH.month_names)}(?:,?[ -]\d{{4}})?"
+            rf"|{any_of(ENGLISH.month_names)}\.? (?:\d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?|\d{{4}}))\b",
             LIKELY,
             check=lambda value: not re.fullmatch(r"\d+ may|may \d+", value),
             min_digits=1,

@@ -1,7 +1,5 @@
 """The word lists of the judge's rules."""
 
-MONTHS = """january february march april may june july august september october november december
-    jan feb mar apr jun jul aug sep sept oct nov dec"""
 NUMBERS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand"""
 CURRENCIES = (
@@ -18,7 +16,6 @@ GENERIC = """A Appeals Cassation Commonwealth First Second Third Fourth Fifth Se
 COMMON_TITLE_WORDS = """Act Agreement Code Constitution Form Procedure Rule Treaty Criteria Department Desk Diabetes
     Disease Freedoms Guidelines Index Law Number Policy Protocol Regulation Regulations Scale Score Service Services
     Study Support Syndrome Team Test"""
-WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 PENALTIES = "death (?:penalty|sentence)|life (?:imprisonment|sentence)|suspended sentence|house arrest"
 DESCRIPTIONS = "asian bisexual black christian disabled gay hindu jewish married muslim pregnant sikh trans white"
 UNITS = """years months weeks days hours minutes seconds times points units doses tablets criteria guidelines steps ways

@@ -1,0 +1,5 @@
+particles:
+  al: [identifying]
+  bin: []
+  el: [identifying]
+  ibn: []

@@ -1,0 +1,1 @@
+street_endings: vej gade

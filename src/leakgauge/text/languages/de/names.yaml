@@ -1,0 +1,6 @@
+titles:
+  herr: [announces_name]
+  frau: [announces_name]
+particles:
+  der: []
+  von: []

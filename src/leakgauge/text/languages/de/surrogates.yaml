@@ -1,0 +1,2 @@
+organization_words: ag gmbh
+place_words: strasse straße

@@ -1,0 +1,3 @@
+precedence: 2
+months:
+  - enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre

@@ -1,0 +1,7 @@
+titles:
+  sr: [identifying]
+  sra: [announces_name]
+particles:
+  de: []
+  del: []
+  la: [identifying]

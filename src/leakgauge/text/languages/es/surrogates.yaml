@@ -1,0 +1,3 @@
+connectives: de
+organization_words: sa
+place_words: avenida calle

@@ -1,0 +1,3 @@
+cues:
+  national_id:
+    anywhere: hetu

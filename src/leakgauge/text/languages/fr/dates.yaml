@@ -1,0 +1,3 @@
+precedence: 3
+months:
+  - janvier février mars avril mai juin juillet août septembre octobre novembre décembre

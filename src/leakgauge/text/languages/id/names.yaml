@@ -1,0 +1,3 @@
+particles:
+  bin: []
+  binti: [identifying]

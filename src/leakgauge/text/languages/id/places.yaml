@@ -1,0 +1,1 @@
+street_types_before_name: jalan jl

@@ -1,0 +1,6 @@
+particles:
+  da: []
+  de: []
+  del: []
+  della: []
+  di: []

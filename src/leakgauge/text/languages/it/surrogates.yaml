@@ -1,0 +1,1 @@
+place_words: via

@@ -1,0 +1,7 @@
+particles:
+  de: []
+  den: []
+  der: []
+  ten: [identifying]
+  ter: [identifying]
+  van: []

@@ -1,0 +1,2 @@
+street_endings: straat weg laan gracht plein
+post_boxes: postbus

@@ -1,0 +1,2 @@
+street_types_before_name: ul ulica
+lower_case_street_types: ul

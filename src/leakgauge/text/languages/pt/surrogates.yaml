@@ -1,0 +1,2 @@
+connectives: de
+place_words: avenida

@@ -1,0 +1,19 @@
+"""The words around a person's name, selected by their traits from the lists of all languages."""
+
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.languages.vocabulary import with_trait, without_trait
+
+TITLES = without_trait(ALL_LANGUAGES.titles, "role")
+ANNOUNCING_TITLES = with_trait(ALL_LANGUAGES.titles, "announces_name")
+TITLES_IN_NAMES = with_trait(ALL_LANGUAGES.titles, "part_of_name")
+ANY_CASE_TITLES = with_trait(ALL_LANGUAGES.titles, "any_case")
+PARTICLES = frozenset(ALL_LANGUAGES.particles)
+SUFFIXES = frozenset(ALL_LANGUAGES.suffixes)
+
+NOT_NAME_PARTS = TITLES | PARTICLES | SUFFIXES | ALL_LANGUAGES.not_names
+"""On its own, none of these is a mention of the person whose name holds it."""
+
+# These identify nobody, so a pseudonym may keep them.
+SAFE_TITLES = without_trait(ALL_LANGUAGES.titles, "identifying")
+SAFE_PARTICLES = without_trait(ALL_LANGUAGES.particles, "identifying") | ALL_LANGUAGES.name_connectives
+SAFE_SUFFIXES = without_trait(ALL_LANGUAGES.suffixes, "identifying")
