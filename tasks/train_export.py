@@ -13,7 +13,7 @@ from leakgauge.train.results import Fitted, Trained
 @task(name="export detector", cache_policy=NO_CACHE, persist_result=False)
 @guarded
 def export_detector(settings: TrainSettings, fitted: Fitted, out: Path) -> Trained:
+    from leakgauge.train.data import TrainingData
     from leakgauge.train.export import export
-    from leakgauge.train.material import Material
 
-    return export(Material(settings), fitted, out)
+    return export(TrainingData(settings), fitted, out)

@@ -15,13 +15,13 @@ from leakgauge.train.results import Epoch, Fitted
 @task(name="fit detector", cache_policy=NO_CACHE, persist_result=False)
 @guarded
 def fit_detector(settings: TrainSettings, out: Path) -> Fitted:
-    from leakgauge.train.material import Material
+    from leakgauge.train.data import TrainingData
 
-    material = Material(settings)  # bad gold is reported before the slow import of torch
+    data = TrainingData(settings)  # bad gold is reported before the slow import of torch
 
     from leakgauge.train.fit import fit
 
-    return fit(material, out, _publish)
+    return fit(data, out, _publish)
 
 
 def _publish(epoch: Epoch) -> None:

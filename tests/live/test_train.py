@@ -6,7 +6,7 @@ import pytest
 
 from leakgauge.config.training import Corpus, TrainSettings
 from leakgauge.runtime.classifier import describe_classifier, load_classifier
-from leakgauge.train.material import Material
+from leakgauge.train.data import TrainingData
 from leakgauge.train.rows import to_arrays
 from support.training import write_gold
 
@@ -63,13 +63,13 @@ def test_packing_changes_nothing_and_pruning_little(gold):
     from leakgauge.train.network import build_network
 
     settings = TrainSettings(corpora=(Corpus(path=gold),), generated=20, layers=2)
-    rows = Material(settings).epoch(0)
-    whole = build_network(Material(settings), rows)
-    pruned = build_network(Material(settings.model_copy(update={"feed_forward": 512})), rows)
+    rows = TrainingData(settings).epoch(0)
+    whole = build_network(TrainingData(settings), rows)
+    pruned = build_network(TrainingData(settings.model_copy(update={"feed_forward": 512})), rows)
 
     packed = states(whole, rows[:1])
     assert len(rows[0]) > 1
-    assert torch.allclose(packed, states(whole, [[lesson] for lesson in rows[0]]), atol=1e-4)
+    assert torch.allclose(packed, states(whole, [[labelled] for labelled in rows[0]]), atol=1e-4)
     assert pruned.num_parameters() < whole.num_parameters()
     assert torch.cosine_similarity(packed, states(pruned, rows[:1])).mean() > 0.98
 

@@ -1,4 +1,4 @@
-"""Rewrites examples, so that the model cannot lean on one name, one letter case or one way of spacing."""
+"""Rewrites examples, so that the model cannot rely on one name, one letter case or one way of spacing."""
 
 import re
 from random import Random

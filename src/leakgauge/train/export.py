@@ -13,8 +13,8 @@ from leakgauge.runtime.classifier.checkpoint import describe_classifier
 from leakgauge.runtime.classifier.engine import Int8Engine
 from leakgauge.runtime.classifier.sources import CONFIG, INT8_WEIGHTS, TOKENIZER, WEIGHTS
 from leakgauge.runtime.classifier.weights import Weights, write_int8
+from leakgauge.train.data import TrainingData
 from leakgauge.train.fit import score
-from leakgauge.train.material import Material
 from leakgauge.train.results import CHECKPOINT, REPORT, Fitted, Trained
 from leakgauge.train.rows import to_arrays
 from leakgauge.train.targets import IGNORED
@@ -24,14 +24,14 @@ REPORT_VERSION = 1
 logger = logging.getLogger(__name__)
 
 
-def export(material: Material, fitted: Fitted, folder: Path) -> Trained:
+def export(data: TrainingData, fitted: Fitted, folder: Path) -> Trained:
     checkpoint = folder / CHECKPOINT
     weights = Weights(checkpoint / WEIGHTS)
     write_int8(folder / INT8_WEIGHTS, {name: weights.floats(name) for name in weights.names})
-    write_atomically(folder / TOKENIZER, material.tokenizer.to_str().encode(), private=False)
+    write_atomically(folder / TOKENIZER, data.tokenizer.to_str().encode(), private=False)
     write_atomically(folder / CONFIG, (checkpoint / CONFIG).read_bytes(), private=False)
-    trained = Trained(fitted.best.number, fitted.best.f1, _export_f1(material, folder))
-    settings = material.settings.model_dump(mode="json")
+    trained = Trained(fitted.best.number, fitted.best.f1, _export_f1(data, folder))
+    settings = data.settings.model_dump(mode="json")
     for corpus in settings["corpora"]:
         corpus["path"] = Path(corpus["path"]).name  # the folder may be shared; where the gold lies is no part of it
     if Path(settings["base"]).is_dir():
@@ -48,11 +48,11 @@ def export(material: Material, fitted: Fitted, folder: Path) -> Trained:
     return trained
 
 
-def _export_f1(material: Material, folder: Path) -> float:
+def _export_f1(data: TrainingData, folder: Path) -> float:
     logger.info("The int8 export, on the held-out records:")
-    rows = material.held_out()
-    logits = Int8Engine(describe_classifier(str(folder)))([lesson.window for row in rows for lesson in row])
-    gold = to_arrays(rows, material.settings.window)["labels"]
+    rows = data.held_out()
+    logits = Int8Engine(describe_classifier(str(folder)))([labelled.window for row in rows for labelled in row])
+    gold = to_arrays(rows, data.settings.window)["labels"]
     predicted = np.zeros_like(gold)
     predicted[gold != IGNORED] = np.concatenate([one.argmax(axis=1) for one in logits])
-    return float(score(material.targets, predicted, gold)["f1"])
+    return float(score(data.targets, predicted, gold)["f1"])

@@ -12,7 +12,7 @@ from transformers.utils import logging as transformers_logging
 from leakgauge.io.storage.files import private_folder
 from leakgauge.runtime.classifier.sources import TOKENIZER
 from leakgauge.score.trainer import make_compute_metrics
-from leakgauge.train.material import Material
+from leakgauge.train.data import TrainingData
 from leakgauge.train.network import build_network
 from leakgauge.train.results import CHECKPOINT, Epoch, Fitted
 from leakgauge.train.rows import Row, to_arrays
@@ -25,16 +25,16 @@ _PROGRESS_EVERY = 100  # steps
 logger = logging.getLogger(__name__)
 
 
-def fit(material: Material, out: Path, on_epoch: Callable[[Epoch], None]) -> Fitted:
+def fit(data: TrainingData, out: Path, on_epoch: Callable[[Epoch], None]) -> Fitted:
     """Trains, saving a checkpoint under `out` after each epoch that is the best so far."""
-    settings, targets = material.settings, material.targets
+    settings, targets = data.settings, data.targets
     set_seed(settings.seed)
     transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    for split in material.splits:
+    for split in data.splits:
         counts = len(split.training), len(split.held_out), split.skipped
         logger.info("%s: %d records to train on, %d held out, %d without text or gold", split.corpus.path.name, *counts)
-    rows = _FreshRows(material)
-    network = build_network(material, rows.current)
+    rows = _EpochDataset(data)
+    network = build_network(data, rows.current)
     checkpoint = private_folder(out / CHECKPOINT)
     epochs: list[Epoch] = []
 
@@ -44,7 +44,7 @@ def fit(material: Material, out: Path, on_epoch: Callable[[Epoch], None]) -> Fit
         epochs.append(epoch)
         if Fitted(tuple(epochs)).best is epoch:
             network.save_pretrained(checkpoint)
-            material.tokenizer.save(str(checkpoint / TOKENIZER))
+            data.tokenizer.save(str(checkpoint / TOKENIZER))
         on_epoch(epoch)
         return {"f1": epoch.f1}
 
@@ -68,7 +68,7 @@ def fit(material: Material, out: Path, on_epoch: Callable[[Epoch], None]) -> Fit
         ),
         data_collator=lambda batch: {k: torch.from_numpy(v) for k, v in to_arrays(batch, settings.window).items()},
         train_dataset=rows,
-        eval_dataset=material.held_out(),
+        eval_dataset=data.held_out(),
         compute_loss_func=lambda outputs, labels, **_: marginal_loss(outputs.logits, labels, rows.allowed),
         compute_metrics=compute_metrics,
         preprocess_logits_for_metrics=lambda logits, _: logits.argmax(-1),
@@ -81,7 +81,7 @@ def fit(material: Material, out: Path, on_epoch: Callable[[Epoch], None]) -> Fit
 
 def score(targets: Targets, predicted: Ids, gold: Ids) -> dict[str, Any]:
     compute_metrics = make_compute_metrics(dict(enumerate(targets.tags)))
-    return dict(compute_metrics(EvalPrediction(*targets.reconcile(predicted, gold))))
+    return dict(compute_metrics(EvalPrediction(*targets.tags_for_scoring(predicted, gold))))
 
 
 def marginal_loss(logits: torch.Tensor, targets: torch.Tensor, allowed: torch.Tensor) -> torch.Tensor:
@@ -98,13 +98,13 @@ class _Progress(TrainerCallback):
             logger.info("Step %d of %d: loss %.4f", state.global_step, state.max_steps, kwargs["logs"]["loss"])
 
 
-class _FreshRows(torch.utils.data.Dataset[Row], TrainerCallback):
+class _EpochDataset(torch.utils.data.Dataset[Row], TrainerCallback):
     """Writes new rows for each epoch. The Trainer needs one length, so later epochs are fitted to the first."""
 
-    def __init__(self, material: Material) -> None:
-        self._material = material
+    def __init__(self, data: TrainingData) -> None:
+        self._data = data
         self._epoch = 0
-        self.current = material.epoch(0)
+        self.current = data.epoch(0)
         self._length = len(self.current)
 
     def __len__(self) -> int:
@@ -115,6 +115,6 @@ class _FreshRows(torch.utils.data.Dataset[Row], TrainerCallback):
 
     def on_epoch_begin(self, *_: Any, **__: Any) -> None:
         if self._epoch:
-            self.current = self._material.epoch(self._epoch)
+            self.current = self._data.epoch(self._epoch)
         self._epoch += 1
-        self.allowed = torch.from_numpy(self._material.targets.allowed)
+        self.allowed = torch.from_numpy(self._data.targets.allowed)

@@ -1,4 +1,4 @@
-"""Reads gold corpora as examples, saying no more about a word than its corpus knows."""
+"""Reads gold corpora as examples. A word may take any label that its corpus does not rule out."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -40,7 +40,7 @@ def labels_in(splits: Iterable[Split]) -> set[str]:
 
 def to_examples(records: Sequence[Record], corpus: Corpus) -> list[Example]:
     """Records without gold are left out: nothing is known of them."""
-    reader = _Reader(corpus, {span.label for record in records for span in record.gold or ()})
+    reader = _GoldReader(corpus, {span.label for record in records for span in record.gold or ()})
     return [reader.read(record.text, record.gold) for record in records if record.gold is not None and record.text]
 
 
@@ -60,13 +60,13 @@ def _split(corpus: Corpus, settings: TrainSettings) -> Split:
     )
 
 
-class _Reader:
+class _GoldReader:
     def __init__(self, corpus: Corpus, gold_labels: set[str]) -> None:
         named = {label: [_label(one) for one in corpus.labels.get(label) or (label,)] for label in gold_labels}
-        told_apart = {labels[0] for labels in named.values()}
-        self._labels = {label: _with_children(labels, told_apart) for label, labels in named.items()}
+        labelled_separately = {labels[0] for labels in named.values()}
+        self._labels = {label: _with_children(labels, labelled_separately) for label, labels in named.items()}
         self._unlabelled = _with_children([_label(label) for label in corpus.unlabelled], set())
-        self._telling_words = read_grammar().words_of(self._unlabelled)
+        self._unlabelled_words = read_grammar().words_of(self._unlabelled)
 
     def read(self, text: str, gold: Sequence[GoldSpan]) -> Example:
         """Of overlapping spans the first is kept, and of those that start together the longest."""
@@ -77,18 +77,18 @@ class _Reader:
         done = 0
         for start, end, labels in sorted(spans, key=lambda span: (span[0], -span[1])):
             if start >= done:
-                pieces += self._between(text[done:start])
+                pieces += self._unlabelled_pieces(text[done:start])
                 pieces.append(Piece(text[start:end], labels))
             elif end > done:  # the rest of an overlapped span is still not plain text
                 pieces.append(Piece(text[done:end], labels))
             done = max(done, end)
-        return [piece for piece in (*pieces, *self._between(text[done:])) if piece.text]
+        return [piece for piece in (*pieces, *self._unlabelled_pieces(text[done:])) if piece.text]
 
-    def _between(self, text: str) -> Iterator[Piece]:
-        """Only words that look like an unlabelled kind are left open; the rest still teach what plain text is."""
+    def _unlabelled_pieces(self, text: str) -> Iterator[Piece]:
+        """Only words that look like an unlabelled kind may take such a label; the rest count as plain text."""
         done = 0
         for chunk in _CHUNK.finditer(text) if self._unlabelled else ():
-            if _COULD_BE_A_VALUE.search(chunk[0]) or chunk[0].strip(".,;:!?()").lower() in self._telling_words:
+            if _COULD_BE_A_VALUE.search(chunk[0]) or chunk[0].strip(".,;:!?()").lower() in self._unlabelled_words:
                 yield Piece(text[done : chunk.start()])
                 yield Piece(chunk[0], (OUTSIDE, *self._unlabelled))
                 done = chunk.end()
@@ -108,7 +108,7 @@ def _label(name: str) -> str:
     return name if name == OUTSIDE else canonical(name)
 
 
-def _with_children(labels: Sequence[str], told_apart: set[str]) -> tuple[str, ...]:
+def _with_children(labels: Sequence[str], labelled_separately: set[str]) -> tuple[str, ...]:
     """A coarse label allows its children, but for those that the corpus labels in their own right."""
-    children = [child for label in labels for child in TREE.get(label, ()) if child not in told_apart]
+    children = [child for label in labels for child in TREE.get(label, ()) if child not in labelled_separately]
     return tuple(dict.fromkeys([*labels, *children]))

@@ -10,21 +10,21 @@ from leakgauge.runtime.classifier.checkpoint import READING_KEY, unavailable_on_
 from leakgauge.runtime.classifier.sources import weights_file
 from leakgauge.runtime.classifier.weights import Weights
 from leakgauge.runtime.classifier.words import SHAPE_COUNT
-from leakgauge.train.material import Material
+from leakgauge.train.data import TrainingData
 from leakgauge.train.rows import Row, to_arrays
 
 _INHERITED = (
     *("vocab_size", "hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size"),
     *("hidden_act", "max_position_embeddings", "layer_norm_eps"),
 )
-_SHAPES = "bert.embeddings.token_type_embeddings.weight"
+_WORD_SHAPE_EMBEDDINGS = "bert.embeddings.token_type_embeddings.weight"
 _CALIBRATION_ROWS = 96
 _DROPOUT = 0.05
 _RIDGE = 1e-3
 
 
-def build_network(material: Material, rows: Sequence[Row]) -> Any:
-    settings, base, tags = material.settings, material.base, material.targets.tags
+def build_network(data: TrainingData, rows: Sequence[Row]) -> Any:
+    settings, base, tags = data.settings, data.base, data.targets.tags
     values: dict[str, Any] = {key: base.config[key] for key in _INHERITED if key in base.config} | {
         "num_hidden_layers": settings.layers or base.config["num_hidden_layers"],
         "type_vocab_size": SHAPE_COUNT,
@@ -32,11 +32,11 @@ def build_network(material: Material, rows: Sequence[Row]) -> Any:
         "label2id": {tag: index for index, tag in enumerate(tags)},
         "hidden_dropout_prob": _DROPOUT,
         "attention_probs_dropout_prob": 0.0,  # any more rules out the CPU's fused attention
-        READING_KEY: material.reading.model_dump(),
+        READING_KEY: data.reading.model_dump(),
     }
     network: Any = BertForTokenClassification(BertConfig.from_dict(values))
     with unavailable_on_error(settings.base), torch.no_grad():
-        _inherit(network, material)
+        _copy_base_weights(network, data)
     if settings.feed_forward and settings.feed_forward < network.config.intermediate_size:
         with torch.no_grad():
             _prune(network, settings.feed_forward, to_arrays(rows[:_CALIBRATION_ROWS], settings.window))
@@ -45,14 +45,14 @@ def build_network(material: Material, rows: Sequence[Row]) -> Any:
     return network
 
 
-def _inherit(network: Any, material: Material) -> None:
-    base, tags = material.base, material.targets.tags
+def _copy_base_weights(network: Any, data: TrainingData) -> None:
+    base, tags = data.base, data.targets.tags
     weights = Weights(weights_file(base.folder))
     prefix = "bert." if any(name.startswith("bert.") for name in weights.names) else ""
     for name, parameter in network.named_parameters():
         if name.startswith("bert."):
             stored = torch.tensor(weights.floats(prefix + name.removeprefix("bert.")))
-            parameter.copy_(stored[0] if name == _SHAPES and not base.tags else stored)
+            parameter.copy_(stored[0] if name == _WORD_SHAPE_EMBEDDINGS and not base.tags else stored)
         elif base.tags:
             for tag, row in zip(base.tags, weights.floats(name), strict=True):
                 if tag in tags:

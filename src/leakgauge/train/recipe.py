@@ -19,7 +19,9 @@ def read_recipe(recipe: str | None, gold: Sequence[str] = (), **options: object)
         values["corpora"] = [*listed, *({"path": Path(path).absolute()} for path in gold)]
     settings = validate_settings(TrainSettings, values | {key: one for key, one in options.items() if one is not None})
     folder = Path(recipe).parent if recipe else Path()
-    return settings.model_copy(update={"corpora": tuple(_located(corpus, folder) for corpus in settings.corpora)})
+    return settings.model_copy(
+        update={"corpora": tuple(_with_resolved_path(corpus, folder) for corpus in settings.corpora)}
+    )
 
 
 def check_output(out: Path, settings: TrainSettings) -> None:
@@ -38,7 +40,7 @@ def require_training_extra() -> None:
         raise SettingsError("Training needs torch and transformers: install leakgauge[train].")
 
 
-def _located(corpus: Corpus, folder: Path) -> Corpus:
+def _with_resolved_path(corpus: Corpus, folder: Path) -> Corpus:
     path = folder / Path(os.path.expandvars(corpus.path)).expanduser()
     if not path.exists():
         hint = " Is its environment variable set?" if "$" in str(path) else ""

@@ -14,32 +14,32 @@ from leakgauge.train.targets import IGNORED, Targets
 _OPEN_ROWS = 64
 
 
-class Lesson(NamedTuple):
+class LabelledWindow(NamedTuple):
     window: Window
     targets: list[int]
     """One for each word that the window decides."""
 
 
-Row = list[Lesson]
+Row = list[LabelledWindow]
 
 
-def to_lessons(examples: Iterable[Example], windower: Windower, targets: Targets) -> Iterator[Lesson]:
+def label_windows(examples: Iterable[Example], windower: Windower, targets: Targets) -> Iterator[LabelledWindow]:
     for example in examples:
         windows = list(windower.windows(text_of(example)))
         numbers = targets.of_words(example, (word for window in windows for word in window.words))
-        yield from (Lesson(window, list(islice(numbers, len(window.words)))) for window in windows)
+        yield from (LabelledWindow(window, list(islice(numbers, len(window.words)))) for window in windows)
 
 
-def pack(lessons: Iterable[Lesson], width: int) -> list[Row]:
+def pack(labelled_windows: Iterable[LabelledWindow], width: int) -> list[Row]:
     """Each window goes into the fullest recent row that has room for it."""
     rows: list[Row] = []
     room: dict[int, int] = {}
-    for lesson in lessons:
-        size = len(lesson.window.tokens)
+    for labelled in labelled_windows:
+        size = len(labelled.window.tokens)
         index = min((one for one, left in room.items() if left >= size), key=room.__getitem__, default=len(rows))
         if index == len(rows):
             rows.append([])
-        rows[index].append(lesson)
+        rows[index].append(labelled)
         room[index] = room.get(index, width) - size
         if len(room) > _OPEN_ROWS:
             del room[min(room, key=room.__getitem__)]

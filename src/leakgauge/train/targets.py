@@ -23,7 +23,7 @@ class Targets:
     def __init__(self, labels: Iterable[str]) -> None:
         self.tags = (OUTSIDE, *(f"{prefix}-{label}" for label in sorted(labels) for prefix in "BI"))
         self._numbers: dict[tuple[tuple[str, ...], bool], int] = {}
-        self._usual: list[int] = []
+        self._primary: list[int] = []
         self._allowed: list[list[bool]] = []
 
     @property
@@ -44,11 +44,11 @@ class Targets:
             yield self._number(example[owner].labels, opens=owner != previous)
             previous = owner
 
-    def reconcile(self, predicted: Ids, targets: Ids) -> tuple[Ids, Ids]:
+    def tags_for_scoring(self, predicted: Ids, targets: Ids) -> tuple[Ids, Ids]:
         """Predicted and gold tags for scoring. Any right tag counts as the usual one: `city` for a gold `location`."""
         scored = targets != IGNORED
         known = np.where(scored, targets, 0)
-        gold = np.array(self._usual)[known]
+        gold = np.array(self._primary)[known]
         right = self.allowed[known, np.where(scored, predicted, 0)]
         return np.where(right | ~scored, gold, predicted), np.where(scored, gold, IGNORED)
 
@@ -60,7 +60,7 @@ class Targets:
             else:
                 right = [f"{'B' if opens else 'I'}-{label}" for label in labels]
                 right += [f"B-{label}" for label in labels[1:] if label in NAME_PARTS]
-            self._numbers[key] = len(self._usual)
-            self._usual.append(self.tags.index(right[0]))
+            self._numbers[key] = len(self._primary)
+            self._primary.append(self.tags.index(right[0]))
             self._allowed.append([tag in right for tag in self.tags])
         return self._numbers[key]

@@ -33,10 +33,8 @@ def drop_generic_identifiers(spans: Sequence[Span], recognized: Iterable[Span]) 
 
 
 def _parts_outside(text: str, candidate: Span, overlapping: list[Span]) -> Iterator[Span]:
-    starts, ends = (
-        [candidate.start, *(span.end for span in overlapping)],
-        [*(span.start for span in overlapping), candidate.end],
-    )
+    starts = [candidate.start, *(span.end for span in overlapping)]
+    ends = [*(span.start for span in overlapping), candidate.end]
     for start, end in zip(starts, ends, strict=True):
         if (rest := WITHOUT_OUTER_PUNCTUATION.search(text, start, max(start, end))) and rest[0].lower() != "mailto":
             yield Span(*rest.span(), candidate.label, candidate.score)
@@ -46,9 +44,6 @@ def _choose_label(uncertain: Span, certain: Span, scope: Scope) -> str:
     shared = min(uncertain.end, certain.end) - max(uncertain.start, certain.start)
     if 2 * shared < uncertain.end - uncertain.start or includes(certain.label, uncertain.label):
         return uncertain.label
-    # A disagreement must not take a value out of the scope; learning which child it is may.
-    return (
-        certain.label
-        if scope.admits(certain.label) or PARENT.get(certain.label) == uncertain.label
-        else uncertain.label
-    )
+    # Relabelling must not move a value out of the scope, unless it only narrows a label to one of its children.
+    may_relabel = scope.admits(certain.label) or PARENT.get(certain.label) == uncertain.label
+    return certain.label if may_relabel else uncertain.label

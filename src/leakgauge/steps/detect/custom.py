@@ -15,7 +15,7 @@ _SECONDS = 5.0
 _SECONDS_PER_CHARACTER = 1e-5
 
 
-class OwnPattern:
+class CustomPattern:
     def __init__(self, label: str, pattern: str) -> None:
         self.labels = (label,)
         self._regex = regex.compile(pattern)

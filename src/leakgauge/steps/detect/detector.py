@@ -1,4 +1,4 @@
-"""The order in which detection's parts work on a text."""
+"""The detection pipeline: normalize, run the model and the rules, apply the settings, and merge the spans."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,7 +8,7 @@ from leakgauge.core.overlaps import Cover, resolve_overlaps
 from leakgauge.core.records import Span
 from leakgauge.runtime.plugins import DetectorPlugin
 from leakgauge.steps.detect.conflicts import drop_generic_identifiers, resolve_conflicts
-from leakgauge.steps.detect.custom import OwnPattern, ValueList
+from leakgauge.steps.detect.custom import CustomPattern, ValueList
 from leakgauge.steps.detect.mentions import find_mentions
 from leakgauge.steps.detect.recognizers import RECOGNIZERS
 from leakgauge.steps.detect.thresholds import Thresholds
@@ -19,7 +19,7 @@ from leakgauge.text.spans.trimming import trim_generic_words
 from leakgauge.text.view import NormalizedView
 
 RULES = "rules"
-_SURE = 0.85
+_CERTAIN_SCORE = 0.85
 
 
 class DetectionPipeline:
@@ -38,9 +38,11 @@ class DetectionPipeline:
         self._recognizers = () if plugin else RECOGNIZERS
         self._scope = settings.scope
         self._thresholds = Thresholds(settings)
-        self._splits_names = not set(TREE["person"]).isdisjoint((*(self._scope.labels or ()), *self._thresholds.own))
+        self._splits_names = not set(TREE["person"]).isdisjoint(
+            (*(self._scope.labels or ()), *self._thresholds.configured)
+        )
         self._patterns = [
-            OwnPattern(self._label(name), pattern)
+            CustomPattern(self._label(name), pattern)
             for name, patterns in settings.patterns.items()
             for pattern in patterns
         ]
@@ -54,8 +56,8 @@ class DetectionPipeline:
             return rule_labels(self._settings)
         from leakgauge.runtime.classifier import describe_classifier
 
-        learnt = map(self._label, describe_classifier(self._model).labels)
-        return tuple(sorted({*rule_labels(self._settings), *learnt}))
+        model_labels = map(self._label, describe_classifier(self._model).labels)
+        return tuple(sorted({*rule_labels(self._settings), *model_labels}))
 
     @property
     def revision(self) -> str:
@@ -73,8 +75,13 @@ class DetectionPipeline:
     def detect(self, texts: Sequence[str], extra: Sequence[Sequence[Span]] | None = None) -> list[list[Span]]:
         """For each text, sorted and disjoint spans. `extra` holds another detector's spans for each text."""
         views = [NormalizedView(text) for text in texts]
-        found = zip(texts, views, self._guess(views), self._ask_plugin(texts), extra or [()] * len(texts), strict=True)
-        return [self._settle(text, view, guesses, [*plugged, *more]) for text, view, guesses, plugged, more in found]
+        found = zip(
+            texts, views, self._ask_model(views), self._ask_plugin(texts), extra or [()] * len(texts), strict=True
+        )
+        return [
+            self._final_spans(text, view, model_spans, [*plugin_spans, *extra_spans])
+            for text, view, model_spans, plugin_spans, extra_spans in found
+        ]
 
     def _ask_plugin(self, texts: Sequence[str]) -> list[list[Span]]:
         if self._plugin is None:
@@ -84,25 +91,28 @@ class DetectionPipeline:
             for spans in self._plugin.detect(texts)
         ]
 
-    def _guess(self, views: Sequence[NormalizedView]) -> list[list[Span]]:
+    def _ask_model(self, views: Sequence[NormalizedView]) -> list[list[Span]]:
         if self._model is None:
             return [[] for _ in views]
         from leakgauge.runtime.classifier import load_classifier
 
         model = load_classifier(self._model)
-        lowest = min([model.threshold, *self._thresholds.own.values()])
+        lowest = min([model.threshold, *self._thresholds.configured.values()])
         found = model.find([view.text for view in views], lowest)
-        return [self._passing(view, spans, model.threshold) for view, spans in zip(views, found, strict=True)]
+        return [
+            self._correct_and_filter(view, spans, model.threshold) for view, spans in zip(views, found, strict=True)
+        ]
 
-    def _passing(self, view: NormalizedView, spans: Iterable[Span], otherwise: float) -> list[Span]:
-        named = self._as_asked(
-            view, trim_generic_words(view, list(fix_boundaries(view.text, map(self._relabel, spans))))
-        )
-        return [span for span in named if span.score >= self._thresholds.for_label(span.label, otherwise)]
+    def _correct_and_filter(self, view: NormalizedView, spans: Iterable[Span], default: float) -> list[Span]:
+        whole_values = list(fix_boundaries(view.text, map(self._relabel, spans)))
+        corrected = self._split_names_if_wanted(view, trim_generic_words(view, whole_values))
+        return [span for span in corrected if span.score >= self._thresholds.for_label(span.label, default)]
 
-    def _settle(self, text: str, view: NormalizedView, guesses: list[Span], extra: Sequence[Span]) -> list[Span]:
-        spans = self._with_rules(text, view, guesses)
-        spans += self._as_asked(view, (view.from_original(self._relabel(span)) for span in extra))
+    def _final_spans(
+        self, text: str, view: NormalizedView, model_spans: list[Span], extra: Sequence[Span]
+    ) -> list[Span]:
+        spans = self._merge_with_rules(text, view, model_spans)
+        spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
         spans = [span for span in spans if self._scope.admits(span.label)]
         allowed = Cover(self._allow.find(view))
         if allowed and not self._splits_names:
@@ -117,18 +127,20 @@ class DetectionPipeline:
             spans = join_names(view.text, spans)
         return resolve_overlaps(map(view.to_original, spans))
 
-    def _with_rules(self, text: str, view: NormalizedView, guesses: list[Span]) -> list[Span]:
-        matches = self._as_asked(view, [span for recognizer in self._recognizers for span in recognizer.find(view)])
+    def _merge_with_rules(self, text: str, view: NormalizedView, model_spans: list[Span]) -> list[Span]:
+        matches = self._split_names_if_wanted(
+            view, [span for recognizer in self._recognizers for span in recognizer.find(view)]
+        )
         passing = [span for span in matches if span.score >= self._thresholds.for_rules(span.label)]
-        own = [span for pattern in self._patterns for span in pattern.find(text, view)]
-        sure = [*own, *(span for span in passing if span.score >= _SURE)]
-        unsure = [*guesses, *(span for span in passing if span.score < _SURE)]
-        if not unsure:
-            return sure
-        unsure = drop_harmless(view, drop_generic_identifiers(unsure, [*own, *matches]))
-        return [*sure, *resolve_conflicts(view.text, unsure, Cover(sure), self._scope)]
+        custom = [span for pattern in self._patterns for span in pattern.find(text, view)]
+        certain = [*custom, *(span for span in passing if span.score >= _CERTAIN_SCORE)]
+        uncertain = [*model_spans, *(span for span in passing if span.score < _CERTAIN_SCORE)]
+        if not uncertain:
+            return certain
+        uncertain = drop_harmless(view, drop_generic_identifiers(uncertain, [*custom, *matches]))
+        return [*certain, *resolve_conflicts(view.text, uncertain, Cover(certain), self._scope)]
 
-    def _as_asked(self, view: NormalizedView, spans: Iterable[Span]) -> list[Span]:
+    def _split_names_if_wanted(self, view: NormalizedView, spans: Iterable[Span]) -> list[Span]:
         return split_names(view.text, list(spans)) if self._splits_names else list(spans)
 
     def _relabel(self, span: Span) -> Span:
@@ -141,5 +153,5 @@ class DetectionPipeline:
 def rule_labels(settings: DetectorSettings) -> tuple[str, ...]:
     """What can be found with no model. Names and cities are left out: rules find only those that a cue announces."""
     denied = settings.deny if isinstance(settings.deny, dict) else [OTHER] * bool(settings.deny)
-    own = (canonical(name, settings.label_aliases) for name in (*settings.patterns, *denied))
-    return tuple(sorted({*own, *(label for recognizer in RECOGNIZERS for label in recognizer.labels)}))
+    custom = (canonical(name, settings.label_aliases) for name in (*settings.patterns, *denied))
+    return tuple(sorted({*custom, *(label for recognizer in RECOGNIZERS for label in recognizer.labels)}))

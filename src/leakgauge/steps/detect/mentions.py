@@ -16,17 +16,17 @@ from leakgauge.text.view import NormalizedView
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _SHORTEST, _LONGEST = 3, 200
 _SHORTEST_NUMBER = 4
-_SPACED = re.compile(r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]")
-# A guess that only just passed is no ground for masking more.
-_LEAST_SCORE = 0.5
+_SPACED_SCRIPT = re.compile(r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]")
+# A span with a lower score is too uncertain to be searched for elsewhere.
+_MIN_SCORE = 0.5
 
 
 def find_mentions(view: NormalizedView, spans: Sequence[Span]) -> Iterator[Span]:
     """Further mentions of the spans' values, and of each word of a name, as whole words in any letter case."""
     sources: dict[str, Span] = {}
     for span in sorted(spans, key=lambda span: -span.score):
-        if span.score >= _LEAST_SCORE:
-            for source in _sources(view, span):
+        if span.score >= _MIN_SCORE:
+            for source in _values_to_search(view, span):
                 sources.setdefault(view.lower[source.start : source.end], source)
     # A few searches cost less than an automaton; many would not be linear.
     if len(sources) < 16:
@@ -37,13 +37,13 @@ def find_mentions(view: NormalizedView, spans: Sequence[Span]) -> Iterator[Span]
     for value, start, end in Needles(sources).find_in(view.lower):
         source = sources[value]
         mention = Span(start, end, source.label, source.score)
-        if not found.holds(mention) and _stands_alone(view.text, start, end) and _is_same(view, mention, source):
+        if not found.holds(mention) and _is_whole_word(view.text, start, end) and _case_agrees(view, mention, source):
             yield mention
 
 
-def _sources(view: NormalizedView, span: Span) -> Iterator[Span]:
+def _values_to_search(view: NormalizedView, span: Span) -> Iterator[Span]:
     value = view.lower[span.start : span.end]
-    shortest = _SHORTEST_NUMBER if value.isdigit() else _SHORTEST if _SPACED.match(value) else 2
+    shortest = _SHORTEST_NUMBER if value.isdigit() else _SHORTEST if _SPACED_SCRIPT.match(value) else 2
     if shortest <= len(value) <= _LONGEST and value not in NOT_NAME_PARTS:
         yield span
         if root(span.label) == "person":
@@ -54,23 +54,23 @@ def _sources(view: NormalizedView, span: Span) -> Iterator[Span]:
             yield Span(span.start + 1, span.end, span.label, span.score)
 
 
-def _stands_alone(text: str, start: int, end: int) -> bool:
-    return not _joined(text[start], text[max(start - 2, 0) : start][::-1]) and not _joined(
+def _is_whole_word(text: str, start: int, end: int) -> bool:
+    return not _continues_word(text[start], text[max(start - 2, 0) : start][::-1]) and not _continues_word(
         text[end - 1], text[end : end + 2]
     )
 
 
-def _joined(edge: str, beyond: str) -> bool:
+def _continues_word(edge: str, adjacent: str) -> bool:
     """A word ends at a digit, as in vance92; a number does not end at a decimal point."""
-    if not _SPACED.match(edge):
+    if not _SPACED_SCRIPT.match(edge):
         return False
     if edge.isdigit():
-        return beyond[:1].isdigit() or (beyond[:1] in ".," and beyond[1:].isdigit())
-    return beyond[:1].isalpha() and _SPACED.match(beyond) is not None
+        return adjacent[:1].isdigit() or (adjacent[:1] in ".," and adjacent[1:].isdigit())
+    return adjacent[:1].isalpha() and _SPACED_SCRIPT.match(adjacent) is not None
 
 
-def _is_same(view: NormalizedView, mention: Span, source: Span) -> bool:
-    """Will is not will, and WHO is not who."""
+def _case_agrees(view: NormalizedView, mention: Span, source: Span) -> bool:
+    """The name "Will" does not match the word "will", nor does "WHO" match "who"."""
     spelling, original = view.text[mention.start : mention.end], view.text[source.start : source.end]
     if spelling.lower() in ALL_LANGUAGES.ordinary_words:
         return not spelling.islower()

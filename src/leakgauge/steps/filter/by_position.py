@@ -1,4 +1,4 @@
-"""Step three at every occurrence: what lies outside the replaced spans is exposed."""
+"""Matching by position: at every occurrence of a value, what lies outside the replaced spans is exposed."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -37,15 +37,15 @@ class Exposure:
         if ALL_LANGUAGES.stop_words.issuperset(words(value.folded)):
             # Nothing else is left of such a value, so its stopwords are what identifies.
             return [(start, end) for start, end in value.occurrences if self._all_words[end] > self._all_words[start]]
-        return [(start, end) for start, end in value.occurrences if self._shows_content(start, end)]
+        return [(start, end) for start, end in value.occurrences if self._exposes_content_word(start, end)]
 
-    def way_covered(self, value: GroundedValue) -> Verdict:
+    def covered_verdict(self, value: GroundedValue) -> Verdict:
         if words(value.folded) in self._entity_words:
             return "exact"
         start, end = value.occurrences[0]
         spans_touched = bisect_left(self._starts, end) - bisect_right(self._ends, start)
         return "composite" if spans_touched > 1 else "subspan"
 
-    def _shows_content(self, start: int, end: int) -> bool:
+    def _exposes_content_word(self, start: int, end: int) -> bool:
         article = _OPENING_ARTICLE.match(self._text, start, end)
         return self._content_words[end] > self._content_words[article.end() if article else start]

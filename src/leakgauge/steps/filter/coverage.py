@@ -1,4 +1,4 @@
-"""The three steps of the filter, put together for one record."""
+"""The filter for one record: drop invented candidates, merge duplicates, and check what the spans cover."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
@@ -11,7 +11,7 @@ from leakgauge.text.grounding import GroundedValue, ground
 from leakgauge.text.normalization import FoldedText, fold
 from leakgauge.text.search import Occurrence, locate
 
-_Ruling = tuple[GroundedValue, Verdict, Sequence[Occurrence]]
+_Result = tuple[GroundedValue, Verdict, Sequence[Occurrence]]
 
 
 def measure_coverage(
@@ -21,7 +21,7 @@ def measure_coverage(
     matching: Literal["position", "value"] = "position",
     rewritten: str | None = None,
 ) -> Coverage:
-    """Rule on each distinct candidate. `spans` are the final entities: sorted, and never overlapping.
+    """A verdict for each distinct candidate. `spans` are the final entities: sorted, and never overlapping.
 
     Give `rewritten` when the output is a new text, in which positions mean nothing.
     """
@@ -33,38 +33,38 @@ def measure_coverage(
     literal = [value for value in distinct if value.occurrences]
 
     if rewritten is not None:
-        rulings = list(_rule_on_rewrite(literal, _detections(original, spans), rewritten))
+        results = list(_match_in_rewrite(literal, _detections(original, spans), rewritten))
     elif matching == "value":
-        rulings = list(_rule_by_value(literal, detected))
+        results = list(_match_by_value(literal, detected))
     else:
-        rulings = list(_rule_by_position(literal, Exposure(text, spans)))
+        results = list(_match_by_position(literal, Exposure(text, spans)))
 
-    rulings.sort(key=lambda ruling: (ruling[2] or ruling[0].occurrences)[0])
-    leaked = {value.folded for value, verdict, _ in rulings if verdict == "leaked"}
-    rulings += [(value, "invented", ()) for value in distinct if not value.occurrences]
-    return Coverage(tuple(_finding(text, *ruling) for ruling in rulings), len(detected - leaked))
+    results.sort(key=lambda result: (result[2] or result[0].occurrences)[0])
+    leaked = {value.folded for value, verdict, _ in results if verdict == "leaked"}
+    results += [(value, "invented", ()) for value in distinct if not value.occurrences]
+    return Coverage(tuple(_finding(text, *result) for result in results), len(detected - leaked))
 
 
-def _rule_by_position(values: Iterable[GroundedValue], exposure: Exposure) -> Iterator[_Ruling]:
+def _match_by_position(values: Iterable[GroundedValue], exposure: Exposure) -> Iterator[_Result]:
     for value in values:
         exposed = exposure.exposed(value)
-        yield value, "leaked" if exposed else exposure.way_covered(value), exposed
+        yield value, "leaked" if exposed else exposure.covered_verdict(value), exposed
 
 
-def _rule_by_value(values: Sequence[GroundedValue], detected: Iterable[str]) -> Iterator[_Ruling]:
+def _match_by_value(values: Sequence[GroundedValue], detected: Iterable[str]) -> Iterator[_Result]:
     verdicts = match_values([value.folded for value in values], detected)
     for value in values:
         verdict = verdicts[value.folded]
         yield value, verdict, value.occurrences if verdict == "leaked" else ()
 
 
-def _rule_on_rewrite(
+def _match_in_rewrite(
     judged: Sequence[GroundedValue], detected: Sequence[GroundedValue], rewritten: str
-) -> Iterator[_Ruling]:
+) -> Iterator[_Result]:
     values = {value.folded: value for value in (*detected, *judged)}
-    standing = locate(FoldedText.of(rewritten), {folded: value.lower_case for folded, value in values.items()})
-    yield from ((value, "leaked", value.occurrences) for folded, value in values.items() if folded in standing)
-    yield from ((value, "rewritten", ()) for value in judged if value.folded not in standing)
+    remaining = locate(FoldedText.of(rewritten), {folded: value.lower_case for folded, value in values.items()})
+    yield from ((value, "leaked", value.occurrences) for folded, value in values.items() if folded in remaining)
+    yield from ((value, "rewritten", ()) for value in judged if value.folded not in remaining)
 
 
 def _detections(text: FoldedText, spans: Iterable[Span]) -> list[GroundedValue]:

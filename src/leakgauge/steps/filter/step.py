@@ -29,7 +29,7 @@ def build_filter(settings: AnonymizerConfig) -> Callable[[Outcome, str | None], 
 
 
 def _without_placeholders(text: str, outcome: Outcome) -> str:
-    """The 2 of [PERSON_2] is nobody's age."""
+    """Otherwise the 2 of [PERSON_2] would match an age of 2."""
     labels = {span.label.upper() for span in outcome.entities}
     return _PLACEHOLDER.sub(lambda match: "[]" if match["label"] in labels else match[0], text)
 
@@ -46,8 +46,8 @@ def _filter(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
         )
 
 
-def _is_due(outcome: Outcome) -> bool:
+def _can_be_filtered(outcome: Outcome) -> bool:
     return is_anonymized(outcome) and outcome.candidates is not None
 
 
-FILTER = Step("filter", ("coverage", "findings", "leaks"), _is_due, _fingerprint, _filter)
+FILTER = Step("filter", ("coverage", "findings", "leaks"), _can_be_filtered, _fingerprint, _filter)

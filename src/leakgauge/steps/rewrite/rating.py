@@ -1,4 +1,4 @@
-"""The rate step: an LLM marks each rewrite for privacy, meaning and style."""
+"""The rate step: an LLM rates each rewrite for privacy, meaning and style."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -20,13 +20,13 @@ _TASK = (
     'Answer with JSON alone: {"privacy": n, "meaning": n, "style": n}.'
 )
 _SCHEMA = object_of(**dict.fromkeys(RATINGS, {"type": "integer", "minimum": 1, "maximum": 5}))  # noqa: RUF024
-_Mark = Annotated[int, Field(ge=1, le=5)]
+_Rating = Annotated[int, Field(ge=1, le=5)]
 
 
 class _Ratings(Answer):
-    privacy: _Mark
-    meaning: _Mark
-    style: _Mark
+    privacy: _Rating
+    meaning: _Rating
+    style: _Rating
 
 
 def _rate(context: Context, outcomes: Sequence[Outcome]) -> list[Rows]:
@@ -37,8 +37,8 @@ def _rate(context: Context, outcomes: Sequence[Outcome]) -> list[Rows]:
         data = paragraphs(as_data("original", outcome.record.text), as_data("rewrite", outcome.anonymized_text or ""))
         if len(data.encode()) > chat.room_for_data(instructions):
             raise TooLongError("the record and its rewrite do not fit the rating model's context")
-        marks = chat.ask(Question(instructions, data, _Ratings, _SCHEMA))
-        return {"ratings": [(outcome.record.key, marks.privacy, marks.meaning, marks.style)]}
+        ratings = chat.ask(Question(instructions, data, _Ratings, _SCHEMA))
+        return {"ratings": [(outcome.record.key, ratings.privacy, ratings.meaning, ratings.style)]}
 
     return chat.for_each_record("rate", outcomes, work)
 

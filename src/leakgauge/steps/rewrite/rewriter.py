@@ -35,7 +35,7 @@ class _Rewritten(Answer):
     rewritten_text: Text
 
 
-def _is_not_blank(answer: _Rewritten) -> None:
+def _reject_blank(answer: _Rewritten) -> None:
     if not any(map(str.isalnum, answer.rewritten_text)):
         raise RequestError("the rewrite is empty")
 
@@ -56,23 +56,23 @@ class Rewriter:
         self._piece_size = min(chat.room_for_data(self._instructions) * 2 // 3, reply_bytes)
 
     def rewrite(self, draft: str) -> str:
-        return self._by_piece(draft, (), 0)
+        return self._rewrite_in_pieces(draft, (), 0)
 
     def repair(self, text: str, leaks: Sequence[Finding], attempt: int) -> str:
-        return self._by_piece(text, leaks, attempt)
+        return self._rewrite_in_pieces(text, leaks, attempt)
 
-    def _by_piece(self, text: str, leaks: Sequence[Finding], attempt: int) -> str:
+    def _rewrite_in_pieces(self, text: str, leaks: Sequence[Finding], attempt: int) -> str:
         def rewrite_piece(piece: str) -> str:
             folded = fold(piece)
-            standing = [leak.value for leak in leaks if fold(leak.value) in folded]
-            if not any(map(str.isalnum, piece)) or (leaks and not standing):
+            remaining = [leak.value for leak in leaks if fold(leak.value) in folded]
+            if not any(map(str.isalnum, piece)) or (leaks and not remaining):
                 return piece
             data = as_data("record", piece)
-            if standing:
+            if remaining:
                 # The attempt's number keeps a repair that changed nothing from being answered from the cache.
                 request = f"Repair {attempt}: these values still stand in the record. Take out or generalize each."
-                data = paragraphs(data, request, as_data("leaks", "\n".join(standing)))
-            question = Question(self._instructions, data, _Rewritten, object_of(rewritten_text=STRING), _is_not_blank)
+                data = paragraphs(data, request, as_data("leaks", "\n".join(remaining)))
+            question = Question(self._instructions, data, _Rewritten, object_of(rewritten_text=STRING), _reject_blank)
             return self._chat.ask(question).rewritten_text.strip() + piece[len(piece.rstrip()) :]
 
         return "".join(self._chat.for_each_piece(split(text, self._piece_size), rewrite_piece))

@@ -1,1 +1,1 @@
-"""Realistic stand-ins for values. The key and the value decide each, so no table of them is kept."""
+"""Realistic surrogates for values. The key and the value decide each, so no table of them is kept."""

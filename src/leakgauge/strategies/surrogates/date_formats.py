@@ -5,8 +5,8 @@ from datetime import date, timedelta
 
 import regex
 
-from leakgauge.strategies.surrogates.draw import ordinal_suffix
-from leakgauge.strategies.surrogates.shapes import match_case
+from leakgauge.strategies.surrogates.attempt import ordinal_suffix
+from leakgauge.strategies.surrogates.characters import match_case
 from leakgauge.text.languages import ALL_LANGUAGES
 
 
@@ -50,95 +50,97 @@ _FORMS = (
     _PAIR,
     rf"(?<!\p{{L}})(?P<weekday>{'|'.join(_WEEKDAYS)})(?!\p{{L}})",
 )
-MOMENT = regex.compile("|".join(rf"(?<![0-9])(?:{form})(?:(?![0-9])|(?<![0-9]))" for form in _FORMS), regex.IGNORECASE)
+DATE_OR_TIME = regex.compile(
+    "|".join(rf"(?<![0-9])(?:{form})(?:(?![0-9])|(?<![0-9]))" for form in _FORMS), regex.IGNORECASE
+)
 _LEAP_YEAR = 2000
 MINUTES_A_DAY = 24 * 60
 
 
 @dataclass(frozen=True)
-class Reading:
+class DateDefaults:
     """What the rest of the record says about dates that leave it open."""
 
     day_first: bool | None
     year: int
 
     @classmethod
-    def of(cls, moments: list[regex.Match[str]]) -> "Reading":
-        pairs = [(int(one["first"]), int(one["second"])) for one in moments if one["first"] and one["year"]]
+    def of(cls, matches: list[regex.Match[str]]) -> "DateDefaults":
+        pairs = [(int(one["first"]), int(one["second"])) for one in matches if one["first"] and one["year"]]
         votes = sum((first > 12) - (second > 12) for first, second in pairs)
-        years = (int(one["year"]) for one in moments if len(one["year"] or "") == 4)
+        years = (int(one["year"]) for one in matches if len(one["year"] or "") == 4)
         return cls(votes > 0 if votes else None, next(years, _LEAP_YEAR))
 
 
-def minute_of_day(moment: regex.Match[str]) -> int:
-    hour = int(moment["hour"])
-    if moment["half"]:
-        hour = hour % 12 + (12 if moment["half"] in "pP" else 0)
-    return hour * 60 + int(moment["minute"] or 0)
+def minute_of_day(match: regex.Match[str]) -> int:
+    hour = int(match["hour"])
+    if match["half"]:
+        hour = hour % 12 + (12 if match["half"] in "pP" else 0)
+    return hour * 60 + int(match["minute"] or 0)
 
 
-def shift(moment: regex.Match[str], reading: Reading, days: int, minutes: int) -> str | None:
-    """The moment, moved. None if no calendar has it, or if two days that share a month's name would part."""
+def shift(match: regex.Match[str], defaults: DateDefaults, days: int, minutes: int) -> str | None:
+    """The date or time, shifted. None if no calendar has it, or if two days that share a month's name would part."""
     try:
-        if moment["hour"]:
-            fields = _time_fields(moment, minutes)
-        elif weekday := moment["weekday"]:
+        if match["hour"]:
+            fields = _time_fields(match, minutes)
+        elif weekday := match["weekday"]:
             at, names = _WEEKDAYS[weekday.lower()]
             fields = {"weekday": match_case(names[(at + days) % 7], weekday)}
         else:
-            fields = _date_fields(moment, reading, days)
+            fields = _date_fields(match, defaults, days)
     except (ValueError, KeyError):
         return None
-    text, position = "", moment.start()
-    for name in sorted(fields, key=moment.start):
-        if moment[name] and moment.start() <= moment.start(name) < moment.end():
-            text += moment.string[position : moment.start(name)] + fields[name]
-            position = moment.end(name)
-    return text + moment.string[position : moment.end()]
+    text, position = "", match.start()
+    for name in sorted(fields, key=match.start):
+        if match[name] and match.start() <= match.start(name) < match.end():
+            text += match.string[position : match.start(name)] + fields[name]
+            position = match.end(name)
+    return text + match.string[position : match.end()]
 
 
-def _time_fields(moment: regex.Match[str], minutes: int) -> dict[str, str]:
-    hour, minute = divmod((minute_of_day(moment) + minutes) % MINUTES_A_DAY, 60)
-    padded = moment["hour"].startswith("0") or (len(moment["hour"]) == 2 and not moment["half"])
+def _time_fields(match: regex.Match[str], minutes: int) -> dict[str, str]:
+    hour, minute = divmod((minute_of_day(match) + minutes) % MINUTES_A_DAY, 60)
+    padded = match["hour"].startswith("0") or (len(match["hour"]) == 2 and not match["half"])
     return {
-        "hour": str((hour % 12 or 12) if moment["half"] else hour).zfill(2 if padded else 1),
+        "hour": str((hour % 12 or 12) if match["half"] else hour).zfill(2 if padded else 1),
         "minute": f"{minute:02}",
-        "half": match_case("p" if hour >= 12 else "a", moment["half"] or ""),
+        "half": match_case("p" if hour >= 12 else "a", match["half"] or ""),
     }
 
 
-def _day_and_month_groups(moment: regex.Match[str], reading: Reading) -> tuple[str, str]:
-    if not moment["first"]:
+def _day_and_month_groups(match: regex.Match[str], defaults: DateDefaults) -> tuple[str, str]:
+    if not match["first"]:
         return "day", "month"
-    usual = moment["separator"] == "." if reading.day_first is None else reading.day_first
-    day_first = int(moment["first"]) > 12 or (usual and int(moment["second"]) <= 12)
+    usual = match["separator"] == "." if defaults.day_first is None else defaults.day_first
+    day_first = int(match["first"]) > 12 or (usual and int(match["second"]) <= 12)
     return ("first", "second") if day_first else ("second", "first")
 
 
-def _date_fields(moment: regex.Match[str], reading: Reading, days: int) -> dict[str, str]:
-    day_group, month_group = _day_and_month_groups(moment, reading)
-    day, month, year, name = moment[day_group], moment[month_group], moment["year"] or "", moment["name"]
+def _date_fields(match: regex.Match[str], defaults: DateDefaults, days: int) -> dict[str, str]:
+    day_group, month_group = _day_and_month_groups(match, defaults)
+    day, month, year, name = match[day_group], match[month_group], match["year"] or "", match["name"]
     at, names = _MONTHS[name.lower()] if name else (int(month or 7) - 1, ())
-    is_terse = "-" in moment[0] or "/" in moment[0]  # 03-MAY-19
+    is_terse = "-" in match[0] or "/" in match[0]  # 03-MAY-19
     if name and name.lower() == "may" and is_terse:
         names = _MONTHS["jan"][1]
-    full_year = int(year or reading.year) + (0 if len(year) != 2 else 2000 if int(year) < 50 else 1900)
+    full_year = int(year or defaults.year) + (0 if len(year) != 2 else 2000 if int(year) < 50 else 1900)
     if not year and (at, day) == (1, "29"):
         full_year = _LEAP_YEAR
     # A month or a year moves as its middle does.
-    moved = date(full_year + (5 if moment["decade"] else 0), at + 1, int(day or 15)) + timedelta(days)
-    if moment["other_day"] and (moved + timedelta(int(moment["other_day"]) - int(day))).month != moved.month:
+    moved = date(full_year + (5 if match["decade"] else 0), at + 1, int(day or 15)) + timedelta(days)
+    if match["other_day"] and (moved + timedelta(int(match["other_day"]) - int(day))).month != moved.month:
         raise ValueError("the days fall into different months")
-    new_year = moved.year // 10 * 10 if moment["decade"] else moved.year
+    new_year = moved.year // 10 * 10 if match["decade"] else moved.year
     is_loose = bool(name and not is_terse) or any(len(field) == 1 for field in (day, month) if field)
 
-    def number(value: int, model: str | None) -> str:
-        return str(value).zfill(2 if (model or "").startswith("0") or not is_loose else 1)
+    def number(value: int, example: str | None) -> str:
+        return str(value).zfill(2 if (example or "").startswith("0") or not is_loose else 1)
 
     return {
         day_group: number(moved.day, day),
         month_group: number(moved.month, month),
         "year": f"{new_year:04}"[-len(year) :],
         "name": match_case(names[moved.month - 1], name) if name else "",
-        "suffix": match_case(ordinal_suffix(moved.day), moment["suffix"] or ""),
+        "suffix": match_case(ordinal_suffix(moved.day), match["suffix"] or ""),
     }

@@ -9,8 +9,8 @@ from random import Random
 from stdnum import iban, luhn
 
 from leakgauge.strategies.surrogates import network
-from leakgauge.strategies.surrogates.draw import Draw
-from leakgauge.strategies.surrogates.shapes import alphanumerics, pour, scramble
+from leakgauge.strategies.surrogates.attempt import Attempt
+from leakgauge.strategies.surrogates.characters import alphanumerics, fill_template, scramble
 
 _Check = Callable[[str], bool]
 # By the lengths they have; python-stdnum would pad a shorter number with zeros and pass it.
@@ -41,26 +41,26 @@ _ALREADY_MASKED = re.compile(r"[Xx]{2,}(?:[ -][Xx]{2,})*")
 _SYMBOLS = "!#$%&*+?@"
 
 
-def identifier(value: str, draw: Draw) -> str:
-    """Goes by the value's shape, so that it gets one surrogate whichever label a detector gave it."""
+def identifier(value: str, attempt: Attempt) -> str:
+    """Goes by the value's format, so that it gets one surrogate whichever label a detector gave it."""
     if network.MAC_ADDRESS.fullmatch(value):
-        return network.mac_address(value, draw)
+        return network.mac_address(value, attempt)
     if network.IP_ADDRESS.fullmatch(value):
-        return network.ip_address(value, draw)
-    return ssn(value, draw) if _SSN.fullmatch(value) else _code(value, draw)
+        return network.ip_address(value, attempt)
+    return ssn(value, attempt) if _SSN.fullmatch(value) else _code(value, attempt)
 
 
-def ssn(value: str, draw: Draw) -> str:
+def ssn(value: str, attempt: Attempt) -> str:
     """Areas from 900 are never issued, and with a group under 50 the number is no taxpayer's ITIN either."""
     if not re.fullmatch(r"\d{9}", alphanumerics(value)):
-        return _code(value, draw)
-    random = draw.random(value)
-    return pour(f"{random.randint(900, 999)}{random.randint(1, 49):02}{random.randint(1, 9999):04}", value)
+        return _code(value, attempt)
+    random = attempt.random(value)
+    return fill_template(f"{random.randint(900, 999)}{random.randint(1, 49):02}{random.randint(1, 9999):04}", value)
 
 
-def credential(value: str, draw: Draw) -> str:
+def credential(value: str, attempt: Attempt) -> str:
     """A password's symbols are part of the secret."""
-    random = draw.random(value)
+    random = attempt.random(value)
     return "".join(
         random.choice(_SYMBOLS) if one in string.punctuation and one not in "-_.=" else one
         for one in scramble(value, random)
@@ -80,8 +80,8 @@ def _checks_passed(code: str) -> list[_Check]:
     return passed[:2]
 
 
-def _code(value: str, draw: Draw) -> str:
-    random = draw.random(value)
+def _code(value: str, attempt: Attempt) -> str:
+    random = attempt.random(value)
     if (masked := _ALREADY_MASKED.match(value)) and masked.end() < len(value):
         return masked[0] + scramble(value[masked.end() :], random)
     code = alphanumerics(value).upper()
@@ -94,8 +94,8 @@ def _code(value: str, draw: Draw) -> str:
         for _ in range(_TRIES):
             candidate = _iban_like(code, random) if is_iban else _code_like(code, random)
             if all(check(candidate) for check in wanted):
-                return pour(candidate, value)
-    return pour(candidate, value)
+                return fill_template(candidate, value)
+    return fill_template(candidate, value)
 
 
 def _iban_like(code: str, random: Random) -> str:

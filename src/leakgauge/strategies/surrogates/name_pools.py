@@ -6,7 +6,7 @@ from importlib import import_module
 
 import regex
 
-from leakgauge.strategies.surrogates.shapes import script_of
+from leakgauge.strategies.surrogates.characters import script_of
 from leakgauge.text.languages import ENGLISH
 from leakgauge.text.normalization import fold
 
@@ -29,7 +29,7 @@ _ONE_WORD = regex.compile(r"\p{Han}|\p{Hangul}+|[[\p{L}\p{M}]--\p{Han}]{3,}", re
 
 
 @dataclass(frozen=True)
-class _Pools:
+class _NamePools:
     surnames: tuple[str, ...]
     by_name: dict[str, tuple[str, ...]]
 
@@ -56,7 +56,7 @@ def _listed(locale: str, kind: str) -> set[str]:
 
 
 @cache
-def _pools(script: str) -> _Pools:
+def _pools(script: str) -> _NamePools:
     def pool(names: set[str]) -> tuple[str, ...]:
         return tuple(sorted(name for name in names if name.lower() not in ENGLISH.ordinary_words))
 
@@ -65,14 +65,14 @@ def _pools(script: str) -> _Pools:
 
     family = union("last_names")
     if script == "HANGUL":  # the surname and the given name are written as one word
-        return _Pools(pool({last + first for last in family for first in union("first_names")}), {})
+        return _NamePools(pool({last + first for last in family for first in union("first_names")}), {})
     if script == "CJK":  # replaced character by character
-        return _Pools(pool(family), {})
+        return _NamePools(pool(family), {})
     folded_family = set(map(fold, family))
     given = {kind: union(kind) for kind in ("first_names_female", "first_names_male")}
     plain = {kind: pool(names - family) for kind, names in given.items()}
-    # James may be a given name or a surname, so its stand-in has to pass for both.
-    twofold = {kind: pool(names & family) for kind, names in given.items()}
+    # James may be a given name or a surname, so its surrogate has to pass for both.
+    also_surnames = {kind: pool(names & family) for kind, names in given.items()}
     by_name: dict[str, tuple[str, ...]] = {}
     for locale in _LOCALES[script] + (_MORE_LATIN_LOCALES if script == "LATIN" else ()):
         for kind in given:
@@ -80,5 +80,5 @@ def _pools(script: str) -> _Pools:
                 if name not in folded_family:
                     by_name.setdefault(name, plain[kind])
                 elif locale == _LOCALES[script][0]:
-                    by_name.setdefault(name, twofold[kind] if len(twofold[kind]) > 50 else plain[kind])
-    return _Pools(pool(family), {name: names for name, names in by_name.items() if names})
+                    by_name.setdefault(name, also_surnames[kind] if len(also_surnames[kind]) > 50 else plain[kind])
+    return _NamePools(pool(family), {name: names for name, names in by_name.items() if names})

@@ -2,10 +2,10 @@
 
 import re
 
-from leakgauge.strategies.surrogates.draw import Draw
+from leakgauge.strategies.surrogates.attempt import Attempt
+from leakgauge.strategies.surrogates.characters import HEX_DIGITS, alphanumerics, fill_template, match_case, scramble
 from leakgauge.strategies.surrogates.name_pools import surnames
 from leakgauge.strategies.surrogates.people import username
-from leakgauge.strategies.surrogates.shapes import HEX_DIGITS, alphanumerics, match_case, pour, scramble
 
 _DOMAINS = ("example.com", "example.org", "example.net")  # RFC 2606
 _NETWORKS = ("192.0.2", "198.51.100", "203.0.113")  # RFC 5737
@@ -17,44 +17,44 @@ IP_ADDRESS = re.compile(
 )
 
 
-def email(value: str, draw: Draw) -> str:
+def email(value: str, attempt: Attempt) -> str:
     local, at, domain = value.rpartition("@")
     if not at:
         local, domain = value, _DOMAINS[0]
-    reserved = draw.random(domain).choice(_DOMAINS)
-    return f"{username(local, draw)}@{reserved.upper() if domain.isupper() else reserved}"
+    reserved = attempt.random(domain).choice(_DOMAINS)
+    return f"{username(local, attempt)}@{reserved.upper() if domain.isupper() else reserved}"
 
 
-def url(value: str, draw: Draw) -> str:
+def url(value: str, attempt: Attempt) -> str:
     opening, host, rest = next(_URL.finditer(value)).groups()
-    random = draw.random(host)
+    random = attempt.random(host)
     reserved = f"{random.choice(surnames()).lower()}.{random.choice(_DOMAINS)}"
     # A percent escape would not stay one.
     return (
         opening
         + (reserved.upper() if host.isupper() else reserved)
-        + scramble(rest.replace("%", ""), draw.random(value))
+        + scramble(rest.replace("%", ""), attempt.random(value))
     )
 
 
-def ip_address(value: str, draw: Draw) -> str:
+def ip_address(value: str, attempt: Attempt) -> str:
     if found := _IPV4.fullmatch(value):
-        random = draw.random(found[1].replace(".", "x"))
+        random = attempt.random(found[1].replace(".", "x"))
         # The three networks have 762 hosts; a log that fills them goes on in the benchmarking range of RFC 2544.
         network = (
-            random.choice(_NETWORKS) if draw.attempt < 4 else f"198.{random.randint(18, 19)}.{random.randrange(256)}"
+            random.choice(_NETWORKS) if attempt.number < 4 else f"198.{random.randint(18, 19)}.{random.randrange(256)}"
         )
         return f"{network}.{random.randint(1, 254)}{found[2] or ''}"
-    random = draw.random(value)
+    random = attempt.random(value)
     if value.count(":") < 2:
         return scramble(value, random)
     groups = [f"{random.randrange(0x1000, 0x10000):x}" for _ in range(6)]
     return match_case("2001:db8:" + ":".join(["", *groups[:3]] if "::" in value else groups), value)  # RFC 3849
 
 
-def mac_address(value: str, draw: Draw) -> str:
+def mac_address(value: str, attempt: Attempt) -> str:
     """Locally administered, so it is no manufacturer's."""
     length = len(alphanumerics(value))
-    digits = ["0", "2", *draw.random(value).choices(HEX_DIGITS, k=length)]
-    address = pour(digits, value)
+    digits = ["0", "2", *attempt.random(value).choices(HEX_DIGITS, k=length)]
+    address = fill_template(digits, value)
     return address.upper() if value.isupper() else address.lower()

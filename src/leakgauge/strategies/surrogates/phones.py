@@ -5,8 +5,8 @@ from random import Random
 
 import phonenumbers
 
-from leakgauge.strategies.surrogates.draw import Draw
-from leakgauge.strategies.surrogates.shapes import alphanumerics, pour, scramble
+from leakgauge.strategies.surrogates.attempt import Attempt
+from leakgauge.strategies.surrogates.characters import alphanumerics, fill_template, scramble
 
 _EXTENSION = re.compile(r"(?<=\d)[ ,]{0,2}(?:x|ext\.?|extension|#) ?(?=\d+$)", re.IGNORECASE)
 _AREA_CODES = (
@@ -18,17 +18,17 @@ _AREA_CODES = (
 _BRITISH = {"1": "1632960", "2": "2079460", "3": "3069990", "7": "7700900", "8": "8081570", "9": "9098790"}
 
 
-def phone_number(value: str, draw: Draw) -> str:
+def phone_number(value: str, attempt: Attempt) -> str:
     if extension := _EXTENSION.search(value):
         number, digits = value[: extension.start()], value[extension.end() :]
-        return phone_number(number, draw) + extension[0] + scramble(digits, draw.random(value))
+        return phone_number(number, attempt) + extension[0] + scramble(digits, attempt.random(value))
     digits = alphanumerics(value)
     if not (digits.isascii() and digits.isdigit()):
-        return scramble(value, draw.random(value))
+        return scramble(value, attempt.random(value))
     country, prefix = _prefix(digits, international=value.lstrip("( ").startswith("+"))
     national = digits[len(prefix) :]
-    random = draw.random(national)
-    return pour(
+    random = attempt.random(national)
+    return fill_template(
         prefix + (_fictional(country, prefix, national, random) or _plausible(country, national, random)), value
     )
 

@@ -4,9 +4,9 @@ import re
 
 from faker.providers.address.en_US import Provider as Addresses
 
-from leakgauge.strategies.surrogates.draw import Draw
+from leakgauge.strategies.surrogates.attempt import Attempt
+from leakgauge.strategies.surrogates.characters import match_case, scramble, script_of
 from leakgauge.strategies.surrogates.name_pools import surnames
-from leakgauge.strategies.surrogates.shapes import match_case, scramble, script_of
 from leakgauge.text.languages import ALL_LANGUAGES
 
 _COUNTRIES = tuple(name for name in Addresses.countries if re.fullmatch(r"[A-Z][a-z]+( [A-Z][a-z]+)?", name))
@@ -22,36 +22,40 @@ _STATE_AND_ZIP = re.compile(r"(.*?) ?\b([A-Z]{2}) (\d{5}(?:-\d{4})?)")
 _POSTCODE = re.compile(r"(?=.*\d)[A-Z\d]{2,5}(?:[ -]?[A-Z\d]{2,4})?")
 
 
-def location(value: str, draw: Draw) -> str:
+def location(value: str, attempt: Attempt) -> str:
     """Part by part, so that the town of an address gets the surrogate that it gets alone."""
-    return _PART.sub(lambda part: _part(part[0], draw), value)
+    return _PART.sub(lambda part: _location_part(part[0], attempt), value)
 
 
-def street_address(value: str, draw: Draw) -> str:
-    return location(value, draw) if _PART.fullmatch(value) is None else draw.reword(value, ALL_LANGUAGES.place_words)
+def street_address(value: str, attempt: Attempt) -> str:
+    return (
+        location(value, attempt)
+        if _PART.fullmatch(value) is None
+        else attempt.replace_words(value, ALL_LANGUAGES.place_words)
+    )
 
 
-def city(value: str, draw: Draw) -> str:
+def city(value: str, attempt: Attempt) -> str:
     if script_of(value[0]) != "LATIN":
-        return draw.reword(value)
-    random = draw.random(value)
+        return attempt.replace_words(value)
+    random = attempt.random(value)
     return match_case(random.choice(surnames()) + random.choice(Addresses.city_suffixes), value)
 
 
-def state(value: str, draw: Draw) -> str:
-    return draw.pick(Addresses.states_abbr if len(value) <= 3 else Addresses.states, value)
+def state(value: str, attempt: Attempt) -> str:
+    return attempt.pick(Addresses.states_abbr if len(value) <= 3 else Addresses.states, value)
 
 
-def country(value: str, draw: Draw) -> str:
-    return draw.pick(_COUNTRY_CODES.get(len(value), _COUNTRIES) if value.isascii() else _COUNTRIES, value)
+def country(value: str, attempt: Attempt) -> str:
+    return attempt.pick(_COUNTRY_CODES.get(len(value), _COUNTRIES) if value.isascii() else _COUNTRIES, value)
 
 
-def postcode(value: str, draw: Draw) -> str:
-    return scramble(value, draw.random(value))
+def postcode(value: str, attempt: Attempt) -> str:
+    return scramble(value, attempt.random(value))
 
 
-def coordinates(value: str, draw: Draw) -> str:
-    random = draw.random(value)
+def coordinates(value: str, attempt: Attempt) -> str:
+    random = attempt.random(value)
     # In range for a latitude, minutes and seconds; three digits can only be a longitude.
     ranges = {1: (1, 9), 2: (10, 59), 3: (100, 179)}
 
@@ -61,20 +65,20 @@ def coordinates(value: str, draw: Draw) -> str:
         return new + scramble(fraction, random)
 
     if re.search(r"[^\W\d_]{2}", re.sub(r"(?i)\b(?:lat|lon|lng|deg)[a-z]*", "", value)):
-        return draw.reword(value)
+        return attempt.replace_words(value)
     return re.sub(r"(\d+)(\.\d+)?", replace, value)
 
 
-def _part(part: str, draw: Draw) -> str:
+def _location_part(part: str, attempt: Attempt) -> str:
     lower = part.lower()
     if lower.removeprefix("the ") in _KNOWN_COUNTRIES:
-        return country(part, draw)
+        return country(part, attempt)
     if lower in _KNOWN_STATES or part in Addresses.states_abbr:
-        return state(part, draw)
+        return state(part, attempt)
     if _POSTCODE.fullmatch(part):
-        return postcode(part, draw)
+        return postcode(part, attempt)
     if found := _STATE_AND_ZIP.fullmatch(part):
-        return f"{location(found[1], draw)} {state(found[2], draw)} {postcode(found[3], draw)}".lstrip()
+        return f"{location(found[1], attempt)} {state(found[2], attempt)} {postcode(found[3], attempt)}".lstrip()
     if re.search(r"\d", part) or _GENERIC.intersection(re.findall(r"\w{2,}", lower)):
-        return draw.reword(part, _GENERIC)
-    return city(part, draw)
+        return attempt.replace_words(part, _GENERIC)
+    return city(part, attempt)

@@ -5,15 +5,15 @@ from random import Random
 
 from stdnum import bitcoin
 
-from leakgauge.strategies.surrogates.draw import Draw
-from leakgauge.strategies.surrogates.shapes import HEX_DIGITS, match_case, scramble
+from leakgauge.strategies.surrogates.attempt import Attempt
+from leakgauge.strategies.surrogates.characters import HEX_DIGITS, match_case, scramble
 
 _BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 _BASE32 = "qpzry9x8gf2tvdw0s3jn54khce6mua7l"
 
 
-def crypto_wallet(value: str, draw: Draw) -> str:
-    random = draw.random(value)
+def crypto_wallet(value: str, attempt: Attempt) -> str:
+    random = attempt.random(value)
     if value.startswith("0x"):  # in lower case, an Ethereum address carries no checksum
         return "0x" + "".join(random.choices(HEX_DIGITS, k=len(value) - 2))
     if value.lower().startswith("bc1"):

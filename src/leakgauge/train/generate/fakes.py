@@ -59,17 +59,17 @@ class Fakes:
     def __init__(self, random: Random) -> None:
         self._random = random
         self.slots: dict[str, Callable[[], str]] = {
-            **{slot: self._drawing(*how) for slot, how in _METHODS.items()},
-            **{f"fake.{part}": self._drawing("word", ("en_US",), part) for part in ("noun", "verb", "adjective")},
-            "fake.romanized_first": self._drawing("first_romanized_name", ("ja_JP", "zh_CN")),
-            "fake.romanized_last": self._drawing("last_romanized_name", ("ja_JP", "zh_CN")),
+            **{slot: self._sampler(*how) for slot, how in _METHODS.items()},
+            **{f"fake.{part}": self._sampler("word", ("en_US",), part) for part in ("noun", "verb", "adjective")},
+            "fake.romanized_first": self._sampler("first_romanized_name", ("ja_JP", "zh_CN")),
+            "fake.romanized_last": self._sampler("last_romanized_name", ("ja_JP", "zh_CN")),
             "fake.real_city": lambda: random.choice(_REAL_CITIES),
-            "fake.coined_name": self._coined_name,
+            "fake.coined_name": self._blended_name,
             "fake.ascii_first": lambda: _ascii(self.slots["fake.first_name"]()),
             "fake.ascii_last": lambda: _ascii(self.slots["fake.last_name"]()),
         }
 
-    def _drawing(self, method: str, locales: tuple[str, ...], part_of_speech: str = "") -> Callable[[], str]:
+    def _sampler(self, method: str, locales: tuple[str, ...], part_of_speech: str = "") -> Callable[[], str]:
         arguments = {"part_of_speech": part_of_speech} if part_of_speech else {}
 
         def draw() -> str:
@@ -79,7 +79,7 @@ class Fakes:
 
         return draw
 
-    def _coined_name(self) -> str:
+    def _blended_name(self) -> str:
         """Half of one name and half of another: no list holds every name that the model will meet."""
         head, tail = self.slots["fake.first_name"](), self.slots["fake.last_name"]()
         return head[: len(head) // 2 + 1] + tail[len(tail) // 2 :].lower()

@@ -20,7 +20,7 @@ _ALPHABETS = {
     "h": "0123456789abcdef",
 }
 _LONG_WORD = re.compile(r"(?<![\w'’])[a-z]{4,}\b")
-_STRAY_WORDS = 0.05
+_RANDOM_WORDS = 0.05
 _TYPOS = 0.01
 _PERSONAL_FIELDS = 0.68
 
@@ -39,7 +39,7 @@ class Generator:
 
     def document(self) -> Example:
         pieces = self._write(Slot("document"))
-        return [piece if piece.labels else Piece(_LONG_WORD.sub(self._stray, piece.text)) for piece in pieces]
+        return [piece if piece.labels else Piece(_LONG_WORD.sub(self._add_noise, piece.text)) for piece in pieces]
 
     def value(self, rule: str) -> str:
         return text_of(self._write(Slot(rule)))
@@ -80,10 +80,10 @@ class Generator:
         names = [self.value(kind) for kind in kinds[: self._random.randint(2, len(kinds))]]
         return [Field(self.value(f"key.{name}"), partial(self._fill, name)) for name in names]
 
-    def _stray(self, word: re.Match[str]) -> str:
-        """Stray words and typos keep the model from learning that whatever is not in a template is an entity."""
+    def _add_noise(self, word: re.Match[str]) -> str:
+        """Random words and typos keep the model from learning that whatever is not in a template is an entity."""
         draw = self._random.random()
         if draw < _TYPOS:
             dropped = self._random.randrange(1, len(word[0]))
             return word[0][:dropped] + word[0][dropped + 1 :]
-        return self.value("any_word") if draw < _TYPOS + _STRAY_WORDS else word[0]
+        return self.value("any_word") if draw < _TYPOS + _RANDOM_WORDS else word[0]

@@ -52,7 +52,7 @@ class Grammar:
         return {label for choice in choices for label in choice.labels} - {OUTSIDE}
 
     def words_of(self, labels: Iterable[str]) -> set[str]:
-        """The words that give away a value of these labels: those of the rules named `words.LABEL`."""
+        """The words that indicate a value of these labels: those of the rules named `words.LABEL`."""
         pending: list[Node] = [self.rules[name] for label in labels if (name := f"words.{label}") in self.rules]
         words: set[str] = set()
         while pending:

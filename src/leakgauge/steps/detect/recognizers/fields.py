@@ -11,7 +11,7 @@ from leakgauge.text.cues.values import CODE
 from leakgauge.text.patterns import CUED
 from leakgauge.text.view import NormalizedView
 
-_LINK = re.compile(
+_BETWEEN_CUE_AND_VALUE = re.compile(
     r"(?P<numbered>(?:\.?[ _-]?(?:(?:number|num|no|nr|id|identifier|code)(?![a-z])\.?|n[°º]|#)){1,2})?"
     r"(?: ?\([^()\n]{1,24}\)|\))?"
     r"(?:(?P<field>(?:[ _]?\d(?=\W?[:=])|\.)?[\"'*\]]{0,3}[ \t]{0,24}(?::=|=>|:(?!:)|=(?!=))\*{0,2}(?<!:/)[ \t]{0,40}"
@@ -20,11 +20,11 @@ _LINK = re.compile(
     r"|will be|should be|on file|on|ending|ends|in|with|-):?\s){0,4}))"
     r"[\"'`“]?"
 )
-_KEY_OPENS = re.compile(r"(?:^|[^\w\s-]|\n|\t|  |- )[ ]?\Z")
+_BEFORE_KEY = re.compile(r"(?:^|[^\w\s-]|\n|\t|  |- )[ ]?\Z")
 _LAST_DIGITS = re.compile(r"\d{4}\b")
 _LONGEST_VALUE = 8192
 # A cue for a whole family says less than a recognizer or a model that names the kind.
-_VAGUE = 0.8
+_GENERIC_CUE_SCORE = 0.8
 
 
 class Fields:
@@ -33,39 +33,43 @@ class Fields:
     )
 
     def find(self, view: NormalizedView) -> Iterator[Span]:
-        taken = 0
+        last_end = 0
         for start, end, phrases in find_phrases(view):
-            link = _LINK.match(view.lower, end)
-            if link is None or link.end() < taken:
+            separator = _BETWEEN_CUE_AND_VALUE.match(view.lower, end)
+            if separator is None or separator.end() < last_end:
                 continue
             for phrase in phrases:
-                if value_end := _value_end(view, start, phrase, link):
+                if value_end := _value_end(view, start, phrase, separator):
                     label = phrase.cue.label
-                    value_start = link.end() - (view.text[link.end() - 1] == "#")
-                    yield Span(value_start, value_end, label, _VAGUE if label == "identifier" else CUED)
-                    taken = value_end
+                    value_start = separator.end() - (view.text[separator.end() - 1] == "#")
+                    yield Span(value_start, value_end, label, _GENERIC_CUE_SCORE if label == "identifier" else CUED)
+                    last_end = value_end
                     break
 
 
-def _value_end(view: NormalizedView, start: int, phrase: Phrase, link: re.Match[str]) -> int | None:
+def _value_end(view: NormalizedView, start: int, phrase: Phrase, separator: re.Match[str]) -> int | None:
     text = view.text
-    field = link["field"] is not None and (not link["tag"] or _opens_tag(text, start))
+    field = separator["field"] is not None and (not separator["tag"] or _opens_tag(text, start))
     match phrase.position:
-        case "numbered" if not link["numbered"]:
+        case "numbered" if not separator["numbered"]:
             return None
         case "keys" if not field:
             return None
-        case "whole_keys" if not field or link["numbered"] or not _KEY_OPENS.search(text[max(start - 3, 0) : start]):
+        case "whole_keys" if (
+            not field or separator["numbered"] or not _BEFORE_KEY.search(text[max(start - 3, 0) : start])
+        ):
             return None
-    if link["tag"] and not field:
+    if separator["tag"] and not field:
         return None
-    if "end" in (link["verbs"] or "") and (digits := _LAST_DIGITS.match(text, link.end())):
+    if "end" in (separator["verbs"] or "") and (digits := _LAST_DIGITS.match(text, separator.end())):
         return digits.end()
-    if link.end() == link.start() and not text[link.end() : link.end() + 1].isdigit():
+    if separator.end() == separator.start() and not text[separator.end() : separator.end() + 1].isdigit():
         return None
-    # "Account no. 1234" is as plain as a field, and so is a value in quotes.
-    plain = field or (phrase.cue.value_format is CODE and bool(link["numbered"])) or _is_quoted(text, link)
-    return phrase.cue.value_format.find_end(text, link.end(), link.end() + _LONGEST_VALUE, field=plain)
+    # "Account no. 1234" is as explicit as a field, and so is a value in quotes.
+    is_explicit = (
+        field or (phrase.cue.value_format is CODE and bool(separator["numbered"])) or _is_quoted(text, separator)
+    )
+    return phrase.cue.value_format.find_end(text, separator.end(), separator.end() + _LONGEST_VALUE, field=is_explicit)
 
 
 def _opens_tag(text: str, start: int) -> bool:
@@ -73,5 +77,5 @@ def _opens_tag(text: str, start: int) -> bool:
     return re.search(r"<[\w:-]*\Z", before) is not None
 
 
-def _is_quoted(text: str, link: re.Match[str]) -> bool:
-    return bool(link["verbs"]) and text[link.end() - 1] in "\"'`“"
+def _is_quoted(text: str, separator: re.Match[str]) -> bool:
+    return bool(separator["verbs"]) and text[separator.end() - 1] in "\"'`“"

@@ -5,7 +5,7 @@ import ipaddress
 from leakgauge.text.patterns import LIKELY, SURE, PatternRecognizer
 
 
-def _names_a_host(value: str) -> bool:
+def _identifies_a_host(value: str) -> bool:
     """Loopback, "any" and netmasks are the same on every machine."""
     try:
         address = ipaddress.ip_address(value)
@@ -15,12 +15,12 @@ def _names_a_host(value: str) -> bool:
 
 
 def _is_ipv4(value: str) -> bool:
-    return _names_a_host(".".join(str(int(part)) for part in value.split(".")))
+    return _identifies_a_host(".".join(str(int(part)) for part in value.split(".")))
 
 
 def _is_ipv6(value: str) -> bool:
     """Slices such as a[1::2] and names such as Face::add parse as addresses too."""
-    return len(value) > 6 and any(map(str.isdigit, value)) and _names_a_host(value)
+    return len(value) > 6 and any(map(str.isdigit, value)) and _identifies_a_host(value)
 
 
 _HEX = "[0-9A-Fa-f]"

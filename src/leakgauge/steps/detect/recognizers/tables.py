@@ -28,26 +28,28 @@ class Tables:
                 for marked, block in groupby(lines, key=lambda line, mark=mark: mark in line[0]):  # type: ignore[misc]
                     rows = list(block)
                     if marked and len(rows) > 1:
-                        yield from _read(view.text, rows, pattern, keyed=mark in "|\t")
+                        yield from _find_in_table(view.text, rows, pattern, keyed=mark in "|\t")
 
 
-def _read(text: str, lines: Sequence[re.Match[str]], pattern: re.Pattern[str], *, keyed: bool) -> Iterator[Span]:
+def _find_in_table(
+    text: str, lines: Sequence[re.Match[str]], pattern: re.Pattern[str], *, keyed: bool
+) -> Iterator[Span]:
     headings = _cells(lines[0], pattern)
     # Sentences have commas too, but few whose every part is as short as a heading.
     if any(end - start > 40 for start, end in headings) and not keyed:
         return
-    columns = [_cue(text[start:end]) for start, end in headings]
+    columns = [_cue_in(text[start:end]) for start, end in headings]
     is_form = keyed and sum(end > start for start, end in headings) == 2 and sum(map(bool, columns)) < 2
     for number, line in enumerate(lines):
         cells = _cells(line, pattern)
         filled = [cell for cell in cells if cell[1] > cell[0]]
-        key = _cue(text[slice(*filled[0])]) if is_form and len(filled) == 2 else None
+        key = _cue_in(text[slice(*filled[0])]) if is_form and len(filled) == 2 else None
         if key and not (number == 0 and "--" in lines[1][0]):
-            yield from _value(text, filled[1], key)
+            yield from _span_if_valid(text, filled[1], key)
         elif number and len(cells) == len(columns):
             for cell, cue in zip(cells, columns, strict=True):
-                if cue and not _cue(text[slice(*cell)]):
-                    yield from _value(text, cell, cue)
+                if cue and not _cue_in(text[slice(*cell)]):
+                    yield from _span_if_valid(text, cell, cue)
 
 
 def _cells(line: re.Match[str], pattern: re.Pattern[str]) -> list[Stretch]:
@@ -58,7 +60,7 @@ def _cells(line: re.Match[str], pattern: re.Pattern[str]) -> list[Stretch]:
     return cells
 
 
-def _cue(cell: str) -> Cue | None:
+def _cue_in(cell: str) -> Cue | None:
     if not (heading := _HEADING.fullmatch(cell)):
         return None
     for start, end, phrases in find_phrases(NormalizedView(cell)):
@@ -70,6 +72,6 @@ def _cue(cell: str) -> Cue | None:
     return None
 
 
-def _value(text: str, cell: Stretch, cue: Cue) -> Iterator[Span]:
+def _span_if_valid(text: str, cell: Stretch, cue: Cue) -> Iterator[Span]:
     if cue.value_format.find_end(text, *cell, field=True) == cell[1]:
         yield Span(*cell, cue.label, LIKELY)

@@ -19,20 +19,22 @@ class Recaser:
 
     def __call__(self, text: str) -> str:
         """A text of the same length."""
-        return _LINE.sub(lambda line: self._line(line[0]), text)
+        return _LINE.sub(lambda line: self._recase_line(line[0]), text)
 
-    def knows(self, word: str) -> bool:
+    def is_common_word(self, word: str) -> bool:
         """Whether this is an everyday lower-case word."""
         return self._rank(word) is not None or self._is_inflected(word)
 
-    def _line(self, line: str) -> str:
+    def _recase_line(self, line: str) -> str:
         words = _WORD.findall(line)
         if not any(word.istitle() for word in words):
-            return _OPENING.sub(lambda match: match[0].upper(), _WORD.sub(lambda word: self._usual(word[0]), line))
+            return _OPENING.sub(
+                lambda match: match[0].upper(), _WORD.sub(lambda word: self._usual_spelling(word[0]), line)
+            )
         # Among ordinary words, short capitals are an abbreviation.
-        return _WORD.sub(lambda word: self._usual(word[0]) if _is_shouted(word[0]) else word[0], line)
+        return _WORD.sub(lambda word: self._usual_spelling(word[0]) if _is_long_upper_case(word[0]) else word[0], line)
 
-    def _usual(self, word: str) -> str:
+    def _usual_spelling(self, word: str) -> str:
         spellings = (word.lower(), word.title(), word.upper())
         known = [(rank, spelling) for spelling in spellings if (rank := self._rank(spelling)) is not None]
         if known:
@@ -48,5 +50,5 @@ class Recaser:
         return any(len(stem) > 3 and (self._rank(stem) or self._rank(stem + "e")) for stem in stems)
 
 
-def _is_shouted(word: str) -> bool:
+def _is_long_upper_case(word: str) -> bool:
     return word.isupper() and len(word) > _LONGEST_ABBREVIATION

@@ -1,7 +1,7 @@
-"""The judge's rules for details that name nobody, but narrow a search down."""
+"""The judge's rules for indirect identifiers."""
 
 from leakgauge.steps.judge.embedded import words
-from leakgauge.steps.judge.embedded.suspicions import Suspicion
+from leakgauge.steps.judge.embedded.rule import Rule
 from leakgauge.text.languages import ENGLISH
 from leakgauge.text.patterns import LETTER, LIKELY, LOWER, UPPER, PatternRecognizer, any_of
 
@@ -9,21 +9,21 @@ _NUMERAL = rf"{any_of(words.NUMBERS)}(?:[ -]{any_of(words.NUMBERS)}){{0,3}}"
 _COUNT = rf"(?:\d[\d,.]{{0,18}}+|(?i:{_NUMERAL}))"
 _PERIOD = rf"{_COUNT}(?: and a half)? (?i:years?|months?|weeks?|days?)"
 _MANY = rf"(?:(?!(?:19|20)\d\d)\d{{2,3}}+|(?i:(?=\w+(?:teen|ty)\b){_NUMERAL}))"
-_PLAIN = rf"(?!{any_of(words.FUNCTION_WORDS)}\b)[a-z][a-z-]{{2,24}}\b"
+_CONTENT_WORD = rf"(?!{any_of(words.FUNCTION_WORDS)}\b)[a-z][a-z-]{{2,24}}\b"
 _PROPER = rf"[{UPPER}][{LETTER}'/-]{{1,30}}+"
-_TITLE = rf"[{UPPER}][{LOWER}]{{2,24}}+"
+_TITLE_CASE_WORD = rf"[{UPPER}][{LOWER}]{{2,24}}+"
 _NOT_GENERIC = rf"(?!{any_of(words.GENERIC)}\b)"
 
 _ORDINARY = frozenset(f"{words.GENERIC} {words.INSTITUTIONS} {words.COMMON_TITLE_WORDS}".split())
 
 
-def _is_particular(phrase: str) -> bool:
+def _is_specific_name(phrase: str) -> bool:
     parts = phrase.replace("-", " ").split()
     return parts[-1] not in _ORDINARY and parts[0] not in ("Stage", "Phase", "Type", "Appendix", "Annex", "Part")
 
 
 INDIRECT = (
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "date",
             rf"(?<![\w-])(?=[^.\n]{{1,30}}? years?){_PERIOD}(?:(?:,| and|, and) {_PERIOD}){{0,2}}\b(?![ -]old| of age)",
@@ -31,7 +31,7 @@ INDIRECT = (
         ),
         "A span of years can date an event in someone's life.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "organization",
             rf"(?<![\w{LETTER}]){_NOT_GENERIC}{_PROPER}"
@@ -41,7 +41,7 @@ INDIRECT = (
         ),
         "It names an institution, which places a person.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "occupation",
             rf"(?i)\b(?:works? as|worked as|working as|employed as|job as|career as|retired) (?:an? )?"
@@ -53,7 +53,7 @@ INDIRECT = (
         ),
         "It is someone's job.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "occupation",
             rf"(?i)\b(?:is|was|am|i'm|as) an? (?:[a-z]+ )?(?P<value>{any_of(words.OCCUPATIONS)})\b",
@@ -62,22 +62,22 @@ INDIRECT = (
         ),
         "It is someone's job.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "demographic",
             rf"\b(?:suffer(?:s|ed|ing) from|underwent|recovering from|resulted in(?= severe| serious)) (?:an? )?"
-            rf"(?P<value>{_PLAIN}(?: {_PLAIN}){{0,2}})",
+            rf"(?P<value>{_CONTENT_WORD}(?: {_CONTENT_WORD}){{0,2}})",
             LIKELY,
             substrings=("suffer", "underwent", "recovering", "resulted in s"),
             margin=90,
         ),
         "It tells of someone's health.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer("other", rf"(?i)\b{any_of(words.DRUGS)}\b", LIKELY, keywords=words.DRUGS),
         "It can tie someone to an offence or an addiction.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "other",
             r"\b(?:entitled|titled|called|named|nicknamed|known as|alias) [“\"](?P<value>[^“”\"\n]{3,80})[”\"]",
@@ -86,13 +86,13 @@ INDIRECT = (
         ),
         "A title or a nickname can be looked up.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "amount", rf"(?<![\w.,/-]){_MANY} (?!{any_of(words.UNITS)}\b)[a-z]{{3,20}}s\b(?<![suia]s)", LIKELY
         ),
         "An exact count can single out a case.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "date",
             rf"(?i)\blast {any_of([*ENGLISH.weekdays[0], *ENGLISH.month_names, 'week'])}\b",
@@ -101,11 +101,11 @@ INDIRECT = (
         ),
         "With the record's own date, it gives the day away.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer("other", rf"(?i)\b(?:{words.PENALTIES})\b", LIKELY),
         "It tells how someone was punished.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "other",
             r"\b(?:said|wrote|claimed|stated|posted)(?: that|:|,)? [“\"](?P<value>[^“”\"\n]{20,200})[”\"]",
@@ -115,13 +115,13 @@ INDIRECT = (
         ),
         "A quotation can be looked up.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "other", r"\((?:the )?[“\"](?:the )?(?P<value>[A-Z]{2,6})[”\"]\)", LIKELY, substrings=("(",), margin=16
         ),
         "It is a short form of a name.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "demographic",
             rf"\b(?:as|is|was|am) an? (?P<value>(?i:{any_of(words.DESCRIPTIONS)}) (?:wo)?man)\b",
@@ -133,12 +133,12 @@ INDIRECT = (
 )
 
 # Counts only where no model says what it names.
-PROPER_PHRASE = Suspicion(
+PROPER_PHRASE = Rule(
     PatternRecognizer(
         "other",
-        rf"(?<=[a-z] )(?:{_TITLE}(?:'s | |-)){{1,5}}(?:{_TITLE}|[IVX]{{1,5}}\b)(?![:\w-]| [A-Z])",
+        rf"(?<=[a-z] )(?:{_TITLE_CASE_WORD}(?:'s | |-)){{1,5}}(?:{_TITLE_CASE_WORD}|[IVX]{{1,5}}\b)(?![:\w-]| [A-Z])",
         LIKELY,
-        check=_is_particular,
+        check=_is_specific_name,
     ),
     "It is written as a proper name.",
 )

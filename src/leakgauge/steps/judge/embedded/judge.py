@@ -9,21 +9,20 @@ from leakgauge.core.outcomes import Candidate
 from leakgauge.core.overlaps import Cover
 from leakgauge.core.plugins import Detector
 from leakgauge.core.records import Span
+from leakgauge.steps.judge.embedded.direct import DIRECT, FALLBACK, LOGIN
 from leakgauge.steps.judge.embedded.indirect import INDIRECT, PROPER_PHRASE
-from leakgauge.steps.judge.embedded.reader import Reader, is_generic
-from leakgauge.steps.judge.embedded.suspicions import LOGIN, SPECIFIC, VAGUE, Suspicion
+from leakgauge.steps.judge.embedded.model import NameModel, is_generic
+from leakgauge.steps.judge.embedded.rule import SpanWithReason, apply_rules
 from leakgauge.text.spans.harmless import drop_harmless
 from leakgauge.text.spans.names import split_names
 from leakgauge.text.view import NormalizedView
 
-# The detector masks when in doubt; a judge should not accuse when in doubt.
-_LEAST_DETECTOR_SCORE = 0.5
+# The detector's threshold favours recall. A judge needs more certainty to call a value a leak.
+_MIN_DETECTOR_SCORE = 0.5
 _STATE_BODY = re.compile(r"(?i)^(?:the )?ministry of | government$")
 _WORD = re.compile(r"\w+")
 _BY_DETECTOR = "leakgauge's own detector finds it."
 _BY_MODEL = "The judge's model reads it as a name."
-
-_Reasoned = tuple[Span, str]
 
 
 class EmbeddedJudge:
@@ -47,39 +46,39 @@ class EmbeddedJudge:
 
     def find(self, texts: Sequence[str]) -> list[list[Candidate]]:
         views = [NormalizedView(text) for text in texts]
-        read = self._reader.find(views)
+        model_spans = self._name_model.find(views)
         detected = self._second_opinion.detect(texts) if self._second_opinion else [[] for _ in texts]
-        return [self._candidates(*one) for one in zip(texts, views, read, detected, strict=True)]
+        return [self._candidates(*one) for one in zip(texts, views, model_spans, detected, strict=True)]
 
     @cached_property
-    def _reader(self) -> Reader:
-        return Reader(self._model)
+    def _name_model(self) -> NameModel:
+        return NameModel(self._model)
 
     def _candidates(
-        self, text: str, view: NormalizedView, read: list[Span], detected: Iterable[Span]
+        self, text: str, view: NormalizedView, model_spans: list[Span], detected: Iterable[Span]
     ) -> list[Candidate]:
-        names = drop_harmless(view, split_names(view.text, read) if self._splits_names else read)
-        listed: list[_Reasoned] = []
+        names = drop_harmless(view, split_names(view.text, model_spans) if self._splits_names else model_spans)
+        listed: list[SpanWithReason] = []
         for more in (
-            _suspected(view, (*SPECIFIC, *INDIRECT)),
+            apply_rules(view, (*DIRECT, *INDIRECT)),
             [(span, _BY_MODEL) for span in names],
             self._logins(view),
-            _suspected(view, (*VAGUE, PROPER_PHRASE)),
+            apply_rules(view, (*FALLBACK, PROPER_PHRASE)),
         ):
-            listed += _beyond(view.text, listed, more)
-        # The detector knows best where a value ends, and a second reading of it would count one leak twice.
-        sure = [view.from_original(span) for span in detected if span.score >= _LEAST_DETECTOR_SCORE]
-        taken = Cover(sure)
+            listed += _not_yet_listed(view.text, listed, more)
+        # The detector's boundaries are more exact, and a second span on the same value would count one leak twice.
+        confident = [view.from_original(span) for span in detected if span.score >= _MIN_DETECTOR_SCORE]
+        taken = Cover(confident)
         listed = [one for one in listed if not taken.touching(one[0])] + [
             (span, _BY_DETECTOR)
-            for span in sure
-            if span.label != "organization" or not _places_nobody(view.text[span.start : span.end])
+            for span in confident
+            if span.label != "organization" or not _is_generic_or_national(view.text[span.start : span.end])
         ]
-        placed = self._label_codes(text, [(view.to_original(span), reasoning) for span, reasoning in listed])
-        candidates = (Candidate(text[span.start : span.end], span.label, why) for span, why in sorted(placed))
+        in_original = self._label_codes(text, [(view.to_original(span), reasoning) for span, reasoning in listed])
+        candidates = (Candidate(text[span.start : span.end], span.label, why) for span, why in sorted(in_original))
         return list(dict.fromkeys(candidates))
 
-    def _label_codes(self, text: str, listed: Sequence[_Reasoned]) -> Iterator[_Reasoned]:
+    def _label_codes(self, text: str, listed: Sequence[SpanWithReason]) -> Iterator[SpanWithReason]:
         """Give a code its exact label, or a run that asks for cards would be told that it leaks every SSN."""
         (recognized,) = self._code_labeller.detect([text]) if listed else ((),)
         known = Cover(recognized)
@@ -90,21 +89,22 @@ class EmbeddedJudge:
                 label = span.label
             yield Span(span.start, span.end, label), reasoning
 
-    def _logins(self, view: NormalizedView) -> list[_Reasoned]:
-        suspects = _suspected(view, [LOGIN])
-        return [(span, why) for span, why in suspects if not self._reader.is_word(view.text[span.start : span.end])]
+    def _logins(self, view: NormalizedView) -> list[SpanWithReason]:
+        matches = apply_rules(view, [LOGIN])
+        return [
+            (span, why)
+            for span, why in matches
+            if not self._name_model.is_common_word(view.text[span.start : span.end])
+        ]
 
 
-def _places_nobody(organization: str) -> bool:
+def _is_generic_or_national(organization: str) -> bool:
     return is_generic(organization) or _STATE_BODY.search(organization) is not None
 
 
-def _suspected(view: NormalizedView, suspicions: Iterable[Suspicion]) -> list[_Reasoned]:
-    reasons = {span: one.reasoning for one in suspicions for span in one.shape.find(view)}
-    return [(span, reasons[span]) for span in drop_harmless(view, list(reasons))]
-
-
-def _beyond(text: str, listed: Sequence[_Reasoned], more: Iterable[_Reasoned]) -> list[_Reasoned]:
+def _not_yet_listed(
+    text: str, listed: Sequence[SpanWithReason], more: Iterable[SpanWithReason]
+) -> list[SpanWithReason]:
     """Those with a word that no listed value holds."""
     known = Cover(span for span, _ in listed)
     return [

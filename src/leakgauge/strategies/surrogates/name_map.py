@@ -1,13 +1,13 @@
-"""The stand-in for each word of a record's names."""
+"""The surrogate for each word of a record's names."""
 
 from collections.abc import Iterable, Iterator
 from itertools import count
 
 import regex
 
-from leakgauge.strategies.surrogates.guard import Guard
+from leakgauge.strategies.surrogates.characters import keyed_random, match_case, scramble
+from leakgauge.strategies.surrogates.leak_check import LeakCheck
 from leakgauge.strategies.surrogates.name_pools import pool_for, surnames
-from leakgauge.strategies.surrogates.shapes import keyed_random, match_case, scramble
 from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_SUFFIXES, SAFE_TITLES
 from leakgauge.text.normalization import fold
 
@@ -16,7 +16,7 @@ WORD = r"\p{Han}|(?:\b[OoDd]['’](?=\p{L}{2}))?(?<!\w['’](?=[sS]\b))\p{L}[[\p
 _WORD = regex.compile(WORD, regex.V1)
 
 
-def naming_words(name: str) -> list[regex.Match[str]]:
+def identifying_words(name: str) -> list[regex.Match[str]]:
     """The words of a person's name without titles, particles and suffixes, unless it has no others."""
     found = list(_WORD.finditer(name))
 
@@ -31,36 +31,36 @@ def naming_words(name: str) -> list[regex.Match[str]]:
     return [word for index, word in enumerate(found) if not is_filler(index, word[0])] or found
 
 
-class Cast:
-    """A word gets the same stand-in in every record, unless that one is already in use in this record."""
+class NameMap:
+    """A word gets the same surrogate in every record, unless that one is already in use in this record."""
 
-    def __init__(self, key: bytes, guard: Guard, people: Iterable[str]) -> None:
+    def __init__(self, key: bytes, leak_check: LeakCheck, people: Iterable[str]) -> None:
         self._key = key
-        self._guard = guard
+        self._leak_check = leak_check
         self._chosen: dict[str, str] = {}
-        self._in_use = set(guard.words)
-        self._spelled_out: dict[tuple[str, str], str] = {}
+        self._in_use = set(leak_check.words)
+        self._names_by_initial: dict[tuple[str, str], str] = {}
         for person in people:
-            parts = [fold(word[0]) for word in naming_words(person)]
+            parts = [fold(word[0]) for word in identifying_words(person)]
             for part in parts[:-1]:
                 if len(part) > 1:
-                    self._spelled_out.setdefault((part[0], parts[-1]), part)
+                    self._names_by_initial.setdefault((part[0], parts[-1]), part)
 
-    def stand_in(self, word: str) -> str:
+    def surrogate_for(self, word: str) -> str:
         folded = fold(word) or word
         if folded not in self._chosen:
             self._choose(folded, next(name for name in self._candidates(folded) if self._is_free(name)))
         return match_case(self._chosen[folded], word)
 
-    def spell_out(self, initial: str, surname: str) -> str | None:
+    def name_for_initial(self, initial: str, surname: str) -> str | None:
         """The N of "N. Vance", if the record also has "Nora Vance"."""
-        return self._spelled_out.get((fold(initial), fold(surname)))
+        return self._names_by_initial.get((fold(initial), fold(surname)))
 
-    def adopt(self, name: str, surrogate: str) -> bool:
+    def accept_proposal(self, name: str, surrogate: str) -> bool:
         """Take over an LLM's choice word by word. False if it goes against an earlier one or keeps a real name."""
-        old = [fold(word[0]) for word in naming_words(name)]
-        new = [word[0] for word in naming_words(surrogate)]
-        if not new or any(len(word) > 1 and fold(word) in self._guard.words for word in new):
+        old = [fold(word[0]) for word in identifying_words(name)]
+        new = [word[0] for word in identifying_words(surrogate)]
+        if not new or any(len(word) > 1 and fold(word) in self._leak_check.words for word in new):
             return False
         pairs = (
             list(zip(old, new, strict=True)) if len(old) == len(new) else list(zip(old[-1:], new[-1:], strict=False))
@@ -76,7 +76,7 @@ class Cast:
         self._in_use.add(fold(name))
 
     def _is_free(self, name: str) -> bool:
-        return fold(name) not in self._in_use and self._guard.admits(name)
+        return fold(name) not in self._in_use and self._leak_check.is_safe(name)
 
     def _candidates(self, folded: str) -> Iterator[str]:
         random = keyed_random(self._key, "word", folded)

@@ -9,19 +9,19 @@ from leakgauge.runtime.classifier.checkpoint import Reading
 from leakgauge.runtime.classifier.model import read_tokenizer
 from leakgauge.runtime.classifier.words import Windower
 from leakgauge.train.augment import recase, respace, swap_entities
-from leakgauge.train.base import find_base
+from leakgauge.train.base_model import find_base
 from leakgauge.train.generate import Generator
 from leakgauge.train.generate.grammar import read_grammar
 from leakgauge.train.gold import labels_in, read_splits
 from leakgauge.train.pieces import Example, Piece
-from leakgauge.train.rows import Lesson, Row, pack, to_lessons
+from leakgauge.train.rows import LabelledWindow, Row, label_windows, pack
 from leakgauge.train.targets import NAME_PARTS, Targets
 
 _MARGIN = 8
 _WORD_PIECES = 5
 
 
-class Material:
+class TrainingData:
     def __init__(self, settings: TrainSettings) -> None:
         self.settings = settings
         self.splits = read_splits(settings)
@@ -36,19 +36,22 @@ class Material:
         generated = read_grammar().labels if settings.generated else set()
         self.targets = Targets(labels_in(self.splits) | generated | self.base.labels)
         self.tokenizer = read_tokenizer(self.base.folder)
-        self._blank = self.tokenizer.token_to_id("[MASK]") or 0
+        self._mask_token = self.tokenizer.token_to_id("[MASK]") or 0
         self._windower = Windower(self.tokenizer, self.reading)
 
     def held_out(self) -> list[Row]:
         examples = (example for split in self.splits for example in split.held_out)
-        return pack(to_lessons(examples, self._windower, self.targets), self.settings.window)
+        return pack(label_windows(examples, self._windower, self.targets), self.settings.window)
 
     def epoch(self, number: int) -> list[Row]:
         random = Random(f"{self.settings.seed}/{number}")
         examples = (recase(respace(one, random), self.settings.recase, random) for one in self._examples(random))
-        lessons = [self._blanked(lesson, random) for lesson in to_lessons(examples, self._windower, self.targets)]
-        random.shuffle(lessons)
-        rows = pack(lessons, self.settings.window)
+        labelled_windows = [
+            self._with_word_dropout(labelled, random)
+            for labelled in label_windows(examples, self._windower, self.targets)
+        ]
+        random.shuffle(labelled_windows)
+        rows = pack(labelled_windows, self.settings.window)
         random.shuffle(rows)
         return rows
 
@@ -65,9 +68,9 @@ class Material:
                 for piece in generator.document()
             ]
 
-    def _blanked(self, lesson: Lesson, random: Random) -> Lesson:
-        tokens = list(lesson.window.tokens)
-        for word, position in zip(lesson.window.words, lesson.window.positions, strict=True):
+    def _with_word_dropout(self, labelled: LabelledWindow, random: Random) -> LabelledWindow:
+        tokens = list(labelled.window.tokens)
+        for word, position in zip(labelled.window.words, labelled.window.positions, strict=True):
             if random.random() < self.settings.word_dropout:
-                tokens[position : position + len(word.pieces)] = [self._blank] * len(word.pieces)
-        return Lesson(replace(lesson.window, tokens=tokens), lesson.targets)
+                tokens[position : position + len(word.pieces)] = [self._mask_token] * len(word.pieces)
+        return LabelledWindow(replace(labelled.window, tokens=tokens), labelled.targets)

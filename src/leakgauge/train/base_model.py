@@ -14,7 +14,7 @@ from leakgauge.runtime.classifier.sources import CONFIG, locate
 
 
 @dataclass(frozen=True)
-class Base:
+class PretrainedModel:
     folder: Path
     config: Mapping[str, Any]
     tags: tuple[str, ...] = ()
@@ -22,7 +22,7 @@ class Base:
     labels: frozenset[str] = frozenset()
 
 
-def find_base(settings: TrainSettings) -> Base:
+def find_base(settings: TrainSettings) -> PretrainedModel:
     with unavailable_on_error(settings.base):
         folder = locate(settings.base)
         config = json.loads((folder / CONFIG).read_bytes())
@@ -33,6 +33,6 @@ def find_base(settings: TrainSettings) -> Base:
         if (getattr(settings, setting) or 0) > config[key]:
             raise SettingsError(f"`{setting}` can be at most {config[key]} with the base {settings.base!r}.")
     if READING_KEY not in config:
-        return Base(folder, config)
+        return PretrainedModel(folder, config)
     checkpoint = describe_classifier(settings.base)
-    return Base(folder, config, checkpoint.tags.names, checkpoint.labels)
+    return PretrainedModel(folder, config, checkpoint.tags.names, checkpoint.labels)

@@ -1,4 +1,4 @@
-"""The judge's model, and which of its finds are worth listing."""
+"""The judge's model, and which of its spans become candidates."""
 
 import re
 from collections.abc import Sequence
@@ -13,15 +13,15 @@ from leakgauge.text.view import NormalizedView
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _GENERIC = frozenset(f"{words.GENERIC} {words.INSTITUTIONS} {words.FUNCTION_WORDS}".lower().split())
-_PEOPLE = re.compile(r"(?i)[^\W\d_]{2,}(?:ish|ian|ese|[^t]an|[^t]i|[nt]ch|ek|ic)")
+_DEMONYM = re.compile(r"(?i)[^\W\d_]{2,}(?:ish|ian|ese|[^t]an|[^t]i|[nt]ch|ek|ic)")
 _EPONYM = re.compile(
     r"(?i)(?:'s)? (?:disease|syndrome|palsy|lymphoma|sarcoma|reflex|sign|criteria|score|scale|risk|heart|study|trial)\b"
 )
 _ABBREVIATIONS = re.compile(r"\W*(?:[A-Z]{2,4}\b\W*+)+")
-_LEAST_SCORE = 0.9
+_MIN_SCORE = 0.9
 
 
-class Reader:
+class NameModel:
     def __init__(self, name: str) -> None:
         from leakgauge.runtime.classifier import describe_classifier, load_classifier
         from leakgauge.runtime.classifier.model import read_tokenizer
@@ -29,8 +29,8 @@ class Reader:
         self._model = load_classifier(name)
         self._recase = Recaser(read_tokenizer(describe_classifier(name).folder).token_to_id)
 
-    def is_word(self, spelling: str) -> bool:
-        return self._recase.knows(spelling)
+    def is_common_word(self, spelling: str) -> bool:
+        return self._recase.is_common_word(spelling)
 
     def find(self, views: Sequence[NormalizedView]) -> list[list[Span]]:
         found = self._model.find([self._recase(view.text) for view in views])
@@ -38,22 +38,22 @@ class Reader:
             [
                 kept
                 for span in trim_generic_words(view, list(fix_boundaries(view.text, spans)))
-                if (kept := _worth_listing(view.text, span))
+                if (kept := _as_candidate(view.text, span))
             ]
             for view, spans in zip(views, found, strict=True)
         ]
 
 
 def is_generic(name: str) -> bool:
-    """Whether this names only a kind of body."""
+    """Whether this is only a kind of organization, such as "the High Court"."""
     return _GENERIC.issuperset(_WORD.findall(name.lower()))
 
 
-def _worth_listing(text: str, span: Span) -> Span | None:
+def _as_candidate(text: str, span: Span) -> Span | None:
     if root(span.label) not in ("person", "organization", "location", OTHER):
         return span
     value = text[span.start : span.end]
-    if span.score < _LEAST_SCORE or is_generic(value):
+    if span.score < _MIN_SCORE or is_generic(value):
         return None
     if " " not in value and _EPONYM.match(text, span.end):
         return None
@@ -64,6 +64,6 @@ def _worth_listing(text: str, span: Span) -> Span | None:
     if span.label != OTHER:
         return span
     # CoNLL's MISC holds nationalities, among the names of laws, diseases and products.
-    if _PEOPLE.fullmatch(value):
+    if _DEMONYM.fullmatch(value):
         return Span(span.start, span.end, "nationality", span.score)
     return span if text[span.start - 1 : span.start] in tuple('(“"') else None

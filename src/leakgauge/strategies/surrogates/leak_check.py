@@ -6,7 +6,7 @@ from leakgauge.text.normalization import FoldedText, fold, words
 from leakgauge.text.search import Needles
 
 # From this length on, a value counts however it is spaced and wherever it stands in a word.
-_UNMISTAKABLE = 7
+_MIN_LENGTH_INSIDE_WORD = 7
 
 
 def compact(value: str) -> str:
@@ -15,16 +15,16 @@ def compact(value: str) -> str:
     return "".join(words(folded)) or folded
 
 
-class Guard:
+class LeakCheck:
     def __init__(self, values: Iterable[str]) -> None:
         folded = {fold(value) for value in values} - {""}
         self.words = frozenset(word for value in folded for word in words(value))
         self._compact = {"".join(words(value)) or value for value in folded}
         # With an age of 12 in the record, the 12th of a month must still be a possible date.
         self._spelled = Needles(value for value in folded if words(value) and not (value.isdigit() and len(value) < 3))
-        self._unspaced = Needles(value for value in self._compact if len(value) >= _UNMISTAKABLE)
+        self._unspaced = Needles(value for value in self._compact if len(value) >= _MIN_LENGTH_INSIDE_WORD)
 
-    def admits(self, surrogate: str) -> bool:
+    def is_safe(self, surrogate: str) -> bool:
         text = FoldedText.of(surrogate)
         letters = "".join(words(text.folded)) or text.folded.strip()
         if not letters or letters in self._compact or any(self._unspaced.find_in(letters)):

@@ -1,4 +1,4 @@
-"""Keyed chance, and random text in the shape of a value."""
+"""Keyed random numbers, and random characters in the format of a value."""
 
 import hmac
 import re
@@ -16,21 +16,21 @@ def keyed_random(key: bytes, *topic: object) -> Random:
     return Random(hmac.digest(key, ascii(topic).encode(), "sha256"))
 
 
-def match_case(surrogate: str, model: str) -> str:
-    if model.isupper():
+def match_case(surrogate: str, example: str) -> str:
+    if example.isupper():
         return surrogate.upper()
-    return surrogate.lower() if model.islower() else surrogate[:1].upper() + surrogate[1:]
+    return surrogate.lower() if example.islower() else surrogate[:1].upper() + surrogate[1:]
 
 
 def alphanumerics(value: str) -> str:
     return "".join(filter(str.isalnum, value))
 
 
-def pour(characters: Iterable[str], mould: str) -> str:
-    """Put the characters where the mould has letters and digits, in its letter case."""
+def fill_template(characters: Iterable[str], template: str) -> str:
+    """Put the characters where the template has letters and digits, in its letter case."""
     supply = iter(characters)
     return "".join(
-        match_case(next(supply), old) if old.isalpha() else next(supply) if old.isalnum() else old for old in mould
+        match_case(next(supply), old) if old.isalpha() else next(supply) if old.isalnum() else old for old in template
     )
 
 
@@ -42,7 +42,7 @@ def scramble(value: str, random: Random) -> str:
     new = [random.choice("abcdef" if hexadecimal and one.isalpha() else _alphabet(one)) for one in old]
     if new and new[0] == "0" != old[0]:
         new[0] = random.choice("123456789")
-    return pour(new, value)
+    return fill_template(new, value)
 
 
 def script_of(character: str) -> str:

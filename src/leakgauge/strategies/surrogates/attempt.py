@@ -6,13 +6,13 @@ from random import Random
 
 import regex
 
-from leakgauge.strategies.surrogates.cast import WORD, Cast
-from leakgauge.strategies.surrogates.guard import compact
-from leakgauge.strategies.surrogates.shapes import keyed_random, match_case, scramble
+from leakgauge.strategies.surrogates.characters import keyed_random, match_case, scramble
+from leakgauge.strategies.surrogates.leak_check import compact
+from leakgauge.strategies.surrogates.name_map import WORD, NameMap
 from leakgauge.text.languages import ALL_LANGUAGES
 
 _PIECE = regex.compile(rf"(?P<ordinal>\d{{1,9}})(?i:st|nd|rd|th)\b|(?P<number>\p{{N}}+)|{WORD}", regex.V1)
-_STRICT_ATTEMPTS = 4
+_ATTEMPTS_KEEPING_GENERIC = 4
 _NUMBER_WORDS = {word: row for row in ALL_LANGUAGES.number_words for word in row}
 _RELATED_WORDS = {word: row for row in ALL_LANGUAGES.related_words for word in row}
 
@@ -22,20 +22,20 @@ def ordinal_suffix(number: int) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Draw:
+class Attempt:
     key: bytes
-    cast: Cast
-    attempt: int
+    names: NameMap
+    number: int
     """Rises while the record's other values rule the surrogate out."""
 
     def random(self, value: str) -> Random:
         """The same for a value however it is spaced, punctuated or capitalized."""
-        return keyed_random(self.key, "value", compact(value), self.attempt)
+        return keyed_random(self.key, "value", compact(value), self.number)
 
     def pick(self, options: Sequence[str], value: str) -> str:
         return match_case(self.random(value).choice(options), value)
 
-    def reword(self, value: str, generic: frozenset[str] = frozenset()) -> str:
+    def replace_words(self, value: str, generic: frozenset[str] = frozenset()) -> str:
         """Replace each number and word. `generic` words stay unless that has failed: "High Court" has no others."""
         random = self.random(value)
 
@@ -46,16 +46,16 @@ class Draw:
                 return f"{number}{match_case(ordinal_suffix(number), word)}"
             if piece["number"]:
                 is_round = len(word) > 1 and not word.strip("0")  # the zeros of 5,000.00
-                return word if is_round and self.attempt < _STRICT_ATTEMPTS else scramble(word, random)
+                return word if is_round and self.number < _ATTEMPTS_KEEPING_GENERIC else scramble(word, random)
             if lower in _NUMBER_WORDS:
                 return match_case(random.choice(_NUMBER_WORDS[lower]), word)
             if lower in ALL_LANGUAGES.connectives and word != value and len(word) + word.islower() > 1:
                 return word
             if lower in generic:
-                if self.attempt < _STRICT_ATTEMPTS or random.random() < 0.5:
+                if self.number < _ATTEMPTS_KEEPING_GENERIC or random.random() < 0.5:
                     return word
                 if lower in _RELATED_WORDS:
                     return match_case(random.choice(_RELATED_WORDS[lower]), word)
-            return scramble(word, random) if len(word) < 3 and word.isascii() else self.cast.stand_in(word)
+            return scramble(word, random) if len(word) < 3 and word.isascii() else self.names.surrogate_for(word)
 
         return _PIECE.sub(replace, value)

@@ -12,11 +12,11 @@ from leakgauge.core.records import GoldSpan, Record
 from leakgauge.errors import InputError, SettingsError
 from leakgauge.runtime.classifier import load_classifier
 from leakgauge.train.augment import recase, respace, swap_entities
+from leakgauge.train.data import TrainingData
 from leakgauge.train.generate import Generator
 from leakgauge.train.gold import read_splits, to_examples
-from leakgauge.train.material import Material
 from leakgauge.train.pieces import Piece, text_of
-from leakgauge.train.rows import pack, to_arrays, to_lessons
+from leakgauge.train.rows import label_windows, pack, to_arrays
 from leakgauge.train.targets import IGNORED, Targets
 from support.training import write_gold
 
@@ -30,10 +30,10 @@ def example_of(text, *spans, **corpus):
 
 def right_tags(example, labels=LABELS):
     targets = Targets(labels)
-    (lesson,) = to_lessons([example], load_classifier("default").windower, targets)
+    (labelled,) = label_windows([example], load_classifier("default").windower, targets)
     return {
         text_of(example)[word.start : word.end]: set(np.array(targets.tags)[targets.allowed[target]])
-        for word, target in zip(lesson.window.words, lesson.targets, strict=True)
+        for word, target in zip(labelled.window.words, labelled.targets, strict=True)
     }
 
 
@@ -81,9 +81,11 @@ def test_overlapping_gold_keeps_the_text_and_leaves_no_labelled_character_plain(
 
 def test_any_right_tag_scores_as_the_gold_one_and_a_wrong_one_stays():
     targets = Targets(LABELS)
-    (lesson,) = to_lessons([[Piece("Rome", ("location", "city"))]], load_classifier("default").windower, targets)
+    (labelled,) = label_windows([[Piece("Rome", ("location", "city"))]], load_classifier("default").windower, targets)
     city, place, person = map(targets.tags.index, ("B-city", "B-location", "B-person"))
-    predicted, gold = targets.reconcile(np.array([city, person, city]), np.array([*lesson.targets * 2, IGNORED]))
+    predicted, gold = targets.tags_for_scoring(
+        np.array([city, person, city]), np.array([*labelled.targets * 2, IGNORED])
+    )
     assert (list(predicted[:2]), list(gold)) == ([place, person], [place, place, IGNORED])
 
 
@@ -100,15 +102,15 @@ def test_rewriting_changes_values_and_keeps_their_labels():
 def test_packed_windows_fill_their_rows_and_see_only_themselves():
     generator, windower = Generator(Random(0)), load_classifier("default").windower
     examples = [[Piece(text_of(generator.document()))] for _ in range(300)]
-    lessons = list(to_lessons(examples, windower, Targets(LABELS)))
-    rows = pack(lessons, 160)
+    labelled_windows = list(label_windows(examples, windower, Targets(LABELS)))
+    rows = pack(labelled_windows, 160)
     arrays = to_arrays(rows, 160)
     real = arrays["input_ids"] != 0
-    sizes = [len(lesson.window.tokens) for lesson in lessons]
+    sizes = [len(labelled.window.tokens) for labelled in labelled_windows]
     assert real.sum() == sum(sizes) > 0.85 * real.size
     assert arrays["attention_mask"][:, 0][real].sum() == sum(size**2 for size in sizes)
-    assert (arrays["position_ids"][real] == 0).sum() == len(lessons)
-    assert (arrays["labels"] != IGNORED).sum() == sum(len(lesson.targets) for lesson in lessons)
+    assert (arrays["position_ids"][real] == 0).sum() == len(labelled_windows)
+    assert (arrays["labels"] != IGNORED).sum() == sum(len(labelled.targets) for labelled in labelled_windows)
 
 
 def settings_for(path, **changes):
@@ -117,9 +119,9 @@ def settings_for(path, **changes):
 
 def test_epochs_are_seeded_and_differ_from_each_other(tmp_path):
     settings = settings_for(write_gold(tmp_path / "gold.jsonl", 30))
-    material = Material(settings)
-    assert material.epoch(0) == Material(settings).epoch(0) != material.epoch(1)
-    assert {"B-ship", "B-email"} <= set(material.targets.tags)
+    data = TrainingData(settings)
+    assert data.epoch(0) == TrainingData(settings).epoch(0) != data.epoch(1)
+    assert {"B-ship", "B-email"} <= set(data.targets.tags)
 
 
 def test_a_repeated_text_is_never_both_trained_on_and_held_out(tmp_path):
@@ -145,4 +147,4 @@ def test_gold_that_cannot_measure_a_model_is_refused(tmp_path, records, message)
 
 def test_a_base_cannot_grow(tmp_path):
     with pytest.raises(SettingsError, match="`layers` can be at most"):
-        Material(settings_for(write_gold(tmp_path / "gold.jsonl", 5), layers=40))
+        TrainingData(settings_for(write_gold(tmp_path / "gold.jsonl", 5), layers=40))

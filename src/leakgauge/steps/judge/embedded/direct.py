@@ -1,18 +1,11 @@
-"""The judge's own rules. They ask less than the detector's: no checksum, no cue, no exact form."""
+"""The judge's rules for direct identifiers. They need less than the detector's: no checksum, no cue, no exact form."""
 
 import re
-from dataclasses import dataclass
 
 from leakgauge.steps.judge.embedded import words
+from leakgauge.steps.judge.embedded.rule import Rule
 from leakgauge.text.languages import ENGLISH
 from leakgauge.text.patterns import LETTER, LIKELY, ONLY_IN_CONTEXT, PatternRecognizer, any_of, digits_of
-
-
-@dataclass(frozen=True)
-class Suspicion:
-    shape: PatternRecognizer
-    reasoning: str
-
 
 _ORDINARY = re.compile(r"[a-z]{3}-|-[a-z]{3}|^[A-Z]+-\d{1,3}$|\d\.\d|:\d|^\d{1,3}/\d{1,3}$")
 
@@ -28,22 +21,22 @@ def _has_many_digits(value: str) -> bool:
     return len(digits_of(value)) >= 7
 
 
-SPECIFIC = (
-    Suspicion(
+DIRECT = (
+    Rule(
         PatternRecognizer(
             "email", rf"(?<![\w{LETTER}.+-])[\w{LETTER}.+-]++@[A-Za-z][\w-]*+(?:\.[\w-]++)*+", LIKELY, substrings=("@",)
         ),
         "It has the form of an e-mail address.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer("url", r"""(?i)\b(?:https?://|www\.)[^\s<>"]*\w""", LIKELY, substrings=("://", "www.")),
         "It is a web address.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer("username", r"(?<![\w@.])@[A-Za-z]\w{2,}+", LIKELY, substrings=("@",)),
         "It is written as a handle.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "date",
             r"(?<![\w./-])(?:\d\d?([-/.])\d\d?\1(?:19|20)\d\d|\d\d?/\d\d?/\d\d|(?:19|20)\d\d([-/.])\d\d?\2\d\d?)"
@@ -53,7 +46,7 @@ SPECIFIC = (
         ),
         "It is a date in figures.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "date",
             rf"(?i)\b(?:\d\d?(?:st|nd|rd|th)?[ -](?:of )?{any_of(ENGLISH.month_names)}(?:,?[ -]\d{{4}})?"
@@ -65,7 +58,7 @@ SPECIFIC = (
         ),
         "It is a date.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "phone_number",
             r"(?<![\w+])(?:\+\d|\(\d|\d{3}[ .-]\d{3}[ .-]\d{4}|0\d)[\d ().-]{0,18}(?<=\d)\b",
@@ -75,7 +68,7 @@ SPECIFIC = (
         ),
         "It has the form of a phone number.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "amount",
             rf"(?<![\w.,])(?:(?:[$€£](?!\d\b[^,.])|\b[A-Z]{{3}} (?=\d+[,.]\d))\d[\d,.]{{0,20}}(?<=\d)"
@@ -89,7 +82,7 @@ SPECIFIC = (
 )
 
 # Counts only if the value is no everyday word.
-LOGIN = Suspicion(
+LOGIN = Rule(
     PatternRecognizer(
         "username",
         r"(?<![\w-])(?:for|as|[Cc]ustomer|[Uu]ser|username|login) (?P<value>[a-z][a-z\d_]{3,24})(?![\w@'-]|\.\w)",
@@ -100,8 +93,8 @@ LOGIN = Suspicion(
 )
 
 # These count only where nothing above, and no model, says what the value is.
-VAGUE = (
-    Suspicion(
+FALLBACK = (
+    Rule(
         PatternRecognizer(
             "identifier",
             r"(?<![\w#/-])(?<!\d[.,])\w++(?:[-/.:]\w++){0,8}+(?![%,]\d)",
@@ -111,13 +104,13 @@ VAGUE = (
         ),
         "A long number or code can single someone out.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "identifier", r"(?<![\w.,-])\d{2,6}(?: \d{2,6}){1,7}\b", LIKELY, check=_has_many_digits, min_digits=7
         ),
         "A long number can single someone out.",
     ),
-    Suspicion(
+    Rule(
         PatternRecognizer(
             "credential",
             r"(?<!\S)(?=\S{0,40}?[a-z])(?=\S{0,40}?[A-Z])(?=\S{0,40}?\d)"
