@@ -18,6 +18,7 @@ from leakgauge.results.gates import check_baseline
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.schemas.batch import Batch
 from leakgauge.sample import resolve_input
+from leakgauge.steps.adopt.other_records import compare_records
 from leakgauge.steps.adopt.outputs import Output, attach_spans, name_outputs, without_outputs
 from leakgauge.steps.load.step import in_batches, to_batch
 
@@ -48,7 +49,7 @@ class Plan:
 
     def batches(self) -> Iterator[list[Batch]]:
         """For each batch its records and, in an audit, the same records with the outputs attached."""
-        records = attach_spans(self.source.records(), self.outputs, self.settings)
+        records = attach_spans(compare_records(self.source.records, self.outputs), self.outputs, self.settings)
         for batch in in_batches(records, self.settings.batch_size):
             if self.outputs:
                 yield [to_batch([without_outputs(one, self.source.layout.keep) for one in batch]), to_batch(batch)]

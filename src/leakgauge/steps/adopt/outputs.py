@@ -24,6 +24,15 @@ class Output:
         """Its place in `Record.extra`."""
         return self.column or f"spans of {self.name}"
 
+    @property
+    def comparison_field(self) -> str:
+        """Where `Record.extra` holds what a comparison with the other records showed."""
+        return f"{self.field}, compared with other records"
+
+    def text_of(self, record: Record) -> str:
+        text = record.extra.get(self.field)
+        return text if isinstance(text, str) else ""
+
 
 def name_outputs(columns: Sequence[str], spans_files: Sequence[str | Path]) -> list[Output]:
     """Each gets a name that can be a folder's."""

@@ -15,7 +15,9 @@ from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import anonymized_rows, detection_rows
 from leakgauge.runtime.step import Step, failed, is_readable
 from leakgauge.steps.adopt.align import recover_spans
+from leakgauge.steps.adopt.other_records import MISPLACED, REPEATED
 from leakgauge.steps.adopt.outputs import Output
+from leakgauge.steps.adopt.unrelated import reason_to_reject
 
 
 def adopt_step(output: Output) -> Step:
@@ -30,7 +32,7 @@ def _adopt(output: Output, context: Context, outcomes: Sequence[Outcome]) -> Ite
         record = outcome.record
         try:
             if output.column:
-                return _adopt_text(record, record.extra.get(output.field), rewritten=context.settings.rewrites)
+                return _adopt_text(record, output, rewritten=context.settings.rewrites)
             spans = _read_spans(record, output, context)
         except RecordError as error:
             return failed("adopt", outcome, error)
@@ -39,12 +41,16 @@ def _adopt(output: Output, context: Context, outcomes: Sequence[Outcome]) -> Ite
     return replace_in_each("adopt", context, outcomes, work)
 
 
-def _adopt_text(record: Record, anonymized: object, *, rewritten: bool) -> Rows:
-    text = anonymized if isinstance(anonymized, str) else ""
-    if record.text.strip() and not text.strip():
-        raise RecordError("the anonymized text is missing")  # it would otherwise score as hiding everything
-    spans = None if rewritten else recover_spans(record.text, text)
-    return {**detection_rows(record, spans or ()), **anonymized_rows(record.key, text, rewritten=spans is None)}
+def _adopt_text(record: Record, output: Output, *, rewritten: bool) -> Rows:
+    text, comparison = output.text_of(record), record.extra.get(output.comparison_field)
+    if comparison == MISPLACED:
+        raise RecordError("the anonymized text belongs to another row")
+    spans = recover_spans(record.text, text)
+    if reason := reason_to_reject(record.text, text, aligned=spans is not None, repeated=comparison == REPEATED):
+        raise RecordError(reason)
+    if rewritten or spans is None:
+        return {**detection_rows(record, ()), **anonymized_rows(record.key, text, rewritten=True)}
+    return {**detection_rows(record, spans), **anonymized_rows(record.key, text)}
 
 
 def _read_spans(record: Record, output: Output, context: Context) -> list[Span]:

@@ -68,11 +68,11 @@ def _is_rewritten(anonymized: str, gaps: Sequence[Gap], placeholders: Sequence[P
     is_new = bytearray(len(output))
     for gap in gaps:
         is_new[gap.new_start : gap.new_end] = b"\x01" * (gap.new_end - gap.new_start)
-    prose = [is_new[start] for start in _prose_starts(output)]
+    prose = [is_new[start] for start in prose_starts(output)]
     return sum(prose) > max(_FEW_WORDS, _MOST_NEW_PROSE * len(prose))
 
 
-def _prose_starts(text: str) -> Iterator[int]:
+def prose_starts(text: str) -> Iterator[int]:
     """Where the words without capitals or digits begin, but for those in an email address, a link or a code."""
     for chunk in re.finditer(r"\S+", text):
         if not chunk[0].isascii():
