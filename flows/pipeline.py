@@ -18,9 +18,13 @@ from leakgauge.tasks.filter import filter_leaks
 from leakgauge.tasks.rate import rate
 from leakgauge.tasks.repair import repair
 from leakgauge.tasks.rewrite import rewrite
+from leakgauge.tasks.screen import screen
 from leakgauge.tasks.validity import check_validity
 
-_TASKS = {task.name: task for task in (detect, anonymize, extract, rewrite, filter_leaks, repair, check_validity, rate)}
+_TASKS = {
+    task.name: task
+    for task in (detect, anonymize, extract, rewrite, filter_leaks, repair, check_validity, rate, screen)
+}
 
 
 def run_pipeline(plan: Plan) -> Any:

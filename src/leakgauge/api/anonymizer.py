@@ -12,10 +12,12 @@ from leakgauge.app.dag import MEASURING, RECORDS, Node, build_dag, run_dag
 from leakgauge.app.preflight import check_settings, list_warnings, open_context
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
+from leakgauge.core.metrics.figures import RecordCounts
 from leakgauge.core.plugins import Detector, Judge
 from leakgauge.core.records import Record, Span
 from leakgauge.errors import RecordError
 from leakgauge.io.memory import records_from
+from leakgauge.results.personal_cells import PersonalCells
 from leakgauge.results.summary import share
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.connections import disconnect
@@ -75,6 +77,8 @@ class Anonymizer:
         context = open_context(settings, anonymizing=False, plugins=self._plugins)
         evaluated = self._run_nodes(context, batches, nodes, result)
         metrics = evaluated.metrics
+        for warning in RecordCounts(**metrics["records"]).warnings:
+            logger.warning(warning)
         logger.info(
             "Entity coverage %s, verified coverage %s, F1 %s; %d of %d records judged.",
             *map(share, (metrics["entity_coverage"], metrics["verified_coverage"])),
@@ -93,9 +97,14 @@ class Anonymizer:
     def _anonymize(self, records: Iterable[Record]) -> AnonymizerResult:
         """A rewrite and a repair need the judge and the filter. Any other measuring waits for `evaluate`."""
         needed = (EXTRACT, FILTER) if self.config.rewrites or self.config.repairs else ()
-        return self._process(
-            records, [one for one in build_dag(self.config) if one.step.name not in MEASURING or one.step in needed]
-        )
+        nodes = [node for node in build_dag(self.config) if node.step.name not in MEASURING or node.step in needed]
+        result = self._process(records, nodes)
+        cells = PersonalCells(self.config.id_column or "id")
+        for outcome in result.outcomes:
+            cells.add(outcome)
+        for warning in cells.warnings():
+            logger.warning(warning)
+        return result
 
     def _process(self, records: Iterable[Record], nodes: Sequence[Node]) -> AnonymizerResult:
         check_settings(self.config, plugins=self._plugins)

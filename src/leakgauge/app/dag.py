@@ -2,6 +2,7 @@
 
 load -> detect -> anonymize -+-> [rewrite] -> filter -> [repair] -> [validity] -> [rate] -> score -> publish
   +---> extract (the judge) -+
+  +---> screen (ids and kept cells)
 
 In an audit, adopt takes the place of detect and anonymize. Score and publish pool all batches, so they come afterwards.
 """
@@ -15,18 +16,21 @@ from leakgauge.runtime.step import Step
 from leakgauge.steps.adopt.outputs import Output
 from leakgauge.steps.adopt.step import adopt_step
 from leakgauge.steps.anonymize.step import ANONYMIZE
+from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.detect.step import DETECT
 from leakgauge.steps.filter.step import FILTER, build_filter
 from leakgauge.steps.judge.step import EXTRACT
 from leakgauge.steps.repair.step import REPAIR
 from leakgauge.steps.rewrite.rating import RATE
 from leakgauge.steps.rewrite.step import rewrite_step
+from leakgauge.steps.screen.step import screen_step
 from leakgauge.steps.validity.step import VALIDITY
 
 R = TypeVar("R")
 RECORDS = "load"
 RECORDS_WITH_OUTPUTS = "load with outputs"
 REWRITE = rewrite_step(build_filter, FILTER.fingerprint)
+SCREEN = screen_step(DetectionPipeline)
 MEASURING = frozenset(step.name for step in (EXTRACT, FILTER, VALIDITY, RATE))
 """These leave the anonymized text as it is, so `Anonymizer.evaluate` can run them again."""
 
@@ -55,6 +59,7 @@ def build_dag(settings: AnonymizerConfig, audited: Output | None = None) -> Iter
         yield Node(VALIDITY)
     if settings.rates_rewrites:
         yield Node(RATE)
+    yield Node(SCREEN, reads=(RECORDS,))
 
 
 def run_dag(nodes: Iterable[Node], given: Mapping[str, R], run: Callable[[Step, list[R]], R]) -> dict[str, R]:

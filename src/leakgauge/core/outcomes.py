@@ -9,6 +9,7 @@ from leakgauge.core.records import Record, Span
 Verdict = Literal["exact", "subspan", "composite", "rewritten", "leaked", "invented"]
 Problem = Literal["false_positive", "wrong_label", "wrong_boundary"]
 COVERED: tuple[Verdict, ...] = ("exact", "subspan", "composite", "rewritten")
+ID_CELL = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +101,8 @@ class Outcome:
     """The judge's list, before the filter. None unless the record was judged."""
     detected: bool = False
     """Detection came through, so no entities means that it found none."""
+    personal_cells: tuple[tuple[str, str], ...] = ()
+    """The column and the label of personal data outside the text. The id's column is `ID_CELL`."""
 
     @property
     def error(self) -> str | None:

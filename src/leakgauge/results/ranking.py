@@ -14,8 +14,9 @@ def rank_outputs(provenance: Provenance, outputs: Mapping[str, RunMetrics]) -> R
         coverage = outputs[name].verified_coverage
         return outputs[name].records.failed_or_unjudged > 0, 1 if coverage is None else -coverage, name
 
+    warnings = dict.fromkeys(warning for metrics in outputs.values() for warning in metrics.warnings)
     return RankedMetrics(
-        **dict(provenance),
+        **dict(provenance.model_copy(update={"warnings": list(warnings)})),
         ranking=[_ranked(rank, name, outputs[name]) for rank, name in enumerate(sorted(outputs, key=sort_key), 1)],
         gates=Gates.from_verdicts(
             verdict.model_copy(update={"gate": f"{name}: {verdict.gate}"})

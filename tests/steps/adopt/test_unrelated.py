@@ -69,6 +69,10 @@ def test_partly_masked_rows_of_one_template_are_no_surrogates_of_each_other():
     assert all(errors(LETTERS, outputs[1:] + outputs[:1]))
 
 
+def test_a_text_that_is_mostly_values_does_not_align_with_just_anything():
+    assert all(errors(["Driver license D9487336 belongs to Dana Oliver."], ["Ship to <PERSON>, <LOCATION> 83784."]))
+
+
 @given(st.permutations(range(12)))
 def test_exactly_the_rows_that_moved_fail(order):
     failed = errors(SAMPLE_TEXTS[:12], [SAMPLE_TEXTS[row] for row in order])

@@ -17,6 +17,12 @@ class RecordCounts(MetricsModel):
     def failed_or_unjudged(self) -> int:
         return self.failed + self.unjudged
 
+    @property
+    def warnings(self) -> list[str]:
+        if self.not_sampled and not (self.judged or self.unjudged):
+            return ["The judged sample is empty, so no record was checked for leaks: raise --judge-sample."]
+        return []
+
 
 class CoverageCounts(MetricsModel):
     final: int

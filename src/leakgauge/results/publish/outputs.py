@@ -22,6 +22,7 @@ from leakgauge.results.figures.summary import summarize
 from leakgauge.results.gates import check_gates
 from leakgauge.results.history import StoredRun, save_run
 from leakgauge.results.lines import describe_outcome
+from leakgauge.results.personal_cells import PersonalCells
 from leakgauge.results.publish.failures import FailureLog
 from leakgauge.results.ranking import rank_outputs
 from leakgauge.results.report.page import write_ranking, write_report
@@ -81,16 +82,18 @@ def publish_run(run: RunToPublish, outputs: Sequence[ScoredOutput]) -> Metrics:
 def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provenance, folder: Path) -> StoredRun:
     folder.mkdir(exist_ok=True)
     private = private_folder(folder / PRIVATE)
-    failures = FailureLog()
-    rows = _write_private_lines(run.settings, output, private, failures)
+    failures, cells = FailureLog(), PersonalCells(None if run.layout.numbered else run.layout.id_column)
+    rows = _write_private_lines(run.settings, output, private, [failures.add, cells.add])
     write_anonymized(private if run.settings.reveals_values else folder, run.layout, rows)
 
     counts = concatenate(batch.frames for batch in output.counts)
     for frame_name, frame in counts.items():
         validate_frame(frame_name, frame, COUNT_SCHEMAS[frame_name])
+    figures = summarize([counts], output.mapping)
+    warnings = [*provenance.warnings, *cells.warnings(), *figures.records.warnings]
     metrics = RunMetrics(
-        **dict(provenance),
-        **dict(summarize([counts], output.mapping)),
+        **dict(provenance.model_copy(update={"warnings": warnings})),
+        **dict(figures),
         **dict(run.work),
         failures=failures.groups(),
         gates=Gates.from_verdicts([]),
@@ -107,7 +110,7 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
 
 
 def _write_private_lines(
-    settings: RunSettings, output: ScoredOutput, private: Path, failures: FailureLog
+    settings: RunSettings, output: ScoredOutput, private: Path, observers: Sequence[Callable[[Outcome], None]]
 ) -> Iterator[tuple[Record, str | None]]:
     """Yield each record's shareable text as its lines are written."""
     scope = settings.scope
@@ -118,7 +121,8 @@ def _write_private_lines(
         for outcome in _outcomes(output.batches):
             records.write(json_line(describe_outcome(outcome, with_validity=settings.compute_detection_validity)))
             errors.writelines(map(json_line, error_examples(outcome, output.mapping, scope)))
-            failures.add(outcome)
+            for observe in observers:
+                observe(outcome)
             yield outcome.record, outcome.shareable_text
     if not (private / ERRORS).stat().st_size:
         (private / ERRORS).unlink()

@@ -79,5 +79,7 @@ SCHEMAS: dict[str, DataFrameSchema] = {
     "objections": _frame(
         ["start"], start=_count(), problem=Column("string", Check.isin(get_args(Problem))), reasoning=_text()
     ),
+    "screened": _frame(()),
+    "personal_cells": _frame(None, column=_text(), label=_text()),
     "ratings": _frame((), privacy=_rating(), meaning=_rating(), style=_rating()),
 }

@@ -52,7 +52,7 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
     anonymized, judged, candidates = map(batch.by_key, ("anonymized", "judged", "candidates"))
     coverage, findings, leaks = map(batch.by_key, ("coverage", "findings", "leaks"))
     checked, objections, ratings = map(batch.by_key, ("checked", "objections", "ratings"))
-    detected = batch.keys("detected")
+    detected, personal_cells = batch.keys("detected"), batch.by_key("personal_cells")
     outcomes = []
     for key, row, record_id, text, column, labelled, extra in batch.rows("records"):
         failures = tuple(Failure(key, *one) for one in failed.get(key, ()))
@@ -80,6 +80,7 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
                 if judged.get(key) == [(True,)]
                 else None,
                 detected=key in detected,
+                personal_cells=tuple(personal_cells.get(key, ())),
             )
         )
     return outcomes

@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 
 from leakgauge.core.records import Record
 from leakgauge.steps.adopt.outputs import Output
+from leakgauge.steps.adopt.sketches import Sketches, WordPair
 from leakgauge.steps.adopt.unrelated import content_words, without_placeholders, words
 
 MISPLACED = "misplaced"
@@ -29,11 +30,14 @@ def compare_records(read: Callable[[], Iterable[Record]], outputs: Sequence[Outp
 
 
 class _Index:
-    """Keeps a hash of each text, and none of the texts."""
+    """Keeps hashes of each text, and none of the texts."""
 
     def __init__(self, records: Iterable[Record], columns: Sequence[Output]) -> None:
         self._originals: set[int] = set()
         self._repeated: set[int] = set()
+        self._sketches = Sketches(_word_pairs(record.text) for record in self._noting(records, columns))
+
+    def _noting(self, records: Iterable[Record], columns: Sequence[Output]) -> Iterator[Record]:
         first_original: dict[int, int] = {}
         for record in records:
             original = hash(tuple(words(record.text)))
@@ -41,12 +45,19 @@ class _Index:
             for message in (_message_hash(column.text_of(record)) for column in columns):
                 if first_original.setdefault(message, original) != original:
                     self._repeated.add(message)
+            yield record
 
     def compare(self, original: str, anonymized: str, neighbours: Iterable[str]) -> str | None:
         output = without_placeholders(original, anonymized)
         if set(words(output)) <= set(words(original)):  # nothing in it can have come from elsewhere
             return None
-        if hash(tuple(words(anonymized))) in self._originals or _fits_a_neighbour(output, original, neighbours):
+        pairs = {pair for piece in output.splitlines() for pair in _word_pairs(piece)}
+        new_pairs = pairs - _word_pairs(original)
+        if (
+            hash(tuple(words(anonymized))) in self._originals
+            or (2 * len(new_pairs) > len(pairs) and self._sketches.match_one_record(new_pairs))
+            or _fits_a_neighbour(output, pairs, original, neighbours)
+        ):
             return MISPLACED
         return REPEATED if _message_hash(anonymized) in self._repeated else None
 
@@ -56,9 +67,8 @@ def _message_hash(text: str) -> int:
     return hash(tuple(filter(str.isalpha, words(text))))
 
 
-def _fits_a_neighbour(output: str, original: str, neighbours: Iterable[str]) -> bool:
+def _fits_a_neighbour(output: str, pairs: set[WordPair], original: str, neighbours: Iterable[str]) -> bool:
     """Whether the output is a masked copy or a rewrite of a nearby record, more plainly than of its own."""
-    pairs = {pair for piece in output.splitlines() for pair in _word_pairs(piece)}
     stems, own_stems = content_words(output), content_words(original)
     own_pairs = len(pairs & _word_pairs(original))
     for text in neighbours:
@@ -70,7 +80,7 @@ def _fits_a_neighbour(output: str, original: str, neighbours: Iterable[str]) -> 
     return False
 
 
-def _word_pairs(text: str) -> set[tuple[str, str]]:
+def _word_pairs(text: str) -> set[WordPair]:
     return set(pairwise(words(text)))
 
 

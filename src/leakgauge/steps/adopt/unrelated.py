@@ -39,7 +39,9 @@ def reason_to_reject(original: str, anonymized: str, *, aligned: bool, repeated:
     if repeated and len(content_words(_prose(output)) - old) > max(shared, 1):
         return UNRELATED
     is_surrogate_of_bare_value = original.strip() and not _has_prose(original) and not _has_prose(output)
-    if aligned or is_surrogate_of_bare_value:
+    # Texts that are mostly values align with anything, so some of the words between the values have to be left.
+    loses_all_prose = new and not shared and len(content_words(_prose(original))) > 1
+    if (aligned and not loses_all_prose) or is_surrogate_of_bare_value:
         return None
     return UNRELATED if shared < max(1 if len(old) <= _LONG_TEXT else 2, _LEAST_SHARED * len(new)) else None
 

@@ -1,0 +1,92 @@
+"""The screen step. It changes no cell: what it finds becomes a warning."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from leakgauge.config.detection import DetectorSettings
+from leakgauge.core.labels import root
+from leakgauge.core.outcomes import ID_CELL, Outcome
+from leakgauge.core.plugins import Detector
+from leakgauge.core.records import Record, Span
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.schemas.batch import Rows
+from leakgauge.runtime.step import Step
+
+BuildDetector = Callable[[DetectorSettings], Detector]
+# Dates, places, amounts and the like are what people keep a column for. These name or reach someone by themselves.
+_DIRECT = frozenset(
+    {"person", "email", "phone_number", "username", "credential", "identifier"}
+    | {"street_address", "coordinates", "date_of_birth"}
+)
+# Any id is a code of some kind, so these are no news there.
+_PLAIN_CODES = frozenset({"identifier", "case_number", "customer_id", "employee_id"})
+_SURE = 0.85
+_SHORT_NUMBER = re.compile(r"[\d.,+-]{0,6}")
+_WORDS = re.compile(r"[^\W\d_]{2}\s|\s[^\W\d_]{2}|^[^\W\d_][^\d]{2,}$")
+
+
+class _Cell(NamedTuple):
+    column: str
+    value: str
+
+    @property
+    def prefix(self) -> str:
+        """The detector reads it first, as a column's name is often the only sign of what a number is."""
+        return "" if self.column == ID_CELL else f"{self.column}: "
+
+
+def screen_step(build_detector: BuildDetector) -> Step:
+    """The DAG hands the detector in. It is the bundled one with every label, whatever the run detects with."""
+    return Step(
+        "screen", ("screened", "personal_cells"), lambda _: True, _fingerprint, partial(_screen, build_detector)
+    )
+
+
+def _fingerprint(context: Context) -> object:
+    return context.settings.model_dump(mode="json", include={"allow", "deny", "patterns", "label_aliases"})
+
+
+def _screen(build_detector: BuildDetector, context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
+    rows = {outcome.record.key: list(_cells(outcome.record)) for outcome in outcomes}
+    distinct = sorted({cell for row in rows.values() for cell in row})
+    labels: dict[_Cell, set[str]] = {}
+    # The model reads words. In a code it would only guess, and codes are too many to read quickly.
+    for name, has_words in (("default", True), ("rules", False)):
+        if cells := [cell for cell in distinct if bool(_WORDS.search(cell.value)) == has_words]:
+            settings = context.settings.model_copy(update={"detector": name, "entity_labels": None, "thresholds": {}})
+            found = build_detector(settings).detect([cell.prefix + cell.value for cell in cells])
+            for cell, spans in zip(cells, found, strict=True):
+                labels[cell] = {span.label for span in spans if _is_personal(span, cell)}
+    _drop_chance_checksums(labels)
+    for key, row in rows.items():
+        personal = [(key, cell.column, label) for cell in row for label in sorted(labels[cell])]
+        yield {"screened": [(key,)], "personal_cells": personal}
+
+
+def _cells(record: Record) -> Iterator[_Cell]:
+    for column, value in ((ID_CELL, record.id), *record.extra.items()):
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        if not (value is None or isinstance(value, bool) or _SHORT_NUMBER.fullmatch(text)):
+            yield _Cell(column, text)
+
+
+def _is_personal(span: Span, cell: _Cell) -> bool:
+    if span.end <= len(cell.prefix) or (cell.value.isdecimal() and span.score < _SURE):
+        return False
+    if span.label in _PLAIN_CODES:
+        return cell.column != ID_CELL and span.label != "identifier"
+    return not _DIRECT.isdisjoint((span.label, root(span.label)))
+
+
+def _drop_chance_checksums(labels: dict[_Cell, set[str]]) -> None:
+    """One serial number in ten passes for a card's, so a bare number counts only if most in its column do."""
+    numbers = [cell for cell in labels if cell.value.isdecimal()]
+    total = Counter(cell.column for cell in numbers)
+    personal = Counter(cell.column for cell in numbers if labels[cell])
+    for cell in numbers:
+        if 2 * personal[cell.column] <= total[cell.column]:
+            labels[cell].clear()
