@@ -6,7 +6,7 @@ import pytest
 from support.jobs import computed, metrics_of, read_lines, records_of
 
 TEXTS = [f"Write to user{number}@example.org" for number in range(6)]
-ALL = {"load", "detect", "anonymize", "extract", "filter", "score"}
+ALL = {"load", "detect", "anonymize", "extract", "filter", "screen", "score"}
 
 
 def test_a_second_identical_run_computes_no_batch(run_job, llm, out):
@@ -26,7 +26,7 @@ def test_a_changed_setting_computes_only_the_steps_that_use_it(run_job, out):
     assert computed(out) == {"anonymize", "filter", "score"}
     assert records_of(out)[0]["anonymized_text"] == "Write to <email>"
     run_job(TEXTS, deny=["Write"])
-    assert computed(out) == ALL - {"load", "extract"}
+    assert computed(out) == ALL - {"load", "extract", "screen"}
     run_job(TEXTS, data_summary="Letters")
     assert computed(out) & {"detect", "extract"} == {"extract"}
 

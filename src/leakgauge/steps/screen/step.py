@@ -77,6 +77,9 @@ def _cells(record: Record) -> Iterator[_Cell]:
 def _is_personal(span: Span, cell: _Cell) -> bool:
     if span.end <= len(cell.prefix) or (cell.value.isdecimal() and span.score < _SURE):
         return False
+    is_part_of_a_code = " " not in cell.value and span.end - span.start < len(cell.value)
+    if is_part_of_a_code and root(span.label) in ("identifier", "phone_number"):  # such as the digits of a UUID
+        return False
     if span.label in _PLAIN_CODES:
         return cell.column != ID_CELL and span.label != "identifier"
     return not _DIRECT.isdisjoint((span.label, root(span.label)))
