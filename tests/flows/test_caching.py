@@ -26,7 +26,7 @@ def test_a_changed_setting_computes_only_the_steps_that_use_it(run_job, out):
     assert computed(out) == {"anonymize", "filter", "score"}
     assert records_of(out)[0]["anonymized_text"] == "Write to <email>"
     run_job(TEXTS, deny=["Write"])
-    assert computed(out) == ALL - {"load", "extract", "screen"}
+    assert computed(out) == ALL - {"load", "extract"}
     run_job(TEXTS, data_summary="Letters")
     assert computed(out) & {"detect", "extract"} == {"extract"}
 
