@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
-from leakgauge.io.storage.files import home, private_folder, write_atomically
+from leakgauge.io.storage.files import home, private_folder, write_atomically, writing_to
 
 Shelf = Literal["batches", "replies", "tasks", "journal", "slots"]
 _DELETED_SHELVES = ("batches", "replies", "tasks", "journal")  # a slot is an empty file, and may be locked
@@ -20,17 +20,22 @@ _SECONDS_PER_DAY = 86_400
 @dataclass(frozen=True)
 class Cache:
     folder: Path
+    advice: str | None = None
+    """What to do if the folder cannot be written, where LEAKGAUGE_HOME does not move it."""
 
     @classmethod
     def at(cls, folder: Path | None = None) -> Self:
         # The subfolder keeps `clear` and `expire` away from whatever else the user's folder holds.
-        return cls(folder / "leakgauge-cache" if folder else home() / "cache")
+        if folder:
+            return cls(folder / "leakgauge-cache", "Set cache_dir to a folder that you can write.")
+        return cls(home() / "cache")
 
     def shelf(self, name: Shelf) -> Path:
-        return private_folder(self.folder / name)
+        return private_folder(self.folder / name, self.advice)
 
     def put(self, shelf: Shelf, name: str, content: bytes) -> None:
-        write_atomically(self.shelf(shelf) / name, _checksum_line(name, content) + b"\n" + content)
+        with writing_to(self.folder / shelf, self.advice):
+            write_atomically(self.shelf(shelf) / name, _checksum_line(name, content) + b"\n" + content)
 
     def get(self, shelf: Shelf, name: str) -> bytes | None:
         """None for an entry that is missing or damaged. Reading one renews it."""
@@ -56,11 +61,11 @@ class Cache:
                 with suppress(FileNotFoundError):  # another run deleted it first
                     yield path, path.stat()
 
-    @staticmethod
-    def _delete(paths: Iterator[Path]) -> int:
+    def _delete(self, paths: Iterator[Path]) -> int:
         deleted = 0
         for path in paths:
-            path.unlink(missing_ok=True)
+            with writing_to(path.parent, self.advice):
+                path.unlink(missing_ok=True)
             deleted += 1
         return deleted
 
