@@ -135,7 +135,7 @@ def test_only_label_studios_predictions_are_moved_to_their_value(save, caplog):
     off = [{"result": [{"value": REGION["value"] | {"start": 9, "end": 19}}]}]
     (record,) = read_gold(save("a.json", json.dumps({"data": {"text": TEXT}, "predictions": off})))
     assert record.gold == (GoldSpan(3, 13, "PER"),)
-    assert "moved from 9 to 3" in caplog.text
+    assert "moved to 3" in caplog.text
     with pytest.raises(InputError, match="misses its own value"):
         read_gold(save("a.json", json.dumps({"data": {"text": TEXT}, "annotations": off})))
 

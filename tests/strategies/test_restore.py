@@ -1,5 +1,9 @@
 import gzip
 import json
+import os
+import signal
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -155,3 +159,44 @@ def test_restore_never_creates_a_key(tmp_path, monkeypatch):
     result = invoke(write(tmp_path / "run", Layout(), [TOKEN]), tmp_path / "out.jsonl")
     assert isinstance(result.exception, SettingsError)
     assert not (tmp_path / "home").exists()
+
+
+# Signals itself at the nth call of a function, so that the moment is the same in every run.
+INTERRUPTED_RESTORE = """
+import os, sys
+from pathlib import Path
+from leakgauge.app.restore import restore_file
+
+path, out, key, number, function, calls = sys.argv[1:]
+calls = int(calls)
+
+def interrupt(frame, event, _):
+    global calls
+    if event == "call" and frame.f_code.co_qualname == function and not (calls := calls - 1):
+        os.kill(os.getpid(), int(number))
+
+sys.setprofile(interrupt)
+restore_file(Path(path), Path(out), bytes.fromhex(key))
+"""
+
+
+@pytest.mark.parametrize(
+    ("layout", "stop", "function", "calls"),
+    [
+        (Layout("xlsx", ".xlsx"), signal.SIGTERM, "TokenCipher.open", 30),
+        (Layout("xlsx", ".xlsx"), signal.SIGKILL, "TokenCipher.open", 30),
+        (Layout("csv", ".csv"), signal.SIGKILL, "TokenCipher.open", 30),
+        (Layout("csv", ".csv"), signal.SIGHUP, "copyfileobj", 1),
+        (Layout("texts", "", numbered=True), signal.SIGKILL, "TokenCipher.open", 30),
+        (Layout("texts", "", numbered=True), signal.SIGTERM, "Path.chmod", 5),
+    ],
+)
+def test_a_restore_that_is_stopped_leaves_no_file(tmp_path, layout, stop, function, calls):
+    encrypted = write(tmp_path / "run", layout, [f"{TOKEN} {'a' * 1000}"] * 40)
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    arguments = [encrypted, scratch / f"out{layout.suffix}", KEY.hex(), int(stop), function, calls]
+    command = [sys.executable, "-c", INTERRUPTED_RESTORE, *map(str, arguments)]
+    ended = subprocess.run(command, env=os.environ | {"TMPDIR": str(scratch)}, capture_output=True, check=False)
+    assert ended.returncode in (-stop, 128 + stop)
+    assert (list(scratch.iterdir()), ended.stderr) == ([], b"")

@@ -1,15 +1,22 @@
 """Turn the tokens of the encrypt strategy back into their values."""
 
+import json
+import os
 import re
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 from leakgauge.errors import InputError, describe
-from leakgauge.io.formats import write_table
+from leakgauge.io.formats import write_stream, write_table
 from leakgauge.io.read_back import read_anonymized
-from leakgauge.io.storage.files import private_folder
+from leakgauge.io.storage.files import FolderError, private_folder
+from leakgauge.io.storage.signals import exit_on_stop_signals
+from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.io.tables.values import json_line
 from leakgauge.strategies.tokens import TOKEN, TokenCipher, TokenError
 
 
@@ -25,23 +32,53 @@ def restore_file(path: Path, out: Path, key: bytes, delimiter: str | None = None
     """Write a copy of a run's anonymized file or folder, with the values back in it, for the owner alone.
 
     A bad token stays, and costs no other its value. If not one can be restored, nothing is written.
+    No file but `out` ever has both a name and a value in it, so a killed process leaves no stray copy.
     """
     layout, rows = read_anonymized(path, delimiter)
     result = Restoration()
     try:
         _check_target(path, out)
-        with tempfile.TemporaryDirectory(dir=private_folder(out.absolute().parent), prefix=".restore-") as folder:
-            draft = Path(folder) / out.name
-            write_table(draft, layout, _restore_rows(rows, TokenCipher(key), result))
+        restored = _restore_rows(rows, TokenCipher(key), result)
+        folder = private_folder(out.absolute().parent, "Give --out another folder.")
+        with exit_on_stop_signals(), tempfile.TemporaryFile(dir=folder) as draft:
+            if layout.format == FOLDER_OF_TEXTS:
+                draft.writelines(json_line(row).encode() for row in restored)
+            else:
+                write_stream(draft, layout, restored, compress=out.suffix == ".gz")
             if not result.restored:
                 reason = next(iter(result.failures.values()), "It holds no token of the encrypt strategy.")
                 raise InputError(f"Nothing in {path} could be restored. {reason}")
-            for written in (draft, *draft.rglob("*")):
-                written.chmod(0o700 if written.is_dir() else 0o600)
-            draft.replace(out)
+            draft.seek(0)
+            if layout.format == FOLDER_OF_TEXTS:
+                _publish_folder(map(json.loads, draft), out, layout)
+            else:
+                _publish_file(draft, out)
+    except FolderError:
+        raise
     except OSError as error:
         raise InputError(f"{out} cannot be written: {describe(error)}.") from None
     return result
+
+
+def _publish_file(draft: IO[bytes], out: Path) -> None:
+    out.unlink(missing_ok=True)  # an earlier file may be readable by others, or be a link
+    try:
+        with open(out, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            shutil.copyfileobj(draft, file)
+    except BaseException:
+        out.unlink(missing_ok=True)
+        raise
+
+
+def _publish_folder(rows: Iterable[list[object]], out: Path, layout: Layout) -> None:
+    private_folder(out).chmod(0o700)
+    try:
+        write_table(out, layout, rows)
+        for written in out.rglob("*"):
+            written.chmod(0o700 if written.is_dir() else 0o600)
+    except BaseException:
+        shutil.rmtree(out.resolve())
+        raise
 
 
 def _check_target(path: Path, out: Path) -> None:

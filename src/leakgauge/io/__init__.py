@@ -12,7 +12,7 @@ They are built on these, each of which imports only those below it:
     records/    picks a table's columns, and turns its rows into records
     formats/    each file format's reader beside its writer
     gold/       each tool's way of writing spans
-    tables/     what all formats share: rows, column names and cell values
     paths       finds the files of a folder or a pattern
+    tables/     what all formats share: rows, column names, cell values and the reasons to skip
     storage/    the cache, digests and owner-only files
 """

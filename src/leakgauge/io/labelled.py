@@ -1,19 +1,26 @@
 """Reads gold and predictions for scoring, auditing and training."""
 
 import logging
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import count
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from leakgauge.config.input import InputSettings
 from leakgauge.core.records import Record, Span
 from leakgauge.io import gold
 from leakgauge.io.formats import open_tables
+from leakgauge.io.gold.labels import LabelFilter, LabelUse, declared_labels
+from leakgauge.io.gold.mentions import GoldError, Mention
+from leakgauge.io.gold.offsets import check_offsets
+from leakgauge.io.gold.responses import number_documents
 from leakgauge.io.records.rows import row_id
 from leakgauge.io.source import open_source
 from leakgauge.io.tables import names
-from leakgauge.io.tables.table import Row, RowError
+from leakgauge.io.tables.skipped import Skip, list_skipped
+from leakgauge.io.tables.table import RowError
 from leakgauge.text.encodings import without_surrogates
 
 logger = logging.getLogger(__name__)
@@ -28,31 +35,91 @@ class Prediction:
     """None where they are absent or unreadable, or the record failed."""
     text: str = field(default="", repr=False)
     """Empty where the row does not repeat it."""
+    _fit: Callable[[str], tuple[Span, ...] | None] | None = field(default=None, repr=False, compare=False)
+
+    def spans_in(self, text: str) -> tuple[Span, ...] | None:
+        """The spans once the record's text is known: in code points, and with no label that is part of that text.
+
+        None also where they miss the values that they quote, as when the line is another record's.
+        """
+        return self._fit(text) if self._fit else self.spans
 
 
-def read_gold(path: str | Path, settings: InputSettings | None = None) -> list[Record]:
+def read_gold(path: str | Path, settings: InputSettings | None = None, labels: Iterable[str] = ()) -> list[Record]:
     """A broken line is a record with an error. Gold that is malformed or misses its own value raises InputError."""
-    source = open_source(path, settings or InputSettings())
+    source = open_source(path, settings or InputSettings(), labels=labels)
     for warning in source.warnings():
         logger.warning("%s", warning)
     return list(source.records(strict_gold=True))
 
 
-def read_predictions(path: str | Path, settings: InputSettings) -> Iterator[Prediction]:
-    """Raises at once for a file that cannot be opened. Its rows need neither text nor ids."""
-    tables = open_tables(path, settings)
-    rows = (row for _, table in tables for row in table.rows())
-    id_columns = [*filter(None, [settings.id_column]), *gold.ID_COLUMNS]
-    text_columns = [*settings.text_column, *gold.TEXT_COLUMNS]
+def read_predictions(path: str | Path, settings: InputSettings, labels: Iterable[str] = ()) -> "Predictions":
+    """Raises at once for a file that cannot be opened. `labels` are the user's own, besides the settings'."""
+    return Predictions(path, settings, declared_labels(settings, labels))
 
-    def read(number: int, row: Row) -> Prediction:
-        id_column, text_column = (names.first_present(row.cells, wanted) for wanted in (id_columns, text_columns))
-        name = row_id(row, id_column, number) if id_column else None
-        text = names.cell(row.cells, text_column) if text_column else None
+
+class _Line(NamedTuple):
+    row: int
+    id: str | None
+    mentions: list[Mention] | None
+    text: str = ""
+    is_checked: bool = False
+    """The offsets were checked against a text in the line itself."""
+
+
+class Predictions:
+    """The lines of a file of spans. They need neither text nor ids."""
+
+    def __init__(self, path: str | Path, settings: InputSettings, declared: frozenset[str]) -> None:
+        self._name = str(path)
+        self._skipped: Counter[Skip] = Counter()
+        self._tables = [table for _, table in open_tables(path, settings, self._skipped)]
+        self._id_columns = [*filter(None, [settings.id_column]), *gold.ID_COLUMNS]
+        self._text_columns = [*settings.text_column, *gold.TEXT_COLUMNS]
+        self._labels = LabelFilter(self._label_uses, declared)
+
+    def __iter__(self) -> Iterator[Prediction]:
+        for line in self._lines():
+            if line.mentions is None:
+                yield Prediction(line.row, line.id)
+                continue
+            spans = _spans(replace(one, label=self._labels.safe_label(one.label)) for one in line.mentions)
+            fit = None if line.is_checked else partial(self._fit_to_text, line.mentions)
+            yield Prediction(line.row, line.id, spans, line.text, fit)
+
+    def warnings(self) -> list[str]:
+        skipped = [one.sentence for one in list_skipped(self._skipped)]
+        return [f"In the predicted spans: {warning}" for warning in (*skipped, *self._labels.warnings())]
+
+    def _fit_to_text(self, mentions: list[Mention], text: str) -> tuple[Span, ...] | None:
         try:
-            spans = None if row.problem else gold.read_predicted_spans(row.cells)
-        except RowError:
-            return Prediction(number, name)
-        return Prediction(number, name, spans, without_surrogates(text) if isinstance(text, str) else "")
+            placed = check_offsets(mentions, text)
+        except GoldError:
+            if any(one.value for one in mentions):
+                return None
+            placed = mentions  # past the end of the text, which the caller reports in its own words
+        uses = ((one, LabelUse(one.label, text[one.start : one.end], text)) for one in placed)
+        return _spans(replace(one, label=self._labels.safe_label_in(use)) for one, use in uses)
 
-    return map(read, count(1), rows)
+    def _lines(self) -> Iterator[_Line]:
+        rows = (row for table in self._tables for row in table.rows())
+        for number, row in number_documents(rows, self._name):
+            id_column = names.first_present(row.cells, self._id_columns)
+            name = row_id(row, id_column, number) if id_column else None
+            text = names.cell(row.cells, names.first_present(row.cells, self._text_columns) or "text")
+            try:
+                found = None if row.problem else gold.read_predicted_mentions(row.cells)
+            except RowError:
+                found = None
+            mentions, is_checked = found or (None, False)
+            yield _Line(number, name, mentions, without_surrogates(text) if isinstance(text, str) else "", is_checked)
+
+    def _label_uses(self) -> Iterator[LabelUse]:
+        for line in self._lines():
+            for one in line.mentions or ():
+                yield LabelUse(one.label, one.value or line.text[one.start : one.end], line.text)
+
+
+def _spans(mentions: Iterable[Mention]) -> tuple[Span, ...]:
+    scores = {(one.start, one.end, one.label): one.score for one in mentions}
+    return tuple(sorted(Span(*key, score) for key, score in scores.items()))

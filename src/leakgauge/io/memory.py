@@ -11,8 +11,9 @@ from leakgauge.config.input import InputSettings
 from leakgauge.core.records import Record
 from leakgauge.errors import InputError
 from leakgauge.io.formats import has_known_suffix
+from leakgauge.io.gold.labels import declared_labels
 from leakgauge.io.records.columns import choose_columns
-from leakgauge.io.records.rows import to_records
+from leakgauge.io.records.rows import RecordReader
 from leakgauge.io.source import open_source
 from leakgauge.io.tables.table import Row, Table
 
@@ -29,7 +30,9 @@ def records_from(
         return open_source(data, settings, also).records()
     table = _table(data, settings)
     columns = choose_columns(table, "The data", settings, also)
-    return to_records((row, columns) for row in table.rows()) if columns else iter(())
+    if not columns:
+        return iter(())
+    return RecordReader(lambda: ((row, columns) for row in table.rows()), declared_labels(settings)).records()
 
 
 def _may_be_a_path(given: str) -> bool:

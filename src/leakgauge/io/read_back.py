@@ -1,6 +1,7 @@
 """Read a run's anonymized file back, cell for cell, as its writer was given it."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -37,15 +38,21 @@ def read_anonymized(path: Path, delimiter: str | None = None) -> tuple[Layout, I
         advice = " If its delimiter is unusual, give --delimiter." if is_delimited else ""
         raise InputError(f"{path} is not a file that leakgauge wrote: it has no id and text columns.{advice}")
     settings = settings.model_copy(update={"id_column": columns[0], "text_column": columns[1:2], "keep": columns[2:]})
-    layout = open_source(path, settings).layout
+    layout = _layout(path, settings)
     if layout.format == "xlsx":
         return layout, _join_continued_rows(_rows_of_all_sheets(path, settings, layout))
     return layout, _values(path, _delimited_rows(file, layout) if is_delimited else table.rows(), layout)
 
 
+def _layout(path: Path, settings: InputSettings) -> Layout:
+    with suppress(InputError):  # it would quote the names in `settings`, which are the file's own first row
+        return open_source(path, settings).layout
+    raise InputError(f"{path} is not a file that leakgauge wrote: it is empty or damaged, or its columns are not ours.")
+
+
 def _delimited_rows(file: InputFile, layout: Layout) -> Iterator[Row]:
     """Not the reader for input, which skips empty rows and fails a row whose id looks unlike the others."""
-    for line, cells, problem, _ in islice(split_rows(file.lines(), layout.delimiter, spaced=False), 1, None):
+    for line, cells, problem, *_ in islice(split_rows(file.lines(), layout.delimiter, spaced=False), 1, None):
         if problem or len(cells) > len(layout.columns):
             yield Row(f"Line {line}", problem=problem or "has more cells than the header")
         elif cells:

@@ -1,7 +1,9 @@
 """Opens a file, a folder or a pattern as one stream of records."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
@@ -9,10 +11,12 @@ from leakgauge.core.records import Record
 from leakgauge.errors import InputError
 from leakgauge.io import gold
 from leakgauge.io.formats import open_tables
+from leakgauge.io.gold.labels import declared_labels
 from leakgauge.io.records.columns import Columns, choose_columns
-from leakgauge.io.records.rows import to_records
+from leakgauge.io.records.rows import RecordReader
 from leakgauge.io.tables import names
 from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.io.tables.skipped import Skip, Skipped, list_skipped
 from leakgauge.io.tables.table import Row, Table
 from leakgauge.text.files import InputFile
 
@@ -29,14 +33,33 @@ class Source:
     files: list[Path] = field(repr=False)
     """Every file that the records depend on."""
     layout: Layout
+    declared_labels: frozenset[str] = field(repr=False)
+    """The user's own labels, which the gold may use. The records depend on them too."""
     _parts: list[_OpenFile] = field(repr=False)
+    _skipped_files: Counter[Skip] = field(repr=False)
 
     def records(self, *, strict_gold: bool = False) -> Iterator[Record]:
         """Streams from the start each time. Rows are numbered on from one file to the next."""
-        return to_records(self._rows(), strict_gold=strict_gold)
+        return self._reader.records(strict_gold=strict_gold)
+
+    def skipped(self) -> list[Skipped]:
+        """What the input holds besides its records. The first call reads the files through by itself."""
+        return list_skipped(self._skipped)
 
     def warnings(self) -> list[str]:
-        """What may make figures against this gold mislead. Reads a Label Studio export through, and no other file."""
+        """What is skipped, and what may make figures against this gold mislead."""
+        labels = self._reader.labels.warnings() if any(part.columns.may_have_gold for part in self._parts) else []
+        return [*(one.sentence for one in self.skipped()), *labels, *self._prediction_warnings()]
+
+    @cached_property
+    def _reader(self) -> RecordReader:
+        return RecordReader(self._rows, self.declared_labels)
+
+    @cached_property
+    def _skipped(self) -> Counter[Skip]:
+        return sum((part.table.count_skipped() for part in self._parts), self._skipped_files)
+
+    def _prediction_warnings(self) -> list[str]:
         if not any(part.columns.has_predictions for part in self._parts):
             return []
         rows = [number for number, (row, _) in enumerate(self._rows(), 1) if gold.is_only_predicted(row.cells)]
@@ -52,9 +75,15 @@ class Source:
                 yield replace(row, place=f"{row.place} of file {part.file.number}") if part.file.root else row, columns
 
 
-def open_source(path: str | Path, settings: InputSettings, also: Sequence[str] = ()) -> Source:
-    """Raises InputError for whatever can be known before the records are read."""
-    tables = open_tables(path, settings)
+def open_source(
+    path: str | Path, settings: InputSettings, also: Sequence[str] = (), labels: Iterable[str] = ()
+) -> Source:
+    """Raises InputError for whatever can be known before the records are read.
+
+    `labels` are the user's own, besides those that the settings name.
+    """
+    skipped: Counter[Skip] = Counter()
+    tables = open_tables(path, settings, skipped)
     parts = [
         _OpenFile(file, table, columns)
         for file, table in tables
@@ -66,7 +95,8 @@ def open_source(path: str | Path, settings: InputSettings, also: Sequence[str] =
         if list(map(names.fold, part.columns.texts)) != list(map(names.fold, parts[0].columns.texts)):
             raise InputError(f"{part.file.name} has another text column than the first file; run them separately.")
     files = [found for file, table in tables for found in (file.path, *table.companions)]
-    return Source(files, _layout(parts[0], settings), parts)
+    skipped[Skip.EMPTY_FILE] += len(tables) - len(parts)
+    return Source(files, _layout(parts[0], settings), declared_labels(settings, labels), parts, skipped)
 
 
 def _layout(part: _OpenFile, settings: InputSettings) -> Layout:

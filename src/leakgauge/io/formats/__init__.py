@@ -1,15 +1,18 @@
 """The file formats, and how a file is matched to one."""
 
-import logging
+import gzip
+from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from typing import IO, cast
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
 from leakgauge.io.formats import brat, conll, delimited, json, parquet, text, xlsx
 from leakgauge.io.paths import find_files
 from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import Format, Table
 from leakgauge.text.files import InputFile
 
@@ -28,26 +31,41 @@ FORMATS = [
 _BY_SUFFIX = {suffix: one for one in FORMATS for suffix in one.suffixes}
 _NAMES = ", ".join(one.name for one in FORMATS)
 
-logger = logging.getLogger(__name__)
-
 
 def has_known_suffix(path: str) -> bool:
     return path.lower().removesuffix(".gz").endswith(tuple(_BY_SUFFIX))
 
 
-def open_tables(path: str | Path, settings: InputSettings) -> list[tuple[InputFile, Table]]:
-    files = find_files(path, settings.encoding)
+def open_tables(
+    path: str | Path, settings: InputSettings, skipped: Counter[Skip] | None = None
+) -> list[tuple[InputFile, Table]]:
+    """The files and folders that are passed over are counted in `skipped`."""
+    found = files = find_files(path, settings.encoding, skipped)
     asked = _format_named(settings.format) if settings.format else None
     if files[0].root:
         files = _files_of_one_format(brat.without_annotations(files), asked, path)
     chosen = asked or _format_of(files, settings)
-    return [(file, chosen.open(file, settings)) for file in files]
+    tables = [(file, chosen.open(file, settings)) for file in files]
+    if skipped is not None:
+        read = {one for file, table in tables for one in (file.path, *table.companions)}
+        skipped[Skip.OTHER_FORMAT] += sum(file.path not in read for file in found)
+    return tables
 
 
 def write_table(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
     """Each row holds the values of `layout.columns`."""
-    writers = {one.name: one.write for one in FORMATS if one.write}
-    writers[text.TEXT.name if layout.format == FOLDER_OF_TEXTS else layout.format](path, layout, rows)
+    if layout.format == FOLDER_OF_TEXTS:
+        text.write_folder(path, layout, rows)
+        return
+    with path.open("wb") as stream:
+        write_stream(stream, layout, rows, compress=path.suffix == ".gz")
+
+
+def write_stream(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]], *, compress: bool) -> None:
+    write = {one.name: one.write for one in FORMATS if one.write}[layout.format]
+    # No name and no time in the gzip header: the same run gives the same bytes.
+    with gzip.GzipFile("", "wb", fileobj=stream, mtime=0) if compress else nullcontext(stream) as target:
+        write(cast("IO[bytes]", target), layout, rows)
 
 
 def _format_named(name: str) -> Format:
@@ -68,10 +86,7 @@ def _files_of_one_format(files: list[InputFile], asked: Format | None, path: str
             "choose one with --format or with a pattern such as '*.csv'."
         )
     wanted = text.TEXT if asked is brat.BRAT else asked
-    chosen = [file for file, kind in kinds.items() if kind and wanted in (None, kind)] or files
-    if left := len(files) - len(chosen):
-        logger.warning("Not read, as they are of another format: %d of the %d files.", left, len(files))
-    return chosen
+    return [file for file, kind in kinds.items() if kind and wanted in (None, kind)] or files
 
 
 def _format_of(files: list[InputFile], settings: InputSettings) -> Format:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import IO
 
 from leakgauge.config.input import InputSettings
 from leakgauge.core import limits
 from leakgauge.errors import InputError
-from leakgauge.io.formats.text_output import create_text_file
-from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.io.tables.layout import Layout
 from leakgauge.io.tables.table import Format, Row, RowError, Table
 from leakgauge.io.tables.values import cell_text
 from leakgauge.text import encodings
@@ -41,12 +41,11 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
     return Table(rows, "text", ("id", "text"), is_document=True)
 
 
-def _write_file(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
-    with create_text_file(path) as file:
-        file.writelines(cell_text(row[1]) for row in rows)
+def _write(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:
+    stream.writelines(cell_text(row[1]).encode() for row in rows)
 
 
-def _write_folder(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
+def write_folder(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
     """A file for each record, named by its row number unless the ids were asked for."""
     path.mkdir(exist_ok=True)
     for row in rows:
@@ -55,11 +54,8 @@ def _write_folder(path: Path, layout: Layout, rows: Iterable[list[object]]) -> N
         target.parent.mkdir(parents=True, exist_ok=True)
         while target.exists():  # x.txt and x.txt.gz have one id
             target = target.with_stem(f"{target.stem}_")
-        _write_file(target, layout, [row])
-
-
-def _write(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
-    (_write_folder if layout.format == FOLDER_OF_TEXTS else _write_file)(path, layout, rows)
+        with target.open("wb") as stream:
+            _write(stream, layout, [row])
 
 
 TEXT = Format("text", (".txt", ".text", ".md", ".log"), _open, write=_write)

@@ -1,10 +1,10 @@
 """Finds the gold spans in a row, whichever tool wrote them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from leakgauge.core.records import GoldSpan, Span
-from leakgauge.io.gold import label_studio, span_lists, tab
+from leakgauge.core.records import GoldSpan
+from leakgauge.io.gold import azure, label_studio, nemo, prodigy, span_lists, tab
 from leakgauge.io.gold.mentions import GoldError, GoldFormat, Mention, parse_if_serialized
 from leakgauge.io.gold.offsets import check_offsets
 from leakgauge.io.tables import names
@@ -13,42 +13,61 @@ from leakgauge.io.tables.values import as_text
 GOLD_FORMATS = [
     span_lists.NATIVE,
     span_lists.AI4PRIVACY,
+    azure.AZURE,
     span_lists.ENTITIES,
     span_lists.DOCCANO,
     span_lists.OLD_DOCCANO,
     tab.TAB,
     label_studio.ANNOTATIONS,
     label_studio.PREDICTIONS,
+    nemo.NEMO_ANONYMIZER,
 ]
 TEXT_COLUMNS = tuple(dict.fromkeys(column for one in GOLD_FORMATS for column in one.text_columns))
 ID_COLUMNS = ("data.id", "id", "doc_id")  # Label Studio numbers its tasks anew, and keeps our id in their data
 
 
 def read_gold_spans(
-    cells: Mapping[str, object], formats: Sequence[GoldFormat], text: str, column: str, *, only_text: bool
+    cells: Mapping[str, object],
+    formats: Sequence[GoldFormat],
+    text: str,
+    column: str,
+    *,
+    only_text: bool,
+    file_has_spans: bool,
 ) -> tuple[GoldSpan, ...] | None:
-    """The union of all annotators' spans. One that any of them would mask needs masking."""
+    """The union of all annotators' spans, or None for a record that is unlabelled."""
     found = _find_mentions(cells, formats)
+    if found is None and file_has_spans and _is_confirmed_without_spans(cells):
+        found = span_lists.NATIVE, []
     if found is None:
         return None
     own_column = names.first_present(cells, found[0].text_columns)
     if not (names.fold(own_column) == names.fold(column) if own_column else only_text):
         return None
-    needs_masking: dict[tuple[int, int, str], bool] = {}
-    for one in check_offsets(found[1], text):
-        key = (one.start, one.end, one.label)
-        needs_masking[key] = needs_masking.get(key, False) or one.needs_masking
-    return tuple(sorted(GoldSpan(*key, needed) for key, needed in needs_masking.items()))
+    return unite(GoldSpan(one.start, one.end, one.label, one.needs_masking) for one in check_offsets(found[1], text))
 
 
-def read_predicted_spans(cells: Mapping[str, object]) -> tuple[Span, ...] | None:
-    found = _find_mentions(cells, GOLD_FORMATS)
-    if found is None or _has_failed(cells):
+def unite(spans: Iterable[GoldSpan]) -> tuple[GoldSpan, ...]:
+    """Equal spans count once. One that any annotator would mask needs masking."""
+    return tuple({(one.start, one.end, one.label): one for one in sorted(spans)}.values())
+
+
+def read_predicted_mentions(cells: Mapping[str, object]) -> tuple[list[Mention], bool] | None:
+    """The spans, and whether they were checked against a text in the row. None if it does not say what was found."""
+    found = _find_mentions(cells, sorted(GOLD_FORMATS, key=lambda one: not one.is_tool_output))
+    if found is None or _has_failed(cells) or (not found[1] and _has_unreadable_spans(cells, found[0])):
         return None
     column = names.first_present(cells, found[0].text_columns)
     text = as_text(names.cell(cells, column), column) if column else ""
-    spans = {(one.start, one.end, one.label): one.score for one in check_offsets(found[1], text or None)}
-    return tuple(sorted(Span(*key, score) for key, score in spans.items()))
+    return check_offsets(found[1], text or None), bool(text)
+
+
+def _has_unreadable_spans(cells: Mapping[str, object], empty: GoldFormat) -> bool:
+    """An empty list of classes under `label` must not read as "no spans" beside spans in a layout that is not known."""
+    if empty not in (span_lists.DOCCANO, span_lists.OLD_DOCCANO):
+        return False
+    values = (parse_if_serialized(value) for name, value in cells.items() if names.fold(name) != "comments")
+    return any(isinstance(value, list) and any(isinstance(item, dict) for item in value) for value in values)
 
 
 def is_only_predicted(cells: Mapping[str, object]) -> bool:
@@ -74,7 +93,7 @@ def holds_spans(column: str, value: object) -> bool | None:
 def _find_mentions(
     cells: Mapping[str, object], formats: Sequence[GoldFormat]
 ) -> tuple[GoldFormat, list[Mention]] | None:
-    if "anonymized_text" in cells and _has_failed(cells):
+    if prodigy.is_discarded(cells) or ("anonymized_text" in cells and _has_failed(cells)):
         return None
     by_fold = {names.fold(name): value for name, value in cells.items()}
     for gold_format in formats:
@@ -82,6 +101,12 @@ def _find_mentions(
         if not _is_blank(value) and (mentions := gold_format.read(parse_if_serialized(value))) is not None:
             return gold_format, mentions
     return None
+
+
+def _is_confirmed_without_spans(cells: Mapping[str, object]) -> bool:
+    has_no_field = all(_is_blank(names.cell(cells, one.column)) for one in GOLD_FORMATS)
+    is_confirmed = prodigy.is_accepted(cells) or label_studio.is_submitted(cells)
+    return has_no_field and is_confirmed and not prodigy.is_discarded(cells)
 
 
 def _has_failed(cells: Mapping[str, object]) -> bool:

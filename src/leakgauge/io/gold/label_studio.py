@@ -1,8 +1,11 @@
 """Label Studio's JSON export. What people annotated comes before what a model predicted."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
+from leakgauge.core.labels import OTHER
 from leakgauge.io.gold.mentions import GoldFormat, Mention, looks_like_a_span, read_mention
+from leakgauge.io.tables import names
 
 
 def _annotations(value: object) -> list[Mention] | None:
@@ -10,8 +13,16 @@ def _annotations(value: object) -> list[Mention] | None:
     results = [one["result"] for one in passes if isinstance(one.get("result"), list) and not one.get("was_cancelled")]
     regions = [item.get("value") for result in results for item in result if isinstance(item, dict)]
     # Relations have no value, and choices and comments on a region have no labels.
-    spans = [region for region in regions if isinstance(region, dict) and region.get("labels")]
-    return [read_mention(span) for span in spans if looks_like_a_span(span)] if results else None
+    placed = [region for region in regions if isinstance(region, dict) and looks_like_a_span(region)]
+    labelled = [read_mention(region) for region in placed if region.get("labels")]
+    covered = {(one.start, one.end) for one in labelled}
+    bare = [read_mention(region | {"label": OTHER}) for region in placed if not region.get("labels")]
+    return labelled + [one for one in bare if (one.start, one.end) not in covered] if results else None
+
+
+def is_submitted(cells: Mapping[str, object]) -> bool:
+    """In the JSON-MIN export, a task that was submitted without spans has no field for them."""
+    return any(names.cell(cells, key) not in (names.MISSING, None, "") for key in ("annotation_id", "annotator"))
 
 
 def _predictions(value: object) -> list[Mention] | None:

@@ -1,10 +1,13 @@
 """Checks that a span's offsets hold the value it quotes, and finds the likely cause when they do not."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate, chain, count
 
-from leakgauge.io.gold.mentions import GoldError, Mention
+import regex
+
+from leakgauge.io.gold.mentions import GoldError, Mention, Unit
 
 logger = logging.getLogger(__name__)
 
@@ -16,14 +19,46 @@ def check_offsets(mentions: Sequence[Mention], text: str | None) -> list[Mention
     if text is None:
         return list(mentions)
     placed = []
-    for number, stated in enumerate(mentions, 1):
+    for number, stated in enumerate(_in_code_points(mentions, text), 1):
         one = stated if offsets_fit(stated, text) else _move_to_value(stated, text)
-        if one is None:
+        if one is None:  # the offsets are not quoted: in a mis-shaped file, they are any number
             fault = "ends past the text" if stated.value is None else "misses its own value"
-            where = f"number {number}, offsets {stated.start} to {stated.end}"
-            raise GoldError(f"has a span ({where}) that {fault}; {_likely_cause(stated, text)}")
+            raise GoldError(f"has a span (number {number}) that {fault}; {_likely_cause(stated, text)}")
         placed.append(one)
     return placed
+
+
+def _in_code_points(mentions: Sequence[Mention], text: str) -> Sequence[Mention]:
+    """By the tool's usual unit, unless only another of its units fits the values, or leaves all words whole."""
+    if not mentions or mentions[0].units == ("code points",):
+        return mentions
+    readings = [_converted(mentions, text, unit) for unit in mentions[0].units]
+    fitting = [one for one in readings if one and all(offsets_fit(span, text) for span in one)]
+    whole = [one for one in fitting if not any(_cuts_a_word(span, text) for span in one)]
+    return (whole or fitting or [mentions])[0]
+
+
+def _converted(mentions: Sequence[Mention], text: str, unit: Unit) -> Sequence[Mention] | None:
+    """None if an offset lies past the text or inside a character."""
+    if unit == "code points" or (text.isascii() and "\r\n" not in text):
+        return mentions
+    pairs: Iterable[tuple[int, int]]
+    if unit == "graphemes":
+        pairs = enumerate(chain([0], (grapheme.end() for grapheme in regex.finditer(r"\X", text))))
+    else:
+        pairs = zip(accumulate((1 + (one > "\uffff") for one in text), initial=0), count())
+    wanted = {offset for one in mentions for offset in (one.start, one.end)}
+    places = {offset: place for offset, place in pairs if offset in wanted}
+    if len(places) < len(wanted):
+        return None
+    return [replace(one, start=places[one.start], end=places[one.end]) for one in mentions]
+
+
+def _cuts_a_word(one: Mention, text: str) -> bool:
+    value = text[one.start : one.end]
+    return value != value.strip() or any(
+        0 < at < len(text) and text[at - 1 : at + 1].isalnum() for at in (one.start, one.end)
+    )
 
 
 def offsets_fit(one: Mention, text: str) -> bool:
@@ -43,7 +78,7 @@ def _move_to_value(one: Mention, text: str) -> Mention | None:
     if not (one.movable and one.value and text.count(one.value) == 1):
         return None
     start = text.index(one.value)
-    logger.warning("A predicted span's offsets miss its value, so it was moved from %d to %d.", one.start, start)
+    logger.warning("A predicted span's offsets miss its value, so it was moved to %d.", start)
     return replace(one, start=start, end=start + len(one.value))
 
 

@@ -23,6 +23,9 @@ class Columns:
     keep: tuple[str, ...]
     also: tuple[str, ...]
     gold_formats: tuple[GoldFormat, ...]
+    may_have_gold: bool
+    has_spans: bool
+    """Some of the first rows have spans."""
     has_predictions: bool
     """Some rows may have a model's spans in place of gold."""
     integer_ids: bool
@@ -65,6 +68,8 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
         keep,
         tuple(also),
         gold_formats=tuple(one for one in gold.GOLD_FORMATS if names.fold(one.column) not in not_gold),
+        may_have_gold=table.columns is None or any(names.matches(present, one.column) for one in gold.GOLD_FORMATS),
+        has_spans=any(names.fold(one.column) in seen.with_spans for one in gold.GOLD_FORMATS if not one.is_tool_output),
         has_predictions=bool(names.matches(present, label_studio.PREDICTIONS.column)),
         integer_ids=id_column is None or names.fold(id_column) in seen.with_integers,
         dates=tuple(name for name in keep if names.fold(name) in seen.with_dates),

@@ -1,12 +1,13 @@
 """Turns rows into records. Whatever is wrong with a row stays with that row."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
-from leakgauge.core.records import Record
+from leakgauge.core.records import GoldSpan, Record
 from leakgauge.errors import InputError
 from leakgauge.io import gold
+from leakgauge.io.gold.labels import LabelFilter, LabelUse
 from leakgauge.io.gold.mentions import GoldError
 from leakgauge.io.records.columns import Columns
 from leakgauge.io.tables import names
@@ -14,11 +15,33 @@ from leakgauge.io.tables.table import Row, RowError
 from leakgauge.io.tables.values import as_json, as_text
 
 
-def to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool = False) -> Iterator[Record]:
-    """With `strict_gold`, wrong gold stops the reading: figures from the rest of such a file would mislead."""
+class RecordReader:
+    """Streams the records of some rows, any number of times."""
+
+    def __init__(self, rows: Callable[[], Iterable[tuple[Row, Columns]]], declared_labels: frozenset[str]) -> None:
+        self._rows = rows
+        self.labels = LabelFilter(self._label_uses, declared_labels)
+
+    def records(self, *, strict_gold: bool = False) -> Iterator[Record]:
+        """`strict_gold` is for a file given as gold. Wrong gold then raises: figures from the rest would mislead."""
+        for record in _to_records(self._rows(), strict_gold=strict_gold, with_tool_output=strict_gold):
+            yield replace(record, gold=self._with_safe_labels(record.gold)) if record.gold else record
+
+    def _with_safe_labels(self, spans: Iterable[GoldSpan]) -> tuple[GoldSpan, ...]:
+        return gold.unite(replace(span, label=self.labels.safe_label(span.label)) for span in spans)
+
+    def _label_uses(self) -> Iterator[LabelUse]:
+        labelled = ((row, columns) for row, columns in self._rows() if columns.may_have_gold)
+        for record in _to_records(labelled, strict_gold=False, with_tool_output=True):
+            for span in record.gold or ():
+                yield LabelUse(span.label, record.text[span.start : span.end], record.text)
+
+
+def _to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool, with_tool_output: bool) -> Iterator[Record]:
     keys = count()
     for number, (row, columns) in enumerate(rows, 1):
         name = row_id(row, columns.id, number)
+        formats = [one for one in columns.gold_formats if with_tool_output or not one.is_tool_output]
         extra: Mapping[str, object] = {}
         for column in columns.texts:
             record = Record(next(keys), number, name, "", column)
@@ -28,7 +51,12 @@ def to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool = False
                 extra = extra or _extra(row.cells, columns)
                 text = _text(row.cells, column, columns)
                 spans = gold.read_gold_spans(
-                    row.cells, columns.gold_formats, text, column, only_text=len(columns.texts) == 1
+                    row.cells,
+                    formats,
+                    text,
+                    column,
+                    only_text=len(columns.texts) == 1,
+                    file_has_spans=columns.has_spans,
                 )
                 record = replace(record, text=text, gold=spans, extra=extra)
             except GoldError as error:

@@ -15,7 +15,8 @@ _COLUMN_WORD = re.compile(
     r"(?:id|key|no|number|row|index|uuid|text|body|message|content|comment|note|description|subject|title|summary"
     r"|review|feedback|transcript|question|answer|prompt|response|input|output|query|reply|document|doc|full|source"
     r"|raw|original|anonymized|redacted|masked|clean|ticket|case|customer|user|patient|record|name|first|last|email"
-    r"|phone|address|date|time|created|updated|at|status|type|category|channel|label|language|span|entities|data)s?\d?"
+    r"|phone|address|date|time|created|updated|at|status|type|category|channel|label|language|span|entities|data"
+    r"|narrative|ref|reference|dept|department|team)s?\d?"
 )
 
 
@@ -51,14 +52,15 @@ def first_present(cells: Mapping[str, object], wanted: Iterable[str]) -> str | N
 
 
 def missing_column(file: str, wanted: str, columns: Collection[str], option: str) -> InputError:
-    by_fold = {fold(column): column.strip() for column in columns}
-    shown = [name for name in by_fold.values() if _is_plainly_a_column(name)][:12]
+    by_fold = {fold(column): (number, column.strip()) for number, column in enumerate(columns, 1)}
     if near := difflib.get_close_matches(fold(wanted), by_fold, n=1, cutoff=0.75):
-        hint = f" (the nearest is {by_fold[near[0]]!r})"
+        number, name = by_fold[near[0]]
+        hint = f" (the nearest is {repr(name) if is_usual_column_name(name) else f'column {number}'})"
     else:
+        shown = [name for _, name in by_fold.values() if is_usual_column_name(name)][:12]
         hint = f" (its columns include {', '.join(map(repr, shown))})" if shown else ""
     return InputError(f"{file} has no column {wanted!r}{hint}; name the right one with {option}.")
 
 
-def _is_plainly_a_column(name: str) -> bool:
+def is_usual_column_name(name: str) -> bool:
     return all(map(_COLUMN_WORD.fullmatch, re.split(r"[ _.-]", name.casefold())))

@@ -1,11 +1,14 @@
 """What every file format hands over: named columns, and rows that can fail alone."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 from leakgauge.config.input import InputSettings
 from leakgauge.io.tables.layout import Layout
+from leakgauge.io.tables.skipped import Skip
 from leakgauge.text.files import InputFile
 
 
@@ -39,6 +42,8 @@ class Table:
     """The file is one record, and its name is the id."""
     companions: tuple[Path, ...] = ()
     """Other files that the rows are read from."""
+    count_skipped: Callable[[], Counter[Skip]] = Counter
+    """What the file holds besides its rows. May read it through."""
 
 
 @dataclass(frozen=True)
@@ -48,5 +53,5 @@ class Format:
     open: Callable[[InputFile, InputSettings], Table]
     recognizes: Callable[[InputFile, InputSettings], bool] | None = None
     """Tells the format by content, for a file whose name does not."""
-    write: Callable[[Path, Layout, Iterable[list[object]]], None] | None = None
+    write: Callable[[IO[bytes], Layout, Iterable[list[object]]], None] | None = None
     """Takes the values of `layout.columns`. None where the tables name another format as their `output`."""

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from leakgauge.core import limits
@@ -25,6 +25,8 @@ class SplitRow(NamedTuple):
     problem: str | None = None
     quoted: bool = False
     """Its first cell is in quotes."""
+    lines: Sequence[Line] = ()
+    """The lines that it was read from."""
 
 
 def _size(line: Line) -> int:
@@ -90,7 +92,7 @@ def split_rows(lines: Iterator[Line], delimiter: str, *, spaced: bool) -> Iterat
         elif any(map(encodings.is_damaged, cells)):
             yield SplitRow(number, [], encodings.UNDECODABLE)
         else:
-            yield SplitRow(number, cells, quoted=(first or "").startswith('"'))
+            yield SplitRow(number, cells, quoted=(first or "").startswith('"'), lines=feed.taken)
 
 
 def _restore_leading_spaces(cells: list[str], source: str) -> Iterator[str]:

@@ -1,16 +1,20 @@
 """Reads CSV and TSV, and finds the delimiter and the header by looking for the text column."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, takewhile
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.io import gold
 from leakgauge.io.formats.delimited.cells import NO_DELIMITER, SplitRow, split_rows
 from leakgauge.io.formats.delimited.fragments import FRAGMENT, FirstCells
+from leakgauge.io.formats.delimited.stray_quotes import separate_rows
 from leakgauge.io.formats.header import Header, find_header, rows_to_search
+from leakgauge.io.formats.later_headers import CurrentHeader
 from leakgauge.io.tables import names
+from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import Row, Table
 from leakgauge.text.files import InputFile
 
@@ -54,39 +58,60 @@ def _split_below_header(file: InputFile, dialect: _Dialect) -> Iterator[SplitRow
     return islice(split_rows(lines, delimiter, spaced=dialect.spaced), 1 if header.number else 0, None)
 
 
-def _first_cells(file: InputFile, dialect: _Dialect, settings: InputSettings) -> FirstCells | None:
+def _first_cells(rows: Iterable[SplitRow], current: CurrentHeader) -> FirstCells | None:
     """None where the text is the first column: a fragment then lands in the text, and is anonymized."""
-    header = dialect.header
+    header = current.header
     if not header.text_index:
         return None
-    filled = (row for row in _split_below_header(file, dialect) if row.problem or header.row("", row.cells))
+    filled = (row for row in rows if row.problem or not header.is_empty_row(row.cells))
+    of_this_table = takewhile(lambda row: not current.change_at(row.line, row.cells), filled)
     # The start of each cell is enough, and whole texts could be large.
-    sample = [[cell[:_SAMPLED_CHARACTERS] for cell in row.cells] for row in islice(filled, _SAMPLED_ROWS)]
-    id_names = [settings.id_column] if settings.id_column else gold.ID_COLUMNS
+    sample = [[cell[:_SAMPLED_CHARACTERS] for cell in row.cells] for row in islice(of_this_table, _SAMPLED_ROWS)]
     return FirstCells(
-        [[] if _cell_count_problem(cells, header) else cells for cells in sample],
-        are_ids=any(names.matches(header.columns[:1], name) for name in id_names),
+        [[] if _cell_count_problem(cells, header) else cells for cells in sample], are_ids=header.id_index == 0
     )
 
 
-def _rows(file: InputFile, dialect: _Dialect, settings: InputSettings) -> Iterator[Row]:
-    header, first_cells = dialect.header, _first_cells(file, dialect, settings)
+def _rows(file: InputFile, dialect: _Dialect, settings: InputSettings, skipped: Counter[Skip]) -> Iterator[Row]:
+    current = CurrentHeader(dialect.header, settings)
+    first_cells = _first_cells(_split_below_header(file, dialect), CurrentHeader(dialect.header, settings))
     follows_broken_row = False
-    for number, cells, problem, quoted in _split_below_header(file, dialect):
-        place = f"Line {number}"
-        if problem:
-            follows_broken_row = True
-            yield Row(place, problem=problem)
-        elif row := header.row(place, cells):
-            is_short = len(cells) < len(header.columns)
-            problem = _cell_count_problem(cells, header)
-            if first_cells and not problem:
-                if not quoted and first_cells.is_fragment(cells, near_broken_row=follows_broken_row or is_short):
-                    problem = FRAGMENT
-                else:
-                    first_cells.learn(cells)
-            follows_broken_row = is_short or bool(problem)
-            yield Row(place, problem=problem) if problem else row
+    separated = (
+        one
+        for row in _split_below_header(file, dialect)
+        for one in separate_rows(row, current.header, dialect.delimiter, spaced=dialect.spaced)
+    )
+    for number, cells, problem, quoted, _ in separated:
+        header = current.header
+        if not problem and header.is_empty_row(cells):
+            continue
+        if not problem and current.change_at(number, cells):
+            skipped[Skip.LATER_HEADER] += 1
+            if current.header.columns != header.columns:
+                first_cells = _first_cells([], current)
+            continue
+        is_short = len(cells) < len(header.columns)
+        problem = problem or current.problem(cells) or _cell_count_problem(cells, header)
+        if first_cells and not problem:
+            if not quoted and first_cells.is_fragment(cells, near_broken_row=follows_broken_row or is_short):
+                problem = FRAGMENT
+            else:
+                first_cells.learn(cells)
+        follows_broken_row = is_short or bool(problem)
+        yield Row(f"Line {number}", problem=problem) if problem else header.row(f"Line {number}", cells)
+
+
+def _count_skipped(file: InputFile, dialect: _Dialect, settings: InputSettings) -> Counter[Skip]:
+    skipped = Counter({Skip.ABOVE_HEADER: len(_lines_above_header(file, dialect))})
+    deque(_rows(file, dialect, settings, skipped), maxlen=0)
+    return skipped
+
+
+def _lines_above_header(file: InputFile, dialect: _Dialect) -> list[str]:
+    """The start of each that holds something. Excel's `sep=;` is no content."""
+    above = islice(file.lines(), max(0, dialect.header.number - 1))
+    starts = ("too long" if line is None else line.lstrip()[:_SAMPLED_CHARACTERS] for _, line in above)
+    return [line for line in starts if line.strip(f'{dialect.delimiter}"\r\n ') and not re.match(r"sep=.\s*$", line)]
 
 
 def _cell_count_problem(cells: list[str], header: Header) -> str | None:
@@ -106,12 +131,13 @@ def open_delimited(file: InputFile, settings: InputSettings) -> Table:
     header = dialect.header
     delimiter = "\t" if len(header.columns) == 1 and file.suffix == ".tsv" else dialect.delimiter
     return Table(
-        lambda: _rows(file, dialect, settings),
+        lambda: _rows(file, dialect, settings, Counter()),
         "tsv" if delimiter == "\t" and file.suffix != ".csv" else "csv",
         header.columns,
         delimiter=delimiter,
         byte_order_mark=file.encoding != "utf-8",
         header_is_sure=header.has_text or settings.header_row is not None,
+        count_skipped=lambda: _count_skipped(file, dialect, settings),
     )
 
 
@@ -123,11 +149,14 @@ def is_delimited(file: InputFile, settings: InputSettings) -> bool:
     if not dialect or not dialect.header.has_text:
         return False
     columns = dialect.header.columns
+    # A spreadsheet pads a title to the table's width. Without that, the lines above may be a letter.
+    padding = dialect.delimiter * (len(columns) - 1)
+    has_prose_above = any(not line.rstrip("\r\n").endswith(padding) for line in _lines_above_header(file, dialect))
     # "Text, call or write" starts like a header, so a file that may be prose has to show more.
     is_surely_a_table = (
         file.suffix != ".txt"
         or (dialect.delimiter == "\t" and dialect.header.number == 1)
         or settings.text_column
-        or names.matches(columns, "id")
+        or (names.matches(columns, "id") and not has_prose_above)
     )
     return len(columns) > 1 and bool(is_surely_a_table)

@@ -4,9 +4,9 @@ import csv
 import re
 from collections.abc import Iterable
 from itertools import chain
-from pathlib import Path
+from typing import IO
 
-from leakgauge.io.formats.text_output import create_text_file
+from leakgauge.io.formats.text_output import as_text_stream
 from leakgauge.io.tables.layout import Layout
 from leakgauge.io.tables.values import cell_text
 
@@ -19,9 +19,9 @@ def _escape_formula(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def write_delimited(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
+def write_delimited(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:
     is_text = [column in layout.text_columns for column in layout.columns]
-    with create_text_file(path, "utf-8-sig" if layout.byte_order_mark else "utf-8") as file:
+    with as_text_stream(stream, "utf-8-sig" if layout.byte_order_mark else "utf-8") as file:
         writer = csv.writer(file, delimiter=layout.delimiter)
         for row in chain([layout.columns], rows):
             writer.writerow(

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from leakgauge.config.input import InputSettings
@@ -11,7 +11,9 @@ from leakgauge.core import limits
 from leakgauge.errors import InputError
 from leakgauge.io import gold
 from leakgauge.io.formats.json.stream import nesting_depth, split_values
+from leakgauge.io.gold.mentions import looks_like_a_span
 from leakgauge.io.tables import names
+from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import Row, RowError, Table
 from leakgauge.io.tables.values import TOO_DEEP
 from leakgauge.text import encodings
@@ -69,23 +71,39 @@ def _values(file: InputFile, column: str | None) -> Iterator[Row]:
             yield _row(f"Item {number}", source, column)
 
 
-def _wrapped_records(row: Row, settings: InputSettings, name: str) -> list[object] | None:
-    """The records of an API's reply, such as {"count": 2, "results": [...]}."""
+def _has_text(item: object, settings: InputSettings) -> bool:
     wanted = settings.text_column or gold.TEXT_COLUMNS
+    return isinstance(item, dict) and any(names.cell(item, key) is not names.MISSING for key in wanted)
 
-    def has_text(item: object) -> bool:
-        return isinstance(item, dict) and any(names.cell(item, key) is not names.MISSING for key in wanted)
 
-    if has_text(row.cells):
-        return _records_of_pandas_columns(row.cells)
-    lists = [
+def _lists_of_records(row: Row, settings: InputSettings) -> list[list[object]]:
+    """Spans and tokens have a text field too, but only repeat the row's own text."""
+    return [
         value
         for key, value in row.cells.items()
-        if isinstance(value, list) and any(map(has_text, value)) and not gold.holds_spans(key, value)
+        if isinstance(value, list)
+        and any(_has_text(item, settings) for item in value)
+        and not gold.holds_spans(key, value)
+        and not (_has_text(row.cells, settings) and (key == "tokens" or all(map(looks_like_a_span, value))))
     ]
+
+
+def _wrapped_records(row: Row, settings: InputSettings, name: str) -> list[object] | None:
+    """The records of an API's reply, such as {"count": 2, "results": [...]}. It may have a title under `text`."""
+    lists = _lists_of_records(row, settings)
+    if _has_text(row.cells, settings):
+        id_names = [*filter(None, [settings.id_column]), *gold.ID_COLUMNS]
+        has_gold = any(gold.holds_spans(key, value) for key, value in row.cells.items())
+        if len(lists) != 1 or has_gold or names.first_present(row.cells, id_names):
+            return None
     if len(lists) > 1:
         raise InputError(f"{name} holds {len(lists)} lists of records; save each as a file of its own.")
     return lists[0] if lists else None
+
+
+def _count_nested(rows: Iterable[Row], settings: InputSettings) -> Counter[Skip]:
+    items = (item for row in rows for found in _lists_of_records(row, settings) for item in found)
+    return Counter({Skip.NESTED_RECORD: sum(_has_text(item, settings) for item in items)})
 
 
 def _records_of_pandas_columns(columns: Mapping[str, object]) -> list[object] | None:
@@ -111,14 +129,27 @@ def open_json(file: InputFile, settings: InputSettings) -> Table:
     head = file.head().lstrip(_BLANK)
     column = (*settings.text_column, "text")[0] if re.match(r'\[?\s*"', head) else None
     by_line = _is_one_value_a_line(file, head)
-    table = Table(lambda: (_lines if by_line else _values)(file, column), "json" if file.suffix == ".json" else "jsonl")
-    first = list(islice(table.rows(), 2))
-    if by_line and len(first) > 1:
-        return replace(table, output="jsonl")
+
+    def rows() -> Iterator[Row]:
+        return (_lines if by_line else _values)(file, column)
+
+    first = list(islice(rows(), 2))
+    output = "json" if file.suffix == ".json" and not (by_line and len(first) > 1) else "jsonl"
+    if (
+        len(first) == 1
+        and _has_text(first[0].cells, settings)
+        and (items := _records_of_pandas_columns(first[0].cells))
+    ):
+        return _table_of_items(items, output, settings, other_fields=0)
     if len(first) == 1 and (items := _wrapped_records(first[0], settings, file.name)):
-        rows = [_row_of_value(f"Item {number}", item) for number, item in enumerate(items, 1)]
-        return replace(table, rows=lambda: iter(rows))
-    return table
+        return _table_of_items(items, output, settings, other_fields=len(first[0].cells) - 1)
+    return Table(rows, output, count_skipped=lambda: _count_nested(rows(), settings))
+
+
+def _table_of_items(items: list[object], output: str, settings: InputSettings, other_fields: int) -> Table:
+    rows = [_row_of_value(f"Item {number}", item) for number, item in enumerate(items, 1)]
+    skipped = _count_nested(rows, settings) + Counter({Skip.WRAPPER_FIELD: other_fields})
+    return Table(lambda: iter(rows), output, count_skipped=skipped.copy)
 
 
 def is_json(file: InputFile, settings: InputSettings) -> bool:

@@ -1,9 +1,9 @@
 """Writes JSON and JSON Lines."""
 
 from collections.abc import Iterable
-from pathlib import Path
+from typing import IO
 
-from leakgauge.io.formats.text_output import create_text_file
+from leakgauge.io.formats.text_output import as_text_stream
 from leakgauge.io.tables.layout import Layout
 from leakgauge.io.tables.values import json_line
 
@@ -12,13 +12,13 @@ def _json_object(layout: Layout, row: list[object]) -> str:
     return json_line(dict(zip(layout.columns, row, strict=True))).rstrip()
 
 
-def write_json_lines(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
-    with create_text_file(path) as file:
+def write_json_lines(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:
+    with as_text_stream(stream) as file:
         file.writelines(f"{_json_object(layout, row)}\n" for row in rows)
 
 
-def write_json(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
-    with create_text_file(path) as file:
+def write_json(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:
+    with as_text_stream(stream) as file:
         file.write("[")
         file.writelines(f"{',' if index else ''}\n  {_json_object(layout, row)}" for index, row in enumerate(rows))
         file.write("\n]\n")

@@ -4,8 +4,7 @@ import base64
 import datetime
 import decimal
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from leakgauge.errors import InputError
 from leakgauge.io.tables.layout import Layout
@@ -14,12 +13,12 @@ from leakgauge.io.tables.values import cell_text
 _GROUP_CHARACTERS = 2**24
 
 
-def write_parquet(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
+def write_parquet(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:
     import pyarrow
     import pyarrow.parquet
 
     schema = _schema(layout)
-    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
+    with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
         for group in _row_groups(rows):
             arrays = [_array(values, field) for values, field in zip(zip(*group, strict=True), schema, strict=True)]
             writer.write_batch(pyarrow.record_batch(arrays, schema=schema))

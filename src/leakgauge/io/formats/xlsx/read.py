@@ -4,6 +4,7 @@ import datetime
 import re
 import warnings
 import zipfile
+from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
@@ -12,8 +13,10 @@ from typing import Any
 from leakgauge.config.input import InputSettings
 from leakgauge.core import limits
 from leakgauge.errors import InputError, LeakgaugeError
-from leakgauge.io.formats.header import Header, find_header, rows_to_search
+from leakgauge.io.formats.header import Header, count_filled, find_header, rows_to_search
+from leakgauge.io.formats.later_headers import CurrentHeader
 from leakgauge.io.tables import names
+from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import Row, Table
 from leakgauge.text.files import InputFile
 
@@ -42,9 +45,9 @@ def _workbook(file: InputFile, *, results: bool = False) -> Iterator[Any]:
             raise InputError(f"{file.name} is not an xlsx workbook, or is damaged.") from None
 
 
-def _cells(sheet: Any, width: int | None) -> Iterator[tuple[int, Any]]:
+def _cells(sheet: Any) -> Iterator[tuple[int, Any]]:
     sheet.reset_dimensions()  # some writers state a smaller size than they fill
-    rows = sheet.iter_rows(max_col=width)
+    rows = sheet.iter_rows()
     for number in range(1, _LAST_ROW + 1):
         with warnings.catch_warnings(action="ignore"):  # a warning about a cell quotes it
             cells = next(rows, None)
@@ -55,15 +58,15 @@ def _cells(sheet: Any, width: int | None) -> Iterator[tuple[int, Any]]:
         raise ValueError("more rows than a sheet can have")
 
 
-def _formula_results(file: InputFile, title: str, width: int | None) -> Iterator[tuple[int, Any]]:
+def _formula_results(file: InputFile, title: str) -> Iterator[tuple[int, Any]]:
     with _workbook(file, results=True) as workbook:
-        yield from _cells(workbook[title], width)
+        yield from _cells(workbook[title])
 
 
-def _grid(file: InputFile, sheet: Any, width: int | None = None) -> Iterator[tuple[int, list[object]]]:
+def _grid(file: InputFile, sheet: Any) -> Iterator[tuple[int, list[object]]]:
     """A formula reads as its saved result. Without one it is most likely a text that began with =, and stays."""
-    results = _formula_results(file, sheet.title, width)  # opened only if there is a formula
-    for number, cells in _cells(sheet, width):
+    results = _formula_results(file, sheet.title)  # opened only if there is a formula
+    for number, cells in _cells(sheet):
         if any(cell.data_type == "f" for cell in cells):
             saved = next(row for place, row in results if place == number)
             cells = [
@@ -95,11 +98,33 @@ def _sheets(workbook: Any, file: InputFile, wanted: str | None) -> list[Any]:
     raise InputError(f"{file.name} has no such sheet; give --sheet a name, or a number from 1 to {len(sheets)}.")
 
 
-def _rows(file: InputFile, title: str, header: Header) -> Iterator[Row]:
+def _rows(
+    file: InputFile, title: str, header: Header, settings: InputSettings, skipped: Counter[Skip]
+) -> Iterator[Row]:
+    current = CurrentHeader(header, settings)
     with _workbook(file) as workbook:
-        for number, cells in islice(_grid(file, workbook[title], len(header.columns)), header.number, None):
-            if row := header.row(f"Row {number} of the sheet", cells):
-                yield row
+        for number, cells in _grid(file, workbook[title]):
+            if number <= header.number or not count_filled(cells):
+                skipped[Skip.ABOVE_HEADER] += number < header.number and count_filled(cells) > 0
+                continue
+            if current.change_at(number, cells):
+                skipped[Skip.LATER_HEADER] += 1
+                continue
+            place, width = f"Row {number} of the sheet", len(current.header.columns)
+            skipped[Skip.OUTSIDE_HEADER] += count_filled(cells[width:])
+            if problem := current.problem(cells):
+                yield Row(place, problem=problem)
+            elif count_filled(cells[:width]):
+                yield current.header.row(place, cells + [None] * (width - len(cells)))
+
+
+def _count_skipped(file: InputFile, title: str, header: Header, settings: InputSettings) -> Counter[Skip]:
+    with _workbook(file) as workbook:
+        others = (sheet for sheet in workbook.worksheets if sheet.title != title)
+        filled = sum(any(cell.value is not None for _, row in _cells(sheet) for cell in row) for sheet in others)
+    skipped = Counter({Skip.OTHER_SHEET: filled})
+    deque(_rows(file, title, header, settings, skipped), maxlen=0)
+    return skipped
 
 
 def open_xlsx(file: InputFile, settings: InputSettings) -> Table:
@@ -117,7 +142,13 @@ def open_xlsx(file: InputFile, settings: InputSettings) -> Table:
         raise InputError(f"{file.name} has the text column on several sheets ({numbers}); choose one with --sheet.")
     _, title, header = (with_text or found)[0]
     sure = header.has_text or settings.header_row is not None
-    return Table(lambda: _rows(file, title, header), "xlsx", header.columns, header_is_sure=sure)
+    return Table(
+        lambda: _rows(file, title, header, settings, Counter()),
+        "xlsx",
+        header.columns,
+        header_is_sure=sure,
+        count_skipped=lambda: _count_skipped(file, title, header, settings),
+    )
 
 
 def is_xlsx(file: InputFile, settings: InputSettings) -> bool:

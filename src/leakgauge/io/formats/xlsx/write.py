@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import zip_longest
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from leakgauge.io.tables.layout import Layout
 from leakgauge.io.tables.values import cell_text
@@ -19,16 +18,16 @@ _EXACT_INTEGERS = 10**15
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
 
-def write_xlsx(path: Path, layout: Layout, rows: Iterable[list[object]]) -> None:
-    from openpyxl import Workbook
+def write_xlsx(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:
+    from leakgauge.io.formats.xlsx.workbook import StreamedWorkbook
 
-    workbook = Workbook(write_only=True)
-    sheet = _new_sheet(workbook, layout)
-    for index, line in enumerate(line for row in rows for line in _sheet_rows(layout, row)):
-        if index and index % SHEET_ROWS == 0:
-            sheet = _new_sheet(workbook, layout)
-        sheet.append([_cell(sheet, value) for value in line])
-    workbook.save(path)
+    with StreamedWorkbook() as workbook:
+        sheet = _new_sheet(workbook, layout)
+        for index, line in enumerate(line for row in rows for line in _sheet_rows(layout, row)):
+            if index and index % SHEET_ROWS == 0:
+                sheet = _new_sheet(workbook, layout)
+            sheet.append([_cell(sheet, value) for value in line])
+        workbook.save(stream)
 
 
 def _new_sheet(workbook: Any, layout: Layout) -> Any:

@@ -1,0 +1,47 @@
+"""The parts of an input that are neither read as records nor failed."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+
+class _Wording(NamedTuple):
+    unit: str
+    description: str
+
+
+class Skip(Enum):
+    """Why a part is not read. In lower case, a member's name is the reason that reports store."""
+
+    HIDDEN_FILE = _Wording("files", "hidden files and Office's lock files")
+    HIDDEN_FOLDER = _Wording("folders", "hidden folders")
+    RUN_FOLDER = _Wording("folders", "folders of leakgauge's own results")
+    REPEATED_FOLDER = _Wording("folders", "links that lead to a folder already read, or to one above it")
+    NOT_A_FILE = _Wording("files", "broken links, pipes and devices")
+    OTHER_FORMAT = _Wording("files", "files of another format")
+    EMPTY_FILE = _Wording("files", "files without records")
+    OTHER_SHEET = _Wording("sheets", "other sheets of a workbook")
+    ABOVE_HEADER = _Wording("lines", "lines above the header")
+    LATER_HEADER = _Wording("lines", "lines that were taken as another header, for the rows below them")
+    OUTSIDE_HEADER = _Wording("cells", "cells to the right of the header's last column")
+    COMMENT = _Wording("lines", "comment lines")
+    WRAPPER_FIELD = _Wording("fields", "fields beside the list of records in a JSON object")
+    NESTED_RECORD = _Wording("items", "objects with a text field of their own, in a list inside a record")
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Holds no name and no content, so it may go into any report."""
+
+    reason: str
+    unit: str
+    count: int
+
+    @property
+    def sentence(self) -> str:
+        return f"Skipped {Skip[self.reason.upper()].value.description}: {self.count:,}."
+
+
+def list_skipped(counts: Counter[Skip]) -> list[Skipped]:
+    return [Skipped(skip.name.lower(), skip.value.unit, counts[skip]) for skip in Skip if counts[skip]]

@@ -1,0 +1,101 @@
+"""Raw text never reaches an id or a kept cell through a second header or a stray quote."""
+
+import pytest
+
+from leakgauge.config.input import InputSettings
+from leakgauge.io.source import open_source
+from support.tables import workbook
+
+MAIL = "Mail Nora Vance at nora@example.org"
+FIRST = [["id", "text", "dept"], ["1", "Call me", "ops"]]
+
+
+@pytest.fixture(params=["csv", "xlsx"])
+def table(request, read):
+    """The id, text and kept cell of each row, or None for one that fails."""
+
+    def rows(grid, **settings):
+        content = workbook(grid) if request.param == "xlsx" else "".join(",".join(row) + "\n" for row in grid)
+        records = read(f"a.{request.param}", content, **settings)
+        assert not any("Nora" in f"{one.id} {one.extra} {one.error}" for one in records)
+        return [None if one.error else (one.id, one.text, *one.extra.values()) for one in records]
+
+    return rows
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "expected"),
+    [
+        (["text", "dept", "id"], [MAIL, "hr", "7"], ("7", MAIL, "hr")),
+        ([" TEXT", "Id", "DEPT"], [MAIL, "7", "hr"], ("7", MAIL, "hr")),
+        (["ID", "Text", "Dept"], ["7", MAIL, "hr"], ("7", MAIL, "hr")),
+        (["text", "id"], [MAIL, "7"], ("7", MAIL, None)),
+        (["text"], [MAIL], ("2", MAIL, None)),
+        (["text", "Kunde"], [MAIL, "Nora"], ("2", MAIL, None)),
+        (["Kunde", "text"], ["Nora", MAIL], ("2", MAIL, None)),
+        (["Kunde", "Ort", "dept", "id", "text"], ["Nora", "Nora", "hr", "7", MAIL], ("7", MAIL, "hr")),
+        (["body", "id"], [MAIL, "7"], None),
+        (["body", "ref"], [MAIL, "7"], None),
+        (["text", "text", "id"], [MAIL, MAIL, "7"], None),
+    ],
+)
+def test_rows_below_a_second_header_are_read_by_it_or_fail(table, header, row, expected):
+    assert table([*FIRST, header, row, *FIRST], keep="dept") == [
+        ("1", "Call me", "ops"),
+        expected,
+        ("1", "Call me", "ops"),
+    ]
+
+
+def test_text_in_the_place_of_an_id_fails_under_a_header_that_shares_no_name(table):
+    assert table([*FIRST, ["Nachricht", "Nummer"], [MAIL, "7"]])[-1] is None
+
+
+def test_rows_below_a_header_with_another_delimiter_fail(read):
+    records = read("a.csv", "id,text\n1,a\ntext;id\nNora,please;2\n")
+    assert [(one.id, bool(one.error)) for one in records] == [("1", False), ("2", True)]
+
+
+def test_data_that_resembles_column_names_is_no_header(table):
+    assert table([["id", "type", "text"], ["1", "text", "id"], ["2", "text", "text"]]) == [("1", "id"), ("2", "text")]
+    assert table([["type", "text"], ["text", "Hi"], ["text", "Question"]]) == [("1", "Hi"), ("2", "Question")]
+    assert table([["1", "2"], ["3", "4"]], header_row=0, text_column="2") == [("1", "2"), ("2", "4")]
+
+
+def test_each_file_of_a_folder_is_read_by_its_own_headers(save, tmp_path):
+    save("a.csv", "id,text\n1,a\n")
+    save("b.csv", f"Text,ID\nb,2\nid,text\n3,{MAIL}\n")
+    records = open_source(tmp_path, InputSettings()).records()
+    assert [(one.id, one.text) for one in records] == [("1", "a"), ("2", "b"), ("3", MAIL)]
+
+
+@pytest.mark.parametrize("keep", ["dept", ()], ids=["kept", "left out"])
+def test_rows_that_stray_quotes_put_into_a_cell_are_recovered(read, keep):
+    records = read("a.csv", f'id,text,dept\n1,hi,"ops\n2,{MAIL},ops\n3,third,ops 5"\n4,last,x\n', keep=keep)
+    assert [one.text for one in records] == ["", MAIL, "third", "last"]
+    assert records[0].error.startswith("Line 2 has a stray quote")
+    assert not any("Nora" in f"{one.id} {one.extra}" for one in records)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f'id,text,dept\n"1,hi,ops\n2,{MAIL},ops\n3",third,ops\n4,last,x\n',
+        f'id,dept,text\n1,"ops,{MAIL}\n2,ops 5",third\n4,x,last\n',
+        f'text,dept\nhi,"ops\n{MAIL},ops\nthird,5"\nlast,x\n',
+        f'id,text,dept\na,hi,"ops\nb,{MAIL},ops 5"\nc,last,x\n',
+        f'id,text,dept\n1,hi,"ops\n2,{MAIL}"\n4,last,x\n',
+        f'id\ttext\tdept\n1\thi\t"ops\n2\t{MAIL}\t5"\n4\tlast\tx\n',
+    ],
+)
+def test_whole_rows_never_stay_in_an_id_or_a_kept_cell(read, content):
+    records = read("a.csv", content, keep="dept")
+    assert records[0].error
+    assert records[-1].text == "last"
+    assert not any("Nora" in f"{one.id} {one.extra} {one.error}" for one in records)
+
+
+def test_cells_may_have_several_lines(read):
+    content = 'id,text,address,copy\n1,"a\n2,b,c,d","Unit 4\n12 Main St, Leeds, West Yorkshire, UK","a\n2,b,c,d"\n'
+    (record,) = read("a.csv", content, keep="address")
+    assert (record.text, record.extra["address"][:9]) == ("a\n2,b,c,d", "Unit 4\n12")

@@ -1,0 +1,117 @@
+"""Nothing from a data file is a label unless it is plainly one."""
+
+import json
+
+import pytest
+
+from leakgauge.config.input import InputSettings
+from leakgauge.config.run import RunSettings
+from leakgauge.core.records import GoldSpan, Span
+from leakgauge.errors import InputError
+from leakgauge.io.formats.conll import read_sentences
+from leakgauge.io.labelled import read_gold, read_predictions
+from leakgauge.io.memory import records_from
+from leakgauge.io.source import open_source
+
+TEXT = "I am Zebulon Quartermain, of Thrushcross."
+DEFAULTS = InputSettings()
+
+
+def lines(*labels, text=TEXT):
+    return "".join(json.dumps({"text": text, "spans": [[5, 24, label]]}) + "\n" for label in labels)
+
+
+def labels_of(records):
+    return [span.label for record in records for span in record.gold]
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("Zebulon Quartermain", "ZEBULON_QUARTERMAIN", "quartermain", "THRUSHCROSS", "am"),
+        *("Ottoline Farquharson", "Farquharson", "nora", "NORA_SMITH", "ottoline.farquharson", "Acme Hospital", "山田"),
+        *("ivo@example.org", "536-90-4399", 42, "AB123456", "https://example.org", "please call me back", "x" * 65),
+    ],
+)
+def test_a_value_in_the_labels_place_keeps_its_span_and_is_warned_of(save, label):
+    source = open_source(save("a.jsonl", lines(label)), DEFAULTS)
+    assert [one.gold for one in source.records()] == [(GoldSpan(5, 24, "other"),)]
+    assert "is replaced by 'other': 1." in source.warnings()[0]
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("PER", "Phone Number", "creative-work", "NOMBRE_SUJETO_ASISTENCIA", "PESSOA", "ticket_no", "LOCderiv"),
+        *("sexual orientation", "Medical Condition", "USSocialSecurityNumber", "GRANT_NUMBER", "LASTNAME2", "wombat"),
+    ],
+)
+def test_a_corpus_keeps_its_own_labels(save, label):
+    source = open_source(save("a.jsonl", lines(label)), DEFAULTS)
+    assert (labels_of(source.records()), source.warnings()) == ([label], [])
+
+
+def test_a_label_may_be_a_word_of_the_text(read):
+    assert labels_of(read("a.jsonl", lines("CALLE", "health", "IPP", text="IPP: Calle Mayor 5, Madrid; health"))) == [
+        "CALLE",
+        "health",
+        "IPP",
+    ]
+
+
+def test_a_capitalized_label_passes_once_it_labels_different_values(read):
+    assert labels_of(read("a.jsonl", lines("Wombat") + lines("Wombat", text=TEXT.lower()))) == ["Wombat"] * 2
+
+
+def test_labels_that_never_recur_are_values(read):
+    codes = [f"{one}{other}qz" for one in "bcdfg" for other in "hjklm"]
+    assert set(labels_of(read("a.jsonl", lines(*codes, "ticket_no")))) == {"other", "ticket_no"}
+
+
+def test_the_users_own_labels_always_pass(save):
+    path = save("a.jsonl", lines(7, "Thrushcross"))
+    settings = RunSettings(label_aliases={"7": "person"}, patterns={"thrushcross": "x"})
+    assert labels_of(read_gold(path, settings)) == ["7", "Thrushcross"]
+    assert labels_of(read_gold(path, labels=["7"])) == ["7", "other"]
+
+
+def test_data_in_memory_and_tags_are_checked_too(save):
+    assert labels_of(records_from([json.loads(lines("Quartermain"))], DEFAULTS)) == ["other"]
+    (sentence,) = read_sentences(save("a.conll", "Hi O\nzebulon B-zebulon\nLeeds B-LOC\n"))
+    assert sentence.tags == ("O", "B-other", "B-LOC")
+
+
+def test_spans_without_a_text_are_checked_against_their_record(save):
+    (line,) = read_predictions(save("a.jsonl", '{"spans": [[5, 24, "quartermain"], [0, 1, "wombat"]]}'), DEFAULTS)
+    assert line.spans_in(TEXT.lower()) == (Span(0, 1, "wombat"), Span(5, 24, "other"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "O Hi\nB-PER Nora\nI-PER Vance\n",
+        "1\tHi\tO\n2\tNora\tB-PER\n3\tVance\tI-PER\n",
+        "0 Hi UH O\n1 Nora NNP B-PER\n2 Vance NNP I-PER\n",
+        "1\tHi\tO\tO\n2\tNora\tB-PER\tO\n3\tVance\tI-PER\tO\n",
+        "1\tHi\tO\t-\t-\n2\tNora\tB-PER\t-\tivo\n3\tVance\tI-PER\t-\tivo\n",
+        "Hi UH B-INTJ O\nNora NNP B-NP B-PER\nVance NNP I-NP I-PER\n",
+    ],
+    ids=["tag first", "numbered", "numbered from 0", "nested tags", "annotator last", "chunks"],
+)
+@pytest.mark.parametrize("name", ["a.conll", "a.txt"])
+def test_conll_columns_are_found_by_their_content(read, name, content):
+    (record,) = read(name, content)
+    assert (record.text, record.gold) == ("Hi Nora Vance", (GoldSpan(3, 13, "PER"),))
+
+
+def test_conll_lines_in_another_order_than_the_rest_are_refused(save):
+    path = save("a.conll", "a O\nb O\nc O\n\nO am\nB-PER zebulon\n")
+    with pytest.raises(InputError, match="line 5 has its token and its tag in another order"):
+        list(read_sentences(path))
+
+
+def test_the_labels_of_real_corpora_all_pass(shared):
+    for path in sorted((shared / "corpora").glob("*_dev.jsonl")):
+        with path.open(encoding="utf-8") as file:
+            stated = {span["label"] for line in file for span in json.loads(line)["spans"]}
+        assert set(labels_of(read_gold(path))) == stated, path.name

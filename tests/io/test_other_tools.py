@@ -1,0 +1,146 @@
+"""Gold and spans as annotation tools and detection services really write them."""
+
+import io
+import json
+
+import pandas as pd
+import pytest
+
+from leakgauge.config.input import InputSettings
+from leakgauge.core.records import GoldSpan, Span
+from leakgauge.errors import InputError
+from leakgauge.io.labelled import read_gold, read_predictions
+from support.tables import parquet
+
+TEXT = "👍🏽 Nora Vance called."
+NORA = (Span(3, 13, "person", 0.9),)
+COMPREHEND = {"Score": 0.9, "Type": "person", "BeginOffset": 3, "EndOffset": 13}
+AZURE = {"text": "Nora Vance", "category": "person", "offset": 2, "length": 10, "confidenceScore": 0.9}
+NEMO = {"value": "Nora Vance", "label": "person", "start_position": 3, "end_position": 13, "score": 0.9}
+
+
+def jsonl(*rows):
+    return "".join(f"{json.dumps(row)}\n" for row in rows)
+
+
+@pytest.fixture
+def spans(save):
+    """Each line's id, or else its row, with its spans in TEXT."""
+
+    def read(content, name="a.jsonl"):
+        lines = read_predictions(save(name, content), InputSettings())
+        return [(one.id or one.row, one.spans_in(TEXT)) for one in lines]
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "gold",
+    [
+        {"label": [[5, 15, "PER"]]},
+        {"entities": [{"id": 1, "label": "PER", "start_offset": 5, "end_offset": 15}]},
+        {"label": [[3, 13, "PER"]]},
+    ],
+    ids=["labels", "entities", "written by a script, in code points"],
+)
+def test_doccanos_offsets_count_utf_16_units(read, gold):
+    assert read("a.jsonl", jsonl({"text": TEXT} | gold))[0].gold == (GoldSpan(3, 13, "PER"),)
+
+
+def test_doccanos_offsets_count_utf_16_units_where_words_give_no_hint(read):
+    (record,) = read("a.jsonl", jsonl({"text": "😊こちら山田です", "label": [[5, 7, "PER"]]}))
+    assert record.gold == (GoldSpan(4, 6, "PER"),)
+
+
+def test_only_what_prodigys_annotator_accepted_is_gold(read):
+    row = {"text": TEXT, "spans": [{"start": 3, "end": 13, "label": "PER"}]}
+    rows = [row | {"answer": answer} for answer in ("accept", "reject", "ignore")]
+    records = read("a.jsonl", jsonl(*rows, {"text": "a", "answer": "accept"}, {"text": "a", "answer": "ignore"}))
+    assert [one.gold for one in records] == [(GoldSpan(3, 13, "PER"),), None, None, (), None]
+
+
+def test_a_label_studio_task_submitted_without_spans_is_clean(read):
+    labelled = {"text": TEXT, "label": [{"start": 3, "end": 13, "text": "Nora Vance", "labels": ["PER"]}]}
+    submitted, waiting = {"text": "a", "annotator": 1, "annotation_id": 4}, {"text": "a"}
+    records = read("a.json", json.dumps([labelled, submitted, waiting]))
+    assert [one.gold for one in records] == [(GoldSpan(3, 13, "PER"),), (), None]
+    assert read("a.json", json.dumps([submitted | {"sentiment": "good"}]))[0].gold is None
+
+
+def test_a_label_studio_region_without_a_label_is_still_a_span(read):
+    task = {"data": {"text": TEXT}, "annotations": [{"result": [{"value": {"start": 3, "end": 13, "labels": []}}]}]}
+    assert read("a.json", json.dumps([task]))[0].gold == (GoldSpan(3, 13, "other"),)
+
+
+def test_comprehends_responses_are_read(spans):
+    assert spans(jsonl({"id": 1, "Entities": [COMPREHEND]}, {"id": 2, "Entities": []})) == [("1", NORA), ("2", ())]
+    batch = {"ResultList": [{"Index": 1, "Entities": [COMPREHEND]}], "ErrorList": [{"Index": 0, "ErrorCode": "x"}]}
+    assert spans(json.dumps(batch, indent=1), "a.json") == [(1, None), (2, NORA)]
+
+
+def test_a_comprehend_job_names_its_records_by_line_or_by_file(spans):
+    job = [{"Entities": [COMPREHEND], "File": "a", "Line": 1}, {"File": "a", "Line": 0, "ErrorCode": "x"}]
+    assert spans(jsonl(*job)) == [(2, NORA), (1, None)]
+    assert spans(jsonl({"Entities": [COMPREHEND], "File": "a.txt"})) == [("a.txt", NORA)]
+    with pytest.raises(InputError, match="several files"):
+        spans(jsonl(*job, job[0] | {"File": "b"}))
+
+
+@pytest.mark.parametrize("offset", [2, 3, 5], ids=["graphemes", "code points", "UTF-16 units"])
+def test_azures_offsets_are_read_in_the_unit_that_fits(spans, offset):
+    assert spans(jsonl({"id": 1, "entities": [AZURE | {"offset": offset}]})) == [("1", NORA)]
+
+
+RESULTS = {"documents": [{"id": "a", "entities": [AZURE]}, {"id": "b", "entities": []}], "errors": [{"id": "c"}]}
+
+
+@pytest.mark.parametrize("response", [RESULTS, {"results": RESULTS}, {"tasks": {"items": [{"results": RESULTS}]}}])
+def test_azures_whole_response_is_read(spans, response):
+    assert spans(json.dumps(response, indent=1), "a.json") == [("a", NORA), ("b", ()), ("c", None)]
+
+
+def test_a_chat_exports_entities_are_not_gold(read):
+    (record,) = read("a.jsonl", jsonl({"text": TEXT, "entities": [{"type": "bold", "offset": 0, "length": 4}]}))
+    assert (record.gold, record.error) == (None, None)
+
+
+def nemo_files():
+    columns = {"text": [TEXT, "a"], "final_entities": [{"entities": [NEMO]}, {"entities": []}]}
+    frame = pd.DataFrame(columns)
+    return {
+        "a.jsonl": frame.to_json(orient="records", lines=True),
+        "a.parquet": parquet(columns),
+        "repr.csv": frame.to_csv(),
+        "json.csv": frame.assign(final_entities=frame.final_entities.map(json.dumps)).to_csv(),
+        "arrays.csv": pd.read_parquet(io.BytesIO(parquet(columns))).to_csv(),
+    }
+
+
+@pytest.mark.parametrize(("name", "content"), nemo_files().items(), ids=nemo_files())
+def test_nemo_anonymizers_output_is_spans_and_is_gold_only_if_given_as_such(spans, save, read, name, content):
+    assert spans(content, name) == [(1, NORA), (2, ())]
+    assert [one.gold for one in read_gold(save(name, content))] == [(GoldSpan(3, 13, "person"),), ()]
+    assert [one.gold for one in read(name, content)] == [None, None]
+    with pytest.raises(InputError, match="would copy"):
+        read(name, content, keep="final_entities")
+
+
+def test_nemo_anonymizers_findings_come_before_the_gold_that_it_passed_through(spans):
+    assert spans(jsonl({"spans": [], "final_entities": {"entities": [NEMO]}})) == [(1, NORA)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        {"id": 1},
+        {"findings": [NEMO]},
+        {"entities": [{"from": 3, "to": 13}]},
+        {"labels": [], "findings": [{"from": 3, "to": 13}]},
+        {"final_entities": {"found": [NEMO]}},
+        {"annotator": 1, "answer": "accept"},
+        {"entities": [AZURE | {"text": "Ivo Berg"}]},
+        {"final_entities": {"entities": [NEMO | {"value": "Ivo Berg"}]}},
+    ],
+)
+def test_a_line_without_readable_spans_for_its_record_fails(spans, line):
+    assert spans(jsonl(line))[0][1] is None
