@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from leakgauge.config.detection import BUILT_IN_DETECTORS, DetectorSettings
+from leakgauge.config.model_names import is_same_model
 from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.plugins import DETECTOR_GROUP, installed_plugins
 from leakgauge.errors import ModelUnavailableError
@@ -11,7 +12,11 @@ from leakgauge.runtime.plugins import DetectorPlugin, JudgePlugin, Plugins
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.judge.embedded import EmbeddedJudge
 
-_JUDGE_MODELS = ("dslim/distilbert-NER", "dslim/bert-base-NER")
+# Pinned, so that an upload to the hub cannot change the figures.
+_JUDGE_MODELS = (
+    "dslim/distilbert-NER@dfa2838a127384aabb82ed7719e16dab84c42a2a",
+    "dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc",
+)
 
 
 def load_plugins(
@@ -34,8 +39,8 @@ def names_detector_plugin(settings: DetectorSettings) -> bool:
 
 def embedded_judge_model(settings: AnonymizerConfig, *, auditing: bool = False) -> str:
     """Unless the settings name one, a model that is not also the detector."""
-    detector = "" if auditing else settings.detector.lower()
-    return settings.embedded_judge_model or next(name for name in _JUDGE_MODELS if name.lower() != detector)
+    independent = (name for name in _JUDGE_MODELS if auditing or not is_same_model(name, settings.detector))
+    return settings.embedded_judge_model or next(independent)
 
 
 def choose_local_judge(settings: AnonymizerConfig, plugin: JudgePlugin | None, *, auditing: bool) -> LocalJudge | None:
@@ -57,4 +62,5 @@ def embedded_judge(settings: AnonymizerConfig, *, auditing: bool = False) -> Loc
         revision = describe_classifier(model).revision + (f"+{detector.revision}" if detector else "")
     except ModelUnavailableError as error:
         unavailable = str(error)
-    return LocalJudge(judge, f"embedded {model}", {"embedded": [revision, auditing, judge.version]}, unavailable)
+    shown = settings.embedded_judge_model or model.partition("@")[0]
+    return LocalJudge(judge, f"embedded {shown}", {"embedded": [revision, auditing, judge.version]}, unavailable)

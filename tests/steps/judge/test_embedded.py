@@ -22,8 +22,9 @@ def listed(text, **options):
 
 
 def test_the_judge_never_picks_the_detectors_model():
-    assert embedded_judge_model(AnonymizerConfig()) == "dslim/distilbert-NER"
-    assert embedded_judge_model(AnonymizerConfig(detector="dslim/distilbert-NER")) == "dslim/bert-base-NER"
+    assert embedded_judge_model(AnonymizerConfig()).startswith("dslim/distilbert-NER@")
+    for detector in ("dslim/distilbert-NER", "dslim/distilbert-ner@main"):
+        assert embedded_judge_model(AnonymizerConfig(detector=detector)).startswith("dslim/bert-base-NER@")
 
 
 def test_a_missing_model_is_an_error_and_never_an_empty_list(tmp_path):

@@ -65,7 +65,7 @@ def describe_classifier(name: str) -> Checkpoint:
 
 def read_reading(name: str, config: Mapping[str, Any]) -> Reading:
     if READING_KEY not in config:
-        # RoBERTa spends two of its positions on padding.
+        # RoBERTa reserves two of its positions.
         return Reading(window=min(Reading().window, config.get("max_position_embeddings", 512) - 2))
     if config[READING_KEY].get("format_version") != FORMAT_VERSION:
         raise ModelUnavailableError(f"The model {name!r} was exported in a format that this leakgauge cannot read.")
@@ -95,5 +95,6 @@ def _revision(folder: Path) -> str:
 
 @lru_cache(maxsize=64)
 def _digest(path: Path, _state: tuple[int, ...]) -> str:
+    """`_state` is only part of the cache key, so that a changed file is read again."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

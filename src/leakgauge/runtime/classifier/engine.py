@@ -20,7 +20,7 @@ from leakgauge.runtime.classifier.weights import Weights
 from leakgauge.runtime.classifier.words import Window
 
 _BATCH_TOKENS = 512
-_MOST_WORKERS = 8
+_MAX_WORKERS = 8
 
 
 class Int8Engine:
@@ -30,7 +30,7 @@ class Int8Engine:
         self._bias = weights.floats("classifier.bias")
         self._takes_shapes = checkpoint.reading.word_shapes
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self._workers = min(cores or 1, _MOST_WORKERS)
+        self._workers = min(cores or 1, _MAX_WORKERS)
         self._encoder = _open_encoder(checkpoint, self._workers)
 
     def __call__(self, windows: Sequence[Window]) -> list[Floats]:
@@ -46,7 +46,7 @@ class Int8Engine:
         shapes = [window.shapes for window in batch] if self._takes_shapes else None
         output = self._encoder.forward_batch([window.tokens for window in batch], token_type_ids=shapes)
         states = np.asarray(output.last_hidden_state)
-        # A product for each word: one large product would wake BLAS threads, which spin beside the encoder's.
+        # One small product for each word: a large one would start BLAS threads, which compete with the encoder's.
         return [
             (state[window.positions, None] @ self._head)[:, 0] + self._bias
             for window, state in zip(batch, states, strict=True)
@@ -54,7 +54,7 @@ class Int8Engine:
 
 
 def _batches(windows: Sequence[Window]) -> Iterator[list[int]]:
-    """Only windows of one length share a batch: padding changes the rounding, so results would depend on mates."""
+    """Only windows of one length share a batch: padding changes the rounding, so one record could affect another."""
     by_length = defaultdict(list)
     for index, window in enumerate(windows):
         by_length[len(window.tokens)].append(index)

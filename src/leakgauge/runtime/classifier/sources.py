@@ -1,8 +1,8 @@
 """From a model's name to the folder that holds its files."""
 
-import re
 from pathlib import Path
 
+from leakgauge.config.model_names import HubModel, parse_hub_name
 from leakgauge.errors import ModelUnavailableError
 
 DEFAULT = "default"
@@ -16,8 +16,7 @@ TOKENIZER_CONFIG = "tokenizer_config.json"
 
 _TOKENIZER_FILES = (TOKENIZER, VOCABULARY, "vocab.json")
 _HUB_FILES = [CONFIG, WEIGHTS, INT8_WEIGHTS, TOKENIZER_CONFIG, *_TOKENIZER_FILES, "merges.txt"]
-_HUB_PATIENCE = 10  # seconds
-_HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+_HUB_TIMEOUT_SECONDS = 10
 
 
 def locate(name: str) -> Path:
@@ -26,9 +25,9 @@ def locate(name: str) -> Path:
         name = str(BUNDLED)
     folder = Path(name).expanduser()
     if not (name and folder.is_dir()):
-        if not _HUB_ID.fullmatch(name):
-            raise ModelUnavailableError(f"The model {name!r} is neither a folder nor a Hugging Face id.")
-        folder = _from_hub(name)
+        if not (hub_model := parse_hub_name(name)):
+            raise ModelUnavailableError(f"The model {name!r} is neither a folder nor a Hugging Face id or id@revision.")
+        folder = _from_hub(name, hub_model)
     if missing := _missing_file(folder):
         raise ModelUnavailableError(f"The model {name!r} has no {missing}.")
     return folder.absolute()
@@ -51,16 +50,19 @@ def _missing_file(folder: Path) -> str | None:
     return None if any((folder / name).is_file() for name in _TOKENIZER_FILES) else TOKENIZER
 
 
-def _from_hub(name: str) -> Path:
+def _from_hub(name: str, model: HubModel) -> Path:
+    """The cache comes first, so a branch or a tag stays at the commit that was first fetched."""
     from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url, snapshot_download, try_to_load_from_cache
 
+    repo_id, revision = model
     try:
-        cached = try_to_load_from_cache(name, CONFIG)
+        cached = try_to_load_from_cache(repo_id, CONFIG, revision=revision)
         if isinstance(cached, str) and not _missing_file(Path(cached).parent):
             return Path(cached).parent
         # The download itself would wait and retry for minutes on a hub that does not answer.
-        get_hf_file_metadata(hf_hub_url(name, CONFIG), timeout=min(constants.HF_HUB_ETAG_TIMEOUT, _HUB_PATIENCE))
-        return Path(snapshot_download(name, allow_patterns=_HUB_FILES))
+        url = hf_hub_url(repo_id, CONFIG, revision=revision)
+        get_hf_file_metadata(url, timeout=min(constants.HF_HUB_ETAG_TIMEOUT, _HUB_TIMEOUT_SECONDS))
+        return Path(snapshot_download(repo_id, revision=revision, allow_patterns=_HUB_FILES))
     except Exception as error:  # the hub client raises its own errors, its HTTP library's and the system's
         raise ModelUnavailableError(
             f"The model {name!r} is not a folder, and could not be fetched from Hugging Face ({type(error).__name__})."

@@ -28,17 +28,17 @@ class TagSet:
         self._of_family = self._in_family @ self._of_label
 
     def best_label(self, probabilities: Floats) -> str:
-        """The likeliest label of the likeliest family, so that a split vote among siblings does not lose."""
+        """The likeliest label of the likeliest family, so that sibling labels pool their probability."""
         by_label = self._of_label @ probabilities
         return self.labels[int((by_label * self._in_family[(self._in_family @ by_label).argmax()]).argmax())]
 
     def families(self, rows: Floats) -> list[int]:
         """For each row of probabilities, a number for its likeliest family."""
-        return list(
-            np.einsum("wt,ft->wf", rows, self._of_family).argmax(axis=1).tolist()
-        )  # `@` would wake BLAS threads
+        # `@` would start BLAS threads, which compete with the encoder's.
+        return list(np.einsum("wt,ft->wf", rows, self._of_family).argmax(axis=1).tolist())
 
     def open_spans(self, rows: Floats) -> list[bool]:
+        """For each row of probabilities, whether the word more likely starts an entity than continues one."""
         return list((2 * rows[:, self._opens].sum(axis=1) > 1 - rows[:, self.outside]).tolist())
 
 

@@ -1,5 +1,6 @@
 """The int8 weights file: a Hugging Face state dict whose large matrices have one scale for each row."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from leakgauge.io.storage.files import write_atomically
 from leakgauge.runtime.classifier.tags import Floats
 
 _SCALE = "_scale"
-_KEPT_EXACT = ("classifier.", "position_embeddings", "token_type_embeddings")
+_NOT_QUANTIZED = ("classifier.", "position_embeddings", "token_type_embeddings")
 
 Quantized = tuple[NDArray[np.int8], Floats]
 
@@ -28,7 +29,7 @@ def quantize(matrix: Floats) -> Quantized:
 def write_int8(target: Path, tensors: Mapping[str, Floats]) -> None:
     stored: dict[str, NDArray[Any]] = {}
     for name, tensor in tensors.items():
-        if tensor.ndim == 2 and not any(part in name for part in _KEPT_EXACT):
+        if tensor.ndim == 2 and not any(part in name for part in _NOT_QUANTIZED):
             stored[name], stored[name + _SCALE] = quantize(tensor)
         else:
             stored[name] = tensor
@@ -40,16 +41,18 @@ class Weights:
 
     def __init__(self, path: Path) -> None:
         file: Any = safe_open(path, framework="numpy")
-        self._file, self._stored = file, set(file.keys())
+        self._path, self._file, self._stored = path, file, set(file.keys())
 
     @property
     def names(self) -> list[str]:
         return sorted(name for name in self._stored if name.removesuffix(_SCALE) not in self._stored - {name})
 
     def floats(self, name: str) -> Floats:
-        if name not in self._stored:  # checkpoints from TensorFlow's time
+        if name not in self._stored:  # older checkpoints use TensorFlow's names
             name = name.replace("LayerNorm.weight", "LayerNorm.gamma").replace("LayerNorm.bias", "LayerNorm.beta")
-        tensor: Floats = self._file.get_tensor(name).astype(np.float32, copy=False)
+        is_bfloat16 = self._file.get_slice(name).get_dtype() == "BF16"
+        stored = _read_bfloat16(self._path, name) if is_bfloat16 else self._file.get_tensor(name)
+        tensor: Floats = stored.astype(np.float32, copy=False)
         if name + _SCALE in self._stored:
             tensor /= self._file.get_tensor(name + _SCALE)[:, None]
         return tensor
@@ -58,3 +61,13 @@ class Weights:
         if name + _SCALE in self._stored:
             return self._file.get_tensor(name), self._file.get_tensor(name + _SCALE)
         return quantize(self.floats(name))
+
+
+def _read_bfloat16(path: Path, name: str) -> Floats:
+    """NumPy has no such type, so safetensors cannot hand it over. A bfloat16 is the upper half of a float32."""
+    with path.open("rb") as file:
+        header_size = int.from_bytes(file.read(8), "little")
+        entry = json.loads(file.read(header_size))[name]
+        start, end = entry["data_offsets"]
+        halves = np.fromfile(file, dtype="<u2", count=(end - start) // 2, offset=start)
+    return (halves.astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
