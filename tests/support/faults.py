@@ -1,6 +1,6 @@
 """Each way in which a server can fail one request, with words that the record's error must hold."""
 
-from support.llm_server import DROP, Http, completion
+from support.llm_server import DROP, Http, completion, openai_error
 
 FAULTS = {
     "rate-limit": (Http(429, {"error": "slow down"}, {"Retry-After": "0"}), "429"),
@@ -8,6 +8,8 @@ FAULTS = {
     "long-pause": (Http(429, {}, {"Retry-After": "86400"}), "wait more than"),
     "server-error": (Http(500, {"error": "oops"}), "500"),
     "forbidden": (Http(403, "blocked"), "403"),
+    "content-filter": (openai_error("The prompt was filtered.", "prompt", "content_filter"), "content filter"),
+    "bad-request": (openai_error("No."), "400"),
     "redirect": (Http(307, "", {"Location": "/elsewhere"}), "redirects"),
     "timeout": (Http(body=completion({"entities": []}).body, delay=3), "timed out"),
     "drip": (Http(body=completion({"entities": []}).body, drip=0.05), "timed out"),

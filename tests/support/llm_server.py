@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from leakgauge import Anonymizer, AnonymizerConfig
+
 DROP = object()
 """Close the connection without a reply."""
 
@@ -25,6 +27,10 @@ def completion(content, finish_reason="stop", prompt_tokens=100, **message):
     content = content if content is None or isinstance(content, str) else json.dumps(content)
     choice = {"finish_reason": finish_reason, "message": {"role": "assistant", "content": content, **message}}
     return Http(body={"choices": [choice], "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 20}})
+
+
+def openai_error(message, param=None, code=None):
+    return Http(400, {"error": {"message": message, "type": "invalid_request_error", "param": param, "code": code}})
 
 
 def entities(**labels_by_value):
@@ -132,6 +138,12 @@ class LlmServer(ThreadingHTTPServer):
             "roles": dict.fromkeys(("entity_coverage_judge", *roles), "local"),
             "retry_delay": 0,
         }
+
+
+def judge(llm, texts, model=None, **settings):
+    """Anonymize by the rules, and evaluate with this server as the judge."""
+    anonymizer = Anonymizer(AnonymizerConfig(detector="rules", **llm.settings(**model or {}) | settings))
+    return anonymizer.evaluate(anonymizer.run(texts))
 
 
 @contextmanager

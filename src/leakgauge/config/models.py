@@ -36,6 +36,7 @@ def _check_url(url: str) -> str:
 
 
 Url = Annotated[str, AfterValidator(_check_url)]
+SMALLEST_CONTEXT = 1024
 
 
 class ModelSettings(Settings):
@@ -53,12 +54,12 @@ class ModelSettings(Settings):
     """Requests in flight at once, over all batches and workers."""
     timeout: float = Field(default=120, gt=0)
     """Seconds to wait for a reply."""
-    context_size: int = Field(default=8192, ge=1024)
+    context_size: int = Field(default=8192, ge=SMALLEST_CONTEXT)
     """The tokens that the server holds for one request and its reply."""
     max_tokens: int | None = Field(default=None, ge=64)
     """The longest reply. A quarter of the context, and at most 8192, when unset."""
     temperature: float | None = Field(default=0, ge=0, le=2)
-    """Set null for a model that refuses it."""
+    """Left out if null, or if the server refuses it. So are top_p and seed."""
     top_p: float | None = Field(default=None, gt=0, le=1)
     """Nucleus sampling."""
     seed: int | None = None

@@ -3,17 +3,12 @@ import logging
 
 import pytest
 
-from leakgauge import Anonymizer, AnonymizerConfig, SettingsError
+from leakgauge import SettingsError
 from support.faults import FAULTS
-from support.llm_server import Http, completion, entities, entities_of, knowing
+from support.llm_server import Http, completion, entities, entities_of, judge, knowing
 
 TEXT = "Nora wrote from nora@example.org"
 JUDGE = knowing({"Nora": "first_name", "nora@example.org": "email"})
-
-
-def judge(llm, texts, model=None, **settings):
-    anonymizer = Anonymizer(AnonymizerConfig(detector="rules", **llm.settings(**model or {}) | settings))
-    return anonymizer.evaluate(anonymizer.run(texts))
 
 
 def leaked(result, index=0):
@@ -216,7 +211,7 @@ def test_the_key_sampling_and_extra_fields_reach_the_server(llm, monkeypatch):
 
 
 def test_debug_logging_shows_no_record(llm, caplog):
-    llm.respond = lambda request: Http(400, {"error": request.data})
+    llm.respond = lambda request: Http(400, {"error": request.data}) if request.data else JUDGE(request)
     with caplog.at_level(logging.DEBUG):
         result = judge(llm, [TEXT])
     assert "nora" not in (caplog.text + result.outcomes[0].error).lower()

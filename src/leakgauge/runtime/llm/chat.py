@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
-from leakgauge.config.models import Role
+from leakgauge.config.models import SMALLEST_CONTEXT, Role
 from leakgauge.core.outcomes import Outcome
 from leakgauge.errors import SettingsError
 from leakgauge.io.storage.hashing import digest
@@ -13,7 +13,7 @@ from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.connections import connect
 from leakgauge.runtime.llm.errors import RequestError
 from leakgauge.runtime.llm.question import A, Question
-from leakgauge.runtime.llm.replies import Reply
+from leakgauge.runtime.llm.truncation import CHECK_VERSION
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.step import STOPS_THE_STEP, failed
 
@@ -21,7 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 _PIECES_AT_ONCE = 8
 BYTES_PER_TOKEN = 2.5
-"""Fewer than prose has, since identifiers and other scripts take more tokens."""
+"""A cautious figure: English prose has about four, but identifiers and other scripts have fewer."""
 
 
 class Chat:
@@ -35,14 +35,12 @@ class Chat:
         self._endpoint = connect(context, alias, model, context.api_keys.get(role, ""))
 
     def ask(self, question: Question[A]) -> A:
-        """One attempt. Retries belong to the batch, so that the layers do not multiply."""
-        if (known := self._cache.get("replies", self._name(question))) is not None:
+        """One attempt. The whole batch is retried, and retrying here too would multiply the attempts."""
+        if (known := self._cache.get("replies", self._cache_key(question))) is not None:
             self._count("cached")
             return question.answer.model_validate_json(known)
         try:
-            reply = Reply.parse(self._endpoint.complete(question.messages, question.schema, self._count))
-            self._count_tokens(reply)
-            answer = reply.answer_to(question)
+            answer = self._endpoint.complete(question.messages, question.schema, self._count).answer_to(question)
         except RequestError as error:
             self._count("failures", str(error))
             raise
@@ -50,7 +48,7 @@ class Chat:
         return answer
 
     def remember(self, question: Question[A], answer: A) -> None:
-        self._cache.put("replies", self._name(question), answer.model_dump_json().encode())
+        self._cache.put("replies", self._cache_key(question), answer.model_dump_json().encode())
 
     def for_each_record(self, step: str, outcomes: Sequence[Outcome], work: Callable[[Outcome], Rows]) -> list[Rows]:
         def attempt(outcome: Outcome) -> Rows:
@@ -74,15 +72,11 @@ class Chat:
             raise SettingsError("The prompt leaves no room for a record: raise context_size or shorten data_summary.")
         return int(tokens * BYTES_PER_TOKEN)
 
-    def _count_tokens(self, reply: Reply) -> None:
-        if reply.prompt_tokens is None or reply.reply_tokens is None:
-            self._count("replies_without_usage")
-        else:
-            self._count("prompt_tokens", amount=reply.prompt_tokens)
-            self._count("completion_tokens", amount=reply.reply_tokens)
-
-    def _name(self, question: Question[A]) -> str:
-        return digest([self.model.identity, question.messages, question.schema])
+    def _cache_key(self, question: Question[A]) -> str:
+        request = [self.model.identity, question.messages, question.schema]
+        # A token takes at least a byte, so a shorter prompt was never cut, and its earlier answers stay good.
+        may_be_cut = sum(len(message["content"].encode()) for message in question.messages) > SMALLEST_CONTEXT
+        return digest([*request, CHECK_VERSION] if may_be_cut else request)
 
 
 def _in_threads(work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:

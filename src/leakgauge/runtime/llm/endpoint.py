@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Mapping
-from typing import Any, cast
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, cast
 
 import httpx2
 import openai
@@ -12,18 +13,37 @@ from leakgauge.config.models import ModelSettings
 from leakgauge.errors import SettingsError
 from leakgauge.io.storage.cache import Cache
 from leakgauge.io.storage.hashing import digest
-from leakgauge.runtime.llm.errors import BusyError, RequestError
-from leakgauge.runtime.llm.formats import Formats
-from leakgauge.runtime.llm.keys import is_openai
+from leakgauge.runtime.llm.errors import BusyError, RequestError, TooLongError
+from leakgauge.runtime.llm.formats import Format, Formats
 from leakgauge.runtime.llm.limits import Slots, retry_after
+from leakgauge.runtime.llm.parameters import ParameterChoice, Parameters
+from leakgauge.runtime.llm.question import Messages
+from leakgauge.runtime.llm.replies import Reply
 from leakgauge.runtime.llm.statuses import LONGEST_PAUSE, HttpError
-from leakgauge.runtime.llm.transport import TIMED_OUT, open_client
+from leakgauge.runtime.llm.transport import TIMED_OUT, connection_failure, open_client
+from leakgauge.runtime.llm.truncation import TruncationCheck
 
-Messages = list[dict[str, str]]
 _PROBE: Messages = [{"role": "user", "content": "Reply with OK."}]
+_PROBE_REPLY_TOKENS = 16
 _SEARCHED_CHARACTERS = 4096
 _TIMEOUTS_BEFORE_A_PROBE = 8
 _OUTAGE_SECONDS = 300
+
+
+class Count(Protocol):
+    """Adds to one of the counts of a role's usage."""
+
+    def __call__(self, *path: str, amount: int = 1) -> None: ...
+
+
+@dataclass(frozen=True)
+class _Form:
+    """The parts of a request that we change to suit the server."""
+
+    parameters: ParameterChoice
+    response_format: Format
+    format_error: HttpError | None = None
+    """Why the format before this one was given up."""
 
 
 class Endpoint:
@@ -35,79 +55,134 @@ class Endpoint:
         self._client = open_client(model, api_key)
         self._slots = Slots(cache.shelf("slots") / digest([model.endpoint, model.model])[:16], model.concurrency)
         self._stop = stop
-        self._resume_at = 0.0
-        self._rejection: str | None = None
         self._formats = Formats()
+        self._parameters = Parameters(alias, model)
+        self._truncation = TruncationCheck()
+        self._probing = threading.Lock()
+        self._has_answered = False
         self._timeouts_in_a_row = 0
+        self._resume_at = 0.0
         self._outage: tuple[float, str] = (0, "")
+        """Until when requests fail without being sent, and why."""
+        self._stop_reason: str | None = None
 
-    def complete(self, messages: Messages, schema: Mapping[str, Any], count: Callable[[str], None]) -> bytes:
-        """The body of a reply."""
+    def complete(self, messages: Messages, schema: Mapping[str, Any], count: Count) -> Reply:
+        """A reply to the whole prompt. Raises SettingsError for a fault that every record would meet."""
         with self._slots.hold():
             try:
-                reply = self._step_down(messages, schema, count)
+                body = self._request(messages, schema, count)
             except BusyError as error:
                 self._timeouts_in_a_row += str(error) == TIMED_OUT
                 if self._timeouts_in_a_row >= _TIMEOUTS_BEFORE_A_PROBE:
-                    self._probe(count)
+                    self._check_for_outage(count)
                 raise
-            self._timeouts_in_a_row = 0
-            if isinstance(reply, bytes):
-                return reply
-            if reply.rejects or reply.lasts:
-                self._probe(count)
-            raise reply.failure()
+            reply = _read(body, count)
+            if self._truncation.was_cut(messages, reply, lambda filler: self._count_prompt_tokens(filler, count)):
+                raise TooLongError("the server cut the prompt short; set context_size to the server's own")
+            return reply
 
     def close(self) -> None:
         self._client.close()
 
-    def _step_down(
-        self, messages: Messages, schema: Mapping[str, Any], count: Callable[[str], None]
-    ) -> bytes | HttpError:
-        refusal = None
-        for level, response_format in self._formats.to_try(schema):
-            reply = self._send(messages, response_format, self._model.reply_tokens, count)
-            if isinstance(reply, bytes):
-                self._formats.accept(level, after=refusal)
-                break
-            if reply.rejects or not self._formats.is_refused(level, reply):
-                break
-            refusal = reply
-        return reply
+    def _request(self, messages: Messages, schema: Mapping[str, Any], count: Count) -> bytes:
+        reply, form = self._negotiate(messages, schema, _Form(self._parameters.accepted, self._formats.first), count)
+        self._timeouts_in_a_row = 0
+        if isinstance(reply, bytes):
+            self._parameters.accept(form.parameters)
+            self._formats.accept(form.response_format, after=form.format_error)
+            self._has_answered = True
+            return reply
+        if self._may_hit_every_record(reply):
+            self._stop_if_refused([*messages[:-1], *_PROBE], schema, form, count)
+        elif reply.outlasts_retries:
+            self._check_for_outage(count)
+        raise reply.failure()
 
-    def _probe(self, count: Callable[[str], None]) -> None:
-        """A request without data tells a fault of one record from one that every record would meet."""
+    def _negotiate(
+        self, messages: Messages, schema: Mapping[str, Any], form: _Form, count: Count
+    ) -> tuple[bytes | HttpError, _Form]:
+        """Send the request again without each parameter or format that is refused. Gives the last reply and form."""
+        tried = {form.parameters}
+        while True:
+            fields = self._parameters.fields(form.parameters, self._model.reply_tokens)
+            reply = self._send(messages, fields | form.response_format.fields(schema), count)
+            if isinstance(reply, bytes):
+                return reply, form
+            blames_a_parameter = self._parameters.refused(form.parameters, reply) and not reply.names_format
+            if (adapted := self._parameters.adapt(form.parameters, reply)) not in tried:
+                tried.add(adapted)
+                form = replace(form, parameters=adapted)
+            elif not blames_a_parameter and (fallback := self._formats.fallback(form.response_format, reply)):
+                form = _Form(form.parameters, fallback, reply)
+            else:
+                return reply, form
+
+    def _may_hit_every_record(self, error: HttpError) -> bool:
+        if error.is_too_long:  # the limit on the reply can overflow a context by itself
+            return error.names_reply_limit and not self._has_answered
+        return error.is_permanent and not error.is_filtered
+
+    def _stop_if_refused(self, without_record: Messages, schema: Mapping[str, Any], form: _Form, count: Count) -> None:
+        """Repeat a failed request without its record. If that fails too, the fault was not the record's."""
+        with self._probing:
+            try:
+                reply, form = self._negotiate(without_record, schema, form, count)
+            except RequestError:
+                return
+            if isinstance(reply, HttpError) and reply.is_permanent:
+                self._stop_reason = (
+                    f"The model {self._alias!r} fails every request (HTTP {reply.status}): "
+                    f"the server at {self._model.endpoint} {self._explain(reply, form.parameters)}."
+                )
+                raise SettingsError(self._stop_reason)
+
+    def _explain(self, error: HttpError, choice: ParameterChoice) -> str:
+        """In our own words. A field's name is taken from the request, never from the error."""
+        if error.account_problem:
+            return error.account_problem
+        if error.status < 400:
+            return "redirects, and text goes to the named endpoint only; name the final address"
+        if error.is_too_long:
+            return "has no room for the instructions and the reply; check max_tokens and context_size"
+        name = self._parameters.refused(choice, error)
+        if name in self._model.extra_body:
+            return f"refuses {name} in extra_body; remove or correct it"
+        if name:
+            return f"refuses {name}; check the setting max_tokens"
+        return "rejects even one without a record; check the model's settings, extra_body above all, and the account"
+
+    def _check_for_outage(self, count: Count) -> None:
+        """If even a tiny request fails, records fail for a while without being sent."""
         self._timeouts_in_a_row = 0
         try:
-            reply = self._send(_PROBE, None, 16, count)
+            reply = self._send_for_short_reply(_PROBE, count)
         except BusyError:
             self._outage = (time.monotonic() + _OUTAGE_SECONDS, "the server has stopped answering")
             return
-        if isinstance(reply, bytes):
-            return
-        if reply.rejects:
-            self._rejection = (
-                f"The server at {self._model.endpoint} rejects {reply.rejects} (HTTP {reply.status}): "
-                f"check the key, endpoint and name of the model {self._alias!r}."
-            )
-            raise SettingsError(self._rejection)
-        if reply.lasts:
+        if isinstance(reply, HttpError) and reply.outlasts_retries:
             self._outage = (time.monotonic() + (reply.retry_after or _OUTAGE_SECONDS), str(reply.failure()))
 
-    def _send(
-        self, messages: Messages, response_format: object, reply_tokens: int, count: Callable[[str], None]
-    ) -> bytes | HttpError:
+    def _count_prompt_tokens(self, messages: Messages, count: Count) -> int | None:
+        """None if the server will not say. A passing fault is raised, so that the record is tried again."""
+        try:
+            reply = self._send_for_short_reply(messages, count)
+        except BusyError as error:
+            if str(error) == TIMED_OUT:
+                return None
+            raise
+        if isinstance(reply, bytes):
+            return _read(reply, count).prompt_tokens
+        if reply.is_permanent and not reply.is_too_long:
+            return None
+        raise reply.failure()
+
+    def _send_for_short_reply(self, messages: Messages, count: Count) -> bytes | HttpError:
+        return self._send(messages, self._parameters.fields(self._parameters.accepted, _PROBE_REPLY_TOKENS), count)
+
+    def _send(self, messages: Messages, fields: Mapping[str, Any], count: Count) -> bytes | HttpError:
         self._wait_for_turn()
         count("requests")
         model = self._model
-        optional = {
-            "max_completion_tokens" if is_openai(model.endpoint) else "max_tokens": reply_tokens,
-            "response_format": response_format,
-            "temperature": model.temperature,
-            "top_p": model.top_p,
-            "seed": model.seed,
-        }
-        fields: dict[str, Any] = {name: value for name, value in optional.items() if value is not None}
         try:
             create = self._client.chat.completions.with_raw_response.create
             return create(
@@ -120,14 +195,14 @@ class Endpoint:
                 self._resume_at = max(self._resume_at, time.monotonic() + refusal.retry_after)
             return refusal
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
-            failure = _connection_failure(error)
+            failure = connection_failure(error)
         raise failure
 
     def _wait_for_turn(self) -> None:
         while (pause := self._resume_at - time.monotonic()) > 0 and not self._stop.wait(pause):
             pass
-        if self._rejection:
-            raise SettingsError(self._rejection)
+        if self._stop_reason:
+            raise SettingsError(self._stop_reason)
         until, reason = self._outage
         if time.monotonic() < until:
             raise RequestError(reason)
@@ -135,12 +210,11 @@ class Endpoint:
             raise RequestError("the run was stopped")
 
 
-def _connection_failure(error: Exception) -> RequestError:
-    cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
-    if isinstance(cause, RequestError):
-        return cause
-    if isinstance(cause, httpx2.TimeoutException):
-        return BusyError(TIMED_OUT)
-    if isinstance(cause, httpx2.ConnectError):
-        return BusyError("the server cannot be reached")
-    return BusyError("the connection was dropped")
+def _read(body: bytes, count: Count) -> Reply:
+    reply = Reply.parse(body)
+    if reply.prompt_tokens is None or reply.reply_tokens is None:
+        count("replies_without_usage")
+    else:
+        count("prompt_tokens", amount=reply.prompt_tokens)
+        count("completion_tokens", amount=reply.reply_tokens)
+    return reply

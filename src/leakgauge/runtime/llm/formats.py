@@ -1,27 +1,43 @@
 """Which response format a server takes: a JSON schema, plain JSON, or none."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from enum import IntEnum
 from typing import Any
 
 from leakgauge.runtime.llm.statuses import HttpError
 
 
+class Format(IntEnum):
+    """In the order in which they are tried."""
+
+    SCHEMA = 0
+    JSON = 1
+    NONE = 2
+
+    def fields(self, schema: Mapping[str, Any]) -> dict[str, object]:
+        if self is Format.SCHEMA:
+            strict = {"name": "answer", "strict": True, "schema": schema}
+            return {"response_format": {"type": "json_schema", "json_schema": strict}}
+        return {"response_format": {"type": "json_object"}} if self is Format.JSON else {}
+
+
 class Formats:
     def __init__(self) -> None:
-        self._accepted: int | None = None
+        self._accepted: Format | None = None
         self._stepped_down_before = False
 
-    def to_try(self, schema: Mapping[str, Any]) -> Iterator[tuple[int, object]]:
-        strict = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
-        return iter(list(enumerate([strict, {"type": "json_object"}, None]))[self._accepted or 0 :])
+    @property
+    def first(self) -> Format:
+        return self._accepted or Format.SCHEMA
 
-    def is_refused(self, level: int, error: HttpError) -> bool:
-        """Once a format has worked, an error that does not name it is that request's own."""
-        return error.may_refuse_format and (self._accepted != level or error.names_format)
+    def fallback(self, tried: Format, error: HttpError) -> Format | None:
+        """The next format to try. Once one has worked, only an error that names it counts against it."""
+        is_refused = error.may_refuse_a_field and (self._accepted != tried or error.names_format)
+        return Format(tried + 1) if is_refused and tried is not Format.NONE else None
 
-    def accept(self, level: int, after: HttpError | None) -> None:
-        """One bare 500 may be chance, and a small model needs its schema, so that has to happen twice."""
+    def accept(self, working: Format, after: HttpError | None) -> None:
+        """A 500 that names no format may be chance, so it takes two to give up the schema, which small models need."""
         if after and after.status >= 500 and not after.names_format and not self._stepped_down_before:
             self._stepped_down_before = True
         else:
-            self._accepted = level if self._accepted is None else min(self._accepted, level)
+            self._accepted = working if self._accepted is None else min(self._accepted, working)

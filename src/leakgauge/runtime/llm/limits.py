@@ -17,20 +17,22 @@ class Slots:
     """Each slot is a locked file, which the system frees when its holder is killed."""
 
     def __init__(self, stem: Path, count: int) -> None:
-        self._not_held_here: SimpleQueue[FileLock] = SimpleQueue()
+        self._unused_in_this_process: SimpleQueue[FileLock] = SimpleQueue()
         for number in range(count):
-            self._not_held_here.put(FileLock(f"{stem}-{number}", blocking=False, mode=0o600, thread_local=False))
+            self._unused_in_this_process.put(
+                FileLock(f"{stem}-{number}", blocking=False, mode=0o600, thread_local=False)
+            )
 
     @contextmanager
     def hold(self) -> Iterator[None]:
-        while not self._acquire(lock := self._not_held_here.get()):
+        while not self._acquire(lock := self._unused_in_this_process.get()):
             time.sleep(_POLL_SECONDS)  # another process has it
-            self._not_held_here.put(lock)
+            self._unused_in_this_process.put(lock)
         try:
             yield
         finally:
             lock.release()
-            self._not_held_here.put(lock)
+            self._unused_in_this_process.put(lock)
 
     def _acquire(self, lock: FileLock) -> bool:
         try:
@@ -38,7 +40,7 @@ class Slots:
         except Timeout:
             return False
         except OSError:
-            self._not_held_here.put(lock)
+            self._unused_in_this_process.put(lock)
             raise
         return True
 

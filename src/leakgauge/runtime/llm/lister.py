@@ -17,7 +17,19 @@ _SMALLEST_PIECE = 160
 _OVERLAP = 200
 _TOKENS_PER_ENTITY = 32
 _LABEL_WORDS = 6
-_VAGUE = {"", "contact", "data", "entity", "info", "information", "personal", "phi", "pii", "sensitive", "unknown"}
+_GENERIC_WORDS = {
+    "",
+    "contact",
+    "data",
+    "entity",
+    "info",
+    "information",
+    "personal",
+    "phi",
+    "pii",
+    "sensitive",
+    "unknown",
+}
 
 
 class _Entity(Item):
@@ -63,23 +75,23 @@ class LlmLister:
 
     def _question(self, piece: str) -> Question[_Entities]:
         # Without a bound, a small model repeats itself up to the token limit.
-        most = max(2, min(len(piece) // 6 + 8, self._chat.model.reply_tokens // _TOKENS_PER_ENTITY))
+        max_entities = max(2, min(len(piece) // 6 + 8, self._chat.model.reply_tokens // _TOKENS_PER_ENTITY))
 
-        def has_room_left(answer: _Entities) -> None:
-            if len(answer.entities) == most:
+        def reject_full_list(answer: _Entities) -> None:
+            if len(answer.entities) == max_entities:
                 raise TooLongError("the answer filled its list, so values may be missing")
 
-        schema = object_of(entities=list_of(object_of(value=STRING, label=STRING, reasoning=STRING), most=most))
-        return Question(self._instructions, as_data("record", piece), _Entities, schema, has_room_left)
+        schema = object_of(entities=list_of(object_of(value=STRING, label=STRING, reasoning=STRING), most=max_entities))
+        return Question(self._instructions, as_data("record", piece), _Entities, schema, reject_full_list)
 
 
 def read_label(name: str, scope: Scope, aliases: Mapping[str, str]) -> str:
-    """Models embroider: `customer_email` is an email, and must not slip out of a run's scope."""
+    """Models vary the labels that they were given: `customer_email` must count as `email` in a run's scope."""
     label = canonical(name, aliases)
     if scope.labels is None or resolve(label) or label in scope.labels:
         return label or OTHER
     words = label.split("_")[:_LABEL_WORDS]
-    if _VAGUE.issuperset(words):  # it names no other type, and the judge was asked for these alone
+    if _GENERIC_WORDS.issuperset(words):  # the model was asked for labels in scope only, so take it as one
         return scope.labels[0]
     phrases = ("_".join(words[at : at + size]) for size in (3, 2, 1) for at in reversed(range(len(words) - size + 1)))
     readings = (

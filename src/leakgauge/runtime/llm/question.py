@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 
 class Answer(BaseModel):
-    """An unknown key fails: `{"entities": [], "error": "refused"}` is no clean bill."""
+    """An unknown key fails: `{"entities": [], "error": "refused"}` must not read as an empty list."""
 
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
 
@@ -29,6 +29,7 @@ def _as_text(value: object) -> object:
 Text = Annotated[str, BeforeValidator(_as_text)]
 Remark = Annotated[str, BeforeValidator(lambda value: "" if value is None else _as_text(value))]
 A = TypeVar("A", bound=Answer)
+Messages = list[dict[str, str]]
 
 STRING = {"type": "string"}
 INTEGER = {"type": "integer"}
@@ -45,10 +46,10 @@ class Question(Generic[A]):
     answer: type[A]
     schema: dict[str, Any]
     check: Callable[[A], None] | None = None
-    """Raises a `RequestError` for an answer that is well-formed, but will not do."""
+    """Raises a `RequestError` for an answer that is well-formed, but cannot be used."""
 
     @property
-    def messages(self) -> list[dict[str, str]]:
+    def messages(self) -> Messages:
         return [
             {"role": "system", "content": f"{self.instructions}\n\n{DATA_RULE}"},
             {"role": "user", "content": self.data},

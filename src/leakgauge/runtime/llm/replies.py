@@ -12,8 +12,6 @@ from leakgauge.runtime.llm.question import A, Question
 
 _THINKING = re.compile(r"\A.*?</think(?:ing)?>", re.DOTALL)
 _FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
-# Servers report a cached or a mocked prompt as a few tokens, which says nothing about cutting.
-_SMALLEST_CONTEXT = 500
 
 
 @dataclass(frozen=True)
@@ -21,6 +19,8 @@ class Reply:
     choices: object = field(repr=False)
     prompt_tokens: int | None
     reply_tokens: int | None
+    cached_tokens: int
+    """Of the prompt. Servers differ in whether `prompt_tokens` includes them."""
 
     @classmethod
     def parse(cls, body: bytes) -> "Reply":
@@ -31,12 +31,16 @@ class Reply:
         except ValueError:
             raise BusyError("the server's reply is not JSON") from None
         usage = _member(envelope, "usage")
-        return cls(_member(envelope, "choices"), _count(usage, "prompt_tokens"), _count(usage, "completion_tokens"))
+        cached = _count(_member(usage, "prompt_tokens_details"), "cached_tokens")
+        return cls(
+            _member(envelope, "choices"),
+            _count(usage, "prompt_tokens"),
+            _count(usage, "completion_tokens"),
+            cached or _count(usage, "cache_read_input_tokens") or 0,
+        )
 
     def answer_to(self, question: Question[A]) -> A:
         text = self._text()
-        if _was_cut(" ".join(message["content"] for message in question.messages), self.prompt_tokens or 0):
-            raise TooLongError("the server cut the prompt short; set context_size to the server's own")
         try:
             answer = question.answer.model_validate(_read_json(text))
         except ValidationError:
@@ -64,15 +68,9 @@ class Reply:
         raise RequestError("the answer is empty")
 
 
-def _was_cut(prompt: str, tokens: int) -> bool:
-    """A server that cuts a prompt counts fewer tokens than it has words, or just as many as its context holds."""
-    fills_a_context = tokens > 2 * _SMALLEST_CONTEXT and 1 in (tokens.bit_count(), (tokens + 1).bit_count())
-    return _SMALLEST_CONTEXT <= tokens < len(prompt.split()) or (fills_a_context and tokens < len(prompt.encode()) // 2)
-
-
 def _read_json(text: str) -> object:
     text = text.strip()
-    if not text.startswith(("{", "```")):  # else a closing tag is part of a value
+    if not text.startswith(("{", "```")):  # in bare JSON, a closing think tag can only be part of a value
         text = _THINKING.sub("", text).strip()
     if fenced := _FENCE.fullmatch(text):
         text = fenced[1].strip()

@@ -13,7 +13,7 @@ from leakgauge.runtime.llm.keys import is_loopback, is_openai
 
 MAX_REPLY_BYTES = 4 * 2**20
 TIMED_OUT = "the request timed out"
-_HEADERS = {"accept", "accept-encoding", "connection", "content-length", "content-type", "host", "user-agent"}
+_ALLOWED_HEADERS = {"accept", "accept-encoding", "connection", "content-length", "content-type", "host", "user-agent"}
 
 # At DEBUG the SDK logs each request's body.
 logging.getLogger("openai._base_client").setLevel(logging.INFO)
@@ -30,7 +30,7 @@ class _BoundedStream(httpx2.SyncByteStream):
             size += len(chunk)
             if size > MAX_REPLY_BYTES:
                 raise RequestError("the reply is too large")
-            if time.monotonic() > self._deadline:  # a server that drips bytes never trips the read timeout
+            if time.monotonic() > self._deadline:  # the read timeout restarts with each byte that arrives
                 raise BusyError(TIMED_OUT)
             yield chunk
 
@@ -39,15 +39,15 @@ class _BoundedStream(httpx2.SyncByteStream):
 
 
 def open_client(model: ModelSettings, api_key: str | None) -> openai.OpenAI:
-    def bound(response: httpx2.Response) -> None:
+    def limit_reply(response: httpx2.Response) -> None:
         if response.headers.get("content-encoding", "identity") != "identity":
             raise RequestError("the reply is compressed, although it was asked for plain")
         if isinstance(response.stream, httpx2.SyncByteStream):
             response.stream = _BoundedStream(response.stream, model.timeout)
 
-    def drop_ambient_headers(request: httpx2.Request) -> None:
+    def drop_openai_headers(request: httpx2.Request) -> None:
         """The SDK adds what OPENAI_* variables hold, which is meant for OpenAI alone."""
-        for name in set(request.headers) - _HEADERS:
+        for name in set(request.headers) - _ALLOWED_HEADERS:
             if not name.startswith("x-stainless-"):  # the SDK reads these back
                 del request.headers[name]
         if api_key:
@@ -57,7 +57,7 @@ def open_client(model: ModelSettings, api_key: str | None) -> openai.OpenAI:
         follow_redirects=False,
         trust_env=not is_loopback(model.endpoint),  # text for this machine must not leave through a proxy
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=model.concurrency),
-        event_hooks={"request": [] if is_openai(model.endpoint) else [drop_ambient_headers], "response": [bound]},
+        event_hooks={"request": [] if is_openai(model.endpoint) else [drop_openai_headers], "response": [limit_reply]},
     )
     return openai.OpenAI(
         base_url=model.endpoint,
@@ -67,3 +67,14 @@ def open_client(model: ModelSettings, api_key: str | None) -> openai.OpenAI:
         default_headers={"Accept-Encoding": "identity"},
         http_client=http,
     )
+
+
+def connection_failure(error: Exception) -> RequestError:
+    cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
+    if isinstance(cause, RequestError):
+        return cause
+    if isinstance(cause, httpx2.TimeoutException):
+        return BusyError(TIMED_OUT)
+    if isinstance(cause, httpx2.ConnectError):
+        return BusyError("the server cannot be reached")
+    return BusyError("the connection was dropped")
