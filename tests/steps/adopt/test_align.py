@@ -22,7 +22,7 @@ def recovered(original, output):
         ("<PERSON>", "<PHONE_NUMBER>", ["person", "phone_number"]),
         ("[REDACTED_NAME]", "{{phone_2}}", ["person", "phone_number"]),
         ("PERSON_1", "[**Phone 12**]", ["person", "phone_number"]),
-        ("[REDACTED]", "<IN_VOTER>", ["other", "other"]),
+        ("[REDACTED]", "<LOYALTY_TIER>", ["other", "other"]),
         ("**** *****", "XXX-XXX-XXXX", ["other", "other"]),
         ("█", "9f86d081884c7d659a2feaa0c55ad015", ["other", "other"]),
         ("Emily Hart", "202-555-0143", ["other", "other"]),
