@@ -8,9 +8,9 @@ import time
 
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.steps.detect import DetectionPipeline
+from leakgauge.steps.judge.embedded.direct import DIRECT, FALLBACK
 from leakgauge.steps.judge.embedded.indirect import INDIRECT, PROPER_PHRASE
-from leakgauge.steps.judge.embedded.suspicions import SPECIFIC, VAGUE
-from leakgauge.text.view import View
+from leakgauge.text.view import NormalizedView
 
 UNITS = ("1", ".", "@", "1.", "1 ", "1-", "a@", "a.", "a", " ", "a1", ":", "%41", "\\n", "http://", "id=1&", "a,b\n")
 
@@ -23,8 +23,8 @@ def seconds(read, text):
 
 def judge_rules(texts):
     return [
-        [list(one.shape.find(view)) for one in (*SPECIFIC, *INDIRECT, *VAGUE, PROPER_PHRASE)]
-        for view in map(View, texts)
+        [list(one.recognizer.find(view)) for one in (*DIRECT, *INDIRECT, *FALLBACK, PROPER_PHRASE)]
+        for view in map(NormalizedView, texts)
     ]
 
 

@@ -7,13 +7,13 @@ from itertools import groupby
 from rapidfuzz.distance import Postfix, Prefix
 
 from leakgauge.steps.adopt.align.text import WORD
+from leakgauge.text.languages import ENGLISH
 from leakgauge.text.normalization import strip_marks
 
 HOLE = "\t"
 """Stands for a placeholder in inserted text."""
 
-_MONTHS = "january february march april may june july august september october november december"
-_CALENDAR_WORDS = frozenset(word[:length] for word in _MONTHS.split() for length in (3, None))
+_CALENDAR_WORDS = frozenset(word[:length] for word in ENGLISH.months[0] for length in (3, None))
 _PHRASE = 3
 _TELLING = 4
 _HASH = re.compile(r"[0-9a-f]{16,}")
