@@ -45,7 +45,8 @@ class Plan:
 
     def load_fingerprint(self, data_digest: str) -> object:
         audited = [[output.field, digest_files(_files_of(output))] for output in self.outputs]
-        return [data_digest, [str(file) for file in self.source.files], audited, self.settings.batch_size]
+        files = [str(file) for file in self.source.files]
+        return [data_digest, files, audited, self.settings.batch_size, sorted(self.source.declared_labels)]
 
     def batches(self) -> Iterator[list[Batch]]:
         """For each batch its records and, in an audit, the same records with the outputs attached."""

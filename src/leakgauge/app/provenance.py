@@ -11,6 +11,7 @@ from leakgauge.io.storage.hashing import digest
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.usage import summarize_usage
 from leakgauge.runtime.tally import Tally
+from leakgauge.steps.adopt.outputs import spans_warnings
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.judge.step import judge_identity
 
@@ -49,7 +50,9 @@ def describe_run(job: Job, output: str | None) -> Provenance:
             scope=digest([settings.scope.labels and sorted(settings.scope.labels), settings.strict]),
             detector=None if context.auditing else digest(DetectionPipeline(settings, plugin).identity),
         ),
-        warnings=list_warnings(settings, auditing=context.auditing) + job.plan.source.warnings(),
+        warnings=list_warnings(settings, auditing=context.auditing)
+        + job.plan.source.warnings()
+        + spans_warnings(job.plan.outputs, settings),
     )
 
 

@@ -41,7 +41,8 @@ def score_files(
     inputs = [Path(gold), Path(predicted)]
     if out is not None:
         check_run_folder(Path(out), inputs)
-    pairing = pair_files(Path(gold), Path(predicted), input_settings or InputSettings(), lenient)
+    own_labels = [*(label_aliases or {}), *(label_aliases or {}).values(), *(entity_labels or ())]
+    pairing = pair_files(Path(gold), Path(predicted), input_settings or InputSettings(), lenient, own_labels)
     scope = Scope(tuple(canonical(name, label_aliases) for name in entity_labels) if entity_labels else None)
     outcomes = _within_scope(pairing, scope, label_aliases)
     mapping = LabelMapping.between(

@@ -33,19 +33,24 @@ class Pairing:
             self.warnings.append(f"{what}: {len(places)}, first in {unit} {places[0]}.")
 
 
-def pair_files(gold: Path, predicted: Path, settings: InputSettings, lenient: bool) -> Pairing:
-    source = open_source(gold, settings)
+def pair_files(
+    gold: Path, predicted: Path, settings: InputSettings, lenient: bool, own_labels: Sequence[str] = ()
+) -> Pairing:
+    source = open_source(gold, settings, labels=own_labels)
     records = list(source.records(strict_gold=True))
     if broken := next((record for record in records if record.error), None):
         raise InputError(f"Row {broken.row} of {gold} cannot be read: {str(broken.error).rstrip('.')}.")
     if all(record.gold is None for record in records):
         raise InputError(f"{gold} has no gold spans in a format that leakgauge knows.")
+    labels = {*own_labels, *(span.label for record in records for span in record.gold or ())}
     if is_conll(predicted):
         sentences = list(read_sentences(gold, settings.encoding)) if is_conll(gold, settings.encoding) else None
-        pairing = _pair_in_order(records, sentences, list(read_sentences(predicted)), lenient)
+        pairing = _pair_in_order(records, sentences, list(read_sentences(predicted, labels=labels)), lenient)
     else:
         naming = InputSettings(id_column=settings.id_column, text_column=settings.text_column)
-        pairing = _pair_by_id(records, predicted, naming)
+        lines = read_predictions(predicted, naming, labels)
+        pairing = _pair_by_id(records, list(lines), predicted)
+        pairing.warnings += lines.warnings()
     pairing.warn_with_count(
         "Records without gold, which are not scored", [one.row for one in records if one.gold is None]
     )
@@ -53,9 +58,8 @@ def pair_files(gold: Path, predicted: Path, settings: InputSettings, lenient: bo
     return pairing
 
 
-def _pair_by_id(records: Sequence[Record], predicted: Path, settings: InputSettings) -> Pairing:
+def _pair_by_id(records: Sequence[Record], predictions: Sequence[Prediction], predicted: Path) -> Pairing:
     """Records that share an id pair up in the order of their files."""
-    predictions = list(read_predictions(predicted, settings))
     waiting: dict[str, deque[Prediction]] = defaultdict(deque)
     for name, prediction in zip(_gold_ids(predictions, records, predicted), predictions, strict=True):
         waiting[name].append(prediction)
@@ -67,16 +71,17 @@ def _pair_by_id(records: Sequence[Record], predicted: Path, settings: InputSetti
         found = waiting[record.id].popleft() if waiting[record.id] else Prediction(0, None)
         if record.gold is None:
             continue
-        if found.spans is None:
+        spans = found.spans_in(record.text)
+        if spans is None:
             missing.append(record.row)
-        elif any(span.end > len(record.text) for span in found.spans):
+        elif any(span.end > len(record.text) for span in spans):
             raise InputError(
                 f"Row {found.row} of {predicted} has a span that ends past the gold's text. "
                 "Check whether its offsets count UTF-16 units, bytes or other line ends."
             )
         elif found.text not in ("", record.text):
             reworded.append(record.row)
-        pairing.add(record, found.spans)
+        pairing.add(record, spans)
     if len(missing) == len(pairing.outcomes):
         raise InputError(f"{predicted} has no readable spans for any gold record.")
     pairing.warn_with_count("Gold records without readable predictions, which count as wholly missed", missing)

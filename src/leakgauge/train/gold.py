@@ -45,7 +45,7 @@ def to_examples(records: Sequence[Record], corpus: Corpus) -> list[Example]:
 
 
 def _split(corpus: Corpus, settings: TrainSettings) -> Split:
-    records = read_gold(corpus.path)
+    records = read_gold(corpus.path, labels=corpus.labels)
     examples = to_examples(records, corpus)
     texts = sorted({text_of(example) for example in examples})  # a repeated text must not fall on both sides
     if len(texts) < 2:

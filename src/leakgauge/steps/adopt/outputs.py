@@ -6,9 +6,10 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
-from leakgauge.core.records import Record, Span
+from leakgauge.core.records import Record
 from leakgauge.errors import InputError
-from leakgauge.io.labelled import read_predictions
+from leakgauge.io.gold.labels import declared_labels
+from leakgauge.io.labelled import Prediction, Predictions, read_predictions
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,10 @@ def name_outputs(columns: Sequence[str], spans_files: Sequence[str | Path]) -> l
 
 def attach_spans(records: Iterable[Record], outputs: Sequence[Output], settings: InputSettings) -> Iterator[Record]:
     """Join on the id, or on the row's number for a line without one. Lines with one id go to its records in order."""
-    by_output = {
-        output.field: _spans_by_id(output.spans_file, settings.id_column) for output in outputs if output.spans_file
-    }
+    by_output = {output.field: _lines_by_id(output.spans_file, settings) for output in outputs if output.spans_file}
     for record in records:
         waiting = {name: by_id.get(record.id) or by_id.get(record.row) for name, by_id in by_output.items()}
-        lines = {name: queue.popleft() for name, queue in waiting.items() if queue}
+        lines = {name: queue.popleft().spans_in(record.text) for name, queue in waiting.items() if queue}
         spans = {name: None if line is None else list(map(astuple, line)) for name, line in lines.items()}
         yield replace(record, extra={**record.extra, **spans}) if spans else record
 
@@ -73,8 +72,17 @@ def without_outputs(record: Record, keep: Sequence[str]) -> Record:
     return replace(record, extra={name: value for name, value in record.extra.items() if name in keep})
 
 
-def _spans_by_id(file: Path, id_column: str | None) -> dict[str | int, deque[tuple[Span, ...] | None]]:
-    by_id: dict[str | int, deque[tuple[Span, ...] | None]] = defaultdict(deque)
-    for line in read_predictions(file, InputSettings(id_column=id_column)):
-        by_id[line.row if line.id is None else line.id].append(line.spans)
+def spans_warnings(outputs: Sequence[Output], settings: InputSettings) -> list[str]:
+    files = (output.spans_file for output in outputs if output.spans_file)
+    return [warning for file in files for warning in _read_lines(file, settings).warnings()]
+
+
+def _read_lines(file: Path, settings: InputSettings) -> Predictions:
+    return read_predictions(file, InputSettings(id_column=settings.id_column), declared_labels(settings))
+
+
+def _lines_by_id(file: Path, settings: InputSettings) -> dict[str | int, deque[Prediction]]:
+    by_id: dict[str | int, deque[Prediction]] = defaultdict(deque)
+    for line in _read_lines(file, settings):
+        by_id[line.row if line.id is None else line.id].append(line)
     return by_id

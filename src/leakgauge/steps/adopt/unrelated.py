@@ -4,7 +4,8 @@ import re
 
 from leakgauge.steps.adopt.align.placeholders import find_placeholders
 from leakgauge.steps.adopt.align.recover import prose_starts
-from leakgauge.steps.adopt.align.text import WORD, flatten, spelling
+from leakgauge.steps.adopt.align.text import WORD
+from leakgauge.text.normalization import fold_same_length, strip_marks
 
 MISSING = "the anonymized text is missing"
 ERROR_MESSAGE = "the anonymized text is an error message"
@@ -56,7 +57,7 @@ def without_placeholders(original: str, anonymized: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return [spelling(word) for word in WORD.findall(flatten(text))]
+    return [strip_marks(word) for word in WORD.findall(fold_same_length(text))]
 
 
 def content_words(text: str) -> set[str]:
