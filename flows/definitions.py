@@ -14,7 +14,7 @@ from prefect.types.entrypoint import EntrypointType
 from pydantic import create_model
 from tzlocal import get_localzone_name
 
-from leakgauge.config.deployments import Definition, blaming
+from leakgauge.config.deployments import Definition, naming_file_in_errors
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import SETTING_NAMES
 from leakgauge.core.settings import Settings
@@ -32,7 +32,7 @@ def build_deployments(definitions: Mapping[Path, Definition], out: Path) -> list
     """Relative paths start from the working directory, as they will in the runs."""
     deployments = []
     for file, definition in definitions.items():
-        with blaming(file):
+        with naming_file_in_errors(file):
             deployment = RunnerDeployment.from_flow(
                 _FLOWS[definition.flow],
                 name=file.stem,

@@ -44,7 +44,7 @@ def _field(title: str, description: str, **schema: Any) -> Any:
     return Field(description=description, json_schema_extra={"title": title, **schema})
 
 
-# The form would give None a tab of its own, so it is offered an empty value instead.
+# The form would show None as a tab of its own, so the schema omits it and an empty value means "not set".
 _None = SkipJsonSchema[None]
 
 Input = Annotated[str, _field("Input", 'A file, a folder or a pattern. "sample" is the bundled sample.')]
@@ -75,7 +75,7 @@ LabelAliases = Annotated[
 ]
 EntityLabels = Annotated[list[str] | _None, _field("Labels", "Score only these. By default all.", default=[])]
 GoldSettings = Annotated[
-    InputSettings | None, _field("How to read the gold", "Needed only where the file leaves room for doubt.")
+    InputSettings | None, _field("How to read the gold", "Needed only where it cannot be detected from the file.")
 ]
 
 

@@ -1,4 +1,4 @@
-"""The commands, and the exit status of each way in which one can end."""
+"""Register the commands, and turn their errors into exit statuses."""
 
 import gc
 import sys
@@ -11,7 +11,7 @@ from leakgauge.cli.status import Status, status_of
 from leakgauge.errors import LeakgaugeError, describe
 from leakgauge.text.escape import printable
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000  # at Python's 700, collecting takes much of the time that imports do
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000  # at the default of 700, garbage collection slows the imports
 
 # Typer's own tracebacks would print local variables, and those hold records.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

@@ -38,29 +38,30 @@ class Definition(Settings):
         return name
 
     @model_validator(mode="after")
-    def _hold_no_personal_data(self) -> Self:
+    def _reject_private_settings(self) -> Self:
         for key, value in self.parameters.items():
-            for name in map(_letters, value if _letters(key) == "moresettings" and isinstance(value, dict) else [key]):
+            is_nested = _without_separators(key) == "moresettings" and isinstance(value, dict)
+            for name in map(_without_separators, value if is_nested else [key]):
                 if name in PRIVATE_SETTINGS:
                     raise ValueError(f"Prefect stores parameters, so {name} belongs in the file that `config` names")
         return self
 
 
-def _letters(key: str) -> str:
+def _without_separators(key: str) -> str:
     """Settings are recognized in any letter case, and with any separators."""
     return re.sub(r"[\W_]", "", key.casefold())
 
 
 def read_definitions(folder: Path) -> dict[Path, Definition]:
-    """Each YAML file in the folder is one, but for prefect.yaml and the settings files that the others name."""
+    """Read every YAML file in the folder, except prefect.yaml and the settings files that definitions name."""
     if not folder.is_dir():
         raise SettingsError(f"{folder} is not a folder: give --deployments a folder of YAML definitions.")
-    contents = {file: read_settings(file) for file in sorted(folder.iterdir()) if _is_candidate(file)}
-    settings_files = {(folder / _config_of(values)).resolve() for values in contents.values()}
+    contents = {file: read_settings(file) for file in sorted(folder.iterdir()) if _may_be_definition(file)}
+    settings_files = {(folder / _settings_file_of(values)).resolve() for values in contents.values()}
     definitions: dict[Path, Definition] = {}
     for file, values in contents.items():
         if "flow" in values or file.resolve() not in settings_files:
-            with blaming(file):
+            with naming_file_in_errors(file):
                 _check_name(file.stem, taken=[other.stem for other in definitions])
                 definitions[file] = validate_settings(Definition, values)
     if not definitions:
@@ -69,7 +70,7 @@ def read_definitions(folder: Path) -> dict[Path, Definition]:
 
 
 @contextmanager
-def blaming(file: Path) -> Iterator[None]:
+def naming_file_in_errors(file: Path) -> Iterator[None]:
     """Name the definition in any error about its settings."""
     try:
         yield
@@ -77,11 +78,11 @@ def blaming(file: Path) -> Iterator[None]:
         raise SettingsError(f"{file}: {error}") from None
 
 
-def _is_candidate(file: Path) -> bool:
+def _may_be_definition(file: Path) -> bool:
     return file.suffix.lower() in (".yaml", ".yml") and file.name != _WORK_POOL_FILE and not file.name.startswith(".")
 
 
-def _config_of(values: dict[str, Any]) -> str:
+def _settings_file_of(values: dict[str, Any]) -> str:
     parameters = values.get("parameters")
     return str(parameters.get("config", "")) if isinstance(parameters, dict) else ""
 

@@ -15,17 +15,17 @@ from leakgauge.errors import InputError, SettingsError
 FORMAT_VERSION = 1
 _MAX_CHARACTERS = 5_000_000
 _NOT_TEXT = (int, float, bool)
-_SECRET = re.compile(r"(?:^|_)(?:api_?key|key|token|secret|password|authorization)$")
+_SECRET_NAME = re.compile(r"(?:^|_)(?:api_?key|key|token|secret|password|authorization)$")
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_settings(path: str | Path) -> dict[str, Any]:
-    """From YAML or JSON. Top-level keys come back in snake case; `validate_settings` sees to the nested ones."""
+    """From YAML or JSON. Top-level keys come back in snake case; `validate_settings` converts the nested ones."""
     from leakgauge.config.settings_text import SettingsTextError, parse_settings
 
     try:
-        values = parse_settings(_text_of(Path(path)), _snake_case)
+        values = parse_settings(_read_text(Path(path)), _snake_case)
     except SettingsTextError as error:
         problem = f"{path}{error}."
     else:
@@ -36,7 +36,7 @@ def read_settings(path: str | Path) -> dict[str, Any]:
     raise SettingsError(problem)
 
 
-def _text_of(path: Path) -> str:
+def _read_text(path: Path) -> str:
     from leakgauge.core.limits import too_long
     from leakgauge.text.encodings import is_damaged
     from leakgauge.text.files import InputFile
@@ -57,10 +57,12 @@ def _text_of(path: Path) -> str:
 def validate_settings(model: type[Model], values: Mapping[str, Any]) -> Model:
     """Raises SettingsError with one sentence, on the first fault."""
     try:
-        return model.model_validate(_respelled(dict(values), [model], ()))
+        return model.model_validate(_normalize_spelling(dict(values), [model], ()))
     except ValidationError as error:
-        problem = _explain(error.errors(include_input=False, include_url=False), model)
-    raise SettingsError(problem)  # outside the handler, so that the values do not travel as its context
+        problem = _error_message(error.errors(include_input=False, include_url=False), model)
+    raise SettingsError(
+        problem
+    )  # outside the handler, so that pydantic's error, which holds the values, is not chained
 
 
 def _snake_case(key: str) -> str:
@@ -68,46 +70,46 @@ def _snake_case(key: str) -> str:
     return re.sub(r"[\s_-]+", "_", spaced.casefold()).strip("_")
 
 
-def _alternatives(annotations: Iterable[Any]) -> list[Any]:
+def _union_members(annotations: Iterable[Any]) -> list[Any]:
     """The types in unions, without Annotated."""
     kinds = []
     for annotation in annotations:
         origin, arguments = get_origin(annotation), get_args(annotation)
         if origin in (Annotated, Union, UnionType):
-            kinds += _alternatives(arguments[:1] if origin is Annotated else arguments)
+            kinds += _union_members(arguments[:1] if origin is Annotated else arguments)
         else:
             kinds.append(annotation)
     return kinds
 
 
-def _fields(annotations: Iterable[Any]) -> dict[str, list[Any]]:
+def _field_types(annotations: Iterable[Any]) -> dict[str, list[Any]]:
     """The keys of the models among these types, each with its own types."""
     fields: dict[str, list[Any]] = {}
-    for model in _alternatives(annotations):
+    for model in _union_members(annotations):
         if isinstance(model, type) and issubclass(model, BaseModel):
             for name, field in model.model_fields.items():
                 for key in {name, *getattr(field.validation_alias, "choices", [field.validation_alias])} - {None}:
-                    fields.setdefault(key, []).extend(_alternatives([field.annotation]))
+                    fields.setdefault(key, []).extend(_union_members([field.annotation]))
     return fields
 
 
-def _members(kinds: Iterable[Any]) -> list[Any]:
+def _item_types(kinds: Iterable[Any]) -> list[Any]:
     """The types of the items of collections, and of the values of mappings."""
-    return _alternatives(argument for kind in kinds if get_origin(kind) is not Literal for argument in get_args(kind))
+    return _union_members(argument for kind in kinds if get_origin(kind) is not Literal for argument in get_args(kind))
 
 
-def _respelled(value: Any, kinds: list[Any], path: tuple[str, ...]) -> Any:
+def _normalize_spelling(value: Any, kinds: list[Any], path: tuple[str, ...]) -> Any:
     """Puts keys and choices into the model's spelling. The keys of a plain mapping are the user's own, and stay."""
     if Any in kinds:
         return value
     if isinstance(value, list):
-        return [_respelled(item, _members(kinds), path) for item in value]
+        return [_normalize_spelling(item, _item_types(kinds), path) for item in value]
     if isinstance(value, dict):
-        if (fields := _fields(kinds)) and not any(get_origin(kind) is dict for kind in kinds):
-            return _respelled_keys(value, fields, path)
-        return {key: _respelled(item, _members(kinds), path) for key, item in value.items()}
+        if (fields := _field_types(kinds)) and not any(get_origin(kind) is dict for kind in kinds):
+            return _normalize_keys(value, fields, path)
+        return {key: _normalize_spelling(item, _item_types(kinds), path) for key, item in value.items()}
     if isinstance(value, str):
-        named = [*kinds, *_fields(kinds).get("kind", [])]  # a strategy may be given by its kind alone
+        named = [*kinds, *_field_types(kinds).get("kind", [])]  # a strategy may be given by its kind alone
         choices = [choice for kind in named if get_origin(kind) is Literal for choice in get_args(kind)]
         return value if str in kinds else next((one for one in choices if one == _snake_case(value)), value)
     wants_text = (str in kinds or Path in kinds) and not any(kind in _NOT_TEXT for kind in kinds)
@@ -116,7 +118,7 @@ def _respelled(value: Any, kinds: list[Any], path: tuple[str, ...]) -> Any:
     return value
 
 
-def _respelled_keys(values: dict[Any, Any], fields: dict[str, list[Any]], path: tuple[str, ...]) -> dict[Any, Any]:
+def _normalize_keys(values: dict[Any, Any], fields: dict[str, list[Any]], path: tuple[str, ...]) -> dict[Any, Any]:
     spellings = {name.replace("_", ""): name for name in fields}
     respelled = {}
     for key, value in values.items():
@@ -126,17 +128,17 @@ def _respelled_keys(values: dict[Any, Any], fields: dict[str, list[Any]], path: 
         elif name in respelled:
             raise SettingsError(f"The setting {'.'.join((*path, name))} is given twice.")
         elif value is not None or NoneType in fields[name]:  # a list with every line commented out is left unset
-            respelled[name] = _respelled(value, fields[name], (*path, name))
+            respelled[name] = _normalize_spelling(value, fields[name], (*path, name))
     return respelled
 
 
-def _explain(errors: list[ErrorDetails], model: type[BaseModel]) -> str:
-    # A misspelled key is also a missing one, and the spelling is the cause.
+def _error_message(errors: list[ErrorDetails], model: type[BaseModel]) -> str:
+    # Unknown keys come first: a misspelled key is also reported as a missing one.
     if unknown := next((one["loc"] for one in errors if one["type"] == "extra_forbidden"), None):
-        return _unknown_key(str(unknown[-1]), *_follow(unknown[:-1], model))
-    # Each member of a union complains, and the one that got furthest is the one that was meant.
+        return _unknown_key_message(str(unknown[-1]), *_setting_at(unknown[:-1], model))
+    # A union gives an error for each member. The most deeply nested one is for the member that the user meant.
     error = max((one for one in errors if one["loc"][:1] == errors[0]["loc"][:1]), key=lambda one: len(one["loc"]))
-    name = _follow(error["loc"], model)[0]
+    name = _setting_at(error["loc"], model)[0]
     if error["type"] == "missing":
         return f"The setting {name} is required."
     context = error.get("ctx", {})
@@ -152,27 +154,27 @@ def _explain(errors: list[ErrorDetails], model: type[BaseModel]) -> str:
     )
 
 
-def _follow(location: tuple[int | str, ...], model: type[BaseModel]) -> tuple[str, list[str]]:
-    """The path of a setting and the keys allowed there. Steps that are no field may be the user's data."""
-    path, fields = [], _fields([model])
+def _setting_at(location: tuple[int | str, ...], model: type[BaseModel]) -> tuple[str, list[str]]:
+    """A setting's path and the keys allowed there. Parts that are no field may be user data, and are left out."""
+    path, fields = [], _field_types([model])
     for step in location:
         if isinstance(step, int):
             path.append(f" (item {step + 1})")
         elif step in fields:
             path.append(f".{step}")
-            fields = _fields([*fields[step], *_members(fields[step])])
+            fields = _field_types([*fields[step], *_item_types(fields[step])])
     return "".join(path).lstrip("."), list(fields)
 
 
-def _unknown_key(key: str, parent: str, known: list[str]) -> str:
+def _unknown_key_message(key: str, parent: str, known: list[str]) -> str:
     spelled = _snake_case(key)
-    if _SECRET.search(spelled) and not difflib.get_close_matches(spelled, known, cutoff=0.9):
+    if _SECRET_NAME.search(spelled) and not difflib.get_close_matches(spelled, known, cutoff=0.9):
         return "Settings cannot hold a key or a password; keys come from the environment or a Prefect secret."
     under = f" under {parent}" if parent else ""
     if spelled in known:
         return f"The setting {spelled} does not go with the other settings{under}."
     near = difflib.get_close_matches(spelled, known, n=1, cutoff=0.65)
-    # A line that slipped out of a list of names has become a key, so only one that looks like a setting is quoted.
+    # A wrongly indented name from a deny list parses as a key, so only a key that looks like a setting is quoted.
     subject = f"The setting {key!r}" if re.fullmatch(r"[a-z][a-z_-]{0,40}\d?", key) else "A setting"
     if near:
         return f"{subject}{under} is not known; did you mean {near[0]!r}?"

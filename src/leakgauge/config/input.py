@@ -1,4 +1,4 @@
-"""How to read the input. A setting is needed only where the file leaves room for doubt."""
+"""How to read the input. A setting is needed only where it cannot be detected from the file."""
 
 import codecs
 import io
