@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from leakgauge.errors import SettingsError
-from leakgauge.io.key import derive_key, key_fingerprint, key_from_secret, load_key
+from leakgauge.io.key import key_fingerprint, key_from_secret, load_key
+from leakgauge.strategies.keys import derive_key
 from support.replacing import KEY, OTHER_KEY
 
 

@@ -183,11 +183,11 @@ restore_file(Path(path), Path(out), bytes.fromhex(key))
 @pytest.mark.parametrize(
     ("layout", "stop", "function", "calls"),
     [
-        (Layout("xlsx", ".xlsx"), signal.SIGTERM, "TokenCipher.open", 30),
-        (Layout("xlsx", ".xlsx"), signal.SIGKILL, "TokenCipher.open", 30),
-        (Layout("csv", ".csv"), signal.SIGKILL, "TokenCipher.open", 30),
+        (Layout("xlsx", ".xlsx"), signal.SIGTERM, "TokenCipher.decrypt", 30),
+        (Layout("xlsx", ".xlsx"), signal.SIGKILL, "TokenCipher.decrypt", 30),
+        (Layout("csv", ".csv"), signal.SIGKILL, "TokenCipher.decrypt", 30),
         (Layout("csv", ".csv"), signal.SIGHUP, "copyfileobj", 1),
-        (Layout("texts", "", numbered=True), signal.SIGKILL, "TokenCipher.open", 30),
+        (Layout("texts", "", numbered=True), signal.SIGKILL, "TokenCipher.decrypt", 30),
         (Layout("texts", "", numbered=True), signal.SIGTERM, "Path.chmod", 5),
     ],
 )

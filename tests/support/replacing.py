@@ -30,4 +30,4 @@ def replacements(strategy, *mentions, **options):
 
 
 def restore_text(text, key):
-    return TOKEN.sub(TokenCipher(key).open, text)
+    return TOKEN.sub(TokenCipher(key).decrypt, text)

@@ -100,7 +100,7 @@ def _format_suffix(path: Path) -> str:
 def _restore_rows(rows: Iterable[list[object]], cipher: TokenCipher, result: Restoration) -> Iterator[list[object]]:
     def restore(token: re.Match[str]) -> str:
         try:
-            value = cipher.open(token)
+            value = cipher.decrypt(token)
         except TokenError as error:
             result.failures.setdefault(number, str(error))
             return token[0]

@@ -1,7 +1,6 @@
-"""The user's key, and the keys derived from it."""
+"""Load or create the user's key."""
 
 import hashlib
-import hmac
 import os
 import re
 import secrets
@@ -11,6 +10,7 @@ from filelock import FileLock
 
 from leakgauge.errors import SettingsError, describe
 from leakgauge.io.storage.files import home, private_folder
+from leakgauge.strategies.keys import derive_key
 
 KEY_VARIABLE = "LEAKGAUGE_KEY"
 MIN_SECRET_LENGTH = 16
@@ -26,7 +26,7 @@ def load_key(*, create: bool = True) -> bytes:
         if not path.exists():
             if not create:
                 raise SettingsError(f"There is no key: set {KEY_VARIABLE}, or put the run's key file at {path}.")
-            _create(path)
+            _create_key_file(path)
         secret = path.read_text(encoding="ascii", errors="replace").strip()
     except OSError as error:
         raise SettingsError(f"The key file {path} cannot be used: {describe(error)}.") from None
@@ -46,17 +46,12 @@ def key_from_secret(secret: str) -> bytes:
     return hashlib.scrypt(secret.encode(errors="surrogatepass"), salt=b"leakgauge-key-v1", n=2**14, r=8, p=1, dklen=32)
 
 
-def derive_key(key: bytes, purpose: str) -> bytes:
-    """32 bytes that tell nothing about `key`, or about the key for another purpose."""
-    return hmac.digest(key, f"leakgauge/v1/{purpose}".encode(errors="surrogatepass"), "sha256")
-
-
 def key_fingerprint(key: bytes) -> str:
     """Changes with the key, and is safe to store."""
     return derive_key(key, "fingerprint").hex()[:32]
 
 
-def _create(path: Path) -> None:
+def _create_key_file(path: Path) -> None:
     draft = private_folder(path.parent) / ".key.part"
     with FileLock(path.with_name(".key.lock"), mode=0o600):
         if path.exists():
@@ -65,5 +60,5 @@ def _create(path: Path) -> None:
         with draft.open("w", encoding="ascii") as file:
             file.write(f"leakgauge-key-v1:{secrets.token_hex(32)}\n")
             file.flush()
-            os.fsync(file.fileno())  # what is encrypted under a key that a crash then loses is gone for good
+            os.fsync(file.fileno())  # if a crash lost the key, nothing encrypted with it could be restored
         draft.replace(path)

@@ -1,34 +1,23 @@
 """Replace the spans of a text, and leave every other character as it is."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
 
-from leakgauge.config.strategies import ReplaceStrategy, StrategySettings
+from leakgauge.config.strategies import StrategySettings
 from leakgauge.core.records import Span
 from leakgauge.errors import SettingsError, StepError
-from leakgauge.strategies import annotate, digest, encrypt, mask, placeholder, redact, substitute
+from leakgauge.strategies.base import SpanStrategy
 from leakgauge.strategies.mentions import Mention, RecordContext
-
-# Each takes its settings and a record's distinct mentions, in reading order, and gives a replacement for each.
-_STRATEGIES: dict[str, Callable[[Any, Sequence[Mention], RecordContext], list[str]]] = {
-    "redact": redact.replace,
-    "placeholder": placeholder.replace,
-    "annotate": annotate.replace,
-    "mask": mask.replace,
-    "hash": digest.replace,
-    "substitute": substitute.replace,
-    "encrypt": encrypt.replace,
-}
 
 
 class Replacer:
     """Thread-safe. The result depends on nothing but the settings, the key and the arguments of `apply`."""
 
     def __init__(self, settings: StrategySettings, key: bytes | None) -> None:
-        if settings.needs_key and not key:
-            raise SettingsError("The hash, substitute and encrypt strategies need a key.")
+        for strategy in settings.replace_strategies:
+            if strategy.needs_key and not key:
+                raise SettingsError(f"The {strategy.kind} strategy needs a key.")
         self._key = key or b""
         self._strategy_for = cache(settings.strategy_for)
 
@@ -47,10 +36,10 @@ class Replacer:
         return "".join(text[end:start] + insert for (end, start), insert in zip(gaps, inserts, strict=True))
 
     def _replacements(self, context: RecordContext) -> dict[Mention, str]:
-        groups: dict[ReplaceStrategy, list[Mention]] = defaultdict(list)
+        groups: dict[SpanStrategy, list[Mention]] = defaultdict(list)
         for mention in context.mentions:
             groups[self._strategy_for(mention.label)].append(mention)
         replacements: dict[Mention, str] = {}
         for strategy, mentions in groups.items():
-            replacements.update(zip(mentions, _STRATEGIES[strategy.kind](strategy, mentions, context), strict=True))
+            replacements.update(zip(mentions, strategy.replace(mentions, context), strict=True))
         return replacements

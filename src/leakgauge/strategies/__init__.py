@@ -1,1 +1,4 @@
-"""One replace strategy a file. Each has a `replace` function, listed in `leakgauge.anonymize.replace`."""
+"""One strategy a file, listed in `registry`.
+
+The settings import these classes, and so does `--help`: a strategy imports a slow library inside `replace`.
+"""

@@ -1,10 +1,20 @@
 """The value, marked with its label."""
 
 from collections.abc import Sequence
+from typing import Annotated, Literal
 
-from leakgauge.config.strategies import Annotate
+from leakgauge.strategies.base import SpanStrategy, checked_template
 from leakgauge.strategies.mentions import Mention, RecordContext
 
 
-def replace(settings: Annotate, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
-    return [mention.fill(settings.template, value=mention.value) for mention in mentions]
+class Annotate(SpanStrategy):
+    """Keep the value and mark it, for review. The output is not anonymous."""
+
+    reveals_values = True
+
+    kind: Literal["annotate"] = "annotate"
+    template: Annotated[str, checked_template("value")] = "<{value}, {label}>"
+    """Must use {value}; may use {label} and {LABEL}."""
+
+    def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
+        return [mention.fill(self.template, value=mention.value) for mention in mentions]

@@ -1,18 +1,32 @@
-"""An HMAC of the value. Case, Unicode form and spacing do not count, nor does the label: detectors waver on it."""
+"""An HMAC of the value. It ignores case, Unicode form and spacing, and the label, on which detectors often vary."""
 
 import hmac
 from collections.abc import Sequence
+from typing import Annotated, Literal
 
-from leakgauge.config.strategies import Hash
-from leakgauge.io.key import derive_key
+from pydantic import Field
+
+from leakgauge.strategies.base import SpanStrategy, checked_template
+from leakgauge.strategies.keys import derive_key
 from leakgauge.strategies.mentions import Mention, RecordContext
 from leakgauge.text.normalization import fold
 
 
-def replace(settings: Hash, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
-    key = derive_key(context.key, "hash")
+class Hash(SpanStrategy):
+    """Put an HMAC of the value in its place: the same in every record and run under one key."""
 
-    def digest(value: str) -> str:
-        return hmac.digest(key, fold(value).encode(errors="surrogatepass"), "sha256").hex()[: settings.length]
+    needs_key = True
 
-    return [mention.fill(settings.template, digest=digest(mention.value)) for mention in mentions]
+    kind: Literal["hash"] = "hash"
+    template: Annotated[str, checked_template("digest")] = "[{LABEL}_{digest}]"
+    """Must use {digest}; may use {label} and {LABEL}."""
+    length: int = Field(16, ge=8, le=64)
+    """Hexadecimal digits of the digest."""
+
+    def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
+        key = derive_key(context.key, "hash")
+
+        def digest(value: str) -> str:
+            return hmac.digest(key, fold(value).encode(errors="surrogatepass"), "sha256").hex()[: self.length]
+
+        return [mention.fill(self.template, digest=digest(mention.value)) for mention in mentions]

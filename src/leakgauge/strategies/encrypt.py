@@ -1,12 +1,21 @@
 """A token that the key turns back into the value."""
 
 from collections.abc import Sequence
+from typing import Literal
 
-from leakgauge.config.strategies import Encrypt
+from leakgauge.strategies.base import SpanStrategy
 from leakgauge.strategies.mentions import Mention, RecordContext
-from leakgauge.strategies.tokens import TokenCipher
 
 
-def replace(settings: Encrypt, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
-    cipher = TokenCipher(context.key)
-    return [cipher.seal(mention.label, mention.value) for mention in mentions]
+class Encrypt(SpanStrategy):
+    """Put the encrypted value in its place, for `leakgauge restore` to get back."""
+
+    needs_key = True
+
+    kind: Literal["encrypt"] = "encrypt"
+
+    def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
+        from leakgauge.strategies.tokens import TokenCipher
+
+        cipher = TokenCipher(context.key)
+        return [cipher.encrypt(mention.label, mention.value) for mention in mentions]

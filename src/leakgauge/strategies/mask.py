@@ -1,23 +1,34 @@
 """One mask character for each of the value's."""
 
 from collections.abc import Sequence
+from typing import Literal
 
-from leakgauge.config.strategies import Mask
+from pydantic import Field
+
+from leakgauge.strategies.base import SpanStrategy
 from leakgauge.strategies.mentions import Mention, RecordContext
 
 
-def replace(settings: Mask, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
-    return [_mask(settings, mention.value) for mention in mentions]
+class Mask(SpanStrategy):
+    """Overwrite each character."""
 
+    kind: Literal["mask"] = "mask"
+    character: str = Field("*", min_length=1, max_length=1)
+    """What to overwrite with."""
+    keep_last: int = Field(0, ge=0)
+    """How many letters and digits stay at the end. At most half of a value's ever do."""
+    keep_separators: bool = False
+    """Leave white space, hyphens, dots, slashes, colons, brackets and @ standing."""
 
-def _mask(settings: Mask, value: str) -> str:
-    positions = [index for index, character in enumerate(value) if character.isalnum()]
-    kept = min(settings.keep_last, len(positions) // 2)
-    cut = positions[-kept] if kept else len(value)
-    masked = (
-        character
-        if settings.keep_separators and (character.isspace() or character in "-./:()@")
-        else settings.character
-        for character in value[:cut]
-    )
-    return "".join(masked) + value[cut:]
+    def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
+        return [self._mask(mention.value) for mention in mentions]
+
+    def _mask(self, value: str) -> str:
+        positions = [index for index, character in enumerate(value) if character.isalnum()]
+        kept = min(self.keep_last, len(positions) // 2)
+        cut = positions[-kept] if kept else len(value)
+        masked = (
+            character if self.keep_separators and (character.isspace() or character in "-./:()@") else self.character
+            for character in value[:cut]
+        )
+        return "".join(masked) + value[cut:]

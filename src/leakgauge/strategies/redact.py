@@ -1,10 +1,18 @@
 """The label in place of the value."""
 
 from collections.abc import Sequence
+from typing import Annotated, Literal
 
-from leakgauge.config.strategies import Redact
+from leakgauge.strategies.base import SpanStrategy, checked_template
 from leakgauge.strategies.mentions import Mention, RecordContext
 
 
-def replace(settings: Redact, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
-    return [mention.fill(settings.template) for mention in mentions]
+class Redact(SpanStrategy):
+    """Put the label in place of the value."""
+
+    kind: Literal["redact"] = "redact"
+    template: Annotated[str, checked_template()] = "[REDACTED_{LABEL}]"
+    """May use {label} and {LABEL}."""
+
+    def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
+        return [mention.fill(self.template) for mention in mentions]

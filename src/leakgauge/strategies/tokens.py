@@ -12,9 +12,9 @@ from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 from cryptography.hazmat.primitives.padding import PKCS7
 
 from leakgauge.errors import InputError
-from leakgauge.io.key import derive_key
+from leakgauge.strategies.keys import derive_key
 
-# Wider than what `seal` writes, so that a token that was cut short or edited is reported rather than passed over.
+# Wider than what `encrypt` writes, so that a token that was cut short or edited is reported rather than passed over.
 TOKEN = re.compile(r"\[(?P<label>\w*):enc(?P<version>[0-9]+):(?P<body>\w*)(?P<close>\]?)", re.IGNORECASE)
 _VERSION = "1"
 _PADDING = PKCS7(128)
@@ -29,14 +29,14 @@ class TokenCipher:
         self._cipher = AESSIV(derive_key(key, "encrypt/mac") + derive_key(key, "encrypt/ctr"))
         self._key_id = derive_key(key, "encrypt/id")[:3]
 
-    def seal(self, label: str, value: str) -> str:
+    def encrypt(self, label: str, value: str) -> str:
         name = re.sub(r"\W", "_", label.upper())
         padder = _PADDING.padder()
         padded = padder.update(value.encode(errors="surrogatepass")) + padder.finalize()
-        body = self._key_id + self._cipher.encrypt(padded, _associated(name))
+        body = self._key_id + self._cipher.encrypt(padded, _associated_data(name))
         return f"[{name}:enc{_VERSION}:{base64.b32encode(body).decode().rstrip('=')}]"
 
-    def open(self, token: re.Match[str]) -> str:
+    def decrypt(self, token: re.Match[str]) -> str:
         """The value in a match of `TOKEN`."""
         if token["version"] != _VERSION:
             raise TokenError("A token was written by a newer leakgauge.")
@@ -48,7 +48,7 @@ class TokenCipher:
         if not token["close"] or len(body) <= len(self._key_id):
             raise damaged
         try:
-            padded = self._cipher.decrypt(body[len(self._key_id) :], _associated(token["label"]))
+            padded = self._cipher.decrypt(body[len(self._key_id) :], _associated_data(token["label"]))
         except (InvalidTag, ValueError):
             if body.startswith(self._key_id):
                 raise damaged from None
@@ -57,5 +57,5 @@ class TokenCipher:
         return (unpadder.update(padded) + unpadder.finalize()).decode(errors="surrogatepass")
 
 
-def _associated(label: str) -> list[bytes]:
+def _associated_data(label: str) -> list[bytes]:
     return [f"{label}:enc{_VERSION}".encode()]

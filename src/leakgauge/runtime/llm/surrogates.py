@@ -4,9 +4,9 @@ import hmac
 import re
 from collections.abc import Iterable
 
-from leakgauge.io.key import derive_key
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.question import STRING, Answer, Question, Text, as_data, object_of, paragraphs
+from leakgauge.strategies.keys import derive_key
 from leakgauge.text.name_words import SAFE_TITLES
 
 _NAME_WORD = re.compile(r"[^\W\d_]{2,}")
