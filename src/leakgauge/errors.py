@@ -40,6 +40,10 @@ class StepError(LeakgaugeError):
     """A step broke for a reason that is no single record's."""
 
 
+class InputChangedError(StepError):
+    """A file was written to while it was being read, so what was read may be any part of it."""
+
+
 class GateError(LeakgaugeError):
     """The run finished and published, but a gate did not pass."""
 

@@ -1,23 +1,14 @@
 """A planted value must reach no place that is shared: not after a success, and not after a failure in any task."""
 
 import base64
-import binascii
-import os
-import re
-import time
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
-from prefect import get_client
-from prefect.client.schemas.sorting import FlowRunSort
-from prefect.events.worker import EventsWorker
-from prefect.logging.handlers import APILogWorker
 
 from leakgauge.runtime.step import Step
 from leakgauge.tasks import load, publish, score
 from support.jobs import records_of
 from support.llm_server import Http, completion, entities_of
+from support.stored import shared_contents, wait_until_prefect_has_stored, with_decoded
 
 PLANTED = "Zyxwplant"
 RECORDS = [
@@ -34,40 +25,9 @@ def respond(request):
     return completion(answer)
 
 
-def with_decoded(content):
-    """Prefect stores results as base64, in lines."""
-    yield content
-    for block in re.findall(rb"[A-Za-z0-9+/]{16,}", content.replace(b"\\n", b"")):
-        for shift in range(4):
-            with suppress(binascii.Error):
-                yield base64.b64decode(block[shift:][: (len(block) - shift) // 4 * 4])
-
-
-def wait_until_prefect_has_stored(last_task):
-    EventsWorker.drain_all()
-    APILogWorker.drain_all()
-    with get_client(sync_client=True) as client:
-        (run,) = client.read_flow_runs(sort=FlowRunSort.START_TIME_DESC, limit=1)
-        query = {"flow_runs": {"id": {"any_": [str(run.id)]}}}
-        for _ in range(300):
-            tasks = client.request("POST", "/task_runs/filter", json=query).json()
-            if any(task["name"].startswith(last_task) and task["end_time"] for task in tasks):
-                return
-            time.sleep(0.1)
-    pytest.fail("The server recorded no task.")
-
-
 def places_that_hold_it(ended, out, home, last_task):
     wait_until_prefect_has_stored(last_task)
-    shareable = [path for path in out.glob("*") if not path.name.startswith("anonymized")]
-    files = [
-        *Path(os.environ["PREFECT_HOME"]).rglob("*"),
-        *home.glob("cache/tasks/*"),
-        *home.glob("history/*"),
-        *shareable,
-    ]
-    contents = {str(path): path.read_bytes() for path in files if path.is_file()}
-    assert any(b"Finished in state" in content for name, content in contents.items() if "prefect.db" in name)
+    contents = shared_contents(out, home)
     contents["terminal"] = (ended.stdout + ended.stderr).encode()
     needle = PLANTED.lower().encode()
     return [name for name, content in contents.items() if any(needle in form.lower() for form in with_decoded(content))]

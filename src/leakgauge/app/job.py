@@ -19,7 +19,7 @@ from leakgauge.runtime.context import Context
 from leakgauge.runtime.schemas.batch import Batch
 from leakgauge.sample import resolve_input
 from leakgauge.steps.adopt.other_records import compare_records
-from leakgauge.steps.adopt.outputs import Output, attach_spans, name_outputs, without_outputs
+from leakgauge.steps.adopt.outputs import Output, attach_spans, name_outputs, spans_warnings, without_outputs
 from leakgauge.steps.load.step import in_batches, to_batch
 
 
@@ -104,6 +104,9 @@ class Job:
         self.started_at = started_at
         self.data_digest = plan.data_digest()
         self.load_fingerprint = plan.load_fingerprint(self.data_digest)
+        # These read the input, which may be gone or replaced by the time that the run is published.
+        self.skipped = plan.source.skipped()
+        self.input_warnings = [*plan.source.warnings(), *spans_warnings(plan.outputs, plan.settings)]
 
     def input_has_changed(self) -> bool:
         return self.plan.load_fingerprint(self.plan.data_digest()) != self.load_fingerprint

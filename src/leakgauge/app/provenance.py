@@ -1,17 +1,17 @@
 """`metrics.json`: the figures, and what they were measured on. It holds nothing from the records."""
 
+from dataclasses import asdict
 from importlib.metadata import version
 
 from leakgauge.app.job import Job
 from leakgauge.app.preflight import list_warnings
 from leakgauge.config.run import RunSettings
-from leakgauge.core.metrics.provenance import Hashes, Provenance, RunInfo, Setup
+from leakgauge.core.metrics.provenance import Hashes, Provenance, RunInfo, Setup, SkippedInput
 from leakgauge.core.metrics.work import BatchCounts, RetryCount, Work
 from leakgauge.io.storage.hashing import digest
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.usage import summarize_usage
 from leakgauge.runtime.tally import Tally
-from leakgauge.steps.adopt.outputs import spans_warnings
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.judge.step import judge_identity
 
@@ -50,9 +50,8 @@ def describe_run(job: Job, output: str | None) -> Provenance:
             scope=digest([settings.scope.labels and sorted(settings.scope.labels), settings.strict]),
             detector=None if context.auditing else digest(DetectionPipeline(settings, plugin).identity),
         ),
-        warnings=list_warnings(settings, auditing=context.auditing)
-        + job.plan.source.warnings()
-        + spans_warnings(job.plan.outputs, settings),
+        warnings=[*list_warnings(settings, auditing=context.auditing), *job.input_warnings],
+        skipped=[SkippedInput(**asdict(one)) for one in job.skipped],
     )
 
 

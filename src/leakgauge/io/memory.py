@@ -1,6 +1,7 @@
 """Records for the Python API, from a path, a DataFrame or a list of strings."""
 
 import glob
+import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,6 +21,8 @@ from leakgauge.io.tables.table import Row, Table
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+logger = logging.getLogger(__name__)
+
 
 def records_from(
     data: "str | Path | DataFrame | Sequence[str]", settings: InputSettings, also: Sequence[str] = ()
@@ -27,7 +30,10 @@ def records_from(
     if isinstance(data, str) and not _may_be_a_path(data):
         raise InputError("A string is read as a path, and there is no such file; to pass a text, put it in a list.")
     if isinstance(data, str | Path):
-        return open_source(data, settings, also).records()
+        source = open_source(data, settings, also)
+        for warning in source.warnings():
+            logger.warning("%s", warning)
+        return source.records()
     table = _table(data, settings)
     columns = choose_columns(table, "The data", settings, also)
     if not columns:

@@ -5,13 +5,13 @@ import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import IO, cast
 
 from leakgauge.core import limits
-from leakgauge.errors import InputError, describe
+from leakgauge.errors import InputChangedError, InputError, describe
 from leakgauge.text import encodings
 
 _CHUNK = 2**20
@@ -26,6 +26,10 @@ class InputFile:
     root: Path | None = None
     """The folder that it was found in."""
     number: int = 1
+    _stamp_when_found: tuple[int, ...] | None = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_stamp_when_found", self._stamp())
 
     @property
     def relative_path(self) -> Path:
@@ -51,8 +55,13 @@ class InputFile:
 
     @contextmanager
     def open_bytes(self) -> Iterator[IO[bytes]]:
-        with self._as_input_errors(), gzip.open(self.path) if self.compressed else self.path.open("rb") as stream:
-            yield cast("IO[bytes]", stream)
+        try:
+            with self._as_input_errors(), gzip.open(self.path) if self.compressed else self.path.open("rb") as stream:
+                yield cast("IO[bytes]", stream)
+        except Exception:
+            self._check_unchanged()  # the change is then the likely cause
+            raise
+        self._check_unchanged()
 
     @contextmanager
     def open_seekable(self) -> Iterator[IO[bytes]]:
@@ -85,6 +94,19 @@ class InputFile:
                 while line and not line.endswith(("\n", "\r")):
                     line = text.readline(_CHUNK)
                 yield number, None
+
+    def _check_unchanged(self) -> None:
+        """Comparing contents would miss an export that wrote the same bytes again, and was halfway when we read."""
+        if self._stamp() not in (self._stamp_when_found, None):
+            raise InputChangedError(f"{self.name} changed while it was being read. Run again once it is complete.")
+
+    def _stamp(self) -> tuple[int, ...] | None:
+        """None for a file that is gone. What was opened before that is still read whole."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def _chunks(self) -> Iterator[bytes]:
         with self.open_bytes() as stream:

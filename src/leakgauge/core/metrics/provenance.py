@@ -46,9 +46,19 @@ class Hashes(MetricsModel):
         return self.why_incomparable(other) is None
 
 
+class SkippedInput(MetricsModel):
+    """Parts of the input that became no record."""
+
+    reason: str
+    unit: str
+    count: int
+
+
 class Provenance(MetricsModel):
     format_version: int
     run: RunInfo
     setup: Setup
     hashes: Hashes
     warnings: list[str]
+    skipped: list[SkippedInput] | None = None
+    """None in a run of the first release, which did not count them."""

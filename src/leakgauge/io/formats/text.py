@@ -6,7 +6,7 @@ from typing import IO
 
 from leakgauge.config.input import InputSettings
 from leakgauge.core import limits
-from leakgauge.errors import InputError
+from leakgauge.errors import InputChangedError, InputError
 from leakgauge.io.tables.layout import Layout
 from leakgauge.io.tables.table import Format, Row, RowError, Table
 from leakgauge.io.tables.values import cell_text
@@ -18,6 +18,10 @@ def whole_text(file: InputFile) -> str:
     """In a folder, a file that cannot be read fails alone."""
     try:
         text = file.head(limits.TEXT_CHARACTERS + 1)
+    except InputChangedError:
+        if not file.root:
+            raise
+        raise RowError("changed while it was being read") from None
     except InputError:
         if not file.root:
             raise

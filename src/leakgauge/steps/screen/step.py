@@ -25,7 +25,7 @@ _DIRECT = frozenset(
 # Any id is a code of some kind, so these are no news there.
 _PLAIN_CODES = frozenset({"identifier", "case_number", "customer_id", "employee_id"})
 _SURE = 0.85
-_SHORT_NUMBER = re.compile(r"[\d.,+-]{0,6}")
+_SHORT_NUMBER_OR_UUID = re.compile(r"[\d.,+-]{0,6}|[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 _WORDS = re.compile(r"[^\W\d_]{2}\s|\s[^\W\d_]{2}|^[^\W\d_][^\d]{2,}$")
 
 
@@ -70,7 +70,7 @@ def _screen(build_detector: BuildDetector, context: Context, outcomes: Sequence[
 def _cells(record: Record) -> Iterator[_Cell]:
     for column, value in ((ID_CELL, record.id), *record.extra.items()):
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        if not (value is None or isinstance(value, bool) or _SHORT_NUMBER.fullmatch(text)):
+        if not (value is None or isinstance(value, bool) or _SHORT_NUMBER_OR_UUID.fullmatch(text)):
             yield _Cell(column, text)
 
 
@@ -78,7 +78,7 @@ def _is_personal(span: Span, cell: _Cell) -> bool:
     if span.end <= len(cell.prefix) or (cell.value.isdecimal() and span.score < _SURE):
         return False
     is_part_of_a_code = " " not in cell.value and span.end - span.start < len(cell.value)
-    if is_part_of_a_code and root(span.label) in ("identifier", "phone_number"):  # such as the digits of a UUID
+    if is_part_of_a_code and root(span.label) in ("identifier", "phone_number"):  # such as the digits of a hash
         return False
     if span.label in _PLAIN_CODES:
         return cell.column != ID_CELL and span.label != "identifier"
