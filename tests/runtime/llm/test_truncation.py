@@ -77,6 +77,11 @@ def test_an_efficient_tokenizer_is_no_cut_and_costs_few_requests_more(llm, limit
     assert len(llm.requests) <= 15 + 4
 
 
+def test_once_a_cut_is_measured_a_slight_cut_of_a_smaller_piece_is_caught_too(llm):
+    llm.respond = server(wasteful, 1777, 1777)
+    assert leaks(judge(llm, [f"Nora: {TEXTS['numbers']}"])) == [["Nora"]]
+
+
 def test_a_whole_prompt_of_a_round_size_is_no_cut(llm):
     honest = server(wasteful)
     llm.respond = lambda request: completion(entities(), prompt_tokens=2048) if request.data else honest(request)

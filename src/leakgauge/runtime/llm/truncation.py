@@ -47,6 +47,8 @@ class TruncationCheck:
         estimate = len(_TOKEN.findall(encoded))
         # Some servers count cached tokens within the prompt's, and some beside them.
         counts = (reply.prompt_tokens, reply.prompt_tokens + reply.cached_tokens)
+        if self._cuts_to in counts:
+            return True
         low = [count for count in counts if _is_suspiciously_low(count, estimate, len(encoded))]
         if not low:
             return False
