@@ -7,7 +7,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, JsonValue, ValidationError
 from pydantic_core import ErrorDetails
 
 from leakgauge.errors import InputError, SettingsError
@@ -100,7 +100,7 @@ def _item_types(kinds: Iterable[Any]) -> list[Any]:
 
 def _normalize_spelling(value: Any, kinds: list[Any], path: tuple[str, ...]) -> Any:
     """Puts keys and choices into the model's spelling. The keys of a plain mapping are the user's own, and stay."""
-    if Any in kinds:
+    if Any in kinds or JsonValue in kinds:
         return value
     if isinstance(value, list):
         return [_normalize_spelling(item, _item_types(kinds), path) for item in value]

@@ -5,6 +5,7 @@ nesting, cannot keep only a list's items as text, and either drop a repeated key
 """
 
 import json
+import math
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -15,6 +16,9 @@ from leakgauge.core import limits
 
 _MAX_VALUES = 1_000_000
 _KEYWORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_JSON_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
+_JSON_SETTING = "extra_body"
+"""Its value goes to a server as it is written."""
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -87,6 +91,16 @@ def _scalar_value(event: Any) -> object:
     return float(text) if re.fullmatch(r"-?\d+\.\d+", text) and str(float(text)) == text else text
 
 
+def _json_value(event: Any) -> object:
+    """No field's type will convert this value later, so every way of writing a number or a keyword counts."""
+    text: str = event.value
+    if event.style or event.tag:
+        return text
+    if text.lower() in _KEYWORDS:
+        return _KEYWORDS[text.lower()]
+    return json.loads(text) if _JSON_NUMBER.fullmatch(text) and math.isfinite(float(text)) else text
+
+
 class _ValueBuilder:
     """Builds values from the parser's events, counting what each alias stands for."""
 
@@ -105,7 +119,7 @@ class _ValueBuilder:
                 values = found
         return values
 
-    def _value(self, event: Any, depth: int, *, as_text: bool = False) -> object:
+    def _value(self, event: Any, depth: int, *, as_text: bool = False, as_json: bool = False) -> object:
         before = self._count
         if depth > limits.NESTING:
             raise _error_at(event, f"is nested deeper than the limit of {limits.NESTING} levels")
@@ -115,12 +129,12 @@ class _ValueBuilder:
             raise _error_at(event, "has a YAML tag; put quotes around a value that starts with an exclamation mark")
         value: object
         if isinstance(event, yaml.ScalarEvent):
-            value = event.value if as_text else _scalar_value(event)
+            value = _json_value(event) if as_json else event.value if as_text else _scalar_value(event)
         elif isinstance(event, yaml.SequenceStartEvent):
-            items = (self._value(item, depth + 1, as_text=True) for item in self._children())
-            value = [item for item in items if item != ""]
+            items = (self._value(item, depth + 1, as_text=True, as_json=as_json) for item in self._children())
+            value = [item for item in items if item != "" or as_json]
         else:
-            value = self._mapping(depth)
+            value = self._mapping(depth, as_json=as_json)
         self._count += 1 + len(getattr(event, "value", "")) // 100
         if event.anchor:
             self._anchors[event.anchor] = (value, self._count - before)
@@ -135,14 +149,15 @@ class _ValueBuilder:
             raise _error_at(event, f"has aliases that expand to more than the limit of {_MAX_VALUES:,} values")
         return value
 
-    def _mapping(self, depth: int) -> dict[str, object]:
+    def _mapping(self, depth: int, *, as_json: bool) -> dict[str, object]:
         own: dict[str, object] = {}
         merged: dict[str, object] = {}
         for event in self._children():
             key = self._value(event, depth + 1, as_text=True)
             if not isinstance(key, str):
                 raise _error_at(event, "has a key that is not text; put quotes around a value that starts with a brace")
-            value = self._value(next(self._events), depth + 1)
+            holds_json = as_json or self._normalize_key(key) == _JSON_SETTING
+            value = self._value(next(self._events), depth + 1, as_json=holds_json)
             if key == "<<":
                 for base in value if isinstance(value, list) else [value]:
                     merged = (base if isinstance(base, dict) else {}) | merged
