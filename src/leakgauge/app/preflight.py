@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterator
 
 from leakgauge.app.components import choose_local_judge, load_plugins, names_detector_plugin
+from leakgauge.config.model_names import is_same_model
 from leakgauge.config.models import FLAG_ALIAS, Role
 from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.labels import LABELS, canonical
@@ -58,7 +59,7 @@ def list_warnings(settings: AnonymizerConfig, *, auditing: bool = False, plugins
     judge = settings.model_for("entity_coverage_judge") if settings.judges_by_llm else None
     detector = settings.model_for("entity_detector")
     same_llm = judge and detector and judge.model == detector.model
-    same_classifier = settings.judges_embedded and settings.embedded_judge_model == settings.detector
+    same_classifier = settings.judges_embedded and is_same_model(settings.embedded_judge_model or "", settings.detector)
     if (same_llm or same_classifier or settings.judge_plugin == settings.detector) and not auditing:
         warnings.append("One model both detects and judges: it will miss the same values twice, and flatter coverage.")
     embedded_alone = _judges_embedded_alone(settings, plugins)
