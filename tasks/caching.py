@@ -9,10 +9,23 @@ from prefect.context import TaskRunContext
 from prefect.results import ResultRecord  # type: ignore[attr-defined]
 
 from leakgauge.app.job import Job
+from leakgauge.config.input import InputSettings
+from leakgauge.config.run import AnonymizerConfig
 from leakgauge.io.storage.cache import Cache
 from leakgauge.io.storage.files import write_atomically
 from leakgauge.io.storage.hashing import code_version, digest
 from leakgauge.runtime.batches import is_reusable
+
+# The fingerprints of the steps hold those of these settings that they use. Any other setting is part of every step's
+# key, so a new one is never served a stale batch. List it here once the right fingerprints have it.
+_SETTINGS_IN_FINGERPRINTS = {
+    *InputSettings.model_fields,
+    *("entity_labels", "label_aliases", "detector", "allow", "deny", "patterns", "thresholds", "data_summary"),
+    *("strategy", "label_strategies", "strict_entity_protection", "repair"),
+    *("judge", "embedded_judge_model", "judge_sample", "matching", "compute_detection_validity"),
+    *("models", "roles", "judge_url", "judge_model", "retries", "retry_delay"),
+    *("batch_size", "cache_dir", "cache_days"),
+}
 
 
 @dataclass
@@ -28,7 +41,10 @@ class ByContent(CachePolicy):
         job: Job = inputs["job"]
         batches = [ref["digest"] for ref in inputs.get("parts", ())]
         others = {name: value for name, value in inputs.items() if name != "parts"}
-        key = f"{task_ctx.task.name}-{digest([code_version(), batches, self.fingerprint(**others)])}"
+        unlisted = job.settings.model_dump(
+            mode="json", include=AnonymizerConfig.model_fields.keys() - _SETTINGS_IN_FINGERPRINTS
+        )
+        key = f"{task_ctx.task.name}-{digest([code_version(), batches, self.fingerprint(**others), unlisted])}"
         _keep_only_if_sound(job.context.cache, key)
         return key
 

@@ -34,6 +34,8 @@ class RecordError(LeakgaugeError):
     """One record cannot go through a step. The others go on."""
 
     transient = False
+    whole_batch = False
+    """No part of the batch would fare better, so it is not split to find a record at fault."""
 
 
 class StepError(LeakgaugeError):

@@ -1,3 +1,4 @@
+import copy
 import re
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ class EachText:
 
     read: object
     version: str = "1"
+    labels: tuple = ("ORDER_REF",)
 
     def detect(self, texts):
         return map(self.read, texts)
@@ -46,7 +48,7 @@ def test_plain_objects_satisfy_the_protocols():
         ({}, "ask [REDACTED_PERSON] at nv@example.org"),
         ({"allow": ["nora"]}, "ask Nora at nv@example.org"),
         ({"thresholds": {"person": 0.7}}, "ask Nora at nv@example.org"),
-        ({"labels": ["email", "a_label_of_its_own"]}, "ask Nora at nv@example.org"),
+        ({"labels": ["email", "order_ref"]}, "ask Nora at nv@example.org"),
         ({"patterns": {"email": r"\S+@\S+"}}, "ask [REDACTED_PERSON] at [REDACTED_EMAIL]"),
     ],
 )
@@ -71,7 +73,9 @@ def raising(kind):
 @pytest.mark.parametrize(
     "fault",
     [
-        *map(raising, (ValueError, OSError, InputError)),
+        *map(raising, (ValueError, OSError, InputError, SystemExit)),
+        lambda text: "",
+        lambda text: {},
         lambda text: None,
         lambda text: [text],
         lambda text: [Span(0, len(text) + 1, "person")],
@@ -101,6 +105,42 @@ def test_a_missing_result_is_never_given_to_another_record():
 
     result = Anonymizer(detector=SkipsEmptyResults()).run(["nothing", "Nora"])
     assert [outcome.anonymized_text for outcome in result.outcomes] == [None, "[REDACTED_PERSON]"]
+
+
+def test_a_misspelt_label_is_refused_and_a_declared_one_is_not():
+    with pytest.raises(SettingsError, match="did you mean 'customer_id'"):
+        evaluated(["Nora"], labels=["custmer_id"])
+    result = evaluated(["A7"], lambda text: [Span(0, 2, "ORDER_REF")], label_strategies={"order_ref": "mask"})
+    assert result.outcomes[0].anonymized_text == "**"
+
+
+def test_a_judges_unknown_label_is_never_dropped_as_out_of_scope():
+    judge = listing(("nora", "HUMAN"), ("a7", "ORDER_REF"))
+    unknown, declared = evaluated(["nora", "a7"], judge=judge, labels=["person"]).outcomes
+    assert (unknown.coverage, declared.coverage.leaks) == (None, [])
+    (aliased,) = evaluated(["nora"], judge=judge, labels=["person"], label_aliases={"HUMAN": "person"}).outcomes
+    assert len(aliased.coverage.leaks) == 1
+
+
+def test_one_object_in_both_roles_is_warned_of(caplog):
+    both = listing()
+    Anonymizer(detector=both, judge=both).run(["Nora"])
+    assert "both detects and judges" in caplog.text
+
+
+def test_a_plugin_that_is_down_is_asked_once_for_each_try():
+    calls = []
+
+    def read(text):
+        calls.append(text)
+        raise ConnectionError
+
+    assert len(evaluated(["Nora"] * 20, detector=read, retries=2).failed_records) == 20
+    assert len(calls) == 3
+
+
+def test_an_anonymizer_with_a_plugin_can_be_copied():
+    assert copy.deepcopy(Anonymizer(detector=EachText(capitalized))).detect("Nora") == [[Span(0, 4, "person", 0.6)]]
 
 
 def test_a_timeout_is_retried():

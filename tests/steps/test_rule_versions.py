@@ -5,29 +5,41 @@ Only the rules are pinned: a model's int8 arithmetic differs between CPUs.
 
 import hashlib
 import json
+from dataclasses import astuple
 
+from leakgauge import AnonymizerConfig, Span
+from leakgauge.app.components import embedded_judge
 from leakgauge.config.detection import DetectorSettings
+from leakgauge.io.labelled import read_gold
 from leakgauge.sample import SAMPLE
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.judge.embedded import EmbeddedJudge
-from leakgauge.steps.judge.embedded.direct import DIRECT, FALLBACK, LOGIN
-from leakgauge.steps.judge.embedded.indirect import INDIRECT, PROPER_PHRASE
-from leakgauge.steps.judge.embedded.rule import apply_rules
 from leakgauge.text.view import NormalizedView
 
-DETECTOR_DIGESTS = {"1": "ff37375c197047d3"}
-JUDGE_DIGESTS = {"c03df79a2eef7d4b8d75051bab2d1e44fdbeb9af8c20f16e672678537133ed4b": "786dddb856d6ba0c"}
+DETECTOR_DIGESTS = {"1": "ba69298a0c390be7"}
+JUDGE_DIGESTS = {"c03df79a2eef7d4b8d75051bab2d1e44fdbeb9af8c20f16e672678537133ed4b": "61825f4a03004492"}
 
-TEXTS = [json.loads(line)["text"] for line in SAMPLE.read_text(encoding="utf-8").splitlines()]
+RECORDS = read_gold(SAMPLE)
+TEXTS = [record.text for record in RECORDS]
+VIEWS = [NormalizedView(text) for text in TEXTS]
+
+
+def as_if_from_a_model(record, view):
+    """Every other gold span, so that the rules have both spans to correct and values to find."""
+    return [view.from_original(Span(span.start, span.end, span.label, 0.95)) for span in record.gold[::2]]
 
 
 def detected():
-    return DetectionPipeline(DetectorSettings(detector="rules")).detect(TEXTS)
+    detector = DetectionPipeline(DetectorSettings(detector="rules"))
+    corrected = [
+        detector._correct_and_filter(view, as_if_from_a_model(record, view), 0.2)
+        for record, view in zip(RECORDS, VIEWS, strict=True)
+    ]
+    return [detector._final_spans(*one, ()) for one in zip(TEXTS, VIEWS, corrected, strict=True)]
 
 
-def assert_pinned(owner, digests, spans_by_text):
-    found = [sorted((span.start, span.end, span.label, span.score) for span in spans) for spans in spans_by_text]
-    digest = hashlib.sha256(json.dumps(found).encode()).hexdigest()[:16]
+def assert_pinned(owner, digests, found_by_text):
+    digest = hashlib.sha256(json.dumps([list(map(astuple, one)) for one in found_by_text]).encode()).hexdigest()[:16]
     assert digests.get(owner.version) == digest, (
         f"The rules no longer find on the sample what is pinned for this version. Change {owner.__name__}.version, "
         f"and pin the new version to {digest}. Never give a pinned version another digest."
@@ -39,6 +51,10 @@ def test_the_detectors_version_changes_with_its_rules():
 
 
 def test_the_judges_version_changes_with_its_own_rules_and_the_detectors():
-    rules = (*DIRECT, *INDIRECT, LOGIN, *FALLBACK, PROPER_PHRASE)
-    listed = [[span for span, _ in apply_rules(NormalizedView(text), rules)] for text in TEXTS]
-    assert_pinned(EmbeddedJudge, JUDGE_DIGESTS, [*listed, *detected()])
+    judge = embedded_judge(AnonymizerConfig(embedded_judge_model="default")).judge
+    listed = [
+        judge._candidates(record.text, view, as_if_from_a_model(record, view), second_opinion)
+        for record, view, spans in zip(RECORDS, VIEWS, detected(), strict=True)
+        for second_opinion in ((), spans)
+    ]
+    assert_pinned(EmbeddedJudge, JUDGE_DIGESTS, listed)

@@ -45,7 +45,8 @@ def embedded_judge_model(settings: AnonymizerConfig, *, auditing: bool = False) 
 
 def choose_local_judge(settings: AnonymizerConfig, plugin: JudgePlugin | None, *, auditing: bool) -> LocalJudge | None:
     if plugin:
-        return LocalJudge(plugin, f"plug-in {plugin.name} {plugin.version}", {"plug-in": [plugin.name, plugin.version]})
+        identity = {"plug-in": [plugin.name, plugin.version]}
+        return LocalJudge(plugin, f"plug-in {plugin.name} {plugin.version}", identity, own_labels=plugin.labels)
     return embedded_judge(settings, auditing=auditing) if settings.judges_embedded else None
 
 

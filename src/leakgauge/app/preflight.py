@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterator
 
-from leakgauge.app.components import choose_local_judge, load_plugins, names_detector_plugin
+from leakgauge.app.components import choose_local_judge, load_plugins
 from leakgauge.config.model_names import is_same_model
 from leakgauge.config.models import FLAG_ALIAS, Role
 from leakgauge.config.run import AnonymizerConfig
@@ -13,7 +13,7 @@ from leakgauge.io.key import load_key
 from leakgauge.io.storage.cache import Cache
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.keys import ReadSecret, find_api_key
-from leakgauge.runtime.plugins import Plugins
+from leakgauge.runtime.plugins import DetectorPlugin, Plugins
 from leakgauge.runtime.replacing import asks_for_surrogates
 from leakgauge.steps.detect import DetectionPipeline, rule_labels
 
@@ -32,7 +32,7 @@ def _no_secrets(name: str) -> str:
 def check_settings(
     settings: AnonymizerConfig, *, auditing: bool = False, anonymizing: bool = True, plugins: Plugins | None = None
 ) -> None:
-    """Loads no model and contacts no endpoint. What a plug-in can find is unknown, so it is asked for any label."""
+    """Loads no model but a plug-in, and contacts no endpoint."""
     for role in _roles(settings, anonymizing=anonymizing and not auditing):
         if settings.alias_for(role) is None:
             raise SettingsError(
@@ -43,15 +43,22 @@ def check_settings(
     if auditing and _judges_embedded_alone(settings, plugins):
         _check_reach(settings, LABELS, "The embedded judge", "choose another, or set an LLM judge")
     elif anonymizing and not auditing:
-        by_plugin = bool(plugins and plugins.detector) or names_detector_plugin(settings)
-        findable = rule_labels(settings) if by_plugin else DetectionPipeline(settings).labels
-        if not (by_plugin or settings.roles.entity_detector):
+        findable, name = _findable_labels(settings, load_plugins(settings, plugins, judging=False).detector)
+        if not settings.roles.entity_detector:
             remedy = "choose another detector, or add patterns or a deny list for it"
-            _check_reach(settings, findable, f"The detector {settings.detector!r}", remedy)
+            _check_reach(settings, findable, f"The detector {name!r}", remedy)
         known = {*LABELS, *findable, *(settings.scope.labels or ())}
         for name in settings.label_strategies:
             if canonical(name, settings.label_aliases) not in known:
                 raise SettingsError(f"label_strategies names {name!r}, which is not a label of this run.")
+
+
+def _findable_labels(settings: AnonymizerConfig, plugin: DetectorPlugin | None) -> tuple[tuple[str, ...], str]:
+    """With the detector's name. A plug-in is trusted with every built-in label: what it misses shows as a leak."""
+    if plugin is None:
+        return DetectionPipeline(settings).labels, settings.detector
+    own = (canonical(label, settings.label_aliases) for label in plugin.labels)
+    return (*LABELS, *rule_labels(settings), *own), plugin.name
 
 
 def list_warnings(settings: AnonymizerConfig, *, auditing: bool = False, plugins: Plugins | None = None) -> list[str]:
@@ -60,7 +67,9 @@ def list_warnings(settings: AnonymizerConfig, *, auditing: bool = False, plugins
     detector = settings.model_for("entity_detector")
     same_llm = judge and detector and judge.model == detector.model
     same_classifier = settings.judges_embedded and is_same_model(settings.embedded_judge_model or "", settings.detector)
-    if (same_llm or same_classifier or settings.judge_plugin == settings.detector) and not auditing:
+    named = load_plugins(settings, plugins, detecting=bool(settings.judge_plugin) and not auditing)
+    same_plugin = named.are_one_object or bool(plugins and plugins.are_one_object)
+    if (same_llm or same_classifier or same_plugin) and not auditing:
         warnings.append("One model both detects and judges: it will miss the same values twice, and flatter coverage.")
     embedded_alone = _judges_embedded_alone(settings, plugins)
     if embedded_alone and (unseen := settings.scope.out_of_reach(LABELS)):

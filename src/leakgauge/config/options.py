@@ -48,7 +48,7 @@ class OfferedSetting:
 
 @cache
 def offered_settings(model: type[BaseModel]) -> tuple[OfferedSetting, ...]:
-    """Panel by panel."""
+    """The settings that have an `Option`, in the order of their help panels."""
     schemas = model.model_json_schema(by_alias=False)["properties"]
     offered = [
         _complete(option, name, schemas[name])
@@ -61,6 +61,10 @@ def offered_settings(model: type[BaseModel]) -> tuple[OfferedSetting, ...]:
 
 def _complete(option: Option, name: str, field_schema: dict[str, Any]) -> OfferedSetting:
     schema = field_schema.get("anyOf", [field_schema])[0]
+    if "description" not in field_schema:
+        raise TypeError(f"The option {name} needs a docstring, which is its help text.")
+    if not option.value_type and schema.get("type") not in _TYPES:
+        raise TypeError(f"The option {name} has a type that no flag can take: give it a value_type.")
     return OfferedSetting(
         option,
         name=option.name or name,

@@ -13,7 +13,7 @@ JUDGE_GROUP = "leakgauge.judges"
 
 @runtime_checkable
 class Detector(Protocol):
-    """Finds the spans to hide."""
+    """Finds the spans to hide. It may list labels of its own, which leakgauge does not know, in `labels`."""
 
     @property
     def version(self) -> str:
@@ -25,7 +25,7 @@ class Detector(Protocol):
 
 @runtime_checkable
 class Judge(Protocol):
-    """Lists the sensitive values of the original texts. It never sees what was detected."""
+    """Lists the sensitive values of the original texts. It may list labels of its own in `labels`, too."""
 
     @property
     def version(self) -> str:

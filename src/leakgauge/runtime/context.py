@@ -24,6 +24,8 @@ class LocalJudge:
     """What caches and baselines know it by."""
     unavailable: str | None = None
     """Why its model cannot be had."""
+    own_labels: tuple[str, ...] | None = None
+    """Those that a plug-in declares. None for the embedded judge."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,24 +1,31 @@
 """Calls a user's own detector or judge, and checks what it returns."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
+from weakref import WeakValueDictionary
 
 from leakgauge.core.outcomes import Candidate
 from leakgauge.core.plugins import DETECTOR_GROUP, JUDGE_GROUP
 from leakgauge.core.records import Span
 from leakgauge.errors import RecordError, SettingsError, TransientError, describe_foreign
 
-_WORTH_RETRYING = (TransientError, TimeoutError, ConnectionError)
+# A script that was turned into a plug-in may call sys.exit, which would end the command with status 0.
+_FAILURES = (Exception, SystemExit)
 _loading = threading.Lock()
 _loaded: dict[tuple[str, str], Any] = {}
+_locks_by_object_id: WeakValueDictionary[int, threading.Lock] = WeakValueDictionary()
 
 
 class _RetryableError(RecordError):
     transient = True
+
+
+class _UnreachableError(_RetryableError):
+    whole_batch = True
 
 
 class _Plugin:
@@ -35,8 +42,13 @@ class _Plugin:
             raise SettingsError(f"The {self.role} {self.name!r} needs a `version`: a string that is not empty.")
         if isinstance(implementation, type) or not callable(getattr(implementation, self.method, None)):
             raise SettingsError(f"The {self.role} {self.name!r} must be an object with a method `{self.method}`.")
-        self._implementation = implementation
-        self._lock = threading.Lock()
+        labels = getattr(implementation, "labels", ())
+        if isinstance(labels, str) or not (isinstance(labels, Collection) and all(map(_is_label, labels))):
+            raise SettingsError(f"The `labels` of the {self.role} {self.name!r} must be a list of names.")
+        self.labels: tuple[str, ...] = tuple(labels)
+        self.implementation = implementation
+        self._is_installed = name is not None
+        self._lock = _locks_by_object_id.setdefault(id(implementation), threading.Lock())
 
     @classmethod
     def installed(cls, name: str, version: str | None = None) -> Self:
@@ -49,17 +61,18 @@ class _Plugin:
             raise SettingsError(f"A worker has version {plugin.version} of the {cls.role} {name!r}, not {version}.")
         return plugin
 
-    def __reduce__(self) -> tuple[Callable[..., Self], tuple[str, str]]:
-        """A Dask worker loads its own copy."""
+    def __reduce__(self) -> tuple[Callable[..., Self], tuple[object, ...]]:
+        """A Dask worker loads its own copy of an entry point."""
+        if not self._is_installed:
+            return type(self), (self.implementation,)
         return type(self).installed, (self.name, self.version)
 
     def _call(self, texts: Sequence[str]) -> list[list[Any]]:
         try:
             with self._lock:
-                results = [list(found) for found in getattr(self._implementation, self.method)(list(texts))]
-        except Exception as error:
-            kind = _RetryableError if isinstance(error, _WORTH_RETRYING) else RecordError
-            problem = kind(f"the {self.role} {self.name} raised {describe_foreign(error)}")
+                results = [_as_list(found) for found in getattr(self.implementation, self.method)(list(texts))]
+        except _FAILURES as error:
+            problem = _error_type(error)(f"the {self.role} {self.name} raised {describe_foreign(error)}")
         else:
             if len(results) == len(texts):
                 return results
@@ -80,9 +93,9 @@ class DetectorPlugin(_Plugin):
     def _checked(self, span: object, text: str) -> Span:
         if not (isinstance(span, Span) and _is_label(span.label)):
             raise self._rejection("something other than a Span with a label")
-        if not (_are(Integral, span.start, span.end) and 0 <= span.start < span.end <= len(text)):
+        if not (_all_instances(Integral, span.start, span.end) and 0 <= span.start < span.end <= len(text)):
             raise self._rejection("a span that is empty or lies outside the text")
-        if not (_are(Real, span.score) and 0 <= span.score <= 1):
+        if not (_all_instances(Real, span.score) and 0 <= span.score <= 1):
             raise self._rejection("a score outside 0 to 1")
         return Span(int(span.start), int(span.end), span.label, float(span.score))
 
@@ -96,7 +109,7 @@ class JudgePlugin(_Plugin):
     def _checked(self, candidate: object) -> Candidate:
         if not (isinstance(candidate, Candidate) and _is_label(candidate.label)):
             raise self._rejection("something other than a Candidate with a label")
-        if not _are(str, candidate.value, candidate.reasoning):
+        if not _all_instances(str, candidate.value, candidate.reasoning):
             raise self._rejection("a value or a reasoning that is not a string")
         return candidate
 
@@ -108,6 +121,22 @@ class Plugins:
     detector: DetectorPlugin | None = None
     judge: JudgePlugin | None = None
 
+    @property
+    def are_one_object(self) -> bool:
+        return bool(self.detector and self.judge and self.detector.implementation is self.judge.implementation)
+
+
+def _as_list(found: Any) -> list[Any]:
+    if isinstance(found, str | bytes | Mapping):  # an empty one would read as nothing found
+        raise TypeError
+    return list(found)
+
+
+def _error_type(error: BaseException) -> type[RecordError]:
+    if isinstance(error, TransientError | ConnectionError):
+        return _UnreachableError
+    return _RetryableError if isinstance(error, TimeoutError) else RecordError
+
 
 def _load(kind: type[_Plugin], name: str) -> Any:
     """An entry point names the object itself, or a class or function that makes it without arguments."""
@@ -118,7 +147,7 @@ def _load(kind: type[_Plugin], name: str) -> Any:
         target = matches[name].load()
         is_factory = isinstance(target, type) or (callable(target) and not hasattr(target, kind.method))
         implementation = target() if is_factory else target
-    except Exception as error:
+    except _FAILURES as error:
         missing = f" (it needs {error.name})" if isinstance(error, ModuleNotFoundError) else ""
         problem = f"The {kind.role} {name!r} could not be loaded: {describe_foreign(error)}{missing}."
     else:
@@ -126,7 +155,7 @@ def _load(kind: type[_Plugin], name: str) -> Any:
     raise SettingsError(problem)
 
 
-def _are(kind: type, *values: object) -> bool:
+def _all_instances(kind: type, *values: object) -> bool:
     return all(isinstance(value, kind) for value in values)
 
 

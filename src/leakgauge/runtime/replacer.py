@@ -1,6 +1,5 @@
 """Replace the spans of a text, and leave every other character as it is."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 
@@ -36,10 +35,15 @@ class Replacer:
         return "".join(text[end:start] + insert for (end, start), insert in zip(gaps, inserts, strict=True))
 
     def _replacements(self, context: RecordContext) -> dict[Mention, str]:
-        groups: dict[SpanStrategy, list[Mention]] = defaultdict(list)
+        # Equal strategies share their numbering. One with a list among its options cannot be hashed.
+        groups: list[tuple[SpanStrategy, list[Mention]]] = []
         for mention in context.mentions:
-            groups[self._strategy_for(mention.label)].append(mention)
+            chosen = self._strategy_for(mention.label)
+            if group := next((mentions for one, mentions in groups if one is chosen or one == chosen), None):
+                group.append(mention)
+            else:
+                groups.append((chosen, [mention]))
         replacements: dict[Mention, str] = {}
-        for strategy, mentions in groups.items():
+        for strategy, mentions in groups:
             replacements.update(zip(mentions, strategy.replace(mentions, context), strict=True))
         return replacements

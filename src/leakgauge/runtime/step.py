@@ -40,7 +40,7 @@ class Step:
         except STOPS_THE_STEP:
             raise
         except Exception as error:
-            if len(due) <= 1:
+            if len(due) <= 1 or (isinstance(error, RecordError) and error.whole_batch):
                 return [failed(self.name, outcome, error) for outcome in due]
         else:
             return parts

@@ -1,7 +1,7 @@
 """The extract step: the judges read the original text, and nothing else."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from leakgauge.config.run import AnonymizerConfig
@@ -9,7 +9,7 @@ from leakgauge.core.labels import LABELS, canonical
 from leakgauge.core.outcomes import Candidate, Outcome
 from leakgauge.core.records import Record
 from leakgauge.errors import ModelUnavailableError, RecordError, StepError
-from leakgauge.runtime.context import Context
+from leakgauge.runtime.context import Context, LocalJudge
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.lister import LlmLister
 from leakgauge.runtime.llm.lister_prompt import Brief
@@ -59,7 +59,7 @@ def _extract(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
 
 
 def _ask_local_judge(context: Context, outcomes: Sequence[Outcome]) -> dict[int, list[Candidate]]:
-    local, aliases = context.local_judge, context.settings.label_aliases
+    local = context.local_judge
     if not outcomes or (local is None and context.settings.judges_by_llm):
         return {outcome.record.key: [] for outcome in outcomes}
     if local is None:
@@ -68,13 +68,18 @@ def _ask_local_judge(context: Context, outcomes: Sequence[Outcome]) -> dict[int,
         raise ModelUnavailableError(local.unavailable)
     found = local.judge.find([outcome.record.text for outcome in outcomes])
     return {
-        outcome.record.key: [replace(one, label=_known_label(one.label, aliases)) for one in candidates]
+        outcome.record.key: [replace(one, label=_label_of(one, local, context.settings)) for one in candidates]
         for outcome, candidates in zip(outcomes, found, strict=True)
     }
 
 
-def _known_label(name: str, aliases: Mapping[str, str]) -> str:
-    return name if name in LABELS else canonical(name, aliases)
+def _label_of(candidate: Candidate, judge: LocalJudge, settings: AnonymizerConfig) -> str:
+    name, scope = candidate.label, settings.scope
+    label = name if name in LABELS else canonical(name, settings.label_aliases)
+    if judge.own_labels is not None and name not in judge.own_labels and not (label in LABELS or scope.admits(label)):
+        # It may be another name for a wanted label, and the leak would then be dropped as out of scope.
+        raise RecordError("the judge gave a label that is neither known, nor in its `labels`, nor in label_aliases")
+    return label
 
 
 def _add_llm_judge(context: Context, outcomes: Sequence[Outcome], found: dict[int, list[Candidate]]) -> list[Rows]:

@@ -34,7 +34,10 @@ class EmbeddedJudge:
     """
 
     version = "c03df79a2eef7d4b8d75051bab2d1e44fdbeb9af8c20f16e672678537133ed4b"
-    """Replace it with any new string when a rule changes what the judge lists. Stored baselines hold this one."""
+    """Replace it with any new string when a rule changes what the judge lists.
+
+    This one is the first release's source hash, kept so that its baselines still compare.
+    """
 
     def __init__(
         self, model: str, *, code_labeller: Detector, second_opinion: Detector | None = None, scope: Scope | None = None

@@ -1,4 +1,4 @@
-"""The word lists of the judge's rules."""
+"""The word lists of the judge's rules. They are apart from the detector's, so that the two miss different values."""
 
 NUMBERS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand"""
