@@ -23,6 +23,9 @@ def warnings_for(caplog, columns, **settings):
         ("id", ["Nora Vance", "Robert Smith", "17"], "person"),
         ("id", ["536-90-4399", "415-867-5309", "17"], "ssn"),
         ("id", ["4111111111111111", "5500005555555559", "17"], "credit_card"),
+        ("id", ["cust_282-58-8072", "cust_536-90-4399", "17"], "number"),
+        ("id", ["John_Nguyen_2024.pdf", "Nora_Vance.pdf", "17"], "person"),
+        ("page", ["linkedin.com/in/nora-vance", "linkedin.com/in/john-nguyen", ""], "person"),
         ("owner", ["Nora Vance", "Nora Vance", None], "person"),
         ("dept", ["ops", "Mail nora@example.org", "call +44 20 7946 0958"], "phone_number"),
         ("birth_date", ["1980-04-02", "1975-11-30", ""], "date_of_birth"),
@@ -46,6 +49,7 @@ def test_personal_cells_are_counted_by_column_and_never_quoted(caplog, column, c
         {"id": range(4111111111111100, 4111111111111200)},
         {"id": [str(uuid.uuid5(uuid.NAMESPACE_OID, str(number))) for number in range(100)]},
         {"priority": ["high", "Low", "URGENT"], "dept": ["ops", "Customer Support", "Billing"]},
+        {"model": ["gpt-4o", "claude-3", "llama"]},
         {"created": ["2024-03-01 10:22", "1 May 2023"], "amount": [1234567.5, 3], "open": [True, False]},
     ],
 )

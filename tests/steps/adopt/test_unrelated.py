@@ -1,4 +1,5 @@
 import pytest
+from faker import Faker
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -39,7 +40,22 @@ def errors(texts, outputs, strategy="redact"):
 @pytest.mark.parametrize(
     "output",
     [
-        *("", None, "nan", "NaN", "None", "NULL", "#N/A", "<NA>", "[object Object]", "-", "0", "False", "[ERROR]"),
+        *(
+            "",
+            None,
+            "nan",
+            "NaN",
+            "None",
+            "NULL",
+            "#N/A",
+            "<NA>",
+            "[object Object]",
+            "-",
+            "0",
+            "False",
+            "[ERROR]",
+            "...",
+        ),
         "ERROR: rate limit exceeded",
         '{"error": {"code": 429}}',
         "I'm sorry, but I can't help with that call.",
@@ -69,6 +85,23 @@ def test_partly_masked_rows_of_one_template_are_no_surrogates_of_each_other():
     assert all(errors(LETTERS, outputs[1:] + outputs[:1]))
 
 
+@pytest.mark.parametrize("output", ["500", "HTTP 503", '{"status": 429}', "#DIV/0!", "False", "Dienst Gestoppt"])
+def test_a_column_of_messages_fails_on_texts_without_prose_too(output):
+    assert all(errors(["Nora Vance, 415-555-0171", "Bo Li, 202-555-0143", "Ivo Katz"], [output] * 3))
+
+
+def test_the_outputs_of_another_file_fail_as_a_column():
+    assert all(errors(SAMPLE_TEXTS[:20], SAMPLE_TEXTS[20:]))
+
+
+@pytest.mark.parametrize("template", ["Thanks {first_name}", "{name}", "Order shipped to {state} on {day_of_week}."])
+def test_surrogates_that_equal_other_rows_by_chance_pass(template):
+    faker = Faker()
+    faker.seed_instance(0)
+    texts, outputs = ([faker.parse(template.replace("{", "{{").replace("}", "}}")) for _ in range(300)] for _ in "ab")
+    assert not any(errors(texts, outputs))
+
+
 def test_a_text_that_is_mostly_values_does_not_align_with_just_anything():
     assert all(errors(["Driver license D9487336 belongs to Dana Oliver."], ["Ship to <PERSON>, <LOCATION> 83784."]))
 
@@ -84,7 +117,9 @@ def test_exactly_the_rows_that_moved_fail(order):
     [
         (TEXTS[:1], ["Someone should phone a customer about interest rates."]),
         (TEXTS[:2], ["[REDACTED]", "*" * 20]),
-        (["Nora Vance", "nora@vance.org", "Bo Li"], ["John Doe", "ann@example.com", "John Doe"]),
+        (["Nora Vance", "nora@vance.org", "Bo Li"], ["John Doe", "ann@example.com", "Al Roe"]),
+        (["jon cole", "nora@vance.org", "bo@li.org"], ["karen hernandez", "redacted", "redacted"]),
+        (["Call Nora at 0171", "Call Bo at 0199"], ["Call name removed at phone number removed"] * 2),
         (["Thanks Nora", "Thanks"], ["Thanks", "Thanks"]),
         (["Error 500 for Nora Vance", "None", ""], ["Error 500 for Ann Lee", "None", ""]),
         (LETTERS, ["Dear John Doe, your order 0000 has shipped."] * 3),

@@ -26,8 +26,8 @@ class Output:
         return self.column or f"spans of {self.name}"
 
     @property
-    def comparison_field(self) -> str:
-        """Where `Record.extra` holds what a comparison with the other records showed."""
+    def rejection_field(self) -> str:
+        """Where `Record.extra` holds the reason, if a comparison with the other records rejects it."""
         return f"{self.field}, compared with other records"
 
     def text_of(self, record: Record) -> str:

@@ -3,37 +3,47 @@
 import heapq
 import zlib
 from array import array
+from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-WordPair = tuple[str, str]
+from leakgauge.steps.adopt.wording import WordPair
+
 _SKETCH_SIZE = 24
-_MOST_RECORDS_WITH_A_PAIR = 4  # a pair that more records have is boilerplate
-_FEWEST_HITS = 2
-_LEAST_SHARE = 0.35
+_MAX_RECORDS_WITH_A_PAIR = 4  # a pair that more records have is boilerplate
+_MIN_HITS = 3
+_MIN_SHARE = 0.35
 
 
 class Sketches:
     """The bottom-k sketch of each record's word pairs: those with the smallest checksums, which is a fair sample."""
 
-    def __init__(self, records: Iterable[Iterable[WordPair]]) -> None:
-        checksums, owners = array("I"), array("I")
-        for number, pairs in enumerate(records):
-            sketch = heapq.nsmallest(_SKETCH_SIZE, _checksums(pairs))
-            checksums.extend(sketch)
-            owners.extend([number] * len(sketch))
-        order = np.argsort(checksums)
-        self._checksums, self._owners = np.asarray(checksums)[order], np.asarray(owners)[order]
-        self._sizes = np.bincount(self._owners)
+    def __init__(self) -> None:
+        self._checksums = array("I")
+        self._sizes = array("I")
+
+    def add(self, pairs: Iterable[WordPair]) -> None:
+        """Add every record before the first match."""
+        sketch = heapq.nsmallest(_SKETCH_SIZE, _checksums(pairs))
+        self._checksums.extend(sketch)
+        self._sizes.append(len(sketch))
+
+    @cached_property
+    def _index(self) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+        """The checksums in order, and the record of each."""
+        order = np.argsort(self._checksums)
+        return np.asarray(self._checksums)[order], np.repeat(np.arange(len(self._sizes)), self._sizes)[order]
 
     def match_one_record(self, pairs: Iterable[WordPair]) -> bool:
-        wanted = np.fromiter(_checksums(pairs), self._checksums.dtype)
-        starts, ends = (np.searchsorted(self._checksums, wanted, side) for side in ("left", "right"))
-        rare = (starts < ends) & (ends - starts <= _MOST_RECORDS_WITH_A_PAIR)
-        hits = [owner for start, end in zip(starts[rare], ends[rare], strict=True) for owner in self._owners[start:end]]
-        owners, counts = np.unique(np.array(hits, int), return_counts=True)
-        return bool((counts >= np.maximum(_FEWEST_HITS, _LEAST_SHARE * self._sizes[owners])).any())
+        checksums, records = self._index
+        wanted = np.fromiter(_checksums(pairs), checksums.dtype)
+        starts, ends = np.searchsorted(checksums, wanted, "left"), np.searchsorted(checksums, wanted, "right")
+        rare = (starts < ends) & (ends - starts <= _MAX_RECORDS_WITH_A_PAIR)
+        hits = Counter(one for start, end in zip(starts[rare], ends[rare], strict=True) for one in records[start:end])
+        return any(count >= max(_MIN_HITS, _MIN_SHARE * self._sizes[record]) for record, count in hits.items())
 
 
 def _checksums(pairs: Iterable[WordPair]) -> set[int]:

@@ -15,7 +15,6 @@ from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import anonymized_rows, detection_rows
 from leakgauge.runtime.step import Step, failed, is_readable
 from leakgauge.steps.adopt.align import recover_spans
-from leakgauge.steps.adopt.other_records import MISPLACED, REPEATED
 from leakgauge.steps.adopt.outputs import Output
 from leakgauge.steps.adopt.unrelated import reason_to_reject
 
@@ -42,15 +41,11 @@ def _adopt(output: Output, context: Context, outcomes: Sequence[Outcome]) -> Ite
 
 
 def _adopt_text(record: Record, output: Output, *, rewritten: bool) -> Rows:
-    text, comparison = output.text_of(record), record.extra.get(output.comparison_field)
-    if comparison == MISPLACED:
-        raise RecordError("the anonymized text belongs to another row")
-    spans = recover_spans(record.text, text)
-    if reason := reason_to_reject(record.text, text, aligned=spans is not None, repeated=comparison == REPEATED):
+    text = output.text_of(record)
+    if reason := record.extra.get(output.rejection_field) or reason_to_reject(record.text, text):
         raise RecordError(reason)
-    if rewritten or spans is None:
-        return {**detection_rows(record, ()), **anonymized_rows(record.key, text, rewritten=True)}
-    return {**detection_rows(record, spans), **anonymized_rows(record.key, text)}
+    spans = None if rewritten else recover_spans(record.text, text)
+    return {**detection_rows(record, spans or ()), **anonymized_rows(record.key, text, rewritten=spans is None)}
 
 
 def _read_spans(record: Record, output: Output, context: Context) -> list[Span]:

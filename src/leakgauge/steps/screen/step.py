@@ -22,16 +22,22 @@ _DIRECT = frozenset(
     {"person", "email", "phone_number", "username", "credential", "identifier"}
     | {"street_address", "coordinates", "date_of_birth"}
 )
-# Any id is a code of some kind, so these are no news there.
+# Every id looks like a code, so these labels are not reported for ids.
 _PLAIN_CODES = frozenset({"identifier", "case_number", "customer_id", "employee_id"})
 _SURE = 0.85
 _SHORT_NUMBER_OR_UUID = re.compile(r"[\d.,+-]{0,6}|[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
+_JOINER = re.compile(r"_|(?<=[^\W\d]{3})[-/](?=[^\W\d]{3})")
 _WORDS = re.compile(r"[^\W\d_]{2}\s|\s[^\W\d_]{2}|^[^\W\d_][^\d]{2,}$")
 
 
 class _Cell(NamedTuple):
     column: str
     value: str
+
+    @property
+    def readable(self) -> str:
+        """With the words of a file name or a slug set apart."""
+        return self.value if "@" in self.value else _JOINER.sub(" ", self.value)
 
     @property
     def prefix(self) -> str:
@@ -56,9 +62,9 @@ def _screen(build_detector: BuildDetector, context: Context, outcomes: Sequence[
     labels: dict[_Cell, set[str]] = {}
     # The model reads words. In a code it would only guess, and codes are too many to read quickly.
     for name, has_words in (("default", True), ("rules", False)):
-        if cells := [cell for cell in distinct if bool(_WORDS.search(cell.value)) == has_words]:
+        if cells := [cell for cell in distinct if bool(_WORDS.search(cell.readable)) == has_words]:
             settings = context.settings.model_copy(update={"detector": name, "entity_labels": None, "thresholds": {}})
-            found = build_detector(settings).detect([cell.prefix + cell.value for cell in cells])
+            found = build_detector(settings).detect([cell.prefix + cell.readable for cell in cells])
             for cell, spans in zip(cells, found, strict=True):
                 labels[cell] = {span.label for span in spans if _is_personal(span, cell)}
     _drop_chance_checksums(labels)
@@ -77,8 +83,11 @@ def _cells(record: Record) -> Iterator[_Cell]:
 def _is_personal(span: Span, cell: _Cell) -> bool:
     if span.end <= len(cell.prefix) or (cell.value.isdecimal() and span.score < _SURE):
         return False
-    is_part_of_a_code = " " not in cell.value and span.end - span.start < len(cell.value)
-    if is_part_of_a_code and root(span.label) in ("identifier", "phone_number"):  # such as the digits of a hash
+    text = cell.prefix + cell.readable
+    is_inside_a_code = text[span.start - 1 : span.start].isalnum() or text[span.end : span.end + 1].isalnum()
+    if is_inside_a_code and root(span.label) in ("identifier", "phone_number"):  # such as the digits of a hash
+        return False
+    if root(span.label) == "person" and span.score < _SURE:  # out of context, a product's name passes for a person's
         return False
     if span.label in _PLAIN_CODES:
         return cell.column != ID_CELL and span.label != "identifier"
