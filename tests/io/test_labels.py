@@ -35,8 +35,8 @@ def labels_of(records):
 )
 def test_a_value_in_the_labels_place_keeps_its_span_and_is_warned_of(save, label):
     source = open_source(save("a.jsonl", lines(label)), DEFAULTS)
-    assert [one.gold for one in source.records()] == [(GoldSpan(5, 24, "other"),)]
-    assert "is replaced by 'other': 1." in source.warnings()[0]
+    assert [one.gold for one in source.records()] == [(GoldSpan(5, 24, "label_1"),)]
+    assert "as in 'label_1': 1." in source.warnings()[0]
 
 
 @pytest.mark.parametrize(
@@ -65,25 +65,75 @@ def test_a_capitalized_label_passes_once_it_labels_different_values(read):
 
 def test_labels_that_never_recur_are_values(read):
     codes = [f"{one}{other}qz" for one in "bcdfg" for other in "hjklm"]
-    assert set(labels_of(read("a.jsonl", lines(*codes, "ticket_no")))) == {"other", "ticket_no"}
+    assert labels_of(read("a.jsonl", lines(*codes, "ticket_no"))) == [
+        *(f"label_{n}" for n in range(1, 26)),
+        "ticket_no",
+    ]
+
+
+def over_different_values(label, text="Then {} left."):
+    rows = [{"text": text.format(name), "spans": [[5, 9, label]]} for name in ("Imre", "Olav", "Kari")]
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "JUDGE",
+        "LAWYER",
+        "Name (patient)",
+        "Driver's licence no.",
+        "NURSE",
+        "HEIGHT",
+        "SURGEON",
+        "surgeon",
+        "BAILIFF",
+        1,
+        12,
+    ],
+)
+def test_a_label_of_different_values_passes_though_the_text_has_the_word(read, label):
+    content = over_different_values(label, "Then {}, the surgeon, of height 1, left. Bailiff and nurse stayed.")
+    assert labels_of(read("a.jsonl", content)) == [str(label)] * 3
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("Zebulon Quartermain", "NORA", "Nora (patient)", "Nora's doctor", "O'Farquhar", "Thrushcross", "THRUSHCROSS"),
+        *("Gimmerton Street", "12 High Street", "GIMMERTON_ROAD", "ivo@example.org", "4155550171", "(415) 555", 1984),
+    ],
+)
+def test_a_name_an_address_or_a_number_is_hidden_though_it_recurs(read, label):
+    assert labels_of(read("a.jsonl", over_different_values(label, "Then {} left Thrushcross."))) == ["label_1"] * 3
+
+
+def test_numbered_names_follow_the_label_and_avoid_the_files_own(read):
+    found = labels_of(read("a.jsonl", lines("Nora", "Zebulon", "NORA", "LABEL_1")))
+    assert found == ["label_2", "label_3", "label_2", "LABEL_1"]
+
+
+def test_numbered_names_are_bounded(read):
+    found = labels_of(read("a.jsonl", lines(*range(1000, 1300))))
+    assert (len(set(found)), found[-1]) == (201, "label_overflow")
 
 
 def test_the_users_own_labels_always_pass(save):
-    path = save("a.jsonl", lines(7, "Thrushcross"))
-    settings = RunSettings(label_aliases={"7": "person"}, patterns={"thrushcross": "x"})
-    assert labels_of(read_gold(path, settings)) == ["7", "Thrushcross"]
-    assert labels_of(read_gold(path, labels=["7"])) == ["7", "other"]
+    path = save("a.jsonl", lines(707, "Thrushcross"))
+    settings = RunSettings(label_aliases={"707": "person"}, patterns={"thrushcross": "x"})
+    assert labels_of(read_gold(path, settings)) == ["707", "Thrushcross"]
+    assert labels_of(read_gold(path, labels=["707"])) == ["707", "label_1"]
 
 
 def test_data_in_memory_and_tags_are_checked_too(save):
-    assert labels_of(records_from([json.loads(lines("Quartermain"))], DEFAULTS)) == ["other"]
+    assert labels_of(records_from([json.loads(lines("Quartermain"))], DEFAULTS)) == ["label_1"]
     (sentence,) = read_sentences(save("a.conll", "Hi O\nzebulon B-zebulon\nLeeds B-LOC\n"))
-    assert sentence.tags == ("O", "B-other", "B-LOC")
+    assert sentence.tags == ("O", "B-label_1", "B-LOC")
 
 
 def test_spans_without_a_text_are_checked_against_their_record(save):
     (line,) = read_predictions(save("a.jsonl", '{"spans": [[5, 24, "quartermain"], [0, 1, "wombat"]]}'), DEFAULTS)
-    assert line.spans_in(TEXT.lower()) == (Span(0, 1, "wombat"), Span(5, 24, "other"))
+    assert line.spans_in(TEXT.lower()) == (Span(0, 1, "wombat"), Span(5, 24, "predicted_label_1"))
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,11 @@ def save(tmp_path):
 
 @pytest.mark.parametrize(
     ("line", "label"),
-    [({"entities": [AZURE]}, "Person"), ({"spans": [[3, 14, "quartermain"]]}, "other"), ({"spans": [[3, 14, 7]]}, "7")],
+    [
+        ({"entities": [AZURE]}, "Person"),
+        ({"spans": [[3, 14, "quartermain"]]}, "predicted_label_1"),
+        ({"spans": [[3, 14, 7]]}, "7"),
+    ],
 )
 def test_an_audit_gets_code_points_and_safe_labels(save, line, label):
     outputs = name_outputs([], [save("spans.jsonl", line)])

@@ -12,7 +12,8 @@ from leakgauge.config.input import InputSettings
 from leakgauge.core.records import Record, Span
 from leakgauge.io import gold
 from leakgauge.io.formats import open_tables
-from leakgauge.io.gold.labels import LabelFilter, LabelUse, declared_labels
+from leakgauge.io.gold.label_evidence import LabelUse
+from leakgauge.io.gold.labels import LabelFilter, declared_labels
 from leakgauge.io.gold.mentions import GoldError, Mention
 from leakgauge.io.gold.offsets import check_offsets
 from leakgauge.io.gold.responses import number_documents
@@ -76,7 +77,8 @@ class Predictions:
         self._tables = [table for _, table in open_tables(path, settings, self._skipped)]
         self._id_columns = [*filter(None, [settings.id_column]), *gold.ID_COLUMNS]
         self._text_columns = [*settings.text_column, *gold.TEXT_COLUMNS]
-        self._labels = LabelFilter(self._label_uses, declared)
+        # The gold's labels are numbered apart from these, so equal numbers must not make equal names.
+        self._labels = LabelFilter(self._label_uses, declared, "predicted_label")
 
     def __iter__(self) -> Iterator[Prediction]:
         for line in self._lines():

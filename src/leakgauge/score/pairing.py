@@ -12,9 +12,11 @@ from leakgauge.core.records import Record, Span
 from leakgauge.core.tagging import read_leniently
 from leakgauge.errors import InputError
 from leakgauge.io.formats.conll import Sentence, is_conll, read_sentences
+from leakgauge.io.gold.labels import AS_WRITTEN, declared_labels
 from leakgauge.io.labelled import Prediction, read_predictions
 from leakgauge.io.source import open_source
 from leakgauge.score import tags
+from leakgauge.score.label_names import hide_doubtful_labels
 
 
 @dataclass
@@ -36,25 +38,27 @@ class Pairing:
 def pair_files(
     gold: Path, predicted: Path, settings: InputSettings, lenient: bool, own_labels: Sequence[str] = ()
 ) -> Pairing:
-    source = open_source(gold, settings, labels=own_labels)
+    source = open_source(gold, settings, labels=AS_WRITTEN)
     records = list(source.records(strict_gold=True))
     if broken := next((record for record in records if record.error), None):
         raise InputError(f"Row {broken.row} of {gold} cannot be read: {str(broken.error).rstrip('.')}.")
     if all(record.gold is None for record in records):
         raise InputError(f"{gold} has no gold spans in a format that leakgauge knows.")
-    labels = {*own_labels, *(span.label for record in records for span in record.gold or ())}
     if is_conll(predicted):
-        sentences = list(read_sentences(gold, settings.encoding)) if is_conll(gold, settings.encoding) else None
-        pairing = _pair_in_order(records, sentences, list(read_sentences(predicted, labels=labels)), lenient)
+        sentences = (
+            list(read_sentences(gold, settings.encoding, AS_WRITTEN)) if is_conll(gold, settings.encoding) else None
+        )
+        pairing = _pair_in_order(records, sentences, list(read_sentences(predicted, labels=AS_WRITTEN)), lenient)
     else:
         naming = InputSettings(id_column=settings.id_column, text_column=settings.text_column)
-        lines = read_predictions(predicted, naming, labels)
+        lines = read_predictions(predicted, naming, AS_WRITTEN)
         pairing = _pair_by_id(records, list(lines), predicted)
         pairing.warnings += lines.warnings()
     pairing.warn_with_count(
         "Records without gold, which are not scored", [one.row for one in records if one.gold is None]
     )
-    pairing.warnings += source.warnings()
+    pairing.outcomes, label_warnings = hide_doubtful_labels(pairing.outcomes, declared_labels(settings, own_labels))
+    pairing.warnings += source.warnings() + label_warnings
     return pairing
 
 

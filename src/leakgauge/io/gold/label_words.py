@@ -22,17 +22,29 @@ _KINDS = """
     adresse apellido calle cidade ciudad datum direccion edad endereco fecha hopital lieu lugar nom nombre nome ort
     pais persona personne pessoa prenom rua rue stadt strasse territorio ville
 """
+# Roles and traits. They stand in the text beside their values, and some are family names too.
+_ROLES = """
+    accused agent applicant attorney buyer candidate caller child claimant clerk colleague counsel defendant doctor
+    expert father friend guardian height judge kin landlord lawyer manager mother nurse officer owner parent partner
+    patient plaintiff prosecutor recipient representative respondent seller sender spouse student suspect teacher tenant
+    victim weight witness
+"""
+_STREETS = "alley ave avenue blvd boulevard calle lane rd road rua rue square st strasse street"
 _WORD = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+")
-_LABEL_WORDS = frozenset(_KINDS.split())
+_LABEL_WORDS = frozenset((_KINDS + _ROLES).split())
 
 
 def words_of(label: str) -> list[str]:
-    """In lower case, split at separators, digits and capitals."""
-    return [word.casefold() for word in _WORD.findall(label)]
+    """In lower case, split at separators, digits and capitals. A possessive ending is no word."""
+    return [word.casefold() for word in _WORD.findall(regex.sub(r"(?i)['\u2019]s\b", "", label))]
 
 
 def is_label_word(word: str) -> bool:
     return any(one in _LABEL_WORDS or resolve(one) for one in (word, word.removesuffix("s")))
+
+
+def is_street_word(word: str) -> bool:
+    return word in _STREETS.split()
 
 
 def is_personal_name(word: str) -> bool:

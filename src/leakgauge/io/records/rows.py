@@ -7,7 +7,8 @@ from itertools import count
 from leakgauge.core.records import GoldSpan, Record
 from leakgauge.errors import InputError
 from leakgauge.io import gold
-from leakgauge.io.gold.labels import LabelFilter, LabelUse
+from leakgauge.io.gold.label_evidence import LabelUse
+from leakgauge.io.gold.labels import LabelFilter
 from leakgauge.io.gold.mentions import GoldError
 from leakgauge.io.records.columns import Columns
 from leakgauge.io.tables import names

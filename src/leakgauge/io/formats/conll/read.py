@@ -12,7 +12,8 @@ from leakgauge.core import limits
 from leakgauge.core.tagging import read_leniently, split_tag
 from leakgauge.errors import InputError
 from leakgauge.io.formats.conll.columns import MOST_COLUMNS, TAG, TokenColumns, find_columns
-from leakgauge.io.gold.labels import LabelFilter, LabelUse, declared_labels
+from leakgauge.io.gold.label_evidence import LabelUse
+from leakgauge.io.gold.labels import LabelFilter, declared_labels
 from leakgauge.io.paths import find_files
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import Row, Table
