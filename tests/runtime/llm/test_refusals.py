@@ -4,7 +4,7 @@ import pytest
 
 from leakgauge import SettingsError
 from leakgauge.runtime.llm import parameters
-from support.llm_server import Http, judge, knowing, openai_error
+from support.llm_server import Http, completion, judge, knowing, openai_error
 
 JUDGE = knowing({"Nora": "person"})
 RECORDS = [f"Nora wrote letter {number}." for number in range(24)]
@@ -74,6 +74,12 @@ def test_a_record_that_an_error_quotes_changes_nothing_for_the_others(llm, words
     [
         (Http(402, SECRET), "no credit"),
         (Http(410, SECRET), "retired"),
+        (Http(429, {"error": {"code": "insufficient_quota", "message": SECRET}}), "no credit or quota"),
+        (Http(429, f"Insufficient balance, {SECRET}."), "no credit"),
+        (Http(200, {"error": {"code": "insufficient_quota", "message": SECRET}}), "no credit"),
+        (openai_error(f"Filtered, {SECRET}.", "prompt", "content_filter"), "content filter"),
+        (completion(SECRET, "content_filter"), "content filter"),
+        (Http(500, f"UnsupportedParamsError: ['top_k'], {SECRET}"), "refuses top_k in extra_body"),
         (openai_error(f"Your credit balance is too low, {SECRET}."), "no credit"),
         (openai_error(f"Unknown parameter: 'top_k', {SECRET}.", "top_k"), "refuses top_k in extra_body"),
         (openai_error(f"max_tokens is too large, {SECRET}.", "max_tokens"), "refuses max_tokens"),
@@ -113,8 +119,44 @@ def test_a_blocked_first_record_does_not_make_an_adaptable_server_look_broken(ll
     assert "temperature" not in llm.requests[-1].body
 
 
-def test_credit_that_runs_out_stops_the_run_and_the_answers_so_far_are_kept(llm):
-    llm.respond = lambda request: JUDGE(request) if len(llm.requests) <= 10 else openai_error("No.")
+def test_an_error_under_http_200_counts_by_its_own_code(llm):
+    llm.respond = lambda request: Http(200, {"error": {"code": 402}})
+    with pytest.raises(SettingsError, match=r"HTTP 402.*no credit"):
+        judge(llm, RECORDS, {"concurrency": 1})
+    assert len(llm.requests) == 2
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Http(429, "You exceeded your current quota for this minute. Check your plan and billing details."),
+        Http(500, "An unexpected error."),
+        Http(200, {"error": {"code": 503}}),
+    ],
+)
+def test_a_passing_fault_is_retried_and_then_costs_only_its_records(llm, reply):
+    llm.respond = lambda request: reply
+    result = judge(llm, RECORDS[:2], {"extra_body": {"top_k": 20}}, retries=1)
+    assert result.metrics["records"]["unjudged"] == 2
+    assert sum(request.format == "json_schema" for request in llm.requests) == 2 * 2
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Http(422, "Input validation error: `temperature` should be greater than 0"),
+        openai_error("Bad request.\ntemperature: range is (0, 1]"),
+    ],
+)
+def test_a_sampling_field_is_dropped_in_whatever_words_it_is_named(llm, reply):
+    llm.respond = lambda request: reply if "temperature" in request.body else JUDGE(request)
+    assert judge(llm, RECORDS[:3], {"concurrency": 1, "seed": 7}).metrics["records"]["judged"] == 3
+    assert [(request.format, request.body["seed"]) for request in llm.requests] == [("json_schema", 7)] * 4
+
+
+@pytest.mark.parametrize("reply", [openai_error("No."), Http(429, {"error": {"code": "insufficient_quota"}})])
+def test_credit_that_runs_out_stops_the_run_and_the_answers_so_far_are_kept(llm, reply):
+    llm.respond = lambda request: JUDGE(request) if len(llm.requests) <= 10 else reply
     with pytest.raises(SettingsError, match="every request"):
         judge(llm, RECORDS, {"concurrency": 1})
     assert len(llm.requests) == 12

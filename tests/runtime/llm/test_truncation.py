@@ -106,10 +106,27 @@ def test_cached_tokens_that_are_counted_apart_are_no_cut(llm, cached):
     assert records_sent(llm) == 1
 
 
-def test_a_record_is_retried_when_the_server_is_too_busy_to_be_measured(llm):
+def test_filler_is_sent_again_when_the_server_is_too_busy_to_be_measured(llm):
     cutting = server(wasteful, 3333, 1668)
     llm.respond = lambda request: Http(503) if len(llm.requests) == 2 else cutting(request)
     assert leaks(judge(llm, [f"Nora: {TEXTS['numbers']}"])) == [["Nora"]]
+
+
+@pytest.mark.parametrize("fault", [Http(500, "out of memory"), Http(429, "Request too large")], ids=["500", "429"])
+@pytest.mark.parametrize(
+    ("text", "answering", "is_cut"),
+    [
+        ("repetitive", server(lambda prompt: 700), False),
+        ("numbers", server(wasteful, 4096, 2050), True),
+        ("prose", server(wasteful, 1400, 702), True),
+    ],
+    ids=["whole", "cut to a usual size", "fewer tokens than words"],
+)
+def test_when_filler_always_fails_the_token_counts_decide(llm, fault, text, answering, is_cut):
+    llm.respond = lambda request: answering(request) if request.data else fault
+    texts = [f"Nora {number}: {TEXTS[text]}" for number in range(2)]
+    assert leaks(judge(llm, texts, retries=0)) == [["Nora"]] * 2
+    assert (records_sent(llm) > 2, len(llm.requests) - records_sent(llm)) == (is_cut, 2)
 
 
 def test_an_answer_cached_before_cuts_were_caught_is_not_served(llm):

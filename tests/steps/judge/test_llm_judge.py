@@ -79,7 +79,7 @@ def test_one_server_error_does_not_switch_the_schema_off(llm):
     assert [request.format for request in llm.requests] == ["json_schema", "json_object", "json_schema", "json_schema"]
 
 
-@pytest.mark.parametrize("fault", ["timeout", "quota", "long-pause"])
+@pytest.mark.parametrize("fault", ["timeout", "long-pause"])
 def test_a_server_that_fails_every_request_for_good_is_given_up_on(llm, fault):
     llm.respond = lambda request: FAULTS[fault][0]
     result = judge(llm, [f"Record {number}" for number in range(60)], {"timeout": 0.2})

@@ -19,13 +19,12 @@ from leakgauge.runtime.llm.limits import Slots, retry_after
 from leakgauge.runtime.llm.parameters import ParameterChoice, Parameters
 from leakgauge.runtime.llm.question import Messages
 from leakgauge.runtime.llm.replies import Reply
-from leakgauge.runtime.llm.statuses import LONGEST_PAUSE, HttpError
+from leakgauge.runtime.llm.statuses import LONGEST_PAUSE, SEARCHED_CHARACTERS, HttpError
 from leakgauge.runtime.llm.transport import TIMED_OUT, connection_failure, open_client
 from leakgauge.runtime.llm.truncation import TruncationCheck
 
 _PROBE: Messages = [{"role": "user", "content": "Reply with OK."}]
 _PROBE_REPLY_TOKENS = 16
-_SEARCHED_CHARACTERS = 4096
 _TIMEOUTS_BEFORE_A_PROBE = 8
 _OUTAGE_SECONDS = 300
 
@@ -70,13 +69,12 @@ class Endpoint:
         """A reply to the whole prompt. Raises SettingsError for a fault that every record would meet."""
         with self._slots.hold():
             try:
-                body = self._request(messages, schema, count)
+                reply = self._request(messages, schema, count)
             except BusyError as error:
                 self._timeouts_in_a_row += str(error) == TIMED_OUT
                 if self._timeouts_in_a_row >= _TIMEOUTS_BEFORE_A_PROBE:
                     self._check_for_outage(count)
                 raise
-            reply = _read(body, count)
             if self._truncation.was_cut(messages, reply, lambda filler: self._count_prompt_tokens(filler, count)):
                 raise TooLongError("the server cut the prompt short; set context_size to the server's own")
             return reply
@@ -84,15 +82,15 @@ class Endpoint:
     def close(self) -> None:
         self._client.close()
 
-    def _request(self, messages: Messages, schema: Mapping[str, Any], count: Count) -> bytes:
+    def _request(self, messages: Messages, schema: Mapping[str, Any], count: Count) -> Reply:
         reply, form = self._negotiate(messages, schema, _Form(self._parameters.accepted, self._formats.first), count)
         self._timeouts_in_a_row = 0
-        if isinstance(reply, bytes):
+        if isinstance(reply, Reply):
             self._parameters.accept(form.parameters)
             self._formats.accept(form.response_format, after=form.format_error)
             self._has_answered = True
             return reply
-        if self._may_hit_every_record(reply):
+        if self._may_hit_every_record(reply, form.parameters):
             self._stop_if_refused([*messages[:-1], *_PROBE], schema, form, count)
         elif reply.outlasts_retries:
             self._check_for_outage(count)
@@ -100,13 +98,13 @@ class Endpoint:
 
     def _negotiate(
         self, messages: Messages, schema: Mapping[str, Any], form: _Form, count: Count
-    ) -> tuple[bytes | HttpError, _Form]:
+    ) -> tuple[Reply | HttpError, _Form]:
         """Send the request again without each parameter or format that is refused. Gives the last reply and form."""
         tried = {form.parameters}
         while True:
             fields = self._parameters.fields(form.parameters, self._model.reply_tokens)
             reply = self._send(messages, fields | form.response_format.fields(schema), count)
-            if isinstance(reply, bytes):
+            if isinstance(reply, Reply):
                 return reply, form
             blames_a_parameter = self._parameters.refused(form.parameters, reply) and not reply.names_format
             if (adapted := self._parameters.adapt(form.parameters, reply)) not in tried:
@@ -117,10 +115,14 @@ class Endpoint:
             else:
                 return reply, form
 
-    def _may_hit_every_record(self, error: HttpError) -> bool:
+    def _may_hit_every_record(self, error: HttpError, choice: ParameterChoice) -> bool:
         if error.is_too_long:  # the limit on the reply can overflow a context by itself
             return error.names_reply_limit and not self._has_answered
-        return error.is_permanent and not error.is_filtered
+        return self._is_lasting(error, choice)
+
+    def _is_lasting(self, error: HttpError, choice: ParameterChoice) -> bool:
+        """Gateways refuse a field with a 500, which no retry mends."""
+        return error.is_permanent or self._parameters.refused(choice, error) in self._model.extra_body
 
     def _stop_if_refused(self, without_record: Messages, schema: Mapping[str, Any], form: _Form, count: Count) -> None:
         """Repeat a failed request without its record. If that fails too, the fault was not the record's."""
@@ -129,7 +131,7 @@ class Endpoint:
                 reply, form = self._negotiate(without_record, schema, form, count)
             except RequestError:
                 return
-            if isinstance(reply, HttpError) and reply.is_permanent:
+            if isinstance(reply, HttpError) and self._is_lasting(reply, form.parameters):
                 self._stop_reason = (
                     f"The model {self._alias!r} fails every request (HTTP {reply.status}): "
                     f"the server at {self._model.endpoint} {self._explain(reply, form.parameters)}."
@@ -140,6 +142,8 @@ class Endpoint:
         """In our own words. A field's name is taken from the request, never from the error."""
         if error.account_problem:
             return error.account_problem
+        if error.is_filtered:
+            return "has a content filter that refuses even a request without a record; check it, and data_summary"
         if error.status < 400:
             return "redirects, and text goes to the named endpoint only; name the final address"
         if error.is_too_long:
@@ -163,33 +167,35 @@ class Endpoint:
             self._outage = (time.monotonic() + (reply.retry_after or _OUTAGE_SECONDS), str(reply.failure()))
 
     def _count_prompt_tokens(self, messages: Messages, count: Count) -> int | None:
-        """None if the server will not say. A passing fault is raised, so that the record is tried again."""
+        """None if the server will not say. Raises BusyError for a fault that may pass."""
         try:
             reply = self._send_for_short_reply(messages, count)
         except BusyError as error:
             if str(error) == TIMED_OUT:
                 return None
             raise
-        if isinstance(reply, bytes):
-            return _read(reply, count).prompt_tokens
-        if reply.is_permanent and not reply.is_too_long:
+        if isinstance(reply, Reply):
+            return reply.prompt_tokens
+        if reply.is_too_long:
+            raise reply.failure()
+        if reply.is_permanent:
             return None
-        raise reply.failure()
+        raise BusyError(str(reply.failure()))
 
-    def _send_for_short_reply(self, messages: Messages, count: Count) -> bytes | HttpError:
+    def _send_for_short_reply(self, messages: Messages, count: Count) -> Reply | HttpError:
         return self._send(messages, self._parameters.fields(self._parameters.accepted, _PROBE_REPLY_TOKENS), count)
 
-    def _send(self, messages: Messages, fields: Mapping[str, Any], count: Count) -> bytes | HttpError:
+    def _send(self, messages: Messages, fields: Mapping[str, Any], count: Count) -> Reply | HttpError:
         self._wait_for_turn()
         count("requests")
         model = self._model
         try:
             create = self._client.chat.completions.with_raw_response.create
-            return create(
-                model=model.model, messages=cast(Any, messages), extra_body=model.extra_body, **fields
-            ).content
+            response = create(model=model.model, messages=cast(Any, messages), extra_body=model.extra_body, **fields)
+            reply = _read(response.content, count)
+            return reply.error or reply
         except openai.APIStatusError as error:
-            body = error.response.text[:_SEARCHED_CHARACTERS].lower()
+            body = error.response.text[:SEARCHED_CHARACTERS].lower()
             refusal = HttpError(error.status_code, body, retry_after(error.response.headers))
             if refusal.retry_after <= LONGEST_PAUSE:
                 self._resume_at = max(self._resume_at, time.monotonic() + refusal.retry_after)
@@ -212,9 +218,9 @@ class Endpoint:
 
 def _read(body: bytes, count: Count) -> Reply:
     reply = Reply.parse(body)
-    if reply.prompt_tokens is None or reply.reply_tokens is None:
-        count("replies_without_usage")
-    else:
+    if reply.prompt_tokens is not None and reply.reply_tokens is not None:
         count("prompt_tokens", amount=reply.prompt_tokens)
         count("completion_tokens", amount=reply.reply_tokens)
+    elif not reply.error:
+        count("replies_without_usage")
     return reply

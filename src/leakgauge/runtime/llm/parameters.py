@@ -44,13 +44,13 @@ class Parameters:
     def adapt(self, choice: ParameterChoice, error: HttpError) -> ParameterChoice:
         """The same choice if the error blames nothing that we may change. `extra_body` is sent as it is written."""
         name = self.refused(choice, error)
-        if name in self._model.extra_body:
-            return choice
-        if name in _SAMPLING:
-            return replace(choice, dropped=choice.dropped | {name})
-        if name in _OTHER_LIMIT_NAME and error.says_unsupported:  # under the other name, too high a limit is no better
-            return replace(choice, limit_name=_OTHER_LIMIT_NAME[name])
-        return choice
+        ours = self.fields(choice, 0).keys() - self._model.extra_body.keys()
+        # Under the other name, too high a limit is no better.
+        if name == choice.limit_name and name in ours and error.says_unsupported:
+            return replace(choice, limit_name=_OTHER_LIMIT_NAME[choice.limit_name])
+        sampling = ours & set(_SAMPLING)
+        dropped = name if name in sampling else error.named_field(sampling)
+        return replace(choice, dropped=choice.dropped | {dropped}) if dropped else choice
 
     def accept(self, choice: ParameterChoice) -> None:
         with self._lock:

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from leakgauge.runtime.llm.errors import BusyError, RequestError, TooLongError
 from leakgauge.runtime.llm.question import A, Question
+from leakgauge.runtime.llm.statuses import SEARCHED_CHARACTERS, HttpError
 
 _THINKING = re.compile(r"\A.*?</think(?:ing)?>", re.DOTALL)
 _FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
@@ -21,6 +22,8 @@ class Reply:
     reply_tokens: int | None
     cached_tokens: int
     """Of the prompt. Servers differ in whether `prompt_tokens` includes them."""
+    error: HttpError | None = field(default=None, repr=False)
+    """One that came under HTTP 200."""
 
     @classmethod
     def parse(cls, body: bytes) -> "Reply":
@@ -37,6 +40,7 @@ class Reply:
             _count(usage, "prompt_tokens"),
             _count(usage, "completion_tokens"),
             cached or _count(usage, "cache_read_input_tokens") or 0,
+            _error_in(envelope, body),
         )
 
     def answer_to(self, question: Question[A]) -> A:
@@ -53,7 +57,7 @@ class Reply:
         if not (isinstance(self.choices, list) and self.choices):
             raise BusyError("the reply has no choices")
         message, finish = _member(self.choices[0], "message"), _member(self.choices[0], "finish_reason")
-        if _member(message, "refusal") or finish in ("content_filter", "refusal"):
+        if _member(message, "refusal") or finish == "refusal":
             raise RequestError("the model refused")
         if finish in ("length", "max_tokens", "model_length"):
             raise TooLongError("the answer was cut off at the token limit")
@@ -66,6 +70,18 @@ class Reply:
             if isinstance(text, str) and text.strip():
                 return text
         raise RequestError("the answer is empty")
+
+
+def _error_in(envelope: object, body: bytes) -> HttpError | None:
+    choices, error = _member(envelope, "choices"), _member(envelope, "error")
+    if isinstance(choices, list) and choices:
+        is_filtered = _member(choices[0], "finish_reason") == "content_filter"
+        return HttpError(200, "content_filter", 0) if is_filtered else None
+    if not error:
+        return None
+    code = re.fullmatch(r"[45][0-9][0-9]", str(_member(error, "code")))
+    found = HttpError(int(code[0]) if code else 200, body[:SEARCHED_CHARACTERS].decode(errors="replace").lower(), 0)
+    return found if code or found.is_out_of_credit or found.is_filtered else None
 
 
 def _read_json(text: str) -> object:

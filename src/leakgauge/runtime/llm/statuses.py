@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from leakgauge.runtime.llm.errors import BusyError, RequestError, TooLongError
 
 LONGEST_PAUSE = 120
+SEARCHED_CHARACTERS = 4096
 _TOO_LONG = re.compile(
     r"context.{0,20}(length|size|window)|maximum.{0,20}length|too (long|many tokens)|output limit was reached"
 )
@@ -15,7 +16,7 @@ _CONTENT_FILTER = re.compile(r"content.{0,12}(filter|policy)|moderation|invalid_
 _NO_SUCH_MODEL = re.compile(r"model.{0,200}(not.found|does not exist)|(invalid|unknown|not a valid|no such).model")
 _BAD_KEY = re.compile(r"(invalid|incorrect).api.key|api.key.not.valid")
 _NO_CREDIT = re.compile(
-    r"credit.balance|(insufficient|out of|not enough|no).(credit|balance|funds|quota)|billing|budget.{0,20}exceed"
+    r"credit.balance|(insufficient|out of|not enough|no).(credit|balance|funds|quota)|budget.{0,20}exceed"
 )
 _ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|grammar")
 _PARAM = re.compile(r'"param"\s*:\s*"([\w-]+)')
@@ -24,11 +25,13 @@ _UNSUPPORTED = re.compile(
     r"|deprecated|instead|cannot both"
 )
 _BAD_VALUE = re.compile(r"invalid(?!_request)|must be|only")
+_JSON_ESCAPE = re.compile(r"\\(u[0-9a-f]{4}|.)")
 
 
 @dataclass(frozen=True, repr=False)
 class HttpError:
     status: int
+    """The one in the body, where a gateway sends an error under 200."""
     body: str
     """In lower case. It may quote the record, so it is searched and never shown."""
     retry_after: float
@@ -37,8 +40,8 @@ class HttpError:
     def account_problem(self) -> str | None:
         """What is wrong with the key, the model or the account, and what to do. No change to a request mends it."""
         is_bad_request = self.status in (400, 422)
-        if self.status == 402 or (self.status in (400, 403, 422) and _NO_CREDIT.search(self.body)):
-            return "says that the account has no credit left; add credit, or use another key"
+        if self.is_out_of_credit:
+            return "says that the account has no credit or quota left; add credit, or use another key"
         if self.status in (401, 403) or (is_bad_request and _BAD_KEY.search(self.body)):
             return "rejects the API key; check the key and the endpoint"
         if self.status == 410:
@@ -48,13 +51,19 @@ class HttpError:
         return None
 
     @property
+    def is_out_of_credit(self) -> bool:
+        if self.status in (400, 403, 422) and "billing" in self.body:  # an ordinary 429 speaks of billing too
+            return True
+        return self.status == 402 or (self.status in (200, 400, 403, 422, 429) and bool(_NO_CREDIT.search(self.body)))
+
+    @property
     def outlasts_retries(self) -> bool:
-        return "insufficient_quota" in self.body or self.retry_after > LONGEST_PAUSE
+        return self.retry_after > LONGEST_PAUSE
 
     @property
     def is_permanent(self) -> bool:
         """The same request would fail the same, however long we waited."""
-        return self.status < 500 and self.status not in (408, 409, 429)
+        return self.is_out_of_credit or (self.status < 500 and self.status not in (408, 409, 429))
 
     @property
     def is_too_long(self) -> bool:
@@ -62,7 +71,7 @@ class HttpError:
 
     @property
     def is_filtered(self) -> bool:
-        return self.status in (400, 422) and _CONTENT_FILTER.search(self.body) is not None
+        return self.status in (200, 400, 422) and _CONTENT_FILTER.search(self.body) is not None
 
     @property
     def may_refuse_a_field(self) -> bool:
@@ -92,15 +101,25 @@ class HttpError:
             return by_lower_case[param[1]]
         if not (self.says_unsupported or _BAD_VALUE.search(self.body)):
             return None
-        return next((by_lower_case[word] for word in re.findall(r"[\w-]+", self.body) if word in by_lower_case), None)
+        return self._first_named(by_lower_case.values())
+
+    def named_field(self, sent: Iterable[str]) -> str | None:
+        """The first of these fields that a bad request's error names, in whatever words."""
+        is_about_fields = self.status in (400, 422) and self.may_refuse_a_field and not self.names_format
+        return self._first_named(sent) if is_about_fields else None
+
+    def _first_named(self, sent: Iterable[str]) -> str | None:
+        by_lower_case = {name.lower(): name for name in sent}
+        words = re.findall(r"[\w-]+", _JSON_ESCAPE.sub(" ", self.body))
+        return next((by_lower_case[word] for word in words if word in by_lower_case), None)
 
     def failure(self) -> RequestError:
         if self.is_too_long:
             return TooLongError("the prompt is too long for the server; set context_size to the server's own")
         if self.is_filtered:
             return RequestError(f"HTTP {self.status}: the server's content filter refused the text")
-        if "insufficient_quota" in self.body:
-            return RequestError(f"HTTP {self.status}: the quota is used up")
+        if self.is_out_of_credit:
+            return RequestError(f"HTTP {self.status}: the credit or the quota is used up")
         if self.retry_after > LONGEST_PAUSE:
             return RequestError(f"HTTP {self.status}: the server asks to wait more than {LONGEST_PAUSE} seconds")
         if self.status == 429:

@@ -7,15 +7,20 @@ cut, so the server is then sent filler of a known length, which shows whether it
 import re
 import secrets
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import cycle, islice
 
-from leakgauge.runtime.llm.errors import TooLongError
+from leakgauge.runtime.llm.errors import BusyError, TooLongError
 from leakgauge.runtime.llm.question import Messages
 from leakgauge.runtime.llm.replies import Reply
 
 CountTokens = Callable[[Messages], int | None]
-"""Sends a prompt, and gives the tokens that the server reports for it. Raises TooLongError if it is refused as such."""
+"""Sends a prompt, and gives the tokens that the server reports for it.
+
+Raises TooLongError if it is refused as such, and BusyError for a fault that may pass.
+"""
 
 CHECK_VERSION = 2
 """Part of an answer's cache key. Raise it when the check catches more, so that answers it missed are not served."""
@@ -23,6 +28,8 @@ CHECK_VERSION = 2
 _SMALLEST_CUT = 500
 # A cut lands this near to a context's size or its half: servers keep a few leading tokens, or leave room for one.
 _TOLERANCE = 6
+_ATTEMPTS = 2
+_SECONDS_BETWEEN_FAILED_MEASUREMENTS = 300
 # The most tokens that a tokenizer is likely to make of UTF-8: one of a few letters, and one of any other byte.
 _TOKEN = re.compile(rb" ?[A-Z]?[a-z]{1,4}| ?[^ ]| +")
 # Common enough to be one token each, and no tokenizer makes less than one token of a word.
@@ -37,7 +44,7 @@ class TruncationCheck:
         self._reads_whole: float = 0
         """The longest prompt, in tokens, that is known not to be cut."""
         self._cuts_to: int | None = None
-        self._is_measurable = True
+        self._unmeasurable_until: float = 0
 
     def was_cut(self, messages: Messages, reply: Reply, count_tokens: CountTokens) -> bool:
         if reply.prompt_tokens is None:
@@ -55,7 +62,7 @@ class TruncationCheck:
         # A server may keep as little as half of its context.
         needed = max(estimate, 2 * max(low) + _TOLERANCE)
         with self._lock:
-            if self._reads_whole < needed and self._cuts_to is None and self._is_measurable:
+            if self._reads_whole < needed and self._cuts_to is None and time.monotonic() >= self._unmeasurable_until:
                 self._measure(needed * 5 // 4, count_tokens)  # with some to spare, so that it is seldom repeated
             if self._reads_whole >= needed:
                 return False
@@ -65,6 +72,14 @@ class TruncationCheck:
         return any(_is_round(count) if cuts_to is None else abs(count - cuts_to) <= _TOLERANCE for count in low)
 
     def _measure(self, tokens: int, count_tokens: CountTokens) -> None:
+        """Filler is longer than any record, so a server may fail on it alone. That must not cost a good answer."""
+        for _ in range(_ATTEMPTS):
+            with suppress(BusyError):
+                self._send_filler(tokens, count_tokens)
+                return
+        self._unmeasurable_until = time.monotonic() + _SECONDS_BETWEEN_FAILED_MEASUREMENTS
+
+    def _send_filler(self, tokens: int, count_tokens: CountTokens) -> None:
         filler = " ".join(islice(cycle(_FILLER_WORDS), tokens))
         # The random start keeps the server from finding the prompt in its cache, and counting only the rest.
         instructions = f"{secrets.token_hex(4)} This is a test of length. Reply with OK."
@@ -74,7 +89,7 @@ class TruncationCheck:
             self._reads_whole = float("inf")  # a server that refuses long prompts does not cut them
             return
         if counted is None or counted < _SMALLEST_CUT:
-            self._is_measurable = False
+            self._unmeasurable_until = float("inf")
         elif counted >= tokens:
             self._reads_whole = tokens
         else:
