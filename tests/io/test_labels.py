@@ -145,13 +145,42 @@ def test_spans_without_a_text_are_checked_against_their_record(save):
         "1\tHi\tO\tO\n2\tNora\tB-PER\tO\n3\tVance\tI-PER\tO\n",
         "1\tHi\tO\t-\t-\n2\tNora\tB-PER\t-\tivo\n3\tVance\tI-PER\t-\tivo\n",
         "Hi UH B-INTJ O\nNora NNP B-NP B-PER\nVance NNP I-NP I-PER\n",
+        "0 2 Hi O\n3 7 Nora B-PER\n8 13 Vance I-PER\n",
+        "17 Hi O\n17 Nora B-PER\n17 Vance I-PER\n",
+        "doc1 0 Hi O\ndoc1 1 Nora B-PER\ndoc1 2 Vance I-PER\n",
+        "doc1 1-1 O Hi\ndoc1 1-2 B-PER Nora\ndoc1 1-3 I-PER Vance\n",
     ],
-    ids=["tag first", "numbered", "numbered from 0", "nested tags", "annotator last", "chunks"],
+    ids=[
+        "tag first",
+        "numbered",
+        "numbered from 0",
+        "nested tags",
+        "annotator last",
+        "chunks",
+        "offsets",
+        "sentence number",
+        "document",
+        "document and tag first",
+    ],
 )
 @pytest.mark.parametrize("name", ["a.conll", "a.txt"])
 def test_conll_columns_are_found_by_their_content(read, name, content):
     (record,) = read(name, content)
     assert (record.text, record.gold) == ("Hi Nora Vance", (GoldSpan(3, 13, "PER"),))
+
+
+@pytest.mark.parametrize(
+    ("content", "last"),
+    [
+        ("a Hi O\na Imre B-PER\n\nb Bye O\nb Nora B-PER\n", "Bye Nora"),
+        ("doc1 0 Nora B-PER\n", "Nora"),
+        ("Imre NNP B-PER\n\nNora NNP B-PER\n", "Nora"),
+        ("1 CD O\n2 CD O\n\n" * 200 + "Bye UH O\nNora NNP B-PER\n\n" * 200, "Bye Nora"),
+    ],
+    ids=["named sentences", "one line", "sentences of one token", "figures first"],
+)
+def test_leading_conll_columns_are_judged_over_the_file(read, content, last):
+    assert read("a.conll", content)[-1].text == last
 
 
 def test_conll_lines_in_another_order_than_the_rest_are_refused(save):

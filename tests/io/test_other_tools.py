@@ -52,6 +52,28 @@ def test_doccanos_offsets_count_utf_16_units_where_words_give_no_hint(read):
     assert record.gold == (GoldSpan(4, 6, "PER"),)
 
 
+@pytest.mark.parametrize(
+    ("text", "span", "value"), [("😊 Nora 田中太郎さん", [7, 11], "田中太郎"), ("😊 Nora Vance", [3, 8], "Nora ")]
+)
+def test_white_space_at_an_edge_tells_against_a_unit_unless_the_other_cuts_a_word(read, text, span, value):
+    (record,) = read("a.jsonl", jsonl({"text": text, "label": [[*span, "PER"]]}))
+    assert [text[one.start : one.end] for one in record.gold] == [value]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"annotator": "b", "spans": None},
+        {"annotator": "b"},
+        {"annotator": 1, "annotation_id": 4, "label": None},
+        {"answer": "accept", "spans": None},
+    ],
+)
+def test_a_row_with_an_annotator_or_null_spans_is_still_unlabelled(read, fields):
+    rows = [{"text": TEXT, "spans": [[3, 13, "PER"]]}, {"text": "Ola Hansen called"} | fields]
+    assert read("a.jsonl", jsonl(*rows))[1].gold is None
+
+
 def test_only_what_prodigys_annotator_accepted_is_gold(read):
     row = {"text": TEXT, "spans": [{"start": 3, "end": 13, "label": "PER"}]}
     rows = [row | {"answer": answer} for answer in ("accept", "reject", "ignore")]

@@ -258,3 +258,10 @@ def test_examples_hold_no_raw_control_character(jsonl, tmp_path):
 
 def test_one_error_in_many_does_not_print_as_perfect():
     assert [cell_text(figure) for figure in (0.99999, 1.0, None)] == ["0.9999", "1.0000", "n/a"]
+
+
+def test_gold_that_was_all_discarded_is_said_to_be(tmp_path):
+    path = tmp_path / "prodigy.jsonl"
+    path.write_text('{"text": "Nora", "spans": [[0, 4, "PER"]], "answer": "reject"}\n')
+    with pytest.raises(InputError, match="every row is unlabelled, rejected or ignored"):
+        score_files(path, path)

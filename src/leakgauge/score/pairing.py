@@ -43,7 +43,10 @@ def pair_files(
     if broken := next((record for record in records if record.error), None):
         raise InputError(f"Row {broken.row} of {gold} cannot be read: {str(broken.error).rstrip('.')}.")
     if all(record.gold is None for record in records):
-        raise InputError(f"{gold} has no gold spans in a format that leakgauge knows.")
+        raise InputError(
+            f"{gold} has no gold spans: every row is unlabelled, rejected or ignored. "
+            "Spans in a format that leakgauge does not know leave a row unlabelled."
+        )
     if is_conll(predicted):
         sentences = (
             list(read_sentences(gold, settings.encoding, AS_WRITTEN)) if is_conll(gold, settings.encoding) else None

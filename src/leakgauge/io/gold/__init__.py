@@ -104,7 +104,7 @@ def _find_mentions(
 
 
 def _is_confirmed_without_spans(cells: Mapping[str, object]) -> bool:
-    has_no_field = all(_is_blank(names.cell(cells, one.column)) for one in GOLD_FORMATS)
+    has_no_field = all(names.cell(cells, one.column) is names.MISSING for one in GOLD_FORMATS)  # null is unlabelled
     is_confirmed = prodigy.is_accepted(cells) or label_studio.is_submitted(cells)
     return has_no_field and is_confirmed and not prodigy.is_discarded(cells)
 

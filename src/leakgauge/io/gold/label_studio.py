@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from leakgauge.core.labels import OTHER
 from leakgauge.io.gold.mentions import GoldFormat, Mention, looks_like_a_span, read_mention
-from leakgauge.io.tables import names
 
 
 def _annotations(value: object) -> list[Mention] | None:
@@ -21,8 +20,11 @@ def _annotations(value: object) -> list[Mention] | None:
 
 
 def is_submitted(cells: Mapping[str, object]) -> bool:
-    """In the JSON-MIN export, a task that was submitted without spans has no field for them."""
-    return any(names.cell(cells, key) not in (names.MISSING, None, "") for key in ("annotation_id", "annotator"))
+    """In the JSON-MIN export, a task that was submitted without spans has no field for them.
+
+    Other files name an annotator too, so it takes the export's own number for the annotation as well.
+    """
+    return "annotator" in cells and type(cells.get("annotation_id")) is int
 
 
 def _predictions(value: object) -> list[Mention] | None:

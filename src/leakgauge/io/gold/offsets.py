@@ -10,6 +10,8 @@ import regex
 from leakgauge.io.gold.mentions import GoldError, Mention, Unit
 
 logger = logging.getLogger(__name__)
+# Korean has spaces, but joins particles to a name.
+_SCRIPT_WITHOUT_SPACES = regex.compile(r"[\p{Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Line_Break=SA}]")
 
 
 def check_offsets(mentions: Sequence[Mention], text: str | None) -> list[Mention]:
@@ -29,13 +31,12 @@ def check_offsets(mentions: Sequence[Mention], text: str | None) -> list[Mention
 
 
 def _in_code_points(mentions: Sequence[Mention], text: str) -> Sequence[Mention]:
-    """By the tool's usual unit, unless only another of its units fits the values, or leaves all words whole."""
+    """By the tool's usual unit, unless another of its units fits the values, or the edges of words, better."""
     if not mentions or mentions[0].units == ("code points",):
         return mentions
     readings = [_converted(mentions, text, unit) for unit in mentions[0].units]
     fitting = [one for one in readings if one and all(offsets_fit(span, text) for span in one)]
-    whole = [one for one in fitting if not any(_cuts_a_word(span, text) for span in one)]
-    return (whole or fitting or [mentions])[0]
+    return min(fitting, key=lambda one: _flaws(one, text), default=mentions)
 
 
 def _converted(mentions: Sequence[Mention], text: str, unit: Unit) -> Sequence[Mention] | None:
@@ -54,10 +55,15 @@ def _converted(mentions: Sequence[Mention], text: str, unit: Unit) -> Sequence[M
     return [replace(one, start=places[one.start], end=places[one.end]) for one in mentions]
 
 
-def _cuts_a_word(one: Mention, text: str) -> bool:
-    value = text[one.start : one.end]
-    return value != value.strip() or any(
-        0 < at < len(text) and text[at - 1 : at + 1].isalnum() for at in (one.start, one.end)
+def _flaws(mentions: Sequence[Mention], text: str) -> tuple[bool, bool, bool]:
+    """The gravest first. In a script without spaces, a span that ends between two letters may well be right."""
+    edges = [text[at - 1 : at + 1] for one in mentions for at in (one.start, one.end) if 0 < at < len(text)]
+    inside_words = [pair for pair in edges if pair.isalnum()]
+    values = (text[one.start : one.end] for one in mentions)
+    return (
+        any(not _SCRIPT_WITHOUT_SPACES.search(pair) for pair in inside_words),
+        any(value != value.strip() for value in values),
+        bool(inside_words),
     )
 
 

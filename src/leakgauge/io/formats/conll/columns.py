@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from leakgauge.core.labels import resolve
 
 TAG = re.compile(r"O|[BIESLU]-[^\W\d][\w.:/-]*")
 MOST_COLUMNS = 12
+_NUMBER = re.compile(r"\d+(?:[-.:_]\d+)*")
 _CHUNK_TAG = re.compile(r"[BI]-(?:NP|VP|PP)")
 
 
@@ -31,11 +32,14 @@ class TokenColumns:
         return None if len(fields) == self.width else "has no tag where the other lines have theirs"
 
 
-def find_columns(lines: Sequence[Sequence[str]]) -> TokenColumns:
-    """From the fields of the first lines. Of several columns of tags, the last holds the entities."""
+def find_columns(lines: Sequence[Sequence[str]], later_lines: Iterable[Sequence[str]] = ()) -> TokenColumns:
+    """From the fields of the first lines, with none between sentences. The last column of tags holds the entities.
+
+    The later lines are read only to confirm that the token does not come first: a file may open with figures.
+    """
     width = max(Counter(len(fields) for fields in lines if len(fields) > 1).most_common(1), default=(2, 0))[0]
     rows = [fields for fields in lines if len(fields) == width]
-    first = int(width > 2 and _count_up([fields[0] for fields in rows]))
+    first = _count_leading(lines, width) and _count_leading(chain(lines, later_lines), width)
     candidates = [*range(-1, max(first - width, -MOST_COLUMNS), -1), first]
     tags = {column: sum(_is_tag(fields[column]) for fields in rows) for column in candidates}
     tag = next(column for column in candidates if tags[column] >= 0.8 * max(tags.values()))
@@ -44,7 +48,8 @@ def find_columns(lines: Sequence[Sequence[str]]) -> TokenColumns:
     if tag == first:
         return TokenColumns(first + 1, first, width)
     # GermEval has the entities before a last column of nested ones.
-    is_nested = first and width == 4 and tags[-2] == len(rows) and not any(_CHUNK_TAG.match(one[2]) for one in rows)
+    has_two_tags = first and width - first == 3 and tags[-2] == len(rows)
+    is_nested = has_two_tags and not any(_CHUNK_TAG.match(one[-2]) for one in rows)
     return TokenColumns(first, -2 if is_nested else tag, width)
 
 
@@ -53,8 +58,22 @@ def _is_tag(field: str) -> bool:
     return bool(has_prefix or (field.isupper() and resolve(field)))
 
 
-def _count_up(fields: Sequence[str]) -> bool:
-    """Whether these number the tokens, through the file or anew in each sentence."""
-    numbers = [int(field) for field in fields if field.isdecimal() and len(field) < 10]
-    in_order = sum(later in (0, 1, earlier + 1) for earlier, later in pairwise(numbers))
-    return len(fields) > 1 and in_order >= 0.8 * (len(fields) - 1)
+def _count_leading(lines: Iterable[Sequence[str]], width: int) -> int:
+    """The columns before the token: offsets, and the numbers or names of tokens, sentences and documents."""
+    columns = range(min(width, MOST_COLUMNS) - 2)
+    numbers, repeats = Counter[int](), Counter[int]()
+    rows = pairs = 0
+    for above, fields in pairwise(chain([()], (one for one in lines if len(one) in (0, width)))):
+        if fields:
+            rows += 1
+            numbers.update(at for at in columns if _NUMBER.fullmatch(fields[at]))
+        if fields and above:
+            pairs += 1
+            repeats.update(at for at in columns if fields[at] == above[at] and not TAG.fullmatch(fields[at]))
+    count = 0
+    for at in columns:
+        if numbers[at] > 0.9 * rows or repeats[at] > 0.8 * pairs:
+            count = at + 1
+        elif pairs:  # in sentences of one token, only a later column of numbers shows that this one leads
+            break
+    return count

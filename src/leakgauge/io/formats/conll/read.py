@@ -82,7 +82,7 @@ def _sentences(file: InputFile) -> Iterator[Sentence | Row]:
     broken = None
     for number, line in chain(file.lines(), [(0, "")]):
         fields = _fields(line or "")
-        if line is not None and (not fields or "-DOCSTART-" in fields[:2]):
+        if line is not None and _ends_a_sentence(fields):
             if broken or tokens:
                 yield broken or Sentence(tuple(tokens), tuple(tags), first)
             tokens, tags, size, broken = [], [], 0, None
@@ -97,8 +97,19 @@ def _sentences(file: InputFile) -> Iterator[Sentence | Row]:
 
 
 def _columns_of(file: InputFile) -> TokenColumns:
-    lines = (_fields(line or "") for _, line in islice(file.lines(), _SAMPLED_LINES))
-    return find_columns([[one[:100] for one in fields] for fields in lines if fields and not _is_comment(fields)])
+    lines = _token_lines(line or "" for _, line in file.lines())
+    return find_columns(list(islice(lines, _SAMPLED_LINES)), lines)
+
+
+def _token_lines(lines: Iterable[str]) -> Iterator[list[str]]:
+    """The start of each field, and no fields for the end of a sentence."""
+    for fields in map(_fields, lines):
+        if not _is_comment(fields):
+            yield [] if _ends_a_sentence(fields) else [one[:100] for one in fields]
+
+
+def _ends_a_sentence(fields: Sequence[str]) -> bool:
+    return not fields or "-DOCSTART-" in fields[:MOST_COLUMNS]
 
 
 def _problem(fields: Sequence[str], size: int, columns: TokenColumns) -> str | None:
@@ -125,7 +136,7 @@ def has_tagged_lines(file: InputFile, settings: InputSettings) -> bool:
     head = file.head(8192)
     lines = re.split(r"\r\n?|\n", head)[: -1 if len(head) == 8192 else None]
     rows = [fields for fields in map(_fields, lines) if fields and not _is_comment(fields)]
-    column = find_columns(rows).tag
+    column = find_columns(list(_token_lines(lines))).tag
     tags = [fields[column] for fields in rows if max(2, -column) <= len(fields) <= MOST_COLUMNS]
     tags = [tag for tag in tags if TAG.fullmatch(tag)]
     # Lines of prose may start with "O".
