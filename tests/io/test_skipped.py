@@ -6,6 +6,7 @@ import os
 import pytest
 
 from leakgauge.config.input import InputSettings
+from leakgauge.errors import InputError
 from leakgauge.io.source import open_source
 from support.tables import workbook
 
@@ -23,8 +24,20 @@ def account(path, **settings):
     return texts, {(one.reason, one.unit): one.count for one in skipped}
 
 
-def test_a_letter_that_ends_in_a_table_is_text(save):
-    assert account(save("a.txt", LETTER)) == ([LETTER], {})
+@pytest.mark.parametrize("letter", [LETTER, "Dear Dr Hill,\nI write about Nora Vance,\n\nid,text\n1,first call\n"])
+def test_a_letter_that_ends_in_a_table_is_text_and_a_warning_names_the_other_reading(save, letter):
+    path = save("a.txt", letter)
+    source = open_source(path, InputSettings())
+    assert [one.text for one in source.records()] == [letter]
+    assert ["--format csv" in one for one in source.warnings()] == [True]
+    assert account(path, format="text") == ([letter], {})
+    assert account(path, format="csv")[0][0] == "first call"
+
+
+@pytest.mark.parametrize("delimiter", ",\t")
+def test_one_short_line_above_a_table_is_a_title(save, delimiter):
+    path = save("a.txt", "Ticket export 2024\nid,text\n1,a\n2,b\n".replace(",", delimiter))
+    assert account(path) == (["a", "b"], {("above_header", "lines"): 1})
 
 
 def test_lines_above_a_header_are_counted(save):
@@ -49,9 +62,41 @@ def test_a_workbooks_other_sheets_and_stray_cells_are_counted(save):
     assert account(save("a.xlsx", content)) == (["a"], expected)
 
 
-def test_a_wrapper_with_a_text_of_its_own_gives_its_items(save):
-    path = save("a.json", json.dumps({"text": "Export of tickets", "items": ITEMS}))
-    assert account(path) == (["a", "b"], {("wrapper_field", "fields"): 1})
+@pytest.mark.parametrize(
+    ("inside", "column"),
+    [
+        ({"items": ITEMS}, "items.text"),
+        ({"data": {"items": ITEMS}}, "data.items.text"),
+        ({"items": dict(zip("xy", ITEMS, strict=True))}, "items.text"),
+    ],
+)
+def test_an_object_whose_text_may_be_a_title_is_refused_until_a_reading_is_chosen(save, inside, column):
+    content = json.dumps({"text": "T", **inside})
+    path = save("a.json", content)
+    with pytest.raises(InputError, match=r"--text-column items\.text.*--format jsonl"):
+        account(path)
+    assert account(path, text_column=column) == (["a", "b"], {("wrapper_field", "fields"): 1})
+    outer = (["T"], {("nested_record", "items"): 2})
+    assert account(path, format="jsonl") == account(save("a.jsonl", content)) == outer
+    with pytest.raises(InputError, match="--keep"):
+        account(path, text_column=column, keep="text")
+
+
+def test_in_a_folder_an_object_whose_text_may_be_a_title_fails_alone(save, tmp_path):
+    save("a.json", json.dumps({"text": "T", "items": ITEMS}))
+    save("b.json", json.dumps({"text": "post"}))
+    first, second = open_source(tmp_path, InputSettings()).records()
+    assert ("--format jsonl" in first.error, second.text) == (True, "post")
+
+
+def test_an_object_that_holds_most_of_the_text_itself_is_the_record(save):
+    path = save("a.json", json.dumps({"text": "A long letter", "links": [{"text": "here", "href": "x"}]}))
+    assert account(path) == (["A long letter"], {("nested_record", "items"): 1})
+
+
+def test_nested_texts_are_counted_at_any_depth_unless_they_are_read_or_kept(save):
+    row = {"data": {"text": "post", "thread": {"replies": [{"text": "a", "replies": ITEMS}]}}, "meta": {"text": "m"}}
+    assert account(save("a.jsonl", json.dumps(row)), keep="meta") == (["post"], {("nested_record", "items"): 3})
 
 
 def test_texts_nested_in_a_record_are_counted_but_spans_and_tokens_are_not(save):

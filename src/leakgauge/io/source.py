@@ -15,6 +15,7 @@ from leakgauge.io.gold.labels import declared_labels
 from leakgauge.io.records.columns import Columns, choose_columns
 from leakgauge.io.records.rows import RecordReader
 from leakgauge.io.tables import names
+from leakgauge.io.tables.doubts import Doubt, doubt_warnings
 from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
 from leakgauge.io.tables.skipped import Skip, Skipped, list_skipped
 from leakgauge.io.tables.table import Row, Table
@@ -47,9 +48,10 @@ class Source:
         return list_skipped(self._skipped)
 
     def warnings(self) -> list[str]:
-        """What is skipped, and what may make figures against this gold mislead."""
+        """What is skipped or in doubt, and what may make figures against this gold mislead."""
         labels = self._reader.labels.warnings() if any(part.columns.may_have_gold for part in self._parts) else []
-        return [*(one.sentence for one in self.skipped()), *labels, *self._prediction_warnings()]
+        doubts = doubt_warnings(sum((part.table.count_doubts() for part in self._parts), Counter[Doubt]()))
+        return [*(one.sentence for one in self.skipped()), *doubts, *labels, *self._prediction_warnings()]
 
     @cached_property
     def _reader(self) -> RecordReader:

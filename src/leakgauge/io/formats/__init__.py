@@ -4,13 +4,16 @@ import gzip
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, cast
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
 from leakgauge.io.formats import brat, conll, delimited, json, parquet, text, xlsx
+from leakgauge.io.formats.delimited.read import holds_a_table
 from leakgauge.io.paths import find_files
+from leakgauge.io.tables.doubts import Doubt
 from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import Format, Table
@@ -46,6 +49,8 @@ def open_tables(
         files = _files_of_one_format(brat.without_annotations(files), asked, path)
     chosen = asked or _format_of(files, settings)
     tables = [(file, chosen.open(file, settings)) for file in files]
+    if chosen is text.TEXT and not asked and all(holds_a_table(file, settings) for file in files):
+        tables = [(file, replace(table, count_doubts=Counter([Doubt.TABLE_IN_TEXT]).copy)) for file, table in tables]
     if skipped is not None:
         read = {one for file, table in tables for one in (file.path, *table.companions)}
         skipped[Skip.OTHER_FORMAT] += sum(file.path not in read for file in found)

@@ -30,7 +30,7 @@ class Header:
 
     def is_empty_row(self, cells: Sequence[object]) -> bool:
         """In a file of one column, a quoted empty cell is a record."""
-        return not count_filled(cells) and not (len(self.columns) == 1 and list(cells) == [""])
+        return not any(map(stripped, cells)) and not (len(self.columns) == 1 and list(cells) == [""])
 
     def row(self, place: str, cells: Sequence[object]) -> Row:
         return Row(place, dict(zip(self.columns, cells, strict=False)))

@@ -45,28 +45,26 @@ def _to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool, with_
         formats = [one for one in columns.gold_formats if with_tool_output or not one.is_tool_output]
         extra: Mapping[str, object] = {}
         for column in columns.texts:
-            record = Record(next(keys), number, name, "", column)
+            key = next(keys)
             try:
                 if row.problem:
                     raise RowError(row.problem)
                 extra = extra or _extra(row.cells, columns)
                 text = _text(row.cells, column, columns)
-                spans = gold.read_gold_spans(
-                    row.cells,
-                    formats,
-                    text,
-                    column,
-                    only_text=len(columns.texts) == 1,
-                    file_has_spans=columns.has_spans,
-                )
-                record = replace(record, text=text, gold=spans, extra=extra)
+                spans = None
+                if columns.may_have_gold:
+                    only_text = len(columns.texts) == 1
+                    spans = gold.read_gold_spans(
+                        row.cells, formats, text, column, only_text=only_text, file_has_spans=columns.has_spans
+                    )
+                record = Record(key, number, name, text, column, gold=spans, extra=extra)
             except GoldError as error:
                 message = f"The gold of row {number} ({row.place.lower()}) {error}."
                 if strict_gold:
                     raise InputError(message) from None
-                record = replace(record, extra=extra, error=message)
+                record = Record(key, number, name, "", column, extra=extra, error=message)
             except RowError as error:
-                record = replace(record, extra=extra, error=f"{row.place} {error}.")
+                record = Record(key, number, name, "", column, extra=extra, error=f"{row.place} {error}.")
             yield record
 
 

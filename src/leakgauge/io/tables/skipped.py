@@ -27,7 +27,7 @@ class Skip(Enum):
     OUTSIDE_HEADER = _Wording("cells", "cells to the right of the header's last column")
     COMMENT = _Wording("lines", "comment lines")
     WRAPPER_FIELD = _Wording("fields", "fields beside the list of records in a JSON object")
-    NESTED_RECORD = _Wording("items", "objects with a text field of their own, in a list inside a record")
+    NESTED_RECORD = _Wording("items", "objects with a text field of their own, inside a record")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from leakgauge.config.input import InputSettings
+from leakgauge.io.tables.doubts import Doubt
 from leakgauge.io.tables.layout import Layout
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.text.files import InputFile
@@ -44,6 +45,8 @@ class Table:
     """Other files that the rows are read from."""
     count_skipped: Callable[[], Counter[Skip]] = Counter
     """What the file holds besides its rows. May read it through."""
+    count_doubts: Callable[[], Counter[Doubt]] = Counter
+    """What could be read in another way. May read the file through."""
 
 
 @dataclass(frozen=True)

@@ -47,12 +47,16 @@ class _RereadableLines:
         return self
 
     def __next__(self) -> str:
-        if not self._waiting:
-            self._waiting.append(next(self._lines))
-            self._reread_budget += 4 * _size(self._waiting[0])
-        self.taken.append(self._waiting.popleft())
-        line = self.taken[-1][1]
-        self.size += _size(self.taken[-1])
+        if self._waiting:
+            numbered = self._waiting.popleft()
+            size = _size(numbered)
+        else:
+            numbered = next(self._lines)
+            size = _size(numbered)
+            self._reread_budget += 4 * size
+        self.taken.append(numbered)
+        self.size += size
+        line = numbered[1]
         if line is None or self.size > limits.ROW_CHARACTERS:
             raise csv.Error
         return line
@@ -89,7 +93,7 @@ def split_rows(lines: Iterator[Line], delimiter: str, *, spaced: bool) -> Iterat
             yield SplitRow(number, [], cells)
         elif len(cells) > limits.ROW_CELLS:
             yield SplitRow(number, [], f"has more than the limit of {limits.ROW_CELLS:,} cells")
-        elif any(map(encodings.is_damaged, cells)):
+        elif encodings.is_damaged("".join(cells)):
             yield SplitRow(number, [], encodings.UNDECODABLE)
         else:
             yield SplitRow(number, cells, quoted=(first or "").startswith('"'), lines=feed.taken)

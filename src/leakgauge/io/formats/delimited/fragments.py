@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 FRAGMENT = "seems to continue the text of the line before; if it does not, put quotes around its first cell"
+_DIGITS_ONLY = frozenset("9")
 
 
 class FirstCells:
@@ -21,11 +22,11 @@ class FirstCells:
 
     def learn(self, cells: Sequence[str]) -> None:
         if cells and cells[0].strip():
-            self._character_sets.add(non_letters(cells[0]))
+            self._character_sets.add(_non_letters(cells[0]))
 
     def is_fragment(self, cells: Sequence[str], *, near_broken_row: bool) -> bool:
         """`near_broken_row` says that this line or the one before is broken, or short of cells."""
-        if not cells[0].strip() or non_letters(cells[0]) in self._character_sets:
+        if not cells[0].strip() or _non_letters(cells[0]) in self._character_sets:
             return False
         words, prose = _has_words(cells), _looks_like_prose(cells) and not self._rows_look_like_prose
         if words and (prose or near_broken_row) and not any(" " in one for one in self._character_sets):
@@ -34,9 +35,11 @@ class FirstCells:
         return self._are_ids and all_numbered and (words or prose)
 
 
-def non_letters(cell: str) -> frozenset[str]:
+def _non_letters(cell: str) -> frozenset[str]:
     """The characters that are no letters, with 9 for any digit."""
-    return frozenset("9" if one.isdigit() else one for one in set(cell.strip()) if not one.isalpha())
+    if cell.isdigit():
+        return _DIGITS_ONLY
+    return frozenset(["9" if one.isdigit() else one for one in set(cell.strip()) if not one.isalpha()])
 
 
 def _has_words(cells: Sequence[str]) -> bool:

@@ -1,19 +1,22 @@
 """Reads CSV and TSV, and finds the delimiter and the header by looking for the text column."""
 
 import re
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import dropwhile, islice, takewhile
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
 from leakgauge.io.formats.delimited.cells import NO_DELIMITER, SplitRow, split_rows
 from leakgauge.io.formats.delimited.fragments import FRAGMENT, FirstCells
-from leakgauge.io.formats.delimited.stray_quotes import separate_rows
+from leakgauge.io.formats.delimited.stray_quotes import StrayQuotes
 from leakgauge.io.formats.header import Header, find_header, rows_to_search
 from leakgauge.io.formats.later_headers import CurrentHeader
+from leakgauge.io.formats.lookahead import Lookahead
 from leakgauge.io.tables import names
+from leakgauge.io.tables.doubts import Tally
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import Row, Table
 from leakgauge.text.files import InputFile
@@ -22,6 +25,7 @@ _DELIMITERS = ",;\t|"
 _HEADER_CHARACTERS = 2**17
 _SAMPLED_ROWS = 20
 _SAMPLED_CHARACTERS = 200
+_TITLE_CHARACTERS = 80
 
 
 @dataclass(frozen=True)
@@ -58,38 +62,48 @@ def _split_below_header(file: InputFile, dialect: _Dialect) -> Iterator[SplitRow
     return islice(split_rows(lines, delimiter, spaced=dialect.spaced), 1 if header.number else 0, None)
 
 
-def _first_cells(rows: Iterable[SplitRow], current: CurrentHeader) -> FirstCells | None:
+def _data_rows(file: InputFile, dialect: _Dialect, current: CurrentHeader, tally: Tally) -> Iterator[SplitRow]:
+    """The rows that are neither empty nor headers. `current` is kept at the header of the latest."""
+    rows = Lookahead(_split_below_header(file, dialect))
+    stray_quotes = StrayQuotes(current, dialect.delimiter, tally, spaced=dialect.spaced)
+
+    def below() -> list[list[str]]:
+        return [row.cells for row in rows.peek()]
+
+    for whole in rows:
+        for row in stray_quotes.separate_rows(whole):
+            if row.problem or not (
+                current.header.is_empty_row(row.cells) or current.change_at(row.line, row.cells, below)
+            ):
+                yield row
+
+
+def _first_cells(header: Header, sample: list[list[str]]) -> FirstCells | None:
     """None where the text is the first column: a fragment then lands in the text, and is anonymized."""
-    header = current.header
     if not header.text_index:
         return None
-    filled = (row for row in rows if row.problem or not header.is_empty_row(row.cells))
-    of_this_table = takewhile(lambda row: not current.change_at(row.line, row.cells), filled)
-    # The start of each cell is enough, and whole texts could be large.
-    sample = [[cell[:_SAMPLED_CHARACTERS] for cell in row.cells] for row in islice(of_this_table, _SAMPLED_ROWS)]
     return FirstCells(
         [[] if _cell_count_problem(cells, header) else cells for cells in sample], are_ids=header.id_index == 0
     )
 
 
-def _rows(file: InputFile, dialect: _Dialect, settings: InputSettings, skipped: Counter[Skip]) -> Iterator[Row]:
-    current = CurrentHeader(dialect.header, settings)
-    first_cells = _first_cells(_split_below_header(file, dialect), CurrentHeader(dialect.header, settings))
+def _sample(file: InputFile, dialect: _Dialect, settings: InputSettings) -> list[list[str]]:
+    """The first rows of the first table. The start of each cell is enough, and whole texts could be large."""
+    tally = Tally()
+    rows = _data_rows(file, dialect, CurrentHeader(dialect.header, settings, tally), tally)
+    of_first_table = takewhile(lambda _: not tally.skipped[Skip.LATER_HEADER], rows)
+    return [[cell[:_SAMPLED_CHARACTERS] for cell in row.cells] for row in islice(of_first_table, _SAMPLED_ROWS)]
+
+
+def _rows(file: InputFile, dialect: _Dialect, settings: InputSettings) -> Iterator[Row]:
+    header, tally = dialect.header, Tally()
+    current = CurrentHeader(header, settings, tally)
+    first_cells = _first_cells(header, _sample(file, dialect, settings))
     follows_broken_row = False
-    separated = (
-        one
-        for row in _split_below_header(file, dialect)
-        for one in separate_rows(row, current.header, dialect.delimiter, spaced=dialect.spaced)
-    )
-    for number, cells, problem, quoted, _ in separated:
-        header = current.header
-        if not problem and header.is_empty_row(cells):
-            continue
-        if not problem and current.change_at(number, cells):
-            skipped[Skip.LATER_HEADER] += 1
-            if current.header.columns != header.columns:
-                first_cells = _first_cells([], current)
-            continue
+    for number, cells, problem, quoted, _ in _data_rows(file, dialect, current, tally):
+        if current.header.columns != header.columns:
+            header = current.header
+            first_cells = _first_cells(header, [])
         is_short = len(cells) < len(header.columns)
         problem = problem or current.problem(cells) or _cell_count_problem(cells, header)
         if first_cells and not problem:
@@ -101,10 +115,11 @@ def _rows(file: InputFile, dialect: _Dialect, settings: InputSettings, skipped: 
         yield Row(f"Line {number}", problem=problem) if problem else header.row(f"Line {number}", cells)
 
 
-def _count_skipped(file: InputFile, dialect: _Dialect, settings: InputSettings) -> Counter[Skip]:
-    skipped = Counter({Skip.ABOVE_HEADER: len(_lines_above_header(file, dialect))})
-    deque(_rows(file, dialect, settings, skipped), maxlen=0)
-    return skipped
+def _count(file: InputFile, dialect: _Dialect, settings: InputSettings) -> Tally:
+    tally = Tally()
+    tally.skipped[Skip.ABOVE_HEADER] = len(_lines_above_header(file, dialect))
+    deque(_data_rows(file, dialect, CurrentHeader(dialect.header, settings, tally), tally), maxlen=0)
+    return tally
 
 
 def _lines_above_header(file: InputFile, dialect: _Dialect) -> list[str]:
@@ -117,7 +132,7 @@ def _lines_above_header(file: InputFile, dialect: _Dialect) -> list[str]:
 def _cell_count_problem(cells: list[str], header: Header) -> str | None:
     """Empty cells at the end may be left out, or added."""
     width = len(header.columns)
-    if any(cell.strip() for cell in cells[width:]):
+    if len(cells) > width and any(cell.strip() for cell in cells[width:]):
         return f"has {len(cells)} cells where the header has {width}; a cell may lack its quotes"
     return f"has only {len(cells)} of the header's {width} cells" if len(cells) <= (header.text_index or 0) else None
 
@@ -130,14 +145,16 @@ def open_delimited(file: InputFile, settings: InputSettings) -> Table:
         return Table(lambda: iter(()), "csv", ())
     header = dialect.header
     delimiter = "\t" if len(header.columns) == 1 and file.suffix == ".tsv" else dialect.delimiter
+    tally = cache(lambda: _count(file, dialect, settings))
     return Table(
-        lambda: _rows(file, dialect, settings, Counter()),
+        lambda: _rows(file, dialect, settings),
         "tsv" if delimiter == "\t" and file.suffix != ".csv" else "csv",
         header.columns,
         delimiter=delimiter,
         byte_order_mark=file.encoding != "utf-8",
         header_is_sure=header.has_text or settings.header_row is not None,
-        count_skipped=lambda: _count_skipped(file, dialect, settings),
+        count_skipped=lambda: tally().skipped,
+        count_doubts=lambda: tally().doubts,
     )
 
 
@@ -149,14 +166,29 @@ def is_delimited(file: InputFile, settings: InputSettings) -> bool:
     if not dialect or not dialect.header.has_text:
         return False
     columns = dialect.header.columns
-    # A spreadsheet pads a title to the table's width. Without that, the lines above may be a letter.
-    padding = dialect.delimiter * (len(columns) - 1)
-    has_prose_above = any(not line.rstrip("\r\n").endswith(padding) for line in _lines_above_header(file, dialect))
     # "Text, call or write" starts like a header, so a file that may be prose has to show more.
     is_surely_a_table = (
         file.suffix != ".txt"
         or (dialect.delimiter == "\t" and dialect.header.number == 1)
         or settings.text_column
-        or (names.matches(columns, "id") and not has_prose_above)
+        or (names.matches(columns, "id") and not _has_prose_above(file, dialect))
     )
     return len(columns) > 1 and bool(is_surely_a_table)
+
+
+def _has_prose_above(file: InputFile, dialect: _Dialect) -> bool:
+    """One short line is a title. So are lines that a spreadsheet padded, but a letter's may end in one comma too."""
+    lines = [line.rstrip("\r\n") for line in _lines_above_header(file, dialect)]
+    padding = dialect.delimiter * (len(dialect.header.columns) - 1)
+    if padding != "," and all(line.endswith(padding) for line in lines):
+        return False
+    return len(lines) > 1 or any(len(line) > _TITLE_CHARACTERS for line in lines)
+
+
+def holds_a_table(file: InputFile, settings: InputSettings) -> bool:
+    """Whether a .txt file has a header with an id and a text, whatever is above it."""
+    try:
+        dialect = _find_dialect(file, settings) if file.suffix == ".txt" else None
+    except InputError:  # whoever reads the file will say what is wrong with it
+        return False
+    return dialect is not None and dialect.header.has_text and dialect.header.id_index is not None

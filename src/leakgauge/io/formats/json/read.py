@@ -9,10 +9,8 @@ from itertools import islice
 from leakgauge.config.input import InputSettings
 from leakgauge.core import limits
 from leakgauge.errors import InputError
-from leakgauge.io import gold
+from leakgauge.io.formats.json import nested
 from leakgauge.io.formats.json.stream import nesting_depth, split_values
-from leakgauge.io.gold.mentions import looks_like_a_span
-from leakgauge.io.tables import names
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import Row, RowError, Table
 from leakgauge.io.tables.values import TOO_DEEP
@@ -71,39 +69,8 @@ def _values(file: InputFile, column: str | None) -> Iterator[Row]:
             yield _row(f"Item {number}", source, column)
 
 
-def _has_text(item: object, settings: InputSettings) -> bool:
-    wanted = settings.text_column or gold.TEXT_COLUMNS
-    return isinstance(item, dict) and any(names.cell(item, key) is not names.MISSING for key in wanted)
-
-
-def _lists_of_records(row: Row, settings: InputSettings) -> list[list[object]]:
-    """Spans and tokens have a text field too, but only repeat the row's own text."""
-    return [
-        value
-        for key, value in row.cells.items()
-        if isinstance(value, list)
-        and any(_has_text(item, settings) for item in value)
-        and not gold.holds_spans(key, value)
-        and not (_has_text(row.cells, settings) and (key == "tokens" or all(map(looks_like_a_span, value))))
-    ]
-
-
-def _wrapped_records(row: Row, settings: InputSettings, name: str) -> list[object] | None:
-    """The records of an API's reply, such as {"count": 2, "results": [...]}. It may have a title under `text`."""
-    lists = _lists_of_records(row, settings)
-    if _has_text(row.cells, settings):
-        id_names = [*filter(None, [settings.id_column]), *gold.ID_COLUMNS]
-        has_gold = any(gold.holds_spans(key, value) for key, value in row.cells.items())
-        if len(lists) != 1 or has_gold or names.first_present(row.cells, id_names):
-            return None
-    if len(lists) > 1:
-        raise InputError(f"{name} holds {len(lists)} lists of records; save each as a file of its own.")
-    return lists[0] if lists else None
-
-
 def _count_nested(rows: Iterable[Row], settings: InputSettings) -> Counter[Skip]:
-    items = (item for row in rows for found in _lists_of_records(row, settings) for item in found)
-    return Counter({Skip.NESTED_RECORD: sum(_has_text(item, settings) for item in items)})
+    return Counter({Skip.NESTED_RECORD: sum(1 for row in rows for _ in nested.nested_texts(row.cells, settings))})
 
 
 def _records_of_pandas_columns(columns: Mapping[str, object]) -> list[object] | None:
@@ -125,6 +92,11 @@ def _is_one_value_a_line(file: InputFile, head: str) -> bool:
     return any(whole) or not head.startswith(("{", "["))
 
 
+def _is_named_json_lines(file: InputFile, settings: InputSettings) -> bool:
+    asked = (settings.format or "").strip().lower().lstrip(".")
+    return (f".{asked}" if asked else file.suffix) in LINES_SUFFIXES
+
+
 def open_json(file: InputFile, settings: InputSettings) -> Table:
     head = file.head().lstrip(_BLANK)
     column = (*settings.text_column, "text")[0] if re.match(r'\[?\s*"', head) else None
@@ -135,14 +107,16 @@ def open_json(file: InputFile, settings: InputSettings) -> Table:
 
     first = list(islice(rows(), 2))
     output = "json" if file.suffix == ".json" and not (by_line and len(first) > 1) else "jsonl"
-    if (
-        len(first) == 1
-        and _has_text(first[0].cells, settings)
-        and (items := _records_of_pandas_columns(first[0].cells))
-    ):
+    cells = first[0].cells if len(first) == 1 else {}
+    if not nested.text_name(cells, settings):
+        if items := nested.wrapped_records(cells, settings, file.name):
+            return _table_of_items(items, output, settings, other_fields=len(cells) - 1)
+    elif items := _records_of_pandas_columns(cells):
         return _table_of_items(items, output, settings, other_fields=0)
-    if len(first) == 1 and (items := _wrapped_records(first[0], settings, file.name)):
-        return _table_of_items(items, output, settings, other_fields=len(first[0].cells) - 1)
+    elif head.startswith("{") and not _is_named_json_lines(file, settings) and nested.may_be_a_wrapper(cells, settings):
+        if not file.root:
+            raise InputError(f"{file.name} {nested.TITLE_OR_RECORD}.")
+        return Table(lambda: iter([Row("The object", cells, nested.TITLE_OR_RECORD)]), output)
     return Table(rows, output, count_skipped=lambda: _count_nested(rows(), settings))
 
 

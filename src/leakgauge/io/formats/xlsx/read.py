@@ -4,9 +4,10 @@ import datetime
 import re
 import warnings
 import zipfile
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -15,7 +16,9 @@ from leakgauge.core import limits
 from leakgauge.errors import InputError, LeakgaugeError
 from leakgauge.io.formats.header import Header, count_filled, find_header, rows_to_search
 from leakgauge.io.formats.later_headers import CurrentHeader
+from leakgauge.io.formats.lookahead import Lookahead
 from leakgauge.io.tables import names
+from leakgauge.io.tables.doubts import Tally
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import Row, Table
 from leakgauge.text.files import InputFile
@@ -98,17 +101,15 @@ def _sheets(workbook: Any, file: InputFile, wanted: str | None) -> list[Any]:
     raise InputError(f"{file.name} has no such sheet; give --sheet a name, or a number from 1 to {len(sheets)}.")
 
 
-def _rows(
-    file: InputFile, title: str, header: Header, settings: InputSettings, skipped: Counter[Skip]
-) -> Iterator[Row]:
-    current = CurrentHeader(header, settings)
+def _rows(file: InputFile, title: str, header: Header, settings: InputSettings, tally: Tally) -> Iterator[Row]:
+    current, skipped = CurrentHeader(header, settings, tally), tally.skipped
     with _workbook(file) as workbook:
-        for number, cells in _grid(file, workbook[title]):
+        grid = Lookahead(_grid(file, workbook[title]))
+        for number, cells in grid:
             if number <= header.number or not count_filled(cells):
                 skipped[Skip.ABOVE_HEADER] += number < header.number and count_filled(cells) > 0
                 continue
-            if current.change_at(number, cells):
-                skipped[Skip.LATER_HEADER] += 1
+            if current.change_at(number, cells, lambda: [row for _, row in grid.peek()]):
                 continue
             place, width = f"Row {number} of the sheet", len(current.header.columns)
             skipped[Skip.OUTSIDE_HEADER] += count_filled(cells[width:])
@@ -118,13 +119,14 @@ def _rows(
                 yield current.header.row(place, cells + [None] * (width - len(cells)))
 
 
-def _count_skipped(file: InputFile, title: str, header: Header, settings: InputSettings) -> Counter[Skip]:
+def _count(file: InputFile, title: str, header: Header, settings: InputSettings) -> Tally:
     with _workbook(file) as workbook:
         others = (sheet for sheet in workbook.worksheets if sheet.title != title)
         filled = sum(any(cell.value is not None for _, row in _cells(sheet) for cell in row) for sheet in others)
-    skipped = Counter({Skip.OTHER_SHEET: filled})
-    deque(_rows(file, title, header, settings, skipped), maxlen=0)
-    return skipped
+    tally = Tally()
+    tally.skipped[Skip.OTHER_SHEET] = filled
+    deque(_rows(file, title, header, settings, tally), maxlen=0)
+    return tally
 
 
 def open_xlsx(file: InputFile, settings: InputSettings) -> Table:
@@ -142,12 +144,14 @@ def open_xlsx(file: InputFile, settings: InputSettings) -> Table:
         raise InputError(f"{file.name} has the text column on several sheets ({numbers}); choose one with --sheet.")
     _, title, header = (with_text or found)[0]
     sure = header.has_text or settings.header_row is not None
+    tally = cache(lambda: _count(file, title, header, settings))
     return Table(
-        lambda: _rows(file, title, header, settings, Counter()),
+        lambda: _rows(file, title, header, settings, Tally()),
         "xlsx",
         header.columns,
         header_is_sure=sure,
-        count_skipped=lambda: _count_skipped(file, title, header, settings),
+        count_skipped=lambda: tally().skipped,
+        count_doubts=lambda: tally().doubts,
     )
 
 
