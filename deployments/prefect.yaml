@@ -3,6 +3,7 @@
 #   prefect deploy --all --prefect-file prefect.yaml
 #   prefect worker start --pool leakgauge
 # Paths are the worker's. Keep them absolute: a run starts in a temporary folder, which is then deleted.
+# Times are in the zone that each schedule names, not the worker's: put in your own, such as Europe/Oslo.
 name: leakgauge
 
 # The worker has leakgauge installed, so there is no code to fetch.
@@ -22,6 +23,7 @@ deployments:
     work_pool: *pool
     schedules:
       - cron: "0 2 * * *"
+        timezone: UTC
     parameters:
       input: sample
       out: ~/.leakgauge/results/nightly
@@ -35,6 +37,7 @@ deployments:
     work_pool: *pool
     schedules:
       - cron: "0 4 * * 0"
+        timezone: UTC
     parameters:
       input: sample
       out: ~/.leakgauge/results/weekly-gold

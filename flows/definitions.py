@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import Mapping
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +42,21 @@ def build_deployments(definitions: Mapping[Path, Definition], out: Path) -> list
                 schedules=[_schedule(definition.cron, definition.timezone)] if definition.cron else [],
                 entrypoint_type=EntrypointType.MODULE_PATH,
             )
-        deployment.work_pool_name = None  # or one that was deployed to a pool before would stay in it
         deployments.append(deployment)
     return deployments
+
+
+def cron_of(deployment: RunnerDeployment) -> CronSchedule | None:
+    return next((one.schedule for one in deployment.schedules or [] if isinstance(one.schedule, CronSchedule)), None)
+
+
+def form_of(deployment: RunnerDeployment) -> dict[str, Any]:
+    """Without defaults: a schedule's form would save them as overrides, and so switch the deployment's gates off."""
+    schema = deepcopy(_FLOWS[str(deployment.flow_name)].parameters.model_dump_for_openapi())
+    for model in (schema, *schema.get("definitions", {}).values()):
+        for field in model.get("properties", {}).values():
+            field.pop("default", None)
+    return schema
 
 
 def _parameters(definition: Definition, out: Path) -> dict[str, Any]:

@@ -3,31 +3,33 @@
 import asyncio
 import os
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import copy_context
 from dataclasses import dataclass
-from http import HTTPStatus
+from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
 
 from prefect import get_client
-from prefect.client.schemas.actions import DeploymentUpdate
 from prefect.client.schemas.responses import DeploymentResponse
-from prefect.client.schemas.schedules import CronSchedule
 from prefect.deployments.runner import RunnerDeployment
-from prefect.exceptions import ObjectNotFound, PrefectHTTPStatusError
+from prefect.exceptions import ObjectNotFound
+from prefect.logging import get_logger
 from prefect.runner import Runner
 from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, get_current_settings, temporary_settings
 
-from leakgauge.errors import SettingsError, StepError
+from leakgauge.errors import SettingsError, StepError, describe
+from leakgauge.flows.announcement import describe_deployment
 from leakgauge.flows.middleware import is_loopback
+from leakgauge.flows.registration import find_copies, pause, register, register_copy
 from leakgauge.flows.server import LOOPBACK, running_server
 from leakgauge.flows.session import check_server, quiet_console
 
 _PORT = 4200
 _RUNNER_DEFAULTS = {"process_limit": 2, "poll_frequency": 2}  # so a long nightly run leaves room for one from the UI
-_STOPPED = "not-served"
-"""The tag that tells our own pause from the user's."""
+_SECONDS_BETWEEN_SEARCHES = 5
 
 
 @dataclass(frozen=True)
@@ -72,49 +74,79 @@ def _without_password(url: str) -> str:
 
 
 def run_until_stopped(
-    deployments: Sequence[RunnerDeployment], announce: Callable[[list[str]], None], *, verbose: bool
+    definitions: Sequence[RunnerDeployment], announce: Callable[[dict[str, list[str]]], None], *, verbose: bool
 ) -> None:
-    """`announce` is told each deployment's schedule, in words. A signal cancels the runs in progress."""
+    """`announce` is given a few lines on each deployment, by name. A signal cancels the runs in progress."""
     os.environ["PYTHONSAFEPATH"] = "1"  # or a run would import modules from its working directory
     if not verbose:
         os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"  # for the runs' processes
     configured = get_current_settings().runner
     chosen = _RUNNER_DEFAULTS | configured.model_dump(include=set(_RUNNER_DEFAULTS), exclude_unset=True)
     runner = Runner(limit=chosen["process_limit"], query_seconds=chosen["poll_frequency"], pause_on_shutdown=False)
-    with registered(runner, deployments) as served:
+    with registered(runner, definitions) as served:
         signal.signal(signal.SIGINT, runner.handle_sigterm)
         if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
             signal.signal(signal.SIGHUP, runner.handle_sigterm)
-        announce([_in_words(deployment) for deployment in served])
+        with get_client(sync_client=True) as client:
+            names = [f"{client.read_flow(one.flow_id).name}/{one.name}" for one in served]
+        announce({name: list(describe_deployment(one)) for name, one in zip(names, served, strict=True)})
         asyncio.run(runner.start())
 
 
 @contextmanager
-def registered(runner: Runner, deployments: Sequence[RunnerDeployment]) -> Iterator[list[DeploymentResponse]]:
-    """Schedules are paused afterwards, or runs that nobody starts would pile up."""
+def registered(runner: Runner, definitions: Sequence[RunnerDeployment]) -> Iterator[list[DeploymentResponse]]:
+    """Copies are served too, whenever they are made. Afterwards schedules are paused, or runs would pile up."""
     ids: list[UUID] = []
+
+    def serve(deployment_id: UUID, name: str) -> None:
+        ids.append(deployment_id)
+        asyncio.run(runner.aadd_deployment(_Registered(id=deployment_id, name=name)))
+
+    def serve_new_copies() -> None:
+        with get_client(sync_client=True) as client:
+            for copy, original in find_copies(client, definitions):
+                if copy.id not in ids:
+                    register_copy(client, copy, original)
+                    serve(copy.id, copy.name)
+
     try:
-        for deployment in deployments:
-            deployment.paused = _paused_by_user(deployment.full_name)
-            ids.append(asyncio.run(runner.aadd_deployment(deployment)))
-        yield _read(ids)
+        with get_client(sync_client=True) as client:
+            for definition in definitions:
+                serve(register(client, definition), definition.name)
+        serve_new_copies()
+        with _repeating(serve_new_copies):
+            yield _read(ids)
     finally:
         _pause(ids)
 
 
-def _paused_by_user(name: str) -> bool:
-    with get_client(sync_client=True) as client:
-        try:
-            earlier = client.read_deployment_by_name(name)
-        except ObjectNotFound:
-            return False
-        except PrefectHTTPStatusError as error:
-            if error.response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
-                raise SettingsError(
-                    "The Prefect server refuses this client: set PREFECT_API_AUTH_STRING, or PREFECT_API_KEY for Cloud."
-                ) from None
-            raise
-    return earlier.paused and _STOPPED not in earlier.tags
+class _Registered(RunnerDeployment):
+    """A runner applies each deployment that it is given, which would undo the UI's edits."""
+
+    id: UUID
+
+    async def aapply(self, *_: Any, **__: Any) -> UUID:
+        return self.id
+
+
+@contextmanager
+def _repeating(search: Callable[[], None]) -> Iterator[None]:
+    stopped = threading.Event()
+
+    def repeat() -> None:
+        while not stopped.wait(_SECONDS_BETWEEN_SEARCHES):
+            try:
+                search()
+            except Exception as error:  # a joined server may be away for a moment
+                get_logger("runner").warning("Copied deployments were not looked for: %s", describe(error))
+
+    thread = threading.Thread(target=copy_context().run, args=[repeat], daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join(_SECONDS_BETWEEN_SEARCHES)
 
 
 def _read(ids: Sequence[UUID]) -> list[DeploymentResponse]:
@@ -131,14 +163,4 @@ def _pause(ids: Sequence[UUID]) -> None:
         if client.api_healthcheck() is not None:
             raise StepError("The Prefect server stopped answering.")
         for deployment in _read(ids):
-            if deployment.schedules and not deployment.paused:
-                update = DeploymentUpdate(paused=True, tags=[*deployment.tags, _STOPPED])
-                client.update_deployment(deployment.id, update)
-
-
-def _in_words(deployment: DeploymentResponse) -> str:
-    crons = [one.schedule for one in deployment.schedules if isinstance(one.schedule, CronSchedule)]
-    if not crons:
-        return "on demand"
-    paused = deployment.paused or not any(one.active for one in deployment.schedules)
-    return f"at {crons[0].cron} ({crons[0].timezone}){', but paused: resume it in the UI' if paused else ''}"
+            pause(client, deployment)

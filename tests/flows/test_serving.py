@@ -6,6 +6,8 @@ import httpx2
 import pytest
 import yaml
 from prefect import get_client
+from prefect.client.schemas.actions import DeploymentUpdate
+from prefect.client.schemas.schedules import CronSchedule
 from prefect.exceptions import PrefectHTTPStatusError
 from prefect.runner import Runner
 from prefect.settings import PREFECT_API_URL, PREFECT_SERVER_API_AUTH_STRING, temporary_settings
@@ -13,11 +15,13 @@ from prefect.settings import PREFECT_API_URL, PREFECT_SERVER_API_AUTH_STRING, te
 import leakgauge.deployments
 from leakgauge.config.deployments import read_definitions
 from leakgauge.errors import SettingsError
+from leakgauge.flows.announcement import describe_deployment
 from leakgauge.flows.definitions import build_deployments
 from leakgauge.flows.server import running_server
 from leakgauge.flows.serving import registered
 from leakgauge.sample import SAMPLE, resolve_input
 from support.jobs import read_lines
+from support.serving import eventually
 
 SHIPPED = Path(leakgauge.deployments.__file__).parent
 NIGHTLY = {"flow": "evaluate", "cron": "0 2 * * *", "parameters": {"input": "sample"}}
@@ -181,6 +185,7 @@ def test_every_field_of_the_form_has_a_title_a_description_and_a_type(client, ou
         assert field["title"][0].isupper()
         assert field["description"].endswith(".")
         assert "type" in field or "anyOf" in field
+        assert "default" not in field  # which a schedule's form would save over the deployment's value
 
 
 def test_the_server_stores_no_deny_list_from_the_form(client, define):
@@ -230,6 +235,98 @@ def test_a_restart_follows_the_edited_definition(client, define):
         assert "labels" not in again.parameters
 
 
+def edit(client, deployment, **parameters):
+    client.update_deployment(deployment.id, DeploymentUpdate(parameters=deployment.parameters | parameters))
+
+
+def crons(deployment):
+    return sorted(one.schedule.cron for one in deployment.schedules)
+
+
+def duplicate(client, original):
+    """As the V2 UI does it: with no entry point and no version."""
+    same = {name: getattr(original, name) for name in ("parameters", "parameter_openapi_schema", "tags")}
+    return client.create_deployment(original.flow_id, f"{original.name} again", **same)
+
+
+def test_what_was_edited_in_the_ui_survives_restarts_and_is_announced(client, define):
+    defined = given(min_coverage=0.9, baseline="last", series="mine")
+    with registered(Runner(), [define(timezone="UTC", **defined)]) as (served,):
+        edit(client, served, min_coverage=0.5, baseline=None, series="Zebedee", config="")
+        client.update_deployment(served.id, DeploymentUpdate(description="Ours.", tags=["team"]))
+        client.update_deployment_schedule(served.id, served.schedules[0].id, schedule=CronSchedule(cron="0 3 * * *"))
+        added = [(CronSchedule(cron="0 9 * * *"), True)]
+        client.create_deployment_schedules(served.id, added, parameters={"min_coverage": None})
+    for _ in range(2):
+        with registered(Runner(), [define(timezone="UTC", **defined)]) as (again,):
+            assert again.parameters.items() >= {"min_coverage": 0.5, "series": "Zebedee", "input": "sample"}.items()
+            assert "baseline" not in again.parameters
+            assert (crons(again), again.description, again.tags) == (["0 3 * * *", "0 9 * * *"], "Ours.", ["team"])
+    assert set(list(describe_deployment(again))[2:]) == {
+        "from the UI: the schedule (0 2 * * * (UTC) in the file)",
+        "from the UI: min_coverage is 0.5 (0.9 in the file)",
+        "from the UI: baseline is not set (set in the file)",
+        "from the UI: series is changed",
+        "from the UI, for the runs at 0 9 * * * (UTC): min_coverage is not set (0.5 otherwise)",
+    }
+
+
+def test_an_edited_definition_changes_only_what_was_edited_in_it(client, define):
+    with registered(Runner(), [define(**given(min_coverage=0.9, min_f1=0.9))]) as (served,):
+        edit(client, served, min_coverage=0.5, min_f1=0.5)
+        client.update_deployment_schedule(served.id, served.schedules[0].id, schedule=CronSchedule(cron="0 3 * * *"))
+        client.create_deployment_schedules(served.id, [(CronSchedule(cron="0 9 * * *"), True)])
+    with registered(Runner(), [define(cron="0 4 * * *", **given(min_coverage=0.8, min_f1=0.9))]) as (again,):
+        assert (again.parameters["min_coverage"], again.parameters["min_f1"]) == (0.8, 0.5)
+        assert crons(again) == ["0 4 * * *", "0 9 * * *"]
+
+
+def test_a_schedule_that_was_deleted_in_the_ui_stays_deleted(client, define):
+    with registered(Runner(), [define()]) as (served,):
+        client.delete_deployment_schedule(served.id, served.schedules[0].id)
+    with registered(Runner(), [define()]) as (again,):
+        assert again.schedules == []
+
+
+def test_a_deployment_of_the_first_release_keeps_its_edits_and_regains_its_gates(client, define):
+    earlier = client.read_deployment(define(**given(baseline="last")).apply())  # as that release registered it
+    saved_by_form = {"baseline": None, "max_unjudged": None, "min_f1": 0.3}
+    moved = CronSchedule(cron="0 3 * * *")
+    client.update_deployment_schedule(earlier.id, earlier.schedules[0].id, schedule=moved, parameters=saved_by_form)
+    edit(client, earlier, input="theirs.csv", min_coverage=None)
+    with registered(Runner(), [define(**given(baseline="last"))]) as (served,):
+        assert served.parameters == earlier.parameters | {"input": "theirs.csv"}
+        assert [(one.schedule, one.parameters) for one in served.schedules] == [(moved, {"min_f1": 0.3})]
+
+
+def test_an_untouched_deployment_of_the_first_release_follows_its_edited_definition(client, define):
+    define(**given(min_f1=0.5)).apply()
+    with registered(Runner(), [define(cron="0 4 * * *", **given(min_f1=0.6, baseline="last"))]) as (served,):
+        assert (crons(served), served.parameters["min_f1"], served.parameters["baseline"]) == (
+            ["0 4 * * *"],
+            0.6,
+            "last",
+        )
+
+
+def test_a_copy_is_served_with_its_original_and_rests_with_it(client, define):
+    with registered(Runner(), [define()]) as (served,):
+        copy = duplicate(client, served)
+        client.create_deployment_schedules(copy, [(CronSchedule(cron="0 9 * * *"), True)])
+        assert eventually(lambda: client.read_deployment(copy).entrypoint) == served.entrypoint
+    assert client.read_deployment(copy).paused
+    with registered(Runner(), [define(**given(labels="email"))]) as (_, again):
+        assert (again.id, again.paused, again.parameters) == (copy, False, served.parameters)
+
+
+def test_a_copy_of_a_deployment_that_is_served_elsewhere_is_left_alone(client, define):
+    with registered(Runner(), [define().model_copy(update={"name": "elsewhere"})]) as (other,):
+        pass
+    duplicate(client, other)
+    with registered(Runner(), [define()]) as served:
+        assert len(served) == 1
+
+
 def test_the_work_pool_file_holds_the_same_deployments():
     served = build_deployments(read_definitions(SHIPPED), Path("~/.leakgauge/results"))
     pooled = {one["name"]: one for one in yaml.safe_load((SHIPPED / "prefect.yaml").read_text())["deployments"]}
@@ -239,6 +336,7 @@ def test_the_work_pool_file_holds_the_same_deployments():
         assert other["entrypoint"] == one.entrypoint
         assert other["parameters"] | {"out": str(Path(other["parameters"]["out"]).expanduser())} == one.parameters
         assert [item["cron"] for item in other.get("schedules", [])] == [item.schedule.cron for item in one.schedules]
+        assert all(item["timezone"] for item in other.get("schedules", []))
 
 
 def test_the_samples_predictions_and_its_anonymized_column_are_one_output():

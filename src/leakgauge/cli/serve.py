@@ -11,6 +11,7 @@ from typer import Option
 
 from leakgauge.cli import options as o
 from leakgauge.io.storage.files import home
+from leakgauge.text.escape import printable
 
 
 def serve(
@@ -56,12 +57,11 @@ def _serve(host: str | None, port: int | None, folder: Path | None, out: Path, *
         if server.joined and (host or port):
             typer.echo("Warning: --host and --port have no effect, as PREFECT_API_URL names a server.", err=True)
         lines = [f"{'Joined' if server.joined else 'Started'} a Prefect server. Its UI is at {server.ui_url}", ""]
-        width = max(len(deployment.full_name) for deployment in deployments)
 
-        def announce(schedules: list[str]) -> None:
-            for deployment, schedule in zip(deployments, schedules, strict=True):
-                lines.append(f"  {deployment.full_name:{width}}  {schedule}")
-                lines.append(f"  {'':{width}}  results in {deployment.parameters['out']}")
-            typer.echo("\n".join([*lines, "", f"Relative paths start from {base}. Press Ctrl-C to stop."]))
+        def announce(served: dict[str, list[str]]) -> None:
+            width = max(map(len, served), default=0)
+            for name, facts in served.items():
+                lines.extend(f"  {'' if row else name:{width}}  {fact}" for row, fact in enumerate(facts))
+            typer.echo(printable("\n".join([*lines, "", f"Relative paths start from {base}. Press Ctrl-C to stop."])))
 
         run_until_stopped(deployments, announce, verbose=verbose)

@@ -1,0 +1,192 @@
+"""Put definitions on a Prefect server, and take on the copies that the UI makes of them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any, Literal
+from uuid import UUID
+
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.actions import DeploymentUpdate
+from prefect.client.schemas.filters import FlowFilter, FlowFilterName
+from prefect.client.schemas.objects import DeploymentSchedule
+from prefect.client.schemas.responses import DeploymentResponse
+from prefect.client.schemas.schedules import CronSchedule
+from prefect.deployments.runner import RunnerDeployment
+from prefect.exceptions import ObjectNotFound, PrefectHTTPStatusError
+from pydantic import BaseModel, ValidationError
+
+from leakgauge.errors import SettingsError
+from leakgauge.flows.definitions import cron_of, form_of
+from leakgauge.flows.merging import merge, without_defaults
+
+_STOPPED = "not-served"
+"""The tag that tells our own pause from the user's."""
+_RECORD = "leakgauge_applied"
+_PAGE = 200
+_SAME_WRITE = 0.01  # seconds between the two times that one write gives a row
+
+
+class Applied(BaseModel):
+    """A definition as it was last applied.
+
+    It is kept among the definitions of the form's schema, which no form edits, Duplicate copies in both UIs and
+    `prefect deploy` replaces.
+    """
+
+    format_version: Literal[1] = 1
+    name: str
+    description: str | None = None
+    parameters: dict[str, Any] = {}
+    cron: CronSchedule | None = None
+    schedule_id: UUID | None = None
+
+
+def register(client: SyncPrefectClient, definition: RunnerDeployment) -> UUID:
+    deployment = _find(client, definition) or client.read_deployment(_create(client, definition))
+    before = last_applied(deployment)
+    if before is None or before.name != deployment.name:
+        before = _infer_applied(definition, deployment)
+    applied = Applied(
+        name=definition.name,
+        description=definition.description,
+        parameters=definition.parameters,
+        cron=cron_of(definition),
+        schedule_id=_apply_cron(client, deployment, before, cron_of(definition)),
+    )
+    edited = deployment.description if before.description == applied.description else applied.description
+    parameters = merge(before.parameters, applied.parameters, deployment.parameters)
+    _resume(client, deployment, definition, applied, description=edited, parameters=parameters)
+    return deployment.id
+
+
+def find_copies(
+    client: SyncPrefectClient, definitions: Sequence[RunnerDeployment]
+) -> Iterator[tuple[DeploymentResponse, RunnerDeployment]]:
+    """Each deployment that Duplicate made, with the definition of its original."""
+    for flow_name in {str(definition.flow_name) for definition in definitions}:
+        originals = {one.name: one for one in definitions if one.flow_name == flow_name}
+        for deployment in _of_flow(client, flow_name):
+            if deployment.name in originals or deployment.work_pool_name:
+                continue
+            applied, first = last_applied(deployment), next(iter(originals.values()))
+            if applied and applied.name in originals:
+                yield deployment, originals[applied.name]
+            # A copy from before definitions were recorded. Only the UI makes a deployment without a version.
+            elif not applied and not deployment.version and deployment.entrypoint in (None, first.entrypoint):
+                yield deployment, first
+
+
+def register_copy(client: SyncPrefectClient, copy: DeploymentResponse, original: RunnerDeployment) -> None:
+    """The copy keeps its own values. It gets today's form, and the entry point that Duplicate may leave out."""
+    _resume(client, copy, original, Applied(name=original.name), parameters=merge({}, {}, copy.parameters))
+
+
+def pause(client: SyncPrefectClient, deployment: DeploymentResponse) -> None:
+    if deployment.schedules and not deployment.paused:
+        client.update_deployment(deployment.id, DeploymentUpdate(paused=True, tags=[*deployment.tags, _STOPPED]))
+
+
+def last_applied(deployment: DeploymentResponse) -> Applied | None:
+    definitions = (deployment.parameter_openapi_schema or {}).get("definitions", {})
+    try:
+        return Applied.model_validate(definitions.get(_RECORD, {}).get("const"))
+    except ValidationError:
+        return None
+
+
+def _find(client: SyncPrefectClient, definition: RunnerDeployment) -> DeploymentResponse | None:
+    try:
+        return client.read_deployment_by_name(definition.full_name)
+    except ObjectNotFound:
+        return None
+    except PrefectHTTPStatusError as error:
+        if error.response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+            raise SettingsError(
+                "The Prefect server refuses this client: set PREFECT_API_AUTH_STRING, or PREFECT_API_KEY for Cloud."
+            ) from None
+        raise
+
+
+def _create(client: SyncPrefectClient, definition: RunnerDeployment) -> UUID:
+    flow_id = client.create_flow_from_name(str(definition.flow_name))
+    return client.create_deployment(flow_id, definition.name, enforce_parameter_schema=True)
+
+
+def _of_flow(client: SyncPrefectClient, name: str) -> list[DeploymentResponse]:
+    found: list[DeploymentResponse] = []
+    flow = FlowFilter(name=FlowFilterName(any_=[name]))
+    while len(page := client.read_deployments(flow_filter=flow, limit=_PAGE, offset=len(found))) == _PAGE:
+        found += page
+    return found + page
+
+
+def _infer_applied(definition: RunnerDeployment, deployment: DeploymentResponse) -> Applied:
+    """For a deployment without a record. Where it shows no sign of an edit in the UI, the definition wins."""
+    current, defined = deployment.parameters, definition.parameters
+    saved_by_form = any(value in (None, "") for value in current.values())  # its form sent the empty fields too
+    parameters = defined if saved_by_form else {name: current[name] for name in defined if name in current}
+    oldest = min(deployment.schedules, key=lambda one: str(one.created), default=None)
+    if oldest is None or not isinstance(oldest.schedule, CronSchedule) or cron_of(definition) is None:
+        return Applied(name=definition.name, parameters=parameters)
+    edited = oldest.created and oldest.updated and (oldest.updated - oldest.created).total_seconds() > _SAME_WRITE
+    cron = cron_of(definition) if edited else oldest.schedule
+    return Applied(name=definition.name, parameters=parameters, cron=cron, schedule_id=oldest.id)
+
+
+def _apply_cron(
+    client: SyncPrefectClient, deployment: DeploymentResponse, before: Applied, cron: CronSchedule | None
+) -> UUID | None:
+    """Return the id of the definition's schedule. Those that were added in the UI are left alone."""
+    if cron == before.cron:
+        return before.schedule_id
+    by_times = {str(one.schedule): one for one in deployment.schedules}
+    by_id: dict[UUID | None, DeploymentSchedule] = {one.id: one for one in deployment.schedules}
+    own = by_id.get(before.schedule_id) or by_times.get(str(before.cron))  # it may have been deleted and added again
+    if cron is None:
+        if own:
+            client.delete_deployment_schedule(deployment.id, own.id)
+        return None
+    if own := own or by_times.get(str(cron)):
+        client.update_deployment_schedule(deployment.id, own.id, schedule=cron)
+        return own.id
+    return client.create_deployment_schedules(deployment.id, [(cron, True)])[0].id
+
+
+def _resume(
+    client: SyncPrefectClient,
+    deployment: DeploymentResponse,
+    definition: RunnerDeployment,
+    applied: Applied,
+    **values: Any,
+) -> None:
+    _drop_untouched_overrides(client, deployment)
+    form = form_of(definition)
+    form.setdefault("definitions", {})[_RECORD] = {"const": applied.model_dump(mode="json")}
+    update = DeploymentUpdate(
+        **values,
+        paused=deployment.paused and _STOPPED not in deployment.tags,
+        tags=[tag for tag in deployment.tags if tag != _STOPPED],
+        version=definition.version,
+        entrypoint=definition.entrypoint,
+        parameter_openapi_schema=form,
+        work_pool_name=None,  # or one that was deployed to a pool before would stay in it
+        pull_steps=None,
+    )
+    try:
+        client.update_deployment(deployment.id, update)
+    except PrefectHTTPStatusError as error:
+        if error.response.status_code != HTTPStatus.CONFLICT:
+            raise
+        raise SettingsError(
+            f"The deployment {deployment.name} has a parameter that its flow refuses: edit or delete it in the UI."
+        ) from None
+
+
+def _drop_untouched_overrides(client: SyncPrefectClient, deployment: DeploymentResponse) -> None:
+    """This is the last chance to tell them from chosen ones, as the form is about to lose its defaults."""
+    for schedule in deployment.schedules:
+        chosen = without_defaults(schedule.parameters, deployment.parameter_openapi_schema)
+        if chosen != schedule.parameters:
+            with suppress(ObjectNotFound):  # the definition has just dropped it
+                client.update_deployment_schedule(deployment.id, schedule.id, parameters=chosen)
