@@ -138,6 +138,43 @@ def test_a_night_with_another_judge_does_not_hide_a_regression():
     assert gated(run_of(corpus(off=["email"])), baseline="last").passed is False
 
 
+def regression_is_caught(**hashes):
+    result = gated(run_of(corpus(off=["email"], seed=2), data="tonight", **hashes), baseline="last")
+    return result.passed is False and "run regular" in detail(result)
+
+
+@pytest.mark.parametrize("baseline", ["last", None])
+@pytest.mark.parametrize("recorded", ["export", None], ids=["today's entry", "first release's entry"])
+def test_a_run_on_another_input_does_not_become_the_baseline(baseline, recorded):
+    gated(run_of(corpus(), "regular", input=recorded))
+    assert not gated(run_of(corpus(seed=1), data="other", input="other"), baseline=baseline).failed
+    assert regression_is_caught(input="export")
+
+
+def test_an_input_with_a_new_name_is_still_compared():
+    gated(run_of(corpus(), "regular", input="monday"))
+    assert regression_is_caught(input="tuesday")
+
+
+def test_a_run_too_small_to_fail_does_not_become_the_baseline():
+    gated(run_of(corpus(), "regular"), baseline="last")
+    assert gated(run_of(corpus(2, off=["email"]), data="cut short"), baseline="last").passed is True
+    assert regression_is_caught()
+
+
+def test_a_run_that_passed_its_comparison_becomes_the_baseline():
+    gated(run_of(corpus(), input="export"), baseline="last")
+    gated(run_of(corpus(50, seed=1), "regular", data="next", input="export"), baseline="last")
+    assert regression_is_caught(input="export")
+
+
+def test_a_run_without_the_gate_accepts_a_fall_for_its_own_setup_only():
+    gated(run_of(corpus(), "regular", detector="usual"), baseline="last")
+    gated(run_of(corpus(off=["email"]), detector="tried out"))
+    assert regression_is_caught(detector="usual")
+    assert gated(run_of(corpus(off=["email"]), detector="tried out"), baseline="last").passed is True
+
+
 def test_coverage_that_became_null_fails_although_the_gold_figures_hold():
     gated(run_of(corpus(5)))
     assert gated(run_of(unjudged(corpus(5))), baseline="last").passed is False

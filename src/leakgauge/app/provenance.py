@@ -20,7 +20,7 @@ FORMAT_VERSION = 1
 _PERSONAL = {"allow", "deny", "patterns"}
 
 
-def describe_run(job: Job, output: str | None) -> Provenance:
+def describe_run(job: Job, output: str | None, input_digest: str | None = None) -> Provenance:
     """`output` names one of an audit's several outputs, each of which is a run of its own in the history."""
     context, settings, plugin = job.context, job.settings, job.context.detector_plugin
     detector = f"{plugin.name} {plugin.version}" if plugin else settings.detector
@@ -49,6 +49,7 @@ def describe_run(job: Job, output: str | None) -> Provenance:
             judge=digest([judge_identity(context), settings.matching]),
             scope=digest([settings.scope.labels and sorted(settings.scope.labels), settings.strict]),
             detector=None if context.auditing else digest(DetectionPipeline(settings, plugin).identity),
+            input=input_digest,
         ),
         warnings=[*list_warnings(settings, auditing=context.auditing), *job.input_warnings],
         skipped=[SkippedInput(**asdict(one)) for one in job.skipped],

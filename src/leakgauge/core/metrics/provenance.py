@@ -35,6 +35,8 @@ class Hashes(MetricsModel):
     judge: str
     scope: str
     detector: str | None
+    input: str | None = None
+    """Of the input's name, salted. None in runs from before it was recorded."""
 
     def why_incomparable(self, other: "Hashes") -> str | None:
         """Figures mean the same only under the same judge and scope."""

@@ -1,17 +1,14 @@
 """The gate that compares a run with an earlier one."""
 
-import logging
-
 from leakgauge.config.gates import GateSettings
-from leakgauge.core.metrics.figures import Figures
 from leakgauge.core.metrics.gates import GateVerdict
 from leakgauge.core.metrics.history import Change
 from leakgauge.errors import InputError, SettingsError
-from leakgauge.results.history import StoredRun, compare, list_runs, load_run
+from leakgauge.results.gates.baseline import REGRESSION, find_last, has_figures
+from leakgauge.results.history import StoredRun, compare, load_run
 from leakgauge.results.tables import cell_text
 
 LAST = "last"
-logger = logging.getLogger(__name__)
 
 
 def check_baseline(settings: GateSettings) -> None:
@@ -24,10 +21,10 @@ def check_baseline(settings: GateSettings) -> None:
 
 
 def check_regression(baseline: str, run: StoredRun) -> GateVerdict:
-    if not _has_figures(run.metrics):
+    if not has_figures(run.metrics):
         return _without_comparison(False, "The run has neither a verified coverage nor gold spans to compare.")
     try:
-        before = _last_passing(run) if baseline == LAST else load_run(baseline)
+        before = find_last(run.metrics) if baseline == LAST else load_run(baseline)
     except InputError as error:
         return _without_comparison(False, f"The baseline cannot be used. {error}")
     if before is None:
@@ -43,30 +40,11 @@ def check_regression(baseline: str, run: StoredRun) -> GateVerdict:
     falls = [_describe_fall(change) for change in comparison.regressions]
     against = f"run {before.id} ({'the same' if comparison.paired else 'other'} data)"
     detail = f"Worse than {against}: {'; '.join(falls)}." if falls else f"No label is worse than in {against}."
-    return GateVerdict(gate="regression", passed=not falls, figure=len(falls), limit=0, detail=detail)
+    return GateVerdict(gate=REGRESSION, passed=not falls, figure=len(falls), limit=0, detail=detail)
 
 
 def _without_comparison(passed: bool | None, detail: str) -> GateVerdict:
-    return GateVerdict(gate="regression", passed=passed, figure=None, limit=0, detail=detail)
-
-
-def _has_figures(metrics: Figures) -> bool:
-    return metrics.verified_coverage is not None or bool(metrics.scores and metrics.scores.gold_spans)
-
-
-def _last_passing(run: StoredRun) -> StoredRun | None:
-    """A comparable run comes first, so that one night with another judge cannot hide a regression."""
-    earlier = [
-        metrics
-        for metrics in reversed(list_runs(run.metrics.run.series))
-        if metrics.run.id != run.id and not metrics.gates.failed and _has_figures(metrics)
-    ]
-    for metrics in sorted(earlier, key=lambda metrics: not metrics.hashes.comparable_with(run.metrics.hashes)):
-        try:
-            return load_run(metrics.run.id)
-        except InputError as error:
-            logger.warning("%s", error)
-    return None
+    return GateVerdict(gate=REGRESSION, passed=passed, figure=None, limit=0, detail=detail)
 
 
 def _describe_fall(change: Change) -> str:
