@@ -6,11 +6,12 @@ settings file. A parameter that is left empty keeps the file's value.
 
 import functools
 import inspect
+import os
 from collections.abc import Callable, Mapping
 from inspect import Parameter
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field, WithJsonSchema
+from pydantic import AfterValidator, Field, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
 from leakgauge.config.deployments import PRIVATE_SETTINGS
@@ -44,13 +45,19 @@ def _field(title: str, description: str, **schema: Any) -> Any:
     return Field(description=description, json_schema_extra={"title": title, **schema})
 
 
+def _trim(text: str) -> str:
+    """Pasted text often brings a space along. A file whose name really has one is still found."""
+    return text if os.path.lexists(text) else text.strip()
+
+
+_Trimmed = Annotated[str, AfterValidator(_trim)]
 # The form would show None as a tab of its own, so the schema omits it and an empty value means "not set".
 _None = SkipJsonSchema[None]
 
-Input = Annotated[str, _field("Input", 'A file, a folder or a pattern. "sample" is the bundled sample.')]
-Out = Annotated[str, _field("Output folder", "Where the results go.")]
+Input = Annotated[_Trimmed, _field("Input", 'A file, a folder or a pattern. "sample" is the bundled sample.')]
+Out = Annotated[_Trimmed, _field("Output folder", "Where the results go.")]
 FolderPerRun = Annotated[bool, _field("Folder per run", "Give each run a subfolder of its own.")]
-Config = Annotated[str, _field("Settings file", "A YAML file. The fields below override it, where they are set.")]
+Config = Annotated[_Trimmed, _field("Settings file", "A YAML file. The fields below override it, where they are set.")]
 MoreSettings = Annotated[
     dict[str, Any] | _None,
     _field(
@@ -64,11 +71,13 @@ MoreSettings = Annotated[
 AnonymizedColumn = Annotated[
     list[str] | _None, _field("Anonymized columns", "Columns that hold another tool's anonymized text.", default=[])
 ]
-Spans = Annotated[list[str] | _None, _field("Span files", "Files that hold another tool's spans, by id.", default=[])]
+Spans = Annotated[
+    list[_Trimmed] | _None, _field("Span files", "Files that hold another tool's spans, by id.", default=[])
+]
 
-Gold = Annotated[str, _field("Gold", "A file or folder of gold spans, in any gold format.")]
-Predicted = Annotated[str, _field("Predictions", "A file or folder of predicted spans, in any gold format.")]
-ScoresOut = Annotated[str | _None, _field("Output folder", "Where the scores and each error go.", default="")]
+Gold = Annotated[_Trimmed, _field("Gold", "A file or folder of gold spans, in any gold format.")]
+Predicted = Annotated[_Trimmed, _field("Predictions", "A file or folder of predicted spans, in any gold format.")]
+ScoresOut = Annotated[_Trimmed | _None, _field("Output folder", "Where the scores and each error go.", default="")]
 Lenient = Annotated[bool, _field("Lenient", "Read ill-formed tags as conlleval does, instead of giving no credit.")]
 LabelAliases = Annotated[
     dict[str, str] | _None, _field("Label aliases", "Your own names, each with the label it stands for.", default={})
@@ -132,8 +141,9 @@ def _setting_parameter(setting: OfferedSetting, title: str) -> Parameter:
     if value_type is not str:
         return _parameter(name, Annotated[value_type | None, _set_or_not_set(setting), field()], None)
     if setting.option.clearable:
-        return _parameter(name, Annotated[str | None, _set_or_not_set(setting), field(default=None)], "")
-    return _parameter(name, Annotated[str, field()], "")
+        return _parameter(name, Annotated[_Trimmed | None, _set_or_not_set(setting), field(default=None)], "")
+    text = str if name.endswith("_column") else _Trimmed  # a header may have the space too
+    return _parameter(name, Annotated[text, field()], "")
 
 
 def _set_or_not_set(setting: OfferedSetting) -> WithJsonSchema:

@@ -9,13 +9,13 @@ from typing import Any
 from prefect import State, Task, get_run_logger
 from prefect.futures import PrefectFuture
 from prefect.runtime import flow_run
-from prefect.states import Completed
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from leakgauge.app.job import Job, Plan
 from leakgauge.app.preflight import list_warnings, open_context
 from leakgauge.core.metrics.run import Metrics
 from leakgauge.errors import GateError
+from leakgauge.flows.attempts import end_incomplete
 from leakgauge.flows.batches import Part, run_in_window
 from leakgauge.flows.progress import Progress
 from leakgauge.io.key import key_from_secret
@@ -26,8 +26,10 @@ from leakgauge.runtime.llm.connections import disconnect
 from leakgauge.steps.score.step import map_labels
 from leakgauge.tasks.alert import alert, load_block, load_notifier
 from leakgauge.tasks.artifacts import artifact_key
+from leakgauge.tasks.form_terms import in_form_terms
 from leakgauge.tasks.load import load
 from leakgauge.tasks.publish import Scored, publish
+from leakgauge.tasks.run_artifacts import describe_location
 from leakgauge.tasks.score import score
 
 _BATCHES_IN_FLIGHT_ON_DASK = 64
@@ -79,11 +81,10 @@ class Run:
         for name, output in metrics.outputs.items():
             figures = "; ".join(f"{row['figure']}: {row['value']}" for row in summary_rows(output))
             get_run_logger().info("%s%s", f"{name}: " if name else "", figures)
+            get_run_logger().info("%s", describe_location(self.job.plan.out / name))
         if metrics.gates.failed:
             raise GateError(alert(self.job, metrics))
-        if metrics.has_failures:
-            return Completed(name="Incomplete", message="Some records failed or went unjudged.", data=metrics.to_dict())
-        return metrics.to_dict()
+        return end_incomplete(metrics) if metrics.has_failures else metrics.to_dict()
 
     def _configured(self, task: Task[..., Any]) -> Task[..., Any]:
         """The task with this run's retries and cache folder."""
@@ -101,7 +102,7 @@ class Run:
 def start_run(plan: Plan) -> Iterator[Run]:
     settings, auditing = plan.settings, bool(plan.outputs)
     for warning in list_warnings(settings, auditing=auditing):
-        get_run_logger().warning(warning)
+        get_run_logger().warning(in_form_terms(warning))
     if settings.notification_block:
         load_notifier(settings.notification_block)
     key = key_from_secret(_read_secret(settings.key_secret)) if settings.key_secret else None

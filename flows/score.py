@@ -1,11 +1,13 @@
 """Score a file of predictions against a file of gold, and publish the figures as artifacts."""
 
+from pathlib import Path
 from typing import Any
 
-from prefect import flow
+from prefect import flow, get_run_logger
 
 from leakgauge.core.metrics.scores import FileScores
 from leakgauge.flows import parameters as p
+from leakgauge.flows.attempts import prepared
 from leakgauge.flows.runs import output_folder
 from leakgauge.results import tables
 from leakgauge.sample import resolve_input
@@ -16,6 +18,7 @@ from leakgauge.tasks.score_files import score_files
 
 @flow(name="score", persist_result=False)
 @guarded
+@prepared
 def score(
     gold: p.Gold,
     predicted: p.Predicted,
@@ -30,14 +33,16 @@ def score(
     folder = str(output_folder(out, folder_per_run=folder_per_run).expanduser()) if out else None
     gold, predicted = str(resolve_input(gold)), str(resolve_input(predicted))
     scores = score_files(gold, predicted, folder, lenient, label_aliases, entity_labels, input_settings)
-    publish_markdown("score-summary", _summary(scores), "Headline figures with 95% intervals, and errors")
+    location = f"The results are in {Path(folder).absolute()}" if folder else "No output folder is set."
+    get_run_logger().info("%s", location)
+    publish_markdown("score-summary", _summary(scores, location), "Headline figures with 95% intervals, and errors")
     publish_table("score-labels", tables.score_rows(scores), "Entity-level scores by label")
     publish_table("score-confusion", tables.confusion_rows(scores), "Gold labels against predicted labels")
     return scores.to_dict()
 
 
-def _summary(scores: FileScores) -> str:
+def _summary(scores: FileScores, location: str) -> str:
     shown = [tables.headline_rows(scores), tables.error_rows(scores), tables.mapping_rows(scores)]
     cells = [[{name: tables.cell_text(value) for name, value in row.items()} for row in rows] for rows in shown if rows]
     title = f"## Scores of {scores.records} records, by the {scores.rule} rule"
-    return "\n\n".join([title, *map(escape, scores.warnings), *map(markdown_table, cells)])
+    return "\n\n".join([title, *map(escape, [location, *scores.warnings]), *map(markdown_table, cells)])

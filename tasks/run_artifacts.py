@@ -1,8 +1,10 @@
 """A run's artifacts. Their keys are the same from run to run, so the UI shows each one's history."""
 
+from itertools import chain
 from pathlib import Path
 
 from leakgauge.core.metrics.run import Metrics, RankedMetrics, RunMetrics
+from leakgauge.io.run_folder import PRIVATE
 from leakgauge.results.report.trend import trend_image
 from leakgauge.results.summary import failure_rows, gate_rows, ranking_rows, retry_rows, summary_rows
 from leakgauge.results.tables import leak_rows, score_rows
@@ -31,20 +33,27 @@ def publish_artifacts(metrics: Metrics, out: Path) -> None:
             publish_table(_key(output, kind), rows or [{kind: "none in this run"}], description)
 
 
+def describe_location(folder: Path) -> str:
+    """Output that reveals values is in the private folder."""
+    written = next(chain(folder.glob("anonymized*"), (folder / PRIVATE).glob("anonymized*")), None)
+    return f"The output is {written}" if written else f"The results are in {folder}"
+
+
 def _key(metrics: Metrics, kind: str) -> str:
     return artifact_key("leakgauge", metrics.run.series, kind)
 
 
 def _summary(metrics: RunMetrics, trend: str, folder: Path) -> str:
     gates = gate_rows(metrics.gates)
+    outcome = ": a gate failed" if metrics.gates.failed else ": incomplete" if metrics.has_failures else ""
     parts = [
-        f"# {escape(metrics.run.series)}{': a gate failed' if metrics.gates.failed else ''}",
+        f"# {escape(metrics.run.series)}{outcome}",
+        escape(describe_location(folder)),
         markdown_table(summary_rows(metrics)),
         trend,
         "## Gates",
         markdown_table(gates) if gates else "No gate is set.",
         *(f"**Warning:** {escape(warning)}" for warning in metrics.warnings),
         escape(metrics.coverage.caveat),
-        f"The results are in {escape(folder)}.",
     ]
     return "\n\n".join(parts)

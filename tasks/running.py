@@ -76,7 +76,7 @@ def run_step(job: Job, step: Step, parts: Sequence[BatchRef]) -> BatchRef:
             for reason, records in reasons.items():
                 context.tally.add("retries", step.name, reason, amount=records)
             listed = "; ".join(f"{reason} ({records})" for reason, records in reasons.items())
-            raise TransientError(f"Some records failed: {listed}.")
+            raise TransientError(f"Some records failed in the {step.name} step: {listed}.")
         return store_batch(context.cache, result, records=parts[0]["records"], reusable=not result.keys("failures"))
 
 

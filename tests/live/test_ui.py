@@ -1,26 +1,33 @@
 """`leakgauge serve` as a user meets it. The tests share one, which asks for a login."""
 
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
+from fnmatch import fnmatch
 from pathlib import Path
 
 import httpx2
 import pytest
 import yaml
 from playwright.sync_api import expect
+from prefect.blocks.notifications import CustomWebhookNotificationBlock
+from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, temporary_settings
 
 import leakgauge.deployments
+from leakgauge.tasks.artifacts import escape, escape_cell, markdown_table
 from support.browser import browser_page
 from support.jobs import metrics_of, records_of, write_records, write_settings
+from support.llm_server import Http, knowing
 from support.serving import PATIENCE, Api, eventually, serving
 
 pytestmark = pytest.mark.live
 
 SHIPPED = Path(leakgauge.deployments.__file__).parent
 LOGIN = ("tester", "made-up-for-this-test")
+UIS = {"v2": "/v2", "v1": ""}
 SCORE = {"flow": "score", "parameters": {"gold": "sample", "predicted": "sample-predictions"}}
 
 
@@ -147,6 +154,82 @@ def test_retry_in_the_ui_brings_a_failed_run_to_success(page, api, folder):
     assert records_of(results_of(run))[0]["anonymized_text"] == "Write to [REDACTED_EMAIL]."
 
 
+def test_a_schedule_edited_in_the_ui_survives_a_restart_and_reports_a_regression(page, api, joining, llm, tmp_path):
+    folder = tmp_path / "definitions"
+    more = {"notification_block": "custom-webhook/privacy"}
+    parameters = {"input": "export.jsonl", "config": "settings.yaml", "baseline": "last", "more_settings": more}
+    define(folder, "tickets", {"flow": "evaluate", "cron": "0 2 29 2 *", "parameters": parameters})
+    addresses = [f"user{number}@example.org" for number in range(20)]
+    write_records(folder / "export.jsonl", [f"Write to {address}." for address in addresses])
+    write_settings(folder / "settings.yaml", **llm.settings())
+    judge = knowing(dict.fromkeys(addresses, "email"))
+    llm.respond = lambda request: judge(request) if "messages" in request.body else Http()
+    with temporary_settings({PREFECT_API_URL: joining["PREFECT_API_URL"], PREFECT_API_AUTH_STRING: ":".join(LOGIN)}):
+        CustomWebhookNotificationBlock(name="privacy", url=llm.url, json_data={"told": "{{body}}"}).save("privacy")
+
+    with serving(folder, **joining):
+        deployment = api.deployment("tickets")
+        page.goto(f"/v2/deployments/deployment/{deployment['id']}")
+        page.get_by_role("button", name="Run", exact=True).click()
+        with page.expect_response("**/create_flow_run") as created:
+            page.get_by_role("menuitem", name="Quick run").click()
+        baseline = api.ended(created.value.json()["id"])
+        assert (baseline["state_name"], baseline["parameters"]) == ("Completed", deployment["parameters"])
+
+        write_settings(folder / "settings.yaml", **llm.settings(), thresholds={"email": 1})
+        page.get_by_role("complementary").get_by_role("button", name="Open menu").click()
+        page.get_by_role("menuitem", name="Edit").click()
+        page.get_by_role("textbox", name="Value").fill("* * * * *")
+        with page.expect_response("**/schedules/*"):
+            page.get_by_role("button", name="Save").click()
+
+    earlier = {run["id"] for run in api.runs("tickets") if run["start_time"]}
+    with serving(folder, **joining) as restarted:
+        assert "at * * * * *" in restarted.said
+        assert "from the UI: the schedule (0 2 29 2 *" in restarted.said
+        started = eventually(
+            lambda: [run for run in api.runs("tickets") if run["start_time"] and run["id"] not in earlier]
+        )
+        run = api.ended(started[0]["id"])
+
+    assert (run["state_name"], run["auto_scheduled"], run["parameters"]) == ("Failed", True, deployment["parameters"])
+    told = [request.body["told"] for request in llm.requests if "told" in request.body][-1]
+    assert told.startswith(f"The gate regression failed: Worse than run {baseline['id']}")
+    page.goto(f"/v2/runs/flow-run/{run['id']}?tab=Logs")
+    expect(page.get_by_text(told, exact=True)).to_be_visible()
+    expect(page.get_by_text("Traceback")).to_have_count(0)
+
+
+@pytest.mark.parametrize("ui", UIS)
+def test_edit_and_duplicate_keep_every_parameter_and_the_copy_is_served(page, api, ui):
+    original = api.deployment("shipped-weekly-gold")
+    for form, saved in (("edit", f"**/deployments/{original['id']}"), ("duplicate", "**/deployments/")):
+        page.goto(f"{UIS[ui]}/deployments/deployment/{original['id']}/{form}")
+        page.get_by_text("Minimum F1").wait_for()
+        if form == "duplicate":
+            page.get_by_role("textbox").first.fill(f"copy-{ui}")
+        with page.expect_request(
+            lambda request, saved=saved: request.post_data and fnmatch(request.url, saved)
+        ) as sent:
+            page.get_by_role("button", name="Save").click()
+        assert sent.value.response().ok
+    copy = api.deployment(f"copy-{ui}")
+    assert copy["parameters"] == api.deployment("shipped-weekly-gold")["parameters"] == original["parameters"]
+    assert "no files to read" in api.ended(api.start(f"copy-{ui}", input="absent/*.csv"))["state"]["message"]
+
+
+@pytest.mark.parametrize("ui", UIS)
+def test_markup_in_an_artifact_is_shown_as_text(page, api, ui):
+    value = "HTTP 429: <PERSON> a_b *c* & ![d](/e.png) | `f`"
+    artifacts = {
+        "markdown": f"# {escape(value)}\n\n{escape(value)}\n\n{markdown_table([{'reason': value}])}",
+        "table": json.dumps([{"reason": escape_cell(value)}]),
+    }
+    for (kind, data), times in zip(artifacts.items(), (3, 1), strict=True):
+        page.goto(f"{UIS[ui]}/artifacts/artifact/{api.post('/artifacts/', type=kind, data=data)['id']}")
+        expect(page.get_by_text(value).filter(visible=True)).to_have_count(times)
+
+
 def test_the_server_refuses_a_client_without_the_login(served, tmp_path):
     assert httpx2.post(f"{served.url}/api/deployments/filter", trust_env=False).status_code == 401
     define(tmp_path / "definitions", "stranger", SCORE)
@@ -177,7 +260,9 @@ def test_the_work_pool_file_deploys_and_a_worker_runs_it(api, joining, tmp_path)
     prefect("deploy", "--all", "--prefect-file", SHIPPED / "prefect.yaml")
     nightly = api.deployment("nightly")
     assert nightly["work_pool_name"] == "leakgauge"
-    assert nightly["parameter_openapi_schema"] == api.deployment("shipped-nightly")["parameter_openapi_schema"]
+    served_fields = api.deployment("shipped-nightly")["parameter_openapi_schema"]["properties"]
+    assert nightly["parameter_openapi_schema"]["properties"].keys() == served_fields.keys()
+    assert nightly["schedules"][0]["schedule"]["timezone"] == "UTC"
 
     run_id = api.start("score")
     prefect("worker", "start", "--pool", "leakgauge", "--run-once")

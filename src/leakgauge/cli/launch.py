@@ -49,7 +49,7 @@ def _run_flow(
     listener.set(show)
     with prefect_session(verbose):
         try:
-            metrics = parse_metrics(flow(out=str(plan.out), more_settings=others, **named))
+            metrics = parse_metrics(flow(out=f"{plan.out}/", more_settings=others, **named))  # so it is not trimmed
         except GateError:
             metrics = parse_metrics(json.loads((plan.out / METRICS).read_bytes()))
             if not metrics.gates.failed:  # another run has published there since

@@ -1,0 +1,82 @@
+"""One attempt at a flow run, as the UI shows it: what it starts from, and how an incomplete one ends."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+from prefect import State
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId
+from prefect.client.schemas.objects import FlowRun, StateType
+from prefect.context import FlowRunContext
+from prefect.states import Completed
+
+from leakgauge.core.metrics.figures import RecordCounts
+from leakgauge.core.metrics.run import Metrics
+from leakgauge.flows.merging import merge_overrides, without_defaults
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_INCOMPLETE = "incomplete"
+
+
+def prepared(function: Callable[P, R]) -> Callable[P, R]:
+    """Do what a retried or a scheduled run needs before its flow begins."""
+
+    @functools.wraps(function)
+    def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
+        context = FlowRunContext.get()
+        if not (context and context.flow and (run := context.flow_run)):
+            return function(*args, **kwargs)
+        if run.run_count > 1:
+            _remove_earlier_attempt(context.client, run)
+        if not (run.auto_scheduled and run.deployment_id):
+            return function(*args, **kwargs)
+        # A work pool's form has the defaults that `serve` leaves out of its own.
+        deployment = context.client.read_deployment(run.deployment_id)
+        chosen = without_defaults(run.parameters, deployment.parameter_openapi_schema)
+        parameters = context.flow.validate_parameters(merge_overrides(deployment.parameters, chosen))
+        return function(**parameters)  # type: ignore[call-arg]
+
+    return wrapper
+
+
+def _remove_earlier_attempt(client: SyncPrefectClient, run: FlowRun) -> None:
+    """Its artifacts and its tag would pass for this attempt's."""
+    while earlier := client.read_artifacts(flow_run_filter=FlowRunFilter(id=FlowRunFilterId(any_=[run.id]))):
+        for artifact in earlier:
+            client.delete_artifact(artifact.id)
+    _tag(incomplete=False)
+
+
+class _FailedWithResult(State[Any]):
+    """Red in the UI, while a caller still gets the metrics, whose nulls say the same."""
+
+    def result(self, *_: Any, **__: Any) -> Any:
+        return super().result(raise_on_failure=False, _sync=True)
+
+
+def end_incomplete(metrics: Metrics) -> State[Any]:
+    """The state of a run in which records failed or went unjudged. It is a failure if nothing was measured."""
+    _tag(incomplete=True)
+    incomplete = {name: output.records for name, output in metrics.outputs.items() if output.has_failures}
+    message = " ".join(
+        f"{name}: {_missing(counts)}" if name else _missing(counts) for name, counts in incomplete.items()
+    )
+    if all(counts.judged for counts in incomplete.values()):
+        return Completed(name="Incomplete", message=message, data=metrics.to_dict())
+    return _FailedWithResult(type=StateType.FAILED, name="Unjudged", message=message, data=metrics.to_dict())
+
+
+def _missing(records: RecordCounts) -> str:
+    if not records.failed_or_unjudged:
+        return "A step failed on some records."
+    return f"{records.failed_or_unjudged:,} of {records.total:,} records failed or went unjudged."
+
+
+def _tag(*, incomplete: bool) -> None:
+    context = FlowRunContext.get()
+    if context and (run := context.flow_run):
+        tags = set(run.tags) - {_INCOMPLETE}
+        context.client.update_flow_run(run.id, tags=sorted(tags | {_INCOMPLETE} if incomplete else tags))
