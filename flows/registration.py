@@ -109,8 +109,9 @@ def _find(client: SyncPrefectClient, definition: RunnerDeployment) -> Deployment
 
 
 def _create(client: SyncPrefectClient, definition: RunnerDeployment) -> UUID:
+    """Paused, or the scheduler could make runs of it before it is complete."""
     flow_id = client.create_flow_from_name(str(definition.flow_name))
-    return client.create_deployment(flow_id, definition.name, enforce_parameter_schema=True)
+    return client.create_deployment(flow_id, definition.name, paused=True, tags=[_STOPPED], enforce_parameter_schema=True)
 
 
 def _of_flow(client: SyncPrefectClient, name: str) -> list[DeploymentResponse]:

@@ -106,6 +106,7 @@ def test_each_shipped_deployment_completes_on_the_sample(served, api, folder):
 
 def test_a_schedule_fires(api):
     run = eventually(lambda: next((run for run in api.runs("minutely") if run["end_time"]), None))
+    api.post(f"/deployments/{run['deployment_id']}/pause_deployment")  # or it would slow every later test
     assert (run["state_name"], run["auto_scheduled"]) == ("Completed", True)
     assert metrics_of(results_of(run))["records"] == 40
 
