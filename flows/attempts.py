@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 from prefect import State
 from prefect.client.orchestration import SyncPrefectClient
@@ -29,12 +29,13 @@ def prepared(function: Callable[P, R]) -> Callable[P, R]:
         context = FlowRunContext.get()
         if not (context and context.flow and (run := context.flow_run)):
             return function(*args, **kwargs)
+        client = cast(SyncPrefectClient, context.client)
         if run.run_count > 1:
-            _remove_earlier_attempt(context.client, run)
+            _remove_earlier_attempt(client, run)
         if not (run.auto_scheduled and run.deployment_id):
             return function(*args, **kwargs)
         # A work pool's form has the defaults that `serve` leaves out of its own.
-        deployment = context.client.read_deployment(run.deployment_id)
+        deployment = client.read_deployment(run.deployment_id)
         chosen = without_defaults(run.parameters, deployment.parameter_openapi_schema)
         parameters = context.flow.validate_parameters(merge_overrides(deployment.parameters, chosen))
         return function(**parameters)  # type: ignore[call-arg]
@@ -53,8 +54,11 @@ def _remove_earlier_attempt(client: SyncPrefectClient, run: FlowRun) -> None:
 class _FailedWithResult(State[Any]):
     """Red in the UI, while a caller still gets the metrics, whose nulls say the same."""
 
-    def result(self, *_: Any, **__: Any) -> Any:
-        return super().result(raise_on_failure=False, _sync=True)
+    def result(self, *_: Any, **options: Any) -> Any:
+        return super().result(**options | {"raise_on_failure": False})
+
+    async def aresult(self, *_: Any, **options: Any) -> Any:
+        return await super().aresult(**options | {"raise_on_failure": False})
 
 
 def end_incomplete(metrics: Metrics) -> State[Any]:

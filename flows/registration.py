@@ -7,7 +7,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from prefect.client.orchestration import SyncPrefectClient
-from prefect.client.schemas.actions import DeploymentUpdate
+from prefect.client.schemas.actions import DeploymentScheduleCreate, DeploymentUpdate
 from prefect.client.schemas.filters import FlowFilter, FlowFilterName
 from prefect.client.schemas.objects import DeploymentSchedule
 from prefect.client.schemas.responses import DeploymentResponse
@@ -111,7 +111,9 @@ def _find(client: SyncPrefectClient, definition: RunnerDeployment) -> Deployment
 def _create(client: SyncPrefectClient, definition: RunnerDeployment) -> UUID:
     """Paused, or the scheduler could make runs of it before it is complete."""
     flow_id = client.create_flow_from_name(str(definition.flow_name))
-    return client.create_deployment(flow_id, definition.name, paused=True, tags=[_STOPPED], enforce_parameter_schema=True)
+    return client.create_deployment(
+        flow_id, definition.name, paused=True, tags=[_STOPPED], enforce_parameter_schema=True
+    )
 
 
 def _of_flow(client: SyncPrefectClient, name: str) -> list[DeploymentResponse]:
@@ -151,7 +153,7 @@ def _apply_cron(
     if own := own or by_times.get(str(cron)):
         client.update_deployment_schedule(deployment.id, own.id, schedule=cron)
         return own.id
-    return client.create_deployment_schedules(deployment.id, [(cron, True)])[0].id
+    return client.create_deployment_schedules(deployment.id, [DeploymentScheduleCreate(schedule=cron)])[0].id
 
 
 def _resume(
