@@ -166,14 +166,16 @@ def test_a_schedule_edited_in_the_ui_survives_a_restart_and_reports_a_regression
     judge = knowing(dict.fromkeys(addresses, "email"))
     llm.respond = lambda request: judge(request) if "messages" in request.body else Http()
     with temporary_settings({PREFECT_API_URL: joining["PREFECT_API_URL"], PREFECT_API_AUTH_STRING: ":".join(LOGIN)}):
-        CustomWebhookNotificationBlock(name="privacy", url=llm.url, json_data={"told": "{{body}}"}).save("privacy")
+        block = CustomWebhookNotificationBlock(name="privacy", url=llm.url, json_data={"told": "{{body}}"})
+        block.save("privacy", _sync=True)  # Playwright's event loop would make it a coroutine
 
     with serving(folder, **joining):
         deployment = api.deployment("tickets")
         page.goto(f"/v2/deployments/deployment/{deployment['id']}")
         page.get_by_role("button", name="Run", exact=True).click()
+        page.get_by_role("menuitem", name="Quick run").click()
         with page.expect_response("**/create_flow_run") as created:
-            page.get_by_role("menuitem", name="Quick run").click()
+            page.get_by_role("dialog").get_by_role("button", name="Run", exact=True).click()
         baseline = api.ended(created.value.json()["id"])
         assert (baseline["state_name"], baseline["parameters"]) == ("Completed", deployment["parameters"])
 
