@@ -40,13 +40,19 @@ def job(llm, tmp_path, out):
 @pytest.fixture
 def deploy(client, request):
     """With the form that `prefect deploy` registers."""
-    return lambda **parameters: client.create_deployment(
-        client.create_flow(evaluate),
-        request.node.name,
-        version="1",
-        parameters=parameters,
-        parameter_openapi_schema=evaluate.parameters.model_dump_for_openapi(),
-    )
+    created = []
+
+    def create(**parameters):
+        form = evaluate.parameters.model_dump_for_openapi()
+        flow_id, name = client.create_flow(evaluate), request.node.name
+        created.append(
+            client.create_deployment(flow_id, name, version="1", parameters=parameters, parameter_openapi_schema=form)
+        )
+        return created[-1]
+
+    yield create
+    for deployment in created:
+        client.delete_deployment(deployment)  # with its future runs, which other tests would take for the latest
 
 
 def execute(run):

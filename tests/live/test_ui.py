@@ -216,9 +216,9 @@ def test_edit_and_duplicate_keep_every_parameter_and_the_copy_is_served(page, ap
         ) as sent:
             page.get_by_role("button", name="Save").click()
         assert sent.value.response().ok
+    assert "no files to read" in api.ended(api.start(f"copy-{ui}", input="absent/*.csv"))["state"]["message"]
     copy = api.deployment(f"copy-{ui}")
     assert copy["parameters"] == api.deployment("shipped-weekly-gold")["parameters"] == original["parameters"]
-    assert "no files to read" in api.ended(api.start(f"copy-{ui}", input="absent/*.csv"))["state"]["message"]
 
 
 @pytest.mark.parametrize("ui", UIS)
