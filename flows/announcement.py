@@ -13,7 +13,7 @@ from leakgauge.flows.registration import last_applied
 def describe_deployment(deployment: DeploymentResponse) -> Iterator[str]:
     """When it runs, where its results go, and where the UI's values differ from its definition's."""
     paused = deployment.paused or not any(one.active for one in deployment.schedules)
-    times = " and ".join(_times(one) for one in deployment.schedules if one.active or paused)
+    times = " and ".join(_describe_schedule(one) for one in deployment.schedules if one.active or paused)
     yield f"{times}{', but paused: resume it in the UI' if paused else ''}" if times else "on demand"
     if out := deployment.parameters.get("out"):
         yield f"results in {out}"
@@ -29,10 +29,10 @@ def describe_deployment(deployment: DeploymentResponse) -> Iterator[str]:
     for one in deployment.schedules:
         overridden = merge_overrides(deployment.parameters, one.parameters)
         for difference in describe_differences(deployment.parameters, overridden, "otherwise"):
-            yield f"from the UI, for the runs {_times(one)}: {difference}"
+            yield f"from the UI, for the runs {_describe_schedule(one)}: {difference}"
 
 
-def _times(entry: DeploymentSchedule) -> str:
+def _describe_schedule(entry: DeploymentSchedule) -> str:
     schedule = entry.schedule
     if isinstance(schedule, CronSchedule):
         return f"at {schedule.cron} ({schedule.timezone or 'UTC'})"

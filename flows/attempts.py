@@ -21,7 +21,7 @@ R = TypeVar("R")
 _INCOMPLETE = "incomplete"
 
 
-def prepared(function: Callable[P, R]) -> Callable[P, R]:
+def with_attempt_setup(function: Callable[P, R]) -> Callable[P, R]:
     """Do what a retried or a scheduled run needs before its flow begins."""
 
     @functools.wraps(function)
@@ -48,7 +48,7 @@ def _remove_earlier_attempt(client: SyncPrefectClient, run: FlowRun) -> None:
     while earlier := client.read_artifacts(flow_run_filter=FlowRunFilter(id=FlowRunFilterId(any_=[run.id]))):
         for artifact in earlier:
             client.delete_artifact(artifact.id)
-    _tag(incomplete=False)
+    _set_incomplete_tag(incomplete=False)
 
 
 class _FailedWithResult(State[Any]):
@@ -63,23 +63,24 @@ class _FailedWithResult(State[Any]):
 
 def end_incomplete(metrics: Metrics) -> State[Any]:
     """The state of a run in which records failed or went unjudged. It is a failure if nothing was measured."""
-    _tag(incomplete=True)
+    _set_incomplete_tag(incomplete=True)
     incomplete = {name: output.records for name, output in metrics.outputs.items() if output.has_failures}
     message = " ".join(
-        f"{name}: {_missing(counts)}" if name else _missing(counts) for name, counts in incomplete.items()
+        f"{name}: {_describe_missing_records(counts)}" if name else _describe_missing_records(counts)
+        for name, counts in incomplete.items()
     )
     if all(counts.judged for counts in incomplete.values()):
         return Completed(name="Incomplete", message=message, data=metrics.to_dict())
     return _FailedWithResult(type=StateType.FAILED, name="Unjudged", message=message, data=metrics.to_dict())
 
 
-def _missing(records: RecordCounts) -> str:
+def _describe_missing_records(records: RecordCounts) -> str:
     if not records.failed_or_unjudged:
         return "A step failed on some records."
     return f"{records.failed_or_unjudged:,} of {records.total:,} records failed or went unjudged."
 
 
-def _tag(*, incomplete: bool) -> None:
+def _set_incomplete_tag(*, incomplete: bool) -> None:
     context = FlowRunContext.get()
     if context and (run := context.flow_run):
         tags = set(run.tags) - {_INCOMPLETE}

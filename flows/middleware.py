@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 App = Callable[[Any, Any, Any], Awaitable[None]]
-_PAUSES = (0.1, 0.2, 0.5, 1)  # seconds
+_RETRY_DELAYS = (0.1, 0.2, 0.5, 1)  # seconds
 
 
 def is_loopback(host: str) -> bool:
@@ -18,10 +18,10 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def for_this_machine_only(app: App) -> App:
+def reject_non_local_requests(app: App) -> App:
     """Any web page can send requests to a loopback port, and a run can send the data to any judge."""
 
-    async def guarded(scope: Any, receive: Any, send: Any) -> None:
+    async def local_only_app(scope: Any, receive: Any, send: Any) -> None:
         headers = {name: value.decode("latin-1") for name, value in scope.get("headers", ())}
         host = headers.get(b"host", "localhost")
         own_page = urlsplit(headers.get(b"origin", f"//{host}")).netloc == host
@@ -33,28 +33,28 @@ def for_this_machine_only(app: App) -> App:
             await send({"type": "http.response.start", "status": HTTPStatus.FORBIDDEN})
             await send({"type": "http.response.body", "body": b"To serve others, set PREFECT_SERVER_API_AUTH_STRING."})
 
-    return guarded
+    return local_only_app
 
 
-def patient_when_busy(app: App) -> App:
+def retry_on_503(app: App) -> App:
     """Two writes at once to SQLite give a 503. Prefect's client tries again, but a click in its UI would be lost."""
 
-    async def patient(scope: Any, receive: Any, send: Any) -> None:
+    async def retrying_app(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             return await app(scope, receive, send)
         request = [await receive()]
         while request[-1].get("more_body"):
             request.append(await receive())
-        for pause in _PAUSES:
-            if await _answers(app, dict(scope), _replaying(request, receive), send):
+        for delay in _RETRY_DELAYS:
+            if await _forward_unless_busy(app, dict(scope), _replay_request(request, receive), send):
                 return None
-            await asyncio.sleep(pause)
-        return await app(scope, _replaying(request, receive), send)
+            await asyncio.sleep(delay)
+        return await app(scope, _replay_request(request, receive), send)
 
-    return patient
+    return retrying_app
 
 
-def _replaying(request: list[Any], receive: Any) -> Any:
+def _replay_request(request: list[Any], receive: Any) -> Any:
     unread = iter(request)
 
     async def replay() -> Any:
@@ -63,7 +63,7 @@ def _replaying(request: list[Any], receive: Any) -> Any:
     return replay
 
 
-async def _answers(app: App, scope: Any, receive: Any, send: Any) -> bool:
+async def _forward_unless_busy(app: App, scope: Any, receive: Any, send: Any) -> bool:
     busy = False
 
     async def send_unless_busy(message: Any) -> None:

@@ -93,7 +93,7 @@ def with_setting_parameters(command: Command) -> Callable[[Callable[..., Result]
 
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
         own = inspect.signature(function)
-        signature = own.replace(parameters=_expand(own.parameters, command))
+        signature = own.replace(parameters=_insert_setting_parameters(own.parameters, command))
 
         @functools.wraps(function)
         def wrapper(*args: Any, **kwargs: Any) -> Result:
@@ -113,7 +113,7 @@ def settings_from(parameters: Mapping[str, Any]) -> RunSettings:
     return load_settings(parameters["config"], parameters["more_settings"] or {}, named)
 
 
-def _expand(own: Mapping[str, Parameter], command: Command) -> list[Parameter]:
+def _insert_setting_parameters(own: Mapping[str, Parameter], command: Command) -> list[Parameter]:
     offered = {
         setting.name: _setting_parameter(setting, title)
         for setting in offered_settings(RunSettings)
@@ -139,14 +139,14 @@ def _setting_parameter(setting: OfferedSetting, title: str) -> Parameter:
     if value_type == list[str]:
         return _parameter(name, Annotated[list[str] | _None, field(default=[])], None)
     if value_type is not str:
-        return _parameter(name, Annotated[value_type | None, _set_or_not_set(setting), field()], None)
+        return _parameter(name, Annotated[value_type | None, _nullable_field_schema(setting), field()], None)
     if setting.option.clearable:
-        return _parameter(name, Annotated[_Trimmed | None, _set_or_not_set(setting), field(default=None)], "")
+        return _parameter(name, Annotated[_Trimmed | None, _nullable_field_schema(setting), field(default=None)], "")
     text = str if name.endswith("_column") else _Trimmed  # a header may have the space too
     return _parameter(name, Annotated[text, field()], "")
 
 
-def _set_or_not_set(setting: OfferedSetting) -> WithJsonSchema:
+def _nullable_field_schema(setting: OfferedSetting) -> WithJsonSchema:
     """Two tabs. The second overrides a deployment's value, which an emptied field would not."""
     value = {key: setting.schema[key] for key in ("type", "minimum", "maximum") if key in setting.schema}
     return WithJsonSchema({"anyOf": [{"title": "Set", **value}, {"title": "Not set", "type": "null"}]})

@@ -20,11 +20,11 @@ from leakgauge.errors import SettingsError
 from leakgauge.flows.definitions import cron_of, form_of
 from leakgauge.flows.merging import merge, without_defaults
 
-_STOPPED = "not-served"
+_PAUSED_BY_SERVE_TAG = "not-served"
 """The tag that tells our own pause from the user's."""
-_RECORD = "leakgauge_applied"
-_PAGE = 200
-_SAME_WRITE = 0.01  # seconds between the two times that one write gives a row
+_APPLIED_KEY = "leakgauge_applied"
+_PAGE_SIZE = 200
+_SAME_WRITE_SECONDS = 0.01  # seconds between the two times that one write gives a row
 
 
 class Applied(BaseModel):
@@ -56,7 +56,7 @@ def register(client: SyncPrefectClient, definition: RunnerDeployment) -> UUID:
     )
     edited = deployment.description if before.description == applied.description else applied.description
     parameters = merge(before.parameters, applied.parameters, deployment.parameters)
-    _resume(client, deployment, definition, applied, description=edited, parameters=parameters)
+    _update_and_resume(client, deployment, definition, applied, description=edited, parameters=parameters)
     return deployment.id
 
 
@@ -66,7 +66,7 @@ def find_copies(
     """Each deployment that Duplicate made, with the definition of its original."""
     for flow_name in {str(definition.flow_name) for definition in definitions}:
         originals = {one.name: one for one in definitions if one.flow_name == flow_name}
-        for deployment in _of_flow(client, flow_name):
+        for deployment in _read_flow_deployments(client, flow_name):
             if deployment.name in originals or deployment.work_pool_name:
                 continue
             applied, first = last_applied(deployment), next(iter(originals.values()))
@@ -79,18 +79,20 @@ def find_copies(
 
 def register_copy(client: SyncPrefectClient, copy: DeploymentResponse, original: RunnerDeployment) -> None:
     """The copy keeps its own values. It gets today's form, and the entry point that Duplicate may leave out."""
-    _resume(client, copy, original, Applied(name=original.name), parameters=merge({}, {}, copy.parameters))
+    _update_and_resume(client, copy, original, Applied(name=original.name), parameters=merge({}, {}, copy.parameters))
 
 
 def pause(client: SyncPrefectClient, deployment: DeploymentResponse) -> None:
     if deployment.schedules and not deployment.paused:
-        client.update_deployment(deployment.id, DeploymentUpdate(paused=True, tags=[*deployment.tags, _STOPPED]))
+        client.update_deployment(
+            deployment.id, DeploymentUpdate(paused=True, tags=[*deployment.tags, _PAUSED_BY_SERVE_TAG])
+        )
 
 
 def last_applied(deployment: DeploymentResponse) -> Applied | None:
     definitions = (deployment.parameter_openapi_schema or {}).get("definitions", {})
     try:
-        return Applied.model_validate(definitions.get(_RECORD, {}).get("const"))
+        return Applied.model_validate(definitions.get(_APPLIED_KEY, {}).get("const"))
     except ValidationError:
         return None
 
@@ -112,14 +114,14 @@ def _create(client: SyncPrefectClient, definition: RunnerDeployment) -> UUID:
     """Paused, or the scheduler could make runs of it before it is complete."""
     flow_id = client.create_flow_from_name(str(definition.flow_name))
     return client.create_deployment(
-        flow_id, definition.name, paused=True, tags=[_STOPPED], enforce_parameter_schema=True
+        flow_id, definition.name, paused=True, tags=[_PAUSED_BY_SERVE_TAG], enforce_parameter_schema=True
     )
 
 
-def _of_flow(client: SyncPrefectClient, name: str) -> list[DeploymentResponse]:
+def _read_flow_deployments(client: SyncPrefectClient, name: str) -> list[DeploymentResponse]:
     found: list[DeploymentResponse] = []
     flow = FlowFilter(name=FlowFilterName(any_=[name]))
-    while len(page := client.read_deployments(flow_filter=flow, limit=_PAGE, offset=len(found))) == _PAGE:
+    while len(page := client.read_deployments(flow_filter=flow, limit=_PAGE_SIZE, offset=len(found))) == _PAGE_SIZE:
         found += page
     return found + page
 
@@ -132,7 +134,9 @@ def _infer_applied(definition: RunnerDeployment, deployment: DeploymentResponse)
     oldest = min(deployment.schedules, key=lambda one: str(one.created), default=None)
     if oldest is None or not isinstance(oldest.schedule, CronSchedule) or cron_of(definition) is None:
         return Applied(name=definition.name, parameters=parameters)
-    edited = oldest.created and oldest.updated and (oldest.updated - oldest.created).total_seconds() > _SAME_WRITE
+    edited = (
+        oldest.created and oldest.updated and (oldest.updated - oldest.created).total_seconds() > _SAME_WRITE_SECONDS
+    )
     cron = cron_of(definition) if edited else oldest.schedule
     return Applied(name=definition.name, parameters=parameters, cron=cron, schedule_id=oldest.id)
 
@@ -156,7 +160,7 @@ def _apply_cron(
     return client.create_deployment_schedules(deployment.id, [DeploymentScheduleCreate(schedule=cron)])[0].id
 
 
-def _resume(
+def _update_and_resume(
     client: SyncPrefectClient,
     deployment: DeploymentResponse,
     definition: RunnerDeployment,
@@ -165,11 +169,11 @@ def _resume(
 ) -> None:
     _drop_untouched_overrides(client, deployment)
     form = form_of(definition)
-    form.setdefault("definitions", {})[_RECORD] = {"const": applied.model_dump(mode="json")}
+    form.setdefault("definitions", {})[_APPLIED_KEY] = {"const": applied.model_dump(mode="json")}
     update = DeploymentUpdate(
         **values,
-        paused=deployment.paused and _STOPPED not in deployment.tags,
-        tags=[tag for tag in deployment.tags if tag != _STOPPED],
+        paused=deployment.paused and _PAUSED_BY_SERVE_TAG not in deployment.tags,
+        tags=[tag for tag in deployment.tags if tag != _PAUSED_BY_SERVE_TAG],
         version=definition.version,
         entrypoint=definition.entrypoint,
         parameter_openapi_schema=form,

@@ -7,7 +7,7 @@ from prefect import flow, get_run_logger
 
 from leakgauge.core.metrics.scores import FileScores
 from leakgauge.flows import parameters as p
-from leakgauge.flows.attempts import prepared
+from leakgauge.flows.attempts import with_attempt_setup
 from leakgauge.flows.runs import output_folder
 from leakgauge.results import tables
 from leakgauge.sample import resolve_input
@@ -18,7 +18,7 @@ from leakgauge.tasks.score_files import score_files
 
 @flow(name="score", persist_result=False)
 @guarded
-@prepared
+@with_attempt_setup
 def score(
     gold: p.Gold,
     predicted: p.Predicted,

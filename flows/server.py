@@ -14,7 +14,7 @@ from filelock import FileLock
 from prefect.settings import get_current_settings
 
 from leakgauge.errors import SettingsError, StepError
-from leakgauge.flows.middleware import for_this_machine_only, is_loopback, patient_when_busy
+from leakgauge.flows.middleware import is_loopback, reject_non_local_requests, retry_on_503
 from leakgauge.io.storage.files import home, private_folder
 
 LOOPBACK = "127.0.0.1"
@@ -101,9 +101,9 @@ def _serve_until_stdin_closes(host: str, port: int, temporary: bool) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
 
-    app = patient_when_busy(create_app(ephemeral=temporary, final=True))
+    app = retry_on_503(create_app(ephemeral=temporary, final=True))
     if get_current_settings().server.api.auth_string is None:
-        app = for_this_machine_only(app)
+        app = reject_non_local_requests(app)
     config = uvicorn.Config(app, host=host, port=port, log_level="error", lifespan="on", timeout_graceful_shutdown=3)
     server = uvicorn.Server(config)
 

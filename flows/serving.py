@@ -45,7 +45,7 @@ def serving_session(host: str | None, port: int | None, *, verbose: bool) -> Ite
     with ExitStack() as stack:
         if not verbose:
             stack.enter_context(quiet_console())
-        if _can_join(settings.api.url, port):
+        if _should_use_configured_server(settings.api.url, port):
             yield Server(_without_password(settings.ui_url or str(settings.api.url)), joined=True)
         else:
             api_url = stack.enter_context(running_server(host, port, temporary=False, verbose=verbose))
@@ -54,7 +54,7 @@ def serving_session(host: str | None, port: int | None, *, verbose: bool) -> Ite
             yield Server(api_url.removesuffix("/api"), joined=False)
 
 
-def _can_join(api_url: str | None, port: int) -> bool:
+def _should_use_configured_server(api_url: str | None, port: int) -> bool:
     """A configured address that is the one at which we would start a server need not answer."""
     if not api_url:
         return False
@@ -100,7 +100,7 @@ def registered(runner: Runner, definitions: Sequence[RunnerDeployment]) -> Itera
 
     def serve(deployment_id: UUID, name: str) -> None:
         ids.append(deployment_id)
-        asyncio.run(runner.aadd_deployment(_Registered(id=deployment_id, name=name)))
+        asyncio.run(runner.aadd_deployment(_AlreadyAppliedDeployment(id=deployment_id, name=name)))
 
     def serve_new_copies() -> None:
         with get_client(sync_client=True) as client:
@@ -114,13 +114,13 @@ def registered(runner: Runner, definitions: Sequence[RunnerDeployment]) -> Itera
             for definition in definitions:
                 serve(register(client, definition), definition.name)
         serve_new_copies()
-        with _repeating(serve_new_copies):
-            yield _read(ids)
+        with _polling_in_background(serve_new_copies):
+            yield _read_existing_deployments(ids)
     finally:
-        _pause(ids)
+        _pause_schedules(ids)
 
 
-class _Registered(RunnerDeployment):
+class _AlreadyAppliedDeployment(RunnerDeployment):
     """A runner applies each deployment that it is given, which would undo the UI's edits."""
 
     id: UUID
@@ -130,7 +130,7 @@ class _Registered(RunnerDeployment):
 
 
 @contextmanager
-def _repeating(search: Callable[[], None]) -> Iterator[None]:
+def _polling_in_background(search: Callable[[], None]) -> Iterator[None]:
     stopped = threading.Event()
 
     def repeat() -> None:
@@ -149,7 +149,7 @@ def _repeating(search: Callable[[], None]) -> Iterator[None]:
         thread.join(_SECONDS_BETWEEN_SEARCHES)
 
 
-def _read(ids: Sequence[UUID]) -> list[DeploymentResponse]:
+def _read_existing_deployments(ids: Sequence[UUID]) -> list[DeploymentResponse]:
     deployments = []
     with get_client(sync_client=True) as client:
         for deployment_id in ids:
@@ -158,9 +158,9 @@ def _read(ids: Sequence[UUID]) -> list[DeploymentResponse]:
     return deployments
 
 
-def _pause(ids: Sequence[UUID]) -> None:
+def _pause_schedules(ids: Sequence[UUID]) -> None:
     with get_client(sync_client=True) as client:
         if client.api_healthcheck() is not None:
             raise StepError("The Prefect server stopped answering.")
-        for deployment in _read(ids):
+        for deployment in _read_existing_deployments(ids):
             pause(client, deployment)

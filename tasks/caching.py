@@ -29,7 +29,7 @@ _SETTINGS_IN_FINGERPRINTS = {
 
 
 @dataclass
-class ByContent(CachePolicy):
+class ContentCachePolicy(CachePolicy):
     """Step, code version, the input batches' digests, and the settings and models that the step uses."""
 
     fingerprint: Callable[..., object] = lambda job: None
@@ -45,11 +45,11 @@ class ByContent(CachePolicy):
             mode="json", include=AnonymizerConfig.model_fields.keys() - _SETTINGS_IN_FINGERPRINTS
         )
         key = f"{task_ctx.task.name}-{digest([code_version(), batches, self.fingerprint(**others), unlisted])}"
-        _keep_only_if_sound(job.context.cache, key)
+        _invalidate_unless_reusable(job.context.cache, key)
         return key
 
 
-def _keep_only_if_sound(cache: Cache, key: str) -> None:
+def _invalidate_unless_reusable(cache: Cache, key: str) -> None:
     """Prefect would serve a reference to a deleted batch, or to one whose records failed."""
     record = cache.shelf("tasks") / key
     try:

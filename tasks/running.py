@@ -17,14 +17,14 @@ from leakgauge.runtime.context import Context
 from leakgauge.runtime.journal import record_tally
 from leakgauge.runtime.step import Step, is_transient, transient_reasons
 from leakgauge.runtime.tally import Tally
-from leakgauge.tasks.caching import ByContent
+from leakgauge.tasks.caching import ContentCachePolicy
 from leakgauge.tasks.guard import guarded
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-def worth_retrying(task: Task[..., Any], task_run: object, state: State) -> bool:
+def should_retry(task: Task[..., Any], task_run: object, state: State) -> bool:
     """Our own errors say so themselves. Any other comes from Prefect, as when two runs write one cache record."""
     return isinstance(state.data, TransientError) or not isinstance(state.data, LeakgaugeError)
 
@@ -33,7 +33,7 @@ RETRIES: dict[str, Any] = {
     "retries": LlmSettings().retries,
     "retry_delay_seconds": LlmSettings().retry_delays,
     "retry_jitter_factor": 0.2,
-    "retry_condition_fn": worth_retrying,
+    "retry_condition_fn": should_retry,
 }
 
 
@@ -41,7 +41,7 @@ def cached_task(fingerprint: Callable[..., object], name: str | None = None) -> 
     """A task with a cache across runs, retries with backoff, and errors that hold no data."""
     return lambda function: task(
         name=name,
-        cache_policy=ByContent(fingerprint=fingerprint),
+        cache_policy=ContentCachePolicy(fingerprint=fingerprint),
         persist_result=True,
         result_serializer="json",
         **RETRIES,
