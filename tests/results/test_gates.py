@@ -175,6 +175,30 @@ def test_a_run_without_the_gate_accepts_a_fall_for_its_own_setup_only():
     assert gated(run_of(corpus(off=["email"]), detector="tried out"), baseline="last").passed is True
 
 
+def test_a_trial_after_an_accepted_fall_does_not_become_the_baseline():
+    gated(run_of(corpus(recall=1), detector="first"), baseline="last")
+    gated(run_of(corpus(), detector="usual"))
+    gated(run_of(corpus(off=["email"]), detector="tried out"))
+    assert gated(run_of(corpus(off=["email"], seed=2), data="tonight", detector="usual"), baseline="last").failed
+
+
+@pytest.mark.parametrize("recorded", ["old name", None], ids=["renamed input", "first release's entry"])
+@pytest.mark.parametrize(
+    ("size", "detector", "baseline"), [(2, None, "last"), (60, "tried out", None)], ids=["too small", "a trial"]
+)
+def test_an_inputs_first_run_is_not_the_baseline_just_for_being_first(recorded, size, detector, baseline):
+    gated(run_of(corpus(), "regular", input=recorded), baseline="last")
+    first = run_of(corpus(size, off=["email"]), data="first", input="export", detector=detector)
+    assert not gated(first, baseline=baseline).failed
+    assert regression_is_caught(input="export")
+
+
+def test_a_small_input_keeps_its_own_baseline_beside_a_large_one():
+    gated(run_of(corpus(200, seed=1), data="large", input="other"), baseline="last")
+    gated(run_of(corpus(), "regular", input="export"), baseline="last")
+    assert regression_is_caught(input="export")
+
+
 def test_coverage_that_became_null_fails_although_the_gold_figures_hold():
     gated(run_of(corpus(5)))
     assert gated(run_of(unjudged(corpus(5))), baseline="last").passed is False

@@ -3,7 +3,6 @@
 import logging
 
 from leakgauge.core.metrics.figures import Figures
-from leakgauge.core.metrics.gates import GateVerdict
 from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.errors import InputError
 from leakgauge.results.history import StoredRun, list_runs, load_run
@@ -38,10 +37,24 @@ def find_last(run: RunMetrics) -> StoredRun | None:
 def _choose(earlier: list[RunMetrics], run: RunMetrics) -> RunMetrics:
     """`earlier` has the oldest first."""
     nearest = min(_distance(metrics, run) for metrics in earlier)
-    last, *later = (metrics for metrics in earlier if _distance(metrics, run) == nearest)
+    first, *later = (metrics for metrics in earlier if _distance(metrics, run) == nearest)
+    last, gate_in_use = first, _is_gated(first)
     for metrics in later:
-        if _replaces(metrics, last, run):
+        if _is_gated(metrics):
+            gate_in_use = True
+            if _passed_comparison(metrics) and not _is_much_smaller(metrics, last):
+                last = metrics
+        # A run without the gate accepts a fall, but only for its own setup: one with another was a trial.
+        elif not gate_in_use or _same_setup(metrics, run):
             last = metrics
+
+    # After an upgrade or under a new name, an input's first run has to earn its place like any other.
+    if before := [one for one in earlier[: earlier.index(first)] if one.hashes.comparable_with(run.hashes)]:
+        previous = _choose(before, run)
+        too_small = _passed_comparison(last) and _is_much_smaller(last, previous) and _is_much_smaller(last, run)
+        trial = not gate_in_use and any(map(_is_gated, before)) and not _same_setup(last, run)
+        if too_small or trial:
+            return previous
     return last
 
 
@@ -51,15 +64,20 @@ def _distance(earlier: RunMetrics, run: RunMetrics) -> tuple[bool, bool, bool]:
     return not hashes.comparable_with(run.hashes), hashes.input != run.hashes.input, hashes.input is not None
 
 
-def _replaces(later: RunMetrics, last: RunMetrics, run: RunMetrics) -> bool:
-    if verdict := _regression_verdict(later):
-        return verdict.passed is True and _evidence(later) >= _SMALLEST_SHARE_OF_EVIDENCE * _evidence(last)
-    # A run without the gate accepts a fall, but only for its own setup: one with another was a trial.
-    return not _regression_verdict(last) or (later.setup, later.hashes.detector) == (run.setup, run.hashes.detector)
+def _is_gated(metrics: RunMetrics) -> bool:
+    return any(verdict.gate == REGRESSION for verdict in metrics.gates.verdicts)
 
 
-def _regression_verdict(metrics: RunMetrics) -> GateVerdict | None:
-    return next((verdict for verdict in metrics.gates.verdicts if verdict.gate == REGRESSION), None)
+def _passed_comparison(metrics: RunMetrics) -> bool:
+    return any(verdict.gate == REGRESSION and verdict.passed for verdict in metrics.gates.verdicts)
+
+
+def _same_setup(one: RunMetrics, other: RunMetrics) -> bool:
+    return (one.setup, one.hashes.detector) == (other.setup, other.hashes.detector)
+
+
+def _is_much_smaller(one: Figures, other: Figures) -> bool:
+    return _evidence(one) < _SMALLEST_SHARE_OF_EVIDENCE * _evidence(other)
 
 
 def _evidence(metrics: Figures) -> int:
