@@ -47,7 +47,7 @@ def _field(title: str, description: str, **schema: Any) -> Any:
 
 def _trim(text: str) -> str:
     """Pasted text often brings a space along. A file whose name really has one is still found."""
-    return text if os.path.lexists(text) else text.strip()
+    return text if os.path.lexists(text) else text.strip() or text  # emptied, it would mean "not set"
 
 
 _Trimmed = Annotated[str, AfterValidator(_trim)]
@@ -142,7 +142,8 @@ def _setting_parameter(setting: OfferedSetting, title: str) -> Parameter:
         return _parameter(name, Annotated[value_type | None, _nullable_field_schema(setting), field()], None)
     if setting.option.clearable:
         return _parameter(name, Annotated[_Trimmed | None, _nullable_field_schema(setting), field(default=None)], "")
-    text = str if name.endswith("_column") else _Trimmed  # a header may have the space too
+    # A header may have the space too. The summary is part of the judge's prompt, and so of what makes runs comparable.
+    text = str if name in ("id_column", "data_summary") else _Trimmed
     return _parameter(name, Annotated[text, field()], "")
 
 

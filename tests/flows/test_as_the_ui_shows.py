@@ -143,6 +143,11 @@ def test_a_pasted_path_is_trimmed_unless_a_file_has_that_name(tmp_path):
     assert score.validate_parameters(given).items() >= (given | {"gold": "gold.jsonl"}).items()
 
 
+@pytest.mark.parametrize("given", [{"data_summary": "Support tickets.\n"}, {"baseline": " "}, {"input": " "}])
+def test_trimming_neither_changes_the_judges_prompt_nor_empties_a_value(given):
+    assert evaluate.validate_parameters({"input": "sample", "out": "out"} | given).items() >= given.items()
+
+
 @pytest.mark.parametrize(
     ("flow", "message", "shown"),
     [
