@@ -19,6 +19,15 @@ def merge(applied: Values, defined: Values, current: Values) -> dict[str, Any]:
     return {name: value for name, value in merged.items() if _value_or_none(merged, name) is not None}
 
 
+def only_set_in(values: Values, other: Values) -> dict[str, Any]:
+    """Those of the `values` whose name has a value in `other` too."""
+    return {
+        name: only_set_in(value or {}, other[name]) if name == _MORE_SETTINGS else value
+        for name, value in values.items()
+        if _value_or_none(other, name) is not None
+    }
+
+
 def without_defaults(overrides: Values, form: Values | None) -> dict[str, Any]:
     """Saving a schedule stores its form's defaults as overrides, though nobody chose them."""
     fields = (form or {}).get("properties", {})

@@ -18,7 +18,7 @@ from pydantic import BaseModel, ValidationError
 
 from leakgauge.errors import SettingsError
 from leakgauge.flows.definitions import cron_of, form_of
-from leakgauge.flows.merging import merge, without_defaults
+from leakgauge.flows.merging import merge, only_set_in, without_defaults
 
 _PAUSED_BY_SERVE_TAG = "not-served"
 """The tag that tells our own pause from the user's."""
@@ -130,7 +130,8 @@ def _infer_applied(definition: RunnerDeployment, deployment: DeploymentResponse)
     """For a deployment without a record. Where it shows no sign of an edit in the UI, the definition wins."""
     current, defined = deployment.parameters, definition.parameters
     saved_by_form = any(value in (None, "") for value in current.values())  # its form sent the empty fields too
-    parameters = defined if saved_by_form else {name: current[name] for name in defined if name in current}
+    # An empty field shows no choice, so the definition fills it: it may have gained a gate since.
+    parameters = only_set_in(defined, current) if saved_by_form else only_set_in(current, defined)
     oldest = min(deployment.schedules, key=lambda one: str(one.created), default=None)
     if oldest is None or not isinstance(oldest.schedule, CronSchedule) or cron_of(definition) is None:
         return Applied(name=definition.name, parameters=parameters)

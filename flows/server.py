@@ -27,8 +27,9 @@ def running_server(host: str = LOOPBACK, port: int = 0, *, temporary: bool, verb
     """Yield the API's address. A temporary server has no UI and no scheduler, and port 0 is any free one."""
     settings = get_current_settings()
     _check_authentication(host)
+    prefect_home = private_folder(settings.home, "Set PREFECT_HOME to a folder that you can write.")
     # Two first starts at once would both migrate the database.
-    with FileLock(private_folder(settings.home) / "leakgauge-start.lock"):
+    with FileLock(prefect_home / "leakgauge-start.lock"):
         port = _free_port(host, port)
         origin = _origin(host, port)
         defaults = {

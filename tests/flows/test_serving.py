@@ -10,7 +10,7 @@ from prefect.client.schemas.actions import DeploymentUpdate
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.exceptions import PrefectHTTPStatusError
 from prefect.runner import Runner
-from prefect.settings import PREFECT_API_URL, PREFECT_SERVER_API_AUTH_STRING, temporary_settings
+from prefect.settings import PREFECT_API_URL, PREFECT_HOME, PREFECT_SERVER_API_AUTH_STRING, temporary_settings
 
 import leakgauge.deployments
 from leakgauge.config.deployments import read_definitions
@@ -159,6 +159,16 @@ def test_an_empty_login_is_none(held_port):
         pass
 
 
+def test_a_prefect_home_that_cannot_be_written_is_named_with_its_variable(tmp_path, held_port):
+    (tmp_path / "file").touch()
+    with (
+        temporary_settings({PREFECT_HOME: tmp_path / "file" / "prefect"}),
+        pytest.raises(OSError, match=r"prefect cannot be written.*Set PREFECT_HOME"),
+        running_server(port=held_port, temporary=True),
+    ):
+        pass
+
+
 def test_a_server_without_a_login_answers_its_own_pages_only(prefect_server):
     def status(**headers):
         return httpx2.get(f"{prefect_server}/health", headers=headers, trust_env=False).status_code
@@ -297,6 +307,14 @@ def test_a_deployment_of_the_first_release_keeps_its_edits_and_regains_its_gates
     with registered(Runner(), [define(**given(baseline="last"))]) as (served,):
         assert served.parameters == earlier.parameters | {"input": "theirs.csv"}
         assert [(one.schedule, one.parameters) for one in served.schedules] == [(moved, {"min_f1": 0.3})]
+
+
+def test_a_gate_that_the_file_gains_during_the_upgrade_is_applied(client, define):
+    earlier = client.read_deployment(define(**given(more_settings={"retries": 1})).apply())
+    edit(client, earlier, min_coverage=None, baseline="")  # as that release's form saved its empty fields
+    gates = {"min_coverage": 0.9, "baseline": "last", "more_settings": {"retries": 1, "min_recall": 0.5}}
+    with registered(Runner(), [define(**given(**gates))]) as (served,):
+        assert served.parameters.items() >= gates.items()
 
 
 def test_an_untouched_deployment_of_the_first_release_follows_its_edited_definition(client, define):
