@@ -8,6 +8,7 @@ from leakgauge.tasks.artifacts import publish_table
 from leakgauge.tasks.guard import guarded
 from leakgauge.tasks.train_export import export_detector
 from leakgauge.tasks.train_fit import fit_detector
+from leakgauge.train.folder import locked
 from leakgauge.train.recipe import check_output, read_recipe, require_training_extra
 from leakgauge.train.results import Trained
 
@@ -21,8 +22,10 @@ def train(
     base: str | None = None,
     epochs: int | None = None,
     seed: int | None = None,
+    threads: int | None = None,
+    restart: bool = False,
 ) -> Trained:
-    """Fine-tune a detector on gold spans.
+    """Fine-tune a detector on gold spans. A run that was stopped is resumed.
 
     Args:
         out: The folder for the detector.
@@ -31,12 +34,15 @@ def train(
         base: The model to start from: "default", a folder or a Hugging Face id.
         epochs: How many times to read the data.
         seed: The seed of every random choice.
+        threads: The most CPU threads that compute at once.
+        restart: Discard the state of a stopped run in `out`, and start afresh.
     """
     require_training_extra()
-    settings = read_recipe(recipe, gold or (), base=base, epochs=epochs, seed=seed)
+    settings = read_recipe(recipe, gold or (), base=base, epochs=epochs, seed=seed, threads=threads)
     check_output(Path(out), settings)
-    fitted = fit_detector(settings, Path(out))
-    trained = export_detector(settings, fitted, Path(out))
+    with locked(Path(out)):
+        fitted = fit_detector(settings, Path(out), restart)
+        trained = export_detector(settings, fitted, Path(out))
     publish_table("train-summary", trained.rows(), "Strict F1 on the held-out records")
     trained.check(settings.export_tolerance)
     return trained

@@ -14,14 +14,14 @@ from leakgauge.train.results import Epoch, Fitted
 
 @task(name="fit detector", cache_policy=NO_CACHE, persist_result=False)
 @guarded
-def fit_detector(settings: TrainSettings, out: Path) -> Fitted:
+def fit_detector(settings: TrainSettings, out: Path, restart: bool = False) -> Fitted:
     from leakgauge.train.data import TrainingData
 
     data = TrainingData(settings)  # bad gold is reported before the slow import of torch
 
     from leakgauge.train.fit import fit
 
-    return fit(data, out, _publish)
+    return fit(data, out, _publish, restart=restart)
 
 
 def _publish(epoch: Epoch) -> None:

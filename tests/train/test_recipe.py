@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from leakgauge.config.training import TrainSettings
 from leakgauge.errors import SettingsError
 from leakgauge.runtime.classifier.sources import BUNDLED
 from leakgauge.train.recipe import check_output, read_recipe
@@ -36,6 +37,7 @@ def test_paths_are_relative_to_the_recipe_and_options_override_it(tmp_path, gold
         ("corpora:\n- path: ${NOT_SET_ANYWHERE}/gold.jsonl", "environment variable"),
         ("corpora:\n- path: gold.jsonl\nepoch: 2", "did you mean 'epochs'"),
         ("corpora:\n- path: gold.jsonl\nheld_out: 1", "held_out"),
+        ("corpora:\n- path: gold.jsonl\nthreads: 0", "threads"),
         ("corpora: gold.jsonl", "corpora"),
     ],
 )
@@ -61,4 +63,5 @@ def test_the_bundled_model_came_from_the_committed_recipe_and_no_dev_set(shared)
     for corpus in recipe["corpora"]:
         corpus["path"] = Path(corpus["path"]).name
         assert corpus["path"].endswith("_train.jsonl")
-    assert json.loads((BUNDLED / "training.json").read_text())["settings"] == recipe
+    recorded = TrainSettings.model_validate(json.loads((BUNDLED / "training.json").read_text())["settings"])
+    assert recorded.model_dump(mode="json") == recipe

@@ -1,12 +1,12 @@
 import pytest
 
 from leakgauge.errors import GateError
-from leakgauge.train.results import Epoch, Fitted, Trained
+from leakgauge.train.results import Epoch, Trained, best_of
 
 
 def test_the_best_epoch_is_the_latest_with_the_highest_f1():
     epochs = tuple(Epoch(number, {"f1": f1}) for number, f1 in enumerate([0.5, 0.8, 0.8, 0.7], 1))
-    assert Fitted(epochs).best.number == 3
+    assert best_of(epochs).number == 3
 
 
 def test_an_undefined_figure_is_null_in_the_report():

@@ -18,16 +18,20 @@ def train(
     ] = None,
     epochs: Annotated[int | None, typer.Option(help="How many times to read the data.")] = None,
     seed: Annotated[int | None, typer.Option(help="The seed of every random choice.")] = None,
+    threads: Annotated[int | None, typer.Option(help="The most CPU threads that compute at once.")] = None,
+    restart: Annotated[
+        bool, typer.Option("--restart", help="Discard the state of a stopped run, and start afresh.")
+    ] = False,
     verbose: Annotated[bool, typer.Option("--verbose", help="Show Prefect's logs.")] = False,
 ) -> None:
-    """Fine-tune a detector on gold spans."""
+    """Fine-tune a detector on gold spans. The same command resumes a run that was stopped."""
     from leakgauge.train.recipe import check_output, read_recipe, require_training_extra
 
     files = [str(path.absolute()) for path in gold or ()]
     recipe_file = str(recipe.absolute()) if recipe else None
     # The flow checks these too, but only after the wait for Prefect.
     require_training_extra()
-    check_output(out, read_recipe(recipe_file, files, base=base, epochs=epochs, seed=seed))
+    check_output(out, read_recipe(recipe_file, files, base=base, epochs=epochs, seed=seed, threads=threads))
 
     from leakgauge.flows.session import prefect_session
     from leakgauge.flows.train import train as train_flow
@@ -37,6 +41,6 @@ def train(
         if not verbose:
             logging.getLogger(name).addHandler(logging.StreamHandler())
     with prefect_session(verbose):
-        trained = train_flow(str(out.absolute()), files, recipe_file, base, epochs, seed)
+        trained = train_flow(str(out.absolute()), files, recipe_file, base, epochs, seed, threads, restart)
     typer.echo(f"Kept epoch {trained.best_epoch}: strict F1 {trained.f1:.4f}, and {trained.export_f1:.4f} in int8.")
     typer.echo(f"Use it with: --detector {out}")

@@ -43,10 +43,16 @@ class TrainSettings(Settings):
     """The share of each corpus that is kept out of training, to choose the best epoch."""
 
     epochs: int = Field(3, ge=1)
+    max_tokens: int | None = Field(None, ge=1)
+    """End the run, and the learning rate's schedule, after about this many tokens, if the epochs hold more."""
     learning_rate: float = Field(1e-4, gt=0)
     batch_size: int = Field(2, ge=1)
     """Packed windows in one step."""
     seed: int = Field(0, ge=0, lt=2**32)
+    save_minutes: float = Field(5, ge=0, allow_inf_nan=False)
+    """How often the state is saved within an epoch. 0 saves after each step."""
+    threads: int | None = Field(None, ge=1, le=1024)
+    """The most CPU threads that compute at once."""
 
     window: int = Field(160, ge=32, le=512)
     """The most tokens that the model reads at once."""

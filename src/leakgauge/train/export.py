@@ -2,7 +2,6 @@
 
 import json
 import logging
-import shutil
 from dataclasses import asdict
 from pathlib import Path
 
@@ -15,8 +14,10 @@ from leakgauge.runtime.classifier.sources import CONFIG, INT8_WEIGHTS, TOKENIZER
 from leakgauge.runtime.classifier.weights import Weights, write_int8
 from leakgauge.train.data import TrainingData
 from leakgauge.train.fit import score
-from leakgauge.train.results import CHECKPOINT, REPORT, Fitted, Trained
+from leakgauge.train.folder import BEST_EPOCH, staged_model
+from leakgauge.train.results import REPORT, Fitted, Trained
 from leakgauge.train.rows import to_arrays
+from leakgauge.train.state import discard_state
 from leakgauge.train.targets import IGNORED
 
 REPORT_VERSION = 1
@@ -24,8 +25,15 @@ REPORT_VERSION = 1
 logger = logging.getLogger(__name__)
 
 
-def export(data: TrainingData, fitted: Fitted, folder: Path) -> Trained:
-    checkpoint = folder / CHECKPOINT
+def export(data: TrainingData, fitted: Fitted, out: Path) -> Trained:
+    """An earlier model in `out`, and the run's state, stay until the new model is written and scored."""
+    with staged_model(out, out) as staging:
+        trained = _write_detector(data, fitted, out / BEST_EPOCH, staging)
+    discard_state(out)
+    return trained
+
+
+def _write_detector(data: TrainingData, fitted: Fitted, checkpoint: Path, folder: Path) -> Trained:
     weights = Weights(checkpoint / WEIGHTS)
     write_int8(folder / INT8_WEIGHTS, {name: weights.floats(name) for name in weights.names})
     write_atomically(folder / TOKENIZER, data.tokenizer.to_str().encode(), private=False)
@@ -39,19 +47,24 @@ def export(data: TrainingData, fitted: Fitted, folder: Path) -> Trained:
     report = {
         "format_version": REPORT_VERSION,
         **asdict(trained),
+        "tokens": fitted.tokens,
+        "ran_whole": fitted.ran_whole,
+        "resumed": fitted.resumed,
         "f1_by_epoch": [epoch.f1 for epoch in fitted.epochs],
         "labels": fitted.best.rows(),
         "settings": settings,
     }
     write_atomically(folder / REPORT, json.dumps(report, indent=2).encode() + b"\n", private=False)
-    shutil.rmtree(checkpoint, ignore_errors=True)
     return trained
 
 
 def _export_f1(data: TrainingData, folder: Path) -> float:
     logger.info("The int8 export, on the held-out records:")
     rows = data.held_out()
-    logits = Int8Engine(describe_classifier(str(folder)))([labelled.window for row in rows for labelled in row])
+    engine = Int8Engine(describe_classifier(str(folder)))
+    windows = [labelled.window for row in rows for labelled in row]
+    at_once = data.settings.threads or len(windows)  # the engine keeps no more threads busy than it has windows
+    logits = [one for start in range(0, len(windows), at_once) for one in engine(windows[start : start + at_once])]
     gold = to_arrays(rows, data.settings.window)["labels"]
     predicted = np.zeros_like(gold)
     predicted[gold != IGNORED] = np.concatenate([one.argmax(axis=1) for one in logits])

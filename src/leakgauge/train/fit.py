@@ -1,21 +1,25 @@
 """The training loop."""
 
 import logging
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import EvalPrediction, PrinterCallback, Trainer, TrainerCallback, TrainingArguments, set_seed
+from transformers import EvalPrediction, PrinterCallback, Trainer, TrainingArguments, set_seed
 from transformers.utils import logging as transformers_logging
 
-from leakgauge.io.storage.files import private_folder
-from leakgauge.runtime.classifier.sources import TOKENIZER
+from leakgauge.config.training import TrainSettings
 from leakgauge.score.trainer import make_compute_metrics
+from leakgauge.train.callbacks import EpochDataset, LogLoss, SaveState, SeedEachStep
 from leakgauge.train.data import TrainingData
+from leakgauge.train.fingerprint import fingerprint
 from leakgauge.train.network import build_network
-from leakgauge.train.results import CHECKPOINT, Epoch, Fitted
-from leakgauge.train.rows import Row, to_arrays
+from leakgauge.train.results import Epoch, Fitted
+from leakgauge.train.rows import to_arrays
+from leakgauge.train.state import TrainingState
 from leakgauge.train.targets import IGNORED, Ids, Targets
 
 _WARMUP = 0.04
@@ -25,58 +29,24 @@ _PROGRESS_EVERY = 100  # steps
 logger = logging.getLogger(__name__)
 
 
-def fit(data: TrainingData, out: Path, on_epoch: Callable[[Epoch], None]) -> Fitted:
-    """Trains, saving a checkpoint under `out` after each epoch that is the best so far."""
-    settings, targets = data.settings, data.targets
-    set_seed(settings.seed)
-    transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+def fit(data: TrainingData, out: Path, on_epoch: Callable[[Epoch], None], *, restart: bool = False) -> Fitted:
+    """Trains, from the state in `out` if there is one, and leaves the best epoch there. The caller locks `out`."""
+    settings = data.settings
     for split in data.splits:
         counts = len(split.training), len(split.held_out), split.skipped
         logger.info("%s: %d records to train on, %d held out, %d without text or gold", split.corpus.path.name, *counts)
-    rows = _EpochDataset(data)
-    network = build_network(data, rows.current)
-    checkpoint = private_folder(out / CHECKPOINT)
-    epochs: list[Epoch] = []
-
-    def compute_metrics(prediction: Any) -> dict[str, Any]:
-        logger.info("Epoch %d of %d, on the held-out records:", len(epochs) + 1, settings.epochs)
-        epoch = Epoch(len(epochs) + 1, score(targets, prediction.predictions, prediction.label_ids))
-        epochs.append(epoch)
-        if Fitted(tuple(epochs)).best is epoch:
-            network.save_pretrained(checkpoint)
-            data.tokenizer.save(str(checkpoint / TOKENIZER))
-        on_epoch(epoch)
-        return {"f1": epoch.f1}
-
-    trainer = Trainer(
-        model=network,
-        args=TrainingArguments(
-            output_dir=str(checkpoint),
-            num_train_epochs=settings.epochs,
-            learning_rate=settings.learning_rate,
-            warmup_steps=_WARMUP,
-            weight_decay=_WEIGHT_DECAY,
-            per_device_train_batch_size=settings.batch_size,
-            seed=settings.seed,
-            eval_strategy="epoch",
-            save_strategy="no",
-            logging_steps=_PROGRESS_EVERY,
-            report_to="none",
-            disable_tqdm=True,
-            remove_unused_columns=False,
-            dataloader_pin_memory=False,
-        ),
-        data_collator=lambda batch: {k: torch.from_numpy(v) for k, v in to_arrays(batch, settings.window).items()},
-        train_dataset=rows,
-        eval_dataset=data.held_out(),
-        compute_loss_func=lambda outputs, labels, **_: marginal_loss(outputs.logits, labels, rows.allowed),
-        compute_metrics=compute_metrics,
-        preprocess_logits_for_metrics=lambda logits, _: logits.argmax(-1),
-        callbacks=[rows, _Progress()],
-    )
-    trainer.remove_callback(PrinterCallback)
-    trainer.train()
-    return Fitted(tuple(epochs))
+    rows = EpochDataset(data)
+    saved = TrainingState(out, fingerprint(data, rows.current), restart=restart)
+    progress, steps = saved.progress, _count_steps(settings, rows)
+    if progress.resumed:
+        logger.info("Resuming after step %d of %d", progress.step, steps)
+    if progress.step < steps:
+        with _limited_threads(settings.threads):
+            trainer = _build_trainer(data, rows, saved, steps, on_epoch)
+            logger.info("Training on %s. If it is stopped, the same command resumes it.", trainer.args.device)
+            trainer.train(resume_from_checkpoint=str(saved.checkpoint) if progress.resumed else None)
+    ran_whole = progress.step == settings.epochs * rows.steps_per_epoch
+    return Fitted(tuple(progress.epochs), progress.tokens, ran_whole, progress.resumed)
 
 
 def score(targets: Targets, predicted: Ids, gold: Ids) -> dict[str, Any]:
@@ -92,29 +62,81 @@ def marginal_loss(logits: torch.Tensor, targets: torch.Tensor, allowed: torch.Te
     return (logits.logsumexp(-1) - right.logsumexp(-1)).mean()
 
 
-class _Progress(TrainerCallback):
-    def on_log(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        if "loss" in kwargs["logs"]:
-            logger.info("Step %d of %d: loss %.4f", state.global_step, state.max_steps, kwargs["logs"]["loss"])
+def _count_steps(settings: TrainSettings, first_epoch: EpochDataset) -> int:
+    """The schedule needs its length beforehand, so a budget is converted at the first epoch's tokens for each step."""
+    epochs: float = settings.epochs
+    if settings.max_tokens:
+        tokens = sum(len(labelled.window.tokens) for row in first_epoch.current for labelled in row)
+        epochs = min(epochs, settings.max_tokens / tokens)
+    return math.ceil(epochs * first_epoch.steps_per_epoch)
 
 
-class _EpochDataset(torch.utils.data.Dataset[Row], TrainerCallback):
-    """Writes new rows for each epoch. The Trainer needs one length, so later epochs are fitted to the first."""
+def _build_trainer(
+    data: TrainingData, rows: EpochDataset, saved: TrainingState, steps: int, on_epoch: Callable[[Epoch], None]
+) -> Trainer:
+    settings, progress = data.settings, saved.progress
+    set_seed(settings.seed)
+    transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    saver = SaveState(data, saved, rows.steps_per_epoch)
 
-    def __init__(self, data: TrainingData) -> None:
-        self._data = data
-        self._epoch = 0
-        self.current = data.epoch(0)
-        self._length = len(self.current)
+    def count_tokens(network: Any, _: Any, inputs: dict[str, torch.Tensor]) -> None:
+        """The Trainer's own count would include the padding, or misread the attention mask of packed rows."""
+        if network.training:
+            progress.tokens += int(inputs["input_ids"].count_nonzero())
 
-    def __len__(self) -> int:
-        return self._length
+    def compute_metrics(prediction: Any) -> dict[str, Any]:
+        number = len(progress.epochs) + 1
+        logger.info("Epoch %d of %d, on the held-out records:", number, math.ceil(steps / rows.steps_per_epoch))
+        epoch = saver.ended_epoch = Epoch(number, score(data.targets, prediction.predictions, prediction.label_ids))
+        on_epoch(epoch)
+        return {"f1": epoch.f1}
 
-    def __getitem__(self, index: int) -> Row:
-        return self.current[index % len(self.current)]
+    network = build_network(data, rows.current)
+    network.register_forward_pre_hook(count_tokens, with_kwargs=True)
+    trainer = Trainer(
+        model=network,
+        args=_OneDeviceArguments(
+            output_dir=str(saved.folder),
+            max_steps=steps,
+            learning_rate=settings.learning_rate,
+            warmup_steps=_WARMUP,
+            weight_decay=_WEIGHT_DECAY,
+            per_device_train_batch_size=settings.batch_size,
+            seed=settings.seed,
+            data_seed=settings.seed,
+            eval_strategy="epoch",
+            save_strategy="epoch",
+            logging_steps=_PROGRESS_EVERY,
+            report_to="none",
+            disable_tqdm=True,
+            remove_unused_columns=False,
+            dataloader_pin_memory=False,
+        ),
+        data_collator=lambda batch: {k: torch.from_numpy(v) for k, v in to_arrays(batch, settings.window).items()},
+        train_dataset=rows,
+        eval_dataset=data.held_out(),
+        compute_loss_func=lambda outputs, labels, **_: marginal_loss(outputs.logits, labels, rows.allowed),
+        compute_metrics=compute_metrics,
+        preprocess_logits_for_metrics=lambda logits, _: logits.argmax(-1),
+        callbacks=[rows, SeedEachStep(), saver, LogLoss()],
+    )
+    trainer.remove_callback(PrinterCallback)
+    return trainer
 
-    def on_epoch_begin(self, *_: Any, **__: Any) -> None:
-        if self._epoch:
-            self.current = self._data.epoch(self._epoch)
-        self._epoch += 1
-        self.allowed = torch.from_numpy(self._data.targets.allowed)
+
+class _OneDeviceArguments(TrainingArguments):
+    """On several GPUs the Trainer would multiply the batch, and the recipe would mean something else."""
+
+    @property
+    def n_gpu(self) -> int:
+        return min(int(super().n_gpu), 1)
+
+
+@contextmanager
+def _limited_threads(threads: int | None) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads or before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

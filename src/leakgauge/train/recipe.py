@@ -8,7 +8,8 @@ from pathlib import Path
 from leakgauge.config.files import read_settings, validate_settings
 from leakgauge.config.training import Corpus, TrainSettings
 from leakgauge.errors import SettingsError
-from leakgauge.train.results import CHECKPOINT, REPORT
+from leakgauge.train.folder import BEST_EPOCH, PROGRESS, STATE
+from leakgauge.train.results import REPORT
 
 
 def read_recipe(recipe: str | None, gold: Sequence[str] = (), **options: object) -> TrainSettings:
@@ -31,7 +32,8 @@ def check_output(out: Path, settings: TrainSettings) -> None:
     if out.exists() and not out.is_dir():
         raise SettingsError(f"{out} is a file; the detector needs a folder.")
     names = {path.name for path in out.iterdir()} if out.exists() else set()
-    if REPORT not in names and names - {CHECKPOINT}:
+    is_ours = REPORT in names or (out / STATE / PROGRESS).is_file()
+    if not is_ours and names - {BEST_EPOCH, STATE}:
         raise SettingsError(f"{out} holds files that are not a trained detector; choose an empty or new folder.")
 
 

@@ -1,13 +1,11 @@
 """What training reports. It holds figures and label names, and nothing from the records."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from leakgauge.errors import GateError
 
 REPORT = "training.json"
-CHECKPOINT = "best-epoch"
-"""A folder inside the output, until the export replaces it. If a run is cut off, it serves as a detector."""
 
 _MEASURES = ("precision", "recall", "f1", "support")
 
@@ -15,7 +13,7 @@ _MEASURES = ("precision", "recall", "f1", "support")
 @dataclass(frozen=True)
 class Epoch:
     number: int
-    metrics: Mapping[str, float]
+    metrics: Mapping[str, int | float]
     """From `make_compute_metrics`, on the held-out records."""
 
     @property
@@ -32,14 +30,23 @@ class Epoch:
         ]
 
 
+def best_of(epochs: Sequence[Epoch]) -> Epoch:
+    """Of equals the latest, which has trained longest."""
+    return max(reversed(epochs), key=lambda epoch: epoch.f1)
+
+
 @dataclass(frozen=True)
 class Fitted:
     epochs: tuple[Epoch, ...]
+    tokens: int
+    """Without padding. Steps that a stop made the run repeat count once."""
+    ran_whole: bool
+    """Whether every epoch of the recipe was trained to its end."""
+    resumed: int
 
     @property
     def best(self) -> Epoch:
-        """Of equals the latest, which has trained longest."""
-        return max(reversed(self.epochs), key=lambda epoch: epoch.f1)
+        return best_of(self.epochs)
 
 
 @dataclass(frozen=True)
