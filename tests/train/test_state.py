@@ -44,9 +44,8 @@ def test_only_a_committed_checkpoint_is_resumed(stopped):
 
 
 def test_the_state_is_for_its_owner_alone(stopped):
-    state = TrainingState(stopped, RUN)
-    paths = [path for path in stopped.rglob("*") if path != state.checkpoint]
-    assert {path.stat().st_mode & 0o077 for path in paths} == {0}
+    TrainingState(stopped, RUN)
+    assert {path.stat().st_mode & 0o077 for path in stopped.rglob("*")} == {0}
 
 
 def test_a_best_epoch_that_was_committed_but_not_copied_is_copied_on_resuming(stopped):

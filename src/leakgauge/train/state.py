@@ -50,6 +50,7 @@ class TrainingState:
     def commit(self, epoch: Epoch | None = None) -> None:
         """Make the current step's checkpoint the one to resume from. `epoch` is the one that ended with it."""
         progress = self.progress
+        self.checkpoint.chmod(0o700)
         for path in self.checkpoint.iterdir():
             path.chmod(0o600)
             flush(path)
