@@ -118,7 +118,8 @@ class Anonymizer:
         def run_step(step: Step, inputs: list[Batch]) -> Batch:
             return run_with_retries(step, context, Batch.join(inputs))
 
-        for warning in list_warnings(context.settings, plugins=self._plugins):
+        detecting, judging = (any(node.step is step for node in nodes) for step in (DETECT, EXTRACT))
+        for warning in list_warnings(context.settings, detecting=detecting, judging=judging, plugins=self._plugins):
             logger.warning(warning)
         pool = ThreadPoolExecutor(context.settings.batches_in_flight)
         try:

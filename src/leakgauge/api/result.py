@@ -13,6 +13,7 @@ from leakgauge.config.files import validate_settings
 from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.metrics.work import LlmUsage
 from leakgauge.core.outcomes import Outcome
+from leakgauge.core.policies import STANDARD
 from leakgauge.errors import InputError, StepError, describe
 from leakgauge.io.storage.files import write_atomically
 from leakgauge.results.display.record import RecordView
@@ -25,7 +26,15 @@ FORMAT_VERSION = 1
 Parts = Mapping[str, Batch]
 """One batch's results by step, in the order in which the steps ran."""
 # No endpoint is among them: opening a result must never decide where its text is sent.
-_REMEMBERED = {"entity_labels", "label_aliases", "data_summary", "strict_entity_protection", "allow", "detector"}
+_REMEMBERED = {
+    "policy",
+    "entity_labels",
+    "label_aliases",
+    "data_summary",
+    "strict_entity_protection",
+    "allow",
+    "detector",
+}
 
 
 def remembered_settings(config: AnonymizerConfig) -> dict[str, Any]:
@@ -59,6 +68,11 @@ class AnonymizerResult:
 
     def __repr__(self) -> str:
         return f"<AnonymizerResult: {len(self)} records, {len(self.failed_records)} failures>"
+
+    @property
+    def policy(self) -> str:
+        """The policy of the run that made it, which `evaluate` follows too."""
+        return str(self.settings.get("policy", STANDARD.name))
 
     @cached_property
     def outcomes(self) -> list[Outcome]:

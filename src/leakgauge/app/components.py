@@ -1,10 +1,12 @@
 """Choose a run's detector and judge. Neither imports the other: they meet only here."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from leakgauge.config.detection import BUILT_IN_DETECTORS, DetectorSettings
 from leakgauge.config.model_names import is_same_model
 from leakgauge.config.run import AnonymizerConfig
+from leakgauge.core.labels import canonical
 from leakgauge.core.plugins import DETECTOR_GROUP, installed_plugins
 from leakgauge.errors import ModelUnavailableError
 from leakgauge.runtime.context import LocalJudge
@@ -43,6 +45,10 @@ def embedded_judge_model(settings: AnonymizerConfig, *, auditing: bool = False) 
     return settings.embedded_judge_model or next(independent)
 
 
+def judges_embedded_alone(settings: AnonymizerConfig, plugins: Plugins | None) -> bool:
+    return not (settings.judges_by_llm or settings.judge_plugin or (plugins and plugins.judge))
+
+
 def choose_local_judge(settings: AnonymizerConfig, plugin: JudgePlugin | None, *, auditing: bool) -> LocalJudge | None:
     if plugin:
         identity = {"plug-in": [plugin.name, plugin.version]}
@@ -55,7 +61,7 @@ def embedded_judge(settings: AnonymizerConfig, *, auditing: bool = False) -> Loc
     from leakgauge.runtime.classifier import describe_classifier
 
     model, scope = embedded_judge_model(settings, auditing=auditing), settings.scope
-    detector = DetectionPipeline(DetectorSettings(entity_labels=scope.labels)) if auditing else None
+    detector = _second_opinion(settings) if auditing else None
     rules = DetectionPipeline(DetectorSettings(detector="rules"))
     judge = EmbeddedJudge(model, code_labeller=rules, second_opinion=detector, scope=scope)
     revision = unavailable = None
@@ -65,3 +71,18 @@ def embedded_judge(settings: AnonymizerConfig, *, auditing: bool = False) -> Loc
         unavailable = str(error)
     shown = settings.embedded_judge_model or model.partition("@")[0]
     return LocalJudge(judge, f"embedded {shown}", {"embedded": [revision, auditing, judge.version]}, unavailable)
+
+
+def embedded_judge_labels(settings: AnonymizerConfig, *, auditing: bool = False) -> set[str]:
+    """All that its rules, its model and, in an audit, our own detector declare."""
+    from leakgauge.runtime.classifier import describe_classifier
+
+    labels = {*EmbeddedJudge.rule_labels, *(_second_opinion(settings).labels if auditing else ())}
+    with suppress(ModelUnavailableError):  # every record then goes unjudged, with that reason
+        declared = describe_classifier(embedded_judge_model(settings, auditing=auditing)).labels
+        labels.update(canonical(name, settings.label_aliases) for name in declared)
+    return labels
+
+
+def _second_opinion(settings: AnonymizerConfig) -> DetectionPipeline:
+    return DetectionPipeline(DetectorSettings(policy=settings.policy, entity_labels=settings.scope.labels))

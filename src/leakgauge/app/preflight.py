@@ -3,11 +3,13 @@
 import difflib
 from collections.abc import Iterator
 
-from leakgauge.app.components import choose_local_judge, load_plugins
+from leakgauge.app.blind_spots import undetectable_labels, unjudged_labels
+from leakgauge.app.components import choose_local_judge, judges_embedded_alone, load_plugins
 from leakgauge.config.model_names import is_same_model
 from leakgauge.config.models import FLAG_ALIAS, Role
 from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.labels import LABELS, canonical
+from leakgauge.core.policies import SAFE_HARBOR
 from leakgauge.errors import SettingsError
 from leakgauge.io.key import load_key
 from leakgauge.io.storage.cache import Cache
@@ -40,14 +42,14 @@ def check_settings(
                 f"or name a model under `models` and give it the role `{role}` in the settings."
             )
         _api_key(settings, role, read_secret=lambda _: "")
-    if auditing and _judges_embedded_alone(settings, plugins):
+    if auditing and judges_embedded_alone(settings, plugins):
         _check_reach(settings, LABELS, "The embedded judge", "choose another, or set an LLM judge")
     elif anonymizing and not auditing:
         findable, name = _findable_labels(settings, load_plugins(settings, plugins, judging=False).detector)
         if not settings.roles.entity_detector:
             remedy = "choose another detector, or add patterns or a deny list for it"
             _check_reach(settings, findable, f"The detector {name!r}", remedy)
-        known = {*LABELS, *findable, *(settings.scope.labels or ())}
+        known = {*LABELS, *findable, *settings.scope.named}
         for name in settings.label_strategies:
             if canonical(name, settings.label_aliases) not in known:
                 raise SettingsError(f"label_strategies names {name!r}, which is not a label of this run.")
@@ -61,8 +63,19 @@ def _findable_labels(settings: AnonymizerConfig, plugin: DetectorPlugin | None) 
     return (*LABELS, *rule_labels(settings), *own), plugin.name
 
 
-def list_warnings(settings: AnonymizerConfig, *, auditing: bool = False, plugins: Plugins | None = None) -> list[str]:
-    warnings = []
+def list_warnings(
+    settings: AnonymizerConfig,
+    *,
+    auditing: bool = False,
+    detecting: bool = True,
+    judging: bool = True,
+    plugins: Plugins | None = None,
+) -> list[str]:
+    undetectable = undetectable_labels(settings, plugins) if detecting and not auditing else []
+    unjudged = unjudged_labels(settings, plugins, auditing=auditing) if judging else []
+    warnings = list(_blind_spot_warnings(settings, undetectable, unjudged))
+    if settings.scope.policy.safe_harbor:
+        warnings += _safe_harbor_warnings(settings)
     judge = settings.model_for("entity_coverage_judge") if settings.judges_by_llm else None
     detector = settings.model_for("entity_detector")
     same_llm = judge and detector and judge.model == detector.model
@@ -71,8 +84,8 @@ def list_warnings(settings: AnonymizerConfig, *, auditing: bool = False, plugins
     same_plugin = named.are_one_object or bool(plugins and plugins.are_one_object)
     if (same_llm or same_classifier or same_plugin) and not auditing:
         warnings.append("One model both detects and judges: it will miss the same values twice, and flatter coverage.")
-    embedded_alone = _judges_embedded_alone(settings, plugins)
-    if embedded_alone and (unseen := settings.scope.out_of_reach(LABELS)):
+    embedded_alone = judges_embedded_alone(settings, plugins)
+    if embedded_alone and (unseen := _out_of_reach(settings, LABELS)):
         warnings.append(f"The embedded judge does not know {', '.join(unseen)}, so it sees no leak of that type.")
     if settings.strict_entity_protection and not settings.strict:
         warnings.append("strict_entity_protection counts in rewrite mode only, and has no effect on this run.")
@@ -109,8 +122,27 @@ def open_context(
     return context
 
 
-def _judges_embedded_alone(settings: AnonymizerConfig, plugins: Plugins | None) -> bool:
-    return not (settings.judges_by_llm or settings.judge_plugin or (plugins and plugins.judge))
+def _blind_spot_warnings(settings: AnonymizerConfig, undetectable: list[str], unjudged: list[str]) -> Iterator[str]:
+    if undetectable:
+        yield (
+            f"The detector {settings.detector!r} cannot find {', '.join(undetectable)}, which the policy "
+            f"{settings.policy} hides: expect such values in the output, or detect with an LLM or a plug-in."
+        )
+    if unjudged:
+        yield (
+            f"The embedded judge cannot see {', '.join(unjudged)}, which the policy {settings.policy} hides: "
+            "coverage says nothing about such values, unless an LLM or a plug-in judges."
+        )
+
+
+def _safe_harbor_warnings(settings: AnonymizerConfig) -> Iterator[str]:
+    objections = {one.kind: why for one in settings.replace_strategies if (why := one.safe_harbor_objection)}
+    for kind, why in objections.items():
+        yield f"The strategy {kind} {why}, which Safe Harbor does not allow."
+    if left_out := [one.letter for one in SAFE_HARBOR if not all(map(settings.scope.admits, one.labels))]:
+        yield f"labels leaves out all or part of these categories of Safe Harbor: {', '.join(left_out)}."
+    if settings.allow:
+        yield "The values under allow stay and count as no leak, even where Safe Harbor requires their removal."
 
 
 def _roles(settings: AnonymizerConfig, *, anonymizing: bool) -> Iterator[Role]:
@@ -132,8 +164,13 @@ def _api_key(settings: AnonymizerConfig, role: Role, read_secret: ReadSecret) ->
     return find_api_key(alias, model, read_secret, named_by_flag=model.endpoint == settings.judge_url)
 
 
+def _out_of_reach(settings: AnonymizerConfig, findable: tuple[str, ...]) -> list[str]:
+    """Those that the policy requires have a warning of their own, and are no error."""
+    return [label for label in settings.scope.out_of_reach(findable) if label not in settings.scope.policy.requires]
+
+
 def _check_reach(settings: AnonymizerConfig, findable: tuple[str, ...], finder: str, remedy: str) -> None:
-    for label in settings.scope.out_of_reach(findable):
+    for label in _out_of_reach(settings, findable):
         near = [] if label in LABELS else difflib.get_close_matches(label, LABELS, n=1)
         advice = f"did you mean {near[0]!r}?" if near else f"{remedy}."
         raise SettingsError(f"{finder} cannot find the label {label!r}: {advice}")

@@ -3,11 +3,13 @@
 from dataclasses import asdict
 from importlib.metadata import version
 
+from leakgauge.app.blind_spots import undetectable_labels, unjudged_labels
 from leakgauge.app.job import Job
 from leakgauge.app.preflight import list_warnings
 from leakgauge.config.run import RunSettings
 from leakgauge.core.metrics.provenance import Hashes, Provenance, RunInfo, Setup, SkippedInput
 from leakgauge.core.metrics.work import BatchCounts, RetryCount, Work
+from leakgauge.core.policies import STANDARD
 from leakgauge.io.storage.hashing import digest
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.usage import summarize_usage
@@ -42,12 +44,15 @@ def describe_run(job: Job, output: str | None, input_digest: str | None = None) 
             judge_sample=settings.judge_sample,
             matching=settings.matching,
             strict_entity_protection=settings.strict,
+            policy=settings.policy,
+            undetectable_labels=[] if context.auditing else undetectable_labels(settings),
+            unjudged_labels=unjudged_labels(settings, auditing=context.auditing),
         ),
         hashes=Hashes(
             data=job.data_digest,
             settings=_settings_digest(settings),
             judge=digest([judge_identity(context), settings.matching]),
-            scope=digest([settings.scope.labels and sorted(settings.scope.labels), settings.strict]),
+            scope=_scope_digest(settings),
             detector=None if context.auditing else digest(DetectionPipeline(settings, plugin).identity),
             input=input_digest,
         ),
@@ -73,6 +78,12 @@ def _judges(context: Context) -> list[str]:
     settings = context.settings
     llm = settings.model_for("entity_coverage_judge") if settings.judges_by_llm else None
     return [*([f"LLM {llm.model}"] if llm else []), *([context.local_judge.name] if context.local_judge else [])]
+
+
+def _scope_digest(settings: RunSettings) -> str:
+    """The standard policy adds nothing, so that baselines which name no policy still compare."""
+    labels, policy = settings.scope.labels, [] if settings.policy == STANDARD.name else [settings.policy]
+    return digest([labels and sorted(labels), settings.strict, *policy])
 
 
 def _settings_digest(settings: RunSettings) -> str:

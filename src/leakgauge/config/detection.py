@@ -6,6 +6,7 @@ from pydantic import AliasChoices, BeforeValidator, Field, StringConstraints, fi
 
 from leakgauge.config.options import Option
 from leakgauge.core.labels import Scope, canonical, resolve
+from leakgauge.core.policies import POLICIES, PolicyName
 from leakgauge.core.settings import Settings
 
 
@@ -21,6 +22,8 @@ BUILT_IN_DETECTORS = ("default", "rules")
 
 
 class DetectorSettings(Settings):
+    policy: Annotated[PolicyName, Option("Anonymizing", form_title="Policy")] = "standard"
+    """What counts as personal. `strict` adds what is said about a person; `hipaa` follows Safe Harbor."""
     entity_labels: Annotated[
         tuple[_Name, ...] | None,
         Option("Anonymizing", name="labels", value_type=str, metavar="A,B", form_title="Labels"),
@@ -43,9 +46,8 @@ class DetectorSettings(Settings):
 
     @property
     def scope(self) -> Scope:
-        if self.entity_labels is None:
-            return Scope()
-        return Scope(tuple(dict.fromkeys(canonical(name, self.label_aliases) for name in self.entity_labels)))
+        labels = tuple(dict.fromkeys(canonical(name, self.label_aliases) for name in self.entity_labels or ()))
+        return Scope(labels or None, POLICIES[self.policy])
 
     @field_validator("entity_labels", mode="before")
     @classmethod
@@ -66,7 +68,7 @@ class DetectorSettings(Settings):
     def _check_thresholds(self) -> Self:
         """Reject a misspelt label, which would be ignored. Only the built-in detectors' labels are known."""
         if self.detector in BUILT_IN_DETECTORS:
-            named = (*self.patterns, *(self.entity_labels or ()), *(self.deny if isinstance(self.deny, dict) else ()))
+            named = (*self.patterns, *self.scope.named, *(self.deny if isinstance(self.deny, dict) else ()))
             own = {canonical(name) for name in named}
             for name in self.thresholds:
                 if not resolve(name, self.label_aliases) and canonical(name) not in own:

@@ -7,10 +7,12 @@ from pydantic import Field, model_validator
 
 from leakgauge.config.options import Option
 from leakgauge.core import labels
+from leakgauge.core.policies import HIPAA
 from leakgauge.core.settings import Settings
 from leakgauge.strategies.annotate import Annotate
 from leakgauge.strategies.digest import Hash
 from leakgauge.strategies.encrypt import Encrypt
+from leakgauge.strategies.generalize import Generalize
 from leakgauge.strategies.mask import Mask
 from leakgauge.strategies.placeholder import Placeholder
 from leakgauge.strategies.redact import Redact
@@ -18,7 +20,18 @@ from leakgauge.strategies.registry import SPAN_STRATEGIES, ReplaceStrategy, name
 from leakgauge.strategies.rewrite import Rewrite
 from leakgauge.strategies.substitute import Substitute
 
-__all__ = ["Annotate", "Encrypt", "Hash", "Mask", "Placeholder", "Redact", "Rewrite", "StrategySettings", "Substitute"]
+__all__ = [
+    "Annotate",
+    "Encrypt",
+    "Generalize",
+    "Hash",
+    "Mask",
+    "Placeholder",
+    "Redact",
+    "Rewrite",
+    "StrategySettings",
+    "Substitute",
+]
 
 _STRATEGIES: tuple[type[Settings], ...] = (*SPAN_STRATEGIES, Rewrite)
 _NAMES = tuple(map(name_of, _STRATEGIES))
@@ -36,9 +49,16 @@ class StrategySettings(Settings):
         Strategy,
         Option("Anonymizing", commands=("run", "preview"), value_type=str, choices=_NAMES, form_title="Strategy"),
     ] = Redact()
-    """How entities are hidden. By default they are redacted."""
+    """How entities are hidden. By default they are redacted, or generalized under the policy `hipaa`."""
     label_strategies: dict[str, ReplaceStrategy] = Field(default_factory=dict)
     """Another strategy for some labels. A label without one takes its parent's."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_to_the_policys_strategy(cls, given: object) -> object:
+        if isinstance(given, Mapping) and given.get("policy") == HIPAA.name:
+            return {"strategy": Generalize(), **given}
+        return given
 
     @model_validator(mode="after")
     def _check_label_strategies(self) -> Self:
@@ -56,7 +76,7 @@ class StrategySettings(Settings):
     def replace_strategies(self) -> tuple[ReplaceStrategy, ...]:
         """Every strategy that may be applied to a span, the default first."""
         default = self.strategy.replace if isinstance(self.strategy, Rewrite) else self.strategy
-        return (default, *self.label_strategies.values())
+        return tuple(map(self._within_policy, (default, *self.label_strategies.values())))
 
     @property
     def needs_key(self) -> bool:
@@ -66,6 +86,10 @@ class StrategySettings(Settings):
     def reveals_values(self) -> bool:
         return any(one.reveals_values for one in self.replace_strategies)
 
+    @property
+    def generalizes(self) -> bool:
+        return any(isinstance(one, Generalize) for one in self.replace_strategies)
+
     def strategy_for(self, label: str) -> ReplaceStrategy:
         """What replaces a span with this canonical label; in rewrite mode, before the model sees the text."""
         chosen = self._by_label()
@@ -74,4 +98,12 @@ class StrategySettings(Settings):
     def _by_label(self) -> dict[str, ReplaceStrategy]:
         # `label_aliases` is a field of DetectorSettings, with which the run's settings combine this model.
         aliases: Mapping[str, str] | None = getattr(self, "label_aliases", None)
-        return {labels.canonical(name, aliases): one for name, one in self.label_strategies.items()}
+        return {
+            labels.canonical(name, aliases): self._within_policy(one) for name, one in self.label_strategies.items()
+        }
+
+    def _within_policy(self, strategy: ReplaceStrategy) -> ReplaceStrategy:
+        # So is `policy`.
+        if isinstance(strategy, Generalize) and getattr(self, "policy", None) == HIPAA.name:
+            return strategy.model_copy(update={"safe_harbor": True})
+        return strategy

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from leakgauge.core.label_names import NAMES_AFTER_A_COUNTRY, OTHER_NAMES
+from leakgauge.core.policies import STANDARD, Policy
 
 OTHER = "other"
 
@@ -29,6 +30,9 @@ TREE: dict[str, tuple[str, ...]] = {
 }
 PARENT = {child: parent for parent, children in TREE.items() for child in children}
 LABELS = (*TREE, *PARENT)
+_DIRECT = frozenset(
+    ("person", "street_address", "email", "phone_number", "username", "url", "identifier", "credential")
+)
 
 
 def _spelling(name: str) -> str:
@@ -73,6 +77,11 @@ def root(label: str) -> str:
     return PARENT.get(label, label)
 
 
+def is_direct(label: str) -> bool:
+    """Whether a value with this label names or reaches someone by itself. Every other label is indirect."""
+    return label in _DIRECT or root(label) in _DIRECT
+
+
 def includes(wanted: str, label: str) -> bool:
     """Whether `label` is `wanted` or one of its children."""
     return wanted in (label, PARENT.get(label))
@@ -80,15 +89,24 @@ def includes(wanted: str, label: str) -> bool:
 
 @dataclass(frozen=True)
 class Scope:
-    """The canonical labels that a run asks for; None is every label."""
+    """The canonical labels that a run asks for; None is every label of its policy."""
 
     labels: tuple[str, ...] | None = None
+    policy: Policy = STANDARD
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        """The labels that the run knows besides those of the tree."""
+        return (*(self.labels or ()), *self.policy.facts)
 
     def admits(self, label: str) -> bool:
         """A wanted label's children count, and so does its parent: an `identifier` may be the wanted `ssn`."""
-        return self.labels is None or any(includes(one, label) or includes(label, one) for one in self.labels)
+        fact = self.policy.own_name(label)
+        if self.labels is None:
+            return fact not in self.policy.keeps
+        return fact in self.labels or any(includes(one, label) or includes(label, one) for one in self.labels)
 
     def out_of_reach(self, findable: Iterable[str]) -> list[str]:
         """The wanted labels that a finder of these labels could never report."""
         found = set(findable)
-        return [one for one in self.labels or () if not any(map(Scope((one,)).admits, found))]
+        return [one for one in self.labels or () if not any(map(Scope((one,), self.policy).admits, found))]

@@ -44,7 +44,7 @@ class Context:
 
     def shareable_label(self, label: str) -> str:
         """A judge makes up labels of its own, and one of them may quote the record."""
-        return label if label in LABELS or label in (self.settings.scope.labels or ()) else OTHER
+        return label if label in LABELS or label in self.settings.scope.named else OTHER
 
     def model_identity(self, role: Role) -> object:
         model = self.settings.model_for(role)

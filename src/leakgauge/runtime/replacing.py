@@ -13,6 +13,7 @@ from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.surrogates import propose_surrogates
 from leakgauge.runtime.replacer import Replacer
 from leakgauge.runtime.schemas.batch import Rows
+from leakgauge.text.years import last_year_of_top_age
 
 Replace = Callable[[str, Sequence[Span]], str]
 
@@ -27,6 +28,7 @@ def replacement_fingerprint(context: Context) -> object:
         [one.model_dump(mode="json") for one in settings.replace_strategies],
         list(settings.label_strategies),
         settings.label_aliases,
+        settings.generalizes and last_year_of_top_age(),
         context.key and key_fingerprint(context.key),
         asks_for_surrogates(settings) and context.model_identity("surrogate_writer"),
     ]

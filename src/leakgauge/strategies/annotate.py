@@ -16,5 +16,9 @@ class Annotate(SpanStrategy):
     template: Annotated[str, checked_template("value")] = "<{value}, {label}>"
     """Must use {value}; may use {label} and {LABEL}."""
 
+    @property
+    def safe_harbor_objection(self) -> str | None:
+        return "keeps the value"
+
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
         return [mention.fill(self.template, value=mention.value) for mention in mentions]

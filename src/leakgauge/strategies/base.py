@@ -21,6 +21,11 @@ class SpanStrategy(Settings):
     kind: str
     """The strategy's name. A subclass narrows it to a Literal with a default."""
 
+    @property
+    def safe_harbor_objection(self) -> str | None:
+        """What it does that Safe Harbor does not allow, to follow the strategy's name in a sentence."""
+        return None
+
     @abstractmethod
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
         """A replacement for each mention. They come from one record, distinct and in reading order."""

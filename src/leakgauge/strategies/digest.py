@@ -23,6 +23,10 @@ class Hash(SpanStrategy):
     length: int = Field(16, ge=8, le=64)
     """Hexadecimal digits of the digest."""
 
+    @property
+    def safe_harbor_objection(self) -> str | None:
+        return "writes a code that is derived from the value"
+
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
         key = derive_key(context.key, "hash")
 

@@ -14,6 +14,10 @@ class Encrypt(SpanStrategy):
 
     kind: Literal["encrypt"] = "encrypt"
 
+    @property
+    def safe_harbor_objection(self) -> str | None:
+        return "writes a code that is derived from the value"
+
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
         from leakgauge.strategies.tokens import TokenCipher
 

@@ -20,6 +20,10 @@ class Mask(SpanStrategy):
     keep_separators: bool = False
     """Leave white space, hyphens, dots, slashes, colons, brackets and @ standing."""
 
+    @property
+    def safe_harbor_objection(self) -> str | None:
+        return "keeps the last characters of a value" if self.keep_last else None
+
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
         return [self._mask(mention.value) for mention in mentions]
 

@@ -12,12 +12,22 @@ from leakgauge.strategies.annotate import Annotate
 from leakgauge.strategies.base import SpanStrategy
 from leakgauge.strategies.digest import Hash
 from leakgauge.strategies.encrypt import Encrypt
+from leakgauge.strategies.generalize import Generalize
 from leakgauge.strategies.mask import Mask
 from leakgauge.strategies.placeholder import Placeholder
 from leakgauge.strategies.redact import Redact
 from leakgauge.strategies.substitute import Substitute
 
-SPAN_STRATEGIES: tuple[type[SpanStrategy], ...] = (Redact, Placeholder, Annotate, Mask, Hash, Substitute, Encrypt)
+SPAN_STRATEGIES: tuple[type[SpanStrategy], ...] = (
+    Redact,
+    Placeholder,
+    Annotate,
+    Mask,
+    Hash,
+    Substitute,
+    Encrypt,
+    Generalize,
+)
 
 
 def name_of(strategy: type[Settings]) -> str:

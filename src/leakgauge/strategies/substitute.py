@@ -28,6 +28,10 @@ class Substitute(SpanStrategy):
             raise ValueError("instructions are for an LLM: set use_llm as well")
         return self
 
+    @property
+    def safe_harbor_objection(self) -> str | None:
+        return "derives a surrogate from the value, and shifts dates and ages"
+
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
         from leakgauge.strategies.surrogates.record import choose_surrogates
 

@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from pydantic import Field
+
 from leakgauge.core.metrics.base import MetricsModel
 
 
@@ -27,6 +29,11 @@ class Setup(MetricsModel):
     judge_sample: float | None
     matching: str
     strict_entity_protection: bool
+    policy: str = "standard"
+    undetectable_labels: list[str] = Field(default=[])
+    """The policy's labels that the detector does not know."""
+    unjudged_labels: list[str] = Field(default=[])
+    """The policy's labels of which the judge can see no leak."""
 
 
 class Hashes(MetricsModel):

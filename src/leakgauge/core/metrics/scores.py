@@ -68,6 +68,8 @@ class MappingReport(MetricsModel):
     predicted: dict[str, str]
     aliases: dict[str, str]
     unmapped: UnmappedLabels
+    policy: str = "standard"
+    """It decides which names are known, and which gold is in scope."""
 
 
 class Scores(ClassificationReport):

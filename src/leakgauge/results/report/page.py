@@ -6,6 +6,7 @@ from leakgauge.core.metrics.run import RankedMetrics, RunMetrics
 from leakgauge.results.report.render import write_page
 from leakgauge.results.report.trend import recent_runs, trend_chart
 from leakgauge.results.report.verdict import assess
+from leakgauge.results.safe_harbor import safe_harbor_rows
 from leakgauge.results.summary import failure_rows, gate_rows, retry_rows
 from leakgauge.results.tables import NOTHING, error_rows, mapping_rows
 
@@ -24,6 +25,7 @@ def write_report(folder: Path, metrics: RunMetrics) -> None:
         gates=gate_rows(metrics.gates),
         checked={label: row for label, row in labels if row.verified_coverage is not None},
         unchecked={label: row for label, row in labels if row.verified_coverage is None},
+        safe_harbor=safe_harbor_rows(metrics),
         runs=len(runs),
         chart=trend_chart(runs),
         errors=scores and error_rows(scores),

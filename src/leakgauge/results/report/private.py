@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from leakgauge.core.labels import LABELS, Scope
 from leakgauge.core.metrics.run import RunMetrics
+from leakgauge.core.policies import POLICIES
 from leakgauge.results.report.cards import describe_card
 from leakgauge.results.report.label_studio import LabelStudioExport
 from leakgauge.results.report.render import write_page
@@ -18,7 +20,7 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 def write_private_reports(records: Path, metrics: RunMetrics) -> None:
     """They hold the records' text, and are written beside `records`."""
-    worst, export = WorstRecords(), LabelStudioExport(metrics.setup.labels)
+    worst, export = WorstRecords(), LabelStudioExport(_offered_labels(metrics))
     with records.open("rb") as lines, records.with_name(TASKS).open("w", encoding="utf-8", newline="\n") as tasks:
         tasks.write("[\n")
         offset, comma = 0, ""
@@ -50,3 +52,8 @@ def _cards(records: Path, offsets: Iterable[int]) -> Iterator[dict[str, object]]
         for offset in offsets:
             lines.seek(offset)
             yield describe_card(json.loads(lines.readline()))
+
+
+def _offered_labels(metrics: RunMetrics) -> list[str]:
+    scope = Scope(policy=POLICIES[metrics.setup.policy])
+    return metrics.setup.labels or list(filter(scope.admits, (*LABELS, *scope.named)))

@@ -88,13 +88,17 @@ class LlmLister:
 def read_label(name: str, scope: Scope, aliases: Mapping[str, str]) -> str:
     """Models vary the labels that they were given: `customer_email` must count as `email` in a run's scope."""
     label = canonical(name, aliases)
-    if scope.labels is None or resolve(label) or label in scope.labels:
+    if label not in scope.named:
+        label = scope.policy.own_name(label)
+    if not scope.named or resolve(label) or label in scope.named:
         return label or OTHER
     words = label.split("_")[:_LABEL_WORDS]
     if _GENERIC_WORDS.issuperset(words):  # the model was asked for labels in scope only, so take it as one
-        return scope.labels[0]
+        return scope.labels[0] if scope.labels else OTHER
     phrases = ("_".join(words[at : at + size]) for size in (3, 2, 1) for at in reversed(range(len(words) - size + 1)))
     readings = (
         canonical(one) for phrase in phrases for one in (phrase, phrase.removesuffix("s"), phrase.removesuffix("es"))
     )
-    return next((known for known in readings if resolve(known) or known in scope.labels), label)
+    known = (one for one in readings if resolve(one) or one in scope.named)
+    # A guess must not unmask a value: a `health_facility` is no clinical content.
+    return next((one for one in known if one not in scope.policy.keeps or scope.admits(one)), label)

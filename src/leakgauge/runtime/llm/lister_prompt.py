@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 
 from leakgauge.core.labels import LABELS, OTHER, TREE, Scope
+from leakgauge.core.policies import PERSONAL_FACTS, PolicyName
 from leakgauge.runtime.llm.question import about_the_data, paragraphs
 
 _EXAMPLES: tuple[tuple[str, dict[str, tuple[str, str]]], ...] = (
@@ -19,6 +20,28 @@ _EXAMPLES: tuple[tuple[str, dict[str, tuple[str, str]]], ...] = (
     ),
     ("The printer jams on thick paper.", {}),
 )
+_POLICY_EXAMPLES: dict[PolicyName, tuple[tuple[str, dict[str, tuple[str, str]]], ...]] = {
+    "strict": (
+        (
+            "My husband drives a bus, and since my stroke we are behind on the rent.",
+            {
+                "husband": ("relationship", "the writer is married"),
+                "drives a bus": ("occupation", "his job"),
+                "stroke": ("health", "the writer's illness"),
+                "behind on the rent": ("finance", "their debt"),
+            },
+        ),
+    ),
+    "hipaa": (("A man of 61 from Ohio has had asthma since 2015. His mother is 94.", {"94": ("age", "over 89")}),),
+}
+_POLICY_RULES: dict[PolicyName, str] = {
+    "strict": "What is said about a person counts too. "
+    + " ".join(f"{label}: {meaning}." for label, meaning in PERSONAL_FACTS.items())
+    + " Any job is an occupation, any schooling is education, and racial or ethnic origin is demographic.",
+    "hipaa": "Follow HIPAA's Safe Harbor rule. Places smaller than a state count, and so do hospitals and employers, "
+    "dates that give more than the year, years of birth, ages over 89, and every number or code that belongs to a "
+    "person. States, countries, other years, younger ages and clinical content do not count{unless}.",
+}
 _TASK = (
     "You audit text for personal data. List each distinct sensitive value in the record. Copy a value exactly as it "
     "is written, without the words around it. Never list a value that the record does not hold."
@@ -44,19 +67,26 @@ class Brief:
     strict: bool
 
     def instructions(self) -> str:
+        examples = (*_EXAMPLES, *_POLICY_EXAMPLES.get(self.scope.policy.name, ()))
         return paragraphs(
             _TASK,
             self._types(),
+            self._policy_rules(),
             _INDIRECT if self.strict else _DIRECT,
             about_the_data(self.data_summary),
             _FORMAT,
-            *(self._example(text, values) for text, values in _EXAMPLES),
+            *(self._example(text, values) for text, values in examples),
         )
+
+    def _policy_rules(self) -> str | None:
+        rules = _POLICY_RULES.get(self.scope.policy.name)
+        return rules and rules.format(unless=", unless their type is listed above" if self.scope.labels else "")
 
     def _types(self) -> str:
         if self.scope.labels is None:
-            known = ", ".join(label for label in LABELS if label != OTHER)
-            return f"Every type of personal data counts. Take the closest label from: {known}, or else {OTHER}."
+            known = ", ".join(one for one in (*LABELS, *self.scope.named) if one != OTHER and self.scope.admits(one))
+            opening = "" if self.scope.policy.keeps else "Every type of personal data counts. "
+            return f"{opening}Take the closest label from: {known}, or else {OTHER}."
         named = (
             f"{label} (with {', '.join(TREE[label])})" if TREE.get(label) else label for label in self.scope.labels
         )
@@ -65,7 +95,7 @@ class Brief:
     def _example(self, text: str, values: dict[str, tuple[str, str]]) -> str:
         first, last = "Odalys", "Brennick"
         wanted = self.scope.labels
-        if wanted and values and "person" not in wanted:
+        if wanted and first in text and "person" not in wanted:
             values = values | {first: ("first_name", "names the caller"), last: ("last_name", "names the caller")}
         entities = [
             {"value": value, "label": label, "reasoning": reasoning}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from leakgauge.config.detection import DetectorSettings
-from leakgauge.core.labels import OTHER, TREE, canonical, root
+from leakgauge.core.labels import OTHER, TREE, Scope, canonical, root
 from leakgauge.core.overlaps import Cover, resolve_overlaps
 from leakgauge.core.records import Span
 from leakgauge.runtime.plugins import DetectorPlugin
@@ -12,6 +12,7 @@ from leakgauge.steps.detect.custom import CustomPattern, ValueList
 from leakgauge.steps.detect.mentions import find_mentions
 from leakgauge.steps.detect.recognizers import RECOGNIZERS
 from leakgauge.steps.detect.thresholds import Thresholds
+from leakgauge.text.exemptions import in_scope
 from leakgauge.text.spans.boundaries import fix_boundaries
 from leakgauge.text.spans.harmless import drop_harmless
 from leakgauge.text.spans.names import join_names, split_names, without_title
@@ -111,9 +112,10 @@ class DetectionPipeline:
     def _final_spans(
         self, text: str, view: NormalizedView, model_spans: list[Span], extra: Sequence[Span]
     ) -> list[Span]:
-        spans = self._merge_with_rules(text, view, model_spans)
+        custom = [span for pattern in self._patterns for span in pattern.find(text, view)]
+        spans = self._merge_with_rules(view, model_spans, custom)
         spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
-        spans = [span for span in spans if self._scope.admits(span.label)]
+        spans = self._within_scope(view, spans, set(custom))
         allowed = Cover(self._allow.find(view))
         if allowed and not self._splits_names:
             # Allowing Paris must not unmask half of Paris Hilton.
@@ -127,12 +129,21 @@ class DetectionPipeline:
             spans = join_names(view.text, spans)
         return resolve_overlaps(map(view.to_original, spans))
 
-    def _merge_with_rules(self, text: str, view: NormalizedView, model_spans: list[Span]) -> list[Span]:
+    def _within_scope(self, view: NormalizedView, spans: Iterable[Span], custom: set[Span]) -> list[Span]:
+        """The user's own patterns extend the policy."""
+        by_labels = Scope(self._scope.labels)
+        return [
+            span
+            for span in spans
+            if in_scope(self._scope, span.label, view.text[span.start : span.end])
+            or (span in custom and by_labels.admits(span.label))
+        ]
+
+    def _merge_with_rules(self, view: NormalizedView, model_spans: list[Span], custom: list[Span]) -> list[Span]:
         matches = self._split_names_if_wanted(
             view, [span for recognizer in self._recognizers for span in recognizer.find(view)]
         )
         passing = [span for span in matches if span.score >= self._thresholds.for_rules(span.label)]
-        custom = [span for pattern in self._patterns for span in pattern.find(text, view)]
         certain = [*custom, *(span for span in passing if span.score >= _CERTAIN_SCORE)]
         uncertain = [*model_spans, *(span for span in passing if span.score < _CERTAIN_SCORE)]
         if not uncertain:

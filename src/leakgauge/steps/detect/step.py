@@ -15,12 +15,14 @@ from leakgauge.runtime.schemas.rows import detection_rows
 from leakgauge.runtime.step import Step, is_readable
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.detect.llm import locate_values
+from leakgauge.text.exemptions import scope_fingerprint
 
 
 def _fingerprint(context: Context) -> object:
     settings, llm = context.settings, context.model_identity("entity_detector")
     own = settings.model_dump(mode="json", include=set(DetectorSettings.model_fields))
-    return [own, DetectionPipeline(settings, context.detector_plugin).identity, llm and [llm, settings.data_summary]]
+    detector = DetectionPipeline(settings, context.detector_plugin).identity
+    return [own, scope_fingerprint(settings.scope), detector, llm and [llm, settings.data_summary]]
 
 
 def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:

@@ -12,7 +12,9 @@ class Thresholds:
         self.configured = {
             canonical(name, settings.label_aliases): score for name, score in settings.thresholds.items()
         }
-        self._requested = settings.scope.labels or ()
+        scope = settings.scope
+        # Under Safe Harbor a bare year has to be seen, since an early one goes.
+        self._requested = (*(scope.labels or ()), *(["date"] if scope.policy.safe_harbor else []))
 
     def for_rules(self, label: str) -> float:
         """A label that `labels` lists has a lower threshold, so that `[age]` also masks the weak matches."""

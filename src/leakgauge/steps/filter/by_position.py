@@ -20,13 +20,13 @@ _OPENING_ARTICLE = regex.compile(r"The\s")
 class Exposure:
     """Running counts of the unmasked letters and digits, so that an occurrence of any length costs one look-up."""
 
-    def __init__(self, text: str, spans: Sequence[Span]) -> None:
+    def __init__(self, text: str, spans: Sequence[Span], permitted: Sequence[Span] = ()) -> None:
         self._text = text
         self._starts = [span.start for span in spans]
         self._ends = [span.end for span in spans]
         self._entity_words = {words(fold(text[span.start : span.end])) for span in spans}
         exposed = bytearray(map(str.isalnum, text))
-        for span in spans:
+        for span in (*spans, *permitted):
             exposed[span.start : span.end] = bytes(span.end - span.start)
         self._all_words = [0, *accumulate(exposed)]
         for stopword in _STOPWORD.finditer(text):

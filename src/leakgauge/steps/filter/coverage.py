@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
+from leakgauge.core.labels import Scope
 from leakgauge.core.outcomes import Candidate, Coverage, Finding, Verdict
 from leakgauge.core.records import Span
 from leakgauge.steps.filter.by_position import Exposure
 from leakgauge.steps.filter.by_value import match_values
+from leakgauge.text.exemptions import permitted_part
 from leakgauge.text.grounding import GroundedValue, ground
 from leakgauge.text.normalization import FoldedText, fold
 from leakgauge.text.search import Occurrence, locate
@@ -20,10 +22,12 @@ def measure_coverage(
     candidates: Sequence[Candidate],
     matching: Literal["position", "value"] = "position",
     rewritten: str | None = None,
+    scope: Scope | None = None,
 ) -> Coverage:
     """A verdict for each distinct candidate. `spans` are the final entities: sorted, and never overlapping.
 
-    Give `rewritten` when the output is a new text, in which positions mean nothing.
+    Give `rewritten` when the output is a new text, in which positions mean nothing. The part of a value that the
+    policy of `scope` permits, such as a date's year, exposes nothing.
     """
     detected = {fold(text[span.start : span.end]) for span in spans}
     if not candidates and rewritten is None:
@@ -31,18 +35,26 @@ def measure_coverage(
     original = FoldedText.of(text)
     distinct = ground(original, candidates)
     literal = [value for value in distinct if value.occurrences]
+    permitted = list(_permitted_parts(text, literal, scope)) if scope else []
 
     if rewritten is not None:
         results = list(_match_in_rewrite(literal, _detections(original, spans), rewritten))
     elif matching == "value":
-        results = list(_match_by_value(literal, detected))
+        results = list(_match_by_value(literal, detected | {fold(text[one.start : one.end]) for one in permitted}))
     else:
-        results = list(_match_by_position(literal, Exposure(text, spans)))
+        results = list(_match_by_position(literal, Exposure(text, spans, permitted)))
 
     results.sort(key=lambda result: (result[2] or result[0].occurrences)[0])
     leaked = {value.folded for value, verdict, _ in results if verdict == "leaked"}
     results += [(value, "invented", ()) for value in distinct if not value.occurrences]
     return Coverage(tuple(_finding(text, *result) for result in results), len(detected - leaked))
+
+
+def _permitted_parts(text: str, values: Iterable[GroundedValue], scope: Scope) -> Iterator[Span]:
+    for value in values if scope.policy.safe_harbor else ():
+        for place in value.occurrences:
+            if part := permitted_part(scope, value.candidate.label, text, *place):
+                yield Span(*part, value.candidate.label)
 
 
 def _match_by_position(values: Iterable[GroundedValue], exposure: Exposure) -> Iterator[_Result]:

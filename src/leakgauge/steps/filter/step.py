@@ -10,20 +10,24 @@ from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import coverage_rows
 from leakgauge.runtime.step import Step, is_anonymized
 from leakgauge.steps.filter import measure_coverage
+from leakgauge.text.exemptions import scope_fingerprint
 from leakgauge.text.normalization import fold
 
 _PLACEHOLDER = re.compile(r"\[(?:REDACTED_)?(?P<label>[A-Z_]{1,40}?)(?:_\d{1,3})?\]")
+_AGE_BAND = re.compile(r"\b(?:90\+|0-9\b|([1-8])0-\1[9]\b)")
 
 
 def build_filter(settings: AnonymizerConfig) -> Callable[[Outcome, str | None], Coverage]:
     """The filter takes a record and, if it was rewritten, its new text. An allowed value is no leak."""
     allowed = {fold(value) for value in settings.allow}
+    scope, generalizes = settings.scope, settings.generalizes
 
     def measure(outcome: Outcome, rewritten: str | None) -> Coverage:
         candidates = [one for one in outcome.candidates or () if not (allowed and fold(one.value) in allowed)]
         if rewritten is not None:
             rewritten = _without_placeholders(rewritten, outcome)
-        return measure_coverage(outcome.record.text, outcome.entities, candidates, settings.matching, rewritten)
+            rewritten = _AGE_BAND.sub("[]", rewritten) if generalizes else rewritten
+        return measure_coverage(outcome.record.text, outcome.entities, candidates, settings.matching, rewritten, scope)
 
     return measure
 
@@ -35,7 +39,8 @@ def _without_placeholders(text: str, outcome: Outcome) -> str:
 
 
 def _fingerprint(context: Context) -> object:
-    return [context.settings.matching, context.settings.allow]
+    settings = context.settings
+    return [settings.matching, settings.allow, settings.generalizes, scope_fingerprint(settings.scope)]
 
 
 def _filter(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:

@@ -15,6 +15,7 @@ from leakgauge.runtime.llm.lister import LlmLister
 from leakgauge.runtime.llm.lister_prompt import Brief
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.step import Step, failed, is_readable
+from leakgauge.text.exemptions import in_scope, scope_fingerprint
 
 
 def judge_identity(context: Context) -> object:
@@ -31,7 +32,7 @@ def _brief(settings: AnonymizerConfig) -> Brief:
 
 def _fingerprint(context: Context) -> object:
     settings = context.settings
-    return [judge_identity(context), settings.scope.labels, settings.label_aliases, settings.judge_sample]
+    return [judge_identity(context), scope_fingerprint(settings.scope), settings.label_aliases, settings.judge_sample]
 
 
 def _in_sample(record: Record, share: float | None) -> bool:
@@ -87,7 +88,7 @@ def _add_llm_judge(context: Context, outcomes: Sequence[Outcome], found: dict[in
 
     def judge(outcome: Outcome, find: Callable[[str], list[Candidate]] = lambda _: []) -> Rows:
         key = outcome.record.key
-        listed = [one for one in (*find(outcome.record.text), *found[key]) if scope.admits(one.label)]
+        listed = [one for one in (*find(outcome.record.text), *found[key]) if in_scope(scope, one.label, one.value)]
         return {"judged": [(key, True)], "candidates": [(key, one.value, one.label, one.reasoning) for one in listed]}
 
     if not settings.judges_by_llm:

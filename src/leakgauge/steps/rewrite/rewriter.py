@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from leakgauge.config.strategies import Rewrite
 from leakgauge.core.outcomes import Finding
+from leakgauge.core.policies import PERSONAL_FACTS, PolicyName
 from leakgauge.runtime.llm.chat import BYTES_PER_TOKEN, Chat
 from leakgauge.runtime.llm.errors import RequestError
 from leakgauge.runtime.llm.pieces import split
@@ -28,6 +29,11 @@ _STRICT = (
     "Indirect identifiers count too: generalize a job, a rare trait, a relationship, an event or any other detail "
     "from which someone could be singled out."
 )
+_POLICY_RULES: dict[PolicyName, str] = {
+    "strict": f"What is said about a person counts too: a job; schooling; {'; '.join(PERSONAL_FACTS.values())}.",
+    "hipaa": "Follow HIPAA's Safe Harbor rule: leave no place smaller than a state, no more of a date than its year, "
+    "and no age over 89. Keep states, countries, younger ages and all clinical content.",
+}
 _FORMAT = 'Answer with JSON alone: {"rewritten_text": "..."}.'
 
 
@@ -41,11 +47,14 @@ def _reject_blank(answer: _Rewritten) -> None:
 
 
 class Rewriter:
-    def __init__(self, chat: Chat, strategy: Rewrite, data_summary: str | None, *, strict: bool) -> None:
+    def __init__(
+        self, chat: Chat, strategy: Rewrite, data_summary: str | None, *, strict: bool, policy: PolicyName
+    ) -> None:
         self._chat = chat
         self._instructions = paragraphs(
             _TASK,
             _STRICT if strict else None,
+            _POLICY_RULES.get(policy),
             about_the_data(data_summary),
             strategy.protect and f"Protect: {strategy.protect}",
             strategy.preserve and f"Preserve: {strategy.preserve}",

@@ -54,7 +54,7 @@ def _with_name_parts(outcome: Outcome) -> Outcome:
 def _rewrite(build_filter: BuildFilter, context: Context, outcomes: Sequence[Outcome]) -> list[Rows]:
     settings, strategy = context.settings, cast(Rewrite, context.settings.strategy)
     chat = Chat(context, "rewriter")
-    rewriter = Rewriter(chat, strategy, settings.data_summary, strict=settings.strict)
+    rewriter = Rewriter(chat, strategy, settings.data_summary, strict=settings.strict, policy=settings.policy)
     measure = build_filter(settings)
 
     def work(outcome: Outcome) -> Rows:

@@ -14,6 +14,7 @@ from leakgauge.steps.score.entities import detections, entities_to_compare, is_r
 from leakgauge.steps.score.exposure import measure_exposure
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.steps.score.matching import mismatches, tally_entities, tally_tokens
+from leakgauge.text.exemptions import permitted_part
 
 _PART_AND_WHOLE_COLUMNS = {
     "gold": [("correct", "support"), ("correct", "predicted"), ("hidden", "spans"), ("masked_in_gold", "masked")],
@@ -68,7 +69,7 @@ def _state(outcome: Outcome) -> str:
 class _BatchCounter:
     def __init__(self, mapping: LabelMapping, scope: Scope) -> None:
         self._mapping, self._scope = mapping, scope
-        self._run_labels = {*(scope.labels or ()), *map(mapping.canonical_label, (*mapping.gold, *mapping.predicted))}
+        self._run_labels = {*scope.named, *map(mapping.canonical_label, (*mapping.gold, *mapping.predicted))}
         self._rows: dict[str, list[Row]] = {name: [] for name in COLUMNS}
         self._totals = Counter[tuple[str, str, str]]()
 
@@ -140,13 +141,15 @@ class _BatchCounter:
         return row | {f"token_{name}": count for name, count in tokens._asdict().items()}
 
     def _count_exposure(self, outcome: Outcome) -> Row:
-        required = []
+        text, required, permitted = outcome.record.text, [], set[int]()
         for span in outcome.record.gold or ():
-            if is_required(span, self._mapping, self._scope):
+            if is_required(text, span, self._mapping, self._scope):
                 required.append(span)
+                label = self._mapping.canonical_label(span.label)
+                permitted.update(range(*(permitted_part(self._scope, label, text, span.start, span.end) or (0, 0))))
             else:
                 self._totals["out_of_scope" if span.needs_masking else "no_mask", span.label, ""] += 1
-        exposure = measure_exposure(outcome, required)
+        exposure = measure_exposure(outcome, required, permitted)
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for span, visible in exposure.spans:
             counts[self._mapping.canonical_label(span.label)].update(spans=1, hidden=int(not visible))

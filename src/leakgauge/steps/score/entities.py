@@ -9,6 +9,7 @@ from leakgauge.core.outcomes import Outcome
 from leakgauge.core.records import GoldSpan, Span
 from leakgauge.core.tagging import Entity
 from leakgauge.steps.score.mapping import LabelMapping
+from leakgauge.text.exemptions import in_scope
 
 # Families whose values are written in parts: first and last name, number and street, date and time.
 _COMPOUND = ("person", "location", "date")
@@ -24,8 +25,8 @@ def detections(outcome: Outcome) -> Sequence[Span]:
     return () if outcome.anonymized_text is None else outcome.entities
 
 
-def is_required(span: GoldSpan, mapping: LabelMapping, scope: Scope) -> bool:
-    return span.needs_masking and scope.admits(mapping.canonical_label(span.label))
+def is_required(text: str, span: GoldSpan, mapping: LabelMapping, scope: Scope) -> bool:
+    return span.needs_masking and in_scope(scope, mapping.canonical_label(span.label), text[span.start : span.end])
 
 
 def entities_to_compare(outcome: Outcome, mapping: LabelMapping, scope: Scope) -> EntitySets:
@@ -33,7 +34,7 @@ def entities_to_compare(outcome: Outcome, mapping: LabelMapping, scope: Scope) -
     gold_groups = [
         group
         for group in _adjacent_groups(text, (span for span in spans if span.needs_masking), mapping)
-        if any(is_required(span, mapping, scope) for span in group)
+        if any(is_required(text, span, mapping, scope) for span in group)
     ]
     gold = {_as_entity(group, mapping) for group in gold_groups}
     known = gold | {_as_entity([part], mapping) for group in gold_groups for part in group}

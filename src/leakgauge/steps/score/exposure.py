@@ -25,7 +25,8 @@ class Exposure:
     flags_right: int
 
 
-def measure_exposure(outcome: Outcome, required: Iterable[GoldSpan]) -> Exposure:
+def measure_exposure(outcome: Outcome, required: Iterable[GoldSpan], permitted: set[int]) -> Exposure:
+    """`permitted` holds the characters of required spans that the policy lets stand."""
     text = outcome.record.text
     labelled = _characters(text, outcome.record.gold or ())
     wanted = [(span, inside) for span in required if (inside := _characters(text, [span]))]
@@ -36,7 +37,7 @@ def measure_exposure(outcome: Outcome, required: Iterable[GoldSpan]) -> Exposure
         repaired: set[int] = set()
     else:
         masked = _characters(text, detections(outcome))
-        spans = [(span, inside - masked) for span, inside in wanted]
+        spans = [(span, inside - masked - permitted) for span, inside in wanted]
         repaired = set() if outcome.anonymized_text is None else _characters(text, outcome.repaired_spans)
 
     leaks = outcome.coverage.leaks if outcome.coverage else []

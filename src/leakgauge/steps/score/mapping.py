@@ -7,6 +7,7 @@ from typing import Self
 
 from leakgauge.core.labels import canonical, resolve, root
 from leakgauge.core.metrics.scores import MappingReport, UnmappedLabels
+from leakgauge.core.policies import STANDARD, Policy
 
 
 @dataclass(frozen=True)
@@ -16,15 +17,20 @@ class LabelMapping:
     gold: Mapping[str, str]
     predicted: Mapping[str, str]
     aliases: Mapping[str, str]
+    policy: Policy = STANDARD
 
     @classmethod
     def between(
-        cls, gold_labels: Iterable[str], predicted_labels: Iterable[str], aliases: Mapping[str, str] | None = None
+        cls,
+        gold_labels: Iterable[str],
+        predicted_labels: Iterable[str],
+        aliases: Mapping[str, str] | None = None,
+        policy: Policy = STANDARD,
     ) -> Self:
         """Score at the finest level that both sides can express."""
         aliases = dict(sorted((aliases or {}).items()))
-        gold = {name: canonical(name, aliases) or name for name in sorted(set(gold_labels))}
-        predicted = {name: canonical(name, aliases) or name for name in sorted(set(predicted_labels))}
+        gold = {name: policy.own_name(canonical(name, aliases)) or name for name in sorted(set(gold_labels))}
+        predicted = {name: policy.own_name(canonical(name, aliases)) or name for name in sorted(set(predicted_labels))}
         scored_as_parent = _known_only_by_parent(gold, predicted) | _known_only_by_parent(predicted, gold)
 
         scored = {}
@@ -37,7 +43,7 @@ class LabelMapping:
                 scored[name] = kind
         if not aliases and len(set(scored.values())) == len(scored):
             scored = {name: name for name in scored}  # nothing needs translating, so the files' own names stay
-        return cls({name: scored[name] for name in gold}, {name: scored[name] for name in predicted}, aliases)
+        return cls({name: scored[name] for name in gold}, {name: scored[name] for name in predicted}, aliases, policy)
 
     def canonical_label(self, name: str) -> str:
         """The name's own place in the label tree, whatever the other side holds."""
@@ -52,14 +58,20 @@ class LabelMapping:
             gold=dict(self.gold),
             predicted=dict(self.predicted),
             aliases=dict(self.aliases),
+            policy=self.policy.name,
             unmapped=UnmappedLabels(
                 gold=self._unmapped(self.gold, self.predicted), predicted=self._unmapped(self.predicted, self.gold)
             ),
         )
 
     def _unmapped(self, side: Mapping[str, str], other: Mapping[str, str]) -> list[str]:
-        """Names that neither the tree, an alias nor the other side knows. They are still scored, as themselves."""
-        return [name for name in side if not resolve(name, self.aliases) and side[name] not in other.values()]
+        """Names unknown to the tree, the policy, the aliases and the other side. They are scored as themselves."""
+        return [name for name in side if not self._is_known(name) and side[name] not in other.values()]
+
+    def _is_known(self, name: str) -> bool:
+        return (
+            bool(resolve(name, self.aliases)) or self.policy.own_name(self.canonical_label(name)) in self.policy.facts
+        )
 
 
 def _known_only_by_parent(side: Mapping[str, str], other: Mapping[str, str]) -> set[str]:

@@ -18,7 +18,7 @@ def map_labels(settings: DetectorSettings, batches: Iterable[Batch]) -> LabelMap
     for batch in batches:
         gold.update(batch.frames["gold"]["label"].unique())
         predicted.update(batch.frames["spans"]["label"].unique())
-    return LabelMapping.between(gold, predicted, settings.label_aliases)
+    return LabelMapping.between(gold, predicted, settings.label_aliases, settings.scope.policy)
 
 
 def score_batch(settings: DetectorSettings, batch: Batch, mapping: LabelMapping) -> Batch:

@@ -63,7 +63,8 @@ def _screen(build_detector: BuildDetector, context: Context, outcomes: Sequence[
     # The model reads words. In a code it would only guess, and codes are too many to read quickly.
     for name, has_words in (("default", True), ("rules", False)):
         if cells := [cell for cell in distinct if bool(_WORDS.search(cell.readable)) == has_words]:
-            settings = context.settings.model_copy(update={"detector": name, "entity_labels": None, "thresholds": {}})
+            every_label: dict[str, object] = {"policy": "standard", "entity_labels": None, "thresholds": {}}
+            settings = context.settings.model_copy(update={"detector": name, **every_label})
             found = build_detector(settings).detect([cell.prefix + cell.readable for cell in cells])
             for cell, spans in zip(cells, found, strict=True):
                 labels[cell] = {span.label for span in spans if _is_personal(span, cell)}

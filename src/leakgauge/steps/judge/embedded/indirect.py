@@ -72,10 +72,12 @@ INDIRECT = (
             margin=90,
         ),
         "It tells of someone's health.",
+        topic="health",
     ),
     Rule(
         PatternRecognizer("other", rf"(?i)\b{any_of(words.DRUGS)}\b", LIKELY, keywords=words.DRUGS),
         "It can tie someone to an offence or an addiction.",
+        topic="health",
     ),
     Rule(
         PatternRecognizer(
@@ -104,6 +106,7 @@ INDIRECT = (
     Rule(
         PatternRecognizer("other", rf"(?i)\b(?:{words.PENALTIES})\b", LIKELY),
         "It tells how someone was punished.",
+        topic="offence",
     ),
     Rule(
         PatternRecognizer(

@@ -29,8 +29,8 @@ class EmbeddedJudge:
     """Loads its model on first use.
 
     `code_labeller` only says which kind a code is that the judge has found itself. `second_opinion` adds its own finds,
-    and has to be independent of the output under test. `scope` only decides whether names are listed whole or in parts;
-    the caller drops what lies outside it.
+    and has to be independent of the output under test. `scope` decides whether names are listed whole or in parts, and
+    which topics are left out; the caller drops what else lies outside it.
     """
 
     version = "c03df79a2eef7d4b8d75051bab2d1e44fdbeb9af8c20f16e672678537133ed4b"
@@ -39,6 +39,11 @@ class EmbeddedJudge:
     This one is the first release's source hash, kept so that its baselines still compare.
     """
 
+    rule_labels = frozenset(
+        label for rule in (*DIRECT, *INDIRECT, LOGIN, *FALLBACK, PROPER_PHRASE) for label in rule.recognizer.labels
+    )
+    """What it lists without its model."""
+
     def __init__(
         self, model: str, *, code_labeller: Detector, second_opinion: Detector | None = None, scope: Scope | None = None
     ) -> None:
@@ -46,6 +51,8 @@ class EmbeddedJudge:
         self._code_labeller = code_labeller
         self._second_opinion = second_opinion
         self._splits_names = scope is not None and not set(TREE["person"]).isdisjoint(scope.labels or ())
+        kept = scope.policy.keeps if scope else frozenset()
+        self._rules = [rule for rule in (*DIRECT, *INDIRECT) if rule.topic not in kept]
 
     def find(self, texts: Sequence[str]) -> list[list[Candidate]]:
         views = [NormalizedView(text) for text in texts]
@@ -63,7 +70,7 @@ class EmbeddedJudge:
         names = drop_harmless(view, split_names(view.text, model_spans) if self._splits_names else model_spans)
         listed: list[SpanWithReason] = []
         for more in (
-            apply_rules(view, (*DIRECT, *INDIRECT)),
+            apply_rules(view, self._rules),
             [(span, _BY_MODEL) for span in names],
             self._logins(view),
             apply_rules(view, (*FALLBACK, PROPER_PHRASE)),

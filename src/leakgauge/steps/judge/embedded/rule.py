@@ -15,6 +15,8 @@ SpanWithReason = tuple[Span, str]
 class Rule:
     recognizer: PatternRecognizer
     reasoning: str
+    topic: str | None = None
+    """The personal fact that it hints at. A policy that keeps such facts has no use for the rule."""
 
 
 def apply_rules(view: NormalizedView, rules: Iterable[Rule]) -> list[SpanWithReason]:

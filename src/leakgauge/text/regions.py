@@ -1,0 +1,107 @@
+"""Tells a state or a country from a smaller place, and a ZIP code from a foreign postcode. The names are Faker's."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from leakgauge.text.normalization import fold, words
+
+_Name = tuple[str, ...]
+
+_LOCALES = ("en_US", "de_DE", "es_ES", "fr_FR", "it_IT", "nl_NL", "pt_PT")
+_UNITED_STATES = ("america", "u.s.", "u.s.a.", "united states", "united states of america", "us", "usa")
+_SHORT_NAMES = (
+    *("britain", "england", "great britain", "iran", "north korea", "northern ireland", "russia", "scotland"),
+    *("south korea", "syria", "türkiye", "u.k.", "uk", "wales"),
+)
+_ALSO_TOWNS = ("new york", "washington", "lebanon", "luxembourg", "mexico", "panama", "kuwait", "berlin", "hamburg")
+_LONGEST_NAME = 4
+_SEPARATOR = re.compile(r",? (?:and|or) |, |/")
+_ZIP = re.compile(r"([0-9]{5})(-[0-9]{4})?")
+_ZIP_CUE = re.compile(r"(?i)\bzip(?:[ _-]?code)?(?: is| of)?\W{0,4}$")
+_TOWN_FOLLOWS = re.compile(r",? (?!United States)[A-Z][^\W\dA-Z]")
+_LOWER_CASE_SHORT_WORD = re.compile(r"\b[A-Za-z][a-z]\W*$")  # "in" and "or" are no states
+# The three-digit areas with at most 20,000 people in the census of 2000 or in that of 2010.
+_SPARSE = "036 059 063 102 202 203 204 205 369 556 692 753 772 790 821 823 830 831 878 879 884 890 893"
+SPARSE_ZIP_AREAS = frozenset(_SPARSE.split())
+
+
+def is_state_or_country(value: str, *, labelled_so: bool) -> bool:
+    """A name that a well-known town has too, such as New York, counts only if it was `labelled_so`."""
+    known = _regions() if labelled_so else _regions() - _names(_ALSO_TOWNS)
+    if _name(value) in known:
+        return True
+    parts = _SEPARATOR.split(value)
+    # In "Delaware, Ohio" the first is a town.
+    is_town_and_state = len(parts) == 2 and "," in value and _name(parts[1]) in _states()
+    return not is_town_and_state and all(_name(part) in known for part in parts)
+
+
+def zip_area(value: str, text: str) -> str | None:
+    """The first three digits of a ZIP code, or 000 where few people live.
+
+    Many countries have postcodes of five digits, so it is None unless `text` shows the value to be a ZIP code.
+    """
+    code = _ZIP.fullmatch(value)
+    if not code or not (code[2] or _is_used_as_zip(value, text)):
+        return None
+    return "000" if value[:3] in SPARSE_ZIP_AREAS else value[:3]
+
+
+def _is_used_as_zip(code: str, text: str) -> bool:
+    for place in re.finditer(rf"(?<!\d){code}(?!\d)", text):
+        before = text[max(place.start() - 40, 0) : place.start()]
+        if _TOWN_FOLLOWS.match(text, place.end()):
+            continue
+        last_words = words(fold(before))
+        has_state = any(int(code[:2]) in _states().get(name, ()) for name in (last_words[-2:], last_words[-1:]))
+        if has_state and not _LOWER_CASE_SHORT_WORD.search(before):
+            return True
+        nearby = text[max(place.start() - 200, 0) : place.end() + 200]
+        if _ZIP_CUE.search(before) and not _names_a_country(nearby):
+            return True
+    return False
+
+
+def _names_a_country(text: str) -> bool:
+    found = words(fold(text))
+    phrases = (found[at : at + size] for at in range(len(found)) for size in range(1, _LONGEST_NAME + 1))
+    return not _foreign_countries().isdisjoint(phrases)
+
+
+@cache
+def _states() -> dict[_Name, range]:
+    """The name and the abbreviation of each US state, with the first two digits of its ZIP codes."""
+    us = _addresses("en_US")
+    codes = {
+        _name(short): range(first // 1000, last // 1000 + 1) for short, (first, last) in us.states_postcode.items()
+    }
+    # Faker lists the names and the abbreviations in the same order.
+    named = zip(us.states, (short for short in us.states_abbr if short != "DC"), strict=True)
+    return codes | {_name(name): codes[_name(short)] for name, short in named}
+
+
+@cache
+def _foreign_countries() -> frozenset[_Name]:
+    listed = (name for locale in _LOCALES for name in _addresses(locale).countries)
+    return _names((*listed, *_SHORT_NAMES)) - _names(_UNITED_STATES)
+
+
+@cache
+def _regions() -> frozenset[_Name]:
+    abroad = (*_addresses("en_CA").provinces, *_addresses("de_DE").states)
+    return _foreign_countries().union(_states(), _names((*_UNITED_STATES, *abroad)))
+
+
+def _addresses(locale: str) -> Any:
+    return import_module(f"faker.providers.address.{locale}").Provider
+
+
+def _names(listed: Iterable[str]) -> frozenset[_Name]:
+    return frozenset(map(_name, listed))
+
+
+def _name(value: str) -> _Name:
+    return words(fold(value).removeprefix("the ").removeprefix("state of ").removesuffix(" state"))

@@ -1,0 +1,40 @@
+"""Reads the year of a date. Two digits do not say which century they mean, so they are no year."""
+
+import re
+from datetime import date
+
+from leakgauge.text.ages import TOP_AGE
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.normalization import fold
+
+_TOKEN = re.compile(r"\d+|[^\W\d_]+")
+_YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}")
+# After the seconds, four digits are their fraction or a time zone.
+_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?(?: ?[+-]\d\d:?\d\d(?!\d))?)?")
+_AROUND_A_YEAR = frozenset({"and", "between", "from", "in", "of", "s", "since", "the", "to", "until", "year"})
+_AROUND_A_DAY = """a am at autumn bst cest cet cst day de del den early edt er est fall gmt late le m mid nd o on p pdt
+    pm pst rd spring st summer t th thirty twenty utc winter z 年 月 日 년 월 일"""
+_DATE_WORDS = _AROUND_A_YEAR.union(
+    map(fold, ALL_LANGUAGES.month_names.union(ALL_LANGUAGES.day_ordinals, *ALL_LANGUAGES.weekdays)),
+    map(fold, _AROUND_A_DAY.split()),
+)
+
+
+def read_year(value: str) -> int | None:
+    """None unless the value has one year, and otherwise only what a date is made of."""
+    tokens = _TOKEN.findall(_CLOCK.sub(" ", fold(value)))
+    rest = [token for token in tokens if not _YEAR.fullmatch(token)]
+    years = {int(token) for token in tokens if _YEAR.fullmatch(token)}
+    is_date = all(token in _DATE_WORDS or (token.isdecimal() and len(token) <= 2) for token in rest)
+    return years.pop() if is_date and len(years) == 1 else None
+
+
+def read_bare_years(value: str) -> list[int]:
+    """The years of "2019" or "from 2019 to 2021". Empty if the value says more."""
+    tokens = [token for token in _TOKEN.findall(fold(value)) if token not in _AROUND_A_YEAR]
+    return list(map(int, tokens)) if all(map(_YEAR.fullmatch, tokens)) else []
+
+
+def last_year_of_top_age() -> int:
+    """Whoever was alive in this year, or before it, may be over 89 today."""
+    return date.today().year - TOP_AGE
