@@ -107,6 +107,11 @@ def test_strict_names_what_the_bundled_detector_and_the_embedded_judge_do_not_kn
     assert "cannot see health, relationship" in by_judge
 
 
+def test_hipaa_names_what_a_detector_lacks():
+    assert list_warnings(hipaa(), judging=False) == []
+    assert "cannot find person, city, organization, which" in list_warnings(hipaa(detector="rules"), judging=False)[0]
+
+
 def test_a_strict_label_that_the_detector_lacks_is_a_leak_and_no_error(llm, caplog):
     llm.respond = knowing({"asthma": "medical condition", "Boston": "city"})
     assert leaked(judge(llm, [NOTE], policy="strict", labels=["health"])) == ["asthma"]

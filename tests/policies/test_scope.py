@@ -5,7 +5,7 @@ import pytest
 from leakgauge.core.labels import LABELS, Scope, is_direct, resolve
 from leakgauge.core.policies import HIPAA, PERSONAL_FACTS, POLICIES, SAFE_HARBOR, STRICT
 from leakgauge.runtime.llm.lister import read_label
-from leakgauge.text.exemptions import in_scope
+from leakgauge.text.exemptions import in_scope, permitted_parts
 
 OLD_YEAR = date.today().year - 90
 
@@ -36,6 +36,24 @@ def test_safe_harbor_lets_a_value_stand_that_the_other_policies_hide(label, valu
 )
 def test_safe_harbor_hides_in_doubt(label, value):
     assert in_scope(Scope(policy=HIPAA), label, value)
+
+
+@pytest.mark.parametrize(
+    ("label", "value", "parts"),
+    [
+        ("date", "12 April 2023", ["2023"]),
+        ("date", f"12 April {OLD_YEAR}", []),
+        ("location", "Atlanta, GA", ["GA"]),
+        ("street_address", "12 Elm St, Boston, MA 02115, USA", ["MA", "USA", "021"]),
+        ("street_address", "Unit 4, Ohio Street, New York", []),
+        ("location", "Acworth, NH 03601", ["NH"]),
+        ("identifier", "CH-2023", []),
+    ],
+)
+def test_a_year_a_state_and_an_area_may_stay_of_a_value_that_has_to_go(label, value, parts):
+    found = permitted_parts(Scope(policy=HIPAA), label, value, 0, len(value))
+    assert [value[start:end].strip() for start, end in found] == parts
+    assert not list(permitted_parts(Scope(), label, value, 0, len(value)))
 
 
 def test_labels_narrow_a_policy_and_extend_it_by_what_they_name():

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from leakgauge.app.components import embedded_judge_labels, judges_embedded_alone, names_detector_plugin
 from leakgauge.config.run import AnonymizerConfig
-from leakgauge.core.labels import PARENT, Scope
+from leakgauge.core.labels import PARENT, Scope, root
 from leakgauge.runtime.plugins import Plugins
 from leakgauge.steps.detect import DetectionPipeline
 
@@ -25,5 +25,6 @@ def unjudged_labels(settings: AnonymizerConfig, plugins: Plugins | None = None, 
 def _missing(scope: Scope, declared: Collection[str]) -> list[str]:
     # Whatever finds codes finds an SSN, but finding some demographic facts says nothing about the other kinds.
     parents = set(declared) - {"demographic"}
+    known = {*declared, *map(root, declared)}
     wanted = filter(scope.admits, scope.policy.requires)
-    return [label for label in wanted if label not in declared and PARENT.get(label) not in parents]
+    return [label for label in wanted if label not in known and PARENT.get(label) not in parents]

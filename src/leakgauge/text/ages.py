@@ -28,7 +28,7 @@ _PER_YEAR = {fold(word): count for count, listed in _UNITS.items() for word in l
 _AROUND_AN_AGE = """a age aged alt and boy de early edad f female girl her his in late m male man mid my o of old s
     their woman"""
 _FILLERS = frozenset(_AROUND_AN_AGE.split())
-_OLD_AGE_WORD = re.compile(r"ninet[iy]|hundred|nonagenarian|centenarian")
+_TOP_AGE_HINT = re.compile(r"9\d|\d{3}|ninet[iy]|hundred|nonagenarian|centenarian")
 _PARTS_OF_A_DURATION = re.compile(r"(?<=[a-z]), (?:and )?|(?<=[a-z]) and (?!a half)")
 
 
@@ -54,10 +54,8 @@ def read_duration(value: str) -> int | None:
 
 
 def may_hold_top_age(value: str) -> bool:
-    """For a value that is not known to be an age, such as "93-year-old widow"."""
-    folded = fold(value)
-    numbers = map(int, re.findall(r"(?<!\d)\d{2,3}(?!\d)", folded))
-    return any(TOP_AGE <= number <= _OLDEST for number in numbers) or _OLD_AGE_WORD.search(folded) is not None
+    """For a value that is not known to be an age, such as "93-year-old widow" or "born 1931"."""
+    return _TOP_AGE_HINT.search(fold(value)) is not None
 
 
 def _read_number(tokens: Sequence[str]) -> int | None:

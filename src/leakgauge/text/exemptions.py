@@ -1,10 +1,16 @@
 """What a policy lets stand, value by value. Detection, the judges and scoring all ask here; in doubt, it goes."""
 
+import re
+from collections.abc import Iterator
+
 from leakgauge.core.labels import Scope, root
 from leakgauge.text.ages import TOP_AGE, may_hold_top_age, read_age, read_duration
 from leakgauge.text.regions import is_state_or_country, zip_area
 from leakgauge.text.search import Occurrence
 from leakgauge.text.years import last_year_of_top_age, read_bare_years, read_year
+
+_AFTER_A_COMMA = re.compile(r", ([^,\d]++)(?=$|,|\d{5}(?:-\d{4})?(?:$|,))")
+_CLOSING_ZIP = re.compile(r"(?<![\w-])\d{5}(?:-\d{4})?(?=$|,)")
 
 
 def in_scope(scope: Scope, label: str, value: str) -> bool:
@@ -12,17 +18,21 @@ def in_scope(scope: Scope, label: str, value: str) -> bool:
     return scope.admits(label) and not (scope.policy.safe_harbor and _safe_harbor_keeps(scope, label, value))
 
 
-def permitted_part(scope: Scope, label: str, text: str, start: int, end: int) -> Occurrence | None:
-    """What may stay of a value that has to be hidden: under Safe Harbor, a date's year and a ZIP code's area."""
+def permitted_parts(scope: Scope, label: str, text: str, start: int, end: int) -> Iterator[Occurrence]:
+    """What may stay of a value that has to be hidden. Under Safe Harbor: a year, a state, a ZIP code's area."""
     if not scope.policy.safe_harbor:
-        return None
-    value, part = text[start:end], None
+        return
+    value = text[start:end]
     if root(label) == "date" and (year := read_year(value)) and year > last_year_of_top_age():
-        part = str(year)
-    elif label in ("postcode", "location") and zip_area(value, text) == value[:3]:
-        part = value[:3]
-    at = text.find(part, start, end) if part else -1
-    return (at, at + len(part)) if part and at >= 0 else None
+        yield from (found.span() for found in re.compile(str(year)).finditer(text, start, end))
+    if label in ("location", "street_address", "city"):
+        for part in _AFTER_A_COMMA.finditer(text, start, end):
+            if not in_scope(scope, "location", part[1]):
+                yield part.span(1)
+    if label in ("location", "street_address", "postcode"):
+        code = _CLOSING_ZIP.search(text, start, end)
+        if code and zip_area(code[0], text) == code[0][:3]:
+            yield code.start(), code.start() + 3
 
 
 def scope_fingerprint(scope: Scope) -> object:

@@ -8,7 +8,7 @@ from leakgauge.core.outcomes import Candidate, Coverage, Finding, Verdict
 from leakgauge.core.records import Span
 from leakgauge.steps.filter.by_position import Exposure
 from leakgauge.steps.filter.by_value import match_values
-from leakgauge.text.exemptions import permitted_part
+from leakgauge.text.exemptions import permitted_parts
 from leakgauge.text.grounding import GroundedValue, ground
 from leakgauge.text.normalization import FoldedText, fold
 from leakgauge.text.search import Occurrence, locate
@@ -53,7 +53,7 @@ def measure_coverage(
 def _permitted_parts(text: str, values: Iterable[GroundedValue], scope: Scope) -> Iterator[Span]:
     for value in values if scope.policy.safe_harbor else ():
         for place in value.occurrences:
-            if part := permitted_part(scope, value.candidate.label, text, *place):
+            for part in permitted_parts(scope, value.candidate.label, text, *place):
                 yield Span(*part, value.candidate.label)
 
 

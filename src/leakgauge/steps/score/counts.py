@@ -14,7 +14,7 @@ from leakgauge.steps.score.entities import detections, entities_to_compare, is_r
 from leakgauge.steps.score.exposure import measure_exposure
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.steps.score.matching import mismatches, tally_entities, tally_tokens
-from leakgauge.text.exemptions import permitted_part
+from leakgauge.text.exemptions import permitted_parts
 
 _PART_AND_WHOLE_COLUMNS = {
     "gold": [("correct", "support"), ("correct", "predicted"), ("hidden", "spans"), ("masked_in_gold", "masked")],
@@ -146,7 +146,8 @@ class _BatchCounter:
             if is_required(text, span, self._mapping, self._scope):
                 required.append(span)
                 label = self._mapping.canonical_label(span.label)
-                permitted.update(range(*(permitted_part(self._scope, label, text, span.start, span.end) or (0, 0))))
+                for part in permitted_parts(self._scope, label, text, span.start, span.end):
+                    permitted.update(range(*part))
             else:
                 self._totals["out_of_scope" if span.needs_masking else "no_mask", span.label, ""] += 1
         exposure = measure_exposure(outcome, required, permitted)
