@@ -13,8 +13,16 @@ NOTE = (
     "A 93-year-old from Boston, MA 02115, born 1931, had asthma on 12 April 2023. Her son, aged 61, left Ohio in 2019."
 )
 VALUES = {
-    **{"93": "age", "Boston": "city", "MA": "state", "02115": "postcode", "1931": "date", "asthma": "health"},
-    **{"12 April 2023": "date", "61": "age", "Ohio": "location", "2019": "date"},
+    "93": "age",
+    "Boston": "city",
+    "MA": "state",
+    "02115": "postcode",
+    "1931": "date",
+    "asthma": "health",
+    "12 April 2023": "date",
+    "61": "age",
+    "Ohio": "location",
+    "2019": "date",
 }
 SAFE = (
     "A 90+-year-old from [REDACTED_CITY], MA 021**, born [REDACTED_DATE], had asthma on 2023. "

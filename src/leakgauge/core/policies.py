@@ -19,7 +19,9 @@ PERSONAL_FACTS: Mapping[str, str] = {
 }
 _OTHER_NAMES = {
     "health": "clinical condition diagnosis disability disease dosage drug health_condition medical_condition "
-    "medication medicine procedure symptom treatment",
+    "medication medicine procedure symptom treatment medical_biological_attribute medical_biological_structure "
+    "medical_clinical_event medical_disease_disorder medical_family_history medical_history medical_medication "
+    "medical_therapeutic_procedure",
     "relationship": "marital_status relationship_status",
     "finance": "financial income salary",
     "appearance": "physical_appearance",

@@ -77,7 +77,8 @@ def _ask_local_judge(context: Context, outcomes: Sequence[Outcome]) -> dict[int,
 def _label_of(candidate: Candidate, judge: LocalJudge, settings: AnonymizerConfig) -> str:
     name, scope = candidate.label, settings.scope
     label = name if name in LABELS else canonical(name, settings.label_aliases)
-    if judge.own_labels is not None and name not in judge.own_labels and not (label in LABELS or scope.admits(label)):
+    is_known = label in LABELS or scope.policy.own_name(label) in scope.policy.facts or scope.admits(label)
+    if judge.own_labels is not None and name not in judge.own_labels and not is_known:
         # It may be another name for a wanted label, and the leak would then be dropped as out of scope.
         raise RecordError("the judge gave a label that is neither known, nor in its `labels`, nor in label_aliases")
     return label
