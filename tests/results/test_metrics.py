@@ -10,7 +10,7 @@ from support.reports import clean, failed, finished_run, ranked
 from support.runs import corpus
 
 pytestmark = pytest.mark.usefixtures("own_home")
-PROVENANCE = "format_version run setup hashes warnings"
+PROVENANCE = "format_version run setup hashes warnings skipped"
 FIGURES = "records entity_coverage verified_coverage coverage scores judge_quality validity ratings"
 
 
