@@ -5,9 +5,10 @@ from leakgauge.runtime.batches import BatchRef, fetch_batch, store_batch
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.steps.score.step import score_batch
 from leakgauge.tasks.running import attempt, cached_task
+from leakgauge.text.exemptions import scope_fingerprint
 
 
-@cached_task(lambda job, mapping: [mapping.describe().to_dict(), job.settings.scope.labels])
+@cached_task(lambda job, mapping: [mapping.describe().to_dict(), scope_fingerprint(job.settings.scope)])
 def score(job: Job, parts: list[BatchRef], mapping: LabelMapping) -> BatchRef:
     """Count a batch's coverage and, where it has gold, its entities."""
     with attempt(job, "score") as context:
