@@ -89,3 +89,11 @@ def test_with_a_server_the_command_runs_as_a_flow_with_artifacts(files, prefect_
     assert "entity F1 | 0.6667" in artifacts["score-summary"]
     assert "<b>" not in artifacts["score-summary"]
     assert "Quorn" not in str(artifacts)
+
+
+@pytest.mark.parametrize("policy", ["strict", "hipaa"])
+def test_a_policy_in_the_settings_file_is_refused_and_not_ignored(files, tmp_path, policy):
+    config = tmp_path / "settings.yaml"
+    config.write_text(f"policy: {policy}")
+    with pytest.raises(SettingsError, match="audit --spans"):
+        invoke(*files, "--config", str(config))

@@ -10,6 +10,7 @@ from leakgauge.cli import options as o
 from leakgauge.config.input import InputSettings
 from leakgauge.config.run import load_settings
 from leakgauge.core.metrics.scores import FileScores
+from leakgauge.core.policies import STANDARD
 from leakgauge.errors import SettingsError
 
 
@@ -60,6 +61,11 @@ def _alias(mapping: str) -> tuple[str, str]:
 
 def _configured(config: Path | None, reading: dict[str, object]) -> dict[str, Any]:
     settings = load_settings(config, reading)
+    if settings.policy != STANDARD.name:
+        raise SettingsError(
+            f"The settings name the policy {settings.policy}, which score cannot follow: "
+            "use `leakgauge audit --spans`, or take `policy` out of the file."
+        )
     return {
         "label_aliases": dict(settings.label_aliases),
         "entity_labels": list(settings.entity_labels or ()),
