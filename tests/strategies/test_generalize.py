@@ -22,7 +22,7 @@ THIS_YEAR = date.today().year
         *(
             ("date", value, "2021")
             for value in (
-                *("3 May 2021", "Monday, May 3rd, 2021", "05/03/2021", "2021-05-03T10:15:00.1999+02:00", "2021"),
+                *("3 May 2021", "Monday, May 3rd, 2021", "05/03/2021", "2021-05-03T10:15:00.1999+02:00"),
                 *("3. März 2021", "3 de mayo de 2021", "1er août 2021", "2021年5月3日", "the third of May 2021"),
             )
         ),
@@ -51,6 +51,7 @@ def test_a_value_becomes_its_year_band_or_prefix(label, value, expected):
         *(("date", value) for value in ("3 May", "5/3/21", "Aug 10, '23", "last week", "20122012", "Nora, May 2021")),
         ("date", "28 Dec 2020 to 3 Jan 2021"),
         ("date_of_birth", "3 May 1921"),
+        *(("date", value) for value in ("2021", "the 1990s", "12 April at 2015", "4/12/23 2015")),
         ("time", "2015"),
         *(("age", value) for value in ("85+", "over 85", "nine two", "quatre-vingt-douze", "1931", "88 and 92")),
         ("postcode", "021"),

@@ -39,8 +39,8 @@ class Generalize(SpanStrategy):
         from leakgauge.text.years import last_year_of_top_age, read_bare_years, read_year
 
         year = read_year(date.value)
-        if year is None or (self.safe_harbor and read_bare_years(date.value)):
-            return None  # Safe Harbor lets a bare year stand, so one that got here has to go for another reason
+        if year is None or read_bare_years(date.value):
+            return None  # a bare year would stay as it is, and still count as hidden
         may_imply_age = self.safe_harbor or date.label == "date_of_birth"
         return None if may_imply_age and year <= last_year_of_top_age() else str(year)
 

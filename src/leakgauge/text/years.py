@@ -11,6 +11,13 @@ _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}")
 # After the seconds, four digits are their fraction or a time zone.
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?(?: ?[+-]\d\d:?\d\d(?!\d))?)?")
+_BEFORE_ANOTHER_NUMBER = re.compile(
+    r"(?i:\b(?:account|acct|apt|at|badge|bed|box|card|case|code|ending(?: in)?|ext|extension|id|mrn|no|nr|number|pin|"
+    r"room|ssn|suite|ticket|unit)(?: is|\.|:)? ?|[#@] ?)$|(?:\d[/.]|[A-Z]-)$"
+)
+_AFTER_ANOTHER_NUMBER = re.compile(r"(?i) ?(?:h|hours|hrs?|uhr)\b|[-/.]\d{1,2}[-/.]\d")
+# In "12 April at 2015" and "4/12/23 2015", the four digits are the time.
+_TIME_WITHOUT_COLON = re.compile(r"(?:\bat|\b\d\d?[-/.]\d\d?[-/.]\d\d,?) \d{4}\b")
 _AROUND_A_YEAR = frozenset({"and", "between", "from", "in", "of", "s", "since", "the", "to", "until", "year"})
 _AROUND_A_DAY = """a am at autumn bst cest cet cst day de del den early edt er est fall gmt late le m mid nd o on p pdt
     pm pst rd spring st summer t th thirty twenty utc winter z 年 月 日 년 월 일"""
@@ -22,7 +29,7 @@ _DATE_WORDS = _AROUND_A_YEAR.union(
 
 def read_year(value: str) -> int | None:
     """None unless the value has one year, and otherwise only what a date is made of."""
-    tokens = _TOKEN.findall(_CLOCK.sub(" ", fold(value)))
+    tokens = _TOKEN.findall(_TIME_WITHOUT_COLON.sub(" ", _CLOCK.sub(" ", fold(value))))
     rest = [token for token in tokens if not _YEAR.fullmatch(token)]
     years = {int(token) for token in tokens if _YEAR.fullmatch(token)}
     is_date = all(token in _DATE_WORDS or (token.isdecimal() and len(token) <= 2) for token in rest)
@@ -33,6 +40,11 @@ def read_bare_years(value: str) -> list[int]:
     """The years of "2019" or "from 2019 to 2021". Empty if the value says more."""
     tokens = [token for token in _TOKEN.findall(fold(value)) if token not in _AROUND_A_YEAR]
     return list(map(int, tokens)) if all(map(_YEAR.fullmatch, tokens)) else []
+
+
+def may_be_a_time_or_code(before: str, after: str) -> bool:
+    """For four digits that look like a year, as in "at 2015 hours" or "account 2019"."""
+    return bool(_BEFORE_ANOTHER_NUMBER.search(before) or _AFTER_ANOTHER_NUMBER.match(after))
 
 
 def last_year_of_top_age() -> int:
