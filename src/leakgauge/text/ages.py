@@ -29,6 +29,22 @@ _AROUND_AN_AGE = """a age aged alt and boy de early edad f female girl her his i
     their woman"""
 _FILLERS = frozenset(_AROUND_AN_AGE.split())
 _TOP_AGE_HINT = re.compile(r"9\d|\d{3}|ninet[iy]|hundred|nonagenarian|centenarian")
+_TOP_NUMBER = rf"""
+    (?<![\d.,])(?:9\d|1[01]\d)(?:[.,]\d)?
+    | ninety(?:[-\ ](?:{"|".join(_SMALL.split()[1:10])}))?
+    | (?:a|one)[-\ ]hundred(?:[-\ ](?:and[-\ ])?(?:{"|".join(_BELOW_TWENTY)})\b)?
+    | (?:\w{{3,6}}und)?neunzig | (?:ein)?hundert\w{{0,12}}? | \w{{0,7}}negentig | honderd\w{{0,12}}?
+    | noventa(?:\ [ye]\ \w+)? | cien | cem | (?:ciento|cento\ e)\ \w+ | novant\w+ | cento\w*
+    | quatre[-\ ]vingts?[-\ ](?:dix(?:[-\ ](?:sept|huit|neuf))?|onze|douze|treize|quatorze|quinze|seize)
+    | (?:nonante|cent)(?:[-\ ]\w+)?
+"""
+_TOP_AGE = re.compile(
+    rf"""(?ix) \b(?:{_TOP_NUMBER})
+        (?=[-\ ]?(?:(?:years?|yrs?|y[/.]?o[mf]?|jahren?|ans|a[ñn]os|anni|jaar)\b|jährig|jarig))
+    | (?:(?<=\bage\ )|(?<=\baged\ )|(?<=\bturned\ ))(?:{_TOP_NUMBER})\b
+    | (?:(?<=\bhis\ )|(?<=\bher\ )|(?<=\bearly\ )|(?<=\bmid[-\ ])|(?<=\blate\ ))nineties\b
+    | \b(?:nonagenarian|centenarian)s?\b"""
+)
 _PARTS_OF_A_DURATION = re.compile(r"(?<=[a-z]), (?:and )?|(?<=[a-z]) and (?!a half)")
 
 
@@ -55,7 +71,12 @@ def read_duration(value: str) -> int | None:
 
 def may_hold_top_age(value: str) -> bool:
     """For a value that is not known to be an age, such as "93-year-old widow" or "born 1931"."""
-    return _TOP_AGE_HINT.search(fold(value)) is not None
+    return bool(_TOP_AGE_HINT.search(fold(value)) or find_top_ages(value))
+
+
+def find_top_ages(text: str) -> list[tuple[int, int]]:
+    """The whole number of each age over 89 that its words announce, in digits or spelt out."""
+    return [found.span() for found in _TOP_AGE.finditer(text)]
 
 
 def _read_number(tokens: Sequence[str]) -> int | None:

@@ -5,17 +5,30 @@ from collections.abc import Iterator
 
 from leakgauge.core.labels import Scope, root
 from leakgauge.text.ages import TOP_AGE, may_hold_top_age, read_age, read_duration
-from leakgauge.text.regions import is_state_or_country, zip_area
+from leakgauge.text.regions import is_state_or_country, may_name_a_town_or_person, zip_area
 from leakgauge.text.search import Occurrence
-from leakgauge.text.years import last_year_of_top_age, read_bare_years, read_year
+from leakgauge.text.years import last_year_of_top_age, may_be_a_time_or_code, read_bare_years, read_year
 
 _AFTER_A_COMMA = re.compile(r", ([^,\d]++)(?=$|,|\d{5}(?:-\d{4})?(?:$|,))")
 _CLOSING_ZIP = re.compile(r"(?<![\w-])\d{5}(?:-\d{4})?(?=$|,)")
+_CONTEXT = 40
 
 
-def in_scope(scope: Scope, label: str, value: str) -> bool:
-    """Whether this value, under this canonical label, has to be hidden."""
-    return scope.admits(label) and not (scope.policy.safe_harbor and _safe_harbor_keeps(scope, label, value))
+def in_scope(scope: Scope, label: str, text: str, start: int = 0, end: int | None = None) -> bool:
+    """Whether the value at this place of `text`, under this canonical label, has to be hidden."""
+    if not scope.policy.safe_harbor:
+        return scope.admits(label)
+    end = len(text) if end is None else end
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    return scope.admits(label) and not _safe_harbor_keeps(scope, label, text[start:end], before, after)
+
+
+def in_scope_anywhere(scope: Scope, label: str, value: str, text: str) -> bool:
+    """For a value that comes without its place, as a judge's does."""
+    if not scope.policy.safe_harbor:
+        return scope.admits(label)
+    places = [found.span() for found in re.finditer(rf"(?i)(?<!\w){re.escape(value)}(?!\w)", text)]
+    return any(in_scope(scope, label, text, *place) for place in places) if places else in_scope(scope, label, value)
 
 
 def permitted_parts(scope: Scope, label: str, text: str, start: int, end: int) -> Iterator[Occurrence]:
@@ -23,11 +36,13 @@ def permitted_parts(scope: Scope, label: str, text: str, start: int, end: int) -
     if not scope.policy.safe_harbor:
         return
     value = text[start:end]
-    if root(label) == "date" and (year := read_year(value)) and year > last_year_of_top_age():
+    # A bare year that has to be hidden is a time or a code.
+    year = read_year(value) if root(label) == "date" and not read_bare_years(value) else None
+    if year and year > last_year_of_top_age():
         yield from (found.span() for found in re.compile(str(year)).finditer(text, start, end))
     if label in ("location", "street_address", "city"):
         for part in _AFTER_A_COMMA.finditer(text, start, end):
-            if not in_scope(scope, "location", part[1]):
+            if not in_scope(scope, "location", text, part.start(1), part.start(1) + len(part[1].rstrip())):
                 yield part.span(1)
     if label in ("location", "street_address", "postcode"):
         code = _CLOSING_ZIP.search(text, start, end)
@@ -40,16 +55,18 @@ def scope_fingerprint(scope: Scope) -> object:
     return [scope.labels, scope.policy.name, scope.policy.safe_harbor and last_year_of_top_age()]
 
 
-def _safe_harbor_keeps(scope: Scope, label: str, value: str) -> bool:
+def _safe_harbor_keeps(scope: Scope, label: str, value: str, before: str, after: str) -> bool:
     named = scope.labels or ()
     if label == "age":
         return _is_below_top_age(read_age(value))
     if label in ("date", "date_of_birth"):
         if years := read_bare_years(value):
-            return min(years) > last_year_of_top_age()
+            return min(years) > last_year_of_top_age() and not may_be_a_time_or_code(before, after)
         return label == "date" and _is_below_top_age(read_duration(value))
     if root(label) == "demographic":
         return label not in named and "demographic" not in named and not may_hold_top_age(value)
+    if root(label) == "location" and may_name_a_town_or_person(value, before, after):
+        return False
     if label in ("state", "country"):
         return label not in named and is_state_or_country(value, labelled_so=True)
     if label == "location":

@@ -17,6 +17,19 @@ _SHORT_NAMES = (
     *("south korea", "syria", "türkiye", "u.k.", "uk", "wales"),
 )
 _ALSO_TOWNS = ("new york", "washington", "lebanon", "luxembourg", "mexico", "panama", "kuwait", "berlin", "hamburg")
+_ALSO_PEOPLE = (
+    *("alberta", "america", "chad", "england", "france", "georgia", "india", "ireland", "israel", "jordan"),
+    *("kenya", "mali", "montana", "virginia"),
+)
+_PLACE_CUE = re.compile(
+    r"(?i)\b(?:across|aus|born|country|en|from|in|left|near|of|state|visit(?:ed|ing|s)?|(?:back|moved?|moving|"
+    r"relocated|returned|travel\w*|trip|went) to):? $"
+)
+_AFTER_A_NAME = re.compile(r"\b(?!(?:Best|Cheers|Hello|Hi|Regards|Sincerely|Thanks),)([A-Z][\w.]*)(?:,|,? and|,? or) $")
+_TOWN_CUE = re.compile(r"(?i)\b(?:city|county|town|township|village)(?: of|:) $")
+_SMALLER_PLACE_FOLLOWS = re.compile(r"(?i) (?:ave|avenue|beach|city|county|parish|rd|road|street|township)\b")
+_NEXT_NAME = re.compile(r", ([A-Z][a-z]+(?: [A-Z][a-z]+)?)\b|,? ([A-Z]{2})\b")
+_LAST_OF_A_LIST = re.compile(r",? (?:and|or) ([A-Z]\w+)")
 _LONGEST_NAME = 4
 _SEPARATOR = re.compile(r",? (?:and|or) |, |/")
 _ZIP = re.compile(r"([0-9]{5})(-[0-9]{4})?")
@@ -37,6 +50,32 @@ def is_state_or_country(value: str, *, labelled_so: bool) -> bool:
     # In "Delaware, Ohio" the first is a town.
     is_town_and_state = len(parts) == 2 and "," in value and _name(parts[1]) in _states()
     return not is_town_and_state and all(_name(part) in known for part in parts)
+
+
+def may_name_a_town_or_person(value: str, before: str, after: str) -> bool:
+    """For the name of a state or a country, as in "Lebanon, NH", "Ohio County" or "Georgia called"."""
+    if _TOWN_CUE.search(before) or _SMALLER_PLACE_FOLLOWS.match(after):
+        return True
+    if len(value) > 2 and _state_follows(after):
+        return True
+    if _name(value) not in _names(_ALSO_PEOPLE) or _PLACE_CUE.search(before):
+        return False
+    previous = _AFTER_A_NAME.search(before)
+    return not (previous and (before.endswith(", ") or _name(previous[1]) in _regions()))
+
+
+def _state_follows(after: str) -> bool:
+    following = _NEXT_NAME.match(after)
+    if not following or (following[1] and _ends_a_list(after[following.end() :])):
+        return False
+    name = _name(following[1] or following[2])
+    return name in _states() or name[:1] in _states()
+
+
+def _ends_a_list(rest: str) -> bool:
+    """In "Texas, Ohio and Utah", Texas is no town."""
+    last = _LAST_OF_A_LIST.match(rest)
+    return last is not None and _name(last[1]) in _regions()
 
 
 def zip_area(value: str, text: str) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from leakgauge.core.labels import PARENT, Scope, includes
 from leakgauge.core.overlaps import Cover
 from leakgauge.core.records import Span
+from leakgauge.text.exemptions import in_scope
 from leakgauge.text.patterns import LIKELY
 from leakgauge.text.spans.boundaries import WITHOUT_OUTER_PUNCTUATION
 
@@ -21,7 +22,8 @@ def resolve_conflicts(text: str, uncertain: Iterable[Span], certain: Cover, scop
         elif all(span.label in _EXACTLY_BOUNDED and scope.admits(span.label) for span in overlapping):
             yield from _parts_outside(text, candidate, overlapping)
         else:
-            yield Span(candidate.start, candidate.end, _choose_label(candidate, overlapping[0], scope), candidate.score)
+            label = _choose_label(text, candidate, overlapping[0], scope)
+            yield Span(candidate.start, candidate.end, label, candidate.score)
 
 
 def drop_generic_identifiers(spans: Sequence[Span], recognized: Iterable[Span]) -> list[Span]:
@@ -40,10 +42,11 @@ def _parts_outside(text: str, candidate: Span, overlapping: list[Span]) -> Itera
             yield Span(*rest.span(), candidate.label, candidate.score)
 
 
-def _choose_label(uncertain: Span, certain: Span, scope: Scope) -> str:
+def _choose_label(text: str, uncertain: Span, certain: Span, scope: Scope) -> str:
     shared = min(uncertain.end, certain.end) - max(uncertain.start, certain.start)
     if 2 * shared < uncertain.end - uncertain.start or includes(certain.label, uncertain.label):
         return uncertain.label
     # Relabelling must not move a value out of the scope, unless it only narrows a label to one of its children.
-    may_relabel = scope.admits(certain.label) or PARENT.get(certain.label) == uncertain.label
+    stays_in_scope = in_scope(scope, certain.label, text, uncertain.start, uncertain.end)
+    may_relabel = stays_in_scope or PARENT.get(certain.label) == uncertain.label
     return certain.label if may_relabel else uncertain.label

@@ -12,6 +12,7 @@ from leakgauge.steps.detect.custom import CustomPattern, ValueList
 from leakgauge.steps.detect.mentions import find_mentions
 from leakgauge.steps.detect.recognizers import RECOGNIZERS
 from leakgauge.steps.detect.thresholds import Thresholds
+from leakgauge.text.ages import find_top_ages
 from leakgauge.text.exemptions import in_scope
 from leakgauge.text.spans.boundaries import fix_boundaries
 from leakgauge.text.spans.harmless import drop_harmless
@@ -115,6 +116,7 @@ class DetectionPipeline:
         custom = [span for pattern in self._patterns for span in pattern.find(text, view)]
         spans = self._merge_with_rules(view, model_spans, custom)
         spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
+        spans += self._top_ages(view, spans)
         spans = self._within_scope(view, spans, set(custom))
         allowed = Cover(self._allow.find(view))
         if allowed and not self._splits_names:
@@ -129,15 +131,28 @@ class DetectionPipeline:
             spans = join_names(view.text, spans)
         return resolve_overlaps(map(view.to_original, spans))
 
+    def _top_ages(self, view: NormalizedView, found: Sequence[Span]) -> list[Span]:
+        """Safe Harbor would keep the "two" of "ninety-two", and a whole `relationship` such as "93-year-old aunt"."""
+        if not self._scope.policy.safe_harbor:
+            return []
+        ages = [Span(*place, "age") for place in find_top_ages(view.text)]
+        return list(filter(Cover(found).touching, ages)) if self._plugin else ages
+
     def _within_scope(self, view: NormalizedView, spans: Iterable[Span], custom: set[Span]) -> list[Span]:
         """The user's own patterns extend the policy."""
         by_labels = Scope(self._scope.labels)
-        return [
+        wanted = [
             span
             for span in spans
-            if in_scope(self._scope, span.label, view.text[span.start : span.end])
+            if in_scope(self._scope, span.label, view.text, span.start, span.end)
             or (span in custom and by_labels.admits(span.label))
         ]
+        if not self._scope.policy.safe_harbor:
+            return wanted
+        # The 2004 of "MRN 2004" goes because it may be no year, so any other label says better what it is.
+        by_value = {span for span in wanted if in_scope(self._scope, span.label, view.text[span.start : span.end])}
+        labelled_better = Cover(by_value)
+        return [span for span in wanted if span in by_value or not labelled_better.holds(span)]
 
     def _merge_with_rules(self, view: NormalizedView, model_spans: list[Span], custom: list[Span]) -> list[Span]:
         matches = self._split_names_if_wanted(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from leakgauge.config.run import AnonymizerConfig
-from leakgauge.core.labels import LABELS, canonical
+from leakgauge.core.labels import LABELS, Scope, canonical
 from leakgauge.core.outcomes import Candidate, Outcome
 from leakgauge.core.records import Record
 from leakgauge.errors import ModelUnavailableError, RecordError, StepError
@@ -15,7 +15,8 @@ from leakgauge.runtime.llm.lister import LlmLister
 from leakgauge.runtime.llm.lister_prompt import Brief
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.step import Step, failed, is_readable
-from leakgauge.text.exemptions import in_scope, scope_fingerprint
+from leakgauge.text.ages import find_top_ages
+from leakgauge.text.exemptions import in_scope_anywhere, scope_fingerprint
 
 
 def judge_identity(context: Context) -> object:
@@ -84,12 +85,21 @@ def _label_of(candidate: Candidate, judge: LocalJudge, settings: AnonymizerConfi
     return label
 
 
+def _within_scope(scope: Scope, text: str, candidates: Sequence[Candidate]) -> Iterator[Candidate]:
+    for one in candidates:
+        if in_scope_anywhere(scope, one.label, one.value, text):
+            yield one
+        elif scope.policy.safe_harbor and scope.admits("age"):
+            # Of a "93-year-old aunt", the relationship may stay and the age may not.
+            yield from (Candidate(one.value[slice(*age)], "age", one.reasoning) for age in find_top_ages(one.value))
+
+
 def _add_llm_judge(context: Context, outcomes: Sequence[Outcome], found: dict[int, list[Candidate]]) -> list[Rows]:
     settings, scope = context.settings, context.settings.scope
 
     def judge(outcome: Outcome, find: Callable[[str], list[Candidate]] = lambda _: []) -> Rows:
-        key = outcome.record.key
-        listed = [one for one in (*find(outcome.record.text), *found[key]) if in_scope(scope, one.label, one.value)]
+        key, text = outcome.record.key, outcome.record.text
+        listed = list(_within_scope(scope, text, (*find(text), *found[key])))
         return {"judged": [(key, True)], "candidates": [(key, one.value, one.label, one.reasoning) for one in listed]}
 
     if not settings.judges_by_llm:

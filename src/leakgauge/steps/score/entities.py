@@ -26,7 +26,7 @@ def detections(outcome: Outcome) -> Sequence[Span]:
 
 
 def is_required(text: str, span: GoldSpan, mapping: LabelMapping, scope: Scope) -> bool:
-    return span.needs_masking and in_scope(scope, mapping.canonical_label(span.label), text[span.start : span.end])
+    return span.needs_masking and in_scope(scope, mapping.canonical_label(span.label), text, span.start, span.end)
 
 
 def entities_to_compare(outcome: Outcome, mapping: LabelMapping, scope: Scope) -> EntitySets:
