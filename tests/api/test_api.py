@@ -198,3 +198,10 @@ def test_bad_settings_are_rejected_without_being_quoted(settings):
     with pytest.raises(ValidationError) as raised:
         AnonymizerConfig(**settings)
     assert "hunter2" not in str(raised.value)
+
+
+def test_the_warnings_stay_with_the_figures(own_home, tmp_path):
+    anonymizer = Anonymizer(AnonymizerConfig(policy="strict", embedded_judge_model="default"))
+    anonymizer.run(["Nora is HIV positive."]).save(tmp_path / "result.json")
+    warnings = anonymizer.evaluate(AnonymizerResult.load(tmp_path / "result.json")).metrics["warnings"]
+    assert sum("health" in warning for warning in warnings) == 2

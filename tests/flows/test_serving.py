@@ -21,7 +21,7 @@ from leakgauge.flows.server import running_server
 from leakgauge.flows.serving import registered
 from leakgauge.sample import SAMPLE, resolve_input
 from support.jobs import read_lines
-from support.serving import eventually
+from support.waiting import eventually
 
 SHIPPED = Path(leakgauge.deployments.__file__).parent
 NIGHTLY = {"flow": "evaluate", "cron": "0 2 * * *", "parameters": {"input": "sample"}}

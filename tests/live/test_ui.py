@@ -21,7 +21,8 @@ from leakgauge.tasks.artifacts import escape, escape_cell, markdown_table
 from support.browser import browser_page
 from support.jobs import metrics_of, records_of, write_records, write_settings
 from support.llm_server import Http, knowing
-from support.serving import PATIENCE, Api, eventually, serving
+from support.serving import Api, serving
+from support.waiting import PATIENCE, eventually
 
 pytestmark = pytest.mark.live
 

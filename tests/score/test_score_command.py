@@ -31,7 +31,7 @@ def invoke(*arguments):
 
 def test_the_report_shows_the_mapping_and_the_figures_but_nothing_from_a_record(files):
     result = invoke(*files)
-    for expected in ("Label mapping", "micro avg", "token-level F1", "wrong label", "other"):
+    for expected in ("Label mapping", "micro avg", "token-level F1", "wrong label", "label_1"):
         assert expected in result.stdout
     assert "Unmapped gold labels" in result.stderr
     assert "Quorn" not in result.output

@@ -4,22 +4,13 @@ import os
 import re
 import subprocess
 import sys
-import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import httpx2
 import psutil
 
-PATIENCE = 240  # seconds
-
-
-def eventually(find):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := find()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.5)
-    return found
+from support.waiting import PATIENCE, eventually
 
 
 @dataclass

@@ -104,6 +104,7 @@ class Anonymizer:
             cells.add(outcome)
         for warning in cells.warnings():
             logger.warning(warning)
+        result.warnings_by_stage["screen"] = cells.warnings()
         return result
 
     def _process(self, records: Iterable[Record], nodes: Sequence[Node]) -> AnonymizerResult:
@@ -119,7 +120,8 @@ class Anonymizer:
             return run_with_retries(step, context, Batch.join(inputs))
 
         detecting, judging = (any(node.step is step for node in nodes) for step in (DETECT, EXTRACT))
-        for warning in list_warnings(context.settings, detecting=detecting, judging=judging, plugins=self._plugins):
+        warnings = list_warnings(context.settings, detecting=detecting, judging=judging, plugins=self._plugins)
+        for warning in warnings:
             logger.warning(warning)
         pool = ThreadPoolExecutor(context.settings.batches_in_flight)
         try:
@@ -128,7 +130,8 @@ class Anonymizer:
             disconnect(context)
             pool.shutdown(wait=False, cancel_futures=True)
         usage = {**before.usage, **summarize_usage(context.settings, context.tally)}
-        result = AnonymizerResult(done, before.settings, usage)
+        by_stage = before.warnings_by_stage | {"run" if detecting else "evaluate": warnings}
+        result = AnonymizerResult(done, before.settings, usage, by_stage)
         if result.failed_records:
             logger.warning("%d failures; result.failed_records has the reasons.", len(result.failed_records))
         return result

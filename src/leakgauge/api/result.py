@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -55,10 +56,16 @@ class AnonymizerResult:
     """It holds the original texts, and so does its saved file."""
 
     def __init__(
-        self, batches: Sequence[Parts], settings: dict[str, Any], usage: Mapping[str, Any] | None = None
+        self,
+        batches: Sequence[Parts],
+        settings: dict[str, Any],
+        usage: Mapping[str, Any] | None = None,
+        warnings: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         self.batches = batches
         self.settings = settings
+        self.warnings_by_stage = dict(warnings or {})
+        """A second evaluation replaces the first one's, and keeps those of the run."""
         self.usage: dict[str, Any] = {
             role: one.to_dict() if isinstance(one, LlmUsage) else one for role, one in (usage or {}).items()
         }
@@ -114,7 +121,9 @@ class AnonymizerResult:
         settings = validate_settings(AnonymizerConfig, self.settings)
         mapping = map_labels(settings, self._joined())
         counts = [score_batch(settings, batch, mapping).frames for batch in self._joined()]
-        return summarize(counts, mapping).to_dict() | {"llm": dict(self.usage)}
+        figures = summarize(counts, mapping)
+        warnings = dict.fromkeys(chain(*self.warnings_by_stage.values(), figures.records.warnings))
+        return figures.to_dict() | {"llm": dict(self.usage), "warnings": list(warnings)}
 
     def display_record(self, index: int = 0) -> None:
         """Show a record with its entities and leaks: as HTML in a notebook, and in colour in a terminal."""
@@ -124,6 +133,7 @@ class AnonymizerResult:
         """Write one JSON file that only its owner can read."""
         batches = [{step: part.to_json() for step, part in parts.items()} for parts in self.batches]
         stored = {"format_version": FORMAT_VERSION, "settings": self.settings, "usage": self.usage, "batches": batches}
+        stored["warnings"] = self.warnings_by_stage
         write_atomically(Path(path), json.dumps(stored).encode())
 
     @classmethod
@@ -134,7 +144,7 @@ class AnonymizerResult:
                 raise InputError(f"{path} was saved by a newer leakgauge.")
             batches = [{step: Batch.from_json(part) for step, part in parts.items()} for parts in stored["batches"]]
             settings = remembered_settings(validate_settings(AnonymizerConfig, stored["settings"]))
-            result = cls(batches, settings, stored["usage"])
+            result = cls(batches, settings, stored["usage"], stored.get("warnings"))
             for batch in result._joined():
                 validate(batch)
         except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError, StepError) as error:
