@@ -8,17 +8,17 @@ from prefect.futures import PrefectFuture
 
 from leakgauge.runtime.batches import BatchRef
 
-Part = BatchRef | PrefectFuture[BatchRef]
+BatchRefOrFuture = BatchRef | PrefectFuture[BatchRef]
 """A step's result for one batch, or the promise of it."""
 T = TypeVar("T")
 
 
 def run_in_window(
-    batches: Sequence[T], submit: Callable[[T], Sequence[Part]], window: int, on_done: Callable[[T], None]
+    batches: Sequence[T], submit: Callable[[T], Sequence[BatchRefOrFuture]], window: int, on_done: Callable[[T], None]
 ) -> list[list[BatchRef]]:
     """Each batch's results, in order. The first task that fails ends the wait at once."""
     finished: SimpleQueue[tuple[int, PrefectFuture[Any]]] = SimpleQueue()
-    submitted: dict[int, Sequence[Part]] = {}
+    submitted: dict[int, Sequence[BatchRefOrFuture]] = {}
     waiting: dict[int, int] = {}
     results: dict[int, list[BatchRef]] = {}
 

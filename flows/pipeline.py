@@ -5,7 +5,7 @@ from typing import Any
 
 from leakgauge.app.dag import RECORDS, RECORDS_WITH_OUTPUTS, build_dag, run_dag
 from leakgauge.app.job import Plan
-from leakgauge.flows.batches import Part
+from leakgauge.flows.batches import BatchRefOrFuture
 from leakgauge.flows.runs import Run, start_run
 from leakgauge.runtime.batches import BatchRef
 from leakgauge.runtime.step import Step
@@ -42,12 +42,12 @@ def run_pipeline(plan: Plan) -> Any:
         )
 
 
-def _submit_batch(run: Run, loaded: list[BatchRef]) -> list[Part]:
+def _submit_batch(run: Run, loaded: list[BatchRef]) -> list[BatchRefOrFuture]:
     """The results for each output, one output after another."""
-    given: dict[str, Part] = dict(zip((RECORDS, RECORDS_WITH_OUTPUTS), loaded, strict=False))
-    submitted: dict[tuple[object, ...], Part] = {}
+    given: dict[str, BatchRefOrFuture] = dict(zip((RECORDS, RECORDS_WITH_OUTPUTS), loaded, strict=False))
+    submitted: dict[tuple[object, ...], BatchRefOrFuture] = {}
 
-    def submit(output: Output | None, step: Step, inputs: list[Part]) -> Part:
+    def submit(output: Output | None, step: Step, inputs: list[BatchRefOrFuture]) -> BatchRefOrFuture:
         if output and step.name == adopt.name:
             return run.submit(adopt, inputs, output=output)
         # An audit's outputs share the tasks whose inputs are the same, so the judge reads each record once.

@@ -16,13 +16,13 @@ from leakgauge.app.preflight import list_warnings, open_context
 from leakgauge.core.metrics.run import Metrics
 from leakgauge.errors import GateError
 from leakgauge.flows.attempts import end_incomplete
-from leakgauge.flows.batches import Part, run_in_window
+from leakgauge.flows.batches import BatchRefOrFuture, run_in_window
 from leakgauge.flows.progress import Progress
 from leakgauge.io.key import key_from_secret
 from leakgauge.results.summary import summary_rows
 from leakgauge.runtime.batches import BatchRef, fetch_batch
-from leakgauge.runtime.journal import discard_journal
 from leakgauge.runtime.llm.connections import disconnect
+from leakgauge.runtime.stored_tallies import discard_tallies
 from leakgauge.steps.score.step import map_labels
 from leakgauge.tasks.alert import alert, load_block, load_notifier
 from leakgauge.tasks.artifacts import artifact_key
@@ -43,7 +43,9 @@ class Run:
         self._tasks: dict[str, Task[..., Any]] = {}
         self._progress = Progress(artifact_key("leakgauge", job.series, "progress"))
 
-    def submit(self, task: Task[..., BatchRef], parts: Sequence[Part], **arguments: object) -> PrefectFuture[BatchRef]:
+    def submit(
+        self, task: Task[..., BatchRef], parts: Sequence[BatchRefOrFuture], **arguments: object
+    ) -> PrefectFuture[BatchRef]:
         future: PrefectFuture[BatchRef] = self._runner.submit(
             self._configured(task), {"job": self.job, "parts": list(parts), **arguments}
         )
@@ -55,7 +57,10 @@ class Run:
         return batches
 
     def for_each_batch(
-        self, stage: str, batches: Sequence[list[BatchRef]], submit: Callable[[list[BatchRef]], Sequence[Part]]
+        self,
+        stage: str,
+        batches: Sequence[list[BatchRef]],
+        submit: Callable[[list[BatchRef]], Sequence[BatchRefOrFuture]],
     ) -> list[list[BatchRef]]:
         done, total = 0, sum(parts[0]["records"] for parts in batches)
 
@@ -93,7 +98,7 @@ class Run:
             self._tasks[task.name] = task.with_options(
                 retries=self.settings.retries,
                 retry_delay_seconds=self.settings.retry_delays or 0,
-                result_storage=self.job.context.cache.shelf("tasks"),
+                result_storage=self.job.context.cache.subfolder("tasks"),
             )
         return self._tasks[task.name]
 
@@ -112,7 +117,7 @@ def start_run(plan: Plan) -> Iterator[Run]:
             yield Run(Job(plan, context, str(flow_run.id), datetime.now(UTC)), runner)
         finally:
             disconnect(context)
-            discard_journal(context)
+            discard_tallies(context)
 
 
 def output_folder(out: str, *, folder_per_run: bool) -> Path:

@@ -51,7 +51,7 @@ class ContentCachePolicy(CachePolicy):
 
 def _invalidate_unless_reusable(cache: Cache, key: str) -> None:
     """Prefect would serve a reference to a deleted batch, or to one whose records failed."""
-    record = cache.shelf("tasks") / key
+    record = cache.subfolder("tasks") / key
     try:
         refs = list(_references(ResultRecord.deserialize(record.read_bytes()).result))
         if refs and all(is_reusable(cache, ref) for ref in refs):

@@ -5,16 +5,13 @@ from functools import partial
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
-from prefect.runtime import flow_run
 
 from leakgauge.app.job import Job
 from leakgauge.app.provenance import describe_run, describe_work
 from leakgauge.core.metrics.run import Metrics
-from leakgauge.results.history.inputs import digest_input
 from leakgauge.results.publish.outputs import RunToPublish, ScoredOutput, publish_run
 from leakgauge.runtime.batches import BatchRef, fetch_batch
-from leakgauge.runtime.journal import collect_tally
-from leakgauge.sample import resolve_input
+from leakgauge.runtime.stored_tallies import collect_tally
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.tasks.guard import guarded
 from leakgauge.tasks.run_artifacts import publish_artifacts
@@ -45,13 +42,12 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
             )
             for output in outputs
         ]
-        given = resolve_input(flow_run.parameters["input"])
         run = RunToPublish(
             folder=job.plan.out,
             input_files=job.plan.files,
             layout=job.plan.source.layout,
             settings=job.settings,
-            provenance=partial(describe_run, job, input_digest=digest_input(given, job.settings.text_column)),
+            provenance=partial(describe_run, job),
             work=describe_work(job.context, collect_tally(job.context)),
         )
         metrics = publish_run(run, scored)

@@ -14,8 +14,8 @@ from leakgauge.config.models import LlmSettings
 from leakgauge.errors import LeakgaugeError, TransientError, describe
 from leakgauge.runtime.batches import BatchRef, fetch_batch, store_batch
 from leakgauge.runtime.context import Context
-from leakgauge.runtime.journal import record_tally
 from leakgauge.runtime.step import Step, is_transient, transient_reasons
+from leakgauge.runtime.stored_tallies import record_tally
 from leakgauge.runtime.tally import Tally
 from leakgauge.tasks.caching import ContentCachePolicy
 from leakgauge.tasks.guard import guarded

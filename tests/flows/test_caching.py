@@ -48,12 +48,12 @@ def test_a_changed_key_changes_the_output_and_is_stored_nowhere(run_job, out, ow
     assert not any(b"passphrase" in path.read_bytes() for path in own_home.rglob("*") if path.is_file())
 
 
-@pytest.mark.parametrize("shelf", ["batches", "tasks"])
+@pytest.mark.parametrize("subfolder", ["batches", "tasks"])
 @pytest.mark.parametrize("harm", [os.unlink, lambda path: path.write_bytes(path.read_bytes()[:-9].replace(b"u", b"x"))])
-def test_a_damaged_or_deleted_cache_file_is_computed_again(run_job, out, own_home, shelf, harm):
+def test_a_damaged_or_deleted_cache_file_is_computed_again(run_job, out, own_home, subfolder, harm):
     run_job(TEXTS)
     first = records_of(out)
-    for path in (own_home / "cache" / shelf).iterdir():
+    for path in (own_home / "cache" / subfolder).iterdir():
         harm(path)
     assert run_job(TEXTS).status == 0
     assert computed(out) == ALL

@@ -17,12 +17,12 @@ def test_a_home_that_cannot_be_written_is_named_with_its_fix(own_home):
 
 
 def test_a_read_only_folder_is_named_though_it_exists(own_home):
-    shelf = Cache.at().shelf("batches")
-    shelf.chmod(0o500)
-    if os.access(shelf, os.W_OK):
+    subfolder = Cache.at().subfolder("batches")
+    subfolder.chmod(0o500)
+    if os.access(subfolder, os.W_OK):
         pytest.skip("permissions do not bind this user")
     with pytest.raises(SettingsError, match=r"batches cannot be written: .*LEAKGAUGE_HOME"):
-        Cache.at().shelf("batches")
+        Cache.at().subfolder("batches")
 
 
 def test_a_cache_folder_of_the_users_own_names_its_setting(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 from leakgauge import Anonymizer, AnonymizerConfig, Candidate, Span
 from leakgauge.core.labels import Scope
-from leakgauge.core.overlaps import Cover
+from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.policies import HIPAA
 from leakgauge.steps.detect.conflicts import resolve_conflicts
 from leakgauge.text.exemptions import in_scope, permitted_parts
@@ -84,7 +84,7 @@ def test_a_code_that_looks_like_a_year_keeps_its_own_label():
 
 
 def test_relabelling_does_not_make_a_code_a_year_that_stays():
-    (span,) = resolve_conflicts("2019", [Span(0, 4, "customer_id")], Cover([Span(0, 4, "date")]), SCOPE)
+    (span,) = resolve_conflicts("2019", [Span(0, 4, "customer_id")], SpanIndex([Span(0, 4, "date")]), SCOPE)
     assert span.label == "customer_id"
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pandera.errors
 import pytest
 
-from leakgauge.core.outcomes import Failure, Objection
+from leakgauge.core.outcomes import Failure, InvalidDetection
 from leakgauge.core.records import Span
 from leakgauge.results.figures.bootstrap import interval
 from leakgauge.results.figures.correction import corrected_coverage
@@ -106,7 +106,7 @@ def test_repairs_do_not_raise_the_detectors_figures():
 
 
 def test_validity_and_ratings_pool_only_the_records_that_have_them():
-    objection = Objection(Span(0, 9, "person"), "wrong_label", "")
+    objection = InvalidDetection(Span(0, 9, "person"), "wrong_label", "")
     summary = measured(
         [
             outcome(TEXT, None, BOTH, key=0, objections=(objection,), ratings={"privacy": 5}),

@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from leakgauge.api.result import AnonymizerResult, Parts, remembered_settings
-from leakgauge.app.dag import MEASURING, RECORDS, Node, build_dag, run_dag
+from leakgauge.api.result import AnonymizerResult, ResultsByStep, remembered_settings
+from leakgauge.app.dag import EVALUATION_STEPS, RECORDS, Node, build_dag, run_dag
 from leakgauge.app.preflight import check_settings, list_warnings, open_context
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
@@ -70,10 +70,14 @@ class Anonymizer:
 
     def evaluate(self, result: AnonymizerResult, config: EvaluateConfig | None = None) -> AnonymizerResult:
         """Judge a result in the scope of the run that made it. `config` overrides how this anonymizer judges."""
-        settings = validate_settings(AnonymizerConfig, self._judging(config or EvaluateConfig()) | result.settings)
+        settings = validate_settings(
+            AnonymizerConfig, self._judge_settings(config or EvaluateConfig()) | result.settings
+        )
         check_settings(settings, anonymizing=False, plugins=self._plugins)
-        nodes = [node for node in build_dag(settings) if node.step.name in MEASURING]
-        batches = [{name: part for name, part in parts.items() if name not in MEASURING} for parts in result.batches]
+        nodes = [node for node in build_dag(settings) if node.step.name in EVALUATION_STEPS]
+        batches = [
+            {name: part for name, part in parts.items() if name not in EVALUATION_STEPS} for parts in result.batches
+        ]
         context = open_context(settings, anonymizing=False, plugins=self._plugins)
         evaluated = self._run_nodes(context, batches, nodes, result)
         metrics = evaluated.metrics
@@ -87,7 +91,7 @@ class Anonymizer:
         )
         return evaluated
 
-    def _judging(self, config: EvaluateConfig) -> dict[str, Any]:
+    def _judge_settings(self, config: EvaluateConfig) -> dict[str, Any]:
         own = self.config.model_dump(include={*EvaluateConfig.model_fields, "cache_dir", "cache_days"})
         given = config.model_dump(include=set(EvaluateConfig.model_fields), exclude_unset=True)
         if config.roles.entity_coverage_judge:  # or the text would go to the anonymizer's judge instead
@@ -97,7 +101,9 @@ class Anonymizer:
     def _anonymize(self, records: Iterable[Record]) -> AnonymizerResult:
         """A rewrite and a repair need the judge and the filter. Any other measuring waits for `evaluate`."""
         needed = (EXTRACT, FILTER) if self.config.rewrites or self.config.repairs else ()
-        nodes = [node for node in build_dag(self.config) if node.step.name not in MEASURING or node.step in needed]
+        nodes = [
+            node for node in build_dag(self.config) if node.step.name not in EVALUATION_STEPS or node.step in needed
+        ]
         result = self._process(records, nodes)
         cells = PersonalCells(self.config.id_column or "id")
         for outcome in result.outcomes:
@@ -114,7 +120,7 @@ class Anonymizer:
         return self._run_nodes(context, batches, nodes, AnonymizerResult([], remembered_settings(self.config)))
 
     def _run_nodes(
-        self, context: Context, batches: Sequence[Parts], nodes: Sequence[Node], before: AnonymizerResult
+        self, context: Context, batches: Sequence[ResultsByStep], nodes: Sequence[Node], before: AnonymizerResult
     ) -> AnonymizerResult:
         def run_step(step: Step, inputs: list[Batch]) -> Batch:
             return run_with_retries(step, context, Batch.join(inputs))

@@ -24,7 +24,7 @@ from leakgauge.runtime.schemas.rows import read_outcomes
 from leakgauge.runtime.schemas.validation import validate
 
 FORMAT_VERSION = 1
-Parts = Mapping[str, Batch]
+ResultsByStep = Mapping[str, Batch]
 """One batch's results by step, in the order in which the steps ran."""
 # No endpoint is among them: opening a result must never decide where its text is sent.
 _REMEMBERED = {
@@ -57,7 +57,7 @@ class AnonymizerResult:
 
     def __init__(
         self,
-        batches: Sequence[Parts],
+        batches: Sequence[ResultsByStep],
         settings: dict[str, Any],
         usage: Mapping[str, Any] | None = None,
         warnings: Mapping[str, Sequence[str]] | None = None,

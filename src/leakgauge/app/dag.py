@@ -31,7 +31,7 @@ RECORDS = "load"
 RECORDS_WITH_OUTPUTS = "load with outputs"
 REWRITE = rewrite_step(build_filter, FILTER.fingerprint)
 SCREEN = screen_step(DetectionPipeline)
-MEASURING = frozenset(step.name for step in (EXTRACT, FILTER, VALIDITY, RATE))
+EVALUATION_STEPS = frozenset(step.name for step in (EXTRACT, FILTER, VALIDITY, RATE))
 """These leave the anonymized text as it is, so `Anonymizer.evaluate` can run them again."""
 
 

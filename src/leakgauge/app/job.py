@@ -29,6 +29,7 @@ class Plan:
 
     settings: RunSettings
     source: Source
+    input_path: Path
     input_name: str
     out: Path
     outputs: Sequence[Output]
@@ -83,7 +84,7 @@ def _plan(given: str | Path, out: str | Path, settings: RunSettings, outputs: Se
     path = resolve_input(given)
     source = open_source(path, settings, [output.column for output in outputs if output.column])
     name = "text file" if source.layout.format == "text" else path.name  # a document is often named after its subject
-    plan = Plan(settings, source, name, Path(out).expanduser().absolute(), outputs)
+    plan = Plan(settings, source, path, name, Path(out).expanduser().absolute(), outputs)
     check_run_folder(plan.out, plan.files)
     check_settings(settings, auditing=bool(outputs))
     check_baseline(settings)

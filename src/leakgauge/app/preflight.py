@@ -13,10 +13,10 @@ from leakgauge.core.policies import SAFE_HARBOR
 from leakgauge.errors import SettingsError
 from leakgauge.io.key import load_key
 from leakgauge.io.storage.cache import Cache
+from leakgauge.runtime.apply_strategies import asks_for_surrogates
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.keys import ReadSecret, find_api_key
 from leakgauge.runtime.plugins import DetectorPlugin, Plugins
-from leakgauge.runtime.replacing import asks_for_surrogates
 from leakgauge.steps.detect import DetectionPipeline, rule_labels
 
 _PURPOSES: dict[Role, str] = {
@@ -43,12 +43,12 @@ def check_settings(
             )
         _api_key(settings, role, read_secret=lambda _: "")
     if auditing and judges_embedded_alone(settings, plugins):
-        _check_reach(settings, LABELS, "The embedded judge", "choose another, or set an LLM judge")
+        _require_findable_labels(settings, LABELS, "The embedded judge", "choose another, or set an LLM judge")
     elif anonymizing and not auditing:
         findable, name = _findable_labels(settings, load_plugins(settings, plugins, judging=False).detector)
         if not settings.roles.entity_detector:
             remedy = "choose another detector, or add patterns or a deny list for it"
-            _check_reach(settings, findable, f"The detector {name!r}", remedy)
+            _require_findable_labels(settings, findable, f"The detector {name!r}", remedy)
         known = {*LABELS, *findable, *settings.scope.named}
         for name in settings.label_strategies:
             if canonical(name, settings.label_aliases) not in known:
@@ -169,7 +169,7 @@ def _out_of_reach(settings: AnonymizerConfig, findable: tuple[str, ...]) -> list
     return [label for label in settings.scope.out_of_reach(findable) if label not in settings.scope.policy.requires]
 
 
-def _check_reach(settings: AnonymizerConfig, findable: tuple[str, ...], finder: str, remedy: str) -> None:
+def _require_findable_labels(settings: AnonymizerConfig, findable: tuple[str, ...], finder: str, remedy: str) -> None:
     for label in _out_of_reach(settings, findable):
         near = [] if label in LABELS else difflib.get_close_matches(label, LABELS, n=1)
         advice = f"did you mean {near[0]!r}?" if near else f"{remedy}."

@@ -11,6 +11,7 @@ from leakgauge.core.metrics.provenance import Hashes, Provenance, RunInfo, Setup
 from leakgauge.core.metrics.work import BatchCounts, RetryCount, Work
 from leakgauge.core.policies import STANDARD
 from leakgauge.io.storage.hashing import digest
+from leakgauge.results.history.inputs import digest_input
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.usage import summarize_usage
 from leakgauge.runtime.tally import Tally
@@ -19,10 +20,10 @@ from leakgauge.steps.judge.step import judge_identity
 
 FORMAT_VERSION = 1
 # The hash of a short list of names can be reversed by guessing, so only the length of these is hashed.
-_PERSONAL = {"allow", "deny", "patterns"}
+_SETTINGS_WITH_PERSONAL_DATA = {"allow", "deny", "patterns"}
 
 
-def describe_run(job: Job, output: str | None, input_digest: str | None = None) -> Provenance:
+def describe_run(job: Job, output: str | None) -> Provenance:
     """`output` names one of an audit's several outputs, each of which is a run of its own in the history."""
     context, settings, plugin = job.context, job.settings, job.context.detector_plugin
     detector = f"{plugin.name} {plugin.version}" if plugin else settings.detector
@@ -54,7 +55,7 @@ def describe_run(job: Job, output: str | None, input_digest: str | None = None) 
             judge=digest([judge_identity(context), settings.matching]),
             scope=_scope_digest(settings),
             detector=None if context.auditing else digest(DetectionPipeline(settings, plugin).identity),
-            input=input_digest,
+            input=digest_input(job.plan.input_path, settings.text_column),
         ),
         warnings=[*list_warnings(settings, auditing=context.auditing), *job.input_warnings],
         skipped=[SkippedInput(**asdict(one)) for one in job.skipped],
@@ -87,5 +88,5 @@ def _scope_digest(settings: RunSettings) -> str:
 
 
 def _settings_digest(settings: RunSettings) -> str:
-    sizes = {name: len(getattr(settings, name)) for name in _PERSONAL}
-    return digest(settings.model_dump(mode="json", exclude=_PERSONAL) | sizes)
+    sizes = {name: len(getattr(settings, name)) for name in _SETTINGS_WITH_PERSONAL_DATA}
+    return digest(settings.model_dump(mode="json", exclude=_SETTINGS_WITH_PERSONAL_DATA) | sizes)

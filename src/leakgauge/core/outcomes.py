@@ -60,7 +60,7 @@ class Coverage:
 
 
 @dataclass(frozen=True, slots=True)
-class Objection:
+class InvalidDetection:
     """The validity judge's complaint about one detection."""
 
     span: Span
@@ -93,7 +93,7 @@ class Outcome:
     repaired_spans: tuple[Span, ...] = ()
     """Masked on the judge's word, after coverage was measured."""
     repairs: int = 0
-    objections: tuple[Objection, ...] | None = None
+    objections: tuple[InvalidDetection, ...] | None = None
     """None unless detection validity was judged."""
     ratings: Mapping[str, int] | None = None
     """A rewrite's `privacy`, `meaning` and `style`, from 1 to 5."""

@@ -15,7 +15,7 @@ def resolve_overlaps(spans: Iterable[Span]) -> list[Span]:
     return [group[0] if len(group) == 1 else _union(group, end) for group, end in _overlapping_groups(spans)]
 
 
-class Cover:
+class SpanIndex:
     """Spans, ready to be asked what they have in common with another."""
 
     def __init__(self, spans: Iterable[Span]) -> None:

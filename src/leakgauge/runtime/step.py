@@ -11,7 +11,7 @@ from leakgauge.runtime.schemas.batch import Batch, Rows
 from leakgauge.runtime.schemas.rows import failure_rows, read_outcomes
 from leakgauge.runtime.schemas.validation import validate
 
-STOPS_THE_STEP = (UsageError, TransientError, OSError)
+FATAL_ERRORS = (UsageError, TransientError, OSError)
 """Errors that are no record's fault."""
 
 
@@ -20,7 +20,7 @@ class Step:
     name: str
     writes: tuple[str, ...]
     """Its frames. The first has a row for each record that came through."""
-    is_due: Callable[[Outcome], bool]
+    applies_to: Callable[[Outcome], bool]
     """Whether a record has come far enough for this step."""
     fingerprint: Callable[[Context], object]
     """The settings and models that shape its result, as JSON."""
@@ -29,15 +29,15 @@ class Step:
     def run(self, context: Context, batch: Batch) -> Batch:
         """The step's own frames, in which each due record has either a result or a failure."""
         validate(batch)
-        due = [outcome for outcome in read_outcomes(batch) if self.is_due(outcome)]
-        return self._frames(self._isolate(context, batch, due))
+        due = [outcome for outcome in read_outcomes(batch) if self.applies_to(outcome)]
+        return self._frames(self._compute_bisecting_failures(context, batch, due))
 
-    def _isolate(self, context: Context, batch: Batch, due: Sequence[Outcome]) -> list[Rows]:
+    def _compute_bisecting_failures(self, context: Context, batch: Batch, due: Sequence[Outcome]) -> list[Rows]:
         """Halve a batch that raises, until the record at fault stands alone."""
         try:
             parts = list(self.compute(context, due)) if due else []
             self._check(batch, self._frames(parts), due)
-        except STOPS_THE_STEP:
+        except FATAL_ERRORS:
             raise
         except Exception as error:
             if len(due) <= 1 or (isinstance(error, RecordError) and error.whole_batch):
@@ -45,7 +45,9 @@ class Step:
         else:
             return parts
         middle = len(due) // 2
-        return self._isolate(context, batch, due[:middle]) + self._isolate(context, batch, due[middle:])
+        return self._compute_bisecting_failures(context, batch, due[:middle]) + self._compute_bisecting_failures(
+            context, batch, due[middle:]
+        )
 
     def _frames(self, parts: Iterable[Rows]) -> Batch:
         return Batch.of((*self.writes, "failures"), parts)

@@ -4,7 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable
 
-Path = tuple[str, ...]
+CounterKey = tuple[str, ...]
 
 
 class Tally:
@@ -12,18 +12,18 @@ class Tally:
 
     def __init__(self, entries: Iterable[tuple[Iterable[str], int]] = ()) -> None:
         self._lock = threading.Lock()
-        self._counts: Counter[Path] = Counter()
+        self._counts: Counter[CounterKey] = Counter()
         for path, amount in entries:
             self.add(*path, amount=amount)
 
-    def __reduce__(self) -> tuple[type["Tally"], tuple[list[tuple[Path, int]]]]:
+    def __reduce__(self) -> tuple[type["Tally"], tuple[list[tuple[CounterKey, int]]]]:
         return Tally, (self.entries(),)
 
     def add(self, *path: str, amount: int = 1) -> None:
         with self._lock:
             self._counts[path] += amount
 
-    def entries(self, *prefix: str) -> list[tuple[Path, int]]:
+    def entries(self, *prefix: str) -> list[tuple[CounterKey, int]]:
         """The counts under a prefix, with the rest of their paths."""
         with self._lock:
             counts = sorted(self._counts.items())

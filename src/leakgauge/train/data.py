@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from leakgauge.config.training import TrainSettings
-from leakgauge.runtime.classifier.checkpoint import Reading
+from leakgauge.runtime.classifier.checkpoint import InferenceSettings
 from leakgauge.runtime.classifier.model import read_tokenizer
 from leakgauge.runtime.classifier.words import Windower
 from leakgauge.train.augment import recase, respace, swap_entities
@@ -26,7 +26,7 @@ class TrainingData:
         self.settings = settings
         self.splits = read_splits(settings)
         self.base = find_base(settings)
-        self.reading = Reading(
+        self.reading = InferenceSettings(
             threshold=settings.threshold,
             window=settings.window,
             margin=_MARGIN,

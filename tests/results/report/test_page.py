@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from leakgauge.core.outcomes import Objection
+from leakgauge.core.outcomes import InvalidDetection
 from leakgauge.results.report.page import write_ranking, write_report
 from leakgauge.results.summary import share
 from support.reports import NORA, clean, failed, finished_run, leaky, ranked, unjudged, write_reports
@@ -86,7 +86,9 @@ def test_a_judged_sample_is_stated(report):
 
 
 def test_other_judgements_retries_and_usage_are_shown(report):
-    rated = replace(clean(), ratings={"privacy": 4}, objections=(Objection(clean().entities[0], "wrong_label", ""),))
+    rated = replace(
+        clean(), ratings={"privacy": 4}, objections=(InvalidDetection(clean().entities[0], "wrong_label", ""),)
+    )
     usage = {"model": "big", "requests": 1200, "cached": 0, "failures": {}, "cost": None}
     work = {
         "llm": {"rewriter": usage | {"prompt_tokens": None, "completion_tokens": None}},

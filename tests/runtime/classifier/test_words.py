@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.runtime.classifier.checkpoint import Reading
+from leakgauge.runtime.classifier.checkpoint import InferenceSettings
 from leakgauge.runtime.classifier.model import read_tokenizer
 from leakgauge.runtime.classifier.sources import BUNDLED
 from leakgauge.runtime.classifier.words import SHAPE_COUNT, Windower
 
-READING = Reading(window=32, margin=6, word_pieces=5, word_shapes=True)
+READING = InferenceSettings(window=32, margin=6, word_pieces=5, word_shapes=True)
 WINDOWER = Windower(read_tokenizer(BUNDLED), READING)
 TEXTS = st.lists(st.text(max_size=12) | st.sampled_from([" ", "\n", "Nora", "x7Qz" * 30, "...", "\ud800"]), max_size=80)
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge.core.labels import Scope
-from leakgauge.core.overlaps import Cover, resolve_overlaps
+from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
 from leakgauge.core.records import Span
 from leakgauge.steps.detect.conflicts import resolve_conflicts
 from leakgauge.text.spans.boundaries import fix_boundaries
@@ -74,11 +74,11 @@ def test_words_that_identify_nobody_are_trimmed_from_a_models_spans(text, guesse
 
 def test_a_guess_makes_room_for_an_exact_value_and_keeps_the_rest():
     text = "Nora, n@example.com"
-    sure = Cover([span_of(text, "n@example.com", "email")])
+    sure = SpanIndex([span_of(text, "n@example.com", "email")])
     assert list(resolve_conflicts(text, [span_of(text, text, "person")], sure, Scope())) == [Span(0, 4, "person")]
 
 
 @pytest.mark.parametrize(("scope", "label"), [(Scope(), "account_number"), (Scope(("username",)), "username")])
 def test_a_recognizer_corrects_a_label_unless_that_would_unmask_it(scope, label):
-    [span] = resolve_conflicts("shawn01", [Span(0, 7, "username")], Cover([Span(0, 7, "account_number")]), scope)
+    [span] = resolve_conflicts("shawn01", [Span(0, 7, "username")], SpanIndex([Span(0, 7, "account_number")]), scope)
     assert span.label == label

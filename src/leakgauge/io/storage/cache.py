@@ -11,8 +11,8 @@ from typing import Literal, Self
 
 from leakgauge.io.storage.files import home, private_folder, write_atomically, writing_to
 
-Shelf = Literal["batches", "replies", "tasks", "journal", "slots"]
-_DELETED_SHELVES = ("batches", "replies", "tasks", "journal")  # a slot is an empty file, and may be locked
+Subfolder = Literal["batches", "replies", "tasks", "journal", "slots"]
+_DELETED_SUBFOLDERS = ("batches", "replies", "tasks", "journal")  # a slot is an empty file, and may be locked
 _HEADER = b"leakgauge-cache-1 "
 _SECONDS_PER_DAY = 86_400
 
@@ -30,16 +30,16 @@ class Cache:
             return cls(folder / "leakgauge-cache", "Set cache_dir to a folder that you can write.")
         return cls(home() / "cache")
 
-    def shelf(self, name: Shelf) -> Path:
+    def subfolder(self, name: Subfolder) -> Path:
         return private_folder(self.folder / name, self.advice)
 
-    def put(self, shelf: Shelf, name: str, content: bytes) -> None:
-        with writing_to(self.folder / shelf, self.advice):
-            write_atomically(self.shelf(shelf) / name, _checksum_line(name, content) + b"\n" + content)
+    def put(self, subfolder: Subfolder, name: str, content: bytes) -> None:
+        with writing_to(self.folder / subfolder, self.advice):
+            write_atomically(self.subfolder(subfolder) / name, _checksum_line(name, content) + b"\n" + content)
 
-    def get(self, shelf: Shelf, name: str) -> bytes | None:
+    def get(self, subfolder: Subfolder, name: str) -> bytes | None:
         """None for an entry that is missing or damaged. Reading one renews it."""
-        path = self.folder / shelf / name
+        path = self.folder / subfolder / name
         try:
             checksum, _, content = path.read_bytes().partition(b"\n")
             os.utime(path)
@@ -56,8 +56,8 @@ class Cache:
         return self._delete(path for path, _ in self._entries())
 
     def _entries(self) -> Iterator[tuple[Path, os.stat_result]]:
-        for shelf in _DELETED_SHELVES:
-            for path in (self.folder / shelf).glob("*"):
+        for subfolder in _DELETED_SUBFOLDERS:
+            for path in (self.folder / subfolder).glob("*"):
                 with suppress(FileNotFoundError):  # another run deleted it first
                     yield path, path.stat()
 

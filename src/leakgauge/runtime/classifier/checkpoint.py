@@ -20,7 +20,7 @@ FORMAT_VERSION = 1
 READING_KEY = "leakgauge"
 
 
-class Reading(Settings):
+class InferenceSettings(Settings):
     """How a model reads text. An export keeps this in its config.json; other models get the defaults."""
 
     format_version: int = FORMAT_VERSION
@@ -43,7 +43,7 @@ class Checkpoint:
     revision: str
     """Changes when the weights, the tokenizer or the configuration do."""
     tags: TagSet
-    reading: Reading
+    reading: InferenceSettings
     config: Mapping[str, Any] = field(repr=False)
 
     @property
@@ -63,13 +63,13 @@ def describe_classifier(name: str) -> Checkpoint:
         return Checkpoint(name, folder, _revision(folder), tag_set, read_reading(name, config), config)
 
 
-def read_reading(name: str, config: Mapping[str, Any]) -> Reading:
+def read_reading(name: str, config: Mapping[str, Any]) -> InferenceSettings:
     if READING_KEY not in config:
         # RoBERTa reserves two of its positions.
-        return Reading(window=min(Reading().window, config.get("max_position_embeddings", 512) - 2))
+        return InferenceSettings(window=min(InferenceSettings().window, config.get("max_position_embeddings", 512) - 2))
     if config[READING_KEY].get("format_version") != FORMAT_VERSION:
         raise ModelUnavailableError(f"The model {name!r} was exported in a format that this leakgauge cannot read.")
-    return Reading.model_validate(config[READING_KEY])
+    return InferenceSettings.model_validate(config[READING_KEY])
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 from tokenizers import Tokenizer
 
-from leakgauge.runtime.classifier.checkpoint import Reading
+from leakgauge.runtime.classifier.checkpoint import InferenceSettings
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
@@ -49,7 +49,7 @@ class Window:
 
 
 class Windower:
-    def __init__(self, tokenizer: Tokenizer, reading: Reading) -> None:
+    def __init__(self, tokenizer: Tokenizer, reading: InferenceSettings) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self._tokenizer = tokenizer

@@ -15,7 +15,7 @@ from leakgauge.runtime.llm.errors import RequestError
 from leakgauge.runtime.llm.question import A, Question
 from leakgauge.runtime.llm.truncation import CHECK_VERSION
 from leakgauge.runtime.schemas.batch import Rows
-from leakgauge.runtime.step import STOPS_THE_STEP, failed
+from leakgauge.runtime.step import FATAL_ERRORS, failed
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -54,7 +54,7 @@ class Chat:
         def attempt(outcome: Outcome) -> Rows:
             try:
                 return work(outcome)
-            except STOPS_THE_STEP:
+            except FATAL_ERRORS:
                 raise
             except Exception as error:
                 return failed(step, outcome, error)

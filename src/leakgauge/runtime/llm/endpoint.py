@@ -52,7 +52,7 @@ class Endpoint:
         self._alias = alias
         self._model = model
         self._client = open_client(model, api_key)
-        self._slots = Slots(cache.shelf("slots") / digest([model.endpoint, model.model])[:16], model.concurrency)
+        self._slots = Slots(cache.subfolder("slots") / digest([model.endpoint, model.model])[:16], model.concurrency)
         self._stop = stop
         self._formats = Formats()
         self._parameters = Parameters(alias, model)

@@ -7,7 +7,7 @@ from leakgauge.core.labels import OTHER, Scope, canonical, resolve
 from leakgauge.core.outcomes import Candidate
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.errors import TooLongError
-from leakgauge.runtime.llm.lister_prompt import Brief
+from leakgauge.runtime.llm.lister_prompt import ListerPrompt
 from leakgauge.runtime.llm.pieces import split
 from leakgauge.runtime.llm.question import STRING, Answer, Item, Question, Remark, Text, as_data, list_of, object_of
 
@@ -45,7 +45,7 @@ class _Entities(Answer):
 class LlmLister:
     """Serves as the coverage judge, and as the LLM detector."""
 
-    def __init__(self, chat: Chat, brief: Brief, aliases: Mapping[str, str]) -> None:
+    def __init__(self, chat: Chat, brief: ListerPrompt, aliases: Mapping[str, str]) -> None:
         self._chat = chat
         self._instructions = brief.instructions()
         self._piece_size = min(chat.room_for_data(self._instructions), _LARGEST_PIECE)

@@ -59,7 +59,7 @@ _FORMAT = (
 
 
 @dataclass(frozen=True)
-class Brief:
+class ListerPrompt:
     """What the model is told about the run. It never holds the detections."""
 
     scope: Scope

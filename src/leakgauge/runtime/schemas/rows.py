@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 
-from leakgauge.core.outcomes import Candidate, Coverage, Failure, Finding, Objection, Outcome
+from leakgauge.core.outcomes import Candidate, Coverage, Failure, Finding, InvalidDetection, Outcome
 from leakgauge.core.records import GoldSpan, Record, Span
 from leakgauge.runtime.schemas.batch import Batch, Row, Rows
 
@@ -100,6 +100,6 @@ def _coverage(n_final: int, findings: Sequence[Row], leaks: Sequence[Row]) -> Co
     )
 
 
-def _objections(entities: Sequence[Span], rows: Sequence[Row]) -> tuple[Objection, ...]:
+def _objections(entities: Sequence[Span], rows: Sequence[Row]) -> tuple[InvalidDetection, ...]:
     by_start = {span.start: span for span in entities}
-    return tuple(Objection(by_start[start], problem, reasoning) for start, problem, reasoning in rows)
+    return tuple(InvalidDetection(by_start[start], problem, reasoning) for start, problem, reasoning in rows)

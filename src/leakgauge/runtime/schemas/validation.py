@@ -22,7 +22,7 @@ def validate(batch: Batch, names: Iterable[str] | None = None) -> None:
         frame = batch.frames[name]
         validate_frame(name, frame, SCHEMAS[name])
         if len(frame) and name != "records":
-            validate_frame(name, frame, _against(texts, frame))
+            validate_frame(name, frame, _schema_for_texts(texts, frame))
 
 
 def validate_frame(name: str, frame: pd.DataFrame, schema: DataFrameSchema) -> None:
@@ -37,7 +37,7 @@ def validate_frame(name: str, frame: pd.DataFrame, schema: DataFrameSchema) -> N
     raise StepError(f"the {name} frame failed the check '{broken}'")
 
 
-def _against(texts: Mapping[int, str], frame: pd.DataFrame) -> DataFrameSchema:
+def _schema_for_texts(texts: Mapping[int, str], frame: pd.DataFrame) -> DataFrameSchema:
     def known(rows: pd.DataFrame) -> bool:
         return texts.keys() >= set(rows["key"].tolist())
 

@@ -9,8 +9,8 @@ from leakgauge.core.outcomes import Outcome
 from leakgauge.core.overlaps import resolve_overlaps
 from leakgauge.core.records import Record, Span
 from leakgauge.errors import RecordError
+from leakgauge.runtime.apply_strategies import Replace, replace_in_each, replacement_fingerprint
 from leakgauge.runtime.context import Context
-from leakgauge.runtime.replacing import Replace, replace_in_each, replacement_fingerprint
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import anonymized_rows, detection_rows
 from leakgauge.runtime.step import Step, failed, is_readable

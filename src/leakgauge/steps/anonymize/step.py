@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from leakgauge.core.outcomes import Outcome
+from leakgauge.runtime.apply_strategies import Replace, replace_in_each, replacement_fingerprint
 from leakgauge.runtime.context import Context
-from leakgauge.runtime.replacing import Replace, replace_in_each, replacement_fingerprint
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import anonymized_rows
 from leakgauge.runtime.step import Step

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from leakgauge.core.labels import PARENT, Scope, includes
-from leakgauge.core.overlaps import Cover
+from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Span
 from leakgauge.text.exemptions import in_scope
 from leakgauge.text.patterns import LIKELY
@@ -13,7 +13,7 @@ from leakgauge.text.spans.boundaries import WITHOUT_OUTER_PUNCTUATION
 _EXACTLY_BOUNDED = frozenset(("email", "url", "ip_address", "mac_address", "iban", "credit_card", "crypto_wallet"))
 
 
-def resolve_conflicts(text: str, uncertain: Iterable[Span], certain: Cover, scope: Scope) -> Iterator[Span]:
+def resolve_conflicts(text: str, uncertain: Iterable[Span], certain: SpanIndex, scope: Scope) -> Iterator[Span]:
     """An uncertain span that overlaps a certain one takes its label, or is cut down to what lies outside it."""
     for candidate in uncertain:
         overlapping = certain.touching(candidate)
@@ -30,7 +30,7 @@ def drop_generic_identifiers(spans: Sequence[Span], recognized: Iterable[Span]) 
     """Drops a bare `identifier` that a recognizer labels more exactly, since it is in every identifier's scope."""
     if all(span.label != "identifier" for span in spans):
         return list(spans)
-    named = Cover(span for span in recognized if span.label != "identifier" and span.score >= LIKELY)
+    named = SpanIndex(span for span in recognized if span.label != "identifier" and span.score >= LIKELY)
     return [span for span in spans if span.label != "identifier" or not named.holds(span)]
 
 

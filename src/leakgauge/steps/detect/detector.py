@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.labels import OTHER, TREE, Scope, canonical, root
-from leakgauge.core.overlaps import Cover, resolve_overlaps
+from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
 from leakgauge.core.records import Span
 from leakgauge.runtime.plugins import DetectorPlugin
 from leakgauge.steps.detect.conflicts import drop_generic_identifiers, resolve_conflicts
@@ -118,7 +118,7 @@ class DetectionPipeline:
         spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
         spans += self._top_ages(view, spans)
         spans = self._within_scope(view, spans, set(custom))
-        allowed = Cover(self._allow.find(view))
+        allowed = SpanIndex(self._allow.find(view))
         if allowed and not self._splits_names:
             # Allowing Paris must not unmask half of Paris Hilton.
             names = join_names(view.text, resolve_overlaps(span for span in spans if root(span.label) == "person"))
@@ -136,7 +136,7 @@ class DetectionPipeline:
         if not self._scope.policy.safe_harbor:
             return []
         ages = [Span(*place, "age") for place in find_top_ages(view.text)]
-        return list(filter(Cover(found).touching, ages)) if self._plugin else ages
+        return list(filter(SpanIndex(found).touching, ages)) if self._plugin else ages
 
     def _within_scope(self, view: NormalizedView, spans: Iterable[Span], custom: set[Span]) -> list[Span]:
         """The user's own patterns extend the policy."""
@@ -151,7 +151,7 @@ class DetectionPipeline:
             return wanted
         # The 2004 of "MRN 2004" goes because it may be no year, so any other label says better what it is.
         by_value = {span for span in wanted if in_scope(self._scope, span.label, view.text[span.start : span.end])}
-        labelled_better = Cover(by_value)
+        labelled_better = SpanIndex(by_value)
         return [span for span in wanted if span in by_value or not labelled_better.holds(span)]
 
     def _merge_with_rules(self, view: NormalizedView, model_spans: list[Span], custom: list[Span]) -> list[Span]:
@@ -164,7 +164,7 @@ class DetectionPipeline:
         if not uncertain:
             return certain
         uncertain = drop_harmless(view, drop_generic_identifiers(uncertain, [*custom, *matches]))
-        return [*certain, *resolve_conflicts(view.text, uncertain, Cover(certain), self._scope)]
+        return [*certain, *resolve_conflicts(view.text, uncertain, SpanIndex(certain), self._scope)]
 
     def _split_names_if_wanted(self, view: NormalizedView, spans: Iterable[Span]) -> list[Span]:
         return split_names(view.text, list(spans)) if self._splits_names else list(spans)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from leakgauge.core.labels import root
-from leakgauge.core.overlaps import Cover
+from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Span
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.name_words import (
@@ -33,7 +33,7 @@ def find_mentions(view: NormalizedView, spans: Sequence[Span]) -> Iterator[Span]
         sources = {value: source for value, source in sources.items() if view.lower.count(value) > 1}
     if not sources:
         return
-    found = Cover(spans)
+    found = SpanIndex(spans)
     for value, start, end in Needles(sources).find_in(view.lower):
         source = sources[value]
         mention = Span(start, end, source.label, source.score)

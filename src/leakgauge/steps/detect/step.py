@@ -9,7 +9,7 @@ from leakgauge.core.records import Span
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.lister import LlmLister
-from leakgauge.runtime.llm.lister_prompt import Brief
+from leakgauge.runtime.llm.lister_prompt import ListerPrompt
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import detection_rows
 from leakgauge.runtime.step import Step, is_readable
@@ -40,7 +40,7 @@ def _ask_llm(context: Context, outcomes: Sequence[Outcome], proposed: dict[int, 
     """Fill in `proposed`, and return the failures."""
     settings = context.settings
     chat = Chat(context, "entity_detector")
-    lister = LlmLister(chat, Brief(settings.scope, settings.data_summary, strict=False), settings.label_aliases)
+    lister = LlmLister(chat, ListerPrompt(settings.scope, settings.data_summary, strict=False), settings.label_aliases)
 
     def propose(outcome: Outcome) -> Rows:
         text = outcome.record.text

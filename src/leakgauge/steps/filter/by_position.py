@@ -17,7 +17,7 @@ _STOPWORD = regex.compile(r"\b\L<stopwords>\b", stopwords=ALL_LANGUAGES.stop_wor
 _OPENING_ARTICLE = regex.compile(r"The\s")
 
 
-class Exposure:
+class UnmaskedCounts:
     """Running counts of the unmasked letters and digits, so that an occurrence of any length costs one look-up."""
 
     def __init__(self, text: str, spans: Sequence[Span], permitted: Sequence[Span] = ()) -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 from leakgauge.core.labels import Scope
 from leakgauge.core.outcomes import Candidate, Coverage, Finding, Verdict
 from leakgauge.core.records import Span
-from leakgauge.steps.filter.by_position import Exposure
+from leakgauge.steps.filter.by_position import UnmaskedCounts
 from leakgauge.steps.filter.by_value import match_values
 from leakgauge.text.exemptions import permitted_parts
 from leakgauge.text.grounding import GroundedValue, ground
@@ -42,7 +42,7 @@ def measure_coverage(
     elif matching == "value":
         results = list(_match_by_value(literal, detected | {fold(text[one.start : one.end]) for one in permitted}))
     else:
-        results = list(_match_by_position(literal, Exposure(text, spans, permitted)))
+        results = list(_match_by_position(literal, UnmaskedCounts(text, spans, permitted)))
 
     results.sort(key=lambda result: (result[2] or result[0].occurrences)[0])
     leaked = {value.folded for value, verdict, _ in results if verdict == "leaked"}
@@ -57,7 +57,7 @@ def _permitted_parts(text: str, values: Iterable[GroundedValue], scope: Scope) -
                 yield Span(*part, value.candidate.label)
 
 
-def _match_by_position(values: Iterable[GroundedValue], exposure: Exposure) -> Iterator[_Result]:
+def _match_by_position(values: Iterable[GroundedValue], exposure: UnmaskedCounts) -> Iterator[_Result]:
     for value in values:
         exposed = exposure.exposed(value)
         yield value, "leaked" if exposed else exposure.covered_verdict(value), exposed

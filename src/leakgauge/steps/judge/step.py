@@ -12,7 +12,7 @@ from leakgauge.errors import ModelUnavailableError, RecordError, StepError
 from leakgauge.runtime.context import Context, LocalJudge
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.lister import LlmLister
-from leakgauge.runtime.llm.lister_prompt import Brief
+from leakgauge.runtime.llm.lister_prompt import ListerPrompt
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.step import Step, failed, is_readable
 from leakgauge.text.ages import find_top_ages
@@ -27,8 +27,8 @@ def judge_identity(context: Context) -> object:
     return identity
 
 
-def _brief(settings: AnonymizerConfig) -> Brief:
-    return Brief(settings.scope, settings.data_summary, settings.strict)
+def _brief(settings: AnonymizerConfig) -> ListerPrompt:
+    return ListerPrompt(settings.scope, settings.data_summary, settings.strict)
 
 
 def _fingerprint(context: Context) -> object:

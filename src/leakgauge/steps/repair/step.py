@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.overlaps import resolve_overlaps
 from leakgauge.core.records import Span
+from leakgauge.runtime.apply_strategies import Replace, replace_in_each, replacement_fingerprint
 from leakgauge.runtime.context import Context
-from leakgauge.runtime.replacing import Replace, replace_in_each, replacement_fingerprint
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import anonymized_rows, span_rows
 from leakgauge.runtime.step import Step, is_anonymized

@@ -103,8 +103,8 @@ def _fingerprint(context: Context) -> object:
     return [context.model_identity("detection_validity_judge"), context.settings.data_summary]
 
 
-def _is_due(outcome: Outcome) -> bool:
+def _applies_to(outcome: Outcome) -> bool:
     return outcome.detected and outcome.coverage is not None
 
 
-VALIDITY = Step("validity", ("checked", "objections"), _is_due, _fingerprint, _check_validity)
+VALIDITY = Step("validity", ("checked", "objections"), _applies_to, _fingerprint, _check_validity)

@@ -127,7 +127,7 @@ def _date_fields(match: regex.Match[str], defaults: DateDefaults, days: int) -> 
     full_year = int(year or defaults.year) + (0 if len(year) != 2 else 2000 if int(year) < 50 else 1900)
     if not year and (at, day) == (1, "29"):
         full_year = _LEAP_YEAR
-    # A month or a year moves as its middle does.
+    # A date without a day is shifted from the middle of its month or year.
     moved = date(full_year + (5 if match["decade"] else 0), at + 1, int(day or 15)) + timedelta(days)
     if match["other_day"] and (moved + timedelta(int(match["other_day"]) - int(day))).month != moved.month:
         raise ValueError("the days fall into different months")

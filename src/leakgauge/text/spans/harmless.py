@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from leakgauge.core.labels import root
-from leakgauge.core.overlaps import Cover
+from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Span
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import SURE, PatternRecognizer, any_of
@@ -96,5 +96,5 @@ def drop_harmless(view: NormalizedView, spans: Sequence[Span]) -> list[Span]:
     """Without the spans that lie wholly in a harmless stretch. A name is never harmless."""
     if not spans:
         return []
-    harmless = Cover(span for recognizer in _HARMLESS for span in recognizer.find(view))
+    harmless = SpanIndex(span for recognizer in _HARMLESS for span in recognizer.find(view))
     return [span for span in spans if root(span.label) == "person" or not harmless.holds(span)]

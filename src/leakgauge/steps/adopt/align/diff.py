@@ -18,8 +18,8 @@ _BLANK = "\t"  # flattened text has none, so a placeholder blanked with it match
 _PASSES = ((7, True), (3, True), (1, True), (2, False))
 _WORDS_A_PIECE = 300
 # The comparisons are quadratic: the first in time, the second in memory too.
-_MOST_WORDS = 1_000_000
-_MOST_CELLS = 10**9
+_MAX_WORDS = 1_000_000
+_MAX_CELLS = 10**9
 
 
 class TooFarApartError(Exception):
@@ -48,14 +48,14 @@ def differences(flat_original: str, flat_anonymized: str, placeholders: Sequence
         blanked[start:end] = _BLANK * (end - start)
     known: dict[str, int] = {}
     old, new = _Tokens.of(flat_original, known), _Tokens.of("".join(blanked), known)
-    cuts = [(0, 0), *_cuts(old.ids, new.ids), (len(old.ids), len(new.ids))]
+    cuts = [(0, 0), *_anchor_points(old.ids, new.ids), (len(old.ids), len(new.ids))]
     gaps = [Gap(start, end, new_start, new_end) for (start, new_start), (end, new_end) in pairwise(cuts)]
     for length, needs_word in _PASSES:
         gaps = [part for gap in gaps for part in _split(old.ids, new.ids, gap, length, needs_word)]
     return [Gap(old.offsets[a], old.offsets[b], new.offsets[c], new.offsets[d]) for a, b, c, d in gaps]
 
 
-def _cuts(old: list[int], new: list[int]) -> Iterator[tuple[int, int]]:
+def _anchor_points(old: list[int], new: list[int]) -> Iterator[tuple[int, int]]:
     """Pairs of positions that surely belong together, a few hundred words apart.
 
     One edit script for the whole text finds them. Anchors or windows would lose count in a text that repeats itself.
@@ -63,7 +63,7 @@ def _cuts(old: list[int], new: list[int]) -> Iterator[tuple[int, int]]:
     old_words, new_words = ([at for at, token in enumerate(ids) if token > 0] for ids in (old, new))
     if len(old_words) <= 2 * _WORDS_A_PIECE:
         return
-    if max(len(old_words), len(new_words)) > _MOST_WORDS:
+    if max(len(old_words), len(new_words)) > _MAX_WORDS:
         raise TooFarApartError
     # One byte a word is several times as fast; the words at each cut are compared in full.
     script = Levenshtein.opcodes(
@@ -80,10 +80,10 @@ def _cuts(old: list[int], new: list[int]) -> Iterator[tuple[int, int]]:
 
 def _split(old: list[int], new: list[int], gap: Gap, length: int, needs_word: bool) -> Iterator[Gap]:
     """What is left of the gap once its common runs of `length` tokens are matched."""
-    start, end, new_start, new_end = _narrow(old, new, gap)
+    start, end, new_start, new_end = _trim_common_ends(old, new, gap)
     position, new_position = start, new_start
     if min(end - start, new_end - new_start) >= length:
-        if (end - start) * (new_end - new_start) > _MOST_CELLS:
+        if (end - start) * (new_end - new_start) > _MAX_CELLS:
             raise TooFarApartError
         known: dict[tuple[int, ...], int] = {}
         fresh = count()
@@ -105,7 +105,7 @@ def _split(old: list[int], new: list[int], gap: Gap, length: int, needs_word: bo
         yield Gap(position, end, new_position, new_end)
 
 
-def _narrow(old: list[int], new: list[int], gap: Gap) -> Gap:
+def _trim_common_ends(old: list[int], new: list[int], gap: Gap) -> Gap:
     start, end, new_start, new_end = gap
     while start < end and new_start < new_end and old[start] == new[new_start]:
         start, new_start = start + 1, new_start + 1

@@ -7,7 +7,7 @@ from leakgauge.steps.adopt.align.placeholders import Placeholder
 from leakgauge.steps.adopt.align.text import Gap
 
 
-def overwritten(original: str, anonymized: str) -> list[Gap] | None:
+def align_masked(original: str, anonymized: str) -> list[Gap] | None:
     """The gaps, if the output is the original with some characters masked one for one."""
     if len(original) != len(anonymized):
         return None
@@ -20,7 +20,7 @@ def overwritten(original: str, anonymized: str) -> list[Gap] | None:
     return [Gap(*run.span(), *run.span()) for run in runs]
 
 
-def filled_in(original: str, anonymized: str, placeholders: Sequence[Placeholder]) -> list[Gap] | None:
+def align_placeholders(original: str, anonymized: str, placeholders: Sequence[Placeholder]) -> list[Gap] | None:
     """The gaps, if all the text between the placeholders stands in the original in that order."""
     holes: list[tuple[int, int]] = []
     for start, end, *_ in placeholders:

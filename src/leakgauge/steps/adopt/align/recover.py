@@ -8,16 +8,16 @@ from typing import NamedTuple
 from leakgauge.core.labels import OTHER
 from leakgauge.core.records import Span
 from leakgauge.steps.adopt.align.diff import TooFarApartError, differences
-from leakgauge.steps.adopt.align.exact import filled_in, overwritten
+from leakgauge.steps.adopt.align.exact import align_masked, align_placeholders
 from leakgauge.steps.adopt.align.placeholders import Placeholder, find_placeholders
-from leakgauge.steps.adopt.align.standing import HOLE, Insertions
+from leakgauge.steps.adopt.align.remnants import PLACEHOLDER_MARK, Insertions
 from leakgauge.steps.adopt.align.text import WORD, Gap
 from leakgauge.text.normalization import fold_same_length
 
 # Surrogates are names, numbers and addresses. New words of running text are the mark of a rewrite.
-_MOST_NEW_PROSE = 0.25
+_MAX_NEW_PROSE = 0.25
 _FEW_WORDS = 3
-_MOST_NEW_WORDS = 0.9
+_MAX_NEW_WORDS = 0.9
 _LONGEST_SURROGATE = 2000
 
 
@@ -35,9 +35,9 @@ def recover_spans(original: str, anonymized: str) -> list[Span] | None:
     """
     placeholders = find_placeholders(original, anonymized)
     flat, new_flat = fold_same_length(original), fold_same_length(anonymized)
-    gaps = overwritten(original, anonymized)
+    gaps = align_masked(original, anonymized)
     if gaps is None:
-        gaps = filled_in(original, anonymized, placeholders)
+        gaps = align_placeholders(original, anonymized, placeholders)
     if gaps is None:
         try:
             gaps = differences(flat, new_flat, placeholders)
@@ -50,9 +50,11 @@ def recover_spans(original: str, anonymized: str) -> list[Span] | None:
     spans = (
         span
         for change in changes
-        for span in _without(change, insertions.standing(flat[change.gap.start : change.gap.end], change.inserted))
+        for span in _subtract_remnants(
+            change, insertions.remnants_of(flat[change.gap.start : change.gap.end], change.inserted)
+        )
     )
-    return _tidy(original, spans)
+    return _trim_and_merge(original, spans)
 
 
 def _is_rewritten(anonymized: str, gaps: Sequence[Gap], placeholders: Sequence[Placeholder]) -> bool:
@@ -63,13 +65,13 @@ def _is_rewritten(anonymized: str, gaps: Sequence[Gap], placeholders: Sequence[P
     inserted = [output[gap.new_start : gap.new_end] for gap in gaps]
     if any(len(piece.strip()) > _LONGEST_SURROGATE for piece in inserted):
         return True
-    if sum(len(WORD.findall(piece)) for piece in inserted) > _MOST_NEW_WORDS * len(WORD.findall(output)):
+    if sum(len(WORD.findall(piece)) for piece in inserted) > _MAX_NEW_WORDS * len(WORD.findall(output)):
         return True
     is_new = bytearray(len(output))
     for gap in gaps:
         is_new[gap.new_start : gap.new_end] = b"\x01" * (gap.new_end - gap.new_start)
     prose = [is_new[start] for start in prose_starts(output)]
-    return sum(prose) > max(_FEW_WORDS, _MOST_NEW_PROSE * len(prose))
+    return sum(prose) > max(_FEW_WORDS, _MAX_NEW_PROSE * len(prose))
 
 
 def prose_starts(text: str) -> Iterator[int]:
@@ -101,7 +103,7 @@ def _changes(flat: str, new_flat: str, gaps: Iterable[Gap], placeholders: Sequen
                 fold_same_length(placeholder.payload),
             ]
             position = placeholder.end
-        inserted = HOLE.join([*pieces, new_flat[position : gap.new_end]])
+        inserted = PLACEHOLDER_MARK.join([*pieces, new_flat[position : gap.new_end]])
         yield _Change(
             _without_shared_marks(flat, new_flat, gap),
             next((one.label for one in inside if one.label != OTHER), OTHER),
@@ -119,9 +121,9 @@ def _without_shared_marks(flat: str, new_flat: str, gap: Gap) -> Gap:
     return Gap(start, end, new_start, new_end)
 
 
-def _without(change: _Change, standing: Iterable[tuple[int, int]]) -> Iterator[Span]:
+def _subtract_remnants(change: _Change, remnants: Iterable[tuple[int, int]]) -> Iterator[Span]:
     position = offset = change.gap.start
-    for start, end in sorted(standing):
+    for start, end in sorted(remnants):
         if position < offset + start:
             yield Span(position, offset + start, change.label)
         position = max(position, offset + end)
@@ -129,7 +131,7 @@ def _without(change: _Change, standing: Iterable[tuple[int, int]]) -> Iterator[S
         yield Span(position, change.gap.end, change.label)
 
 
-def _tidy(original: str, spans: Iterable[Span]) -> list[Span]:
+def _trim_and_merge(original: str, spans: Iterable[Span]) -> list[Span]:
     """Trim white space, and join the pieces of one value: a surrogate keeps the slashes of a date."""
     tidy: list[Span] = []
     for span in spans:

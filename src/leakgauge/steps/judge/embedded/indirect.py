@@ -12,9 +12,9 @@ _MANY = rf"(?:(?!(?:19|20)\d\d)\d{{2,3}}+|(?i:(?=\w+(?:teen|ty)\b){_NUMERAL}))"
 _CONTENT_WORD = rf"(?!{any_of(words.FUNCTION_WORDS)}\b)[a-z][a-z-]{{2,24}}\b"
 _PROPER = rf"[{UPPER}][{LETTER}'/-]{{1,30}}+"
 _TITLE_CASE_WORD = rf"[{UPPER}][{LOWER}]{{2,24}}+"
-_NOT_GENERIC = rf"(?!{any_of(words.GENERIC)}\b)"
+_NOT_GENERIC = rf"(?!{any_of(words.GENERIC_ORGANIZATION_WORDS)}\b)"
 
-_ORDINARY = frozenset(f"{words.GENERIC} {words.INSTITUTIONS} {words.COMMON_TITLE_WORDS}".split())
+_ORDINARY = frozenset(f"{words.GENERIC_ORGANIZATION_WORDS} {words.INSTITUTIONS} {words.DOCUMENT_NAME_ENDINGS}".split())
 
 
 def _is_specific_name(phrase: str) -> bool:
@@ -127,7 +127,7 @@ INDIRECT = (
     Rule(
         PatternRecognizer(
             "demographic",
-            rf"\b(?:as|is|was|am) an? (?P<value>(?i:{any_of(words.DESCRIPTIONS)}) (?:wo)?man)\b",
+            rf"\b(?:as|is|was|am) an? (?P<value>(?i:{any_of(words.DEMOGRAPHIC_TERMS)}) (?:wo)?man)\b",
             LIKELY,
             keywords="man woman",
         ),

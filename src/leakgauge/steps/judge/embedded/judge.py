@@ -6,7 +6,7 @@ from functools import cached_property
 
 from leakgauge.core.labels import TREE, Scope, includes, root
 from leakgauge.core.outcomes import Candidate
-from leakgauge.core.overlaps import Cover
+from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.plugins import Detector
 from leakgauge.core.records import Span
 from leakgauge.steps.judge.embedded.direct import DIRECT, FALLBACK, LOGIN
@@ -78,7 +78,7 @@ class EmbeddedJudge:
             listed += _not_yet_listed(view.text, listed, more)
         # The detector's boundaries are more exact, and a second span on the same value would count one leak twice.
         confident = [view.from_original(span) for span in detected if span.score >= _MIN_DETECTOR_SCORE]
-        taken = Cover(confident)
+        taken = SpanIndex(confident)
         listed = [one for one in listed if not taken.touching(one[0])] + [
             (span, _BY_DETECTOR)
             for span in confident
@@ -91,7 +91,7 @@ class EmbeddedJudge:
     def _label_codes(self, text: str, listed: Sequence[SpanWithReason]) -> Iterator[SpanWithReason]:
         """Give a code its exact label, or a run that asks for cards would be told that it leaks every SSN."""
         (recognized,) = self._code_labeller.detect([text]) if listed else ((),)
-        known = Cover(recognized)
+        known = SpanIndex(recognized)
         for span, reasoning in listed:
             unsure = reasoning != _BY_DETECTOR and root(span.label) in ("identifier", "phone_number")
             label = known.touching(span)[0].label if unsure and known.holds(span) else span.label
@@ -116,7 +116,7 @@ def _not_yet_listed(
     text: str, listed: Sequence[SpanWithReason], more: Iterable[SpanWithReason]
 ) -> list[SpanWithReason]:
     """Those with a word that no listed value holds."""
-    known = Cover(span for span, _ in listed)
+    known = SpanIndex(span for span, _ in listed)
     return [
         (span, reasoning)
         for span, reasoning in more

@@ -12,7 +12,7 @@ from leakgauge.text.spans.trimming import trim_generic_words
 from leakgauge.text.view import NormalizedView
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_GENERIC = frozenset(f"{words.GENERIC} {words.INSTITUTIONS} {words.FUNCTION_WORDS}".lower().split())
+_GENERIC = frozenset(f"{words.GENERIC_ORGANIZATION_WORDS} {words.INSTITUTIONS} {words.FUNCTION_WORDS}".lower().split())
 _DEMONYM = re.compile(r"(?i)[^\W\d_]{2,}(?:ish|ian|ese|[^t]an|[^t]i|[nt]ch|ek|ic)")
 _EPONYM = re.compile(
     r"(?i)(?:'s)? (?:disease|syndrome|palsy|lymphoma|sarcoma|reflex|sign|criteria|score|scale|risk|heart|study|trial)\b"
@@ -58,7 +58,7 @@ def _as_candidate(text: str, span: Span) -> Span | None:
     if " " not in value and _EPONYM.match(text, span.end):
         return None
     if _ABBREVIATIONS.fullmatch(value) and not text[max(span.start - 20, 0) : span.end + 20].isupper():
-        # A model of news takes COPD for a firm. One that the text introduces as a name is a name.
+        # A model trained on news labels COPD an organization, so keep an acronym only if it is introduced as a name.
         introduced = re.search(rf"\((?:the )?[\"“']{re.escape(value)}", text[max(span.start - 6, 0) : span.end])
         return span if introduced else None
     if span.label != OTHER:

@@ -8,16 +8,16 @@ CURRENCIES = (
 INSTITUTIONS = """Academy Association Bank Center Centre Church Clinic College Company Council Court GmbH Hospital Inc
     Infirmary Institute LLC Ltd Municipality Police Prison School University"""
 # Words that begin the name of a kind of organization, or of one too large to identify anyone.
-GENERIC = """A Appeals Cassation Commonwealth First Second Third Fourth Fifth Section Ministry Registry Tribunal Foreign
-    Affairs Office Administrative An Appeal Assize At By Chamber Circuit City Civil Commission Constitutional Convention
-    County Court Criminal Crown District Divisional European Federal For Government Grand High Higher Human In Labour
-    Medical Military National On Regional Rights Rules Security State Supreme The This"""
+GENERIC_ORGANIZATION_WORDS = """A Appeals Cassation Commonwealth First Second Third Fourth Fifth Section Ministry
+    Registry Tribunal Foreign Affairs Office Administrative An Appeal Assize At By Chamber Circuit City Civil Commission
+    Constitutional Convention County Court Criminal Crown District Divisional European Federal For Government Grand High
+    Higher Human In Labour Medical Military National On Regional Rights Rules Security State Supreme The This"""
 # Words that end the name of a law, a measure or a department.
-COMMON_TITLE_WORDS = """Act Agreement Code Constitution Form Procedure Rule Treaty Criteria Department Desk Diabetes
+DOCUMENT_NAME_ENDINGS = """Act Agreement Code Constitution Form Procedure Rule Treaty Criteria Department Desk Diabetes
     Disease Freedoms Guidelines Index Law Number Policy Protocol Regulation Regulations Scale Score Service Services
     Study Support Syndrome Team Test"""
 PENALTIES = "death (?:penalty|sentence)|life (?:imprisonment|sentence)|suspended sentence|house arrest"
-DESCRIPTIONS = "asian bisexual black christian disabled gay hindu jewish married muslim pregnant sikh trans white"
+DEMOGRAPHIC_TERMS = "asian bisexual black christian disabled gay hindu jewish married muslim pregnant sikh trans white"
 UNITS = """years months weeks days hours minutes seconds times points units doses tablets criteria guidelines steps ways
     items results characters digits attempts"""
 DRUGS = "amphetamine cannabis cocaine diamorphine ecstasy hashish heroin marijuana methadone methamphetamine opium"

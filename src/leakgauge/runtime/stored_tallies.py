@@ -15,11 +15,11 @@ def record_tally(context: Context) -> None:
 def collect_tally(context: Context) -> Tally:
     """The flow's own tally, and those of its tasks."""
     entries = context.tally.entries()
-    for path in context.cache.shelf("journal").glob(f"{context.run_id}-*"):
+    for path in context.cache.subfolder("journal").glob(f"{context.run_id}-*"):
         entries += json.loads(context.cache.get("journal", path.name) or "[]")
     return Tally(entries)
 
 
-def discard_journal(context: Context) -> None:
-    for path in context.cache.shelf("journal").glob(f"{context.run_id}-*"):
+def discard_tallies(context: Context) -> None:
+    for path in context.cache.subfolder("journal").glob(f"{context.run_id}-*"):
         path.unlink(missing_ok=True)
