@@ -83,6 +83,7 @@ def read_report(out):
 
 def test_a_run_stopped_in_every_way_ends_as_one_never_stopped(tmp_path, recipe, command, prefect_server):
     import torch
+    from transformers.trainer_pt_utils import safe_globals
 
     whole, out = tmp_path / "whole", tmp_path / "out"
     train(whole, recipe, exported=False)
@@ -110,7 +111,8 @@ def test_a_run_stopped_in_every_way_ends_as_one_never_stopped(tmp_path, recipe, 
     checkpoint = out / f"training-state/checkpoint-{last}"
     assert (checkpoint / "model.safetensors").read_bytes() == last_weights
     pickles = [path for path in checkpoint.iterdir() if path.suffix not in (".json", ".safetensors")]
-    assert len([torch.load(path, weights_only=True) for path in pickles]) == 2
+    with safe_globals():  # the random state holds a NumPy array
+        assert len([torch.load(path, weights_only=True) for path in pickles]) == 3
     assert load_classifier(str(out / "best-epoch")).find(["Ann Lee loaded 3 crates."])[0]
 
     refused = command(*arguments, "--seed", "1")

@@ -1,9 +1,8 @@
-"""What the Trainer is told between its steps: each epoch's rows, the random seed, and when to save."""
+"""What the Trainer is told between its steps: each epoch's rows and when to save."""
 
 import logging
 import math
 import time
-from random import Random
 from typing import Any
 
 import torch
@@ -15,8 +14,8 @@ from leakgauge.train.results import Epoch
 from leakgauge.train.rows import Row
 from leakgauge.train.state import TrainingState
 
-# `torch.load(weights_only=True)` refuses both, and resuming needs neither.
-_UNSAFE_PICKLES = ("training_args.bin", "rng_state.pth")
+# `torch.load(weights_only=True)` refuses it, and resuming does not need it.
+_UNSAFE_PICKLE = "training_args.bin"
 
 logger = logging.getLogger(__name__)
 
@@ -42,13 +41,6 @@ class EpochDataset(torch.utils.data.Dataset[Row], TrainerCallback):
         self.allowed = torch.from_numpy(self._data.targets.allowed)
 
 
-class SeedEachStep(TrainerCallback):
-    """Dropout then depends on the step alone, so there is no random state to save."""
-
-    def on_step_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        torch.manual_seed(Random(f"{args.seed}/step/{state.global_step}").getrandbits(32))
-
-
 class SaveState(TrainerCallback):
     """Asks for a checkpoint every `save_minutes`, and commits those and the ones that end an epoch."""
 
@@ -66,8 +58,7 @@ class SaveState(TrainerCallback):
     def on_save(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         self._saved.progress.step = state.global_step
         checkpoint = self._saved.checkpoint
-        for name in _UNSAFE_PICKLES:
-            (checkpoint / name).unlink(missing_ok=True)
+        (checkpoint / _UNSAFE_PICKLE).unlink(missing_ok=True)
         (checkpoint / TOKENIZER).write_bytes(self._data.tokenizer.to_str().encode())
         self._saved.commit(self.ended_epoch)
         self.ended_epoch, self._last_save = None, time.monotonic()

@@ -13,7 +13,7 @@ from transformers.utils import logging as transformers_logging
 
 from leakgauge.config.training import TrainSettings
 from leakgauge.score.trainer import make_compute_metrics
-from leakgauge.train.callbacks import EpochDataset, LogLoss, SaveState, SeedEachStep
+from leakgauge.train.callbacks import EpochDataset, LogLoss, SaveState
 from leakgauge.train.data import TrainingData
 from leakgauge.train.fingerprint import fingerprint
 from leakgauge.train.network import build_network
@@ -118,7 +118,7 @@ def _build_trainer(
         compute_loss_func=lambda outputs, labels, **_: marginal_loss(outputs.logits, labels, rows.allowed),
         compute_metrics=compute_metrics,
         preprocess_logits_for_metrics=lambda logits, _: logits.argmax(-1),
-        callbacks=[rows, SeedEachStep(), saver, LogLoss()],
+        callbacks=[rows, saver, LogLoss()],
     )
     trainer.remove_callback(PrinterCallback)
     return trainer
