@@ -108,9 +108,9 @@ class Anonymizer:
         cells = PersonalCells(self.config.id_column or "id")
         for outcome in result.outcomes:
             cells.add(outcome)
-        for warning in cells.warnings():
+        warnings = result.warnings_by_stage["screen"] = cells.warnings()
+        for warning in warnings:
             logger.warning(warning)
-        result.warnings_by_stage["screen"] = cells.warnings()
         return result
 
     def _process(self, records: Iterable[Record], nodes: Sequence[Node]) -> AnonymizerResult:

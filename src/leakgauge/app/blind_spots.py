@@ -10,8 +10,9 @@ from leakgauge.steps.detect import DetectionPipeline
 
 
 def undetectable_labels(settings: AnonymizerConfig, plugins: Plugins | None = None) -> list[str]:
-    by_plugin = (plugins and plugins.detector) or names_detector_plugin(settings)
-    if not settings.scope.policy.requires or by_plugin or settings.roles.entity_detector:
+    if not settings.scope.policy.requires or settings.roles.entity_detector:
+        return []
+    if (plugins and plugins.detector) or names_detector_plugin(settings):
         return []
     return _missing(settings.scope, DetectionPipeline(settings).labels)
 

@@ -1,12 +1,11 @@
 """The words of a text, in the forms by which an output is compared with an original."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
-from leakgauge.steps.adopt.align.placeholders import find_placeholders
+from leakgauge.steps.adopt.align.placeholders import REDACTION_WORD, find_placeholders
 from leakgauge.steps.adopt.align.recover import prose_starts
 from leakgauge.steps.adopt.align.text import WORD
 from leakgauge.text.normalization import fold_same_length, strip_marks
@@ -17,7 +16,6 @@ _MIN_CONTENT_WORD_LENGTH = 4  # shorter words are mostly function words
 _MAX_WORDS_OF_A_BARE_VALUE = 3
 _MIN_PROSE_KEPT = 0.7
 _PLACEHOLDER_MARK = "\0"
-_REDACTION_WORD = re.compile(r"redacted|removed|masked|hidden|anonymi[sz]ed|withheld")
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,7 +61,7 @@ class Wording:
         return len(self.words) <= _MAX_WORDS_OF_A_BARE_VALUE or not self.prose
 
     def words_not_in(self, original: "Wording") -> set[str]:
-        return {word for word in set(self.words) - set(original.words) if not _REDACTION_WORD.fullmatch(word)}
+        return {word for word in set(self.words) - set(original.words) if not REDACTION_WORD.fullmatch(word)}
 
     def keeps_prose_of(self, original: "Wording") -> bool:
         """Whether this may be `original` with only its values replaced."""

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from leakgauge.config.detection import DetectorSettings
-from leakgauge.core.labels import root
+from leakgauge.core.labels import is_direct, root
 from leakgauge.core.outcomes import ID_CELL, Outcome
 from leakgauge.core.plugins import Detector
 from leakgauge.core.records import Record, Span
@@ -17,11 +17,8 @@ from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.step import Step
 
 BuildDetector = Callable[[DetectorSettings], Detector]
-# Dates, places, amounts and the like are what people keep a column for. These name or reach someone by themselves.
-_DIRECT = frozenset(
-    {"person", "email", "phone_number", "username", "credential", "identifier"}
-    | {"street_address", "coordinates", "date_of_birth"}
-)
+# Dates, places and amounts are what people keep a column for, but these two single someone out.
+_ALSO_REPORTED = ("coordinates", "date_of_birth")
 # Every id looks like a code, so these labels are not reported for ids.
 _PLAIN_CODES = frozenset({"identifier", "case_number", "customer_id", "employee_id"})
 _SURE = 0.85
@@ -92,7 +89,8 @@ def _is_personal(span: Span, cell: _Cell) -> bool:
         return False
     if span.label in _PLAIN_CODES:
         return cell.column != ID_CELL and span.label != "identifier"
-    return not _DIRECT.isdisjoint((span.label, root(span.label)))
+    # A column of links is usual, and a name inside one is found by itself.
+    return span.label in _ALSO_REPORTED or (is_direct(span.label) and span.label != "url")
 
 
 def _drop_chance_checksums(labels: dict[_Cell, set[str]]) -> None:

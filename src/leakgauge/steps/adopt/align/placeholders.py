@@ -15,7 +15,8 @@ _PLACEHOLDER = re.compile(
 _OPENING = re.compile(r"[<\[{«⟦‹(*]\w+")
 # A counter, a digest or a ciphertext after the name.
 _SERIAL = re.compile(r"(?<![ _:#=-])[ _:#=-]+(?=[a-zA-Z]*\d|[0-9a-f]{6,}$)[\w:=-]+$|(?<=[A-Za-z])\d+$")
-_MARKER = re.compile(r"redacted|removed|masked|hidden|anonymi[sz]ed|withheld|\bp[ih]i(?![a-z])", re.IGNORECASE)
+REDACTION_WORD = re.compile(r"redacted|removed|masked|hidden|anonymi[sz]ed|withheld")
+_MARKER = re.compile(rf"{REDACTION_WORD.pattern}|\bp[ih]i(?![a-z])", re.IGNORECASE)
 # A longer serial may be a part of the value: [CARD_4242].
 _LONGEST_COUNTER = 3
 
