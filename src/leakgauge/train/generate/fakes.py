@@ -1,4 +1,4 @@
-"""Values from Faker's locales in Latin script. None depends on today's date."""
+"""Values from Faker's locales. None depends on today's date."""
 
 import re
 import unicodedata
@@ -16,7 +16,6 @@ _PLACES = (
     *("id_ID", "sl_SI", "sk_SK"),
 )
 _NAMES = (*_PLACES, "tr_TR", "tr_TR", "en_IN", "en_PK", "en_NG", "en_KE", "yo_NG", "zu_ZA", "vi_VN", "lt_LT", "et_EE")
-_CITIES = tuple(locale for locale in _PLACES if locale != "it_IT")  # its order differs in each process
 _REAL_CITIES = [place[2] for place in Geography.land_coords if re.fullmatch(r"[\w .'-]+", place[2])]
 _REGIONS = ("en_US", "en_US", "en_US", "en_CA", "en_AU", "en_IN", "en_GB", "de_DE", "es_ES", "es_MX", "pt_BR", "nl_NL")
 _BANKS = ("en_GB", "de_DE", "fr_FR", "es_ES", "it_IT", "nl_NL", "pl_PL", "pt_PT", "de_CH", "no_NO", "en_IE", "tr_TR")
@@ -26,7 +25,7 @@ _METHODS = {
     "fake.first_name": ("first_name", _ENGLISH * 3 + _NAMES),
     "fake.last_name": ("last_name", _ENGLISH * 3 + _NAMES),
     "fake.company": ("company", _ENGLISH * 4 + _PLACES),
-    "fake.city": ("city", _ENGLISH * 2 + _CITIES),
+    "fake.city": ("city", _ENGLISH * 2 + _PLACES),
     "fake.street": ("street_name", _ENGLISH * 2 + _PLACES),
     "fake.street_address": ("street_address", _ENGLISH * 2 + _PLACES),
     "fake.state": ("administrative_unit", _REGIONS),
@@ -52,7 +51,13 @@ _METHODS = {
 
 @cache
 def _faker(locale: str) -> Faker:
-    return Faker(locale, use_weighting=False)  # unweighted, rare names come up as often as common ones
+    faker = Faker(locale, use_weighting=False)  # unweighted, rare names come up as often as common ones
+    for provider in faker.providers:
+        # Some locales build these from sets, whose order differs in each process.
+        for name in ("cities", "first_names", "last_names"):
+            if isinstance(values := getattr(provider, name, None), list | tuple):
+                setattr(provider, name, tuple(sorted(values)))
+    return faker
 
 
 class Fakes:
@@ -68,6 +73,9 @@ class Fakes:
             "fake.ascii_first": lambda: _ascii(self.slots["fake.first_name"]()),
             "fake.ascii_last": lambda: _ascii(self.slots["fake.last_name"]()),
         }
+
+    def local(self, method: str, locale: str) -> str:
+        return self._sampler(method, (locale,))()
 
     def _sampler(self, method: str, locales: tuple[str, ...], part_of_speech: str = "") -> Callable[[], str]:
         arguments = {"part_of_speech": part_of_speech} if part_of_speech else {}

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 from leakgauge.train.generate.fakes import Fakes
-from leakgauge.train.generate.grammar import Choice, Node, Slot, read_grammar
+from leakgauge.train.generate.grammar import SHARED_LANGUAGE, Choice, Node, Slot, read_grammar
 from leakgauge.train.generate.layouts import LAYOUTS, Field
 from leakgauge.train.pieces import Example, Piece, text_of
 
@@ -19,7 +19,8 @@ _ALPHABETS = {
     "x": string.ascii_letters + string.digits,
     "h": "0123456789abcdef",
 }
-_LONG_WORD = re.compile(r"(?<![\w'’])[a-z]{4,}\b")
+_LONG_WORD = re.compile(r"(?<![\w'’])[a-zß-ÿ]{4,}\b")
+_CAPITALS = {"^": re.compile(r"(?<![\w'’])\w"), "<": re.compile(r"^\w")}
 _RANDOM_WORDS = 0.05
 _TYPOS = 0.01
 _PERSONAL_FIELDS = 0.68
@@ -31,14 +32,14 @@ class Generator:
     In a sentence, {key} picks such a field, {plain_key} an impersonal one, and {value} writes the latest one's value.
     """
 
-    def __init__(self, random: Random) -> None:
+    def __init__(self, random: Random, language: str = SHARED_LANGUAGE) -> None:
         self._random = random
-        self._rules = read_grammar().rules
-        self._fakes = Fakes(random).slots
+        self._rules = read_grammar(language).rules
+        self._fakes = Fakes(random)
         self._latest_field = "code"
 
-    def document(self) -> Example:
-        pieces = self._write(Slot("document"))
+    def document(self, root: str = "document") -> Example:
+        pieces = self._write(Slot(root))
         return [piece if piece.labels else Piece(_LONG_WORD.sub(self._add_noise, piece.text)) for piece in pieces]
 
     def value(self, rule: str) -> str:
@@ -53,10 +54,10 @@ class Generator:
 
     def _choose(self, choice: Choice) -> Example:
         pieces = [piece for part in self._random.choice(choice.options) for piece in self._write(part)]
-        if choice.titled:
-            pieces = [
-                Piece(re.sub(r"(?<![\w'’])\w", lambda first: first[0].upper(), text), labels) for text, labels in pieces
-            ]
+        if choice.capitals:
+            pieces = [piece for piece in pieces if piece.text]
+            for index, (text, labels) in enumerate(pieces if choice.capitals == "^" else pieces[:1]):
+                pieces[index] = Piece(_CAPITALS[choice.capitals].sub(lambda first: first[0].upper(), text), labels)
         return [Piece(text_of(pieces), choice.labels)] if choice.labels else pieces
 
     def _fill(self, name: str) -> Example:
@@ -73,7 +74,9 @@ class Generator:
             return [Piece("".join(self._random.choice(_ALPHABETS.get(sign, sign)) for sign in name[1:]))]
         if name[0].isdigit():
             return [Piece(str(self._random.randint(*map(int, name.split("..")))))]
-        return [Piece(self._fakes[name]())]
+        if name.startswith("local."):
+            return [Piece(self._fakes.local(name.removeprefix("local."), self.value("locales")))]
+        return [Piece(self._fakes.slots[name]())]
 
     def _fields(self) -> list[Field]:
         kinds = ["personal_field" if self._random.random() < _PERSONAL_FIELDS else "plain_field" for _ in range(7)]

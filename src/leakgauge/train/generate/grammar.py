@@ -1,16 +1,17 @@
-r"""Reads the files in rules/.
+r"""Reads the shared, English rules in rules/, and each other language's training.txt.
 
     == name            starts a rule; each line below holds choices for it, parted by |
-    == name label      the same, and whatever the rule writes has this label
+    == name label      the same, and whatever the rule writes has this label; with ?label it may also be left plain
     {name}             another rule, or a slot that code fills
     {a|b|}             a choice in place
     {@label text}      labelled text; {@?label text} may be labelled or left plain
     {#AA-99}           a pattern: 9 a digit, N one above 0, A and a letters, X and x letters or digits, h hexadecimal
     {18..90}           a number
-    {^text}            text in title case
+    {^text}            text in title case; {<text} has only its first letter raised
+    {local.city}       a value from Faker, in one of the locales that the rule `locales` lists
     \n \t \{ \} \|     a line break, a tab, and the characters themselves
 
-Rules of one name in several files add up. A line that starts with // is a comment.
+Shared rules of one name add up, and a language's rule replaces them. A line that starts with // is a comment.
 """
 
 import re
@@ -21,11 +22,15 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from leakgauge.text import languages
 from leakgauge.train.pieces import OUTSIDE
 
 RULES = Path(__file__).with_name("rules")
+SHARED_LANGUAGE = "en"
+OWN_RULES = {path.parent.name: path for path in sorted(Path(languages.__file__).parent.glob("*/training.txt"))}
+LANGUAGES = (SHARED_LANGUAGE, *OWN_RULES)
 
-_TOKEN = re.compile(r"\\.|\{(?:[a-z_.]+|#[^{}]+|\d+\.\.\d+)\}|\{@\??[a-z_]+ |\{\^?|[|}]|[^\\{|}]+")
+_TOKEN = re.compile(r"\\.|\{(?:[a-z_.]+|#[^{}]+|\d+\.\.\d+)\}|\{@\??[a-z_]+ |\{\^|\{<(?![\w/ =-]*>)|\{|[|}]|[^\\{|}]+")
 _ESCAPES = {"n": "\n", "t": "\t"}
 
 
@@ -36,7 +41,8 @@ class Slot(NamedTuple):
 class Choice(NamedTuple):
     options: list[list["str | Slot | Choice"]]
     labels: tuple[str, ...] = ()
-    titled: bool = False
+    capitals: str = ""
+    """^ or <, or empty."""
 
 
 Node = str | Slot | Choice
@@ -55,11 +61,13 @@ class Grammar:
         """The words that indicate a value of these labels: those of the rules named `words.LABEL`."""
         pending: list[Node] = [self.rules[name] for label in labels if (name := f"words.{label}") in self.rules]
         words: set[str] = set()
+        seen: set[str] = set()
         while pending:
             for node in walk([pending.pop()]):
                 if isinstance(node, str):
                     words.update(node.lower().split()[-1:])
-                elif isinstance(node, Slot) and node.name in self.rules:
+                elif isinstance(node, Slot) and node.name in self.rules and node.name not in seen:
+                    seen.add(node.name)
                     pending.append(self.rules[node.name])
         return words
 
@@ -72,7 +80,9 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
 
 
 @cache
-def read_grammar() -> Grammar:
+def read_grammar(language: str = SHARED_LANGUAGE) -> Grammar:
+    if language != SHARED_LANGUAGE:
+        return Grammar(read_grammar().rules | parse_grammar(OWN_RULES[language].read_text(encoding="utf-8")).rules)
     return parse_grammar("\n".join(path.read_text(encoding="utf-8") for path in sorted(RULES.glob("*.txt"))))
 
 
@@ -83,7 +93,7 @@ def parse_grammar(source: str) -> Grammar:
     for line in source.splitlines():
         if line.startswith("== "):
             name, *label = line.split()[1:]
-            labels[name] = labels.get(name) or tuple(label)
+            labels[name] = labels.get(name) or _labels("".join(label))
         elif line and not line.startswith("//"):
             tokens = iter([*_TOKEN.findall(line), "}"])
             options[name] += _options(tokens)
@@ -106,7 +116,10 @@ def _options(tokens: Iterator[str]) -> list[list[Node]]:
         elif token.endswith("}"):
             options[-1].append(Slot(token[1:-1]))
         else:
-            label = token.strip("{@?^ ")
-            labels = () if not label else (OUTSIDE, label) if "?" in token else (label,)
-            options[-1].append(Choice(_options(tokens), labels, titled=token == "{^"))
+            capitals = token[1:] if token in ("{^", "{<") else ""
+            options[-1].append(Choice(_options(tokens), _labels(token.strip("{@^< ")), capitals))
     raise ValueError("A brace is never closed.")
+
+
+def _labels(written: str) -> tuple[str, ...]:
+    return () if not written else (OUTSIDE, written[1:]) if written.startswith("?") else (written,)
