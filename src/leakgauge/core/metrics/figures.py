@@ -1,6 +1,7 @@
 """The figures that follow from a run's counts."""
 
 from leakgauge.core.metrics.base import Interval, MetricsModel
+from leakgauge.core.metrics.estimate import Estimate
 from leakgauge.core.metrics.scores import Scores
 
 
@@ -98,6 +99,8 @@ class Rating(MetricsModel):
 
 class Figures(MetricsModel):
     records: RecordCounts
+    estimate: Estimate | None = None
+    """None only in the files of a release that made none."""
     entity_coverage: float | None
     verified_coverage: float | None
     coverage: CoverageDetails
