@@ -111,10 +111,15 @@ def _find(client: SyncPrefectClient, definition: RunnerDeployment) -> Deployment
 
 
 def _create(client: SyncPrefectClient, definition: RunnerDeployment) -> UUID:
-    """Paused, or the scheduler could make runs of it before it is complete."""
+    """Until it is complete, the pause keeps the scheduler off it, and the version another `serve` that seeks copies."""
     flow_id = client.create_flow_from_name(str(definition.flow_name))
     return client.create_deployment(
-        flow_id, definition.name, paused=True, tags=[_PAUSED_BY_SERVE_TAG], enforce_parameter_schema=True
+        flow_id,
+        definition.name,
+        version=definition.version,
+        paused=True,
+        tags=[_PAUSED_BY_SERVE_TAG],
+        enforce_parameter_schema=True,
     )
 
 

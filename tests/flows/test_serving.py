@@ -17,6 +17,7 @@ from leakgauge.config.deployments import read_definitions
 from leakgauge.errors import SettingsError
 from leakgauge.flows.announcement import describe_deployment
 from leakgauge.flows.definitions import build_deployments
+from leakgauge.flows.registration import find_copies, register
 from leakgauge.flows.server import running_server
 from leakgauge.flows.serving import registered
 from leakgauge.sample import SAMPLE, resolve_input
@@ -343,6 +344,19 @@ def test_a_copy_of_a_deployment_that_is_served_elsewhere_is_left_alone(client, d
     duplicate(client, other)
     with registered(Runner(), [define()]) as served:
         assert len(served) == 1
+
+
+def test_a_deployment_that_another_serve_is_still_registering_is_no_copy(client, define, monkeypatch):
+    ours, complete, searches = define(), client.update_deployment, []
+
+    def search_then_complete(*arguments):
+        searches.append([copy.name for copy, _ in find_copies(client, [ours])])
+        complete(*arguments)
+
+    monkeypatch.setattr(client, "update_deployment", search_then_complete)
+    register(client, ours.model_copy(update={"name": "half-made"}))
+    (found,) = searches
+    assert "half-made" not in found
 
 
 def test_the_work_pool_file_holds_the_same_deployments():
