@@ -1,6 +1,7 @@
 """Anonymize and evaluate in the calling process."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -30,6 +31,7 @@ from leakgauge.steps.detect.step import DETECT
 from leakgauge.steps.filter.step import FILTER
 from leakgauge.steps.judge.step import EXTRACT
 from leakgauge.steps.load.step import in_batches, to_batch
+from leakgauge.text.languages.shares import count_characters, language_shares
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -106,9 +108,14 @@ class Anonymizer:
         ]
         result = self._process(records, nodes)
         cells = PersonalCells(self.config.id_column or "id")
+        characters = Counter[str]()
         for outcome in result.outcomes:
             cells.add(outcome)
-        warnings = result.warnings_by_stage["screen"] = cells.warnings()
+            characters.update(count_characters(outcome.record.text))
+        warnings = result.warnings_by_stage["screen"] = [
+            *cells.warnings(),
+            *language_shares(characters).language_warnings,
+        ]
         for warning in warnings:
             logger.warning(warning)
         return result

@@ -122,7 +122,9 @@ class AnonymizerResult:
         mapping = map_labels(settings, self._joined())
         counts = [score_batch(settings, batch, mapping).frames for batch in self._joined()]
         figures = summarize(counts, mapping)
-        warnings = dict.fromkeys(chain(*self.warnings_by_stage.values(), figures.records.warnings))
+        warnings = dict.fromkeys(
+            chain(*self.warnings_by_stage.values(), figures.records.warnings, figures.language_warnings)
+        )
         return figures.to_dict() | {"llm": dict(self.usage), "warnings": list(warnings)}
 
     def display_record(self, index: int = 0) -> None:

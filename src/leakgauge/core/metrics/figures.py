@@ -2,6 +2,7 @@
 
 from leakgauge.core.metrics.base import Interval, MetricsModel
 from leakgauge.core.metrics.estimate import Estimate
+from leakgauge.core.metrics.languages import LanguageShares
 from leakgauge.core.metrics.scores import Scores
 
 
@@ -97,7 +98,7 @@ class Rating(MetricsModel):
     counts: dict[str, int]
 
 
-class Figures(MetricsModel):
+class Figures(LanguageShares):
     records: RecordCounts
     estimate: Estimate | None = None
     """None only in the files of a release that made none."""

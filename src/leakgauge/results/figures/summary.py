@@ -19,6 +19,7 @@ from leakgauge.core.outcomes import COVERED, entity_coverage, ratio
 from leakgauge.results.figures.against_gold import summarize_judge, summarize_scores
 from leakgauge.results.figures.bootstrap import interval
 from leakgauge.steps.score.mapping import LabelMapping
+from leakgauge.text.languages.shares import language_shares
 
 CAVEAT = (
     "Coverage counts only the values that this judge can see. It is an upper bound, not a proof that nothing leaked."
@@ -40,6 +41,7 @@ def summarize(counts: Iterable[Counts], mapping: LabelMapping) -> Figures:
         judge_quality=summarize_judge(pooled),
         validity=_validity(pooled),
         ratings=_ratings(pooled),
+        **dict(language_shares(totals_by_name(pooled, "language"))),
     )
 
 

@@ -15,6 +15,7 @@ from leakgauge.steps.score.exposure import measure_exposure
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.steps.score.matching import mismatches, tally_entities, tally_tokens
 from leakgauge.text.exemptions import permitted_parts
+from leakgauge.text.languages.shares import count_characters
 
 _PART_AND_WHOLE_COLUMNS = {
     "gold": [("correct", "support"), ("correct", "predicted"), ("hidden", "spans"), ("masked_in_gold", "masked")],
@@ -78,6 +79,7 @@ class _BatchCounter:
         self._add_record(outcome, coverage)
         self._add_labels(outcome, coverage)
         self._add_validity_and_ratings(outcome)
+        self._totals.update({("language", code, ""): n for code, n in count_characters(outcome.record.text).items()})
         if outcome.record.gold is not None:
             self._rows["gold"].append(
                 {"key": outcome.record.key, **self._count_matches(outcome), **self._count_exposure(outcome)}

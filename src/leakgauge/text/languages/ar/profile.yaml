@@ -1,0 +1,2 @@
+name: Arabic
+scripts: ARABIC

@@ -1,0 +1,2 @@
+name: Greek
+scripts: GREEK

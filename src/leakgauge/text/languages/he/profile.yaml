@@ -1,0 +1,2 @@
+name: Hebrew
+scripts: HEBREW

@@ -1,0 +1,2 @@
+name: Hindi
+scripts: DEVANAGARI

@@ -1,0 +1,2 @@
+name: Japanese
+scripts: HIRAGANA KATAKANA

@@ -1,0 +1,2 @@
+name: Korean
+scripts: HANGUL

@@ -1,0 +1,6 @@
+name: Norwegian
+scripts: LATIN
+letters: åæøé
+frequent_words:
+  å at av ble bor de den det du en er et etter for fra han har heter hun hva i ikke jeg kan med meg men min mye og om
+  på så seg skal som til var ved vi

@@ -1,0 +1,2 @@
+name: Thai
+scripts: THAI

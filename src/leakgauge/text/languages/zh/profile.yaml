@@ -1,0 +1,2 @@
+name: Chinese
+scripts: CJK

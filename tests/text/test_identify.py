@@ -1,0 +1,95 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from leakgauge import Anonymizer, AnonymizerConfig
+from leakgauge.text.languages.identify import SUPPORTED, count_languages, identify_language
+from leakgauge.text.languages.shares import count_characters, language_shares
+
+PROSE = {
+    "en": "Please call Иван Петров about the invoice that we sent on Monday.",
+    "de": "Die Patientin wurde am Montag mit starken Schmerzen in unsere Klinik aufgenommen.",
+    "es": "La paciente ingresó el lunes con fuertes dolores y fue dada de alta sin fiebre.",
+    "fr": "La patiente a été admise lundi dans notre service pour de fortes douleurs.",
+    "it": "La paziente è stata ricoverata lunedì nel nostro reparto con forti dolori.",
+    "nl": "De patiënte is maandag met hevige pijn in het ziekenhuis opgenomen.",
+    "pt": "A paciente foi internada na segunda-feira com fortes dores e não teve febre.",
+    "pl": "Pacjentka została przyjęta w poniedziałek do szpitala z silnym bólem i nie miała gorączki.",
+    "tr": "Hasta pazartesi günü şiddetli ağrı ile hastaneye yatırıldı ve bir hafta sonra taburcu edildi.",
+    "fi": "Potilas otettiin sairaalaan maanantaina, ja hän on nyt kotona.",
+    "sv": "Patienten lades in på sjukhuset i måndags och har inte haft feber.",
+    "ca": "La pacient va ingressar dilluns amb dolors molt forts i no té febre.",
+    "ru": "Пациентка поступила в больницу в понедельник с сильной болью.",
+    "uk": "Пацієнтка потрапила до лікарні у понеділок із сильним болем.",
+    "th": "ผู้ป่วยเข้ารับการรักษาในโรงพยาบาลเมื่อวันจันทร์",
+    "zh": "患者于周一因剧烈疼痛入院。",
+    "ja": "患者は月曜日に激痛で入院した。",
+}
+
+
+def test_the_folders_declare_seven_languages_as_supported():
+    assert set(SUPPORTED) == {"en", "de", "es", "fr", "it", "nl", "pt"}
+
+
+@pytest.mark.parametrize("code", PROSE)
+def test_a_sentence_shows_its_language(code):
+    assert identify_language(PROSE[code]) == code
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mgonjwa alilazwa hospitalini siku ya Jumatatu akiwa na maumivu makali sana ya tumbo.",
+        "Pacientė pirmadienį buvo paguldyta į ligoninę dėl stipraus skausmo ir karščiavimo.",
+        "Gaixoa astelehenean ospitaleratu zuten min handiarekin eta ez du sukarrik izan.",
+        "პაციენტი ორშაბათს საავადმყოფოში მოათავსეს",
+    ],
+)
+def test_a_language_without_a_folder_is_undetermined(text):
+    assert identify_language(text) == "und"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "Nora Vance",
+        "王伟",
+        "Maria de la Cruz",
+        "4111 1111 1111 1111",
+        "for (i = 0; i < n; i++) { if (a[i]) f(i); }",
+    ],
+)
+def test_a_name_a_number_and_code_have_no_language(text):
+    assert identify_language(text) is None
+
+
+def test_terse_english_is_not_taken_for_an_unknown_language():
+    note = "pt reports worsening chest pain radiating left arm, denies fever, chills, vomiting, started aspirin daily"
+    assert identify_language(note) in ("en", None)
+
+
+def test_a_long_record_is_counted_passage_by_passage():
+    english, polish = (f"{PROSE[code]} " * 12 for code in ("en", "pl"))
+    assert count_languages(english + polish) == pytest.approx({"en": len(english), "pl": len(polish)}, abs=160)
+
+
+@given(st.lists(st.sampled_from(list(PROSE.values())) | st.text()).map("\n".join))
+def test_every_character_is_counted_once(text):
+    assert sum(count_characters(text).values()) == len(text)
+
+
+def test_a_stray_passage_is_reported_without_a_warning():
+    shares = language_shares({"en": 890, "pl": 10, "": 100})
+    assert (shares.languages, shares.unsupported_share) == ({"en": 0.89, "pl": 0.01}, 0.01)
+    assert not shares.language_warnings
+    assert language_shares({"": 100}).unsupported_share is None
+
+
+def test_a_run_reports_its_languages_and_warns_of_an_unsupported_one(caplog):
+    anonymizer = Anonymizer(AnonymizerConfig(detector="rules"))
+    result = anonymizer.run([PROSE["de"], PROSE["pl"]])
+    assert "not supported (pl)" in caplog.text
+    metrics = anonymizer.evaluate(result).metrics
+    assert metrics["languages"] == pytest.approx({"de": 0.5, "pl": 0.5}, abs=0.05)
+    assert sum("not supported (pl)" in warning for warning in metrics["warnings"]) == 1
