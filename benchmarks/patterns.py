@@ -13,6 +13,7 @@ from leakgauge.steps.judge.embedded.indirect import INDIRECT, PROPER_PHRASE
 from leakgauge.text.view import NormalizedView
 
 UNITS = ("1", ".", "@", "1.", "1 ", "1-", "a@", "a.", "a", " ", "a1", ":", "%41", "\\n", "http://", "id=1&", "a,b\n")
+UNITS += ("a ", "<b>1", "\x1b[1m", "PID|1|^", '{"given":["', "curl ", "$1 (one ", "[a ", "**a")
 
 
 def seconds(read, text):

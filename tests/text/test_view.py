@@ -17,6 +17,9 @@ PIECES = [
     "&amp;",
     "&#64;",
     "://",
+    "<b>",
+    "\x1b[0m",
+    " b c d ",
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=20).map("".join)
 

@@ -10,7 +10,7 @@ Keyed pseudonyms are derived from `fold`, so a change to its output changes the 
 import html
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -49,7 +49,9 @@ _PERCENT = re.compile(r"%[0-7][0-9A-F]|%[CD][0-9A-F]%[89AB][0-9A-F]|%E[0-9A-F](?
 _ENDS_A_URL = re.compile(r"""[\s"'<>`|\\^{}()\[\]]""")
 # In C:\Users\nora and CORP\tvance a backslash escapes nothing.
 _BACKSLASH = re.compile(
-    r"""(?P<path>\b[A-Z]:(?:\\[\w$.-]+)*\\(?![nrt](?:[A-Z\W]|$))[\w$.-]+|\b[A-Z]{2,15}\\(?=[nrt][a-z][^"\n]{0,200}+$))"""
+    r"""(?P<path>\b[A-Z]:(?:\\[\w$.-]+)*\\(?![nrt](?:[A-Z\W]|$))[\w$.-]+"""
+    r"""|(?:\b[A-Z]{2,15}|(?<=[io]n as )[a-z]{2,15})\\(?=[nrt][a-z][^"\n]{0,200}+$)"""
+    r"""|\b(?i:user|username|login|account|as|by|for)\W{1,4}[A-Z]{2,15}\\(?=[nrt][a-z]))"""
     r"""|\\(?:u[0-9A-Fa-f]{4}|[nrt"/\\])""",
     re.M,
 )
@@ -67,9 +69,9 @@ def plain_characters(text: str) -> str:
     return _LONG_DASH_IN_NUMBER.sub("-", _NOT_ASCII.sub(lambda match: _plain_character(match[0]), text))
 
 
-def find_edits(text: str) -> list[Edit]:
-    """The changes that alter the text's length, in order. They never overlap."""
-    found: list[Edit] = []
+def find_edits(text: str, others: Iterable[Edit] = ()) -> list[Edit]:
+    """The changes that alter the text's length, in order, with `others` among them. They never overlap."""
+    found = list(others)
     if "%" in text:
         found += _percent_escapes(text)
     if "\\" in text:
@@ -82,7 +84,7 @@ def find_edits(text: str) -> list[Edit]:
         found += ((*match.span(), "") for match in _INVISIBLE.finditer(text))
         found += _composed_letters(text)
     kept: list[Edit] = []
-    for start, end, replacement in sorted(found):
+    for start, end, replacement in sorted(found, key=lambda edit: (edit[0], -edit[1])):
         if replacement != text[start:end] and (not kept or start >= kept[-1][1]):
             kept.append((start, end, replacement))
     return kept

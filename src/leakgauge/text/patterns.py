@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
+from itertools import groupby
 from typing import Protocol
 
 from leakgauge.core.records import Span
@@ -16,6 +17,8 @@ CUED = 0.92
 """The words just before it say so."""
 CONFIRMED = 0.9
 """Its form says so, and a word nearby or a list of valid values agrees."""
+CERTAIN = 0.85
+"""From here on, a match outranks a model's span and any harmless form."""
 LIKELY = 0.7
 """The form alone says so."""
 POSSIBLE = 0.4
@@ -69,11 +72,17 @@ class PatternRecognizer:
     def labels(self) -> tuple[str, ...]:
         return (self.label,) if self.covers_label else ()
 
-    def find(self, view: NormalizedView) -> Iterable[Span]:
-        if view.most_digits < self.min_digits or (self._keywords and self._keywords.isdisjoint(view.words)):
+    @cached_property
+    def needed_words(self) -> frozenset[str]:
+        """Unless this is empty, it finds nothing in a text that has none of them."""
+        return _as_set(self.keywords) if self.score else self._context
+
+    def find(self, view: NormalizedView, places: Iterable[Stretch] | None = None) -> Iterable[Span]:
+        """`places` says where its substrings stand, in order, if the caller knows."""
+        if view.most_digits < self.min_digits or (self.needed_words and self.needed_words.isdisjoint(view.words)):
             return ()
         spans = []
-        for stretch in self._stretches_to_search(view):
+        for stretch in self._stretches_to_search(view) if places is None else view.widen(places, self.margin):
             for match in self._regex.finditer(view.text, *stretch):
                 start, end = match.span("value" if "value" in self._regex.groupindex else 0)
                 score = CONFIRMED if self._context and has_word_nearby(self._context, view, start, end) else self.score
@@ -100,10 +109,6 @@ class PatternRecognizer:
     def _context(self) -> frozenset[str]:
         return _as_set(self.context)
 
-    @cached_property
-    def _keywords(self) -> frozenset[str]:
-        return _as_set(self.keywords) if self.score else self._context
-
 
 def has_word_nearby(words: frozenset[str], view: NormalizedView, start: int, end: int) -> bool:
     return not words.isdisjoint(view.letters[max(start - _CONTEXT_BEFORE, 0) : end + _CONTEXT_AFTER].split())
@@ -111,8 +116,16 @@ def has_word_nearby(words: frozenset[str], view: NormalizedView, start: int, end
 
 def any_of(words: WordList) -> str:
     """A pattern for one of these words, the longest first. With no words, it never matches."""
-    longest_first = sorted(_as_set(words), key=lambda word: (-len(word), word))
-    return f"(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})"
+    return _by_common_prefix(sorted(_as_set(words))) if words else "(?:(?!))"
+
+
+def _by_common_prefix(words: list[str]) -> str:
+    """`re` tries alternatives one by one, so words that begin alike share one."""
+    branches = []
+    for first, group in groupby(filter(None, words), key=lambda word: word[0]):
+        rests = [word[1:] for word in group]
+        branches.append(re.escape(first) + (_by_common_prefix(rests) if len(rests) > 1 else re.escape(rests[0])))
+    return f"(?:{'|'.join(branches)}{'|' if '' in words else ''})"
 
 
 def any_capitalized(words: WordList) -> str:

@@ -3,9 +3,13 @@
 import re
 import string
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
 
 from leakgauge.core.records import Span
+from leakgauge.text.letter_spacing import find_letter_spacing
+from leakgauge.text.markup import find_markup
 from leakgauge.text.normalization import find_edits, lower_same_length, plain_characters
 
 Stretch = tuple[int, int]
@@ -13,6 +17,7 @@ Stretch = tuple[int, int]
 _NOT_LETTERS = string.punctuation + string.digits + string.whitespace + "“”„«»—…•°"
 _TO_SPACES = str.maketrans(_NOT_LETTERS, " " * len(_NOT_LETTERS))
 _NUMBER = re.compile(r"[0-9](?:[^0-9]{0,6}+[0-9])*+")
+_WITHOUT_OUTER_SPACE = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _NO_DIGITS = str.maketrans("", "", string.digits)
 
 
@@ -23,6 +28,8 @@ class NormalizedView:
         self._starts: list[int] = []
         self._ends: list[int] = []
         self._sources: list[Stretch] = []
+        self._original = original
+        self._markup: list[Stretch] = []
         self.text = self._apply_edits(plain_characters(original))
         self.lower = lower_same_length(self.text)
         self.letters = self.lower.translate(_TO_SPACES)
@@ -35,6 +42,8 @@ class NormalizedView:
         self._sizes = sorted({0, *(digits for _, _, digits in self._numbers)})
         self.most_digits = self._sizes[-1]
         """In one number, whose digits may lie a few characters apart."""
+        self.phrases: list[Any] | None = None
+        """The cue phrases, once `find_phrases` has looked for them."""
         self._around: dict[tuple[int, int], list[Stretch]] = {}
 
     def around_numbers(self, digits: int, margin: int) -> list[Stretch]:
@@ -72,6 +81,18 @@ class NormalizedView:
             end = self._sources[index][1] + max(end - self._ends[index], 0)
         return Span(start, end, span.label, span.score)
 
+    def to_original_parts(self, span: Span) -> Iterator[Span]:
+        """As `to_original`, but in one part on each side of any markup inside the span, so that the markup stays."""
+        whole = self.to_original(span)
+        inside = self._markup[bisect_left(self._markup, (whole.start, 0)) : bisect_left(self._markup, (whole.end, 0))]
+        if not inside:
+            yield whole
+            return
+        edges = [whole.start, *chain.from_iterable(inside), whole.end]
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            if part := _WITHOUT_OUTER_SPACE.search(self._original, start, end):
+                yield Span(*part.span(), span.label, span.score)
+
     def from_original(self, span: Span) -> Span:
         start, end = span.start, span.end
         if (index := bisect_right(self._sources, start, key=lambda source: source[0]) - 1) >= 0:
@@ -84,7 +105,10 @@ class NormalizedView:
     def _apply_edits(self, text: str) -> str:
         pieces = []
         copied = length = 0
-        for start, end, replacement in find_edits(text):
+        markup = set(find_markup(text))
+        for start, end, replacement in find_edits(text, [*markup, *find_letter_spacing(text)]):
+            if (start, end, replacement) in markup:
+                self._markup.append((start, end))
             pieces += [text[copied:start], replacement]
             self._starts.append(length + start - copied)
             length = self._starts[-1] + len(replacement)

@@ -21,7 +21,9 @@ PIECES = [
     "461-73-8052",
     "a@b.org",
 ]
-TEXTS = st.lists(st.sampled_from([*PIECES, "%40", "\\n", "&amp;", "5 May", "http://"]), max_size=25).map("".join)
+TEXTS = st.lists(
+    st.sampled_from([*PIECES, "%40", "\\n", "&amp;", "5 May", "http://", "<b>", "PID|1|^"]), max_size=25
+).map("".join)
 
 
 @pytest.fixture(scope="module")
@@ -67,8 +69,8 @@ def test_the_model_adds_labels_and_a_revision(detector):
     assert detector.revision != rules.revision
 
 
-def test_the_reported_kinds_of_fault_are_absent(detector, shared):
-    cases = read(shared / "cases" / "detection.jsonl")
+def failed_cases(detector, path):
+    cases = read(path)
     failed = []
     for case, spans in zip(cases, detector.detect([case["text"] for case in cases]), strict=True):
         text = case["text"]
@@ -76,6 +78,11 @@ def test_the_reported_kinds_of_fault_are_absent(detector, shared):
             text = f"{text[: span.start]}[]{text[span.end :]}"
         if any(value in text for value in case["hide"]) or not all(value in text for value in case["keep"]):
             failed.append(case["id"])
+    return failed
+
+
+def test_the_reported_kinds_of_fault_are_absent(detector, shared):
+    failed = failed_cases(detector, shared / "cases" / "detection.jsonl")
     assert len(failed) <= 2, failed
 
 

@@ -7,7 +7,7 @@ from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Span
 from leakgauge.text.exemptions import in_scope
 from leakgauge.text.patterns import LIKELY
-from leakgauge.text.spans.boundaries import WITHOUT_OUTER_PUNCTUATION
+from leakgauge.text.spans.boundaries import parts_outside
 
 # A recognizer finds the exact start and end of these.
 _EXACTLY_BOUNDED = frozenset(("email", "url", "ip_address", "mac_address", "iban", "credit_card", "crypto_wallet"))
@@ -20,7 +20,8 @@ def resolve_conflicts(text: str, uncertain: Iterable[Span], certain: SpanIndex, 
         if not overlapping:
             yield candidate
         elif all(span.label in _EXACTLY_BOUNDED and scope.admits(span.label) for span in overlapping):
-            yield from _parts_outside(text, candidate, overlapping)
+            parts = parts_outside(text, candidate, overlapping)
+            yield from (part for part in parts if _is_another_value(text, part, overlapping))
         else:
             label = _choose_label(text, candidate, overlapping[0], scope)
             yield Span(candidate.start, candidate.end, label, candidate.score)
@@ -34,12 +35,11 @@ def drop_generic_identifiers(spans: Sequence[Span], recognized: Iterable[Span]) 
     return [span for span in spans if span.label != "identifier" or not named.holds(span)]
 
 
-def _parts_outside(text: str, candidate: Span, overlapping: list[Span]) -> Iterator[Span]:
-    starts = [candidate.start, *(span.end for span in overlapping)]
-    ends = [*(span.start for span in overlapping), candidate.end]
-    for start, end in zip(starts, ends, strict=True):
-        if (rest := WITHOUT_OUTER_PUNCTUATION.search(text, start, max(start, end))) and rest[0].lower() != "mailto":
-            yield Span(*rest.span(), candidate.label, candidate.score)
+def _is_another_value(text: str, part: Span, overlapping: list[Span]) -> bool:
+    """Not the scheme before an e-mail address, nor the code that follows the closing quote of a URL."""
+    last = overlapping[-1]
+    runs_on = part.label == last.label == "url" and part.start > last.end and text[last.end] in "\"'"
+    return not runs_on and text[part.start : part.end].lower() != "mailto"
 
 
 def _choose_label(text: str, uncertain: Span, certain: Span, scope: Scope) -> str:

@@ -14,14 +14,17 @@ from leakgauge.steps.detect.recognizers import RECOGNIZERS
 from leakgauge.steps.detect.thresholds import Thresholds
 from leakgauge.text.ages import find_top_ages
 from leakgauge.text.exemptions import in_scope
+from leakgauge.text.patterns import CERTAIN
+from leakgauge.text.recognizer_group import RecognizerGroup
 from leakgauge.text.spans.boundaries import fix_boundaries
 from leakgauge.text.spans.harmless import drop_harmless
 from leakgauge.text.spans.names import join_names, split_names, without_title
+from leakgauge.text.spans.structure import Structure
 from leakgauge.text.spans.trimming import trim_generic_words
 from leakgauge.text.view import NormalizedView
 
 RULES = "rules"
-_CERTAIN_SCORE = 0.85
+_RECOGNIZERS = RecognizerGroup(RECOGNIZERS)
 
 
 class DetectionPipeline:
@@ -37,7 +40,7 @@ class DetectionPipeline:
         self._settings = settings
         self._plugin = plugin
         self._model = None if plugin or settings.detector == RULES else settings.detector
-        self._recognizers = () if plugin else RECOGNIZERS
+        self._recognizers = RecognizerGroup(()) if plugin else _RECOGNIZERS
         self._scope = settings.scope
         self._thresholds = Thresholds(settings)
         self._splits_names = not set(TREE["person"]).isdisjoint(
@@ -114,7 +117,9 @@ class DetectionPipeline:
         self, text: str, view: NormalizedView, model_spans: list[Span], extra: Sequence[Span]
     ) -> list[Span]:
         custom = [span for pattern in self._patterns for span in pattern.find(text, view)]
-        spans = self._merge_with_rules(view, model_spans, custom)
+        structure = Structure(view.text)
+        matches = structure.cut_out_of(self._recognizers.find(view))
+        spans = self._merge_with_rules(view, structure.cut_out_of(model_spans), matches, custom)
         spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
         spans += self._top_ages(view, spans)
         spans = self._within_scope(view, spans, set(custom))
@@ -124,12 +129,12 @@ class DetectionPipeline:
             names = join_names(view.text, resolve_overlaps(span for span in spans if root(span.label) == "person"))
             spans = [*names, *(span for span in spans if root(span.label) != "person")]
         spans = [span for span in spans if not allowed.holds(without_title(view.text, span))]
-        spans += [span for span in find_mentions(view, spans) if not allowed.holds(span)]
+        spans += [span for span in structure.cut_out_of(find_mentions(view, spans)) if not allowed.holds(span)]
         # A denied value is masked even where the scope leaves its label out.
         spans = resolve_overlaps([*spans, *map(self._relabel, self._deny.find(view))])
         if not self._splits_names:
             spans = join_names(view.text, spans)
-        return resolve_overlaps(map(view.to_original, spans))
+        return resolve_overlaps(part for span in spans for part in view.to_original_parts(span))
 
     def _top_ages(self, view: NormalizedView, found: Sequence[Span]) -> list[Span]:
         """Safe Harbor would keep the "two" of "ninety-two", and a whole `relationship` such as "93-year-old aunt"."""
@@ -154,16 +159,16 @@ class DetectionPipeline:
         labelled_better = SpanIndex(by_value)
         return [span for span in wanted if span in by_value or not labelled_better.holds(span)]
 
-    def _merge_with_rules(self, view: NormalizedView, model_spans: list[Span], custom: list[Span]) -> list[Span]:
-        matches = self._split_names_if_wanted(
-            view, [span for recognizer in self._recognizers for span in recognizer.find(view)]
-        )
+    def _merge_with_rules(
+        self, view: NormalizedView, model_spans: list[Span], matches: list[Span], custom: list[Span]
+    ) -> list[Span]:
+        matches = self._split_names_if_wanted(view, matches)
         passing = [span for span in matches if span.score >= self._thresholds.for_rules(span.label)]
-        certain = [*custom, *(span for span in passing if span.score >= _CERTAIN_SCORE)]
-        uncertain = [*model_spans, *(span for span in passing if span.score < _CERTAIN_SCORE)]
+        certain = [*custom, *(span for span in passing if span.score >= CERTAIN)]
+        uncertain = [*model_spans, *(span for span in passing if span.score < CERTAIN)]
         if not uncertain:
             return certain
-        uncertain = drop_harmless(view, drop_generic_identifiers(uncertain, [*custom, *matches]))
+        uncertain = drop_harmless(view, drop_generic_identifiers(uncertain, [*custom, *matches]), [*custom, *matches])
         return [*certain, *resolve_conflicts(view.text, uncertain, SpanIndex(certain), self._scope)]
 
     def _split_names_if_wanted(self, view: NormalizedView, spans: Iterable[Span]) -> list[Span]:

@@ -21,8 +21,14 @@ class Phrase:
     position: CuePosition
 
 
-def find_phrases(view: NormalizedView) -> Iterator[tuple[int, int, list[Phrase]]]:
+def find_phrases(view: NormalizedView) -> list[tuple[int, int, list[Phrase]]]:
     """Each phrase that stands as whole words or ends a camelCase key. Of those that end together, the longest first."""
+    if view.phrases is None:
+        view.phrases = list(_scan(view))
+    return view.phrases
+
+
+def _scan(view: NormalizedView) -> Iterator[tuple[int, int, list[Phrase]]]:
     text, letters = view.text, view.letters
     for last, (length, phrases) in _automaton().iter(letters + " "):
         start = last - length

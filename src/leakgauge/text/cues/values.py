@@ -21,17 +21,22 @@ class ValueFormat:
 
     def find_end(self, text: str, start: int, stop: int, *, field: bool) -> int | None:
         match = self.pattern.match(text, start, stop)
-        if not match or match[0].lower().rstrip("):]}") in ALL_LANGUAGES.empty_values or _PLACEHOLDER.match(match[0]):
+        if not match or is_placeholder(match[0]):
             return None
         return match.end() if (self.in_field if field else self.in_prose)(match[0]) else None
 
 
-_PLACEHOLDER = re.compile(r"(?i)[*x•_.-]+$|\[[a-z_ \d]+\]|<[a-z_ -]+>|\$\{|\$[A-Z_]+$|\{\{|%s$|not |os\.|self\.")
+_PLACEHOLDER = re.compile(r"(?i)[*x•_.-]+$|\[[a-z_ \d]+\]|<[a-z_ -]+>|\$[{(]|\$[A-Z_]+$|\{\{|%s$|not |os\.|self\.")
 _NOT_A_CODE = re.compile(
     r"(?i)\d\d?([-/.])\d\d?\1(?:\d\d){1,2}$|\d{4}-\d\d-\d\d(?:$|t)|\d+\.\d\d?$|\d+(?:st|nd|rd|th|s|mg|ml|kg|yo)$"
     r"|\d+-(?:year|month|week|day|hour)|covid|(?:19|20)\d\d[-/](?:19|20)?\d\d$"
 )
 _FUNCTION_CALL = re.compile(r"[A-Za-z_][\w.]*[(\[](?:[\"')]|$)")
+
+
+def is_placeholder(value: str) -> bool:
+    """Whether it stands where a value would: `none`, `****`, `$TOKEN`."""
+    return value.lower().rstrip("):]}") in ALL_LANGUAGES.empty_values or _PLACEHOLDER.match(value) is not None
 
 
 def _code_check(fewest_digits: int, shortest: int) -> Callable[[str], bool]:
@@ -80,6 +85,7 @@ _NAME = re.compile(
 
 CODE = ValueFormat(
     re.compile(
+        r"\d(?: \d){3,20}(?![\w%]|[-/.,]\d)|"  # spaced out
         rf"#?(?:[A-Z]{{1,4}} (?=\d))?{_GROUP}(?: (?:\d{{2,8}}+(?:[-/]\d{{1,8}}+){{0,3}}+|(?=[A-Z]*\d)[A-Z\d]{{2,8}}+)"
         r"(?![\w:%]|[-/.,]\d| (?:years?|days?|times|months?)\b)){0,6}(?![\w@%]|,\d{3}\b)"
     ),
@@ -94,7 +100,7 @@ PLATE = ValueFormat(
 PHONE = ValueFormat(
     re.compile(r"\+?\(?\d(?:[ ()./-]{0,3}\d){4,16}(?: ?(?:x|ext\.?) ?\d{1,6})?(?!\w)"), _is_phone, _is_phone
 )
-PIN = ValueFormat(re.compile(r"\d{3,8}(?:[ -]\d{3,4})?(?![\w%]|[.,]\d)"), bool, bool)
+PIN = ValueFormat(re.compile(r"(?:\d{3,8}(?:[ -]\d{3,4})?|\d(?: \d){2,7})(?![\w%]|[.,]\d)"), bool, bool)
 POSTCODE = ValueFormat(
     re.compile(r"(?i)(?:[a-z]{1,2}\d[a-z\d]? ?\d[a-z][a-z\d]|\d{2,6}(?:[ -]\d{2,4}| ?(?-i:[A-Z]{2}))?)(?!\w)"),
     _code_check(1, 4),
@@ -114,8 +120,10 @@ AGE = ValueFormat(re.compile(r"(?:1[01]\d|\d\d?)(?![\w%-]|[.,]\d)"), bool, _neve
 DEGREES = ValueFormat(re.compile(r"-?\d{1,3}\.\d{2,15}"), bool, bool)
 PASSWORD = ValueFormat(
     re.compile(
-        r"""(?<=")[^"\n]{1,128}(?=")|(?<=')[^'\n]{1,128}(?=')|(?<=`)[^`\n]{1,128}(?=`)"""
-        r"""|(?:(?![&;]\w{1,24}=|</)[^\s"]){1,256}(?<![.,;])"""
+        # The view has unescaped a quote inside the string, so only what follows tells it from the closing one.
+        r"""(?<=")[^"\n](?:[^"\n]|"(?=[\w!#$%*@^])(?!\w{1,24}=)){0,127}(?<!\\)(?=\\{0,3}")"""
+        r"""|(?<=")[^"\n]{1,128}(?=")|(?<=')[^'\n]{1,128}(?=')|(?<=`)[^`\n]{1,128}(?=`)"""
+        r"""|(?:(?![&;]\w{1,24}=|</|'(?:, ?'|[}\])]))[^\s"]){1,256}(?<![.,;])"""
     ),
     lambda value: len(value) > 2 and not _FUNCTION_CALL.match(value),
     lambda value: _is_not_a_word(value) and not _FUNCTION_CALL.match(value),

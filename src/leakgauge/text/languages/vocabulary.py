@@ -85,6 +85,12 @@ class Vocabulary(BaseModel):
     currencies: Words = frozenset()
     magnitudes: Words = frozenset()
 
+    # sums.yaml
+    number_parts: Words = frozenset()
+    """What numbers are made of when written out, as words or inside one word."""
+    sum_words: Words = frozenset()
+    """The other words of a sum that is written out, besides `currencies`."""
+
     # places.yaml
     street_types: Words = frozenset()
     """After the number and the name: 48 Harcastle Road."""

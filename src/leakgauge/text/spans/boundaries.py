@@ -1,15 +1,16 @@
 """Moves the start and the end of a model's span to those of the whole value."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from leakgauge.core.labels import root
 from leakgauge.core.records import Span
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import LETTER, UPPER, any_of
 
-_LINE = re.compile(r"[^\n\r\t|]+")
-WITHOUT_OUTER_PUNCTUATION = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
+# A line, a cell, or a string of JSON or of code.
+_LINE = re.compile(r"""(?:[^\n\r\t|"']++|["'](?![,:] ?["'])(?<!["'][,:].)(?<!["'][,:] .))++""")
+_WITHOUT_OUTER_PUNCTUATION = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 _POSSESSIVE = re.compile(r"'[sS]\Z")
 _LONGEST_CONTINUATION = 64
 
@@ -31,7 +32,7 @@ _CONTINUATIONS = {
 
 
 def fix_boundaries(text: str, spans: Iterable[Span]) -> Iterator[Span]:
-    """No span crosses a line or a cell, ends in a possessive, or covers only part of a code or a double name."""
+    """No span crosses a line, a cell or a string, ends in a possessive, or holds half a code or a double name."""
     for span in spans:
         for line in _LINE.finditer(text, span.start, span.end):
             start, end = line.span()
@@ -39,12 +40,21 @@ def fix_boundaries(text: str, spans: Iterable[Span]) -> Iterator[Span]:
                 start, end = end - len(line[0].lstrip()), start + len(line[0].rstrip())
             if root(span.label) == "person" and _POSSESSIVE.search(text, start, end):
                 end -= 2
-            if not WITHOUT_OUTER_PUNCTUATION.search(text, start, end):
+            if not _WITHOUT_OUTER_PUNCTUATION.search(text, start, end):
                 continue
             if continuation := _CONTINUATIONS.get(root(span.label)):
                 start -= _match_length(continuation[0], text[max(start - _LONGEST_CONTINUATION, 0) : start][::-1])
                 end += _match_length(continuation[1], text[end : end + _LONGEST_CONTINUATION])
             yield Span(start, end, span.label, span.score)
+
+
+def parts_outside(text: str, span: Span, others: Sequence[Span]) -> Iterator[Span]:
+    """What is left of a span around the sorted, disjoint ones that overlap it, without the punctuation at its ends."""
+    starts = [span.start, *(other.end for other in others)]
+    ends = [*(other.start for other in others), span.end]
+    for start, end in zip(starts, ends, strict=True):
+        if rest := _WITHOUT_OUTER_PUNCTUATION.search(text, start, max(start, end)):
+            yield Span(*rest.span(), span.label, span.score)
 
 
 def _match_length(pattern: re.Pattern[str], text: str) -> int:

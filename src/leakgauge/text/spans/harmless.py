@@ -1,100 +1,54 @@
-"""Stretches that look like personal data and are not: versions, timings, measurements, names in code."""
+"""Drops guesses at values that have a harmless form. Evidence that a value is personal always outranks the form."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from leakgauge.core.labels import root
 from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Span
-from leakgauge.text.languages import ALL_LANGUAGES
-from leakgauge.text.patterns import SURE, PatternRecognizer, any_of
+from leakgauge.text.cues.index import find_phrases
+from leakgauge.text.patterns import CERTAIN, LIKELY
+from leakgauge.text.recognizer_group import RecognizerGroup
+from leakgauge.text.spans.harmless_forms import HARMLESS_FORMS, SHARED_FORMS
 from leakgauge.text.view import NormalizedView
 
-_VERSION = """version versions ver release build firmware kernel driver upgrade upgraded downgrade updated sdk section
-    clause"""
-_CLOCK = "ts time timestamp epoch millis mtime ctime created updated expires exp iat at"
-_COUNTS = "size bytes length count total rows offset elapsed duration latency seed port pid status errno"
-_UNITS = """ms msec µs ns sec secs second seconds min mins minute minutes kb mb gb tb kib mib gib bytes px hz khz mhz
-    ghz fps rpm mg mcg ml mmhg mmol bpm iterations rows requests"""
-_FREQUENCIES = ALL_LANGUAGES.frequencies
-_STANDARDS = "iso iec ieee rfc cve cwe pep icd isbn sha commit"
-_SOURCE_FILES = "py md sh js ts tsx rs go rb java cpp yaml yml toml json ini cfg conf lock exe dll css"
-
-_HARMLESS = (
-    PatternRecognizer(
-        "version",
-        rf"(?i)(?:\b{any_of(_VERSION)}\W{{1,4}}(?:(?:is|to|from) )?|\bv|[a-z]/|[=~^]=)\d{{1,5}}"
-        rf"(?:\.\d{{1,6}}){{1,4}}(?:-\w{{1,12}}){{0,2}}",
-        SURE,
-        min_digits=2,
-        margin=16,
-    ),
-    PatternRecognizer(
-        "timestamp",
-        rf"(?i)(?<![a-z]){any_of(_CLOCK)}(?:_?ms)?\"?(?:[=:] ?|(?<!at) )1\d{{9}}(?:\d{{3}}){{0,3}}\b",
-        SURE,
-        min_digits=10,
-        margin=12,
-    ),
-    PatternRecognizer(
-        "count",
-        rf"(?i)(?<![a-z])(?:{any_of(_COUNTS)}\"?[=:] ?|(?:port|pid) (?=\d{{1,5}}\b))\d{{1,12}}\b(?![-/])",
-        SURE,
-        min_digits=1,
-        keywords=_COUNTS,
-        margin=10,
-    ),
-    PatternRecognizer(
-        "decimal",
-        r"(?<![\w.])0\.\d++(?!\.\d)|(?<![\w.])\d++\.\d++[eE][-+]?\d+|(?<![\w.])\d\.\d{9,}+(?![.,] ?-?\d)",
-        SURE,
-        min_digits=2,
-    ),
-    PatternRecognizer(
-        "measure",
-        rf"(?i)(?<![\w.:/-])\d[\d.,/]{{0,14}}+[ -]?{any_of(_UNITS)}\b",
-        SURE,
-        min_digits=1,
-        keywords=_UNITS,
-        margin=4,
-    ),
-    PatternRecognizer("resolution", r"\b\d{3,4}[x×]\d{3,4}\b", SURE, min_digits=6),
-    PatternRecognizer(
-        "duration",
-        r"(?i)\b(?:elapsed|duration|uptime|took|eta)\W{1,3}\d\d?(?::\d\d){1,2}\b",
-        SURE,
-        min_digits=3,
-        margin=10,
-    ),
-    PatternRecognizer("frequency", rf"(?i)\b{any_of(_FREQUENCIES)}\b", SURE, keywords=_FREQUENCIES),
-    PatternRecognizer(
-        "standard",
-        rf"(?i)\b{any_of(_STANDARDS)}(?:256)?[ :-]{{1,2}}(?=[a-f]{{0,6}}\d)[\da-f.-]{{2,64}}\b",
-        SURE,
-        keywords=_STANDARDS,
-    ),
-    PatternRecognizer(
-        "this machine", r"\b(?:127\.0\.0\.1|0\.0\.0\.0|255\.255\.\d{1,3}\.\d{1,3})\b(?::\d+)?", SURE, min_digits=4
-    ),
-    PatternRecognizer(
-        "source file",
-        rf"(?<![\w.@-])[\w-]{{1,40}}+\.{any_of(_SOURCE_FILES)}\b(?![./@]\w)",
-        SURE,
-        keywords=_SOURCE_FILES,
-    ),
-    PatternRecognizer(
-        "call",
-        r"\b(?:(?:logging|logger|log|console|self|os|sys)"
-        r"(?:\.[a-z_]\w{0,30}+){1,3}\b(?<!\.com)(?<!\.org)(?<!\.net)(?!@)"
-        r"|[a-z_]\w{0,30}+(?:\.\w{1,30}+){1,3}(?=\())",
-        SURE,
-        substrings=("logging.", "logger.", "log.", "console.", "self.", "os.", "sys.", "()"),
-    ),
-)
+_FORMS = RecognizerGroup(HARMLESS_FORMS)
+# A name may stand in any form, and a code may be a diagnosis or a next of kin.
+_NEVER_HARMLESS = frozenset(("person", "health", "relationship"))
+# From a cue to the first number of its clause: "phone for the driver: 06.39.98.56.78".
+_TO_THE_NUMBER = re.compile(r"(?:[ _-][^\W\d_]{1,12}+\.?){0,5}+[ :=#\"']{1,4}(?=\d)")
 
 
-def drop_harmless(view: NormalizedView, spans: Sequence[Span]) -> list[Span]:
-    """Without the spans that lie wholly in a harmless stretch. A name is never harmless."""
-    if not spans:
-        return []
-    harmless = SpanIndex(span for recognizer in _HARMLESS for span in recognizer.find(view))
-    return [span for span in spans if root(span.label) == "person" or not harmless.holds(span)]
+def drop_harmless(view: NormalizedView, spans: Sequence[Span], recognized: Iterable[Span] = ()) -> list[Span]:
+    """Without the spans that lie wholly in a harmless form. `recognized` holds the recognizers' matches."""
+    if all(root(span.label) in _NEVER_HARMLESS for span in spans):
+        return list(spans)
+    candidates = SpanIndex(spans)
+    forms = [form for form in _FORMS.find(view) if candidates.touching(form)]
+    if not forms:
+        return list(spans)
+    evidence = SpanIndex([*_cued_numbers(view), *_unexplained(recognized, forms)])
+    harmless = SpanIndex(form for form in forms if not evidence.touching(form))
+    return [span for span in spans if root(span.label) in _NEVER_HARMLESS or not harmless.holds(span)]
+
+
+def _unexplained(recognized: Iterable[Span], forms: Sequence[Span]) -> list[Span]:
+    """The matches that count as evidence. All do but a bare form that a harmless one shares: `version 10.2.3.4`."""
+    matches = [span for span in recognized if span.score >= LIKELY]
+    explained = {
+        label: SpanIndex(form for form in forms if label in SHARED_FORMS.get(form.label, ()))
+        for label in {span.label for span in matches}
+    }
+    return [span for span in matches if span.score >= CERTAIN or not explained[span.label].holds(span)]
+
+
+def _cued_numbers(view: NormalizedView) -> list[Span]:
+    """The numbers that a cue precedes by a few words, and that have the format which it announces."""
+    return [
+        Span(gap.end(), value_end, phrase.cue.label)
+        for _, end, phrases in find_phrases(view)
+        if (gap := _TO_THE_NUMBER.match(view.text, end))
+        for phrase in phrases
+        if phrase.position == "anywhere"
+        and (value_end := phrase.cue.value_format.find_end(view.text, gap.end(), gap.end() + 64, field=False))
+    ]

@@ -5,9 +5,12 @@ from leakgauge.text.patterns import LIKELY, PatternRecognizer, any_of
 
 _CODES = """USD EUR GBP CHF JPY CNY INR CAD AUD NZD SEK NOK DKK PLN CZK HUF RON RUB UAH TRY TRL BRL MXN ZAR NGN KES AED
     SAR SGD HKD KRW"""
-_SIGN = "[$€£¥₹₩₽₺₦]"
+_SIGNS = "$€£¥₹₩₽₺₦"
+_SIGN = f"[{_SIGNS}]"
+_RUPEES = [f"rs{space}{digit}" for space in ("", " ") for digit in range(10)]
 _SUM = r"(?:\d{1,3}(?:[,.']\d{2,3}){1,5}|\d{1,3}(?: \d{3}){1,4}\b|\d{1,15})(?:[.,]\d\d?)?"
 _SCALE = rf"(?i:k|m|bn| {any_of(ALL_LANGUAGES.magnitudes)})?"
+CURRENCY = rf"(?:{_SIGN}|\b{any_of(_CODES)}\b|\b(?i:{any_of(ALL_LANGUAGES.currencies)})\b)"
 
 AMOUNT = (
     PatternRecognizer(
@@ -18,6 +21,7 @@ AMOUNT = (
         rf"|{_SUM}{_SCALE} ?(?:{_SIGN}|{any_of(_CODES)}|(?i:{any_of(ALL_LANGUAGES.currencies)})))(?!\w)",
         LIKELY,
         min_digits=1,
-        margin=10,
+        substrings=(*_SIGNS, *_CODES.lower().split(), *sorted(ALL_LANGUAGES.currencies), "rs.", *_RUPEES),
+        margin=32,
     ),
 )

@@ -1,11 +1,14 @@
 """E-mail addresses, also where they are spelt out to escape scrapers."""
 
+import re
+
 from leakgauge.text.patterns import LETTER, LIKELY, SURE, PatternRecognizer
 
 _LOCAL = rf"[\w{LETTER}.%+-]"
 _PART = rf"[\d{LETTER}][\w{LETTER}-]{{0,62}}+"
 _AT = r"(?: ?[\[({<]at[\])}>] ?| @ )"
 _DOT = r"(?: ?[\[({<]dot[\])}>] ?| dot )"
+_SCALED_IMAGE = re.compile(r"@\d(?:\.\d)?x\.(?:png|jpe?g|gif|webp|svg|avif|pdf)$")
 
 EMAIL = (
     PatternRecognizer(
@@ -13,6 +16,7 @@ EMAIL = (
         rf"(?<!{_LOCAL})(?:{_LOCAL}*\.\.(?=\w))?+[.%+-]*+"
         rf"(?P<value>(?:[{LETTER}.]{{1,30}}')?{_LOCAL}++@(?:{_PART}\.){{1,8}}[{LETTER}]{{2,24}})",
         SURE,
+        check=lambda value: not _SCALED_IMAGE.search(value),
         substrings=("@",),
     ),
     # A login on a host, or an address cut short. After the @ of a package comes a version.

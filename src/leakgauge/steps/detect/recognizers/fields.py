@@ -14,13 +14,16 @@ from leakgauge.text.view import NormalizedView
 _BETWEEN_CUE_AND_VALUE = re.compile(
     r"(?P<numbered>(?:\.?[ _-]?(?:(?:number|num|no|nr|id|identifier|code)(?![a-z])\.?|n[°º]|#)){1,2})?"
     r"(?: ?\([^()\n]{1,24}\)|\))?"
-    r"(?:(?P<field>(?:[ _]?\d(?=\W?[:=])|\.)?[\"'*\]]{0,3}[ \t]{0,24}(?::=|=>|:(?!:)|=(?!=))\*{0,2}(?<!:/)[ \t]{0,40}"
+    r"(?:(?P<field>(?:[ _]?\d(?=\W?[:=])|\.)?\\{0,3}[\"'*\]]{0,3}[ \t]{0,24}"
+    r"(?::=|=>|:(?!:)|=(?!=))\*{0,2}(?<!:/)[ \t]{0,40}"
     r"(?:\r?\n[ \t]{0,16}(?![^\n:]{0,60}:))?|(?P<tag>>))"
-    r"|,?\s{0,2}(?P<verbs>(?:(?:is|was|are|as|to|of|now|still|reads|set|changed|reset|been|has"
+    r"|,?\s{0,2}(?P<verbs>(?:(?:is|was|are|as|to|of|now|still|reads|set|changed|updated|corrected|reset|been|has"
     r"|will be|should be|on file|on|ending|ends|in|with|-):?\s){0,4}))"
-    r"[\"'`“]?"
+    r"(?:\\{0,3}[\"'`“])?"
 )
 _BEFORE_KEY = re.compile(r"(?:^|[^\w\s-]|\n|\t|  |- )[ ]?\Z")
+_LOOKUP_KEY = re.compile(r"(?:(?<![\w.-])(?<!\w )|(?:sort|primary|foreign|partition|cache|routing|config)[_-]?)key\Z")
+_WORDS_IN_CODE = re.compile(r"[a-z]{2,16}(?:(?:[_./:-][a-z]|[A-Z])[a-z]{1,15}|[_.-]v?\d)+")
 _LAST_DIGITS = re.compile(r"\d{4}\b")
 _LONGEST_VALUE = 8192
 # A cue for a whole family says less than a recognizer or a model that names the kind.
@@ -39,7 +42,8 @@ class Fields:
             if separator is None or separator.end() < last_end:
                 continue
             for phrase in phrases:
-                if value_end := _value_end(view, start, phrase, separator):
+                value_end = _value_end(view, start, phrase, separator)
+                if value_end and not _names_an_entry(view, start, separator, value_end):
                     label = phrase.cue.label
                     value_start = separator.end() - (view.text[separator.end() - 1] == "#")
                     yield Span(value_start, value_end, label, _GENERIC_CUE_SCORE if label == "identifier" else CUED)
@@ -70,6 +74,15 @@ def _value_end(view: NormalizedView, start: int, phrase: Phrase, separator: re.M
         field or (phrase.cue.value_format is CODE and bool(separator["numbered"])) or _is_quoted(text, separator)
     )
     return phrase.cue.value_format.find_end(text, separator.end(), separator.end() + _LONGEST_VALUE, field=is_explicit)
+
+
+def _names_an_entry(view: NormalizedView, start: int, separator: re.Match[str], value_end: int) -> bool:
+    """`"key": "dark_mode_v2"` and `sort_key=created_at_desc` hold no secret."""
+    return (
+        view.lower[start : separator.start()] == "key"
+        and _LOOKUP_KEY.search(view.lower, max(start - 12, 0), separator.start()) is not None
+        and _WORDS_IN_CODE.fullmatch(view.text, separator.end(), value_end) is not None
+    )
 
 
 def _opens_tag(text: str, start: int) -> bool:

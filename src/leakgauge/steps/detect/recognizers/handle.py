@@ -6,6 +6,8 @@ from leakgauge.text.patterns import LIKELY, PatternRecognizer, any_of
 _NOT_PEOPLE = """here everyone channel all param params return returns throws override property staticmethod classmethod
     dataclass media import test deprecated author see since type types home work"""
 _SHARED_FOLDERS = "shared public default user username runner ubuntu admin administrator me"
+_BUILT_IN_DOMAINS = "AUTHORITY BUILTIN SERVICE APPPOOL SOFTWARE SYSTEM"
+_FILE_ENDINGS = (".exe", ".dll", ".sys", ".txt", ".log", ".bat", ".ini", ".csv", ".xml", ".json")
 _NOT_A_LOGIN = any_of({*_SHARED_FOLDERS.split(), *ALL_LANGUAGES.not_logins})
 
 HANDLE = (
@@ -19,10 +21,19 @@ HANDLE = (
     PatternRecognizer(
         "username",
         rf"(?i)\b(?:log(?:ged|ging)?|sign(?:ed|ing)?)[ -]?[io]n as (?!{_NOT_A_LOGIN}\b)"
-        r"(?P<value>[a-z]\w{2,31}+(?:[.-]\w{1,31}+){0,2}+)(?!@)",
+        r"(?:[\w.-]{2,32}+\\)?+(?P<value>[a-z]\w{2,31}+(?:[.-]\w{1,31}+){0,2}+)(?!@)",
         LIKELY,
         substrings=("in as ", "on as "),
         margin=72,
+    ),
+    PatternRecognizer(  # DOMAIN\login
+        "username",
+        rf"(?<![\w\\/%$.-])(?!HK|{any_of(_BUILT_IN_DOMAINS)}\\)[A-Z][A-Z\d-]{{2,14}}+\\{{1,2}}"
+        rf"(?!(?i:{any_of(_SHARED_FOLDERS)}|domain|system)\b(?!\.\w))"
+        rf"(?P<value>[A-Za-z]\w{{0,31}}+(?:[.-]\w{{1,31}}+){{0,2}}+)(?<!\\\w)(?![\\{{(])",
+        LIKELY,
+        check=lambda value: not value.lower().endswith(_FILE_ENDINGS),
+        substrings=("\\",),
     ),
     PatternRecognizer("username", r"(?<![\w/])/?u/[\w-]{3,20}\b", LIKELY, substrings=("u/",)),
     PatternRecognizer(

@@ -1,0 +1,85 @@
+"""The syntax of machine text, which holds no personal data and must survive: tags, delimiters, cue times, masks."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from leakgauge.core.labels import LABELS, resolve
+from leakgauge.core.overlaps import SpanIndex
+from leakgauge.core.policies import STRICT
+from leakgauge.core.records import Span
+from leakgauge.text.hl7 import find_segments
+from leakgauge.text.patterns import any_of
+from leakgauge.text.spans.boundaries import parts_outside
+from leakgauge.text.view import Stretch
+
+_OFFSET = r"(?:\d\d?:)?\d\d:\d\d[.,]\d{3}"
+_CUE_TIMES = re.compile(rf"(?<![\d:]){_OFFSET} ?--> ?{_OFFSET}(?!\d)|\AWEBVTT\b")
+# Only known names, since <nora> opens a line of chat. What an attribute holds is no part of the structure.
+_ELEMENTS = """a b blockquote body br button c center code div em font footer form h1 h2 h3 h4 h5 h6 head header hr html
+    i img input label li meta ol option p pre section select small span strong sub sup table tbody td th thead title tr
+    u ul v"""
+_ELEMENT = rf"(?:{any_of(_ELEMENTS)}|[wa]:[A-Za-z]{{1,24}})"
+_TAG = re.compile(rf"</?(?:v(?:\.[a-z]{{1,12}}){{1,4}}|{_ELEMENT}|{_OFFSET})(?P<inside> [^<>\n]{{0,500}}+)?/?>")
+_ATTRIBUTE_SYNTAX = re.compile(r"""["']? [a-z:]{1,24}=["']|["'] ?/?\Z""")
+# With the two codes that say what kind of phone a number belongs to.
+_HL7_DELIMITERS = re.compile(r"[|^~]+(?:\\&\||(?:PRN|ORN|WPN|VHN|EMR|NET|BPN)\^(?:PH|FX|CP|BP|Internet)?(?![^|^~\s]))?")
+_VOCABULARY = re.compile(
+    r"(?:system[\"']: ?|system value=|xmlns(?::\w{1,12})?=)[\"']"
+    r"(https?://(?:www\.|terminology\.)?(?:hl7\.org|loinc\.org|snomed\.info|unitsofmeasure\.org|w3\.org|nlm\.nih\.gov"
+    r"|schemas\.openxmlformats\.org)(?:/[\w./-]{0,80})?)(?=[\"'])"
+)
+_LABELS = (*LABELS, *STRICT.facts)
+# A longer number may be a part of the value: [CARD_4242].
+_MASK = re.compile(
+    r"[\[<{][\[<{*]{0,2}(?P<name>[A-Za-z]{2,24}+(?:[ _-][A-Za-z]{2,24}+(?!\d)){0,3}?)"
+    r"(?:[_-]\d{1,3}| \d)?\*{0,2}[\]>}]{1,2}"
+    rf"|\[{any_of([label.upper() for label in _LABELS])}_(?=\d*[a-f])[\da-f]{{16}}\]|\[REDACTED_[A-Z_]{{2,40}}\]"
+)
+_REDACTED = re.compile(r"(?i)[ _-]?(?:redacted|removed|masked|hidden|anonymi[sz]ed|withheld)[ _-]?")
+
+
+class Structure:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._index = SpanIndex(Span(*stretch, "") for stretch in _find_structure(text))
+
+    def cut_out_of(self, spans: Iterable[Span]) -> list[Span]:
+        """Each span, or what is left of it on either side of the structure that it overlaps."""
+        if not self._index:
+            return list(spans)
+        kept: list[Span] = []
+        for span in spans:
+            overlapping = self._index.touching(span)
+            kept += parts_outside(self._text, span, overlapping) if overlapping else (span,)
+        return kept
+
+
+def _find_structure(text: str) -> Iterator[Stretch]:
+    if "-->" in text:
+        yield from map(re.Match.span, _CUE_TIMES.finditer(text))
+    if "<" in text:
+        yield from _tag_syntax(text)
+    if "[" in text or "<" in text or "{" in text:
+        yield from (mask.span() for mask in _MASK.finditer(text) if not mask["name"] or _names_a_mask(mask["name"]))
+    if "://" in text:
+        yield from (match.span(1) for match in _VOCABULARY.finditer(text))
+    for start, end in find_segments(text):
+        yield start, start + len("MSH")
+        yield from map(re.Match.span, _HL7_DELIMITERS.finditer(text, start, end))
+
+
+def _tag_syntax(text: str) -> Iterator[Stretch]:
+    for tag in _TAG.finditer(text):
+        if tag["inside"] is None:
+            yield tag.span()
+        else:
+            yield tag.start(), tag.start("inside")
+            yield from map(re.Match.span, _ATTRIBUTE_SYNTAX.finditer(text, *tag.span("inside")))
+            yield tag.end("inside"), tag.end()
+
+
+def _names_a_mask(name: str) -> bool:
+    kind = _REDACTED.sub("", name)
+    # Per, Mac and Li Pan resolve to labels, but are also people.
+    may_be_a_person = (len(kind) <= 3 and not kind.isupper()) or kind[2:3] == " "
+    return not kind or (not may_be_a_person and (resolve(kind) is not None or kind.lower() in _LABELS))
