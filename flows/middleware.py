@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 App = Callable[[Any, Any, Any], Awaitable[None]]
-_RETRY_DELAYS = (0.1, 0.2, 0.5, 1)  # seconds
+_RETRY_DELAYS = (0.1, 0.2, 0.5, 1, 1, 2, 2, 3)  # seconds; on a busy machine one write can take several
 
 
 def is_loopback(host: str) -> bool:

@@ -27,7 +27,7 @@ class Serving:
         children = psutil.Process(self.process.pid).children(recursive=True)
         send()
         status = self.process.wait(PATIENCE)
-        return status, psutil.wait_procs(children, timeout=5)[1]
+        return status, psutil.wait_procs(children, timeout=PATIENCE)[1]
 
 
 @contextmanager
@@ -49,19 +49,30 @@ def serving(folder, *flags, **environment):
     finally:
         process.terminate()
         with suppress(subprocess.TimeoutExpired):
-            process.wait(60)
+            process.wait(PATIENCE)
         process.kill()
+
+
+def _body_of(response):
+    assert response.is_success, f"{response.status_code} from {response.url}: {response.text}"
+    return response.json()
 
 
 class Api:
     def __init__(self, url, login):
-        self._client = httpx2.Client(base_url=f"{url}/api", auth=login, trust_env=False, timeout=PATIENCE)
+        self._client = httpx2.Client(
+            base_url=f"{url}/api",
+            auth=login,
+            trust_env=False,
+            timeout=PATIENCE,
+            headers={"Connection": "close"},  # the server may close an idle connection just as it is used again
+        )
 
     def get(self, path):
-        return self._client.get(path).raise_for_status().json()
+        return _body_of(self._client.get(path))
 
     def post(self, path, **body):
-        return self._client.post(path, json=body).raise_for_status().json()
+        return _body_of(self._client.post(path, json=body))
 
     def deployment(self, name):
         (found,) = self.post("/deployments/filter", deployments={"name": {"any_": [name]}})
