@@ -24,10 +24,12 @@ def workplace():
             yield Path(folder)
 
 
-def measure(*command):
+def measure(*command, environment=None):
     """Wall-clock seconds and peak megabytes of one process."""
     started = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        list(map(str, command)), env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"The command ended with status {os.waitstatus_to_exitcode(status)}.")

@@ -1,25 +1,15 @@
-"""A Prefect server in a child process, which ends with its parent, even one that is killed."""
+"""A Prefect server of our own, for as long as a command needs it."""
 
-import os
-import socket
-import subprocess
-import sys
-import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import httpx2
 from filelock import FileLock
 from prefect.settings import get_current_settings
 
-from leakgauge.errors import SettingsError, StepError
-from leakgauge.flows.middleware import is_loopback, reject_non_local_requests, retry_on_503
-from leakgauge.io.storage.files import home, private_folder
-
-LOOPBACK = "127.0.0.1"
-_START_SECONDS = 180  # the first start migrates the database
-_STOP_SECONDS = 15
+from leakgauge.errors import SettingsError
+from leakgauge.flows.middleware import is_loopback
+from leakgauge.flows.server_process import LOOPBACK, ServerProcess, listen, take_preloaded_server
+from leakgauge.io.storage.files import private_folder
 
 
 @contextmanager
@@ -30,38 +20,20 @@ def running_server(host: str = LOOPBACK, port: int = 0, *, temporary: bool, verb
     prefect_home = private_folder(settings.home, "Set PREFECT_HOME to a folder that you can write.")
     # Two first starts at once would both migrate the database.
     with FileLock(prefect_home / "leakgauge-start.lock"):
-        port = _free_port(host, port)
-        origin = _origin(host, port)
-        defaults = {
-            "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": origin,
-            "PREFECT_SERVER_UI_API_URL": "/api",
-            "PREFECT_SERVER_UI_ENABLED": str(not temporary),
-            "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
-            "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home() / "ui"),
-        }
-        output = None if verbose else subprocess.DEVNULL
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, host, str(port), "temporary" if temporary else "full"],
-            env={**defaults, **os.environ, **settings.to_environment_variables(exclude_unset=True)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=output,
-            start_new_session=True,  # so that after Ctrl-C it still records the run's end
+        _check_port(host, port)
+        preloaded = take_preloaded_server() if temporary and (host, port) == (LOOPBACK, 0) else None
+        process = preloaded or ServerProcess(
+            host, port, settings.to_environment_variables(exclude_unset=True), temporary=temporary, verbose=verbose
         )
         try:
-            _wait_until_healthy(process, origin)
+            origin = process.start()
         except BaseException:
             process.kill()
-            process.communicate()
             raise
     try:
         yield f"{origin}/api"
     finally:
-        try:
-            process.communicate(timeout=_STOP_SECONDS)
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.wait()
+        process.stop()
 
 
 def _check_authentication(host: str) -> None:
@@ -72,49 +44,8 @@ def _check_authentication(host: str) -> None:
         raise SettingsError("PREFECT_SERVER_API_AUTH_STRING is empty: set it to user:password.")
 
 
-def _origin(host: str, port: int) -> str:
-    reachable = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
-    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
-
-
-def _free_port(host: str, port: int) -> int:
+def _check_port(host: str, port: int) -> None:
     try:
-        with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
-            return int(probe.getsockname()[1])
+        listen(host, port).close()
     except OSError:
         raise SettingsError(f"Port {port} on {host} is taken or not available: choose another with --port.") from None
-
-
-def _wait_until_healthy(process: subprocess.Popen[bytes], origin: str) -> None:
-    deadline = time.monotonic() + _START_SECONDS
-    with httpx2.Client(trust_env=False) as client:
-        while process.poll() is None and time.monotonic() < deadline:
-            try:
-                if client.get(f"{origin}/api/health").is_success:
-                    return
-            except httpx2.TransportError:
-                pass
-            time.sleep(0.1)
-    raise StepError("The Prefect server did not start. Run again with --verbose to see why.")
-
-
-def _serve_until_stdin_closes(host: str, port: int, temporary: bool) -> None:
-    import uvicorn
-    from prefect.server.api.server import create_app
-
-    app = retry_on_503(create_app(ephemeral=temporary, final=True))
-    if get_current_settings().server.api.auth_string is None:
-        app = reject_non_local_requests(app)
-    config = uvicorn.Config(app, host=host, port=port, log_level="error", lifespan="on", timeout_graceful_shutdown=3)
-    server = uvicorn.Server(config)
-
-    def stop_at_end_of_input() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        server.should_exit = True
-
-    threading.Thread(target=stop_at_end_of_input, daemon=True).start()
-    server.run()
-
-
-if __name__ == "__main__":
-    _serve_until_stdin_closes(sys.argv[1], int(sys.argv[2]), sys.argv[3] == "temporary")

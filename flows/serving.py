@@ -24,7 +24,8 @@ from leakgauge.errors import SettingsError, StepError, describe
 from leakgauge.flows.announcement import describe_deployment
 from leakgauge.flows.middleware import is_loopback
 from leakgauge.flows.registration import find_copies, pause, register, register_copy
-from leakgauge.flows.server import LOOPBACK, running_server
+from leakgauge.flows.server import running_server
+from leakgauge.flows.server_process import LOOPBACK
 from leakgauge.flows.session import check_server, quiet_console
 
 _PORT = 4200

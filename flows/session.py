@@ -8,10 +8,16 @@ from urllib.parse import urlsplit
 from prefect import get_client
 from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker, PrefectConsoleHandler
-from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
+from prefect.settings import (
+    PREFECT_API_URL,
+    PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED,
+    get_current_settings,
+    temporary_settings,
+)
 
 from leakgauge.errors import SettingsError
 from leakgauge.flows.server import running_server
+from leakgauge.flows.server_process import discard_preloaded_server
 
 
 def server_is_configured() -> bool:
@@ -25,10 +31,13 @@ def prefect_session(verbose: bool = False) -> Iterator[None]:
         if not verbose:
             stack.enter_context(quiet_console())
         if server_is_configured():
+            discard_preloaded_server()
             check_server()
         else:
             api_url = stack.enter_context(running_server(temporary=True, verbose=verbose))
-            stack.enter_context(temporary_settings({PREFECT_API_URL: api_url}))
+            # It is of our own version, and to answer that it would first build every route.
+            own_server = {PREFECT_API_URL: api_url, PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False}
+            stack.enter_context(temporary_settings(own_server))
             stack.callback(APILogWorker.drain_all)
             stack.callback(EventsWorker.drain_all)
         yield

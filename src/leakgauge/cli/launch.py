@@ -1,5 +1,7 @@
 """Run a plan's flow from the terminal: progress, then the results and the exit status."""
 
+import atexit
+import gc
 import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping
@@ -16,6 +18,7 @@ from leakgauge.config.options import offered_settings
 from leakgauge.config.run import RunSettings
 from leakgauge.core.metrics.run import Metrics, parse_metrics
 from leakgauge.errors import GateError
+from leakgauge.flows.server_process import preload_temporary_server
 from leakgauge.io.run_folder import METRICS
 from leakgauge.results.display.results import print_results
 
@@ -23,6 +26,8 @@ _LINES_PER_STAGE = 5
 
 
 def launch(plan: Plan, parameters: Mapping[str, Any], *, verbose: bool) -> None:
+    preload_temporary_server(verbose=verbose)
+    atexit.register(gc.freeze)  # or the interpreter spends its last second collecting what it is about to drop
     with _progress(live=not verbose) as show:
         show("Starting Prefect", 0, 0)
         metrics = _run_flow(plan, parameters, show, verbose=verbose)

@@ -1,0 +1,146 @@
+"""The child process that holds a Prefect server. Importing this module does not import Prefect.
+
+The child loads its code, waits for a byte on its input, opens the database, prints its port, and serves until its input
+closes. So it ends with its parent, even one that is killed.
+"""
+
+import atexit
+import gc
+import os
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+
+from leakgauge.errors import StepError
+from leakgauge.io.storage.files import home
+
+LOOPBACK = "127.0.0.1"
+_START_SECONDS = 300  # the first start migrates the database
+_STOP_SECONDS = 15
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+_TEMPORARY_DEFAULTS = {
+    "PREFECT_SERVER_UI_ENABLED": "false",
+    # Only the UI's catalogue needs every block type. A block that is saved registers its own.
+    "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+    "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
+}
+_UI_DEFAULTS = {"PREFECT_SERVER_UI_API_URL": "/api", "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false"}
+
+
+class ServerProcess:
+    def __init__(self, host: str, port: int, settings: Mapping[str, str], *, temporary: bool, verbose: bool) -> None:
+        if temporary:
+            defaults = _TEMPORARY_DEFAULTS
+        else:
+            defaults = _UI_DEFAULTS | {"PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home() / "ui")}
+        self._host = host
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, host, str(port), "temporary" if temporary else "full"],
+            env={**defaults, **os.environ, **settings},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if verbose else subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,  # so that after Ctrl-C it still records the run's end
+        )
+
+    def start(self) -> str:
+        """Let it serve, and return its origin once it does."""
+        assert self._process.stdin
+        assert self._process.stdout
+        deadline = threading.Timer(_START_SECONDS, self._process.kill)
+        deadline.start()
+        try:
+            self._process.stdin.write(b"\n")
+            return _origin(self._host, int(self._process.stdout.readline()))
+        except (OSError, ValueError):
+            raise StepError("The Prefect server did not start. Run again with --verbose to see why.") from None
+        finally:
+            deadline.cancel()
+
+    def stop(self) -> None:
+        try:
+            self._process.communicate(timeout=_STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            self.kill()
+
+    def kill(self) -> None:
+        with self._process:
+            self._process.kill()
+
+
+_preloaded: list[ServerProcess] = []
+
+
+def preload_temporary_server(*, verbose: bool) -> None:
+    """Let a server load its code, which takes seconds, while this process loads its own.
+
+    Only Prefect can tell whether a profile names a server, so this one may go unused. Once Prefect is imported there is
+    little left to wait for, and the settings may no longer be those that a child would find.
+    """
+    if not (_preloaded or os.environ.get("PREFECT_API_URL") or "prefect" in sys.modules):
+        _preloaded.append(ServerProcess(LOOPBACK, 0, {}, temporary=True, verbose=verbose))
+        atexit.register(discard_preloaded_server)
+
+
+def take_preloaded_server() -> ServerProcess | None:
+    return _preloaded.pop() if _preloaded else None
+
+
+def discard_preloaded_server() -> None:
+    if process := take_preloaded_server():
+        process.kill()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+
+
+def _origin(host: str, port: int) -> str:
+    reachable = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+
+
+def _serve(host: str, port: int, temporary: bool) -> None:
+    to_parent = os.dup(sys.stdout.fileno())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    listener = listen(host, port)
+    port = listener.getsockname()[1]
+    os.environ.setdefault("PREFECT_SERVER_CORS_ALLOWED_ORIGINS", _origin(host, port))
+
+    gc.disable()  # what the imports make stays, so collecting is wasted on it
+    import uvicorn
+    from prefect.server.api.server import create_app
+    from prefect.settings import get_current_settings
+
+    from leakgauge.flows.middleware import reject_non_local_requests, retry_on_503
+
+    app = retry_on_503(create_app(ephemeral=temporary, final=not temporary))
+    if get_current_settings().server.api.auth_string is None:
+        app = reject_non_local_requests(app)
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.enable()
+
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            if self.started:
+                os.write(to_parent, b"%d\n" % port)
+
+    server = Server(uvicorn.Config(app, log_level="error", lifespan="on", timeout_graceful_shutdown=3))
+
+    def stop_at_end_of_input() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        server.should_exit = True
+
+    if os.read(sys.stdin.fileno(), 1):
+        threading.Thread(target=stop_at_end_of_input, daemon=True).start()
+        server.run([listener])
+
+
+if __name__ == "__main__":
+    _serve(sys.argv[1], int(sys.argv[2]), sys.argv[3] == "temporary")
+    os._exit(0)  # the database is closed, and unloading the modules would take another second
