@@ -1,24 +1,30 @@
 PYTHON ?= python3
+WORKERS ?= 2
 # .venv holds only what `demo` and `test` need, so that neither comes to depend on an extra unnoticed.
 BIN := .venv/bin
 FULL := .live/venv
 INSTALL := pip install --quiet --disable-pip-version-check --constraint requirements.lock
 PACKAGING := pyproject.toml setup.py requirements.lock
 LLAMA := $(CURDIR)/.live/llama
+# A file's tests share servers and models, so they stay in one worker.
+IN_PARALLEL := --numprocesses $(WORKERS) --dist loadfile --durations 15
 
 # Imports are several times slower without compiled files.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-live lint format lock
 
+# Threads that spin while they wait would take the cores from the other worker.
+test test-live: export OMP_WAIT_POLICY := PASSIVE
+
 demo: .venv/.base
 	$(BIN)/leakgauge run sample --out out/demo
 
 test: .venv/.test
-	$(BIN)/pytest
+	$(BIN)/pytest $(IN_PARALLEL)
 
 test-live: $(FULL)/.installed .live/tools
-	PATH="$$PATH:$(LLAMA)/bin" $(FULL)/bin/pytest -m live
+	PATH="$$PATH:$(LLAMA)/bin" $(FULL)/bin/pytest -m live $(IN_PARALLEL)
 
 lint: $(FULL)/.installed
 	$(FULL)/bin/ruff check .
@@ -47,9 +53,14 @@ $(BIN)/pip $(FULL)/bin/pip:
 	$(BIN)/$(INSTALL) --editable '.[test]'
 	@touch $@
 
-# Strict mypy reads the optional dependencies' types too.
-$(FULL)/.installed: $(PACKAGING) | $(FULL)/bin/pip
-	$(FULL)/bin/$(INSTALL) --editable '.[test,train,dask,live,lint]'
+# Most of the download. It builds nothing in this folder, so it can run beside another install.
+$(FULL)/.torch: requirements.lock | $(FULL)/bin/pip
+	$(FULL)/bin/$(INSTALL) --no-compile torch
+	@touch $@
+
+# Strict mypy reads the optional dependencies' types too. Few of the modules are ever imported, so none is compiled ahead.
+$(FULL)/.installed: $(PACKAGING) $(FULL)/.torch
+	$(FULL)/bin/$(INSTALL) --no-compile --editable '.[test,train,dask,live,lint]'
 	@touch $@
 
 .live/tools:

@@ -1,4 +1,5 @@
 import atexit
+import gc
 import os
 import shutil
 import sys
@@ -17,6 +18,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as the command does; the default spends much of the time collecting
 
 # Prefect reads its settings on import. The tests must reach neither the user's server nor the user's keys.
 for name in [name for name in os.environ if name.startswith(("PREFECT_", "OPENAI_")) or name.endswith("GAUGE_KEY")]:

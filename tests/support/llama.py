@@ -4,7 +4,6 @@ import json
 import shutil
 import socket
 import subprocess
-import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -12,6 +11,8 @@ import gguf
 import httpx2
 from huggingface_hub import snapshot_download
 from safetensors.torch import load_file
+
+from support.waiting import eventually
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 CONVERTED = Path(__file__).parents[2] / ".live" / "smollm2-360m-q8.gguf"
@@ -69,6 +70,13 @@ def convert():
     CONVERTED.with_suffix(".part").replace(CONVERTED)
 
 
+def _is_healthy(server, port):
+    assert server.poll() is None, "llama-server stopped"
+    with suppress(httpx2.TransportError):
+        return httpx2.get(f"http://127.0.0.1:{port}/health", trust_env=False).is_success
+    return False
+
+
 @contextmanager
 def llama_server(api_key):
     program = shutil.which("llama-server")
@@ -78,14 +86,10 @@ def llama_server(api_key):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = ["--model", CONVERTED, "--port", str(port), "--ctx-size", "4096", "--parallel", "1", "--api-key", api_key]
+    options += ["--poll", "0"]  # or its idle threads spin, and crawl when other tests share the cores
     with subprocess.Popen([program, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
-            for _ in range(600):
-                assert server.poll() is None, "llama-server stopped"
-                with suppress(httpx2.TransportError):
-                    if httpx2.get(f"http://127.0.0.1:{port}/health", trust_env=False).is_success:
-                        break
-                time.sleep(0.2)
+            eventually(lambda: _is_healthy(server, port))
             yield f"http://127.0.0.1:{port}/v1"
         finally:
             server.kill()
