@@ -35,9 +35,10 @@ def prefect_session(verbose: bool = False) -> Iterator[None]:
             check_server()
         else:
             api_url = stack.enter_context(running_server(temporary=True, verbose=verbose))
-            # It is of our own version, and to answer that it would first build every route.
-            own_server = {PREFECT_API_URL: api_url, PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False}
-            stack.enter_context(temporary_settings(own_server))
+            # The server is of our own version, and would build every route before it said so.
+            stack.enter_context(
+                temporary_settings({PREFECT_API_URL: api_url, PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False})
+            )
             stack.callback(APILogWorker.drain_all)
             stack.callback(EventsWorker.drain_all)
         yield
