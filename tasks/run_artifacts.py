@@ -1,5 +1,6 @@
 """A run's artifacts. Their keys are the same from run to run, so the UI shows each one's history."""
 
+import re
 from itertools import chain
 from pathlib import Path
 
@@ -7,7 +8,8 @@ from leakgauge.core.metrics.run import Metrics, RankedMetrics, RunMetrics
 from leakgauge.io.run_folder import PRIVATE
 from leakgauge.results.report.trend import trend_image
 from leakgauge.results.summary import failure_rows, gate_rows, ranking_rows, retry_rows, summary_rows
-from leakgauge.results.tables import leak_rows, score_rows
+from leakgauge.results.tables import detection_rows, leak_rows, score_rows
+from leakgauge.results.verdict import assess
 from leakgauge.tasks.artifacts import artifact_key, escape, markdown_table, publish_markdown, publish_table
 
 _ROWS_SHOWN = 100
@@ -24,7 +26,8 @@ def publish_artifacts(metrics: Metrics, out: Path) -> None:
         publish_markdown(_key(output, "trend"), trend, "The latest runs of this series")
         tables = {
             "scores": (score_rows(output.scores), "Strict entity-level scores for each label"),
-            "leaks": (leak_rows(output.coverage), "Detections and leaks for each label"),
+            "leaks": (leak_rows(output.coverage), "The values that the judge found, under its labels"),
+            "detections": (detection_rows(output.coverage), "What was masked, under the detector's labels"),
             "failures": (failure_rows(output, _ROWS_SHOWN), "Failed records, by step, reason and row number"),
             "retries": (retry_rows(output), "Retried records, by step and reason"),
         }
@@ -44,16 +47,21 @@ def _key(metrics: Metrics, kind: str) -> str:
 
 
 def _summary(metrics: RunMetrics, trend: str, folder: Path) -> str:
-    gates = gate_rows(metrics.gates)
-    outcome = ": a gate failed" if metrics.gates.failed else ": incomplete" if metrics.has_failures else ""
+    gates, assessment = gate_rows(metrics.gates), assess(metrics)
     parts = [
-        f"# {escape(metrics.run.series)}{outcome}",
+        f"# {escape(metrics.run.series)}",
+        f"**{escape(assessment.status)}. {escape(assessment.headline)}.**",
+        *(f"**Warning:** {escape(reservation)}" for reservation in assessment.reservations),
+        *(f"**{caption}:** {_with_code(statement)}" for caption, statement in assessment.statements.items()),
         escape(describe_location(folder)),
         markdown_table(summary_rows(metrics)),
         trend,
         "## Gates",
         markdown_table(gates) if gates else "No gate is set.",
-        *(f"**Warning:** {escape(warning)}" for warning in metrics.warnings),
-        escape(metrics.coverage.caveat),
     ]
     return "\n\n".join(parts)
+
+
+def _with_code(text: str) -> str:
+    """Escaped text, with what stood between backticks as code."""
+    return re.sub(r"\\`([a-zA-Z ]+)\\`", r"`\1`", escape(text))

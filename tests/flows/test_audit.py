@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from support.jobs import computed, metrics_of, read_lines, records_of, write_records
@@ -57,6 +59,12 @@ def test_several_outputs_are_ranked_on_one_pass_of_the_judge(audit, llm, out, tm
     assert ranking == [("good", 1), ("half", 0.5), ("lazy", 0)]
     assert len(llm.requests) == 1
     assert records_of(out / "good")[0]["anonymized_text"] == record["good"]
+
+
+def test_starring_out_everything_wins_no_ranking(audit, out):
+    outputs = {"stars": re.sub(r"\S", "*", TEXT), "bar": "*" * len(TEXT), "half": TEXT.replace("Nora", "<PERSON>")}
+    audit([{"text": TEXT} | outputs], *(f"--anonymized-column={name}" for name in outputs))
+    assert metrics_of(out)["ranking"][0]["output"] == "half"
 
 
 def test_an_audit_must_be_told_what_to_audit(audit):

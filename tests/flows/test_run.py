@@ -1,4 +1,6 @@
+import html
 import json
+import re
 import stat
 import subprocess
 import sys
@@ -10,6 +12,8 @@ from prefect.artifacts import Artifact
 from prefect.blocks.notifications import CustomWebhookNotificationBlock
 from prefect.blocks.system import Secret
 
+from leakgauge.core.metrics.run import parse_metrics
+from leakgauge.results.verdict import assess
 from leakgauge.sample import SAMPLE
 from support.faults import FAULTS
 from support.jobs import metrics_of, read_lines, records_of, write_records, write_settings
@@ -29,6 +33,11 @@ def test_the_main_job_runs_on_the_sample_with_no_settings(command, prefect_serve
     assert stat.S_IMODE((out / "private").stat().st_mode) == 0o700
     assert "Verified coverage" in Artifact.get("leakgauge-tickets-jsonl-summary").data
     assert "email" in Artifact.get("leakgauge-tickets-jsonl-scores").data
+    verdict = assess(parse_metrics(metrics_of(out)))
+    report = html.unescape(re.sub("</?code>", "`", (out / "report.html").read_text()))
+    for opening in (ended.stdout, Artifact.get("leakgauge-tickets-jsonl-summary").data, report):
+        before_figures = opening.partition("Verified coverage")[0]
+        assert all(one in before_figures for one in (verdict.status, verdict.headline, *verdict.statements.values()))
 
 
 def test_a_line_of_records_has_the_documented_shape(run_job, llm, out):

@@ -4,10 +4,12 @@ import pytest
 from pydantic import ValidationError
 
 from leakgauge.config.gates import GateSettings
+from leakgauge.core.metrics.estimate import Estimate
 from leakgauge.core.outcomes import Failure
 from leakgauge.errors import SettingsError
 from leakgauge.results.gates import check_baseline
 from leakgauge.results.history import compare
+from support.reports import estimate_of, with_estimate
 from support.runs import corpus, gated, run_of
 from support.scoring import outcome
 
@@ -50,6 +52,20 @@ def test_floors_name_what_fell_short(settings, failing):
 def test_a_figure_just_below_its_floor_is_not_rounded_up_to_it():
     run = run_of([outcome(TEXT, GOLD, GOLD[::2], GOLD)])
     assert detail(gated(run, min_coverage=0.6667)) == "Verified coverage of 0.66667 is below 0.6667."
+
+
+@pytest.mark.parametrize(
+    ("estimate", "passed", "said"),
+    [
+        (estimate_of(0.97, low=0.9), True, "0.9000 reaches 0.9"),
+        (estimate_of(0.97, low=0.89), False, "0.8900 is below 0.9"),
+        (Estimate(reason="too few records were judged"), False, "too few records were judged"),
+        (None, False, "no estimate"),
+    ],
+)
+def test_min_hidden_needs_the_low_end_of_an_estimate(estimate, passed, said):
+    result = with_estimate(run_of(corpus(2)), estimate, min_hidden=0.9).metrics.gates
+    assert (result.passed, said in detail(result)) == (passed, True)
 
 
 def test_without_gates_a_run_neither_passes_nor_fails():
@@ -98,6 +114,14 @@ def test_on_the_same_data_a_lost_label_trips_even_if_the_judge_is_blind_to_it():
     assert (result.passed, "iban detections fell" in detail(result)) == (False, True)
 
 
+def test_a_regression_has_one_line_for_each_label():
+    gated(run_of(corpus(recall=1), "pinned"))
+    first, *lines = detail(gated(run_of(corpus(recall=1, off=["email", "iban"])), baseline="pinned")).splitlines()
+    assert first == "Worse than run pinned (the same data)."
+    assert sorted(line.split()[1] for line in lines) == ["email", "iban", "overall"]
+    assert all("Also down: " in line for line in lines)
+
+
 def test_pairing_finds_a_fall_that_new_data_would_leave_in_doubt():
     before, worse = run_of(corpus(100, recall=0.8)), corpus(100, recall=0.74)
     assert compare(before, run_of(worse)).regressed is True
@@ -130,6 +154,39 @@ def test_other_judges_or_scopes_are_not_compared_and_that_is_no_pass(hashes):
     pinned, last = (gated(run_of(corpus(5), **hashes), baseline=baseline) for baseline in ("pinned", "last"))
     assert (pinned.passed, last.passed) == (False, None)
     assert f"different {next(iter(hashes))}s" in detail(pinned)
+
+
+def before_upgrade(outcomes):
+    gated(with_estimate(run_of(outcomes, "released"), None))
+
+
+def after_upgrade(outcomes, run_id=None, **setup):
+    setup = {"judges": ["embedded new-model"]} | setup
+    return with_estimate(run_of(outcomes, run_id, setup=setup, judge="new"), estimate_of())
+
+
+@pytest.mark.parametrize("baseline", ["last", "released"])
+@pytest.mark.parametrize(("off", "passed"), [((), True), (["email"], False)])
+def test_gold_is_still_compared_after_an_upgrade_changed_the_judge(baseline, off, passed):
+    before_upgrade(corpus())
+    result = gated(after_upgrade(corpus(off=off, judge_sees=["date"])), baseline=baseline)
+    assert (result.passed, "upgrade" in detail(result), "verified" in detail(result)) == (passed, True, False)
+
+
+def test_without_gold_the_first_run_after_an_upgrade_says_so_and_becomes_the_baseline():
+    before_upgrade(corpus(gold=False))
+    pinned = gated(after_upgrade(corpus(gold=False)), baseline="released")
+    assert (pinned.passed, "give this run as the baseline" in detail(pinned)) == (False, True)
+    first = gated(after_upgrade(corpus(gold=False), "first"), baseline="last")
+    assert (first.passed, "upgrade" in detail(first)) == (None, True)
+    second = gated(after_upgrade(corpus(gold=False, off=["email"])), baseline="last")
+    assert (second.passed, "run first" in detail(second)) == (False, True)
+
+
+@pytest.mark.parametrize("setup", [{"judges": ["LLM big"]}, {"matching": "value"}])
+def test_a_judge_that_the_user_changed_is_not_put_down_to_the_upgrade(setup):
+    before_upgrade(corpus(5))
+    assert "different judges" in detail(gated(after_upgrade(corpus(5), **setup), baseline="released"))
 
 
 def test_a_night_with_another_judge_does_not_hide_a_regression():

@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from leakgauge.cli.history import compare, history
 from leakgauge.errors import GateError, InputError
+from support.reports import estimate_of, with_estimate
 from support.runs import corpus, gated, run_of
 
 app = typer.Typer()
@@ -32,6 +33,12 @@ def test_history_lists_each_run_with_its_verdict():
         "bbbb2222-worse"
     ]
     assert "no run" in invoke("history --series absent").stdout
+
+
+def test_history_shows_the_estimate():
+    gated(with_estimate(run_of(corpus(2), series="estimated"), estimate_of()))
+    assert "97% (95% to 99%)" in invoke("history --series estimated").stdout
+    assert json.loads(invoke("history --series estimated --json").stdout)[0]["estimate"] == estimate_of().to_dict()
 
 
 def test_compare_fails_only_in_the_direction_that_got_worse():

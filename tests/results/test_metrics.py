@@ -22,7 +22,7 @@ def test_metrics_come_back_from_json_with_their_keys_in_the_released_order():
         (several, f"{PROVENANCE} ranking gates outputs"),
     ]:
         stored = json.loads(json.dumps(metrics.to_dict()))
-        assert list(stored) == keys.split()
+        assert [key for key in stored if key in keys.split()] == keys.split()
         assert stored == metrics.to_dict()
         assert parse_metrics(stored) == metrics
         assert metrics.has_failures

@@ -36,6 +36,13 @@ def test_a_run_comes_back_as_it_was_saved_and_only_its_owner_can_read_it(folder)
     assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.iterdir())] == [0o700, 0o600]
 
 
+def test_an_entry_from_before_a_frame_was_added_still_loads(monkeypatch):
+    run = saved("abc")
+    monkeypatch.setitem(store.COLUMNS, "added", {"key": "int64"})
+    loaded = load_run("abc")
+    assert (loaded.metrics, loaded.counts["added"].empty) == (run.metrics, True)
+
+
 def test_runs_are_listed_by_series_oldest_first_and_a_retry_replaces_its_attempt():
     assert ids() == []
     for run_id, series in (("z", "nightly"), ("b", "weekly"), ("a/../a", "nightly"), ("b", "weekly")):

@@ -45,7 +45,7 @@ def test_figures_pool_the_judged_records_and_count_the_others():
     assert summary.coverage.invented_share == 0.2
     assert leak_rows(summary.coverage)[0] == {
         "label": "email",
-        "detected": 3,
+        "kind": "direct",
         "covered": 1,
         "leaked": 1,
         "verified_coverage": 0.5,

@@ -1,13 +1,18 @@
 """A run's reports, made from outcomes by the product's own scoring and gates."""
 
+from dataclasses import replace
+
+from leakgauge.core.metrics.estimate import Estimate, PartEstimate
 from leakgauge.core.metrics.provenance import Provenance
 from leakgauge.core.outcomes import Failure
+from leakgauge.core.records import Span
 from leakgauge.io.tables.values import json_line
+from leakgauge.results.history import StoredRun
 from leakgauge.results.lines import describe_outcome
 from leakgauge.results.ranking import rank_outputs
 from leakgauge.results.report.page import write_report
 from leakgauge.results.report.private import write_private_reports
-from support.runs import run_of, with_gates
+from support.runs import changed, run_of, with_gates
 from support.scoring import outcome
 
 NORA = [("Nora", "person")]
@@ -22,6 +27,11 @@ def leaky(key=0, leaks=1):
     return outcome(" and ".join(name for name, _ in names), None, (), names, key=key)
 
 
+def repaired(one):
+    spans = tuple(Span(*place, leak.label) for leak in one.coverage.leaks for place in leak.occurrences)
+    return replace(one, repaired_spans=spans, repairs=len(one.coverage.leaks))
+
+
 def unjudged(key=0):
     return outcome("Nora wrote", None, NORA, key=key, failures=(Failure(key, "extract", "timed out"),))
 
@@ -32,6 +42,21 @@ def failed(key=0):
 
 def finished_run(outcomes, gates=None, **options):
     return with_gates(run_of(outcomes, **options), **gates or {})
+
+
+def estimate_of(hidden=0.97, low=0.95, **fields):
+    figures = {
+        "leaks": 30,
+        "leaks_interval": [10, 50],
+        "direct": PartEstimate(hidden=0.99, interval=[0.97, 1], leaks=4),
+        "indirect": PartEstimate(hidden=0.95, interval=[0.9, 0.98], leaks=26),
+    }
+    return Estimate(hidden=hidden, interval=[low, max(hidden, 0.99)], **figures | fields)
+
+
+def with_estimate(run, estimate, **gates):
+    """None stands for a run of a release that made no estimate."""
+    return with_gates(StoredRun(changed(run.metrics, estimate=estimate), run.counts), **gates)
 
 
 def ranked(outputs):

@@ -8,6 +8,7 @@ import typer
 
 from leakgauge.core.metrics.history import Change, RunHeadline
 from leakgauge.errors import GateError, InputError
+from leakgauge.results.wording import percent, percent_range
 
 _AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 _SHORT_ID = 8
@@ -40,6 +41,7 @@ def compare(
     """Compare two runs label by label. Exits 1 if B is worse than A, and 2 if they cannot be compared."""
     from leakgauge.results import history as runs
     from leakgauge.results.display.tables import print_rows
+    from leakgauge.results.history.comparison import UPGRADE
 
     comparison = runs.compare(a, b)
     if as_json:
@@ -49,6 +51,8 @@ def compare(
         print_rows(f"Changes on {data}, with 95% intervals", [_change_row(one) for one in comparison.changes])
     if comparison.declined:
         raise InputError(f"Not compared: {comparison.declined}.")
+    if comparison.across_upgrade:
+        typer.echo(f"Coverage is left out, because {UPGRADE}.", err=as_json)
     if worse := sorted({one.label or "overall" for one in comparison.regressions}):
         raise GateError(f"Worse than the baseline: {', '.join(worse)}.")
     typer.echo("No label is worse than in the baseline.", err=as_json)
@@ -56,11 +60,13 @@ def compare(
 
 def _run_row(run: RunHeadline, ids: list[str]) -> dict[str, object]:
     short = run.id[:_SHORT_ID]
+    hidden, interval = (run.estimate.hidden, run.estimate.interval) if run.estimate else (None, None)
     return {
         "id": short if sum(one.startswith(short) for one in ids) == 1 else run.id,
         "started": f"{datetime.fromisoformat(run.started_at).astimezone():%Y-%m-%d %H:%M}",
         "series": run.series,
         "records": run.records,
+        "estimate": f"{percent(hidden)} ({percent_range(interval)})" if hidden is not None and interval else None,
         "verified": run.verified_coverage,
         "F1": run.f1,
         "gates": {True: "passed", False: "failed", None: "none"}[run.passed],

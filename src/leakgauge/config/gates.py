@@ -16,6 +16,9 @@ _gate = partial(Option, "Gates", commands=("run", "audit"))
 class GateSettings(Settings):
     """A gate that is not set is not checked. A figure that is null fails its gate."""
 
+    min_hidden: Annotated[Share | None, _gate(metavar="X", form_title="Minimum hidden")] = None
+    """Fail unless at least this share of the identifiers is hidden, from 0 to 1, by the low end of the estimate."""
+
     min_coverage: Annotated[Share | None, _gate(metavar="X", form_title="Minimum coverage")] = None
     """Fail when the run's verified coverage is below this share, from 0 to 1."""
 

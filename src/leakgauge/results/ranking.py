@@ -8,11 +8,12 @@ from leakgauge.core.metrics.run import RankedMetrics, RankedOutput, RunMetrics
 
 
 def rank_outputs(provenance: Provenance, outputs: Mapping[str, RunMetrics]) -> RankedMetrics:
-    """Best verified coverage first. An output with records that went unjudged ranks below any without."""
+    """The output that hides most comes first, unless it does so by masking the harmless text too."""
+    by_estimate = ranks_by_estimate(outputs)
 
-    def sort_key(name: str) -> tuple[bool, float, str]:
-        coverage = outputs[name].verified_coverage
-        return outputs[name].records.failed_or_unjudged > 0, 1 if coverage is None else -coverage, name
+    def sort_key(name: str) -> tuple[bool, bool, float, float, str]:
+        hidden, masking = _hidden_in_all_records(outputs[name], by_estimate=by_estimate), outputs[name].masking
+        return hidden is None, masking.is_excessive, -(hidden or 0), masking.share or 0, name
 
     warnings = dict.fromkeys(warning for metrics in outputs.values() for warning in metrics.warnings)
     return RankedMetrics(
@@ -27,15 +28,32 @@ def rank_outputs(provenance: Provenance, outputs: Mapping[str, RunMetrics]) -> R
     )
 
 
+def ranks_by_estimate(outputs: Mapping[str, RunMetrics]) -> bool:
+    """Coverage is on another scale, so if one output has nothing else, all are ranked by it."""
+    return all(one.estimated_hidden is not None or one.verified_coverage is None for one in outputs.values())
+
+
+def _hidden_in_all_records(metrics: RunMetrics, *, by_estimate: bool) -> float | None:
+    """A record that is missing from the figure counts as hiding nothing, so dropping hard records gains nothing."""
+    records = metrics.records
+    if by_estimate:
+        hidden, missing = metrics.estimated_hidden, records.failed_or_unjudged + records.needs_human_review
+    else:
+        hidden, missing = metrics.verified_coverage, records.failed_or_unjudged
+    return None if hidden is None else hidden * max(1 - missing / records.total, 0)
+
+
 def _ranked(rank: int, name: str, metrics: RunMetrics) -> RankedOutput:
     return RankedOutput(
         rank=rank,
         output=name,
         verified_coverage=metrics.verified_coverage,
         entity_coverage=metrics.entity_coverage,
-        leaked=metrics.coverage.counts.leaked if metrics.records.judged else None,
+        leaked=metrics.coverage.remaining_leaks.total if metrics.records.judged else None,
         unjudged=metrics.records.failed_or_unjudged,
         hidden=metrics.hidden,
         precision=metrics.scores.precision if metrics.scores else None,
         f1=metrics.f1,
+        estimated_hidden=metrics.estimated_hidden,
+        masked_share=metrics.masking.share,
     )

@@ -48,8 +48,9 @@ def _row(category: SafeHarborCategory, metrics: RunMetrics) -> SafeHarborRow:
     notes = [f"{gap}: {', '.join(labels)}." for gap, labels in gaps.items() if labels]
     if category is _ANY_OTHER:
         notes.append("A characteristic that singles someone out is not looked for.")
-    counts = [row for label, row in metrics.coverage.by_label.items() if _category_of(label) is category]
-    detected, leaked = sum(row.detected for row in counts), sum(row.leaked for row in counts)
+    coverage = metrics.coverage
+    detected = sum(row.detected for label, row in coverage.by_label.items() if _category_of(label) is category)
+    leaked = sum(count for label, count in coverage.remaining_leaks.by_label.items() if _category_of(label) is category)
     is_judged = metrics.records.judged and not set(wanted) <= set(setup.unjudged_labels)
     return SafeHarborRow(
         category.letter,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from leakgauge.core.labels import is_direct
 from leakgauge.core.metrics.figures import CoverageDetails
 from leakgauge.core.metrics.scores import ClassificationReport, Scores
 
@@ -22,11 +23,26 @@ def score_rows(report: ClassificationReport | None) -> list[TableRow]:
 
 
 def leak_rows(coverage: CoverageDetails) -> list[TableRow]:
-    """One row for each label, most leaks first."""
+    """The values that the judge listed, under its own labels. Most leaks first, and a repaired one is no leak."""
+    remaining = coverage.remaining_leaks.by_label
+    listed = {label: row for label, row in coverage.by_label.items() if row.covered or row.leaked}
     return [
-        {"label": label, **row.to_dict(), "verified_coverage": _rounded(row.verified_coverage)}
-        for label, row in sorted(coverage.by_label.items(), key=lambda item: (-item[1].leaked, item[0]))
+        {
+            "label": label,
+            "kind": "direct" if is_direct(label) else "indirect",
+            "leaked": remaining.get(label, 0),
+            **({"repaired": listed[label].leaked - remaining.get(label, 0)} if coverage.repaired else {}),
+            "covered": listed[label].covered,
+            "verified_coverage": _rounded(listed[label].verified_coverage),
+        }
+        for label in sorted(listed, key=lambda label: (-remaining.get(label, 0), -listed[label].covered, label))
     ]
+
+
+def detection_rows(coverage: CoverageDetails) -> list[TableRow]:
+    """What was masked, under the detector's own labels. Most first."""
+    rows = sorted(coverage.by_label.items(), key=lambda item: (-item[1].detected, item[0]))
+    return [{"label": label, "detected": row.detected} for label, row in rows if row.detected]
 
 
 def headline_rows(scores: Scores) -> list[TableRow]:

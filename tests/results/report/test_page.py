@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -5,8 +6,20 @@ import pytest
 from leakgauge.core.outcomes import InvalidDetection
 from leakgauge.results.report.page import write_ranking, write_report
 from leakgauge.results.summary import share
-from support.reports import NORA, clean, failed, finished_run, leaky, ranked, unjudged, write_reports
-from support.runs import changed, corpus
+from support.reports import (
+    NORA,
+    clean,
+    estimate_of,
+    failed,
+    finished_run,
+    leaky,
+    ranked,
+    repaired,
+    unjudged,
+    with_estimate,
+    write_reports,
+)
+from support.runs import changed, corpus, run_of
 from support.scoring import outcome
 
 pytestmark = pytest.mark.usefixtures("own_home")
@@ -32,6 +45,30 @@ def test_figures_stand_with_their_intervals(report):
         assert f'<b>{value:.3f}</b> <span class="muted">95%: {low:.3f} to {high:.3f}' in page
 
 
+def rows_under(page, heading):
+    section = page.partition(f"<h2>{heading}</h2>")[2].partition("</section>")[0]
+    rows = re.findall(r"<(?:tr|li)>(.*?)</(?:tr|li)>", section.rpartition("</thead>")[2], re.DOTALL)
+    return [re.sub(r"<[^>]*>", " ", row).split() for row in rows]
+
+
+def test_the_judges_labels_and_the_detectors_never_share_a_row(report):
+    page = report(finished_run([outcome("Nora wrote", None, [("Nora", "first_name")], NORA), leaky(1, 2)]).metrics)
+    assert rows_under(page, "Leaks by label") == [["person", "direct", "2", "1"]]
+    assert rows_under(page, "What was detected") == [["first", "name", "1"]]
+
+
+def test_a_repaired_value_counts_as_hidden_by_label(report):
+    page = report(finished_run([clean(), repaired(leaky(1, 2))]).metrics)
+    assert rows_under(page, "Leaks by label") == [["person", "direct", "0", "3", "2"]]
+    assert "Verified coverage before repair" in page
+
+
+def test_the_estimate_comes_before_any_other_figure(report):
+    page = report(with_estimate(run_of([clean()]), estimate_of()).metrics)
+    assert page.index("About 97% of the identifiers are hidden") < page.index("<b>0.970</b>") < page.index("Verified")
+    assert "<code>leakgauge review RUN</code>" in page
+
+
 def test_one_leak_in_many_does_not_round_to_perfect():
     assert [share(value) for value in (0.99996, 1.0, 0.5, None)] == ["0.999", "1.000", "0.500", "n/a"]
 
@@ -39,7 +76,7 @@ def test_one_leak_in_many_does_not_round_to_perfect():
 @pytest.mark.parametrize("only", [failed(), unjudged()])
 def test_a_run_without_a_judgement_claims_nothing(report, only):
     page = report(finished_run([only]).metrics)
-    assert "The judge read none of 1 record" in page
+    assert "read none of 1 record" in page
     assert only.failures[0].reason in page
     assert "no leak" not in page
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from leakgauge.results.report.cards import LONGEST_TEXT, describe_card
 from leakgauge.results.report.worst import WorstRecords
-from support.reports import NORA, clean, failed, leaky, line_of, unjudged, write_reports
+from support.reports import NORA, clean, failed, leaky, line_of, repaired, unjudged, write_reports
 from support.scoring import outcome
 
 
@@ -32,6 +32,12 @@ def test_records_come_worst_first(tmp_path):
         ("id-2", "not_sampled"),
         ("id-0", "no_leak"),
     ]
+
+
+def test_a_repaired_value_is_shown_as_masked_and_is_no_leak(tmp_path):
+    left, fixed = cards_in(write_reports(tmp_path, [repaired(leaky(0, leaks=3)), leaky(1)]))
+    assert (left["id"], fixed["states"], fixed["leak_count"]) == ("id-1", ["repaired"], 0)
+    assert fixed["pieces"][0] == ["Namea", "entity", "person"]
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(1, 40))), st.integers(1, 8))

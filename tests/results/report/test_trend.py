@@ -5,7 +5,7 @@ import pytest
 
 from leakgauge.results.history import save_run
 from leakgauge.results.report.trend import recent_runs, trend_chart, trend_image
-from support.reports import clean, finished_run, leaky, unjudged
+from support.reports import clean, estimate_of, finished_run, leaky, unjudged, with_estimate
 
 pytestmark = pytest.mark.usefixtures("own_home")
 
@@ -28,6 +28,11 @@ def test_a_run_follows_the_earlier_ones_of_its_series_once():
 def test_a_lower_figure_is_drawn_lower():
     high, low = coverage(drawn(finished_run([clean()]), finished_run([clean(), leaky(1)])), "circle")
     assert float(high.get("cy")) < float(low.get("cy"))
+
+
+def test_the_estimate_is_drawn_for_the_runs_that_have_one():
+    chart = drawn(*(with_estimate(finished_run([clean()]), one) for one in (None, estimate_of(), estimate_of(0.98))))
+    assert [len(chart.findall(f"{{*}}g[@id='estimate']/{{*}}{shape}")) for shape in ("circle", "line")] == [2, 1]
 
 
 def test_a_null_figure_is_a_gap():

@@ -3,6 +3,7 @@
 from leakgauge.core.metrics.base import Interval, MetricsModel
 from leakgauge.core.metrics.estimate import Estimate
 from leakgauge.core.metrics.languages import LanguageShares
+from leakgauge.core.metrics.masking import Masking, RemainingLeaks
 from leakgauge.core.metrics.scores import Scores
 
 
@@ -59,6 +60,19 @@ class CoverageDetails(MetricsModel):
     by_label: dict[str, LabelCoverage]
     repairs: RepairCounts
     caveat: str
+    remaining: RemainingLeaks | None = None
+    """None only in the files of a release that did not count them."""
+
+    @property
+    def remaining_leaks(self) -> RemainingLeaks:
+        """Without a count, every leak is taken to remain."""
+        by_label = {label: row.leaked for label, row in self.by_label.items() if row.leaked}
+        return self.remaining or RemainingLeaks(records=self.counts.records_with_leaks, by_label=by_label)
+
+    @property
+    def repaired(self) -> int:
+        """The leaks that were masked after coverage was measured."""
+        return self.counts.leaked - self.remaining_leaks.total
 
 
 class JudgeIntervals(MetricsModel):
@@ -109,6 +123,28 @@ class Figures(LanguageShares):
     judge_quality: JudgeQuality | None
     validity: Validity | None
     ratings: dict[str, Rating] | None
+    masking: Masking = Masking()
+
+    @property
+    def estimated_hidden(self) -> float | None:
+        return self.estimate.hidden if self.estimate else None
+
+    @property
+    def estimated_interval(self) -> Interval | None:
+        return self.estimate.interval if self.estimate else None
+
+    @property
+    def known_leaks(self) -> int:
+        """Those that gold or a reviewer shows in the file that will be shared."""
+        return self.estimate.known_leaks if self.estimate else self.gold_leaks
+
+    @property
+    def gold_leaks(self) -> int:
+        """The scores count a failed record's gold as missed too, though it is in no output. The estimate does not."""
+        if not self.scores or self.scores.hidden_after_repair is None:
+            return 0
+        missed = round(self.scores.gold_spans * (1 - self.scores.hidden_after_repair))
+        return min(missed, self.estimate.known_leaks) if self.estimate else missed
 
     @property
     def f1(self) -> float | None:

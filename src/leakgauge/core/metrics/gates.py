@@ -13,6 +13,7 @@ class GateVerdict(MetricsModel):
     figure: int | float | None
     limit: int | float | None
     detail: str
+    """Any further line is an item of a list."""
 
 
 class Gates(MetricsModel):

@@ -1,6 +1,7 @@
 """What `leakgauge history` and `leakgauge compare` report."""
 
 from leakgauge.core.metrics.base import Interval, MetricsModel
+from leakgauge.core.metrics.estimate import Estimate
 
 
 class RunHeadline(MetricsModel):
@@ -13,6 +14,7 @@ class RunHeadline(MetricsModel):
     f1: float | None
     hidden: float | None
     passed: bool | None
+    estimate: Estimate | None = None
 
 
 class Change(MetricsModel):
@@ -34,6 +36,8 @@ class Comparison(MetricsModel):
     """Why the runs were not compared."""
     regressed: bool | None
     changes: list[Change]
+    across_upgrade: bool = False
+    """An upgrade changed the embedded judge, so coverage is left out."""
 
     @property
     def regressions(self) -> list[Change]:

@@ -43,6 +43,8 @@ class RankedOutput(MetricsModel):
     hidden: float | None
     precision: float | None
     f1: float | None
+    estimated_hidden: float | None = None
+    masked_share: float | None = None
 
 
 class RankedMetrics(Provenance):

@@ -18,12 +18,11 @@ from leakgauge.core.metrics.figures import (
 from leakgauge.core.outcomes import COVERED, entity_coverage, ratio
 from leakgauge.results.figures.against_gold import summarize_judge, summarize_scores
 from leakgauge.results.figures.bootstrap import interval
+from leakgauge.results.figures.masking import summarize_masking, summarize_remaining
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.text.languages.shares import language_shares
 
-CAVEAT = (
-    "Coverage counts only the values that this judge can see. It is an upper bound, not a proof that nothing leaked."
-)
+CAVEAT = "Coverage counts only the values that the judge lists. The share really hidden may be lower or higher."
 _PROBLEMS = ("false_positive", "wrong_label", "wrong_boundary")
 
 
@@ -41,6 +40,7 @@ def summarize(counts: Iterable[Counts], mapping: LabelMapping) -> Figures:
         judge_quality=summarize_judge(pooled),
         validity=_validity(pooled),
         ratings=_ratings(pooled),
+        masking=summarize_masking(pooled),
         **dict(language_shares(totals_by_name(pooled, "language"))),
     )
 
@@ -65,6 +65,7 @@ def _coverage(counts: Counts, total: dict[str, int]) -> CoverageDetails:
         by_label={label: _label_coverage(*map(int, row)) for label, *row in labels.itertuples(index=False)},
         repairs=RepairCounts(records=int((records["repairs"] > 0).sum()), total=total["repairs"]),
         caveat=CAVEAT,
+        remaining=summarize_remaining(counts),
     )
 
 

@@ -5,8 +5,9 @@ from itertools import count
 
 from leakgauge.config.gates import GateSettings
 from leakgauge.core.labels import canonical, includes, root
+from leakgauge.core.metrics.estimate import Estimate
 from leakgauge.core.metrics.figures import Figures, RecordCounts
-from leakgauge.core.metrics.gates import GateVerdict
+from leakgauge.core.metrics.gates import Gates, GateVerdict
 from leakgauge.core.metrics.scores import Scores, ScoreWithCounts
 from leakgauge.core.outcomes import ratio
 
@@ -16,6 +17,8 @@ _NO_GOLD = "the run has no gold spans"
 
 def check_limits(settings: GateSettings, metrics: Figures) -> Iterator[GateVerdict]:
     scores = metrics.scores
+    if settings.min_hidden is not None:
+        yield check_hidden(settings.min_hidden, metrics.estimate)
     if settings.min_coverage is not None:
         why = metrics.why_coverage_is_undefined
         yield _floor("min_coverage", "Verified coverage", metrics.verified_coverage, settings.min_coverage, why)
@@ -27,6 +30,18 @@ def check_limits(settings: GateSettings, metrics: Figures) -> Iterator[GateVerdi
         yield from _recall_floors({EVERY_LABEL: settings.min_recall}, scores)
     if settings.max_unjudged is not None:
         yield _unjudged_ceiling(settings.max_unjudged, metrics.records)
+
+
+def check_hidden(limit: float, estimate: Estimate | None) -> GateVerdict:
+    low = estimate.interval[0] if estimate and estimate.interval else None
+    why_null = estimate.reason if estimate and estimate.reason else "the run made no estimate"
+    return _floor("min_hidden", "The estimate's low end", low, limit, why_null)
+
+
+def leak_floor(gates: Gates) -> float | None:
+    """The highest share that a gate asks to be hidden. None if no gate limits leaks."""
+    limits = (verdict.limit for verdict in gates.verdicts if verdict.gate in ("min_hidden", "min_coverage"))
+    return max((limit for limit in limits if limit is not None), default=None)
 
 
 def _floor(gate: str, subject: str, figure: float | None, limit: float, why_null: str) -> GateVerdict:

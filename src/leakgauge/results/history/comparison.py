@@ -8,10 +8,12 @@ import pandas as pd
 from leakgauge.core.count_frames import by_label
 from leakgauge.core.metrics.figures import Figures
 from leakgauge.core.metrics.history import Change, Comparison
+from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.results.history import significance
 from leakgauge.results.history.store import StoredRun, load_run
 
 SMALLEST_FALL = 0.01
+UPGRADE = "an upgrade of leakgauge changed the embedded judge"
 # One borderline detection can come and go with the rounding of a model's arithmetic.
 _FEWEST_RECORDS_OF_A_LOST_LABEL = 2
 
@@ -23,10 +25,12 @@ def compare(a: StoredRun | str | Path, b: StoredRun | str | Path) -> Comparison:
     before, after = (run if isinstance(run, StoredRun) else load_run(run) for run in (a, b))
     data = before.metrics.hashes.data
     paired = data is not None and data == after.metrics.hashes.data
-    declined = before.metrics.hashes.why_incomparable(after.metrics.hashes)
-    changes = [] if declined else _changes(before, after, paired)
+    across_upgrade = _differ_by_upgrade(before.metrics, after.metrics)
+    declined = None if across_upgrade else before.metrics.hashes.why_incomparable(after.metrics.hashes)
+    changes = [] if declined else _changes(before, after, paired, with_coverage=not across_upgrade)
     if not declined and not changes:
         declined = "the runs have no figure in common"
+        declined = f"{UPGRADE}, and without gold {declined}" if across_upgrade else declined
     return Comparison(
         baseline=before.id,
         run=after.id,
@@ -34,16 +38,33 @@ def compare(a: StoredRun | str | Path, b: StoredRun | str | Path) -> Comparison:
         declined=declined,
         regressed=None if declined else any(change.regressed for change in changes),
         changes=changes,
+        across_upgrade=across_upgrade,
     )
 
 
-def _changes(before: StoredRun, after: StoredRun, paired: bool) -> list[Change]:
+def _differ_by_upgrade(one: RunMetrics, other: RunMetrics) -> bool:
+    """Whether the judges differ with the release, and not by the user's choice. Gold and detections still compare."""
+    is_other_release = one.run.version != other.run.version or (one.estimate is None) != (other.estimate is None)
+    judges, other_judges = (
+        ["embedded" if judge.startswith("embedded ") else judge for judge in run.setup.judges] for run in (one, other)
+    )
+    return (
+        is_other_release
+        and one.hashes.judge != other.hashes.judge
+        and "embedded" in judges
+        and (judges, one.setup.matching, one.hashes.scope) == (other_judges, other.setup.matching, other.hashes.scope)
+    )
+
+
+def _changes(before: StoredRun, after: StoredRun, paired: bool, *, with_coverage: bool) -> list[Change]:
     old, new = _samples(before, after if paired else before), _samples(after, before if paired else after)
     remapped = _remapped_labels(before.metrics, after.metrics)
     shared = [
         (figure, label)
         for figure, label in old
-        if (figure, label) in new and not (figure == "recall" and label in remapped)
+        if (figure, label) in new
+        and not (figure == "recall" and label in remapped)
+        and (with_coverage or figure != "verified_coverage")
     ]
     test = significance.paired if paired else significance.unpaired
     tests = [test(old[name], new[name]) for name in shared]

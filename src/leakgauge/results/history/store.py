@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from leakgauge.core.count_frames import COLUMNS, Counts
+from leakgauge.core.count_frames import COLUMNS, Counts, build_frame
 from leakgauge.core.metrics.history import RunHeadline
 from leakgauge.core.metrics.provenance import Provenance
 from leakgauge.core.metrics.run import RunMetrics
@@ -22,6 +22,7 @@ from leakgauge.io.storage.files import atomic_path, home, private_folder
 
 FORMAT_VERSION = 1
 _IN_RUN_FOLDER = Path("private", "history.zip")
+_FRAMES_OF_EVERY_RELEASE = ("records", "labels", "gold", "entities", "hidden", "totals")
 _READ_ERRORS = (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 logger = logging.getLogger(__name__)
@@ -68,8 +69,7 @@ def list_runs(series: str | None = None) -> list[RunMetrics]:
 def load_run(reference: str | Path) -> StoredRun:
     """Find a run by its id, the start of its id, or its output folder."""
     with _open_entry(_find(str(reference))) as archive:
-        counts = {name: pd.read_feather(BytesIO(archive.read(f"{name}.arrow"))) for name in COLUMNS}
-        return StoredRun(_read_metrics(archive), counts)
+        return StoredRun(_read_metrics(archive), {name: _read_frame(archive, name) for name in COLUMNS})
 
 
 def trend(series: str | None) -> list[RunHeadline]:
@@ -85,6 +85,7 @@ def trend(series: str | None) -> list[RunHeadline]:
             f1=metrics.f1,
             hidden=metrics.hidden,
             passed=metrics.gates.passed,
+            estimate=metrics.estimate,
         )
         for metrics in list_runs(series)
     ]
@@ -134,6 +135,14 @@ def _open_entry(path: Path) -> Iterator[zipfile.ZipFile]:
             yield archive
     except _READ_ERRORS as error:
         raise InputError(f"The history entry {path} cannot be read: {describe(error)}.") from None
+
+
+def _read_frame(archive: zipfile.ZipFile, name: str) -> pd.DataFrame:
+    """A frame that the entry's release did not keep is empty."""
+    member = f"{name}.arrow"
+    if name not in _FRAMES_OF_EVERY_RELEASE and member not in archive.namelist():
+        return build_frame(name, [])
+    return pd.read_feather(BytesIO(archive.read(member)))
 
 
 def _read_metrics(archive: zipfile.ZipFile) -> RunMetrics:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from leakgauge.results.lines import LeakEntry, RecordLine, SpanEntry
-from leakgauge.results.report.render import counted
-from leakgauge.results.report.worst import states_of
+from leakgauge.results.report.worst import leaks_of, states_of
+from leakgauge.results.wording import counted
 from leakgauge.text.escape import printable
 
 LONGEST_TEXT = 40_000
@@ -17,7 +17,7 @@ _Mark = tuple[int, int, str, str]
 
 
 def describe_card(line: RecordLine) -> dict[str, object]:
-    leaks, anonymized = line["leaked_entities"] or [], line["anonymized_text"]
+    leaks, anonymized = leaks_of(line), line["anonymized_text"]
     return {
         "id": _display_text(line["id"]),
         "row": line["row"],
@@ -43,10 +43,11 @@ def describe_card(line: RecordLine) -> dict[str, object]:
 def _pieces(line: RecordLine) -> Iterator[list[str]]:
     """[text], [text, "entity" or "leak", label], or [note, "gap", ""]. A later mark covers an earlier one."""
     text = line["text"]
-    entities = [(one["start"], one["end"], "entity", one["label"]) for one in line["entities"]]
+    masked = [*line["entities"], *line["repaired_entities"]]
+    entities = [(one["start"], one["end"], "entity", one["label"]) for one in masked]
     leaks = [
         (place["start"], place["end"], "leak", leak["label"])
-        for leak in line["leaked_entities"] or ()
+        for leak in leaks_of(line)
         for place in leak["occurrences"]
     ]
     # A replaced span is hidden even inside a leak, so it is drawn on top. After a rewrite it may have leaked.

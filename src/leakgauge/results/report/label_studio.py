@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from leakgauge.core.labels import LABELS, OTHER
 from leakgauge.results.lines import RecordLine
 from leakgauge.results.report.render import render
-from leakgauge.results.report.worst import states_of
+from leakgauge.results.report.worst import leaks_of, states_of
 
 
 class LabelStudioExport:
@@ -18,7 +18,7 @@ class LabelStudioExport:
         """Label Studio numbers tasks itself, so the record's id goes in `data`, which it hands back untouched."""
         data: dict[str, object] = {"text": line["text"], "id": line["id"], "row": line["row"], "column": line["column"]}
         data["state"] = states_of(line)[0]
-        data["leaks"] = None if line["leaked_entities"] is None else len(line["leaked_entities"])
+        data["leaks"] = None if line["leaked_entities"] is None else len(leaks_of(line))
         if line["anonymized_text"] is None:  # an empty prediction would claim that there is nothing to find
             return {"data": data, "predictions": []}
         regions = [

@@ -3,19 +3,19 @@
 from pathlib import Path
 
 from leakgauge.core.metrics.run import RankedMetrics, RunMetrics
+from leakgauge.results.ranking import ranks_by_estimate
 from leakgauge.results.report.render import write_page
 from leakgauge.results.report.trend import recent_runs, trend_chart
-from leakgauge.results.report.verdict import assess
 from leakgauge.results.safe_harbor import safe_harbor_rows
 from leakgauge.results.summary import failure_rows, gate_rows, retry_rows
-from leakgauge.results.tables import NOTHING, error_rows, mapping_rows
+from leakgauge.results.tables import NOTHING, detection_rows, error_rows, leak_rows, mapping_rows
+from leakgauge.results.verdict import assess
 
 REPORT = "report.html"
 
 
 def write_report(folder: Path, metrics: RunMetrics) -> None:
     runs, scores = recent_runs(metrics), metrics.scores
-    labels = sorted(metrics.coverage.by_label.items(), key=lambda item: (-item[1].leaked, -item[1].covered, item[0]))
     write_page(
         folder / REPORT,
         "report.html.j2",
@@ -23,8 +23,8 @@ def write_report(folder: Path, metrics: RunMetrics) -> None:
         metrics=metrics,
         assessment=assess(metrics),
         gates=gate_rows(metrics.gates),
-        checked={label: row for label, row in labels if row.verified_coverage is not None},
-        unchecked={label: row for label, row in labels if row.verified_coverage is None},
+        leaks=leak_rows(metrics.coverage),
+        detections=detection_rows(metrics.coverage),
         safe_harbor=safe_harbor_rows(metrics),
         runs=len(runs),
         chart=trend_chart(runs),
@@ -45,4 +45,5 @@ def write_ranking(folder: Path, metrics: RankedMetrics) -> None:
         assessment=assess(metrics),
         gates=gate_rows(metrics.gates),
         report=REPORT,
+        by_estimate=ranks_by_estimate(metrics.outputs),
     )

@@ -1,6 +1,7 @@
 """Templates, with every value escaped, and pages that may load nothing."""
 
 import hashlib
+import re
 from base64 import b64encode
 from datetime import UTC, datetime
 from functools import cache
@@ -8,9 +9,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from leakgauge.results.summary import share
+from leakgauge.results.wording import counted
 from leakgauge.text.escape import printable
 
 
@@ -28,10 +30,6 @@ def write_page(path: Path, template: str, *, style: str, script: str | None = No
     parts = _environment().get_template(template).generate(values, policy=policy, css=css, js=js)
     with path.open("w", encoding="utf-8", newline="\n") as page:
         page.writelines(parts)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def utc_time(timestamp: str) -> str:
@@ -52,6 +50,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "figure": share,
         "counted": counted,
+        "with_code": _with_code,
         "utc_time": utc_time,
         "number": lambda value: "n/a" if value is None else f"{value:,}",
         "percent": lambda part: f"{100 * part:.2f}%",
@@ -59,6 +58,11 @@ def _environment() -> Environment:
     }
     environment.tests["prefixed"] = str.startswith
     return environment
+
+
+def _with_code(text: str) -> Markup:
+    """Escaped text, with what stood between backticks as code."""
+    return Markup(re.sub(r"`([a-zA-Z ]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
 def _asset(name: str) -> Markup:

@@ -14,9 +14,14 @@ from leakgauge.results.history import list_runs
 from leakgauge.results.report.render import render
 
 RUNS_SHOWN = 30
-_LINES = {"verified_coverage": "Verified coverage", "hidden": "Gold hidden", "f1": "Entity F1"}
+_LINES = {
+    "estimate": "Hidden, estimated",
+    "verified_coverage": "Verified coverage",
+    "hidden": "Gold hidden",
+    "f1": "Entity F1",
+}
 _LEFT, _RIGHT = 0.1, 0.99
-_TOP, _BOTTOM = 34, 204
+_TOP, _BOTTOM = 50, 220
 _IMAGE_WIDTH = 760
 
 
@@ -83,8 +88,13 @@ def _point(metrics: RunMetrics, x: float, latest: RunMetrics) -> _Point:
     return _Point(
         x=x,
         started_at=metrics.run.started_at,
-        figures={"verified_coverage": metrics.verified_coverage, "hidden": metrics.hidden, "f1": metrics.f1},
-        interval=metrics.coverage.intervals.verified_coverage,
+        figures={
+            "estimate": metrics.estimated_hidden,
+            "verified_coverage": metrics.verified_coverage,
+            "hidden": metrics.hidden,
+            "f1": metrics.f1,
+        },
+        interval=metrics.estimated_interval or metrics.coverage.intervals.verified_coverage,
         flags={flag for flag, applies in flags.items() if applies},
         hashes=metrics.hashes,
     )

@@ -3,7 +3,10 @@
 import heapq
 from collections import Counter
 
-from leakgauge.results.lines import RecordLine
+from leakgauge.core.overlaps import SpanIndex
+from leakgauge.core.records import Span
+from leakgauge.results.lines import LeakEntry, RecordLine
+from leakgauge.steps.score.masking import is_repaired
 
 STATES = {
     "failed": "Failed",
@@ -11,6 +14,7 @@ STATES = {
     "leaks": "With leaks",
     "withheld": "Withheld for review",
     "not_sampled": "Not sampled",
+    "repaired": "Repaired",
     "no_leak": "No leak found",
 }
 """Worst first."""
@@ -22,12 +26,24 @@ _SEVERITY = {state: -place for place, state in enumerate(STATES)}
 _Entry = tuple[int, int, int, int]
 
 
+def leaks_of(line: RecordLine) -> list[LeakEntry]:
+    """The judge's leaks that no repair has masked."""
+    if not line["repaired_entities"]:
+        return line["leaked_entities"] or []
+    repaired = SpanIndex(Span(one["start"], one["end"], one["label"]) for one in line["repaired_entities"])
+    return [
+        leak
+        for leak in line["leaked_entities"] or ()
+        if not is_repaired(((place["start"], place["end"]) for place in leak["occurrences"]), repaired)
+    ]
+
+
 def states_of(line: RecordLine) -> list[str]:
     """Worst first. Only a withheld record has two."""
     if line["anonymized_text"] is None:
         return ["failed"]
     if line["leaked_entities"] is not None:
-        state = "leaks" if line["leaked_entities"] else "no_leak"
+        state = "leaks" if leaks_of(line) else "repaired" if line["leaked_entities"] else "no_leak"
     elif line["error"]:
         state = "unjudged"
     else:
@@ -46,7 +62,7 @@ class WorstRecords:
         states, size = states_of(line), min(size, _MOST_BYTES_EACH)
         for state in states:
             self.totals[state] += 1
-        entry = (_SEVERITY[states[0]], len(line["leaked_entities"] or ()), -offset, size)
+        entry = (_SEVERITY[states[0]], len(leaks_of(line)), -offset, size)
         # Once a record is dropped, no less severe one may be kept, even if it is small enough to fit.
         if self._worst_dropped and entry < self._worst_dropped:
             return

@@ -13,6 +13,7 @@ from leakgauge.core.outcomes import COVERED, Coverage, Outcome
 from leakgauge.steps.score.entities import detections, entities_to_compare, is_required
 from leakgauge.steps.score.exposure import measure_exposure
 from leakgauge.steps.score.mapping import LabelMapping
+from leakgauge.steps.score.masking import count_letters, remaining_leaks
 from leakgauge.steps.score.matching import mismatches, tally_entities, tally_tokens
 from leakgauge.text.exemptions import permitted_parts
 from leakgauge.text.languages.shares import count_characters
@@ -78,6 +79,7 @@ class _BatchCounter:
         coverage = outcome.coverage if _state(outcome) == "judged" else None
         self._add_record(outcome, coverage)
         self._add_labels(outcome, coverage)
+        self._add_masking(outcome)
         self._add_validity_and_ratings(outcome)
         self._totals.update({("language", code, ""): n for code, n in count_characters(outcome.record.text).items()})
         if outcome.record.gold is not None:
@@ -114,6 +116,12 @@ class _BatchCounter:
             if finding.verdict != "invented":
                 counts[self._known_label(finding.label)]["covered" if finding.verdict in COVERED else "leaked"] += 1
         self._add_by_label("labels", outcome, counts)
+
+    def _add_masking(self, outcome: Outcome) -> None:
+        self._totals.update({("letters", name, ""): count for name, count in count_letters(outcome)})
+        if _state(outcome) == "judged" and (leaks := remaining_leaks(outcome)):
+            self._totals["records_with", "remaining_leaks", ""] += 1
+            self._totals.update(("remaining_leak", self._known_label(leak.label), "") for leak in leaks)
 
     def _known_label(self, judged_label: str) -> str:
         """An LLM judge writes its labels freely and may put a value into one, so only known labels are kept."""

@@ -1,0 +1,26 @@
+"""Numbers and lists as they read in a sentence."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    *first, last = items
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def percent(share: float) -> str:
+    """Only all reads as 100%, and only none as 0%."""
+    if 0 < share < 0.01 or 0.99 < share < 1:
+        return f"{min(max(share, 0.001), 0.999):.1%}"
+    return f"{share:.0%}"
+
+
+def percent_range(interval: Sequence[float]) -> str:
+    """Rounded outwards, so that it is never narrower than the interval."""
+    low, high = (round(100 * end, 6) for end in interval)
+    return f"{math.floor(low)}% to {math.ceil(high)}%"
