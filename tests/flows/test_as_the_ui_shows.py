@@ -112,15 +112,16 @@ def test_an_error_is_one_sentence_that_names_the_field_in_the_ui_and_the_flag_el
 
 def test_a_scheduled_run_keeps_the_gates_that_its_form_never_showed(client, deploy, job, out):
     padded = {name: f" {path} " for name, path in job.items()}
-    deployment = deploy(**padded, min_coverage=0.9, more_settings={"min_recall": 0.9})
-    saved_by_form = {"min_coverage": None, "config": "", "more_settings": {"batch_size": 5}}
+    deployment = deploy(**padded, min_hidden=0.9, min_coverage=0.9, more_settings={"min_recall": 0.9})
+    saved_by_form = {"min_hidden": None, "min_coverage": None, "config": "", "more_settings": {"batch_size": 5}}
     client.create_deployment_schedules(deployment, [(CronSchedule(cron="0 2 * * *"), True)], parameters=saved_by_form)
     client.request("POST", "/deployments/{id}/schedule", path_params={"id": deployment})
     run, *_ = client.read_flow_runs(flow_run_filter=FlowRunFilter(deployment_id={"any_": [deployment]}))
     client.set_flow_run_state(run.id, Scheduled(), force=True)  # its time has come
     with pytest.raises(GateError):
         execute(client.read_flow_run(run.id))
-    assert [verdict["gate"] for verdict in metrics_of(out)["gates"]["verdicts"]] == ["min_coverage", "min_recall"]
+    checked = [verdict["gate"] for verdict in metrics_of(out)["gates"]["verdicts"]]
+    assert checked == ["min_hidden", "min_coverage", "min_recall"]
     assert not [line for line in log_of(client, run.id) if "Traceback" in line]
 
     switched_off = client.create_flow_run_from_deployment(deployment, parameters=saved_by_form | job)
