@@ -86,7 +86,7 @@ def test_the_trend_artifact_is_an_image_of_each_run(run_job, llm):
     for _ in range(2):
         run_job(["Nora wrote"], series="trending")
     address = Artifact.get("leakgauge-trending-trend").data.partition("](")[2].rstrip(")")
-    assert b64decode(address.partition(",")[2]).count(b"<circle") == 2
+    assert b64decode(address.partition(",")[2]).count(b": Verified coverage ") == 2
     with browser_page() as page:
         page.set_content(f'<img src="{address}">')
         assert page.locator("img").evaluate("image => image.naturalWidth") > 0
