@@ -11,7 +11,10 @@ from support.runs import corpus
 
 pytestmark = pytest.mark.usefixtures("own_home")
 PROVENANCE = "format_version run setup hashes warnings skipped"
-FIGURES = "records entity_coverage verified_coverage coverage scores judge_quality validity ratings"
+FIGURES = (
+    "languages unsupported_languages "
+    "records estimate entity_coverage verified_coverage coverage scores judge_quality validity ratings"
+)
 
 
 def test_metrics_come_back_from_json_with_their_keys_in_the_released_order():
