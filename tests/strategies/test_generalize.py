@@ -24,6 +24,12 @@ THIS_YEAR = date.today().year
             for value in (
                 *("3 May 2021", "Monday, May 3rd, 2021", "05/03/2021", "2021-05-03T10:15:00.1999+02:00"),
                 *("3. März 2021", "3 de mayo de 2021", "1er août 2021", "2021年5月3日", "the third of May 2021"),
+                *(
+                    "Montag, den 3. Okt. 2021",
+                    "lunedì 1° maggio 2021",
+                    "3 t/m 5 mrt 2021",
+                    "terça-feira, 3 de out de 2021",
+                ),
             )
         ),
         ("date", "3 May 1921", "1921"),
@@ -34,6 +40,18 @@ THIS_YEAR = date.today().year
         ("age", "90", "90+"),
         ("age", "94 Jahre", "90+"),
         ("age", "one hundred and two", "90+"),
+        *(
+            ("age", value, "90+")
+            for value in (
+                *("quatre-vingt-douze ans", "zweiundneunzigjährige", "noventa y dos años", "novantaduenne"),
+                *("tweeënnegentig jaar oud", "cento e dois anos de idade", "93-jarige"),
+            )
+        ),
+        *(
+            ("age", value, "70-79")
+            for value in ("soixante et onze", "einundsiebzig", "settantuno anni", "âgée de 71 ans")
+        ),
+        *(("age", value, "0-9") for value in ("18 Monate", "dieciocho meses", "30 giorni")),
         ("demographic", "93-year-old", "90+"),
         ("postcode", "10115", "101**"),
         ("postcode", "02115-1234", "021**"),
@@ -53,7 +71,7 @@ def test_a_value_becomes_its_year_band_or_prefix(label, value, expected):
         ("date_of_birth", "3 May 1921"),
         *(("date", value) for value in ("2021", "the 1990s", "12 April at 2015", "4/12/23 2015")),
         ("time", "2015"),
-        *(("age", value) for value in ("85+", "over 85", "nine two", "quatre-vingt-douze", "1931", "88 and 92")),
+        *(("age", value) for value in ("85+", "over 85", "nine two", "trente-douze", "1931", "88 and 92")),
         ("postcode", "021"),
         ("person", "Nora 2021"),
     ],

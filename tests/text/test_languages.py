@@ -1,10 +1,11 @@
 import re
+from importlib import import_module
 
 import pytest
 from pydantic import ValidationError
 
 from leakgauge.text.cues.kinds import CUES
-from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.languages import ALL_LANGUAGES, BESIDES_ENGLISH, ENGLISH, PROFILES
 from leakgauge.text.languages.loading import merge_languages, read_languages
 from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_SUFFIXES, SAFE_TITLES
 from leakgauge.text.patterns import any_of
@@ -71,3 +72,20 @@ def test_a_word_that_may_be_a_name_is_never_kept_in_a_pseudonym(word):
 def test_the_generator_writes_only_titles_that_a_language_lists():
     written = {node.lower().rstrip(".") for node in walk([read_grammar().rules["honorific"]]) if isinstance(node, str)}
     assert {"mr", "frau"} <= written <= ALL_LANGUAGES.titles.keys()
+
+
+@pytest.mark.parametrize("code", BESIDES_ENGLISH)
+def test_a_supported_language_has_cues_for_every_label_that_english_has(code):
+    def labels(words):
+        return {CUES[name].label for name in words.cues}
+
+    # The first is American, and the second has one name everywhere.
+    assert labels(ENGLISH) - labels(BESIDES_ENGLISH[code]) <= {"ssn", "iban"}
+
+
+@pytest.mark.parametrize("code", BESIDES_ENGLISH)
+def test_no_stop_word_of_another_language_is_a_name(code):
+    locales = ["en", "en_IN", *(locale for profile in PROFILES.values() for locale in profile.faker_locales)]
+    providers = [import_module(f"faker.providers.person.{locale}").Provider for locale in locales]
+    names = {name.lower() for provider in providers for name in (*provider.first_names, *provider.last_names)}
+    assert not BESIDES_ENGLISH[code].stop_words & (names | set(ALL_LANGUAGES.particles))

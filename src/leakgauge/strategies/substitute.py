@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from leakgauge.strategies.base import SpanStrategy
 from leakgauge.strategies.mentions import Mention, RecordContext
@@ -21,6 +21,18 @@ class Substitute(SpanStrategy):
     """What the LLM should heed, such as "keep names in their language"."""
     date_shift: Literal["record", "key"] = "record"
     """Move dates by an offset of each record's own, or by one for all records, which one known date gives away."""
+    language: str | None = None
+    """The language of the surrogates, such as `en`, in place of each record's own. A name then has one surrogate."""
+
+    @field_validator("language")
+    @classmethod
+    def _check_language(cls, code: str | None) -> str | None:
+        if code is not None:
+            from leakgauge.text.languages import PROFILES
+
+            if code not in PROFILES:
+                raise ValueError(f"the language must be one of {', '.join(PROFILES)}")
+        return code
 
     @model_validator(mode="after")
     def _check_instructions(self) -> Self:
@@ -35,4 +47,5 @@ class Substitute(SpanStrategy):
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
         from leakgauge.strategies.surrogates.record import choose_surrogates
 
-        return choose_surrogates(mentions, context, date_seed=context.text if self.date_shift == "record" else "")
+        date_seed = context.text if self.date_shift == "record" else ""
+        return choose_surrogates(mentions, context, date_seed=date_seed, language=self.language)

@@ -4,11 +4,13 @@ Each line imports only the lines above it:
 
     encodings, files, escape     bytes to text, and text to a terminal
     languages/, normalization    word lists as data; the forms in which text is read and compared
-    name_words                   the titles, particles and suffixes of all languages
     view, search, grounding      normalized text with its offsets; finding values in it
+    patterns                     the regex recognizer that most rules are
+    local_rules                  recognizers that hold in one language only
+    name_words                   the titles, particles and suffixes of all languages
+    numerals                     numbers that are written out
     ages, years, regions         reading an age, a year, a state or a ZIP code from a value
     exemptions                   the values that a policy lets stand
-    patterns                     the regex recognizer that most rules are
     cues/                        phrases that announce a value
     spans/                       corrections to a model's spans
 """

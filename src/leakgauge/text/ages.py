@@ -1,72 +1,34 @@
 """Reads an age, or a length of time, in whole years. What cannot be read with certainty is None."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from functools import cache
 
-from leakgauge.text.normalization import fold
+from leakgauge.text.languages import ALL_LANGUAGES, LANGUAGES
+from leakgauge.text.normalization import fold, lower_same_length
+from leakgauge.text.numerals import numerals_of
+from leakgauge.text.patterns import any_of
 
 TOP_AGE = 90
 """From here on, an age singles someone out."""
 _OLDEST = 125
 
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|[+<>≤≥]")
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen"""
-_BELOW_TWENTY = {word: number for number, word in enumerate(_SMALL.split())}
-_TENS = {
-    stem + ending: 10 * tens
-    for tens, stem in enumerate(("twent", "thirt", "fort", "fift", "sixt", "sevent", "eight", "ninet"), 2)
-    for ending in ("y", "ies")
-}
-_UNITS = {
-    1: "y yo yr yrs year years jahr jahre jahren jährig jährige jähriger jährigen an ans año años ano anos anni jaar",
-    12: "mo month months",
-    52: "wk wks week weeks",
-    365: "day days",
-}
-_PER_YEAR = {fold(word): count for count, listed in _UNITS.items() for word in listed.split()}
-_AROUND_AN_AGE = """a age aged alt and boy de early edad f female girl her his in late m male man mid my o of old s
-    their woman"""
-_FILLERS = frozenset(_AROUND_AN_AGE.split())
-_TOP_AGE_HINT = re.compile(r"9\d|\d{3}|ninet[iy]|hundred|nonagenarian|centenarian")
-_TOP_NUMBER = rf"""
-    (?<![\d.,])(?:9\d|1[01]\d)(?:[.,]\d)?
-    | ninety(?:[-\ ](?:{"|".join(_SMALL.split()[1:10])}))?
-    | (?:a|one)[-\ ]hundred(?:[-\ ](?:and[-\ ])?(?:{"|".join(_BELOW_TWENTY)})\b)?
-    | (?:\w{{3,6}}und)?neunzig | (?:ein)?hundert\w{{0,12}}? | \w{{0,7}}negentig | honderd\w{{0,12}}?
-    | noventa(?:\ [ye]\ \w+)? | cien | cem | (?:ciento|cento\ e)\ \w+ | novant\w+ | cento\w*
-    | quatre[-\ ]vingts?[-\ ](?:dix(?:[-\ ](?:sept|huit|neuf))?|onze|douze|treize|quatorze|quinze|seize)
-    | (?:nonante|cent)(?:[-\ ]\w+)?
-"""
-_TOP_AGE = re.compile(
-    rf"""(?ix) \b(?:{_TOP_NUMBER})
-        (?=[-\ ]?(?:(?:years?|yrs?|y[/.]?o[mf]?|jahren?|ans|a[ñn]os|anni|jaar)\b|jährig|jarig))
-    | (?:(?<=\bage\ )|(?<=\baged\ )|(?<=\bturned\ ))(?:{_TOP_NUMBER})\b
-    | (?:(?<=\bhis\ )|(?<=\bher\ )|(?<=\bearly\ )|(?<=\bmid[-\ ])|(?<=\blate\ ))nineties\b
-    | \b(?:nonagenarian|centenarian)s?\b"""
-)
-_PARTS_OF_A_DURATION = re.compile(r"(?<=[a-z]), (?:and )?|(?<=[a-z]) and (?!a half)")
+_TOP_AGE_HINT = re.compile(rf"9\d|\d{{3}}|{any_of(ALL_LANGUAGES.top_age_stems | ALL_LANGUAGES.top_age_nouns)}")
+_TOP_DIGITS = r"(?<![\d.,])(?P<digits>9\d|1[01]\d)(?:[.,]\d)?"
+_LONGEST_NUMBER = 40
 
 
 def read_age(value: str) -> int | None:
-    tokens = _TOKEN.findall(fold(value))
-    units = {_PER_YEAR[token] for token in tokens if token in _PER_YEAR} or {1}
-    number = _read_number([token for token in tokens if token not in _PER_YEAR and token not in _FILLERS])
-    if number is None or len(units) > 1:
-        return None
-    years = number // units.pop()
-    return years if years <= _OLDEST else None
+    folded = fold(value)
+    years = _agreed(reader.age(folded) for reader in _readers())
+    return years if years is not None and years <= _OLDEST else None
 
 
 def read_duration(value: str) -> int | None:
     """Of "six weeks" or "2 years and 3 months", but not of "six weeks ago", which points at a day."""
-    years = 0
-    for part in _PARTS_OF_A_DURATION.split(fold(value).replace(" and a half", "")):
-        *count, unit = _TOKEN.findall(part) or [""]
-        if unit not in _PER_YEAR or (number := _read_number(count)) is None:
-            return None
-        years += number // _PER_YEAR[unit]
-    return years
+    folded = fold(value)
+    return _agreed(reader.duration(folded) for reader in _readers())
 
 
 def may_hold_top_age(value: str) -> bool:
@@ -76,18 +38,76 @@ def may_hold_top_age(value: str) -> bool:
 
 def find_top_ages(text: str) -> list[tuple[int, int]]:
     """The whole number of each age over 89 that its words announce, in digits or spelt out."""
-    return [found.span() for found in _TOP_AGE.finditer(text)]
+    lower = lower_same_length(text)
+    return sorted({place for reader in _readers() for place in reader.top_ages(lower)})
 
 
-def _read_number(tokens: Sequence[str]) -> int | None:
-    match tokens:
-        case [digits] if digits.isdecimal() and len(digits) <= 3:
-            return int(digits)
-        case ["hundred", *rest] | ["one", "hundred", *rest]:
-            more = _read_number(rest[:3]) if rest else 0
-            return None if more is None else 100 + more
-        case [word]:
-            return _TENS.get(word, _BELOW_TWENTY.get(word))
-        case [tens, unit] if tens in _TENS and 0 < _BELOW_TWENTY.get(unit, 0) < 10:
-            return _TENS[tens] + _BELOW_TWENTY[unit]
-    return None
+def _agreed(readings: Iterable[int | None]) -> int | None:
+    """The one number that the languages read."""
+    numbers = set(readings) - {None}
+    return numbers.pop() if len(numbers) == 1 else None
+
+
+class _Reader:
+    """Reads one language."""
+
+    def __init__(self, code: str) -> None:
+        self._words = words = LANGUAGES[code]
+        self._numerals = numerals_of(code)
+        units = {1: words.year_units, 12: words.month_units, 52: words.week_units, 365: words.day_units}
+        self._per_year = {fold(word): count for count, listed in units.items() for word in listed}
+        self._joined_unit = re.compile(rf"(?<=[^\W\d_]{{3}})(?={any_of(words.year_units & words.years_of_age)}\b)")
+        number = rf"\b(?:{_TOP_DIGITS}|{self._numerals.pattern})"
+        self._number_at_end = re.compile(rf"(?P<number>{number})[- ]?\Z")
+        self._number = re.compile(rf"(?P<number>{number})\b")
+        announcing = any_of({*words.before_an_age, *words.before_a_top_age})
+        decade = any_of([one for row in words.numerals for one in row[-2].split("/")[1:]])
+        self._clue = re.compile(
+            rf"(?P<years>{any_of(words.years_of_age)}\b)|\b(?:(?P<announcing>{announcing} )"
+            rf"|{any_of(words.before_a_decade_of_age)}[- ](?P<decade>{decade})\b|{any_of(words.top_age_nouns)}\b)"
+        )
+
+    def age(self, folded: str) -> int | None:
+        tokens = self._tokens(folded)
+        units = {self._per_year[token] for token in tokens if token in self._per_year} or {1}
+        rest = [token for token in tokens if token not in self._per_year and token not in self._words.around_an_age]
+        number = self._numerals.read(" ".join(rest))
+        return None if number is None or len(units) > 1 else number // units.pop()
+
+    def duration(self, folded: str) -> int | None:
+        for half in self._words.halves:
+            folded = folded.replace(f" {half}", "")
+        parts: list[int] = []
+        count: list[str] = []
+        for token in _TOKEN.findall(folded):
+            if token not in self._per_year:
+                count.append(token)
+                continue
+            is_linked = bool(parts and count and count[0] in self._words.number_links)
+            if (number := self._numerals.read(" ".join(count[is_linked:]))) is None:
+                return None
+            parts.append(number // self._per_year[token])
+            count = []
+        return sum(parts) if parts and not count else None
+
+    def top_ages(self, lower: str) -> Iterator[tuple[int, int]]:
+        """Numbers are looked for only beside the few words that can make them an age."""
+        for clue in self._clue.finditer(lower):
+            if clue["years"]:
+                found = self._number_at_end.search(lower, max(clue.start() - _LONGEST_NUMBER, 0), clue.start())
+            elif clue["announcing"]:
+                found = self._number.match(lower, clue.end())
+            else:
+                yield clue.span("decade" if clue["decade"] else 0)
+                continue
+            if found and (found["digits"] or (self._numerals.read(found["number"]) or 0) >= TOP_AGE):
+                yield found.span("number")
+
+    def _tokens(self, folded: str) -> list[str]:
+        """The unit of "neunzigjährig" is a word of its own."""
+        return _TOKEN.findall(self._joined_unit.sub(" ", folded))
+
+
+@cache
+def _readers() -> list[_Reader]:
+    return [_Reader(code) for code, words in LANGUAGES.items() if words.numerals]

@@ -6,24 +6,30 @@ from datetime import date
 from leakgauge.text.ages import TOP_AGE
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.normalization import fold
+from leakgauge.text.patterns import any_of
 
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}")
 # After the seconds, four digits are their fraction or a time zone.
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?(?: ?[+-]\d\d:?\d\d(?!\d))?)?")
 _BEFORE_ANOTHER_NUMBER = re.compile(
-    r"(?i:\b(?:account|acct|apt|at|badge|bed|box|card|case|code|ending(?: in)?|ext|extension|id|mrn|no|nr|number|pin|"
-    r"room|ssn|suite|ticket|unit)(?: is|\.|:)? ?|[#@] ?)$|(?:\d[/.]|[A-Z]-)$"
+    rf"(?i:\b(?:{any_of(ALL_LANGUAGES.before_other_numbers)}|ending in)(?: is|\.|:)? ?|[#@] ?)$|(?:\d[/.]|[A-Z]-)$"
 )
-_AFTER_ANOTHER_NUMBER = re.compile(r"(?i) ?(?:h|hours|hrs?|uhr)\b|[-/.]\d{1,2}[-/.]\d")
+_AFTER_ANOTHER_NUMBER = re.compile(rf"(?i) ?{any_of(ALL_LANGUAGES.hour_words)}\b|[-/.]\d{{1,2}}[-/.]\d")
 # In "12 April at 2015" and "4/12/23 2015", the four digits are the time.
-_TIME_WITHOUT_COLON = re.compile(r"(?:\bat|\b\d\d?[-/.]\d\d?[-/.]\d\d,?) \d{4}\b")
-_AROUND_A_YEAR = frozenset({"and", "between", "from", "in", "of", "s", "since", "the", "to", "until", "year"})
-_AROUND_A_DAY = """a am at autumn bst cest cet cst day de del den early edt er est fall gmt late le m mid nd o on p pdt
-    pm pst rd spring st summer t th thirty twenty utc winter z 年 月 日 년 월 일"""
+_TIME_WITHOUT_COLON = re.compile(
+    rf"\b(?:{any_of(ALL_LANGUAGES.time_prepositions)}|\d\d?[-/.]\d\d?[-/.]\d\d,?) \d{{4}}\b"
+)
+_AROUND_A_YEAR = frozenset(map(fold, ALL_LANGUAGES.around_a_year))
 _DATE_WORDS = _AROUND_A_YEAR.union(
-    map(fold, ALL_LANGUAGES.month_names.union(ALL_LANGUAGES.day_ordinals, *ALL_LANGUAGES.weekdays)),
-    map(fold, _AROUND_A_DAY.split()),
+    token
+    for words in (
+        *(ALL_LANGUAGES.month_names, *ALL_LANGUAGES.short_months, *ALL_LANGUAGES.weekdays),
+        *(ALL_LANGUAGES.day_ordinals, ALL_LANGUAGES.day_suffixes, ALL_LANGUAGES.day_range_links),
+        *(ALL_LANGUAGES.day_month_links, ALL_LANGUAGES.month_year_links),
+        ALL_LANGUAGES.around_a_day,
+    )
+    for token in _TOKEN.findall(fold(" ".join(words)))
 )
 
 

@@ -18,6 +18,7 @@ from leakgauge.text.patterns import CERTAIN
 from leakgauge.text.recognizer_group import RecognizerGroup
 from leakgauge.text.spans.boundaries import fix_boundaries
 from leakgauge.text.spans.harmless import drop_harmless
+from leakgauge.text.spans.name_edges import complete_names
 from leakgauge.text.spans.names import join_names, split_names, without_title
 from leakgauge.text.spans.structure import Structure
 from leakgauge.text.spans.trimming import trim_generic_words
@@ -109,7 +110,7 @@ class DetectionPipeline:
         ]
 
     def _correct_and_filter(self, view: NormalizedView, spans: Iterable[Span], default: float) -> list[Span]:
-        whole_values = list(fix_boundaries(view.text, map(self._relabel, spans)))
+        whole_values = complete_names(view, list(fix_boundaries(view.text, map(self._relabel, spans))))
         corrected = self._split_names_if_wanted(view, trim_generic_words(view, whole_values))
         return [span for span in corrected if span.score >= self._thresholds.for_label(span.label, default)]
 

@@ -8,13 +8,11 @@ import regex
 
 from leakgauge.strategies.surrogates.characters import keyed_random, match_case, scramble
 from leakgauge.strategies.surrogates.leak_check import compact
+from leakgauge.strategies.surrogates.locales import Locale
 from leakgauge.strategies.surrogates.name_map import WORD, NameMap
-from leakgauge.text.languages import ALL_LANGUAGES
 
 _PIECE = regex.compile(rf"(?P<ordinal>\d{{1,9}})(?i:st|nd|rd|th)\b|(?P<number>\p{{N}}+)|{WORD}", regex.V1)
 _ATTEMPTS_KEEPING_GENERIC = 4
-_NUMBER_WORDS = {word: row for row in ALL_LANGUAGES.number_words for word in row}
-_RELATED_WORDS = {word: row for row in ALL_LANGUAGES.related_words for word in row}
 
 
 def ordinal_suffix(number: int) -> str:
@@ -28,6 +26,10 @@ class Attempt:
     number: int
     """Rises while the record's other values rule the surrogate out."""
 
+    @property
+    def locale(self) -> Locale:
+        return self.names.locale
+
     def random(self, value: str) -> Random:
         """The same for a value however it is spaced, punctuated or capitalized."""
         return keyed_random(self.key, "value", compact(value), self.number)
@@ -37,7 +39,7 @@ class Attempt:
 
     def replace_words(self, value: str, generic: frozenset[str] = frozenset()) -> str:
         """Replace each number and word. `generic` words stay unless that has failed: "High Court" has no others."""
-        random = self.random(value)
+        random, locale = self.random(value), self.locale
 
         def replace(piece: regex.Match[str]) -> str:
             word, lower = piece[0], piece[0].lower()
@@ -47,15 +49,17 @@ class Attempt:
             if piece["number"]:
                 is_round = len(word) > 1 and not word.strip("0")  # the zeros of 5,000.00
                 return word if is_round and self.number < _ATTEMPTS_KEEPING_GENERIC else scramble(word, random)
-            if lower in _NUMBER_WORDS:
-                return match_case(random.choice(_NUMBER_WORDS[lower]), word)
-            if lower in ALL_LANGUAGES.connectives and word != value and len(word) + word.islower() > 1:
+            if lower in locale.number_words:
+                return match_case(random.choice(locale.number_words[lower]), word)
+            if lower in locale.words.connectives and word != value and len(word) + word.islower() > 1:
                 return word
             if lower in generic:
                 if self.number < _ATTEMPTS_KEEPING_GENERIC or random.random() < 0.5:
                     return word
-                if lower in _RELATED_WORDS:
-                    return match_case(random.choice(_RELATED_WORDS[lower]), word)
+                if lower in locale.related_words:
+                    return match_case(random.choice(locale.related_words[lower]), word)
+            if ending := next((one for one in locale.street_endings if one in generic and lower[3:].endswith(one)), ""):
+                return self.names.surrogate_for(word[: -len(ending)]) + word[-len(ending) :]
             return scramble(word, random) if len(word) < 3 and word.isascii() else self.names.surrogate_for(word)
 
         return _PIECE.sub(replace, value)

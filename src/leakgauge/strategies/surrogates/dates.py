@@ -6,7 +6,8 @@ from random import Random
 import regex
 
 from leakgauge.strategies.surrogates.attempt import Attempt
-from leakgauge.strategies.surrogates.date_formats import DATE_OR_TIME, MINUTES_A_DAY, DateDefaults, minute_of_day, shift
+from leakgauge.strategies.surrogates.calendars import calendar_of
+from leakgauge.strategies.surrogates.date_formats import MINUTES_A_DAY, DateDefaults, minute_of_day, shift
 from leakgauge.strategies.surrogates.demographics import amount
 from leakgauge.strategies.surrogates.leak_check import LeakCheck
 
@@ -18,9 +19,10 @@ def shift_together(values: Sequence[str], random: Random, leak_check: LeakCheck,
 
     Values that hold no date or time, or that even the best shift turns into a value of the record, are left out.
     """
-    matches = {value: found for value in values if (found := list(DATE_OR_TIME.finditer(value)))}
+    calendar = calendar_of(attempt.locale)
+    matches = {value: found for value in values if (found := list(calendar.date_or_time.finditer(value)))}
     everything = [match for found in matches.values() for match in found]
-    defaults = DateDefaults.of(everything)
+    defaults = DateDefaults.of(everything, calendar)
     movable = {
         value: found for value, found in matches.items() if all(shift(one, defaults, 0, 0) is not None for one in found)
     }

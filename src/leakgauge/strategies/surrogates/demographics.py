@@ -2,34 +2,32 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from faker.providers.job.en_US import Provider as Jobs
 
 from leakgauge.strategies.surrogates.attempt import Attempt
-from leakgauge.text.languages import ALL_LANGUAGES, ENGLISH
+from leakgauge.strategies.surrogates.locales import Locale
+from leakgauge.text.languages import ENGLISH
+from leakgauge.text.languages.vocabulary import Vocabulary
 
 _JOBS = tuple(job for job in Jobs.jobs if re.fullmatch(r"[A-Z][a-z]+( [a-z]+)?", job))
-_LISTS = (
-    *ENGLISH.genders,
-    ENGLISH.nationalities,
-    ENGLISH.religions,
-    ENGLISH.political_views,
-    ENGLISH.education,
-)
-_LIST_OF = {item.lower(): items for items in _LISTS for item in items}
-_MEASURE_WORDS = ALL_LANGUAGES.measure_words.union(*ALL_LANGUAGES.related_words)
 _ADULT = 18
 
-
-def one_of(options: Sequence[str]) -> Callable[[str, Attempt], str]:
-    return lambda value, attempt: attempt.pick(_LIST_OF.get(value.lower(), options), value)
+Options = Callable[[Vocabulary], Sequence[str]]
 
 
-occupation = one_of(_JOBS)
+def one_of(options: Options) -> Callable[[str, Attempt], str]:
+    """From the list that holds the value, else from these options in the record's language, else in English."""
+    return lambda value, attempt: _pick(options(attempt.locale.own) or options(ENGLISH), value, attempt)
+
+
+def occupation(value: str, attempt: Attempt) -> str:
+    return _pick(_jobs(attempt.locale), value, attempt)
 
 
 def amount(value: str, attempt: Attempt) -> str:
-    return attempt.replace_words(value, _MEASURE_WORDS)
+    return attempt.replace_words(value, attempt.locale.measure_words)
 
 
 def age(value: str, attempt: Attempt) -> str:
@@ -47,4 +45,24 @@ def demographic(value: str, attempt: Attempt) -> str:
     """The label does not say which kind it is, so that is inferred from the value."""
     if re.search(r"\d|\byears?\b", value):
         return age(value, attempt)
-    return one_of(ENGLISH.nationalities if value.istitle() and " " not in value else _JOBS)(value, attempt)
+    is_nationality = value.istitle() and " " not in value
+    return (one_of(lambda words: words.nationalities) if is_nationality else occupation)(value, attempt)
+
+
+def _pick(options: Sequence[str], value: str, attempt: Attempt) -> str:
+    return attempt.pick(_lists_by_item(attempt.locale).get(value.lower(), options), value)
+
+
+@cache
+def _lists_by_item(locale: Locale) -> dict[str, Sequence[str]]:
+    return {
+        item.lower(): items
+        for words in (ENGLISH, locale.own)
+        for items in (*words.genders, words.nationalities, words.religions, words.political_views, words.education)
+        for item in items
+    }
+
+
+@cache
+def _jobs(locale: Locale) -> Sequence[str]:
+    return [job for job in locale.faker_list("job", "jobs") if job.count(" ") < 2] or _JOBS

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from leakgauge.core.labels import root
 from leakgauge.strategies.surrogates import demographics, identifiers, network, people, phones, places, wallets
 from leakgauge.strategies.surrogates.attempt import Attempt
-from leakgauge.text.languages import ENGLISH
 
 Generate = Callable[[str, Attempt], str]
 
@@ -33,11 +32,11 @@ _GENERATORS: dict[str, Generate] = {
     "demographic": demographics.demographic,
     "age": demographics.age,
     "occupation": demographics.occupation,
-    "nationality": demographics.one_of(ENGLISH.nationalities),
-    "gender": demographics.one_of(ENGLISH.genders[0]),
-    "religion": demographics.one_of(ENGLISH.religions),
-    "education": demographics.one_of(ENGLISH.education),
-    "political_view": demographics.one_of(ENGLISH.political_views),
+    "nationality": demographics.one_of(lambda words: words.nationalities),
+    "gender": demographics.one_of(lambda words: words.genders[0] if words.genders else ()),
+    "religion": demographics.one_of(lambda words: words.religions),
+    "education": demographics.one_of(lambda words: words.education),
+    "political_view": demographics.one_of(lambda words: words.political_views),
     "amount": demographics.amount,
 }
 

@@ -7,8 +7,9 @@ import regex
 
 from leakgauge.strategies.surrogates.characters import keyed_random, match_case, scramble
 from leakgauge.strategies.surrogates.leak_check import LeakCheck
+from leakgauge.strategies.surrogates.locales import Locale
 from leakgauge.strategies.surrogates.name_pools import pool_for, surnames
-from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_SUFFIXES, SAFE_TITLES
+from leakgauge.text.name_words import SAFE_SUFFIXES
 from leakgauge.text.normalization import fold
 
 # O'Brien is one word; the 's of a possessive is no part of one. Chinese names have no spaces to part them at.
@@ -16,32 +17,33 @@ WORD = r"\p{Han}|(?:\b[OoDd]['’](?=\p{L}{2}))?(?<!\w['’](?=[sS]\b))\p{L}[[\p
 _WORD = regex.compile(WORD, regex.V1)
 
 
-def identifying_words(name: str) -> list[regex.Match[str]]:
+def identifying_words(name: str, locale: Locale) -> list[regex.Match[str]]:
     """The words of a person's name without titles, particles and suffixes, unless it has no others."""
     found = list(_WORD.finditer(name))
 
     def is_filler(index: int, word: str) -> bool:
         lower = word.lower()
         return (
-            (lower in SAFE_TITLES and index < len(found) - 1)
+            (lower in locale.kept_titles and index < len(found) - 1)
             or (lower in SAFE_SUFFIXES and index > 0)
-            or (word in SAFE_PARTICLES and 0 < index < len(found) - 1)
+            or (word in locale.kept_particles and 0 < index < len(found) - 1)
         )
 
     return [word for index, word in enumerate(found) if not is_filler(index, word[0])] or found
 
 
 class NameMap:
-    """A word gets the same surrogate in every record, unless that one is already in use in this record."""
+    """A word gets the same surrogate in every record of a language, unless this record already uses it."""
 
-    def __init__(self, key: bytes, leak_check: LeakCheck, people: Iterable[str]) -> None:
+    def __init__(self, key: bytes, leak_check: LeakCheck, people: Iterable[str], locale: Locale) -> None:
+        self.locale = locale
         self._key = key
         self._leak_check = leak_check
         self._chosen: dict[str, str] = {}
         self._in_use = set(leak_check.words)
         self._names_by_initial: dict[tuple[str, str], str] = {}
         for person in people:
-            parts = [fold(word[0]) for word in identifying_words(person)]
+            parts = [fold(word[0]) for word in identifying_words(person, locale)]
             for part in parts[:-1]:
                 if len(part) > 1:
                     self._names_by_initial.setdefault((part[0], parts[-1]), part)
@@ -58,8 +60,8 @@ class NameMap:
 
     def accept_proposal(self, name: str, surrogate: str) -> bool:
         """Take over an LLM's choice word by word. False if it goes against an earlier one or keeps a real name."""
-        old = [fold(word[0]) for word in identifying_words(name)]
-        new = [word[0] for word in identifying_words(surrogate)]
+        old = [fold(word[0]) for word in identifying_words(name, self.locale)]
+        new = [word[0] for word in identifying_words(surrogate, self.locale)]
         if not new or any(len(word) > 1 and fold(word) in self._leak_check.words for word in new):
             return False
         pairs = (
@@ -80,7 +82,7 @@ class NameMap:
 
     def _candidates(self, folded: str) -> Iterator[str]:
         random = keyed_random(self._key, "word", folded)
-        pool = pool_for(folded)
+        pool = pool_for(folded, self.locale.profile.faker_locales)
         for _ in range(10):
             yield random.choice(pool) if pool else scramble(folded, random)
         # A long record can use up any list.

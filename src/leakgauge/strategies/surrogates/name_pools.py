@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from typing import Any
 
 import regex
 
@@ -35,33 +36,46 @@ class _NamePools:
 
 
 def surnames() -> tuple[str, ...]:
-    return _pools("LATIN").surnames
+    return _pools("LATIN", _LOCALES["LATIN"]).surnames
 
 
-def pool_for(folded_word: str) -> tuple[str, ...]:
+def pool_for(folded_word: str, record_locales: tuple[str, ...]) -> tuple[str, ...]:
     """Names like this one; none for a script without a list.
 
     The word alone decides, not its place in a name, or "Vance" would part from "Nora Vance".
     """
     script = script_of(folded_word[0])
-    if script not in _LOCALES:
+    locales = record_locales if script in _scripts_of(record_locales) else _LOCALES.get(script)
+    if not locales:
         return ()
-    pools = _pools(script)
+    pools = _pools(script, locales)
     return pools.by_name.get(folded_word, pools.surnames)
 
 
+@cache
+def _scripts_of(locales: tuple[str, ...]) -> set[str]:
+    """Of the scripts that have a list, the one that these locales' surnames are in."""
+    return {script_of(max(_provider(locale).last_names)[0]) for locale in locales} & _LOCALES.keys()
+
+
+def _provider(locale: str) -> Any:
+    return import_module(f"faker.providers.person.{locale}").Provider
+
+
 def _listed(locale: str, kind: str) -> set[str]:
-    provider = import_module(f"faker.providers.person.{locale}").Provider
-    return set(filter(_ONE_WORD.fullmatch, getattr(provider, kind)))
+    names = getattr(_provider(locale), kind, ())
+    if locale == "ja_JP":  # hardly a surname is one character
+        names = "".join(names)
+    return set(filter(_ONE_WORD.fullmatch, names))
 
 
 @cache
-def _pools(script: str) -> _NamePools:
+def _pools(script: str, locales: tuple[str, ...]) -> _NamePools:
     def pool(names: set[str]) -> tuple[str, ...]:
         return tuple(sorted(name for name in names if name.lower() not in ENGLISH.ordinary_words))
 
     def union(kind: str) -> set[str]:
-        return set().union(*(_listed(locale, kind) for locale in _LOCALES[script]))
+        return set().union(*(_listed(locale, kind) for locale in locales))
 
     family = union("last_names")
     if script == "HANGUL":  # the surname and the given name are written as one word
@@ -74,11 +88,11 @@ def _pools(script: str) -> _NamePools:
     # James may be a given name or a surname, so its surrogate has to pass for both.
     also_surnames = {kind: pool(names & family) for kind, names in given.items()}
     by_name: dict[str, tuple[str, ...]] = {}
-    for locale in _LOCALES[script] + (_MORE_LATIN_LOCALES if script == "LATIN" else ()):
+    for locale in dict.fromkeys(locales + _LOCALES[script] + (_MORE_LATIN_LOCALES if script == "LATIN" else ())):
         for kind in given:
             for name in map(fold, _listed(locale, kind)):
                 if name not in folded_family:
                     by_name.setdefault(name, plain[kind])
-                elif locale == _LOCALES[script][0]:
+                elif locale == locales[0]:
                     by_name.setdefault(name, also_surnames[kind] if len(also_surnames[kind]) > 50 else plain[kind])
     return _NamePools(pool(family), {name: names for name, names in by_name.items() if names})

@@ -6,7 +6,6 @@ from leakgauge.strategies.surrogates.attempt import Attempt
 from leakgauge.strategies.surrogates.characters import scramble
 from leakgauge.strategies.surrogates.name_map import identifying_words
 from leakgauge.strategies.surrogates.name_pools import surnames
-from leakgauge.text.languages import ALL_LANGUAGES
 
 _HANDLE_PIECE = regex.compile(r"\p{Lu}?[\p{Ll}\p{M}]+|[\p{L}\p{M}]+|\p{N}+")
 _ACRONYM = regex.compile(r"[A-Z]{2,4}")
@@ -15,7 +14,7 @@ _DIGITS = regex.compile(r"\p{N}+")
 
 def person(value: str, attempt: Attempt) -> str:
     random = attempt.random(value)
-    found = identifying_words(value)
+    found = identifying_words(value, attempt.locale)
     pieces, position = [], 0
     for word in found:
         if len(word[0]) > 1 or not word[0].isascii():
@@ -35,7 +34,7 @@ def organization(value: str, attempt: Attempt) -> str:
     return (
         scramble(value, attempt.random(value))
         if _ACRONYM.fullmatch(value)
-        else attempt.replace_words(value, ALL_LANGUAGES.organization_words)
+        else attempt.replace_words(value, attempt.locale.words.organization_words)
     )
 
 

@@ -1,6 +1,7 @@
 """Phone numbers: fictional ones where a country reserves some, else of the same country and length."""
 
 import re
+from collections.abc import Callable, Sequence
 from random import Random
 
 import phonenumbers
@@ -25,7 +26,11 @@ def phone_number(value: str, attempt: Attempt) -> str:
     digits = alphanumerics(value)
     if not (digits.isascii() and digits.isdigit()):
         return scramble(value, attempt.random(value))
-    country, prefix = _prefix(digits, international=value.lstrip("( ").startswith("+"))
+    international = value.lstrip("( ").startswith("+")
+    regions = () if international or digits.startswith("00") else attempt.locale.profile.phone_regions
+    if region := _region_of(digits, regions):
+        return fill_template(_in_region(region, digits, attempt), value)
+    country, prefix = _prefix(digits, international=international)
     national = digits[len(prefix) :]
     random = attempt.random(national)
     return fill_template(
@@ -54,13 +59,39 @@ def _fictional(country: int | None, prefix: str, national: str, random: Random) 
     return None
 
 
+def _region_of(digits: str, regions: Sequence[str]) -> str | None:
+    return next((region for region in regions if _is_valid_in(region, digits)), None)
+
+
+def _in_region(region: str, digits: str, attempt: Attempt) -> str:
+    """With the digits that the same number gets behind its country code."""
+    national = str(phonenumbers.parse(digits, region).national_number)
+    prefix = digits[: max(len(digits) - len(national), 0)]
+    national = digits[len(prefix) :]
+    return prefix + _like(national, attempt.random(national), lambda new: _is_valid_in(region, prefix + new))
+
+
+def _is_valid_in(region: str, digits: str) -> bool:
+    try:
+        return phonenumbers.is_valid_number(phonenumbers.parse(digits, region))
+    except phonenumbers.NumberParseException:
+        return False
+
+
 def _plausible(country: int | None, national: str, random: Random) -> str:
+    def will_do(candidate: str) -> bool:
+        if not country or not 0 < len(candidate) < 15:
+            return True
+        return phonenumbers.is_valid_number(phonenumbers.PhoneNumber(country, int(candidate)))
+
+    return _like(national, random, will_do)
+
+
+def _like(national: str, random: Random, will_do: Callable[[str], bool]) -> str:
     # The first digit mostly tells a mobile from a landline.
     kept = national[:1] if len(national) > 6 else ""
     for _ in range(50):
         candidate = kept + scramble(national[len(kept) :], random)
-        if not country or not 0 < len(candidate) < 15:
-            break
-        if phonenumbers.is_valid_number(phonenumbers.PhoneNumber(country, int(candidate))):
+        if will_do(candidate):
             break
     return candidate

@@ -1,13 +1,13 @@
 """Addresses, towns, states, countries and coordinates."""
 
 import re
+from collections.abc import Sequence
 
 from faker.providers.address.en_US import Provider as Addresses
 
 from leakgauge.strategies.surrogates.attempt import Attempt
 from leakgauge.strategies.surrogates.characters import match_case, scramble, script_of
 from leakgauge.strategies.surrogates.name_pools import surnames
-from leakgauge.text.languages import ALL_LANGUAGES
 
 _COUNTRIES = tuple(name for name in Addresses.countries if re.fullmatch(r"[A-Z][a-z]+( [A-Z][a-z]+)?", name))
 _COUNTRY_CODES = {2: tuple(Addresses.alpha_2_country_codes), 3: tuple(Addresses.alpha_3_country_codes)}
@@ -16,9 +16,12 @@ _KNOWN_COUNTRIES = {name.lower() for name in Addresses.countries} | {
     *("türkiye", "u.k.", "u.s.", "u.s.a.", "uk", "united states", "us", "usa", "wales"),
 }
 _KNOWN_STATES = {name.lower() for name in Addresses.states}
-_GENERIC = ALL_LANGUAGES.place_words | ALL_LANGUAGES.organization_words  # detectors take clinics and courts for places
 _PART = re.compile(r"[^,;\s](?:[^,;\n]*[^,;\s])?")
 _STATE_AND_ZIP = re.compile(r"(.*?) ?\b([A-Z]{2}) (\d{5}(?:-\d{4})?)")
+_POSTCODE_AND_TOWN = re.compile(r"((?:[A-Z]{1,2}-)?\d{4,5}(?:-\d{3}| ?[A-Z]{2})?) (\D+)")
+# What Faker's locales call them.
+_CITY_LISTS = ("cities", "city_names")
+_STATE_LISTS = ("regions", "states", "provinces", "distritos")
 _POSTCODE = re.compile(r"(?=.*\d)[A-Z\d]{2,5}(?:[ -]?[A-Z\d]{2,4})?")
 
 
@@ -31,11 +34,13 @@ def street_address(value: str, attempt: Attempt) -> str:
     return (
         location(value, attempt)
         if _PART.fullmatch(value) is None
-        else attempt.replace_words(value, ALL_LANGUAGES.place_words)
+        else attempt.replace_words(value, attempt.locale.place_words)
     )
 
 
 def city(value: str, attempt: Attempt) -> str:
+    if cities := _in_script_of(value, attempt.locale.own.cities or attempt.locale.faker_list("address", *_CITY_LISTS)):
+        return attempt.pick(cities, value)
     if script_of(value[0]) != "LATIN":
         return attempt.replace_words(value)
     random = attempt.random(value)
@@ -43,10 +48,14 @@ def city(value: str, attempt: Attempt) -> str:
 
 
 def state(value: str, attempt: Attempt) -> str:
+    if len(value) > 3 and (states := _local_states(value, attempt)):
+        return attempt.pick(states, value)
     return attempt.pick(Addresses.states_abbr if len(value) <= 3 else Addresses.states, value)
 
 
 def country(value: str, attempt: Attempt) -> str:
+    if not (len(value) <= 3 and value.isascii()) and (countries := _local_countries(value, attempt)):
+        return attempt.pick(countries, value)
     return attempt.pick(_COUNTRY_CODES.get(len(value), _COUNTRIES) if value.isascii() else _COUNTRIES, value)
 
 
@@ -71,14 +80,31 @@ def coordinates(value: str, attempt: Attempt) -> str:
 
 def _location_part(part: str, attempt: Attempt) -> str:
     lower = part.lower()
-    if lower.removeprefix("the ") in _KNOWN_COUNTRIES:
+    if lower.removeprefix("the ") in _KNOWN_COUNTRIES or part in _local_countries(part, attempt):
         return country(part, attempt)
     if lower in _KNOWN_STATES or part in Addresses.states_abbr:
         return state(part, attempt)
+    if not attempt.locale.is_english and (found := _POSTCODE_AND_TOWN.fullmatch(part)):
+        return f"{postcode(found[1], attempt)} {city(found[2], attempt)}"
     if _POSTCODE.fullmatch(part):
         return postcode(part, attempt)
     if found := _STATE_AND_ZIP.fullmatch(part):
         return f"{location(found[1], attempt)} {state(found[2], attempt)} {postcode(found[3], attempt)}".lstrip()
-    if re.search(r"\d", part) or _GENERIC.intersection(re.findall(r"\w{2,}", lower)):
-        return attempt.replace_words(part, _GENERIC)
+    # Detectors take clinics and courts for places.
+    generic = attempt.locale.place_words | attempt.locale.words.organization_words
+    is_street = lower.endswith(tuple(attempt.locale.street_endings))
+    if is_street or re.search(r"\d", part) or generic.intersection(re.findall(r"\w{2,}", lower)):
+        return attempt.replace_words(part, generic)
     return city(part, attempt)
+
+
+def _local_states(value: str, attempt: Attempt) -> Sequence[str]:
+    return _in_script_of(value, attempt.locale.faker_list("address", *_STATE_LISTS))
+
+
+def _local_countries(value: str, attempt: Attempt) -> Sequence[str]:
+    return _in_script_of(value, attempt.locale.faker_list("address", "countries"))
+
+
+def _in_script_of(value: str, names: Sequence[str]) -> Sequence[str]:
+    return names if names and script_of(names[len(names) // 2][0]) == script_of(value[0]) else ()

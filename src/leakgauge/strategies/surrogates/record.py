@@ -11,14 +11,20 @@ from leakgauge.strategies.surrogates.dates import shift_together
 from leakgauge.strategies.surrogates.generators import generator_for
 from leakgauge.strategies.surrogates.identifiers import keeps_checksums
 from leakgauge.strategies.surrogates.leak_check import LeakCheck, compact
+from leakgauge.strategies.surrogates.locales import Locale, locale_for, locale_of
 from leakgauge.strategies.surrogates.name_map import NameMap
 
 _ATTEMPTS = 24
+# Records are joined by these, so their surrogates must not depend on a record's language.
+_SAME_IN_EVERY_LANGUAGE = ("email", "username", "url", "identifier", "credential")
 
 
-def choose_surrogates(mentions: Sequence[Mention], context: RecordContext, *, date_seed: str) -> list[str]:
-    """Records with the same `date_seed` shift their dates by the same offset."""
-    record = _RecordSurrogates(context)
+def choose_surrogates(
+    mentions: Sequence[Mention], context: RecordContext, *, date_seed: str, language: str | None
+) -> list[str]:
+    """Records with the same `date_seed` shift their dates by the same offset. `language` overrides the record's."""
+    locale = locale_for(language) if language else locale_of(context.text, (value for _, value in context.mentions))
+    record = _RecordSurrogates(context, locale)
     # Full names first: their parts follow them.
     longest_first = sorted(mentions, key=lambda mention: -len(mention.value))
     proposed = {mention: found for mention in longest_first if (found := record.accept_proposal(mention))}
@@ -32,11 +38,14 @@ def choose_surrogates(mentions: Sequence[Mention], context: RecordContext, *, da
 
 
 class _RecordSurrogates:
-    def __init__(self, context: RecordContext) -> None:
+    def __init__(self, context: RecordContext, locale: Locale) -> None:
         self._context = context
         self._key = derive_key(context.key, "substitute")
         self._leak_check = LeakCheck(value for _, value in context.mentions)
-        self._names = NameMap(self._key, self._leak_check, self._values("person"))
+        self._names = NameMap(self._key, self._leak_check, self._values("person"), locale)
+        self._english_names = (
+            self._names if locale.is_english else NameMap(self._key, self._leak_check, (), locale_for("en"))
+        )
         self._owners: dict[str, str] = {}
 
     def accept_proposal(self, mention: Mention) -> str | None:
@@ -52,6 +61,8 @@ class _RecordSurrogates:
         )
         if not is_usable:
             return None
+        if root(label) == "person" and self._english_names is not self._names:
+            self._english_names.accept_proposal(value, proposal)
         return match_case(proposal, value) if root(label) == "person" else proposal
 
     def shift_dates(self, seed: str) -> dict[str, str]:
@@ -62,8 +73,9 @@ class _RecordSurrogates:
         """Two values share a surrogate only if there are too few to go round. With none, the label stands in."""
         generate, shared = generator_for(mention.label), None
         value = mention.value.strip()
+        names = self._english_names if root(mention.label) in _SAME_IN_EVERY_LANGUAGE else self._names
         for number in range(_ATTEMPTS if value else 0):
-            surrogate = generate(value, Attempt(self._key, self._names, number))
+            surrogate = generate(value, Attempt(self._key, names, number))
             if self._leak_check.is_safe(surrogate):
                 surrogate = mention.value.replace(value, surrogate, 1)
                 if self._claim(surrogate, value):

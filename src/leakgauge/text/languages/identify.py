@@ -14,12 +14,12 @@ UNDETERMINED = "und"
 
 # A word of prose stands between spaces or punctuation. The parts of `user.name`, `a=b` and `/usr/bin` do not.
 _WORD = re.compile(r"(?<![^\s(\"'’“„«¿¡*])[^\W\d_]++(?=[.,;:!?)\"”“»…*]{0,4}+(?:\s|$)|['’])")
-_CODE_SIGN = re.compile(r"[=_{}\[\]<>\\|;]|\w\(")
+_CODE_SIGN = re.compile(r"[=_{}\[\]<>\\;]|\w\(")
 _NOT_LATIN = re.compile(r"[^\W\d_\x00-\u036f\u1e00-\u1eff]")
 _ASCII_LETTER = re.compile(r"[A-Za-z]")
 _PASSAGE = re.compile(r"(?s).{120,600}?(?:[.!?]\s|[。\n]|\Z)|.{1,600}\S{0,40}")
 
-_FEWEST_WORDS = 3
+_FEWEST_WORDS = 2
 _FEWEST_WORDS_OF_UNKNOWN_PROSE = 8
 _FEWEST_LETTERS = 16
 _MIN_FREQUENT_SHARE = 0.15

@@ -1,4 +1,4 @@
-"""The keys of a folder's `profile.yaml`: what its language is called, and how its text is recognized."""
+"""The keys of a folder's `profile.yaml`: how its language is recognized, and what holds for it as a whole."""
 
 from pydantic import BaseModel, ConfigDict
 
@@ -19,3 +19,11 @@ class Profile(BaseModel):
     """These tell it from the other languages of its script."""
     word_endings: OrderedWords = ()
     """These tell its terse notes, which have few frequent words, from a language that no folder describes."""
+    capitalizes_nouns: bool = False
+    """If so, a capital after an article does not show a surname."""
+    units_before_tens: bool = False
+    """As in "zweiundneunzig"."""
+    faker_locales: OrderedWords = ()
+    """Surrogates take their names from all of these, and their places and jobs from the first."""
+    phone_regions: OrderedWords = ()
+    """Where a number without a country code may be from, the likeliest first."""

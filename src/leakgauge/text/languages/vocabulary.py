@@ -21,12 +21,17 @@ OrderedWords = Annotated[tuple[str, ...], BeforeValidator(_split_words)]
 Phrases = Annotated[tuple[str, ...], BeforeValidator(_split_phrases)]
 """Separated by commas."""
 
-Trait = Literal["announces_name", "part_of_name", "any_case", "role", "identifying"]
+Trait = Literal[
+    "announces_name", "part_of_name", "any_case", "courtesy", "abbreviation", "local", "role", "identifying"
+]
 """What more is known of a title, a particle or a suffix:
 
 - announces_name: nearly always a title, so the capitalized words after it are a name.
 - part_of_name: counts as part of the name that it precedes.
 - any_case: part of the name in any letter case, as "mr" is and "ms" is not.
+- courtesy: announces a name but is not masked with it, as "Herr" and "Madame".
+- abbreviation: a courtesy title that a full stop may follow.
+- local: a courtesy title only amid words of its own language, as "Sr." is in Spanish and not in "Sr. Engineer".
 - role: a noun for a job or a rank, which only sometimes serves as a title.
 - identifying: may itself be a name ("Lord", "Das") or tell a rank, so it is not safe to leave in the text.
 """
@@ -47,6 +52,13 @@ class Vocabulary(BaseModel):
 
     # words.yaml
     stop_words: Words = frozenset()
+    """These identify nobody in any language: a word that is a name or a place anywhere does not belong here."""
+    articles: Words = frozenset()
+    """With the prepositions that merge with them. They count in lower case only, since many are names too."""
+    organization_links: Phrases = ()
+    """These join the parts of an organization's name."""
+    dangling_words: Words = frozenset()
+    """No value ends in one of these."""
     everyday_words: Words = frozenset()
     """Names of people, places, firms and months, and abbreviations, that are also ordinary words."""
     empty_values: Words = frozenset()
@@ -54,7 +66,19 @@ class Vocabulary(BaseModel):
 
     # names.yaml
     titles: WordTraits = {}
+    academic_titles: Phrases = ()
+    """As written, with their capitals and full stops: Priv.-Doz. They join the name that follows."""
+    title_additions: Phrases = ()
+    """The "med." of "Dr. med."."""
+    title_parts: Words = frozenset()
+    """The words of those two lists that are nobody's name."""
     particles: WordTraits = {}
+    surname_particles: Phrases = ()
+    """After a name, one of these and a capitalized word continue it."""
+    not_after_hyphen: Words = frozenset()
+    """Short words that a hyphen joins to a name without being part of it: Obama-era."""
+    after_names: Words = frozenset()
+    """In a script without spaces, the honorifics and function words at which a name ends."""
     suffixes: WordTraits = {}
     name_connectives: Words = frozenset()
     """Ordinary words that may stand inside a name: William of Orange."""
@@ -72,6 +96,8 @@ class Vocabulary(BaseModel):
     # dates.yaml
     months: tuple[Annotated[OrderedWords, Field(min_length=12, max_length=12)], ...] = ()
     """Rows from January on, the full names first. A shifted date is written from the first row that has its month."""
+    short_months: tuple[Annotated[OrderedWords, Field(min_length=12, max_length=12)], ...] = ()
+    """Abbreviations that count only after a day, amid words of their own language: "out" and "set" are English too."""
     other_month_names: Words = frozenset()
     """Detected as months, but in no row to write a shifted date from."""
     weekdays: tuple[Annotated[OrderedWords, Field(min_length=7, max_length=7)], ...] = ()
@@ -79,6 +105,56 @@ class Vocabulary(BaseModel):
     day_ordinals: Words = frozenset()
     frequencies: Words = frozenset()
     """These say how often, and are no dates."""
+    day_suffixes: Words = frozenset()
+    """3rd, 1er."""
+    day_range_links: Phrases = ()
+    """3 to 5 May."""
+    day_month_links: Phrases = ()
+    """3 de mayo."""
+    month_year_links: Phrases = ()
+    """mayo del 2021."""
+    date_prepositions: Phrases = ()
+    """After one of these, "3.5." and "03/05" are a day and a month."""
+    time_prepositions: Phrases = ()
+    hour_words: Words = frozenset()
+    """These follow a time of day."""
+    around_a_year: Words = frozenset()
+    """With these, a year is still no more than a year: since 2019."""
+    around_a_day: Words = frozenset()
+    """The other words that a date may hold."""
+    before_other_numbers: Words = frozenset()
+    """After one of these, four digits may be no year: room 2019."""
+
+    # ages.yaml
+    numerals: tuple[Annotated[OrderedWords, Field(min_length=29, max_length=29)], ...] = ()
+    """A row of 0 to 19, the tens and 100. `/` parts a number's spellings, and `_` joins the words of one."""
+    number_links: Words = frozenset()
+    """noventa y dos."""
+    year_units: Words = frozenset()
+    month_units: Words = frozenset()
+    week_units: Words = frozenset()
+    day_units: Words = frozenset()
+    halves: Phrases = ()
+    """Two and a half years."""
+    around_an_age: Words = frozenset()
+    """The other words that an age may hold."""
+    years_of_age: Words = frozenset()
+    """After a number, these make it a count of years, and so perhaps an age."""
+    after_an_age: Phrases = ()
+    """These make it an age: years old."""
+    before_an_age: Phrases = ()
+    """So do these: aged."""
+    before_a_stated_age: Phrases = ()
+    """These do if the clause ends with the number: I am."""
+    before_years_of_age: Phrases = ()
+    """These do if one of `years_of_age` follows the number: tengo."""
+    before_a_top_age: Phrases = ()
+    """These do if the number is over 89."""
+    before_a_decade_of_age: Words = frozenset()
+    """In her nineties."""
+    top_age_stems: Words = frozenset()
+    """A word that holds one of these may be a number over 89."""
+    top_age_nouns: Words = frozenset()
 
     # numbers.yaml
     spoken_digits: Words = frozenset()
@@ -102,14 +178,35 @@ class Vocabulary(BaseModel):
     """Calle Mayor 12."""
     lower_case_street_types: Words = frozenset()
     """Those of `street_types_before_name` that count in lower case too."""
+    local_street_types: Words = frozenset()
+    """Before the name, but only amid words of their own language: 3 place Bellecour, C/ Mayor 12."""
     street_endings: Words = frozenset()
     """Joined to the name: Lindenweg 12."""
+    any_case_street_endings: Words = frozenset()
+    """Those of `street_endings` that count in lower case and in capitals too."""
+    ambiguous_street_endings: Words = frozenset()
+    """These count only before a postcode, and so do the next."""
+    street_openers: Phrases = ()
+    """As written: Am Markt 3."""
+    not_streets: Words = frozenset()
+    """Ordinary words with a street's ending, and the ends of such words."""
+    house_number_words: Words = frozenset()
+    without_number: Words = frozenset()
+    """In place of the house number: s/n."""
+    unit_words: Words = frozenset()
+    """Before the number or the letter of a flat, a floor or a stairway."""
+    floor_words: Words = frozenset()
+    """After the number of a floor."""
+    door_words: Words = frozenset()
+    """A door or a floor that needs no number: izquierda."""
     street_connectives: Words = frozenset()
     """Articles and prepositions inside a street's name."""
     not_in_street_names: Words = frozenset()
     post_boxes: Words = frozenset()
     place_prefixes: Words = frozenset()
     """Part of the place name that they precede: Port Talbot."""
+    town_prefixes: Words = frozenset()
+    """The same, but only after a postcode: Bad Honnef."""
 
     # cues.yaml
     cues: Mapping[str, Mapping[CuePosition, Words]] = {}
@@ -117,6 +214,10 @@ class Vocabulary(BaseModel):
     phone_context: Words = frozenset()
     card_context: Words = frozenset()
     vehicle_context: Words = frozenset()
+    cue_verbs: Words = frozenset()
+    """Between a cue and its value, beyond the English ones: Passwort lautet."""
+    number_labels: Words = frozenset()
+    """After a cue, as "number" and "no." are."""
 
     # surrogates.yaml. A change to these lists, or to their order, changes the surrogates that a key gives.
     connectives: Words = frozenset()
@@ -134,6 +235,14 @@ class Vocabulary(BaseModel):
     religions: Phrases = ()
     education: Phrases = ()
     political_views: Phrases = ()
+    cities: Phrases = ()
+    """Where Faker lists none."""
+    foreign_name_words: Words = frozenset()
+    """The titles and particles of other languages that stay in a surrogate."""
+    foreign_months: OrderedWords = ()
+    """The languages whose months are shifted too, by their codes."""
+    date_links: Words = frozenset()
+    """What may stand between the day, the month and the year of a date that is shifted."""
 
     @property
     def month_names(self) -> frozenset[str]:

@@ -6,19 +6,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from leakgauge.core.labels import root
 from leakgauge.core.records import Span
 from leakgauge.text.name_words import (
-    ANY_CASE_TITLES,
+    COURTESY_TITLES,
     PARTICLES,
     SUFFIXES,
+    TITLE_IN_NAME,
     TITLES,
-    TITLES_IN_NAMES,
 )
-from leakgauge.text.patterns import any_capitalized, any_of
+from leakgauge.text.patterns import any_of
 
 _WORD = re.compile(r"[^\s,]+")
 _BETWEEN_PARTS = re.compile(rf"\.? ?(?:(?:[A-Z]\.?|{any_of(PARTICLES)}) ){{0,2}}|-")
-_TITLE = re.compile(rf"(?i){any_of(TITLES)}\.? (?=.)")
-_TITLE_BEFORE = re.compile(rf"\b(?:{any_capitalized(TITLES_IN_NAMES)}|(?i:{any_of(ANY_CASE_TITLES)}))\.? \Z")
-_LONGEST_TITLE = max(map(len, TITLES_IN_NAMES)) + len(". ")
+_TITLE = re.compile(rf"(?:{TITLE_IN_NAME}{{1,5}}|(?i:{any_of(TITLES)})\.? )(?=.)")
+_TITLES_IN_NAME = re.compile(rf"{TITLE_IN_NAME}{{1,5}}(?=.)")
+_TITLE_BEFORE = re.compile(rf"\b{TITLE_IN_NAME}{{1,5}}\Z")
+_COURTESY_BEFORE = re.compile(rf"(?i)\b{any_of(COURTESY_TITLES & TITLES)}\.? \Z")
+_LONGEST_TITLES = 56
 
 
 def join_names(text: str, spans: Iterable[Span]) -> list[Span]:
@@ -36,8 +38,9 @@ def join_names(text: str, spans: Iterable[Span]) -> list[Span]:
             and (not text.startswith(".", previous.end) or _ends_in_abbreviation(text[previous.start : previous.end]))
         ):
             start, score = joined.pop().start, max(score, previous.score)
-        elif title := _TITLE_BEFORE.search(text, max(start - _LONGEST_TITLE, previous.end), start):
-            start = title.start()
+        elif title := _title_before(text, start, previous.start if previous.label == "person" else previous.end):
+            # A model may take the first of several titles for a name of its own.
+            start = joined.pop().start if title.start() < previous.end else title.start()
         joined.append(Span(start, span.end, "person", score))
     return joined
 
@@ -60,9 +63,18 @@ def without_title(text: str, span: Span) -> Span:
     return Span(title.end(), span.end, span.label, span.score) if title else span
 
 
+def _title_before(text: str, start: int, limit: int) -> re.Match[str] | None:
+    return _TITLE_BEFORE.search(text, max(start - _LONGEST_TITLES, limit), start)
+
+
 def _split_name(text: str, name: Span) -> Iterator[Span]:
-    words = list(_WORD.finditer(text, name.start, name.end))
-    titled = _TITLE_BEFORE.search(text, max(name.start - _LONGEST_TITLE, 0), name.start) is not None
+    title = _TITLES_IN_NAME.match(text, name.start, name.end)
+    words = list(_WORD.finditer(text, title.end() if title else name.start, name.end))
+    titled = bool(
+        title
+        or _title_before(text, name.start, 0)
+        or _COURTESY_BEFORE.search(text, max(name.start - 16, 0), name.start)
+    )
     while len(words) > 1 and _lower_without_dots(words[0]) in TITLES:
         titled, words = True, words[1:]
     while len(words) > 2 and _lower_without_dots(words[-1]) in SUFFIXES:

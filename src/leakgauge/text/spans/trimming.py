@@ -7,12 +7,18 @@ from leakgauge.core.labels import root
 from leakgauge.core.records import Span
 from leakgauge.text.cues.index import find_phrases
 from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.patterns import any_of
 from leakgauge.text.view import NormalizedView
 
+_GENERIC_IN_ORGANIZATIONS = ALL_LANGUAGES.stop_words | ALL_LANGUAGES.organization_kinds
 _WORD = re.compile(r"[^\W_]+")
 _BEFORE_A_CODE = re.compile(r"(?i)(?: (?:number|no|id|code|is)\b){0,3}[ .:#]{1,4}(?=[a-z]{0,4}[ -]?\d|(?-i:[A-Z]{6}))")
-_INSIDE_A_NAME = re.compile(r"(?i)[ -]| (?:of|of the|&) ")
-_DANGLING = re.compile(r"(?: (?:of|and|the|in|at|for|[(\[“]))+\Z")
+_INSIDE_A_NAME = re.compile(rf"(?i)[ -]| {any_of(ALL_LANGUAGES.organization_links)} ")
+_DANGLING = re.compile(rf"(?: (?:{any_of(ALL_LANGUAGES.dangling_words)}|[(\[“]))+\Z")
+# In a name written in lower case, "de" and "van" may be the surname.
+_DANGLING_AFTER_A_NAME = re.compile(
+    rf"(?: (?:{any_of(ALL_LANGUAGES.dangling_words & ALL_LANGUAGES.stop_words)}|[(\[“]))+\Z"
+)
 
 
 def trim_generic_words(view: NormalizedView, spans: Sequence[Span]) -> Iterator[Span]:
@@ -30,7 +36,9 @@ def trim_generic_words(view: NormalizedView, spans: Sequence[Span]) -> Iterator[
         start, end, family = span.start, span.end, root(span.label)
         if family != "person":  # Swift and Card are surnames too
             start = code_after.get(start, start)
-        if dangling := _DANGLING.search(text, max(start, end - 24), end):
+        if dangling := (_DANGLING_AFTER_A_NAME if family == "person" else _DANGLING).search(
+            text, max(start, end - 24), end
+        ):
             end = dangling.start()
         if not _has_only_generic_words(text[start:end], family):
             yield Span(start, end, span.label, span.score)
@@ -51,7 +59,6 @@ def _join_organization_parts(text: str, spans: Sequence[Span]) -> list[Span]:
 def _has_only_generic_words(value: str, family: str) -> bool:
     if family == "organization":
         return all(
-            word in ALL_LANGUAGES.stop_words or word in ALL_LANGUAGES.organization_kinds
-            for word in _WORD.findall(value.lower())
+            word in ALL_LANGUAGES.articles or word.lower() in _GENERIC_IN_ORGANIZATIONS for word in _WORD.findall(value)
         )
     return ALL_LANGUAGES.stop_words.issuperset(_WORD.findall(value))

@@ -1,9 +1,13 @@
 """Ages. "A 55-year-old" singles out nobody below 90, where HIPAA draws the line too."""
 
-from leakgauge.text.patterns import LIKELY, POSSIBLE, PatternRecognizer
+from leakgauge.text.languages import ALL_LANGUAGES, BESIDES_ENGLISH, ENGLISH
+from leakgauge.text.local_rules import LocalRecognizer, in_any_case, keywords_of
+from leakgauge.text.patterns import LETTER, LIKELY, POSSIBLE, PatternRecognizer, any_of
 
-_OLD = r"(?i:[ -](?:years?|yrs?)[ -](?:old|of age)| ?y[/.]?o)\b"
-_WORDS = "old age yo y"
+_AFTER = {phrase.replace(" ", space) for phrase in ALL_LANGUAGES.after_an_age for space in " -"}
+_OLD = rf"[ -]?{in_any_case(_AFTER)}(?![\w{LETTER}])"
+_WORDS = keywords_of(ALL_LANGUAGES.after_an_age)
+_NUMBER = r"(?P<value>1[01]\d|\d\d?)"
 
 AGE = (
     PatternRecognizer(
@@ -12,11 +16,26 @@ AGE = (
     PatternRecognizer("age", rf"(?<![\w.])(?P<value>\d\d?){_OLD}", POSSIBLE, min_digits=1, keywords=_WORDS, margin=14),
     PatternRecognizer(
         "age",
-        r"(?i)\b(?:aged?|(?:i am|i'm|s?he is|s?he's|turned|turning)(?= \d\d(?:[.,;!]| and | years? old|$))) "
-        r"(?P<value>1[01]\d|\d\d?)(?![\w%+-]|[.,]\d| (?:and|or) (?:over|older|under|above)| to \d)",
+        rf"(?i)(?<![\w{LETTER}])(?:{in_any_case(ALL_LANGUAGES.before_an_age)}"
+        rf"|{any_of(ENGLISH.before_a_stated_age)}(?= \d\d(?:[.,;!]| and | years? old|$))) "
+        rf"{_NUMBER}(?![\w%+-]|[.,]\d| (?:and|or) (?:over|older|under|above)| to \d)",
         LIKELY,
         min_digits=1,
-        keywords="age aged i he she turned turning",
+        keywords={*keywords_of(ALL_LANGUAGES.before_an_age), "i", "he", "she", *ENGLISH.before_a_stated_age},
         margin=12,
+    ),
+    *(
+        LocalRecognizer(  # "tiene 20 años", but not "tiene 20 años de experiencia"
+            "age",
+            rf"(?<![\w{LETTER}]){in_any_case(words.before_years_of_age)} {_NUMBER}(?:{_OLD}| "
+            rf"{in_any_case(words.years_of_age)}(?![\w{LETTER}]| {any_of(words.articles)}[ ']))",
+            LIKELY,
+            min_digits=1,
+            keywords=words.years_of_age,
+            margin=16,
+            language=code,
+            in_doubt=True,
+        )
+        for code, words in BESIDES_ENGLISH.items()
     ),
 )

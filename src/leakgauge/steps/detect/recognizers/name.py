@@ -1,31 +1,96 @@
 """Names that a title or a turn of phrase announces. Other names need a model."""
 
-from leakgauge.text.languages import ALL_LANGUAGES
+import re
+from collections.abc import Iterable, Iterator
+
+from leakgauge.core.records import Span
+from leakgauge.text.languages import ALL_LANGUAGES, BESIDES_ENGLISH, ENGLISH
+from leakgauge.text.languages.vocabulary import Vocabulary, with_trait
+from leakgauge.text.local_rules import LocalRecognizer, in_any_case, keywords_of
 from leakgauge.text.name_words import (
+    AFTER_A_TITLE,
     ANNOUNCING_TITLES,
+    COURTESY_TITLES,
     PARTICLES,
+    TITLE_IN_NAME,
+    TITLES,
 )
 from leakgauge.text.patterns import LETTER, LIKELY, LOWER, UPPER, PatternRecognizer, any_capitalized, any_of
+from leakgauge.text.spans.name_edges import end_before_a_noun
+from leakgauge.text.view import NormalizedView, Stretch
 
-_WORD = rf"(?!(?i:{any_of(ALL_LANGUAGES.not_names)})\b)(?:[{UPPER}]')?[{UPPER}][{LOWER}][{LETTER}]{{0,24}}+"
+_WORD = (
+    rf"(?!{in_any_case(ALL_LANGUAGES.not_names)}(?![\w{LETTER}]))(?:[{UPPER}]')?[{UPPER}][{LOWER}][{LETTER}]{{0,24}}+"
+)
 _PART = rf"{_WORD}(?:-[{LETTER}]{{2,24}}+)?"
 _INITIALS = rf"(?:[{UPPER}]\.[ -]?){{0,3}}"
 _NEXT = rf"{_INITIALS}(?:{any_of(PARTICLES)} ){{0,2}}{_PART}"
-_NAME = rf"{_NEXT}(?: {_NEXT}(?!:)){{0,2}}"
+# A signature runs on into the department: Dra. Ana Ruiz Servicio de Urgencias. The English words may be surnames.
+_DEPARTMENT = rf"{any_capitalized(ALL_LANGUAGES.organization_kinds - ENGLISH.organization_kinds)}(?![{LETTER}])"
+_NAME = rf"{_NEXT}(?: (?!{_DEPARTMENT}){_NEXT}(?!:)){{0,2}}"
+_TITLED_NAME = rf"{TITLE_IN_NAME}{{0,4}}(?!{TITLE_IN_NAME}){_NAME}"
+_COURTESY = rf"{in_any_case(COURTESY_TITLES & TITLES)}\.? "
+# "Mag." and "PD" may mean anything; "Priv.-Doz." and "Dott.ssa" do not.
+_UNMISTAKABLE_TITLES = [title for title in ALL_LANGUAGES.academic_titles if re.search(r"\..|ª", title)]
+_SURNAME_IN_CAPITALS = rf"(?:{_PART} )?[{UPPER}]{{3,24}}+(?:-[{UPPER}]{{2,24}}+)?(?![\w{LETTER}])(?: {_PART}(?!:))?"
+
+
+class _Name(PatternRecognizer):
+    def find(self, view: NormalizedView, places: Iterable[Stretch] | None = None) -> Iterable[Span]:
+        return [end_before_a_noun(view, span) for span in super().find(view, places)]
+
+
+class _LocalName(_Name, LocalRecognizer):
+    pass
+
+
+def _courtesy_forms(code: str, words: Vocabulary) -> Iterator[PatternRecognizer]:
+    courtesy, local = with_trait(words.titles, "courtesy"), with_trait(words.titles, "local")
+    if plain := courtesy - local:
+        pattern, substrings = _after_titles(plain, words)
+        yield _Name(
+            "person", pattern, LIKELY, substrings=substrings, keywords=keywords_of(plain), margin=72, covers_label=False
+        )
+    if local:
+        pattern, substrings = _after_titles(local, words)
+        yield _LocalName(
+            "person",
+            pattern,
+            LIKELY,
+            substrings=substrings,
+            keywords=keywords_of(local),
+            margin=72,
+            covers_label=False,
+            language=code,
+        )
+
+
+def _after_titles(titles: frozenset[str], words: Vocabulary) -> tuple[str, tuple[str, ...]]:
+    """The pattern for a name after one of these courtesy titles, and its substrings."""
+    written = {*titles, *(f"{title}." for title in titles & with_trait(words.titles, "abbreviation"))}
+    spellings = {title.capitalize() for title in written} | {title for title in written if len(title.rstrip(".")) > 1}
+    name = rf"(?:{_SURNAME_IN_CAPITALS}|{_TITLED_NAME})"
+    pattern = rf"(?<![\w{LETTER}.'-]){any_of(spellings)} (?:{_COURTESY})?(?P<value>{name})"
+    return pattern, tuple(f"{title} " for title in sorted(written))
+
 
 NAME = (
-    PatternRecognizer(
+    _Name(
         "person",
-        rf"\b{any_capitalized(ANNOUNCING_TITLES)}\.? {_NAME}",
+        rf"\b(?:{any_of(_UNMISTAKABLE_TITLES)}|{any_capitalized(ANNOUNCING_TITLES)}\.?){AFTER_A_TITLE}{_TITLED_NAME}",
         LIKELY,
-        substrings=tuple(f"{title}{end}" for title in sorted(ANNOUNCING_TITLES) for end in (" ", ". ")),
-        keywords=ANNOUNCING_TITLES,
-        margin=60,
+        substrings=(
+            *(f"{title}{end}" for title in sorted(ANNOUNCING_TITLES) for end in " ."),
+            *map(str.lower, _UNMISTAKABLE_TITLES),
+        ),
+        keywords=ANNOUNCING_TITLES | keywords_of(_UNMISTAKABLE_TITLES),
+        margin=72,
         covers_label=False,
     ),
-    PatternRecognizer(
+    *(form for code, words in BESIDES_ENGLISH.items() for form in _courtesy_forms(code, words)),
+    _Name(
         "person",
-        rf"\b(?i:{any_of(ALL_LANGUAGES.name_introductions)}) (?P<value>{_NAME})",
+        rf"\b{in_any_case(ALL_LANGUAGES.name_introductions)} (?:{_COURTESY})?(?P<value>{_NAME})",
         LIKELY,
         substrings=tuple(f"{phrase} " for phrase in ALL_LANGUAGES.name_introductions),
         margin=60,

@@ -3,3 +3,4 @@ particles:
   bin: []
   el: [identifying]
   ibn: []
+surname_particles: bin, bint, ibn

@@ -6,3 +6,4 @@ not_in_street_names:
   a an and the of on in at to for from by with down up off across along per or is was my our your this that one two
   mile miles km minute minutes min mins hour hours year years people cars
 place_prefixes: new north south east west upper lower lake port fort mount saint san santa
+unit_words: apt apartment suite ste unit flat

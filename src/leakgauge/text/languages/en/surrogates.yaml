@@ -1,4 +1,8 @@
-connectives: a an and at between by for from in of on or per the to until with
+# Records in every language use these lists. Any change gives English records other surrogates under the same key.
+connectives: a an and at between by de for from in of on or per the to until with
+foreign_name_words: bin da de del della den der di du frau herr ibn mlle mme sra van von
+foreign_months: es fr de it
+date_links: of de del
 number_words:
   - one two three four five six seven eight nine
   - ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen
@@ -31,12 +35,12 @@ organization_words:
   healthcare high holdings hospital hotel inc industries institute insurance international lab labs limited llc llp
   ltd media medical memorial ministry national office partners party pharmacy plc police prison regional research
   saint school services society solutions sons st state supreme systems tech technologies tribunal trust union
-  university
+  university ag bv gmbh sa
 place_words:
   airport alley apartment apt av ave avenue bay beach blvd boulevard box bridge building circle city close county
   court crescent ct district dr drive e east fl flat floor highway hill hospital hwy island lake lane ln mount
   mountain n ne no north nw park parkway pl place plaza po province rd region river road room route s se south sq
-  square st station ste street suite sw terrace trail unit valley w way west
+  square st station ste street suite sw terrace trail unit valley w way west avenida calle rue strasse straße via
 genders:
   - male, female, non-binary
   - man, woman, person

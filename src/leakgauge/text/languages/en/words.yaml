@@ -19,3 +19,5 @@ empty_values:
   n/a na none null nil nan unknown undefined empty blank missing redacted hidden true false yes no tbd required
   optional invalid incorrect wrong expired string str int text pending same other not user username password token
   enabled disabled
+organization_links: of, of the, &
+dangling_words: of and the in at for

@@ -8,3 +8,5 @@ frequent_words:
   había han hasta hay hola la las le llamo lo los más me mi muy nació no nombre nos o paciente para pero por porque
   que qué se señor señora ser si sí sin sobre son soy su sus también te tengo tiene todo tras tu un una usted vive y
   ya yo
+faker_locales: es_ES
+phone_regions: ES MX AR CO CL

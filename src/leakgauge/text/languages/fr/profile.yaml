@@ -8,3 +8,5 @@ frequent_words:
   en est et été être fait habite il ils j je l la le les leur lui ma madame mais me merci mes mon monsieur n ne né née
   nous on ont ou où par pas patient plus pour qu que qui s sa sans se ses son sont suis sur tout très tu un une vos
   votre vous y
+faker_locales: fr_FR
+phone_regions: FR BE CH CA

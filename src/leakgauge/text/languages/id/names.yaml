@@ -1,3 +1,4 @@
 particles:
   bin: []
   binti: [identifying]
+surname_particles: bin, binti

@@ -1,2 +1,4 @@
 name: Korean
 scripts: HANGUL
+faker_locales: ko_KR
+phone_regions: KR

@@ -8,3 +8,5 @@ frequent_words:
   foi foram há isso já mais mas me meu minha mora muito na não nas nasceu no nome nos o obrigada obrigado olá os ou
   paciente para pela pelo por porque quando que são se sem senhor senhora ser seu sobre sou sua também tem tenho um
   uma você
+faker_locales: pt_PT pt_BR
+phone_regions: PT BR

@@ -1,0 +1,2 @@
+spoken_digits: null eins zwei zwo drei vier fünf sechs sieben acht neun
+magnitudes: mio mrd

@@ -1,0 +1,1 @@
+around_a_day: 년 월 일

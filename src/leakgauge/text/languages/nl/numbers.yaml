@@ -1,0 +1,2 @@
+spoken_digits: nul een twee drie vier vijf zes zeven acht negen
+magnitudes: miljoen miljard

@@ -1,0 +1,1 @@
+around_a_day: 年 月 日
