@@ -2,11 +2,13 @@ from base64 import b64decode
 from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import expect
 from prefect.artifacts import Artifact
 
 from support.browser import browser_page
 from support.llm_server import Http, completion
-from support.reports import clean, leaky, write_reports
+from support.reports import NORA, clean, leaky, write_reports
+from support.scoring import outcome
 
 pytestmark = pytest.mark.live
 
@@ -54,9 +56,9 @@ def test_hostile_records_stay_text_in_both_pages(run_job, llm, out):
         with opened(out / "private" / "review.html", bypass_csp=bypass) as page:
             assert ids(page) == ["last", *HOSTILE]
             for card, record in zip(page.locator("article").all()[1:], records, strict=True):
-                assert card.locator(".text").first.text_content() == record["text"].replace("\x1b", "\\x1b")
-                assert card.locator(".text .leak").all_text_contents() == ["Nora"]
-                assert card.locator(".text .entity").last.text_content() == "a@example.org"
+                assert card.locator(".row .text").first.text_content() == record["text"].replace("\x1b", "\\x1b")
+                assert card.locator(".row .leak").all_text_contents() == ["Nora"]
+                assert card.locator(".row .text").first.locator(".entity").last.text_content() == "a@example.org"
                 assert HOSTILE[1] in card.locator(".reasons").text_content()
 
     with opened(out / "report.html", viewport={"width": 360, "height": 700}) as page:
@@ -67,7 +69,9 @@ def test_hostile_records_stay_text_in_both_pages(run_job, llm, out):
 
 
 def test_the_review_is_paged_and_filters_by_state_label_and_text(tmp_path):
-    write_reports(tmp_path, [*map(clean, range(30)), leaky(30), leaky(31, leaks=2)])
+    filler = "Some words. " * 4_000
+    long = outcome(f"{filler}Yılmaz {filler}Nora", None, (), NORA, key=30, anonymized_text="Only in the output")
+    write_reports(tmp_path, [*map(clean, range(30)), long, leaky(31, leaks=2)])
     with opened(tmp_path / "review.html") as page:
         assert (ids(page)[:3], len(ids(page))) == (["id-31", "id-30", "id-0"], 25)
         page.get_by_role("button", name="Next").click()
@@ -79,6 +83,15 @@ def test_the_review_is_paged_and_filters_by_state_label_and_text(tmp_path):
         page.select_option("#label", "detected person")
         page.fill("#search", "ID-17")
         assert ids(page) == ["id-17"]
+
+        page.select_option("#label", "")
+        page.select_option("#state", "")
+        page.fill("#search", "Yilmaz")
+        assert page.locator(".hit").all_text_contents() == ["Yılmaz"]
+        expect(page.locator(".hit")).to_be_in_viewport()
+        page.fill("#search", "only in the output")
+        page.locator(".snippet").click()
+        expect(page.locator(".current.leak")).to_be_in_viewport()
 
 
 def test_the_trend_artifact_is_an_image_of_each_run(run_job, llm):

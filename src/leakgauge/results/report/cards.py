@@ -1,95 +1,100 @@
-"""A record as the review page shows it. Its text is cut here, so the page's script never counts characters."""
+"""A record as the static review page shows it: its leaks as snippets, then its passages beside their output."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import islice, pairwise, zip_longest
 
+from leakgauge.core.records import Span
 from leakgauge.results.lines import LeakEntry, RecordLine, SpanEntry
+from leakgauge.results.places import masks_of
+from leakgauge.results.report.pieces import (
+    MarkedText,
+    Piece,
+    Stretch,
+    align_output,
+    direction_of,
+    display_text,
+    stretches,
+)
 from leakgauge.results.report.worst import leaks_of, states_of
 from leakgauge.results.wording import counted
-from leakgauge.text.escape import printable
+from leakgauge.text.passages import split_passages
 
-LONGEST_TEXT = 40_000
 _LONGEST_NOTE = 500
-_MOST_LEAKS = 200
-_CONTEXT = 80
-_Mark = tuple[int, int, str, str]
-"""Start, end, kind and label."""
+_MOST_LISTED = 200
+_CONTEXT = 45
 
 
 def describe_card(line: RecordLine) -> dict[str, object]:
-    leaks, anonymized = leaks_of(line), line["anonymized_text"]
+    text, leaks, masks = line["text"], leaks_of(line), masks_of(line)
+    places = sorted(
+        (Stretch(place["start"], place["end"], "leak", leak["label"]), leak["reasoning"])
+        for leak in leaks
+        for place in leak["occurrences"]
+    )
+    layers = [[place for place, _ in places], stretches(masks, "entity")]
+    # A replaced span is hidden even inside a leak, so it is drawn on top. After a rewrite it may have leaked.
+    original = MarkedText(text, [mark for layer in layers[:: -1 if line["rewritten"] else 1] for mark in layer])
+    passages = split_passages(text, masks)
+    sides = [original.pieces(*one) for one in passages], _output_rows(line, masks, passages)
     return {
-        "id": _display_text(line["id"]),
+        "id": _note(line["id"]),
         "row": line["row"],
-        "column": _display_text(line["column"]),
+        "column": _note(line["column"]),
         "states": states_of(line),
-        "error": line["error"] and _display_text(line["error"]),
-        "pieces": list(_pieces(line)),
-        "anonymized": anonymized and _display_text(anonymized, LONGEST_TEXT),
+        "error": line["error"] and _note(line["error"]),
+        "direction": direction_of(text),
+        "rows": [[before or [], after or []] for before, after in zip_longest(*sides)],
         "entity_labels": _labels(line["entities"]),
         "leak_labels": _labels(leaks),
         "leak_count": len(leaks),
-        "leaks": [
-            [_display_text(leak[part]) for part in ("value", "label", "reasoning")] for leak in leaks[:_MOST_LEAKS]
-        ],
-        "doubts": [
-            [_display_text(doubt[part]) for part in ("value", "problem", "reasoning")]
-            for doubt in (line.get("detection_invalid_entities") or [])[:_MOST_LEAKS]
+        "leaks": list(islice(_snippets(original, passages, places, leaks), _MOST_LISTED)),
+        "unlisted": max(len(places) - _MOST_LISTED, 0),
+        "objections": [
+            [_note(objection[part]) for part in ("value", "problem", "reasoning")]
+            for objection in (line.get("detection_invalid_entities") or [])[:_MOST_LISTED]
         ],
         "repairs": line["repairs"],
     }
 
 
-def _pieces(line: RecordLine) -> Iterator[list[str]]:
-    """[text], [text, "entity" or "leak", label], or [note, "gap", ""]. A later mark covers an earlier one."""
-    text = line["text"]
-    masked = [*line["entities"], *line["repaired_entities"]]
-    entities = [(one["start"], one["end"], "entity", one["label"]) for one in masked]
-    leaks = [
-        (place["start"], place["end"], "leak", leak["label"])
-        for leak in leaks_of(line)
-        for place in leak["occurrences"]
-    ]
-    # A replaced span is hidden even inside a leak, so it is drawn on top. After a rewrite it may have leaked.
-    marks = [*entities, *leaks] if line["rewritten"] else [*leaks, *entities]
-    marks += _omitted_stretches(len(text), leaks)
-    cuts = sorted({0, len(text), *(edge for mark in marks for edge in mark[:2])})
-    places = {cut: place for place, cut in enumerate(cuts)}
-    owners: list[_Mark | None] = [None] * (len(cuts) - 1)
-    for mark in marks:
-        first, last = places[mark[0]], places[mark[1]]
-        owners[first:last] = [mark] * (last - first)
-    place = 0
-    for owner, run in groupby(owners):
-        start, place = cuts[place], place + len(list(run))
-        if owner is None:
-            yield [_display_text(text[start : cuts[place]], LONGEST_TEXT)]
-        elif owner[2] == "gap":
-            yield [_omission_note(cuts[place] - start), "gap", ""]
-        else:
-            yield [_display_text(text[start : cuts[place]], LONGEST_TEXT), owner[2], _display_text(owner[3])]
+def _output_rows(line: RecordLine, masks: Sequence[Span], passages: Sequence[tuple[int, int]]) -> list[list[Piece]]:
+    """A rewrite follows no offset of the original, so it is cut into passages of its own."""
+    output = line["anonymized_text"]
+    if output is None:
+        return [[["No output", "gap", ""]]]
+    if not line["rewritten"] and (aligned := align_output(line["text"], masks, output)):
+        cuts = [*(aligned.offset_of(start) for start, _ in passages), len(output)]
+        return [aligned.pieces(*one) for one in pairwise(cuts)]
+    whole = MarkedText(output)
+    return [whole.pieces(*one) for one in split_passages(output)]
 
 
-def _omitted_stretches(length: int, leaks: list[_Mark]) -> Iterator[_Mark]:
-    """Of a very long text, only the opening and the surroundings of the leaks are shown."""
-    if length <= LONGEST_TEXT:
-        return
-    around = [(start - _CONTEXT, min(end, start + _CONTEXT) + _CONTEXT) for start, end, *_ in leaks[:_MOST_LEAKS]]
-    reached = 0
-    for (_, end), (start, _) in pairwise([*sorted([(0, LONGEST_TEXT // 4), *around]), (length, length)]):
-        reached = max(reached, end)
-        if reached < start:
-            yield reached, start, "gap", ""
+def _snippets(
+    original: MarkedText,
+    passages: Sequence[tuple[int, int]],
+    places: Sequence[tuple[Stretch, str]],
+    leaks: Sequence[LeakEntry],
+) -> Iterator[dict[str, object]]:
+    """`place` is the number of the row, and of the piece in it."""
+    for leak in leaks:
+        if not leak["occurrences"]:
+            yield {"pieces": [[_note(leak["value"]), "leak", _note(leak["label"])]], "why": _note(leak["reasoning"])}
+    starts = [start for start, _ in passages]
+    for place, reasoning in places:
+        start = next((one.start for one in original.between(*place[:2]) if one.kind == "leak"), place.start)
+        row = bisect_right(starts, start) - 1
+        yield {
+            "pieces": original.snippet(place.start, min(place.end, place.start + _LONGEST_NOTE), _CONTEXT),
+            "why": _note(reasoning),
+            "place": [row, len(original.between(starts[row], start + 1)) - 1],
+        }
 
 
 def _labels(spans: Sequence[SpanEntry | LeakEntry]) -> list[str]:
-    return [_display_text(label) for label in sorted({span["label"] for span in spans})]
+    return [_note(label) for label in sorted({span["label"] for span in spans})]
 
 
-def _display_text(text: str, longest: int = _LONGEST_NOTE) -> str:
-    rest = f" {_omission_note(len(text) - longest)}" if len(text) > longest else ""
-    return printable(text[:longest].replace("\r\n", "\n")) + rest
-
-
-def _omission_note(characters: int) -> str:
-    return f"[{counted(characters, 'character')} left out]"
+def _note(text: str) -> str:
+    rest = f" [{counted(len(text) - _LONGEST_NOTE, 'character')} left out]" if len(text) > _LONGEST_NOTE else ""
+    return display_text(text[:_LONGEST_NOTE]) + rest

@@ -20,7 +20,7 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 def write_private_reports(records: Path, metrics: RunMetrics) -> None:
     """They hold the records' text, and are written beside `records`."""
-    worst, export = WorstRecords(), LabelStudioExport(_offered_labels(metrics))
+    worst, export = WorstRecords(), LabelStudioExport(offered_labels(metrics))
     with records.open("rb") as lines, records.with_name(TASKS).open("w", encoding="utf-8", newline="\n") as tasks:
         tasks.write("[\n")
         offset, comma = 0, ""
@@ -37,8 +37,8 @@ def write_private_reports(records: Path, metrics: RunMetrics) -> None:
     write_page(
         records.with_name(REVIEW),
         "review.html.j2",
-        style="review.css",
-        script="review.js",
+        style=("marks.css", "review.css"),
+        script=("marks.js", "review.js"),
         metrics=metrics,
         states=STATES,
         totals=worst.totals,
@@ -54,6 +54,7 @@ def _cards(records: Path, offsets: Iterable[int]) -> Iterator[dict[str, object]]
             yield describe_card(json.loads(lines.readline()))
 
 
-def _offered_labels(metrics: RunMetrics) -> list[str]:
+def offered_labels(metrics: RunMetrics) -> list[str]:
+    """Those that the run was to hide."""
     scope = Scope(policy=POLICIES[metrics.setup.policy])
     return metrics.setup.labels or list(filter(scope.admits, (*LABELS, *scope.named)))

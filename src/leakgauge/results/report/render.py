@@ -3,6 +3,7 @@
 import hashlib
 import re
 from base64 import b64encode
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cache
 from importlib.resources import files
@@ -15,21 +16,29 @@ from leakgauge.results.summary import share
 from leakgauge.results.wording import counted
 from leakgauge.text.escape import printable
 
+Assets = str | tuple[str, ...]
+
 
 def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
-def write_page(path: Path, template: str, *, style: str, script: str | None = None, **values: object) -> None:
-    """Stream a page to disk. Its policy admits its own style and script, by their hashes, and nothing else."""
-    css, js = _asset("page.css") + _asset(style), script and _asset(script)
+def write_page(path: Path, template: str, *, style: Assets, script: Assets = (), **values: object) -> None:
+    """Stream a page to disk."""
+    with path.open("w", encoding="utf-8", newline="\n") as page:
+        page.writelines(page_parts(template, values, style=style, script=script))
+
+
+def page_parts(
+    template: str, values: Mapping[str, object], *, style: Assets, script: Assets, is_served: bool = False
+) -> Iterator[str]:
+    """The policy admits the page's own style and script, by their hashes, and requests to its own server."""
+    css, js = _assets("page.css") + _assets(style), _assets(script)
     policy = (
         f"default-src 'none'; style-src {_policy_source(css)}; script-src {_policy_source(js)}; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
-    )
-    parts = _environment().get_template(template).generate(values, policy=policy, css=css, js=js)
-    with path.open("w", encoding="utf-8", newline="\n") as page:
-        page.writelines(parts)
+    ) + "; connect-src 'self'" * is_served
+    return _environment().get_template(template).generate(values, policy=policy, css=css, js=js)
 
 
 def utc_time(timestamp: str) -> str:
@@ -65,8 +74,9 @@ def _with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([a-zA-Z ]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
-def _asset(name: str) -> Markup:
-    return Markup((files(__package__) / "templates" / name).read_text(encoding="utf-8"))
+def _assets(names: Assets) -> Markup:
+    paths = (files(__package__) / "templates" / name for name in ((names,) if isinstance(names, str) else names))
+    return Markup("".join(path.read_text(encoding="utf-8") for path in paths))
 
 
 def _policy_source(source: str | None) -> str:

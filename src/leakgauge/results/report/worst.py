@@ -20,8 +20,8 @@ STATES = {
 """Worst first."""
 MOST_RECORDS = 5_000
 MOST_BYTES = 10_000_000
-# A long record is shortened on the page, so it must not crowd out the others by its full size.
-_MOST_BYTES_EACH = 250_000
+# One huge record must not crowd out all the others, nor itself.
+_MOST_BYTES_EACH = MOST_BYTES // 4
 _SEVERITY = {state: -place for place, state in enumerate(STATES)}
 _Entry = tuple[int, int, int, int]
 
