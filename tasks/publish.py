@@ -49,6 +49,8 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
             settings=job.settings,
             provenance=partial(describe_run, job),
             work=describe_work(job.context, collect_tally(job.context)),
+            key=job.context.key,
+            corrections=job.context.corrections.all,
         )
         metrics = publish_run(run, scored)
     publish_artifacts(metrics, job.plan.out)

@@ -41,7 +41,10 @@ def test_a_contender_reports_its_spans():
         ("filter --size 100", "many_values"),
         ("patterns --size 1000", "judge x"),
         # These need Presidio or take minutes, so only their imports are tried.
-        *((f"{name} --help", "usage") for name in ("llm_concurrency", "orchestration", "presidio_peer", "scale")),
+        *(
+            (f"{name} --help", "usage")
+            for name in ("llm_concurrency", "orchestration", "presidio_peer", "review", "scale")
+        ),
     ],
 )
 def test_the_script_runs(command, printed):

@@ -94,7 +94,7 @@ class Anonymizer:
         return evaluated
 
     def _judge_settings(self, config: EvaluateConfig) -> dict[str, Any]:
-        own = self.config.model_dump(include={*EvaluateConfig.model_fields, "cache_dir", "cache_days"})
+        own = self.config.model_dump(include={*EvaluateConfig.model_fields, "cache_dir", "cache_days", "corrections"})
         given = config.model_dump(include=set(EvaluateConfig.model_fields), exclude_unset=True)
         if config.roles.entity_coverage_judge:  # or the text would go to the anonymizer's judge instead
             own |= {"judge_url": None, "judge_model": None}

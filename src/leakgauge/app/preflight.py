@@ -13,6 +13,7 @@ from leakgauge.core.policies import SAFE_HARBOR
 from leakgauge.errors import SettingsError
 from leakgauge.io.key import load_key
 from leakgauge.io.storage.cache import Cache
+from leakgauge.results.review.corrections import load_corrections
 from leakgauge.runtime.apply_strategies import asks_for_surrogates
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.keys import ReadSecret, find_api_key
@@ -35,6 +36,7 @@ def check_settings(
     settings: AnonymizerConfig, *, auditing: bool = False, anonymizing: bool = True, plugins: Plugins | None = None
 ) -> None:
     """Loads no model but a plug-in, and contacts no endpoint."""
+    load_corrections(settings)
     for role in _roles(settings, anonymizing=anonymizing and not auditing):
         if settings.alias_for(role) is None:
             raise SettingsError(
@@ -117,6 +119,7 @@ def open_context(
         detector_plugin=plugins.detector,
         local_judge=choose_local_judge(settings, plugins.judge, auditing=auditing) if judging else None,
         cache=Cache.at(settings.cache_dir),
+        corrections=load_corrections(settings),
     )
     context.cache.expire(settings.cache_days)
     return context

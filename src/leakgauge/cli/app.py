@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from leakgauge.cli import cache, fetch, history, preview, restore, run, score, serve, train
+from leakgauge.cli import cache, fetch, history, preview, restore, review, run, score, serve, train
 from leakgauge.cli.status import Status, status_of
 from leakgauge.errors import LeakgaugeError, describe
 from leakgauge.text.escape import printable
@@ -19,6 +19,7 @@ for command in (
     run.run,
     preview.preview,
     run.audit,
+    review.review,
     score.score,
     train.train,
     serve.serve,

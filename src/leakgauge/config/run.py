@@ -68,6 +68,10 @@ class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, Evalua
     """In rewrite mode, indirect identifiers count too."""
     repair: Annotated[bool, Option("Anonymizing", commands=("run", "preview"))] = False
     """In replace mode, also mask what the judge found."""
+    corrections: Annotated[
+        tuple[str, ...], Option("Anonymizing", commands=("run", "preview"), metavar="RUN", form_title="Corrections")
+    ] = ()
+    """The folder of a reviewed run. Its leaks are masked, and what was found harmless is neither masked nor flagged."""
     batch_size: int = Field(default=1000, ge=1)
     """The most records in a batch."""
     cache_dir: Annotated[Path | None, Option("Running", commands=("run", "audit", "clear"), metavar="DIR")] = None
@@ -93,6 +97,12 @@ class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, Evalua
     @property
     def rates_rewrites(self) -> bool:
         return self.rewrites and self.roles.rewrite_judge is not None
+
+    @field_validator("corrections", mode="before")
+    @classmethod
+    def _one_folder_or_many(cls, value: object) -> object:
+        folders = value if isinstance(value, list | tuple) else [value]
+        return tuple(str(one) if isinstance(one, Path) else one for one in folders)
 
     @field_validator("cache_dir")
     @classmethod

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from leakgauge.core.metrics.run import Metrics
 from leakgauge.errors import InputError
 from leakgauge.io.paths import RUN_MARKER
 from leakgauge.io.storage.files import private_folder, write_atomically
@@ -16,9 +17,10 @@ from leakgauge.io.storage.files import private_folder, write_atomically
 FORMAT_VERSION = 1
 METRICS = "metrics.json"
 PRIVATE = "private"
+RECORDS = "records.jsonl"
 ERRORS = "errors.jsonl"
+LOCK = ".leakgauge-lock"
 _OWN_PREFIX = ".leakgauge-"
-_LOCK = ".leakgauge-lock"
 _STAGING = ".leakgauge-unfinished"
 
 
@@ -42,7 +44,7 @@ def run_folder(out: Path, inputs: Iterable[Path]) -> Iterator[Path]:
     check_run_folder(out, inputs)
     out.mkdir(parents=True, exist_ok=True)
     staging = out / _STAGING
-    with FileLock(out / _LOCK):
+    with FileLock(out / LOCK):
         earlier = _listed_outputs(out)
         _list_outputs(out, earlier)
         _remove(staging)
@@ -52,6 +54,11 @@ def run_folder(out: Path, inputs: Iterable[Path]) -> Iterator[Path]:
             _move_in(staging, out, earlier)
         finally:
             _remove(staging)
+
+
+def write_metrics(folder: Path, metrics: Metrics) -> None:
+    content = json.dumps(metrics.to_dict(), indent=2, allow_nan=False) + "\n"
+    write_atomically(folder / METRICS, content.encode(), private=False)
 
 
 def _move_in(staging: Path, out: Path, earlier: list[str]) -> None:

@@ -11,6 +11,7 @@ from leakgauge.core.plugins import Judge
 from leakgauge.io.storage.cache import Cache
 from leakgauge.runtime.plugins import DetectorPlugin
 from leakgauge.runtime.tally import Tally
+from leakgauge.text.corrections import Corrections
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Context:
     run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
     tally: Tally = field(default_factory=Tally)
     cache: Cache = field(default_factory=Cache.at)
+    corrections: Corrections = field(default_factory=Corrections)
 
     def shareable_label(self, label: str) -> str:
         """A judge makes up labels of its own, and one of them may quote the record."""

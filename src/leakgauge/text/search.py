@@ -59,14 +59,14 @@ def _find_long(needle: str, period: int, haystack: str) -> Iterator[Match]:
         start = start + period if haystack.startswith(tail, end) else haystack.find(needle, start + 1)
 
 
-def locate(text: FoldedText, values: Mapping[str, bool]) -> dict[str, list[Occurrence]]:
+def locate(text: FoldedText, values: Mapping[str, bool], needles: Needles | None = None) -> dict[str, list[Occurrence]]:
     """Where each folded value stands as whole words, in offsets of the original.
 
     `values` tells for each whether it was written in lower case. If not, it is a name, and
-    does not match the everyday word that shares its letters.
+    does not match the everyday word that shares its letters. `needles` saves building them for each text.
     """
     found: dict[str, list[Occurrence]] = defaultdict(list)
-    for value, first, stop in Needles(values).find_in(text.folded):
+    for value, first, stop in (needles or Needles(values)).find_in(text.folded):
         if text.is_word_edge(first) and text.is_word_edge(stop):
             start, end = text.starts[first], text.ends[stop - 1]
             if values[value] or value not in ALL_LANGUAGES.ordinary_words or not text.original[start:end].islower():

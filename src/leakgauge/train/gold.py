@@ -10,6 +10,7 @@ from leakgauge.core.labels import TREE, canonical
 from leakgauge.core.records import GoldSpan, Record
 from leakgauge.errors import InputError
 from leakgauge.io.labelled import read_gold
+from leakgauge.results.review.gold import is_reviewed, reviewed_gold
 from leakgauge.train.generate.grammar import read_grammar
 from leakgauge.train.pieces import OUTSIDE, Example, Piece, text_of
 
@@ -45,7 +46,7 @@ def to_examples(records: Sequence[Record], corpus: Corpus) -> list[Example]:
 
 
 def _split(corpus: Corpus, settings: TrainSettings) -> Split:
-    records = read_gold(corpus.path, labels=corpus.labels)
+    records = reviewed_gold(corpus.path) if is_reviewed(corpus.path) else read_gold(corpus.path, labels=corpus.labels)
     examples = to_examples(records, corpus)
     texts = sorted({text_of(example) for example in examples})  # a repeated text must not fall on both sides
     if len(texts) < 2:

@@ -36,3 +36,10 @@ class Estimate(MetricsModel):
     """Those that gold or a reviewer shows for certain."""
     left_by_policy: dict[str, int] = Field(default_factory=dict)
     """For each label, the details that the judge saw, and that the policy or `labels` leaves on purpose."""
+    method: str | None = None
+    """How a review measured it."""
+    sample_size: int | None = None
+    """The passages that the reviewer read, of all the run's `passages`."""
+    passages: int | None = None
+    corrected_records: int = 0
+    """Those that a review has corrected in the file. The figures are from before that."""

@@ -1,6 +1,5 @@
 """Write every file of a run, in one pass over its batches."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +13,7 @@ from leakgauge.core.metrics.work import Work
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.records import Record
 from leakgauge.io.anonymized import write_anonymized
-from leakgauge.io.run_folder import ERRORS, METRICS, PRIVATE, run_folder
+from leakgauge.io.run_folder import ERRORS, PRIVATE, RECORDS, run_folder, write_metrics
 from leakgauge.io.storage.files import private_folder
 from leakgauge.io.tables.layout import Layout
 from leakgauge.io.tables.values import json_line
@@ -27,14 +26,16 @@ from leakgauge.results.publish.failures import FailureLog
 from leakgauge.results.ranking import rank_outputs
 from leakgauge.results.report.page import write_ranking, write_report
 from leakgauge.results.report.private import write_private_reports
+from leakgauge.results.review.apply import save_strategies
+from leakgauge.results.review.corrections import hand_down
+from leakgauge.results.review.index import write_index
 from leakgauge.runtime.schemas.batch import Batch
 from leakgauge.runtime.schemas.rows import read_outcomes
 from leakgauge.runtime.schemas.validation import validate, validate_frame
 from leakgauge.steps.score.counts import COUNT_SCHEMAS
 from leakgauge.steps.score.examples import error_examples
 from leakgauge.steps.score.mapping import LabelMapping
-
-RECORDS = "records.jsonl"
+from leakgauge.text.corrections import Correction
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class RunToPublish:
     provenance: Callable[[str | None], Provenance]
     """Takes the name of one of several outputs, or None for the whole run."""
     work: Work
+    key: bytes | None = None
+    corrections: Sequence[Correction] = ()
 
 
 def publish_run(run: RunToPublish, outputs: Sequence[ScoredOutput]) -> Metrics:
@@ -68,11 +71,12 @@ def publish_run(run: RunToPublish, outputs: Sequence[ScoredOutput]) -> Metrics:
         for output in outputs:
             name = output.name if several else None
             published[output.name] = _publish_output(run, output, run.provenance(name), staging / (name or ""))
+            hand_down(run.folder / (name or ""), run.corrections, staging / (name or ""))
         metrics: Metrics = published[outputs[0].name].metrics
         if several:
             metrics = rank_outputs(run.provenance(None), {name: one.metrics for name, one in published.items()})
             write_ranking(staging, metrics)
-            _write_metrics(staging, metrics)
+            write_metrics(staging, metrics)
             (staging / PRIVATE).rmdir()
     for one in published.values():
         save_run(one.metrics, one.counts)
@@ -103,7 +107,9 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
     save_run(metrics, counts, folder=folder)
     write_report(folder, metrics)
     write_private_reports(private / RECORDS, metrics)
-    _write_metrics(folder, metrics)
+    write_index(private / RECORDS, metrics)
+    save_strategies(private, run.settings, run.key, run.layout)
+    write_metrics(folder, metrics)
     for path in private.rglob("*"):
         path.chmod(0o700 if path.is_dir() else 0o600)
     return StoredRun(metrics, counts)
@@ -132,7 +138,3 @@ def _outcomes(batches: Iterable[Batch]) -> Iterator[Outcome]:
     for batch in batches:
         validate(batch, ("records", "anonymized", "coverage"))
         yield from read_outcomes(batch)
-
-
-def _write_metrics(folder: Path, metrics: Metrics) -> None:
-    (folder / METRICS).write_text(json.dumps(metrics.to_dict(), indent=2, allow_nan=False) + "\n", encoding="utf-8")

@@ -22,7 +22,8 @@ def _fingerprint(context: Context) -> object:
     settings, llm = context.settings, context.model_identity("entity_detector")
     own = settings.model_dump(mode="json", include=set(DetectorSettings.model_fields))
     detector = DetectionPipeline(settings, context.detector_plugin).identity
-    return [own, scope_fingerprint(settings.scope), detector, llm and [llm, settings.data_summary]]
+    corrections = context.corrections.fingerprint()
+    return [own, scope_fingerprint(settings.scope), detector, llm and [llm, settings.data_summary], corrections]
 
 
 def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
@@ -33,7 +34,8 @@ def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
     records = [outcome.record for outcome in outcomes if outcome.record.key in proposed]
     detector = DetectionPipeline(context.settings, context.detector_plugin)
     found = detector.detect([record.text for record in records], [proposed[record.key] for record in records])
-    yield from (detection_rows(record, spans) for record, spans in zip(records, found, strict=True))
+    for record, spans in zip(records, found, strict=True):
+        yield detection_rows(record, context.corrections.correct(record.text, spans))
 
 
 def _ask_llm(context: Context, outcomes: Sequence[Outcome], proposed: dict[int, list[Span]]) -> list[Rows]:

@@ -39,16 +39,15 @@ def _without_placeholders(text: str, outcome: Outcome) -> str:
 
 
 def _fingerprint(context: Context) -> object:
-    settings = context.settings
-    return [settings.matching, settings.allow, settings.generalizes, scope_fingerprint(settings.scope)]
+    settings, corrections = context.settings, context.corrections.fingerprint()
+    return [settings.matching, settings.allow, settings.generalizes, scope_fingerprint(settings.scope), corrections]
 
 
 def _filter(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
     measure = build_filter(context.settings)
     for outcome in outcomes:
-        yield coverage_rows(
-            outcome.record.key, measure(outcome, outcome.anonymized_text if outcome.rewritten else None)
-        )
+        coverage = measure(outcome, outcome.anonymized_text if outcome.rewritten else None)
+        yield coverage_rows(outcome.record.key, context.corrections.unflag(outcome.record.text, coverage))
 
 
 def _can_be_filtered(outcome: Outcome) -> bool:

@@ -1,0 +1,146 @@
+"""Simulate reviews of finished runs, with gold as the reviewer. With --speed, time the page on a small and a large run.
+
+A run must hold the records of its gold file, in the same order.
+"""
+
+import argparse
+import json
+import math
+import shutil
+import statistics
+import tempfile
+import threading
+import time
+from itertools import cycle, islice
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+import numpy as np
+from gold_sets import print_head, print_row
+
+from leakgauge.io.labelled import read_gold
+from leakgauge.io.tables.values import json_line
+from leakgauge.results.places import masks_of
+from leakgauge.results.review.folder import ReviewedRun
+from leakgauge.results.review.index import read_lines
+from leakgauge.results.review.interval import Population, count_leaks
+from leakgauge.results.review.server import ReviewServer
+from leakgauge.results.review.session import Session
+
+LOOK_EVERY = 10
+
+
+def copy_of(folder, target, lines=None):
+    """Without its index, so that the run stays untouched and today's code draws from it."""
+    (target / "private").mkdir(parents=True)
+    shutil.copy(folder / "metrics.json", target)
+    with (target / "private/records.jsonl").open("w", encoding="utf-8") as records:
+        records.writelines(map(json_line, lines or read_lines(folder / "private/records.jsonl")))
+    return target
+
+
+def true_leaks(run, gold):
+    """For each passage its length, and the gold spans that start in it and keep a letter or digit unmasked."""
+    starts = {}
+    for line, record in zip(read_lines(run.records), read_gold(gold), strict=True):
+        if line["text"] != record.text:
+            raise SystemExit(f"Row {line['row']} of the run is not that of {gold}.")
+        exposed = np.array([character.isalnum() for character in record.text])
+        for mask in masks_of(line):
+            exposed[mask.start : mask.end] = False
+        leaks = (span for span in record.gold if span.needs_masking and exposed[span.start : span.end].any())
+        starts[line["row"]] = [span.start for span in leaks]
+    located = map(run.index.locate, range(len(run.index)))
+    rows = [(end - start, sum(start <= one < end for one in starts[line["row"]])) for line, start, end in located]
+    return np.array(rows, dtype=float).T
+
+
+def intervals(population, weights, leaks, draws):
+    count = count_leaks(population, weights[draws], leaks[draws])
+    return np.floor(count.low + 1e-6), np.ceil(count.high - 1e-6), count.estimate
+
+
+def simulate(run, leaks, size, trials):
+    index, total = run.index, leaks.sum()
+    draws = np.array([list(islice(index.random_order(seed), size)) for seed in range(trials)])
+    plain = np.random.default_rng(0).random((trials, len(index))).argsort()[:, :size]
+    looks = [intervals(index.population, index.weights, leaks, draws[:, :n]) for n in range(size, 0, -LOOK_EVERY)]
+    holds = np.array([(low <= total) & (total <= high) for low, high, _ in looks])
+    low, high, estimate = looks[0]
+    even = Population(len(index), 1, index.population.most_leaks)
+    plain_low, plain_high, _ = intervals(even, np.ones(len(index)), leaks, plain)
+    width, plain_width = (high - low).mean(), (plain_high - plain_low).mean()
+    ratio = f"{width / plain_width:.2f}" if plain_width else "all read"
+    return f"{estimate.mean():.0f}", f"{holds[0].mean():.3f}", f"{holds.all(0).mean():.3f}", f"{width:.0f}", ratio
+
+
+def met_in_first_fifth(run, lengths, leaks):
+    order = np.fromiter(run.index.likeliest_first(), int)
+    return leaks[order][lengths[order].cumsum() <= lengths.sum() / 5].sum()
+
+
+def measure_quality(pairs, size, trials, scratch):
+    heads = ("Mean estimate", "Holds", "Holds at every look", "Width", "Of a plain sample's", "Met in the first fifth")
+    print_head("Set", "Passages", "Leaks", *heads)
+    met = total = 0
+    for number, (folder, gold) in enumerate(pairs):
+        run = ReviewedRun(copy_of(folder, scratch / str(number)))
+        lengths, leaks = true_leaks(run, gold)
+        here = met_in_first_fifth(run, lengths, leaks)
+        figures = simulate(run, leaks, min(size, len(leaks)), trials)
+        print_row(gold.stem, len(leaks), int(leaks.sum()), *figures, f"{here / (leaks.sum() or math.nan):.2f}")
+        met, total = met + here, total + leaks.sum()
+    print(f"\nPooled, the first fifth of the text in fix mode meets {met:.0f} of {total:.0f} leaks.")
+
+
+def time_page(folder):
+    """Milliseconds from opening the run to its first passage, and the median for each next one."""
+    opener, started = build_opener(ProxyHandler({})), time.perf_counter()
+    with ReviewServer(Session(ReviewedRun(folder))) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+
+        def ask(action, **fields):
+            request = Request(server.url + action, json.dumps(fields).encode(), {"Content-Type": "application/json"})
+            return json.load(opener.open(request))["passage"]["number"]
+
+        opener.open(server.url).read()
+        ask("next", mode="measure")
+        figures = [time.perf_counter() - started]
+        for mode in ("measure", "fix"):
+            passage, times = ask("next", mode=mode), []
+            for _ in range(20):
+                started = time.perf_counter()
+                passage = ask("decide", mode=mode, passage=passage)
+                times.append(time.perf_counter() - started)
+            figures.append(statistics.median(times))
+        server.shutdown()
+    (folder / "private/review/decisions.jsonl").unlink()
+    return [1000 * seconds for seconds in figures]
+
+
+def measure_speed(folder, sizes, scratch):
+    print_head("Records", "Index, with the run (s)", "Opening (ms)", "Next to measure (ms)", "Next to fix (ms)")
+    for size in sizes:
+        lines = islice(cycle(read_lines(folder / "private/records.jsonl")), size)
+        copy = copy_of(folder, scratch / f"speed-{size}", (line | {"row": row} for row, line in enumerate(lines, 1)))
+        started = time.perf_counter()
+        ReviewedRun(copy)
+        indexing = time.perf_counter() - started
+        medians = np.median([time_page(copy) for _ in range(5)], axis=0)
+        print_row(f"{size:,}", f"{indexing:.1f}", *(f"{one:.1f}" for one in medians))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pairs", nargs="*", metavar="RUN=GOLD")
+    parser.add_argument("-n", type=int, default=150, help="passages in a sample")
+    parser.add_argument("--trials", type=int, default=400)
+    parser.add_argument("--speed", type=Path, metavar="RUN", help="its records are repeated to each size")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1_000, 100_000])
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        if arguments.pairs:
+            paths = [tuple(map(Path, pair.split("=", 1))) for pair in arguments.pairs]
+            measure_quality(paths, arguments.n, arguments.trials, Path(temporary))
+        if arguments.speed:
+            measure_speed(arguments.speed, arguments.sizes, Path(temporary))

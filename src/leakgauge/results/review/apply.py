@@ -1,0 +1,163 @@
+"""Rewrite a run's anonymized file with the corrections of its review. `records.jsonl` stays as the run wrote it."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, zip_longest
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from leakgauge.config.files import validate_settings
+from leakgauge.config.run import AnonymizerConfig, load_settings
+from leakgauge.core.overlaps import SpanIndex
+from leakgauge.errors import InputError
+from leakgauge.io.formats import write_table
+from leakgauge.io.key import key_fingerprint, load_key
+from leakgauge.io.read_back import read_anonymized
+from leakgauge.io.storage.files import private_folder, write_atomically
+from leakgauge.io.tables.layout import Layout
+from leakgauge.results.lines import RecordLine
+from leakgauge.results.places import is_shared, masks_of
+from leakgauge.results.review.decisions import Applied, Stored
+from leakgauge.results.review.folder import ReviewedRun
+from leakgauge.results.review.index import REVIEW_FOLDER, read_lines
+from leakgauge.results.wording import counted
+from leakgauge.runtime.replacer import Replacer
+from leakgauge.text.corrections import Corrections
+
+_STRATEGIES = "strategies.json"
+_REPLACING = {"strategy", "label_strategies", "label_aliases", "policy"}
+_RECORDS_CHECKED = 20
+
+
+class _Strategies(Stored):
+    format_version: Literal[1] = 1
+    settings: dict[str, Any]
+    key: str | None = None
+    """Its fingerprint."""
+    suffix: str | None = None
+    delimiter: str | None = None
+
+
+class Changes(NamedTuple):
+    file: Path
+    corrected: int
+    withheld: int
+
+    def __str__(self) -> str:
+        withheld = f", and {counted(self.withheld, 'leaking rewrite')} withheld" if self.withheld else ""
+        return f"{self.file} is rewritten, with {counted(self.corrected, 'record')} corrected{withheld}."
+
+
+def save_strategies(private: Path, settings: AnonymizerConfig, key: bytes | None, layout: Layout) -> None:
+    stored = _Strategies(
+        settings=settings.model_dump(mode="json", include=_REPLACING),
+        key=key_fingerprint(key) if key else None,
+        suffix=layout.suffix,
+        delimiter=layout.delimiter,
+    )
+    write_atomically(private_folder(private / REVIEW_FOLDER) / _STRATEGIES, stored.model_dump_json().encode())
+
+
+def apply_corrections(run: ReviewedRun, config: Path | None = None) -> Changes:
+    """It starts from the run's own output each time, so a decision that was undone since is taken back."""
+    with run.locked():
+        stored = _stored_strategies(run, config)
+        target = _anonymized_file(run, stored.suffix)
+        corrector = _Corrector(_replacer(stored), Corrections(run.log.corrections()))
+        layout, rows = read_anonymized(target, stored.delimiter)
+        texts = _text_columns(run, layout)
+        layout = replace(layout, text_columns=texts, keep=layout.columns[1 + len(texts) :])
+        with tempfile.TemporaryDirectory(dir=run.records.parent) as drafts:
+            draft = Path(drafts, target.name)
+            write_table(draft, layout, _corrected_rows(run, target, layout, rows, corrector))
+            shutil.copymode(target, draft)
+            if target.is_dir():
+                target.replace(Path(drafts, "replaced"))
+            draft.replace(target)
+        run.log.append(Applied(records=corrector.corrected + corrector.withheld))
+    return Changes(target, corrector.corrected, corrector.withheld)
+
+
+class _Corrector:
+    def __init__(self, replacer: Replacer, corrections: Corrections) -> None:
+        self._replacer, self._corrections = replacer, corrections
+        self._leaks_by_place = Corrections(one for one in corrections.all if one.context and not one.harmless)
+        self.corrected = self.withheld = self._checked = 0
+
+    def text_of(self, line: RecordLine) -> str | None:
+        text, output = line["text"], line["anonymized_text"]
+        if output is None or not is_shared(line):
+            return None
+        if line["rewritten"]:  # no offset leads from the original into a rewrite
+            leaks = self._leaks_by_place.places_in(text).leaks or self._corrections.places_in(output).leaks
+            self.withheld += bool(leaks)
+            return None if leaks else output
+        masks, places = masks_of(line), self._corrections.places_in(text)
+        corrected = places.correct(masks)
+        is_changed = not (all(map(SpanIndex(masks).holds, corrected)) and all(map(SpanIndex(corrected).holds, masks)))
+        # A record without masks comes out the same under any strategy, so others have to show that it is the right one.
+        if is_changed or (masks and self._checked < _RECORDS_CHECKED):
+            self._checked += bool(masks)
+            if self._replacer.apply(text, masks) != output:
+                raise InputError(
+                    f"The strategies do not reproduce row {line['row']} of the run's output, as with another tool's "
+                    "text, an LLM's surrogates or another key. For a run of the first release, give its --config. "
+                    "Otherwise use `leakgauge run --corrections`."
+                )
+        self.corrected += is_changed
+        return self._replacer.apply(text, corrected) if is_changed else output
+
+
+def _corrected_rows(
+    run: ReviewedRun, file: Path, layout: Layout, rows: Iterator[list[object]], corrector: _Corrector
+) -> Iterator[list[object]]:
+    """The ids and the kept columns are the file's, and the texts are made anew."""
+    by_row = (list(lines) for _, lines in groupby(read_lines(run.records), key=lambda line: line["row"]))
+    for cells, lines in zip_longest(rows, by_row):
+        if not (cells and lines and _is_row_of(cells[0], lines[0], layout)):
+            raise InputError(f"{file} no longer has the rows that the run wrote.")
+        texts = {line["column"]: corrector.text_of(line) for line in lines}
+        yield [cells[0], *map(texts.get, layout.text_columns), *cells[1 + len(layout.text_columns) :]]
+
+
+def _is_row_of(name: object, line: RecordLine, layout: Layout) -> bool:
+    names = (line["id"].lstrip("'"), str(line["row"]), f"{line['row']:06}.txt")
+    return layout.format == "text" or not is_shared(line) or ("" if name is None else str(name)).lstrip("'") in names
+
+
+def _text_columns(run: ReviewedRun, layout: Layout) -> tuple[str, ...]:
+    """Reading the file back takes only the first of them for text."""
+    named = {line["column"] for line in read_lines(run.records)}
+    columns = layout.columns[1 : 1 + len(named)]
+    if named and set(columns) != named:
+        raise InputError("The anonymized file no longer has the columns that the run wrote.")
+    return columns or layout.text_columns
+
+
+def _anonymized_file(run: ReviewedRun, suffix: str | None) -> Path:
+    folder = run.records.parent if run.reveals_values else run.folder
+    found = list(folder.glob(f"anonymized{'*' if suffix is None else suffix}"))
+    if len(found) != 1:
+        raise InputError(f"{folder} must hold the run's anonymized file, and no other of that name.")
+    return found[0]
+
+
+def _stored_strategies(run: ReviewedRun, config: Path | None) -> _Strategies:
+    path, setup = run.records.with_name(REVIEW_FOLDER) / _STRATEGIES, run.metrics.setup
+    if not path.exists():
+        settings = load_settings(config, {"strategy": setup.strategy, "policy": setup.policy})
+        return _Strategies(settings=settings.model_dump(mode="json", include=_REPLACING), delimiter=settings.delimiter)
+    try:
+        return _Strategies.model_validate_json(path.read_bytes())
+    except ValueError:
+        raise InputError(f"{path} is damaged, or from another version of leakgauge.") from None
+
+
+def _replacer(stored: _Strategies) -> Replacer:
+    settings = validate_settings(AnonymizerConfig, stored.settings)
+    key = load_key(create=False) if settings.needs_key else None
+    if key and stored.key not in (None, key_fingerprint(key)):
+        raise InputError("The run used another key. Set LEAKGAUGE_KEY to that one.")
+    return Replacer(settings, key)

@@ -1,0 +1,91 @@
+"""A run's folder, made by the product's own steps without Prefect, and a reviewer who knows what to look for."""
+
+import re
+from datetime import UTC, datetime
+from functools import partial
+from uuid import uuid4
+
+from leakgauge import Candidate
+from leakgauge.app.dag import RECORDS, RECORDS_WITH_OUTPUTS, build_dag, run_dag
+from leakgauge.app.job import Job, plan_audit, plan_run
+from leakgauge.app.preflight import open_context
+from leakgauge.app.provenance import describe_run, describe_work
+from leakgauge.config.run import load_settings
+from leakgauge.results.publish.outputs import RunToPublish, ScoredOutput, publish_run
+from leakgauge.runtime.plugins import JudgePlugin, Plugins
+from leakgauge.runtime.retrying import run_with_retries
+from leakgauge.runtime.schemas.batch import Batch
+from leakgauge.steps.score.step import map_labels, score_batch
+from support.jobs import read_lines, write_records
+
+NAME, FALSE_ALARM, FLAGGED = "Zorvath", "help@example.org", "Kestrel"
+TEXTS = [
+    f"{NAME} asked that we write to {FALSE_ALARM} about the invoice.",
+    f"We met {NAME} again, and nora@example.org took the notes.",
+    f"The {FLAGGED} printer is out of paper, so tell {FALSE_ALARM} soon.",
+    "Nothing personal stands in this line.",
+]
+
+
+class Judge:
+    """It misses the name, and flags a word that is none."""
+
+    version = "1"
+
+    def find(self, texts):
+        return [[Candidate(FLAGGED, "person", "it looks like a name")] * (FLAGGED in text) for text in texts]
+
+
+def publish(source, out, audited=(), **settings):
+    """`source` is a path, or texts and records. `audited` names the columns that hold another tool's output."""
+    if isinstance(source, list):
+        source = write_records(out.with_name("data.jsonl"), source)
+    settings = load_settings(None, {"detector": "rules"} | settings)
+    plan = plan_audit(source, out, settings, audited, []) if audited else plan_run(source, out, settings)
+    context = open_context(settings, auditing=bool(audited), plugins=Plugins(None, JudgePlugin(Judge())))
+    job, outputs = Job(plan, context, uuid4().hex, datetime.now(UTC)), []
+
+    def run_step(step, inputs):
+        return run_with_retries(step, context, Batch.join(inputs))
+
+    for output in plan.outputs or [None]:
+        given = (dict(zip((RECORDS, RECORDS_WITH_OUTPUTS), loaded, strict=False)) for loaded in plan.batches())
+        batches = [Batch.join([*run_dag(build_dag(settings, output), one, run_step).values()]) for one in given]
+        mapping = map_labels(settings, batches)
+        counts = [score_batch(settings, batch, mapping) for batch in batches]
+        outputs.append(ScoredOutput(output.name if output else "", batches, counts, mapping))
+    provenance, work = partial(describe_run, job), describe_work(context, context.tally)
+    shared = (out, plan.files, plan.source.layout, settings, provenance, work, context.key, context.corrections.all)
+    publish_run(RunToPublish(*shared), outputs)
+    return out
+
+
+def marks(line, value, label="person", **fields):
+    starts = (line["start"] + match.start() for match in re.finditer(re.escape(value), line["text"]))
+    return [{"start": start, "end": start + len(value), "label": label, **fields} for start in starts]
+
+
+def exported(command, run, *options):
+    path = run.with_name("sample.jsonl")
+    assert command("review", run, "--export", path, *options).status == 0
+    return read_lines(path)
+
+
+def imported(command, run, lines, *options):
+    return command("review", run, "--import", write_records(run.with_name("decided.jsonl"), lines), *options)
+
+
+def decided(lines):
+    """The name leaks, and the address beside it is harmless, as is the flagged word."""
+    return [
+        line
+        | {
+            "leaks": marks(line, NAME),
+            "harmless": [*marks(line, FALSE_ALARM) * (NAME in line["text"]), *marks(line, FLAGGED)],
+        }
+        for line in lines
+    ]
+
+
+def review(command, run, *options):
+    return imported(command, run, decided(exported(command, run)), *options)
