@@ -116,3 +116,17 @@ def test_foreign_values_do_not_change_the_language_of_a_record():
 )
 def test_the_words_of_other_folders_leave_an_english_records_surrogates_as_released(label, value, released):
     assert surrogate("en", label, value) == released
+
+
+@pytest.mark.parametrize(
+    ("code", "value", "name"),
+    [
+        ("fr", "Med Ali Ben Salah", "Med"),
+        ("de", "Dr. Iur Popescu", "Iur"),
+        ("it", "Signore, Anna", "Signore"),
+        ("it", "Anna Signore Rossi", "Signore"),
+        ("fr", "MAÎTRE, Paul", "MAÎTRE"),
+    ],
+)
+def test_a_name_that_is_spelt_as_a_title_is_replaced(code, value, name):
+    assert name not in re.findall(r"\w+", surrogate(code, "person", value))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from importlib import import_module
 
-from leakgauge.text.languages import ALL_LANGUAGES, ENGLISH, LANGUAGES, PROFILES, with_english
+from leakgauge.text.languages import ENGLISH, LANGUAGES, PROFILES, with_english
 from leakgauge.text.languages.identify import identify_language
 from leakgauge.text.languages.vocabulary import Vocabulary, with_trait, without_trait
 from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_TITLES
@@ -33,7 +33,7 @@ class Locale:
         if self.is_english:
             return SAFE_TITLES & {*ENGLISH.titles, *ENGLISH.foreign_name_words}
         courtesy = with_trait(self.own.titles, "courtesy") & without_trait(self.own.titles, "role")
-        return SAFE_TITLES | courtesy | ALL_LANGUAGES.title_parts
+        return SAFE_TITLES | courtesy
 
     @cached_property
     def kept_particles(self) -> frozenset[str]:

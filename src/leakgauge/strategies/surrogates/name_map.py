@@ -9,22 +9,38 @@ from leakgauge.strategies.surrogates.characters import keyed_random, match_case,
 from leakgauge.strategies.surrogates.leak_check import LeakCheck
 from leakgauge.strategies.surrogates.locales import Locale
 from leakgauge.strategies.surrogates.name_pools import pool_for, surnames
-from leakgauge.text.name_words import SAFE_SUFFIXES
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.name_words import COURTESY_TITLES, SAFE_SUFFIXES, TITLE_IN_NAME
 from leakgauge.text.normalization import fold
 
 # O'Brien is one word; the 's of a possessive is no part of one. Chinese names have no spaces to part them at.
 WORD = r"\p{Han}|(?:\b[OoDd]['’](?=\p{L}{2}))?(?<!\w['’](?=[sS]\b))\p{L}[[\p{L}\p{M}]--\p{Han}]*"
 _WORD = regex.compile(WORD, regex.V1)
+_TITLE_IN_NAME = regex.compile(rf"\b{TITLE_IN_NAME}")
 
 
 def identifying_words(name: str, locale: Locale) -> list[regex.Match[str]]:
     """The words of a person's name without titles, particles and suffixes, unless it has no others."""
     found = list(_WORD.finditer(name))
+    in_titles = {at for title in _TITLE_IN_NAME.finditer(name) for at in range(*title.span())}
+
+    def is_title(index: int) -> bool:
+        """The same words are names in "Med Ali", "Signore, Anna" and "Anna Signore Rossi"."""
+        word = found[index]
+        lower = word[0].lower()
+        if lower in ALL_LANGUAGES.title_parts:
+            return not locale.is_english and word.start() in in_titles
+        if lower in COURTESY_TITLES:
+            before = found[index - 1][0] if index else ""
+            follows_a_name = len(before) > 1 and not before.islower() and before.lower() not in locale.kept_titles
+            if follows_a_name or name.startswith(",", word.end()):
+                return False
+        return lower in locale.kept_titles
 
     def is_filler(index: int, word: str) -> bool:
         lower = word.lower()
         return (
-            (lower in locale.kept_titles and index < len(found) - 1)
+            (index < len(found) - 1 and is_title(index))
             or (lower in SAFE_SUFFIXES and index > 0)
             or (word in locale.kept_particles and 0 < index < len(found) - 1)
         )
