@@ -30,6 +30,13 @@ _NEXT_ELEMENT = re.compile(r"</\w+><\w+[ >]")
 _BOLD = re.compile(r"\*\*(?<!\*\*\*)[\w@.-]{1,64}+\*\*(?!\*)")
 _VALUE_GOES_ON = re.compile(r"[-.@/]?[^\W_]| \d")
 
+# These three read away from the markup, so they fit the text after it and the reversed text before it.
+_WORD = re.compile(r"[^\W\d_]{2,}+(?![\w-])")
+_WHOLE_NUMBER = re.compile(r"\d{9}|\d++[-./: ]\w")
+_IN_AN_ADDRESS = re.compile(r"[\w.+-]*+@")
+_CODE_PREFIX = re.compile(r"[A-Z]{2}\d++(?![./])")  # the DE of an IBAN
+_REACH = 64
+
 
 def find_markup(text: str) -> list[Edit]:
     """Each run of markup, replaced by nothing, or by a space where it parts two words."""
@@ -46,13 +53,30 @@ def _parts_words(run: re.Match[str]) -> bool:
     before, after = run.string[max(run.start() - 1, 0) : run.start()], run.string[run.end() : run.end() + 2]
     if not (before.isalnum() and after[:1].isalnum()):
         return False
-    if after.isalpha() and after.istitle():
+    if (after.isalpha() and after.istitle()) or (before.islower() and after.isalpha() and after.isupper()):
+        return True
+    if _parts_word_and_number(run.string, *run.span()):
         return True
     return _NEXT_ELEMENT.search(run[0]) is not None and not (before.isalpha() and after[0].islower())
+
+
+def _parts_word_and_number(text: str, start: int, end: int) -> bool:
+    """Joined to a word, a date or a card number is no longer recognized: `<b>12/03/1985</b>admitted`."""
+    before, after = _visible(text[max(start - _REACH, 0) : start])[::-1], _visible(text[end : end + _REACH])
+    if _IN_AN_ADDRESS.match(before) or _IN_AN_ADDRESS.match(after):
+        return False
+    if word := _WORD.match(before):
+        return bool(_WHOLE_NUMBER.match(after)) and not _CODE_PREFIX.match(word[0] + after)
+    return bool(_WHOLE_NUMBER.match(before) and _WORD.match(after))
+
+
+def _visible(text: str) -> str:
+    return _TAGS.sub("", _TERMINAL_CODES.sub("", text))
 
 
 def _bold_inside_values(text: str) -> Iterator[Edit]:
     for match in _BOLD.finditer(text):
         start, end = match.span()
         if _VALUE_GOES_ON.match(text, end) or _VALUE_GOES_ON.match(text[max(start - 2, 0) : start][::-1]):
-            yield from ((start, start + 2, ""), (end - 2, end, ""))
+            for stars in ((start, start + 2), (end - 2, end)):
+                yield *stars, " " if _parts_word_and_number(text, *stars) else ""

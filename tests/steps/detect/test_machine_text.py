@@ -21,6 +21,17 @@ MARKED = {
         "<span>«461-73-8052»</span><span>«461-73-8053»</span><b>Active</b>",
         '<span class="«461-73-8052»">x</span>',
     ],
+    "a value that only markup parts from a word": [
+        "<b>IP</b>«203.0.113.9» and <b>«12/03/1985»</b>admitted",
+        "<b>«4111 1111 1111 1111»</b>expires",
+        "<b>Seen</b>«12 March 1985», <b>«3 May 1990»</b>left",
+        "<b>Paid</b>«DE89 3704 0044 0532 0130 00»",
+        f"{ESC}[1mfrom{ESC}[0m«203.0.113.9» and **to**«203.0.113.8»",
+    ],
+    "markup between the letters and the digits of one value": [
+        "«nora»<b>«19.85@example.com»</b> and <b>«DE»</b>«89 3704 0044 0532 0130 00»",
+        "password: «hunter»<b>«22»</b>",
+    ],
     "HL7": [
         "MSH|^~\\&|LAB||||«202403141022»||ORU^R01|1|P|2.5\rPID|1||«88»^^^GH^MR~«A7»||«Day»^«June»||«19550102»",
         "NK1|1|«Hope»^«Will»|SPO|«The Mill»^^«Bath»^^«BA1»|^PRN^PH^^1^«503»^«5550171»",
@@ -47,6 +58,7 @@ MARKED = {
         r'{"out":"export DB_PASSWORD=\"«tulip»\"\nexport DEBUG=1"}',
         r'{"log":"password=\\\"«s3cr3t»\\\" next"}',
         r'{"password":"«ab\"cd9x»","n":3}',
+        "password: «ab']cd9x» and run(['password=«tulip9»'])",
     ],
     "command lines": [
         "curl -s -u deploy:«tulip» --fail; mysql -u root -p«fern» orders",
@@ -104,6 +116,8 @@ def test_machine_text_without_a_value_stays(text):
         "<a href='«nora»'>«Go»</a>",
         "[PERSON_1] «met» <EMAIL_ADDRESS>, {{NAME}} [REDACTED] [**First Name**] [HEALTH_2]",
         "[«CARD_4242] [NORA_1] <Per> [Li Pan] [removed Nora»]",
+        "«a [CVV_123] [PIN-482] [AGE 9] [AGE_93] <crypto_99> [Al_Tin] <w:Nora> b»",
+        "[PIN_1] [AGE_12] [PERSON_123] <person_2> [ip_address] [Name 1]",
     ],
 )
 def test_structure_survives_a_model_that_marks_everything(marked):

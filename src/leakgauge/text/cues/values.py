@@ -123,7 +123,7 @@ PASSWORD = ValueFormat(
         # The view has unescaped a quote inside the string, so only what follows tells it from the closing one.
         r"""(?<=")[^"\n](?:[^"\n]|"(?=[\w!#$%*@^])(?!\w{1,24}=)){0,127}(?<!\\)(?=\\{0,3}")"""
         r"""|(?<=")[^"\n]{1,128}(?=")|(?<=')[^'\n]{1,128}(?=')|(?<=`)[^`\n]{1,128}(?=`)"""
-        r"""|(?:(?![&;]\w{1,24}=|</|'(?:, ?'|[}\])]))[^\s"]){1,256}(?<![.,;])"""
+        r"""|(?:(?![&;]\w{1,24}=|</|'(?:, ?'|[}\])]++(?![^\s,;.'"])))[^\s"]){1,256}(?<![.,;])"""
     ),
     lambda value: len(value) > 2 and not _FUNCTION_CALL.match(value),
     lambda value: _is_not_a_word(value) and not _FUNCTION_CALL.match(value),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from leakgauge.core.labels import LABELS, resolve
+from leakgauge.core.labels import LABELS, resolve, root
 from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.policies import STRICT
 from leakgauge.core.records import Span
@@ -18,7 +18,7 @@ _CUE_TIMES = re.compile(rf"(?<![\d:]){_OFFSET} ?--> ?{_OFFSET}(?!\d)|\AWEBVTT\b"
 _ELEMENTS = """a b blockquote body br button c center code div em font footer form h1 h2 h3 h4 h5 h6 head header hr html
     i img input label li meta ol option p pre section select small span strong sub sup table tbody td th thead title tr
     u ul v"""
-_ELEMENT = rf"(?:{any_of(_ELEMENTS)}|[wa]:[A-Za-z]{{1,24}})"
+_ELEMENT = rf"(?:{any_of(_ELEMENTS)}|[wa]:[a-z][A-Za-z]{{0,23}})"
 _TAG = re.compile(rf"</?(?:v(?:\.[a-z]{{1,12}}){{1,4}}|{_ELEMENT}|{_OFFSET})(?P<inside> [^<>\n]{{0,500}}+)?/?>")
 _ATTRIBUTE_SYNTAX = re.compile(r"""["']? [a-z:]{1,24}=["']|["'] ?/?\Z""")
 # With the two codes that say what kind of phone a number belongs to.
@@ -32,7 +32,7 @@ _LABELS = (*LABELS, *STRICT.facts)
 # A longer number may be a part of the value: [CARD_4242].
 _MASK = re.compile(
     r"[\[<{][\[<{*]{0,2}(?P<name>[A-Za-z]{2,24}+(?:[ _-][A-Za-z]{2,24}+(?!\d)){0,3}?)"
-    r"(?:[_-]\d{1,3}| \d)?\*{0,2}[\]>}]{1,2}"
+    r"(?P<number>[_-]\d{1,3}| \d)?\*{0,2}[\]>}]{1,2}"
     rf"|\[{any_of([label.upper() for label in _LABELS])}_(?=\d*[a-f])[\da-f]{{16}}\]|\[REDACTED_[A-Z_]{{2,40}}\]"
 )
 _REDACTED = re.compile(r"(?i)[ _-]?(?:redacted|removed|masked|hidden|anonymi[sz]ed|withheld)[ _-]?")
@@ -60,7 +60,7 @@ def _find_structure(text: str) -> Iterator[Stretch]:
     if "<" in text:
         yield from _tag_syntax(text)
     if "[" in text or "<" in text or "{" in text:
-        yield from (mask.span() for mask in _MASK.finditer(text) if not mask["name"] or _names_a_mask(mask["name"]))
+        yield from (mask.span() for mask in _MASK.finditer(text) if not mask["name"] or _is_a_mask(mask))
     if "://" in text:
         yield from (match.span(1) for match in _VOCABULARY.finditer(text))
     for start, end in find_segments(text):
@@ -78,8 +78,19 @@ def _tag_syntax(text: str) -> Iterator[Stretch]:
             yield tag.end("inside"), tag.end()
 
 
-def _names_a_mask(name: str) -> bool:
-    kind = _REDACTED.sub("", name)
-    # Per, Mac and Li Pan resolve to labels, but are also people.
-    may_be_a_person = (len(kind) <= 3 and not kind.isupper()) or kind[2:3] == " "
-    return not kind or (not may_be_a_person and (resolve(kind) is not None or kind.lower() in _LABELS))
+def _is_a_mask(mask: re.Match[str]) -> bool:
+    kind = _REDACTED.sub("", mask["name"])
+    if not kind:
+        return True
+    # Per, Mac, Li Pan and Al_Tin resolve to labels, but are also people.
+    if kind[2:3] == " " or ((len(kind) <= 3 or kind[2] in "_-") and not kind.isupper() and kind.lower() not in _LABELS):
+        return False
+    label = kind.lower() if kind.lower() in _LABELS else resolve(kind)
+    return label is not None and (not mask["number"] or _is_a_counter(mask["number"], kind, label))
+
+
+def _is_a_counter(number: str, kind: str, label: str) -> bool:
+    """Not the value itself, as in [CVV_123] and [AGE 9], nor the end of a login, as in <crypto_99>."""
+    if label in ("age", "amount") or root(label) == "credential":
+        return re.fullmatch(r"_[1-9]|_[12]\d", number) is not None
+    return not kind.islower() or kind in _LABELS
