@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from leakgauge.core.settings import Settings
 
@@ -17,6 +17,10 @@ class Corpus(Settings):
     """For a gold label, the labels that it may stand for, the usual one first. "O" allows no label at all."""
     unlabelled: tuple[str, ...] = ()
     """Kinds that occur in this corpus but that its gold leaves out. The model is not taught that they are nothing."""
+    unlabelled_anywhere: tuple[str, ...] = ()
+    """The same, for kinds that any word may be, such as `health` in clinical notes."""
+    language: str | None = None
+    """The language of the values that are swapped in. By default, that of each record."""
     weight: float = Field(1.0, gt=0, le=100)
     """How often an epoch reads each record."""
 
@@ -30,15 +34,22 @@ class TrainSettings(Settings):
     """Keep only the base's first layers."""
     feed_forward: int | None = Field(None, ge=16)
     """Prune each feed-forward block to this width."""
+    vocabulary: dict[str, PositiveInt] | None = None
+    """For each Unicode script, how many pieces of a multilingual base's vocabulary to keep."""
 
     generated: int = Field(200, ge=0)
     """Generated texts in each epoch. They keep an adapted model from forgetting what the gold does not show."""
+    languages: dict[str, PositiveFloat] | None = Field(None, min_length=1)
+    """Each language's weight among the generated texts. By default English has half, and the others share the rest."""
+    role: Literal["detector", "judge"] = "detector"
+    """A judge also reads generated sentences that no detector is shown."""
     swap: float = Field(0.3, ge=0, le=1)
     """The share of gold names, places, dates and numbers that are replaced by invented ones, anew in each epoch."""
     recase: float = Field(0.2, ge=0, le=1)
     """The share of texts read in lower, upper or title case."""
     word_dropout: float = Field(0.03, ge=0, lt=1)
     """The share of words that are blanked, so that the model learns to read their context."""
+    dropout: float = Field(0.05, ge=0, lt=1)
     held_out: float = Field(0.1, gt=0, lt=1)
     """The share of each corpus that is kept out of training, to choose the best epoch."""
 

@@ -5,25 +5,29 @@ from dataclasses import replace
 from random import Random
 
 from leakgauge.config.training import TrainSettings
+from leakgauge.errors import SettingsError
 from leakgauge.runtime.classifier.checkpoint import InferenceSettings
 from leakgauge.runtime.classifier.model import read_tokenizer
 from leakgauge.runtime.classifier.words import Windower
 from leakgauge.train.augment import recase, respace, swap_entities
 from leakgauge.train.base_model import find_base
 from leakgauge.train.generate import Generator
-from leakgauge.train.generate.grammar import read_grammar
+from leakgauge.train.generate.grammar import LANGUAGES, SHARED_LANGUAGE, read_grammar
 from leakgauge.train.gold import labels_in, read_splits
 from leakgauge.train.pieces import Example, Piece
 from leakgauge.train.rows import LabelledWindow, Row, label_windows, pack
 from leakgauge.train.targets import NAME_PARTS, Targets
+from leakgauge.train.vocabulary import prune_vocabulary
 
 _MARGIN = 8
 _WORD_PIECES = 5
+_JUDGES_OWN_TEXT = 0.3
 
 
 class TrainingData:
     def __init__(self, settings: TrainSettings) -> None:
         self.settings = settings
+        self._languages = _language_weights(settings)
         self.splits = read_splits(settings)
         self.base = find_base(settings)
         self.reading = InferenceSettings(
@@ -33,9 +37,11 @@ class TrainingData:
             word_pieces=_WORD_PIECES,
             word_shapes=True,
         )
-        generated = read_grammar().labels if settings.generated else set()
+        generated = {label for code in self._languages if settings.generated for label in read_grammar(code).labels}
         self.targets = Targets(labels_in(self.splits) | generated | self.base.labels)
-        self.tokenizer = read_tokenizer(self.base.folder)
+        tokenizer = read_tokenizer(self.base.folder)
+        self.vocabulary = prune_vocabulary(tokenizer, settings.vocabulary) if settings.vocabulary else None
+        self.tokenizer = self.vocabulary.tokenizer() if self.vocabulary else tokenizer
         self._mask_token = self.tokenizer.token_to_id("[MASK]") or 0
         self._windower = Windower(self.tokenizer, self.reading)
 
@@ -56,16 +62,18 @@ class TrainingData:
         return rows
 
     def _examples(self, random: Random) -> Iterator[Example]:
-        generator = Generator(random)
+        generators = {code: Generator(random, code) for code in LANGUAGES}
         for split in self.splits:
             whole, rest = divmod(max(round(len(split.training) * split.corpus.weight), 1), len(split.training))
             for example in split.training * whole + random.sample(split.training, rest):
+                generator = generators[split.corpus.language or SHARED_LANGUAGE]
                 yield swap_entities(example, self.settings.swap, generator, random)
-        for _ in range(self.settings.generated):
+        for code in random.choices(list(self._languages), list(self._languages.values()), k=self.settings.generated):
+            for_judge = self.settings.role == "judge" and random.random() < _JUDGES_OWN_TEXT
             # The generator writes whole names, which must not contradict gold that tells their parts apart.
             yield [
                 Piece(piece.text, ("person", *NAME_PARTS)) if piece.labels == ("person",) else piece
-                for piece in generator.document()
+                for piece in generators[code].document("judge_document" if for_judge else "document")
             ]
 
     def _with_word_dropout(self, labelled: LabelledWindow, random: Random) -> LabelledWindow:
@@ -74,3 +82,10 @@ class TrainingData:
             if random.random() < self.settings.word_dropout:
                 tokens[position : position + len(word.pieces)] = [self._mask_token] * len(word.pieces)
         return LabelledWindow(replace(labelled.window, tokens=tokens), labelled.targets)
+
+
+def _language_weights(settings: TrainSettings) -> dict[str, float]:
+    named = {*(settings.languages or ()), *(corpus.language for corpus in settings.corpora if corpus.language)}
+    if unknown := sorted(named - set(LANGUAGES)):
+        raise SettingsError(f"No text is generated in {', '.join(unknown)}. The languages are {', '.join(LANGUAGES)}.")
+    return settings.languages or dict.fromkeys(LANGUAGES, 1.0) | {SHARED_LANGUAGE: len(LANGUAGES) - 1.0}

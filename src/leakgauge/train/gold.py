@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
+import regex
+
 from leakgauge.config.training import Corpus, TrainSettings
 from leakgauge.core.labels import TREE, canonical
 from leakgauge.core.records import GoldSpan, Record
@@ -17,6 +19,14 @@ from leakgauge.train.pieces import OUTSIDE, Example, Piece, text_of
 _HANDLE = re.compile(r"(?<!\w)@\w+")
 _CHUNK = re.compile(r"\S+")
 _COULD_BE_A_VALUE = re.compile(r"[\d@$£€]|://|\w\.\w")
+# The standard policy leaves these facts, but not a name or a sum that the gold counts as a part of them.
+_NESTED = {
+    "relationship": (regex.compile(r"(?<=\s)\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)*"), ("person",)),
+    "finance": (
+        regex.compile(r"(?:\b[A-Z]{2,3} )?\S*\d\S*(?: \d\S*)*(?: [A-Z]{3}\b)?"),
+        ("amount", "account_number", "iban", "credit_card"),
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,8 @@ class _GoldReader:
         labelled_separately = {labels[0] for labels in named.values()}
         self._labels = {label: _with_children(labels, labelled_separately) for label, labels in named.items()}
         self._unlabelled = _with_children([_label(label) for label in corpus.unlabelled], set())
+        anywhere = _with_children([_label(label) for label in corpus.unlabelled_anywhere], set())
+        self._plain = (OUTSIDE, *anywhere) if anywhere else ()
         self._unlabelled_words = read_grammar().words_of(self._unlabelled)
 
     def read(self, text: str, gold: Sequence[GoldSpan]) -> Example:
@@ -79,7 +91,7 @@ class _GoldReader:
         for start, end, labels in sorted(spans, key=lambda span: (span[0], -span[1])):
             if start >= done:
                 pieces += self._unlabelled_pieces(text[done:start])
-                pieces.append(Piece(text[start:end], labels))
+                pieces += _with_nested_values(Piece(text[start:end], labels))
             elif end > done:  # the rest of an overlapped span is still not plain text
                 pieces.append(Piece(text[done:end], labels))
             done = max(done, end)
@@ -90,10 +102,21 @@ class _GoldReader:
         done = 0
         for chunk in _CHUNK.finditer(text) if self._unlabelled else ():
             if _COULD_BE_A_VALUE.search(chunk[0]) or chunk[0].strip(".,;:!?()").lower() in self._unlabelled_words:
-                yield Piece(text[done : chunk.start()])
-                yield Piece(chunk[0], (OUTSIDE, *self._unlabelled))
+                yield Piece(text[done : chunk.start()], self._plain)
+                yield Piece(chunk[0], (OUTSIDE, *self._unlabelled, *self._plain[1:]))
                 done = chunk.end()
-        yield Piece(text[done:])
+        yield Piece(text[done:], self._plain)
+
+
+def _with_nested_values(piece: Piece) -> Iterator[Piece]:
+    done = 0
+    if piece.labels[0] in _NESTED:
+        pattern, labels = _NESTED[piece.labels[0]]
+        for value in pattern.finditer(piece.text):
+            yield Piece(piece.text[done : value.start()], piece.labels)
+            yield Piece(value[0], labels)
+            done = value.end()
+    yield Piece(piece.text[done:], piece.labels)
 
 
 def _handles(text: str, gold: Sequence[GoldSpan]) -> Iterator[tuple[int, int, tuple[str, ...]]]:

@@ -14,12 +14,12 @@ from leakgauge.train.data import TrainingData
 from leakgauge.train.rows import Row, to_arrays
 
 _INHERITED = (
-    *("vocab_size", "hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size"),
+    *("hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size"),
     *("hidden_act", "max_position_embeddings", "layer_norm_eps"),
 )
+_WORD_EMBEDDINGS = "bert.embeddings.word_embeddings.weight"
 _WORD_SHAPE_EMBEDDINGS = "bert.embeddings.token_type_embeddings.weight"
 _CALIBRATION_ROWS = 96
-_DROPOUT = 0.05
 _RIDGE = 1e-3
 
 
@@ -27,10 +27,11 @@ def build_network(data: TrainingData, rows: Sequence[Row]) -> Any:
     settings, base, tags = data.settings, data.base, data.targets.tags
     values: dict[str, Any] = {key: base.config[key] for key in _INHERITED if key in base.config} | {
         "num_hidden_layers": settings.layers or base.config["num_hidden_layers"],
+        "vocab_size": len(data.vocabulary.pieces) if data.vocabulary else base.config["vocab_size"],
         "type_vocab_size": SHAPE_COUNT,
         "id2label": dict(enumerate(tags)),
         "label2id": {tag: index for index, tag in enumerate(tags)},
-        "hidden_dropout_prob": _DROPOUT,
+        "hidden_dropout_prob": settings.dropout,
         "attention_probs_dropout_prob": 0.0,  # any more rules out the CPU's fused attention
         READING_KEY: data.reading.model_dump(),
     }
@@ -51,7 +52,10 @@ def _copy_base_weights(network: Any, data: TrainingData) -> None:
     prefix = "bert." if any(name.startswith("bert.") for name in weights.names) else ""
     for name, parameter in network.named_parameters():
         if name.startswith("bert."):
-            stored = torch.tensor(weights.floats(prefix + name.removeprefix("bert.")))
+            values = weights.floats(prefix + name.removeprefix("bert."))
+            if name == _WORD_EMBEDDINGS and data.vocabulary:
+                values = data.vocabulary.embeddings(values)
+            stored = torch.tensor(values)
             parameter.copy_(stored[0] if name == _WORD_SHAPE_EMBEDDINGS and not base.tags else stored)
         elif base.tags:
             for tag, row in zip(base.tags, weights.floats(name), strict=True):

@@ -32,15 +32,17 @@ class Targets:
         return np.array(self._allowed)
 
     def of_words(self, example: Example, words: Iterable[Word]) -> Iterator[int]:
-        """A word that straddles pieces belongs to the first labelled one."""
+        """A word that straddles pieces belongs to the first entity among them."""
         ends = list(accumulate(len(piece.text) for piece in example))
         index, previous = 0, None
         for word in words:
             while ends[index] <= word.start:
                 index += 1
             owner = index
-            while not example[owner].labels and ends[owner] < word.end:
+            while not example[owner].is_entity and ends[owner] < word.end:
                 owner += 1
+            if not example[owner].labels:
+                owner = index
             yield self._number(example[owner].labels, opens=owner != previous)
             previous = owner
 

@@ -16,7 +16,8 @@ from leakgauge.errors import LeakgaugeError, ModelUnavailableError, describe
 from leakgauge.runtime.classifier.sources import CONFIG, defining_files, locate
 from leakgauge.runtime.classifier.tags import TagSet
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 2 may hold its word embeddings in four bits. Version 1 reads as it is."""
 READING_KEY = "leakgauge"
 
 
@@ -67,7 +68,7 @@ def read_reading(name: str, config: Mapping[str, Any]) -> InferenceSettings:
     if READING_KEY not in config:
         # RoBERTa reserves two of its positions.
         return InferenceSettings(window=min(InferenceSettings().window, config.get("max_position_embeddings", 512) - 2))
-    if config[READING_KEY].get("format_version") != FORMAT_VERSION:
+    if config[READING_KEY].get("format_version") not in range(1, FORMAT_VERSION + 1):
         raise ModelUnavailableError(f"The model {name!r} was exported in a format that this leakgauge cannot read.")
     return InferenceSettings.model_validate(config[READING_KEY])
 

@@ -10,8 +10,8 @@ from tokenizers import Tokenizer
 
 from leakgauge.runtime.classifier.checkpoint import InferenceSettings
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 # A run of letters and digits with their marks and invisible joiners, or one symbol with its repeats.
 _WORD = regex.compile(
     rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200b-\u200d\u2060]*+(?<![\u00ad\u200b-\u200d\u2060])"

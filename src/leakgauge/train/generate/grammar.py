@@ -30,6 +30,7 @@ SHARED_LANGUAGE = "en"
 OWN_RULES = {path.parent.name: path for path in sorted(Path(languages.__file__).parent.glob("*/training.txt"))}
 LANGUAGES = (SHARED_LANGUAGE, *OWN_RULES)
 
+# {<b>…} opens with a tag, not with the sign for a capital.
 _TOKEN = re.compile(r"\\.|\{(?:[a-z_.]+|#[^{}]+|\d+\.\.\d+)\}|\{@\??[a-z_]+ |\{\^|\{<(?![\w/ =-]*>)|\{|[|}]|[^\\{|}]+")
 _ESCAPES = {"n": "\n", "t": "\t"}
 
