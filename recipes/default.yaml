@@ -21,6 +21,7 @@ swap: 0.35
 recase: 0.2
 held_out: 0.03
 threshold: 0.25
+strict_only: [health, relationship, finance, sexual_orientation, belief, appearance, offence, event]
 
 corpora:
   - path: ${LEAKGAUGE_SHARED}/corpora/tab_train.jsonl

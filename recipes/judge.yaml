@@ -22,6 +22,7 @@ swap: 0.25
 recase: 0.12
 held_out: 0.03
 threshold: 0.3
+strict_only: [health, relationship, finance, sexual_orientation, belief, appearance, offence, event]
 
 corpora:
   - path: ${LEAKGAUGE_SHARED}/corpora/tab_train.jsonl

@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from leakgauge.config.training import TrainSettings
+from leakgauge.core.policies import PERSONAL_FACTS
 from leakgauge.errors import SettingsError
 from leakgauge.runtime.classifier.checkpoint import InferenceSettings
 from leakgauge.runtime.classifier.model import read_tokenizer
@@ -30,15 +31,18 @@ class TrainingData:
         self._languages = _language_weights(settings)
         self.splits = read_splits(settings)
         self.base = find_base(settings)
+        gold_labels = labels_in(self.splits)
+        facts = tuple(fact for fact in PERSONAL_FACTS if fact not in gold_labels)
         self.reading = InferenceSettings(
             threshold=settings.threshold,
             window=settings.window,
             margin=_MARGIN,
             word_pieces=_WORD_PIECES,
             word_shapes=True,
+            strict_only=facts if settings.strict_only is None else settings.strict_only,
         )
         generated = {label for code in self._languages if settings.generated for label in read_grammar(code).labels}
-        self.targets = Targets(labels_in(self.splits) | generated | self.base.labels)
+        self.targets = Targets(gold_labels | generated | self.base.labels)
         tokenizer = read_tokenizer(self.base.folder)
         self.vocabulary = prune_vocabulary(tokenizer, settings.vocabulary) if settings.vocabulary else None
         self.tokenizer = self.vocabulary.tokenizer() if self.vocabulary else tokenizer

@@ -35,6 +35,8 @@ class InferenceSettings(Settings):
     """The most tokens kept of one word."""
     word_shapes: bool = False
     """Whether token types carry each word's letter case and the space before it."""
+    strict_only: tuple[str, ...] = ()
+    """Personal facts, which count only where the policy or `labels` asks for them."""
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 
+from leakgauge.core.labels import Scope
 from leakgauge.core.records import Span
 from leakgauge.errors import ModelUnavailableError
 from leakgauge.runtime.classifier.checkpoint import Checkpoint, describe_classifier, unavailable_on_error
 from leakgauge.runtime.classifier.convert import is_convertible
 from leakgauge.runtime.classifier.engine import Int8Engine
 from leakgauge.runtime.classifier.sources import TOKENIZER, TOKENIZER_CONFIG, VOCABULARY
-from leakgauge.runtime.classifier.spans import SpanBuilder
+from leakgauge.runtime.classifier.spans import Prediction, SpanBuilder
 from leakgauge.runtime.classifier.tags import Floats
 from leakgauge.runtime.classifier.words import Window, Windower
 
@@ -33,12 +34,21 @@ class TokenClassifier:
         self.revision = checkpoint.revision
         self.threshold = checkpoint.reading.threshold
         self._tags = checkpoint.tags
+        self._strict_only = checkpoint.reading.strict_only
         self._engine = _open_engine(checkpoint)
         self.windower = Windower(read_tokenizer(checkpoint.folder), checkpoint.reading)
 
     def find(self, texts: Sequence[str], threshold: float | None = None) -> list[list[Span]]:
         """For each text, the sorted and disjoint spans of the words whose 1 - P(O) reaches the threshold."""
-        builders = [SpanBuilder(text, self._tags, self.threshold if threshold is None else threshold) for text in texts]
+        return [prediction.found for prediction in self.predict(texts, threshold)]
+
+    def predict(
+        self, texts: Sequence[str], threshold: float | None = None, scope: Scope | None = None
+    ) -> list[Prediction]:
+        """A personal fact that the scope does not ask for counts as O."""
+        ignored = [one for one in self._strict_only if scope and not (one in scope.named and scope.admits(one))]
+        threshold = self.threshold if threshold is None else threshold
+        builders = [SpanBuilder(text, self._tags, threshold, ignored) for text in texts]
         pending = (
             (builder, window)
             for builder, text in zip(builders, texts, strict=True)

@@ -6,7 +6,9 @@ from leakgauge.config.model_names import HubModel, parse_hub_name
 from leakgauge.errors import ModelUnavailableError
 
 DEFAULT = "default"
+JUDGE = "default-judge"
 BUNDLED = Path(__file__).with_name("bundled")
+_BUNDLED_BY_NAME = {DEFAULT: BUNDLED, JUDGE: Path(__file__).with_name("bundled_judge")}
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 INT8_WEIGHTS = "model.int8.safetensors"
@@ -20,9 +22,8 @@ _HUB_TIMEOUT_SECONDS = 10
 
 
 def locate(name: str) -> Path:
-    """The folder of the bundled model, a folder as it is, or a hub model's folder in the Hugging Face cache."""
-    if name == DEFAULT:
-        name = str(BUNDLED)
+    """The folder of a bundled model, a folder as it is, or a hub model's folder in the Hugging Face cache."""
+    name = str(_BUNDLED_BY_NAME.get(name, name))
     folder = Path(name).expanduser()
     if not (name and folder.is_dir()):
         if not (hub_model := parse_hub_name(name)):

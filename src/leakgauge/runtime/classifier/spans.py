@@ -1,6 +1,8 @@
 """Joins the masked words of one text into spans."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,11 +10,26 @@ from leakgauge.core.records import Span
 from leakgauge.runtime.classifier.tags import Floats, TagSet
 from leakgauge.runtime.classifier.words import Window
 
+NEAR_MISS_SCORE = 0.02
+_IGNORED_SCORE = 0.5
+_FOUND, _NEAR_MISS, _IGNORED, _NOTHING = range(4)
+
+
+class Prediction(NamedTuple):
+    """Sorted spans, of which no two overlap."""
+
+    found: list[Span]
+    near_misses: list[Span]
+    """Words that stay below the threshold, but reach `NEAR_MISS_SCORE`."""
+    ignored: list[Span]
+    """Words that more likely than not have one of the ignored labels."""
+
 
 @dataclass(slots=True)
 class _OpenSpan:
     start: int
     end: int
+    kind: int
     family: int
     score: float
     votes: Floats
@@ -21,11 +38,12 @@ class _OpenSpan:
 class SpanBuilder:
     """Takes a text's windows in order. A span's score is that of its surest word."""
 
-    def __init__(self, text: str, tags: TagSet, threshold: float) -> None:
+    def __init__(self, text: str, tags: TagSet, threshold: float, ignored: Collection[str] = ()) -> None:
         self._text = text
         self._tags = tags
         self._threshold = threshold
-        self._spans: list[Span] = []
+        self._is_ignored = tags.of_labels(ignored)
+        self._prediction = Prediction([], [], [])
         self._open: _OpenSpan | None = None
 
     def add(self, window: Window, logits: Floats) -> None:
@@ -34,23 +52,28 @@ class SpanBuilder:
             raise FloatingPointError("The model's output is not finite.")  # NaN would read as "nothing to mask"
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         rows = odds / odds.sum(axis=1, keepdims=True)
-        scores = (1 - rows[:, self._tags.outside]).tolist()
-        opinions = zip(window.words, scores, self._tags.families(rows), self._tags.open_spans(rows), strict=True)
-        for index, (word, score, family, opens) in enumerate(opinions):
+        rows[:, self._tags.outside] = 0
+        wanted, ignored = rows[:, ~self._is_ignored].sum(axis=1), rows[:, self._is_ignored].sum(axis=1)
+        tests = [wanted >= self._threshold, ignored >= _IGNORED_SCORE, wanted >= NEAR_MISS_SCORE]
+        kinds = np.select(tests, [_FOUND, _IGNORED, _NEAR_MISS], _NOTHING)
+        rows *= (kinds == _IGNORED)[:, None] == self._is_ignored
+        scores = np.minimum(rows.sum(axis=1), 1).tolist()
+        opinions = zip(window.words, kinds.tolist(), self._tags.families(rows), self._tags.open_spans(rows), strict=True)
+        for index, (word, kind, family, opens) in enumerate(opinions):
             span = self._open
-            if score < self._threshold:
-                self._close()
-            elif span and not opens and (span.end == word.start or span.family == family):
-                span.end, span.score, span.votes = word.end, max(span.score, score), span.votes + rows[index]
-            else:
-                self._close()
-                self._open = _OpenSpan(word.start, word.end, family, score, rows[index])
+            if span and span.kind == kind and not opens and (span.end == word.start or span.family == family):
+                span.end, span.score, span.votes = word.end, max(span.score, scores[index]), span.votes + rows[index]
+                continue
+            self._close()
+            if kind != _NOTHING:
+                self._open = _OpenSpan(word.start, word.end, kind, family, scores[index], rows[index])
 
-    def finish(self) -> list[Span]:
+    def finish(self) -> Prediction:
         self._close()
-        return self._spans
+        return self._prediction
 
     def _close(self) -> None:
         span, self._open = self._open, None
         if span and any(map(str.isalnum, self._text[span.start : span.end])):
-            self._spans.append(Span(span.start, span.end, self._tags.best_label(span.votes), span.score))
+            label = self._tags.best_label(span.votes)
+            self._prediction[span.kind].append(Span(span.start, span.end, label, span.score))

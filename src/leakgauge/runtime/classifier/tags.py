@@ -1,7 +1,7 @@
 """A model's output tags, grouped by the label that they stand for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,10 @@ class TagSet:
         self._in_family = np.array([[root(label) == one for label in self.labels] for one in families], np.float32)
         self._of_family = self._in_family @ self._of_label
 
+    def of_labels(self, labels: Collection[str]) -> NDArray[np.bool_]:
+        """For each tag, whether it stands for one of these labels."""
+        return np.asarray(self._of_label[[label in labels for label in self.labels]].any(axis=0))
+
     def best_label(self, probabilities: Floats) -> str:
         """The likeliest label of the likeliest family, so that sibling labels pool their probability."""
         by_label = self._of_label @ probabilities
@@ -38,8 +42,8 @@ class TagSet:
         return list(np.einsum("wt,ft->wf", rows, self._of_family).argmax(axis=1).tolist())
 
     def open_spans(self, rows: Floats) -> list[bool]:
-        """For each row of probabilities, whether the word more likely starts an entity than continues one."""
-        return list((2 * rows[:, self._opens].sum(axis=1) > 1 - rows[:, self.outside]).tolist())
+        """For each row of the entity tags' probabilities, whether the word more likely starts one than continues it."""
+        return list((2 * rows[:, self._opens].sum(axis=1) > rows.sum(axis=1)).tolist())
 
 
 def _split(name: str) -> tuple[str, str | None]:

@@ -1,6 +1,7 @@
 """The detection pipeline: normalize, run the model and the rules, apply the settings, and merge the spans."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.labels import OTHER, TREE, Scope, canonical, root
@@ -26,6 +27,12 @@ from leakgauge.text.view import NormalizedView
 
 RULES = "rules"
 _RECOGNIZERS = RecognizerGroup(RECOGNIZERS)
+
+
+class Detection(NamedTuple):
+    spans: list[Span]
+    near_misses: list[Span]
+    """What the model scored below its threshold. They are not masked, and inform the estimate."""
 
 
 class DetectionPipeline:
@@ -80,13 +87,16 @@ class DetectionPipeline:
 
     def detect(self, texts: Sequence[str], extra: Sequence[Sequence[Span]] | None = None) -> list[list[Span]]:
         """For each text, sorted and disjoint spans. `extra` holds another detector's spans for each text."""
+        return [detection.spans for detection in self.examine(texts, extra)]
+
+    def examine(self, texts: Sequence[str], extra: Sequence[Sequence[Span]] | None = None) -> list[Detection]:
         views = [NormalizedView(text) for text in texts]
         found = zip(
             texts, views, self._ask_model(views), self._ask_plugin(texts), extra or [()] * len(texts), strict=True
         )
         return [
-            self._final_spans(text, view, model_spans, [*plugin_spans, *extra_spans])
-            for text, view, model_spans, plugin_spans, extra_spans in found
+            Detection(self._final_spans(text, view, model.spans, [*plugin_spans, *extra_spans]), model.near_misses)
+            for text, view, model, plugin_spans, extra_spans in found
         ]
 
     def _ask_plugin(self, texts: Sequence[str]) -> list[list[Span]]:
@@ -97,16 +107,20 @@ class DetectionPipeline:
             for spans in self._plugin.detect(texts)
         ]
 
-    def _ask_model(self, views: Sequence[NormalizedView]) -> list[list[Span]]:
+    def _ask_model(self, views: Sequence[NormalizedView]) -> list[Detection]:
         if self._model is None:
-            return [[] for _ in views]
+            return [Detection([], []) for _ in views]
         from leakgauge.runtime.classifier import load_classifier
 
         model = load_classifier(self._model)
         lowest = min([model.threshold, *self._thresholds.configured.values()])
-        found = model.find([view.text for view in views], lowest)
+        predictions = model.predict([view.text for view in views], lowest, self._scope)
         return [
-            self._correct_and_filter(view, spans, model.threshold) for view, spans in zip(views, found, strict=True)
+            Detection(
+                self._correct_and_filter(view, prediction.found, model.threshold),
+                list(map(view.to_original, prediction.near_misses)),
+            )
+            for view, prediction in zip(views, predictions, strict=True)
         ]
 
     def _correct_and_filter(self, view: NormalizedView, spans: Iterable[Span], default: float) -> list[Span]:
