@@ -4,21 +4,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from leakgauge.config.detection import BUILT_IN_DETECTORS, DetectorSettings
-from leakgauge.config.model_names import is_same_model
 from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.labels import canonical
 from leakgauge.core.plugins import DETECTOR_GROUP, installed_plugins
 from leakgauge.errors import ModelUnavailableError
-from leakgauge.runtime.context import LocalJudge
+from leakgauge.runtime.context import BundledJudge, LocalJudge
 from leakgauge.runtime.plugins import DetectorPlugin, JudgePlugin, Plugins
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.judge.embedded import EmbeddedJudge
 
-# Pinned, so that an upload to the hub cannot change the figures.
-_JUDGE_MODELS = (
-    "dslim/distilbert-NER@dfa2838a127384aabb82ed7719e16dab84c42a2a",
-    "dslim/bert-base-NER@d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc",
-)
+_JUDGE_MODEL = "default-judge"
 
 
 def load_plugins(
@@ -39,10 +34,8 @@ def names_detector_plugin(settings: DetectorSettings) -> bool:
     return name not in BUILT_IN_DETECTORS and name in installed_plugins(DETECTOR_GROUP) and not Path(name).is_dir()
 
 
-def embedded_judge_model(settings: AnonymizerConfig, *, auditing: bool = False) -> str:
-    """Unless the settings name one, a model that is not also the detector."""
-    independent = (name for name in _JUDGE_MODELS if auditing or not is_same_model(name, settings.detector))
-    return settings.embedded_judge_model or next(independent)
+def embedded_judge_model(settings: AnonymizerConfig) -> str:
+    return settings.embedded_judge_model or _JUDGE_MODEL
 
 
 def judges_embedded_alone(settings: AnonymizerConfig, plugins: Plugins | None) -> bool:
@@ -57,29 +50,40 @@ def choose_local_judge(settings: AnonymizerConfig, plugin: JudgePlugin | None, *
 
 
 def embedded_judge(settings: AnonymizerConfig, *, auditing: bool = False) -> LocalJudge:
-    """In an audit our own detector joins the judge, being independent of the audited tool."""
+    model = embedded_judge_model(settings)
+    judge, identity, unavailable = _build_judge(model, settings, auditing=auditing)
+    return LocalJudge(judge, f"embedded {model}", identity, unavailable)
+
+
+def bundled_judge(settings: AnonymizerConfig, plugin: JudgePlugin | None, *, auditing: bool) -> BundledJudge:
+    judge, identity, _ = _build_judge(_JUDGE_MODEL, settings, auditing=auditing)
+    lists_leaks = not plugin and settings.judges_embedded and embedded_judge_model(settings) == _JUDGE_MODEL
+    return BundledJudge(judge, identity, lists_leaks)
+
+
+def _build_judge(
+    model: str, settings: AnonymizerConfig, *, auditing: bool
+) -> tuple[EmbeddedJudge, dict[str, object], str | None]:
+    """With its identity, and why its model cannot be had. In an audit our own detector joins it."""
     from leakgauge.runtime.classifier import describe_classifier
 
-    model, scope = embedded_judge_model(settings, auditing=auditing), settings.scope
     detector = _second_opinion(settings) if auditing else None
-    rules = DetectionPipeline(DetectorSettings(detector="rules"))
-    judge = EmbeddedJudge(model, code_labeller=rules, second_opinion=detector, scope=scope)
+    judge = EmbeddedJudge(model, second_opinion=detector, scope=settings.scope)
     revision = unavailable = None
     try:
-        revision = describe_classifier(model).revision + (f"+{detector.revision}" if detector else "")
+        revision = describe_classifier(model).revision
     except ModelUnavailableError as error:
         unavailable = str(error)
-    shown = settings.embedded_judge_model or model.partition("@")[0]
-    return LocalJudge(judge, f"embedded {shown}", {"embedded": [revision, auditing, judge.version]}, unavailable)
+    return judge, {"embedded": [revision, detector and detector.identity, judge.version]}, unavailable
 
 
 def embedded_judge_labels(settings: AnonymizerConfig, *, auditing: bool = False) -> set[str]:
-    """All that its rules, its model and, in an audit, our own detector declare."""
+    """All that its patterns, its model and, in an audit, our own detector declare."""
     from leakgauge.runtime.classifier import describe_classifier
 
-    labels = {*EmbeddedJudge.rule_labels, *(_second_opinion(settings).labels if auditing else ())}
+    labels = {*EmbeddedJudge.pattern_labels, *(_second_opinion(settings).labels if auditing else ())}
     with suppress(ModelUnavailableError):  # every record then goes unjudged, with that reason
-        declared = describe_classifier(embedded_judge_model(settings, auditing=auditing)).labels
+        declared = describe_classifier(embedded_judge_model(settings)).labels
         labels.update(canonical(name, settings.label_aliases) for name in declared)
     return labels
 

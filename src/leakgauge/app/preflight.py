@@ -4,7 +4,13 @@ import difflib
 from collections.abc import Iterator
 
 from leakgauge.app.blind_spots import undetectable_labels, unjudged_labels
-from leakgauge.app.components import choose_local_judge, judges_embedded_alone, load_plugins
+from leakgauge.app.components import (
+    bundled_judge,
+    choose_local_judge,
+    embedded_judge_model,
+    judges_embedded_alone,
+    load_plugins,
+)
 from leakgauge.config.model_names import is_same_model
 from leakgauge.config.models import FLAG_ALIAS, Role
 from leakgauge.config.run import AnonymizerConfig
@@ -81,7 +87,7 @@ def list_warnings(
     judge = settings.model_for("entity_coverage_judge") if settings.judges_by_llm else None
     detector = settings.model_for("entity_detector")
     same_llm = judge and detector and judge.model == detector.model
-    same_classifier = settings.judges_embedded and is_same_model(settings.embedded_judge_model or "", settings.detector)
+    same_classifier = settings.judges_embedded and is_same_model(embedded_judge_model(settings), settings.detector)
     named = load_plugins(settings, plugins, detecting=bool(settings.judge_plugin) and not auditing)
     same_plugin = named.are_one_object or bool(plugins and plugins.are_one_object)
     if (same_llm or same_classifier or same_plugin) and not auditing:
@@ -118,6 +124,7 @@ def open_context(
         api_keys={role: _api_key(settings, role, read_secret) for role in roles},
         detector_plugin=plugins.detector,
         local_judge=choose_local_judge(settings, plugins.judge, auditing=auditing) if judging else None,
+        bundled_judge=bundled_judge(settings, plugins.judge, auditing=auditing) if judging else None,
         cache=Cache.at(settings.cache_dir),
         corrections=load_corrections(settings),
     )

@@ -15,6 +15,10 @@ def _counts(names: str) -> dict[str, str]:
     return dict.fromkeys(names.split(), "int32")
 
 
+def _weights(names: str) -> dict[str, str]:
+    return dict.fromkeys(names.split(), "float32")
+
+
 COLUMNS: dict[str, dict[str, str]] = {
     # Every record.
     "records": _KEY
@@ -31,6 +35,11 @@ COLUMNS: dict[str, dict[str, str]] = {
     "entities": _KEY | _LABEL | _counts("support predicted correct"),
     # A labelled record's gold spans, by their own place in the label tree, which no detector changes.
     "hidden": _KEY | _LABEL | _counts("spans hidden"),
+    # Every record that was anonymized: what the estimate is made from.
+    "evidence": _KEY
+    | _counts("characters weighed unjudged rewritten reveals_values other_flags labelled gold_unknown_kind")
+    | _counts("gold_hidden_direct gold_hidden_indirect gold_leaked_direct gold_leaked_indirect")
+    | _weights("hidden_direct hidden_indirect doubted_direct doubted_indirect repaired_direct repaired_indirect faint"),
     # What needs no interval is summed over the batch.
     "totals": dict.fromkeys(("topic", "name", "detail"), "str") | {"count": "int64"},
 }

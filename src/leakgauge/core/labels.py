@@ -99,6 +99,10 @@ class Scope:
         """The labels that the run knows besides those of the tree."""
         return (*(self.labels or ()), *self.policy.facts)
 
+    @property
+    def splits_names(self) -> bool:
+        return not set(TREE["person"]).isdisjoint(self.labels or ())
+
     def admits(self, label: str) -> bool:
         """A wanted label's children count, and so does its parent: an `identifier` may be the wanted `ssn`."""
         fact = self.policy.own_name(label)

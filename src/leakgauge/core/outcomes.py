@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from leakgauge.core.evidence import Evidence, Suspicion
 from leakgauge.core.records import Record, Span
 
 Verdict = Literal["exact", "subspan", "composite", "rewritten", "leaked", "invented"]
@@ -103,6 +104,13 @@ class Outcome:
     """Detection came through, so no entities means that it found none."""
     personal_cells: tuple[tuple[str, str], ...] = ()
     """The column and the label of personal data outside the text. The id's column is `ID_CELL`."""
+    near_misses: tuple[Span, ...] | None = None
+    """What the bundled detector scored below its threshold. None with any other detector."""
+    suspicions: tuple[Suspicion, ...] | None = None
+    """None unless the bundled judge read the record."""
+    second_opinion: bool = False
+    """The bundled detector read it too, as a part of an audit's judge."""
+    evidence: Evidence | None = None
 
     @property
     def error(self) -> str | None:

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import NotRequired, TypedDict
 
 from leakgauge.core.outcomes import Finding, Outcome
+from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Span
+from leakgauge.steps.filter.exposed import Masks
 
 
 class SpanEntry(TypedDict):
@@ -25,6 +27,15 @@ class LeakEntry(TypedDict):
     label: str
     reasoning: str
     occurrences: list[dict[str, int]]
+    exposed: str
+    probability: float | None
+
+
+class DoubtEntry(TypedDict):
+    start: int
+    end: int
+    label: str
+    probability: float
 
 
 class RecordLine(TypedDict):
@@ -38,6 +49,7 @@ class RecordLine(TypedDict):
     entity_coverage: float | None
     verified_coverage: float | None
     leaked_entities: list[LeakEntry] | None
+    doubts: list[DoubtEntry] | None
     rewritten: bool
     needs_human_review: bool
     repairs: int
@@ -59,7 +71,8 @@ def describe_outcome(outcome: Outcome, *, with_validity: bool) -> RecordLine:
         "entities": describe_spans(record.text, outcome.entities),
         "entity_coverage": coverage.entity_coverage if coverage else None,
         "verified_coverage": coverage.verified_coverage if coverage else None,
-        "leaked_entities": [_describe_leak(leak) for leak in coverage.leaks] if coverage else None,
+        "leaked_entities": _describe_leaks(outcome, coverage.leaks) if coverage else None,
+        "doubts": [_describe_doubt(doubt) for doubt in outcome.evidence.doubts] if outcome.evidence else None,
         "rewritten": outcome.rewritten,
         "needs_human_review": outcome.needs_human_review,
         "repairs": outcome.repairs,
@@ -86,9 +99,30 @@ def describe_spans(text: str, spans: Iterable[Span]) -> list[SpanEntry]:
     ]
 
 
-def _describe_leak(leak: Finding) -> LeakEntry:
-    occurrences = [{"start": start, "end": end} for start, end in leak.occurrences]
-    return {"value": leak.value, "label": leak.label, "reasoning": leak.reasoning, "occurrences": occurrences}
+def _describe_leaks(outcome: Outcome, leaks: Iterable[Finding]) -> list[LeakEntry]:
+    """`exposed` is of the first occurrence, and `probability` of the likeliest: None if no bundled model scored one."""
+    text = outcome.record.text
+    masks = Masks(text, () if outcome.rewritten else outcome.entities)
+    doubts = SpanIndex(outcome.evidence.doubts if outcome.evidence else ())
+    entries: list[LeakEntry] = []
+    for leak in leaks:
+        parts = [text[slice(*part)] for place in leak.occurrences[:1] for part in masks.exposed(*place)]
+        scores = [doubt.score for place in leak.occurrences for doubt in doubts.touching(Span(*place, leak.label))]
+        entries.append(
+            {
+                "value": leak.value,
+                "label": leak.label,
+                "reasoning": leak.reasoning,
+                "occurrences": [{"start": start, "end": end} for start, end in leak.occurrences],
+                "exposed": " … ".join(parts) or leak.value,
+                "probability": round(max(scores), 4) if scores else None,
+            }
+        )
+    return entries
+
+
+def _describe_doubt(doubt: Span) -> DoubtEntry:
+    return {"start": doubt.start, "end": doubt.end, "label": doubt.label, "probability": round(doubt.score, 4)}
 
 
 def _invalid_spans(outcome: Outcome) -> list[InvalidSpanEntry] | None:

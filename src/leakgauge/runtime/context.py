@@ -1,17 +1,45 @@
 """What a step needs besides its batch."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
 from leakgauge.config.models import Role
 from leakgauge.config.run import AnonymizerConfig
+from leakgauge.core.evidence import Suspicion
 from leakgauge.core.labels import LABELS, OTHER
+from leakgauge.core.outcomes import Candidate
 from leakgauge.core.plugins import Judge
+from leakgauge.core.records import Span
 from leakgauge.io.storage.cache import Cache
 from leakgauge.runtime.plugins import DetectorPlugin
 from leakgauge.runtime.tally import Tally
 from leakgauge.text.corrections import Corrections
+
+
+class SecondOpinion(Protocol):
+    def examine(self, texts: Sequence[str], /) -> Sequence[tuple[list[Span], list[Span]]]:
+        """For each text, a detector's spans and its near misses."""
+
+
+class Judgement(NamedTuple):
+    candidates: list[Candidate]
+    suspicions: list[Suspicion]
+
+
+class Examiner(Protocol):
+    def examine(self, texts: Sequence[str], /) -> list[Judgement]: ...
+
+
+@dataclass(frozen=True)
+class BundledJudge:
+    """Its scores are calibrated, so it reads for the estimate whoever else judges."""
+
+    examiner: Examiner
+    identity: Mapping[str, object]
+    lists_leaks: bool
+    """It is the run's own local judge too."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +67,7 @@ class Context:
     detector_plugin: DetectorPlugin | None = None
     local_judge: LocalJudge | None = None
     """None when an LLM alone judges, or nothing is judged yet."""
+    bundled_judge: BundledJudge | None = None
     run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
     tally: Tally = field(default_factory=Tally)
     cache: Cache = field(default_factory=Cache.at)

@@ -35,7 +35,7 @@ class PrunedVocabulary:
 
     def tokenizer(self) -> Tokenizer:
         ids = {piece: number for number, piece in enumerate(self.pieces)}
-        tokenizer = Tokenizer(models.WordPiece(ids, unk_token="[UNK]"))  # noqa: S106
+        tokenizer = Tokenizer(models.WordPiece(ids, unk_token="[UNK]"))
         steps = [normalizers.NFKC(), normalizers.Lowercase(), normalizers.Replace(_DOT_ABOVE, "")]
         tokenizer.normalizer = normalizers.Sequence(steps)
         tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()

@@ -19,6 +19,7 @@ from leakgauge.core.outcomes import COVERED, entity_coverage, ratio
 from leakgauge.results.figures.against_gold import summarize_judge, summarize_scores
 from leakgauge.results.figures.bootstrap import interval
 from leakgauge.results.figures.masking import summarize_masking, summarize_remaining
+from leakgauge.results.figures.estimate import estimate_hidden
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.text.languages.shares import language_shares
 
@@ -33,6 +34,7 @@ def summarize(counts: Iterable[Counts], mapping: LabelMapping) -> Figures:
     states = {name: total[name] for name in (*STATES, "needs_human_review", "labelled")}
     return Figures(
         records=RecordCounts(total=len(pooled["records"]), **states),
+        estimate=estimate_hidden(pooled),
         entity_coverage=entity_coverage(total["final"], total["leaked"]) if total["judged"] else None,
         verified_coverage=ratio(total["covered"], total["covered"] + total["leaked"]),
         coverage=_coverage(pooled, total),

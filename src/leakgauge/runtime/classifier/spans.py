@@ -58,7 +58,9 @@ class SpanBuilder:
         kinds = np.select(tests, [_FOUND, _IGNORED, _NEAR_MISS], _NOTHING)
         rows *= (kinds == _IGNORED)[:, None] == self._is_ignored
         scores = np.minimum(rows.sum(axis=1), 1).tolist()
-        opinions = zip(window.words, kinds.tolist(), self._tags.families(rows), self._tags.open_spans(rows), strict=True)
+        opinions = zip(
+            window.words, kinds.tolist(), self._tags.families(rows), self._tags.open_spans(rows), strict=True
+        )
         for index, (word, kind, family, opens) in enumerate(opinions):
             span = self._open
             if span and span.kind == kind and not opens and (span.end == word.start or span.family == family):

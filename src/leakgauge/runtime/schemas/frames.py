@@ -6,6 +6,7 @@ from typing import get_args
 import pandas as pd
 from pandera.pandas import Check, Column, DataFrameSchema
 
+from leakgauge.core.evidence import Source
 from leakgauge.core.outcomes import Problem, Verdict
 
 
@@ -52,7 +53,15 @@ _DISJOINT = [
 
 
 def _final_spans() -> DataFrameSchema:
-    return _frame(None, _DISJOINT, start=_count(), end=_count(), label=_text(), score=_share(), value=_text())
+    return _scored_spans(_DISJOINT, value=_text())
+
+
+def _scored_spans(checks: Sequence[Check], **more: Column) -> DataFrameSchema:
+    return _frame(None, checks, start=_count(), end=_count(), label=_text(), score=_share(), **more)
+
+
+def _weight() -> Column:
+    return Column("float64", Check.ge(0))
 
 
 SCHEMAS: dict[str, DataFrameSchema] = {
@@ -61,9 +70,18 @@ SCHEMAS: dict[str, DataFrameSchema] = {
     "failures": _frame(["step"], step=_text(), reason=_text(), transient=_flag()),
     "detected": _frame(()),
     "spans": _final_spans(),
+    "scored": _frame(()),
+    "near_misses": _scored_spans([_NOT_EMPTY]),
     "anonymized": _frame((), text=_text(), rewritten=_flag(), needs_human_review=_flag(), repairs=_count()),
     "judged": _frame((), sampled=_flag()),
     "candidates": _frame(None, value=_text(), label=_text(), reasoning=_text()),
+    "examined": _frame((), second_opinion=_flag()),
+    "suspicions": _scored_spans([_NOT_EMPTY], source=Column("string", Check.isin(get_args(Source)))),
+    "evidence": _frame(
+        (), hidden_direct=_weight(), hidden_indirect=_weight(), other_flags=_count(), reveals_values=_flag()
+    ),
+    "doubts": _scored_spans(_DISJOINT),
+    "left_by_policy": _frame(None, label=_text()),
     "coverage": _frame((), n_final=_count(), entity_coverage=_share(), verified_coverage=_share(nullable=True)),
     "findings": _frame(
         ["number"],

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 
+from leakgauge.core.evidence import Evidence, Suspicion
 from leakgauge.core.outcomes import Candidate, Coverage, Failure, Finding, InvalidDetection, Outcome
 from leakgauge.core.records import GoldSpan, Record, Span
 from leakgauge.runtime.schemas.batch import Batch, Row, Rows
@@ -33,6 +34,27 @@ def detection_rows(record: Record, spans: Iterable[Span]) -> Rows:
     return {"detected": [(record.key,)], "spans": span_rows(record, spans)}
 
 
+def near_miss_rows(key: int, spans: Iterable[Span]) -> Rows:
+    return {"scored": [(key,)], "near_misses": [_scored_row(key, span) for span in spans]}
+
+
+def suspicion_rows(key: int, suspicions: Iterable[Suspicion], *, second_opinion: bool) -> Rows:
+    rows = [(*_scored_row(key, one.span), one.source) for one in suspicions]
+    return {"examined": [(key, second_opinion)], "suspicions": rows}
+
+
+def evidence_rows(key: int, one: Evidence) -> Rows:
+    return {
+        "evidence": [(key, one.hidden_direct, one.hidden_indirect, one.other_flags, one.reveals_values)],
+        "doubts": [_scored_row(key, span) for span in one.doubts],
+        "left_by_policy": [(key, label) for label in one.left_by_policy],
+    }
+
+
+def _scored_row(key: int, span: Span) -> Row:
+    return key, span.start, span.end, span.label, span.score
+
+
 def anonymized_rows(key: int, text: str, *, rewritten: bool = False, review: bool = False, repairs: int = 0) -> Rows:
     return {"anonymized": [(key, text, rewritten, review, repairs)]}
 
@@ -53,6 +75,8 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
     coverage, findings, leaks = map(batch.by_key, ("coverage", "findings", "leaks"))
     checked, objections, ratings = map(batch.by_key, ("checked", "objections", "ratings"))
     detected, personal_cells = batch.keys("detected"), batch.by_key("personal_cells")
+    near_misses, suspicions, evidence = _read_near_misses(batch), _read_suspicions(batch), _read_evidence(batch)
+    with_second_opinion = {key for key, second_opinion in batch.rows("examined") if second_opinion}
     outcomes = []
     for key, row, record_id, text, column, labelled, extra in batch.rows("records"):
         failures = tuple(Failure(key, *one) for one in failed.get(key, ()))
@@ -81,13 +105,39 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
                 else None,
                 detected=key in detected,
                 personal_cells=tuple(personal_cells.get(key, ())),
+                near_misses=near_misses.get(key),
+                suspicions=suspicions.get(key),
+                second_opinion=key in with_second_opinion,
+                evidence=evidence.get(key) if measured else None,
             )
         )
     return outcomes
 
 
+def _read_near_misses(batch: Batch) -> dict[int, tuple[Span, ...]]:
+    rows = batch.by_key("near_misses")
+    return {key: _spans(rows.get(key, ())) for key in batch.keys("scored")}
+
+
+def _read_suspicions(batch: Batch) -> dict[int, tuple[Suspicion, ...]]:
+    rows = batch.by_key("suspicions")
+    return {
+        key: tuple(Suspicion(Span(*row[:4]), row[4]) for row in rows.get(key, ())) for key in batch.keys("examined")
+    }
+
+
+def _read_evidence(batch: Batch) -> dict[int, Evidence]:
+    doubts, left = batch.by_key("doubts"), batch.by_key("left_by_policy")
+    return {
+        key: Evidence(
+            _spans(doubts.get(key, ())), direct, indirect, flags, tuple(row[0] for row in left.get(key, ())), reveals
+        )
+        for key, direct, indirect, flags, reveals in batch.rows("evidence")
+    }
+
+
 def _spans(rows: Sequence[Row]) -> tuple[Span, ...]:
-    return tuple(Span(start, end, label, score) for start, end, label, score, _ in rows)
+    return tuple(Span(*row[:4]) for row in rows)
 
 
 def _coverage(n_final: int, findings: Sequence[Row], leaks: Sequence[Row]) -> Coverage:

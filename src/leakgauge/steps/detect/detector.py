@@ -25,7 +25,7 @@ from leakgauge.text.spans.structure import Structure
 from leakgauge.text.spans.trimming import trim_generic_words
 from leakgauge.text.view import NormalizedView
 
-RULES = "rules"
+DEFAULT, RULES = "default", "rules"
 _RECOGNIZERS = RecognizerGroup(RECOGNIZERS)
 
 
@@ -71,6 +71,10 @@ class DetectionPipeline:
 
         model_labels = map(self._label, describe_classifier(self._model).labels)
         return tuple(sorted({*rule_labels(self._settings), *model_labels}))
+
+    @property
+    def is_bundled(self) -> bool:
+        return self._model == DEFAULT
 
     @property
     def revision(self) -> str:

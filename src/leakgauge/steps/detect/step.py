@@ -11,7 +11,7 @@ from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.lister import LlmLister
 from leakgauge.runtime.llm.lister_prompt import ListerPrompt
 from leakgauge.runtime.schemas.batch import Rows
-from leakgauge.runtime.schemas.rows import detection_rows
+from leakgauge.runtime.schemas.rows import detection_rows, near_miss_rows
 from leakgauge.runtime.step import Step, is_readable
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.detect.llm import locate_values
@@ -33,9 +33,11 @@ def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
         yield from _ask_llm(context, outcomes, proposed)
     records = [outcome.record for outcome in outcomes if outcome.record.key in proposed]
     detector = DetectionPipeline(context.settings, context.detector_plugin)
-    found = detector.detect([record.text for record in records], [proposed[record.key] for record in records])
-    for record, spans in zip(records, found, strict=True):
-        yield detection_rows(record, context.corrections.correct(record.text, spans))
+    found = detector.examine([record.text for record in records], [proposed[record.key] for record in records])
+    for record, detection in zip(records, found, strict=True):
+        yield detection_rows(record, context.corrections.correct(record.text, detection.spans))
+        if detector.is_bundled:  # another model's scores mean something else to the estimate's calibration
+            yield near_miss_rows(record.key, detection.near_misses)
 
 
 def _ask_llm(context: Context, outcomes: Sequence[Outcome], proposed: dict[int, list[Span]]) -> list[Rows]:
@@ -53,4 +55,4 @@ def _ask_llm(context: Context, outcomes: Sequence[Outcome], proposed: dict[int, 
     return chat.for_each_record("detect", outcomes, propose)
 
 
-DETECT = Step("detect", ("detected", "spans"), is_readable, _fingerprint, _detect)
+DETECT = Step("detect", ("detected", "spans", "scored", "near_misses"), is_readable, _fingerprint, _detect)

@@ -6,14 +6,17 @@ from itertools import accumulate
 
 import regex
 
+from leakgauge.core.labels import root
 from leakgauge.core.outcomes import Verdict
 from leakgauge.core.records import Span
 from leakgauge.text.grounding import GroundedValue
 from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.name_words import TITLES
 from leakgauge.text.normalization import fold, words
 from leakgauge.text.search import Occurrence
 
 _STOPWORD = regex.compile(r"\b\L<stopwords>\b", stopwords=ALL_LANGUAGES.stop_words)
+_TITLES_BEFORE = regex.compile(r"(?ir)(?:\b\L<titles>\.? ?){1,4}", titles=TITLES)
 _OPENING_ARTICLE = regex.compile(r"The\s")
 
 
@@ -31,6 +34,9 @@ class UnmaskedCounts:
         self._all_words = [0, *accumulate(exposed)]
         for stopword in _STOPWORD.finditer(text):
             exposed[stopword.start() : stopword.end()] = bytes(len(stopword[0]))
+        for name in (span for span in spans if root(span.label) == "person"):
+            if titles := _TITLES_BEFORE.match(text, 0, name.start):
+                exposed[titles.start() : titles.end()] = bytes(len(titles[0]))
         self._content_words = [0, *accumulate(exposed)]
 
     def exposed(self, value: GroundedValue) -> list[Occurrence]:

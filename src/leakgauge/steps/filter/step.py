@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from leakgauge.config.run import AnonymizerConfig
+from leakgauge.core.evidence import Evidence
 from leakgauge.core.outcomes import Coverage, Outcome
+from leakgauge.runtime.calibration import bundled_calibration
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.schemas.batch import Rows
-from leakgauge.runtime.schemas.rows import coverage_rows
+from leakgauge.runtime.schemas.rows import coverage_rows, evidence_rows
 from leakgauge.runtime.step import Step, is_anonymized
 from leakgauge.steps.filter import measure_coverage
+from leakgauge.steps.filter.weighing import RecordWeighing
 from leakgauge.text.exemptions import scope_fingerprint
 from leakgauge.text.normalization import fold
 
@@ -39,19 +43,35 @@ def _without_placeholders(text: str, outcome: Outcome) -> str:
 
 
 def _fingerprint(context: Context) -> object:
-    settings, corrections = context.settings, context.corrections.fingerprint()
-    return [settings.matching, settings.allow, settings.generalizes, scope_fingerprint(settings.scope), corrections]
+    settings = context.settings
+    weighing = [bundled_calibration().model_dump(), _only_bundled_judge(context), settings.reveals_values]
+    harmless = [settings.allow, context.corrections.fingerprint()]
+    return [settings.matching, harmless, settings.generalizes, scope_fingerprint(settings.scope), weighing]
+
+
+def _only_bundled_judge(context: Context) -> bool:
+    return bool(context.bundled_judge and context.bundled_judge.lists_leaks) and not context.settings.judges_by_llm
 
 
 def _filter(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
-    measure = build_filter(context.settings)
+    settings, alone = context.settings, _only_bundled_judge(context)
+    measure, scope, allowed = build_filter(settings), settings.scope, frozenset(map(fold, settings.allow))
     for outcome in outcomes:
-        coverage = measure(outcome, outcome.anonymized_text if outcome.rewritten else None)
-        yield coverage_rows(outcome.record.key, context.corrections.unflag(outcome.record.text, coverage))
+        key, text = outcome.record.key, outcome.record.text
+        coverage = context.corrections.unflag(text, measure(outcome, outcome.anonymized_text if outcome.rewritten else None))
+        yield coverage_rows(key, coverage)
+        if settings.reveals_values:
+            yield evidence_rows(key, Evidence(reveals_values=True))
+        elif outcome.suspicions is not None and not outcome.rewritten:
+            weighing = RecordWeighing(outcome, scope, allowed)
+            evidence = weighing.evidence(coverage.leaks, bundled_calibration(), by_bundled_judge=alone)
+            doubts = context.corrections.places_in(text).without_harmless(evidence.doubts)
+            yield evidence_rows(key, replace(evidence, doubts=tuple(doubts)))
 
 
 def _can_be_filtered(outcome: Outcome) -> bool:
     return is_anonymized(outcome) and outcome.candidates is not None
 
 
-FILTER = Step("filter", ("coverage", "findings", "leaks"), _can_be_filtered, _fingerprint, _filter)
+_WRITES = ("coverage", "findings", "leaks", "evidence", "doubts", "left_by_policy")
+FILTER = Step("filter", _WRITES, _can_be_filtered, _fingerprint, _filter)

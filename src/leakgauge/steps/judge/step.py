@@ -1,7 +1,7 @@
 """The extract step: the judges read the original text, and nothing else."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from leakgauge.config.run import AnonymizerConfig
@@ -9,11 +9,12 @@ from leakgauge.core.labels import LABELS, Scope, canonical
 from leakgauge.core.outcomes import Candidate, Outcome
 from leakgauge.core.records import Record
 from leakgauge.errors import ModelUnavailableError, RecordError, StepError
-from leakgauge.runtime.context import Context, LocalJudge
+from leakgauge.runtime.context import Context, Judgement, LocalJudge
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.lister import LlmLister
 from leakgauge.runtime.llm.lister_prompt import ListerPrompt
 from leakgauge.runtime.schemas.batch import Rows
+from leakgauge.runtime.schemas.rows import suspicion_rows
 from leakgauge.runtime.step import Step, failed, is_readable
 from leakgauge.text.ages import find_top_ages
 from leakgauge.text.exemptions import in_scope_anywhere, scope_fingerprint
@@ -33,7 +34,8 @@ def _brief(settings: AnonymizerConfig) -> ListerPrompt:
 
 def _fingerprint(context: Context) -> object:
     settings = context.settings
-    return [judge_identity(context), scope_fingerprint(settings.scope), settings.label_aliases, settings.judge_sample]
+    judges = [judge_identity(context), context.bundled_judge and context.bundled_judge.identity]
+    return [judges, scope_fingerprint(settings.scope), settings.label_aliases, settings.judge_sample]
 
 
 def _in_sample(record: Record, share: float | None) -> bool:
@@ -52,15 +54,27 @@ def _extract(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
         else:
             yield {"judged": [(outcome.record.key, False)]}
     try:
-        found = _ask_local_judge(context, sampled)
+        examined = _ask_bundled_judge(context, sampled)
+        found = _ask_local_judge(context, sampled, examined)
     except ModelUnavailableError as error:
         reason = RecordError(f"the embedded judge is not available. {error}")
         yield from (failed("extract", outcome, reason) for outcome in sampled)
     else:
         yield from _add_llm_judge(context, sampled, found)
+        for key, judgement in examined.items():
+            yield suspicion_rows(key, judgement.suspicions, second_opinion=context.auditing)
 
 
-def _ask_local_judge(context: Context, outcomes: Sequence[Outcome]) -> dict[int, list[Candidate]]:
+def _ask_bundled_judge(context: Context, outcomes: Sequence[Outcome]) -> dict[int, Judgement]:
+    if not (outcomes and context.bundled_judge):
+        return {}
+    judgements = context.bundled_judge.examiner.examine([outcome.record.text for outcome in outcomes])
+    return {outcome.record.key: judgement for outcome, judgement in zip(outcomes, judgements, strict=True)}
+
+
+def _ask_local_judge(
+    context: Context, outcomes: Sequence[Outcome], examined: dict[int, Judgement]
+) -> dict[int, list[Candidate]]:
     local = context.local_judge
     if not outcomes or (local is None and context.settings.judges_by_llm):
         return {outcome.record.key: [] for outcome in outcomes}
@@ -68,7 +82,11 @@ def _ask_local_judge(context: Context, outcomes: Sequence[Outcome]) -> dict[int,
         raise StepError("the run has no judge")
     if local.unavailable:
         raise ModelUnavailableError(local.unavailable)
-    found = local.judge.find([outcome.record.text for outcome in outcomes])
+    found: Iterable[Iterable[Candidate]]
+    if context.bundled_judge and context.bundled_judge.lists_leaks:
+        found = [judgement.candidates for judgement in examined.values()]
+    else:
+        found = local.judge.find([outcome.record.text for outcome in outcomes])
     return {
         outcome.record.key: [replace(one, label=_label_of(one, local, context.settings)) for one in candidates]
         for outcome, candidates in zip(outcomes, found, strict=True)
@@ -109,4 +127,4 @@ def _add_llm_judge(context: Context, outcomes: Sequence[Outcome], found: dict[in
     return chat.for_each_record("extract", outcomes, lambda outcome: judge(outcome, lister.find))
 
 
-EXTRACT = Step("extract", ("judged", "candidates"), is_readable, _fingerprint, _extract)
+EXTRACT = Step("extract", ("judged", "candidates", "examined", "suspicions"), is_readable, _fingerprint, _extract)

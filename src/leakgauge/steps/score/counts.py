@@ -11,7 +11,8 @@ from leakgauge.core.figures import MatchCounts
 from leakgauge.core.labels import OTHER, Scope, resolve
 from leakgauge.core.outcomes import COVERED, Coverage, Outcome
 from leakgauge.steps.score.entities import detections, entities_to_compare, is_required
-from leakgauge.steps.score.exposure import measure_exposure
+from leakgauge.steps.score.evidence import count_evidence, count_gold
+from leakgauge.steps.score.exposure import Exposure, measure_exposure
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.steps.score.masking import count_letters, remaining_leaks
 from leakgauge.steps.score.matching import mismatches, tally_entities, tally_tokens
@@ -82,10 +83,13 @@ class _BatchCounter:
         self._add_masking(outcome)
         self._add_validity_and_ratings(outcome)
         self._totals.update({("language", code, ""): n for code, n in count_characters(outcome.record.text).items()})
-        if outcome.record.gold is not None:
+        exposure = None if outcome.record.gold is None else self._measure_exposure(outcome)
+        if exposure:
             self._rows["gold"].append(
-                {"key": outcome.record.key, **self._count_matches(outcome), **self._count_exposure(outcome)}
+                {"key": outcome.record.key, **self._count_matches(outcome), **self._count_exposure(outcome, exposure)}
             )
+        if outcome.shareable_text is not None:
+            self._add_evidence(outcome, exposure)
 
     def frames(self) -> dict[str, pd.DataFrame]:
         self._rows["totals"] = [
@@ -106,6 +110,12 @@ class _BatchCounter:
         if coverage:
             row |= {"final": coverage.n_final, "covered": coverage.n_covered, "leaked": len(coverage.leaks)}
         self._rows["records"].append(row)
+
+    def _add_evidence(self, outcome: Outcome, exposure: Exposure | None) -> None:
+        row = count_evidence(outcome) | (count_gold(exposure, self._mapping) if exposure else {})
+        self._rows["evidence"].append({"key": outcome.record.key, "unjudged": _state(outcome) == "unjudged", **row})
+        left = outcome.evidence.left_by_policy if outcome.evidence else ()
+        self._totals.update(("left_by_policy", label, "") for label in left)
 
     def _add_labels(self, outcome: Outcome, coverage: Coverage | None) -> None:
         counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -150,7 +160,7 @@ class _BatchCounter:
         row = {name: sum(getattr(tally, name) for tally in tallies.values()) for name in MatchCounts._fields}
         return row | {f"token_{name}": count for name, count in tokens._asdict().items()}
 
-    def _count_exposure(self, outcome: Outcome) -> Row:
+    def _measure_exposure(self, outcome: Outcome) -> Exposure:
         text, required, permitted = outcome.record.text, [], set[int]()
         for span in outcome.record.gold or ():
             if is_required(text, span, self._mapping, self._scope):
@@ -160,7 +170,9 @@ class _BatchCounter:
                     permitted.update(range(*part))
             else:
                 self._totals["out_of_scope" if span.needs_masking else "no_mask", span.label, ""] += 1
-        exposure = measure_exposure(outcome, required, permitted)
+        return measure_exposure(outcome, required, permitted)
+
+    def _count_exposure(self, outcome: Outcome, exposure: Exposure) -> Row:
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for span, visible in exposure.spans:
             counts[self._mapping.canonical_label(span.label)].update(spans=1, hidden=int(not visible))

@@ -17,6 +17,7 @@ from leakgauge.text.search import locate
 class Exposure:
     spans: list[tuple[GoldSpan, set[int]]]
     """Each span that has to be hidden, with its characters that are still visible."""
+    repaired: set[int]
     hidden_after_repair: int
     masked: int
     masked_in_gold: int
@@ -45,6 +46,7 @@ def measure_exposure(outcome: Outcome, required: Iterable[GoldSpan], permitted: 
     flagged = set().union(*flags)
     return Exposure(
         spans=spans,
+        repaired=repaired,
         hidden_after_repair=sum(visible <= repaired for _, visible in spans),
         masked=len(masked),
         masked_in_gold=len(masked & labelled),

@@ -1,0 +1,70 @@
+"""The figures that turn the bundled models' scores into probabilities and an estimate. benchmarks/calibrate.py fits them."""
+
+import math
+from functools import cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
+Part = Literal["direct", "indirect"]
+PARTS: tuple[Part, ...] = ("direct", "indirect")
+_LOWEST_SCORE = 0.005
+
+
+class Signals(NamedTuple):
+    """What speaks for a leak at one place."""
+
+    judge: float
+    detector: float | None
+    """None where the bundled detector did not read the text."""
+    beside_mask: bool
+    direct: bool
+
+    def features(self) -> list[float]:
+        scores = [self.judge] if self.detector is None else [self.judge, self.detector]
+        return [1.0, self.beside_mask, self.direct, *map(_logit, scores)]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class LeakRate(_Frozen):
+    scale: float
+    """True leaks for each one that the doubts' probabilities add up to."""
+    unseen: float
+    """Leaks that no model suspects, for each identifier that is seen."""
+
+    def leaks(self, hidden: float, doubted: float, repaired: float = 0) -> float:
+        """A repair takes away only what was flagged, never the leaks that the flags stand for besides."""
+        return max(self.scale * doubted - repaired * min(self.scale, 1), 0) + self.unseen * (hidden + doubted)
+
+
+class Calibration(_Frozen):
+    format_version: Literal[1] = 1
+    judge_weights: list[float]
+    joint_weights: list[float]
+    """Logistic regressions over `Signals.features`, without and with the detector's score."""
+    rates: dict[Part, LeakRate]
+    margins: dict[Part | Literal["all"], float]
+    """The method's own error, as an angle: the arcsine of a share's square root."""
+    faint_share: float
+    """The highest share of the evidence that was faint doubt, in any text that calibrated this."""
+
+    def probability(self, signals: Signals) -> float:
+        weights = self.judge_weights if signals.detector is None else self.joint_weights
+        return 1 / (
+            1 + math.exp(-sum(weight * value for weight, value in zip(weights, signals.features(), strict=True)))
+        )
+
+
+@cache
+def bundled_calibration() -> Calibration:
+    return Calibration.model_validate_json(CALIBRATION_FILE.read_bytes())
+
+
+def _logit(score: float) -> float:
+    score = min(max(score, _LOWEST_SCORE), 1 - _LOWEST_SCORE)
+    return math.log(score / (1 - score))

@@ -1,0 +1,91 @@
+"""Sets the bundled models' scores against what was masked. The result is a record's evidence for the estimate."""
+
+from collections.abc import Iterator, Sequence
+
+from leakgauge.core.evidence import Evidence, Suspicion
+from leakgauge.core.labels import Scope, is_direct
+from leakgauge.core.outcomes import Finding, Outcome
+from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
+from leakgauge.core.records import Span
+from leakgauge.runtime.calibration import Calibration, Signals
+from leakgauge.steps.filter.exposed import Masks
+from leakgauge.text.exemptions import in_scope, permitted_parts
+from leakgauge.text.normalization import fold
+
+
+class RecordWeighing:
+    def __init__(self, outcome: Outcome, scope: Scope, allowed: frozenset[str] = frozenset()) -> None:
+        """`allowed` holds the folded values of the user's allow list."""
+        text = self._text = outcome.record.text
+        near_misses = [Suspicion(span, "detector") for span in outcome.near_misses or ()]
+        suspicions = [*(outcome.suspicions or ()), *near_misses]
+        self._with_detector = outcome.near_misses is not None or outcome.second_opinion
+        self._outside = [one.span for one in suspicions if one.source == "policy"]
+        self._suspicions = [
+            one
+            for one in suspicions
+            if one.source != "policy"
+            and in_scope(scope, one.span.label, text, one.span.start, one.span.end)
+            and not (allowed and fold(text[one.span.start : one.span.end]) in allowed)
+        ]
+        permitted = [
+            Span(*part, one.span.label)
+            for one in self._suspicions
+            for part in permitted_parts(scope, one.span.label, text, one.span.start, one.span.end)
+        ]
+        self._masks = Masks(text, [*outcome.entities, *permitted])
+
+    def doubts(self, leaks: Sequence[Finding] = ()) -> Iterator[tuple[Span, Signals]]:
+        """`leaks` are the bundled judge's. It flags every mention of a value, also one that it scored low there."""
+        judge = [*self._exposed("judge"), *self._unscored_mentions(leaks)]
+        detector = self._exposed("detector")
+        by_judge, by_detector = _BestScores(judge), _BestScores(detector)
+        for place in resolve_overlaps([*judge, *detector]):
+            second = by_detector.within(place) if self._with_detector else None
+            beside_mask = self._masks.beside(place.start, place.end)
+            yield place, Signals(by_judge.within(place), second, beside_mask, is_direct(place.label))
+
+    def hidden(self, *, direct: bool) -> float:
+        spans = (one.span for one in self._suspicions if one.source == "judge")
+        return sum(span.score for span in spans if is_direct(span.label) == direct and not self._is_exposed(span))
+
+    def evidence(self, leaks: Sequence[Finding], calibration: Calibration, *, by_bundled_judge: bool) -> Evidence:
+        doubts = tuple(
+            Span(place.start, place.end, place.label, calibration.probability(signals))
+            for place, signals in self.doubts(leaks if by_bundled_judge else ())
+        )
+        likely = SpanIndex(doubt for doubt in doubts if doubt.score >= 0.5)
+        flags = (Span(*place, leak.label) for leak in leaks for place in leak.occurrences)
+        return Evidence(
+            doubts,
+            self.hidden(direct=True),
+            self.hidden(direct=False),
+            other_flags=0 if by_bundled_judge else sum(not likely.touching(flag) for flag in flags),
+            left_by_policy=tuple(span.label for span in self._outside if self._is_exposed(span)),
+        )
+
+    def _is_exposed(self, span: Span) -> bool:
+        return any(self._masks.exposed(span.start, span.end))
+
+    def _exposed(self, source: str) -> list[Span]:
+        spans = (one.span for one in self._suspicions if one.source == source)
+        return [
+            Span(*place, span.label, span.score)
+            for span in spans
+            for place in self._masks.exposed(span.start, span.end)
+        ]
+
+    def _unscored_mentions(self, leaks: Sequence[Finding]) -> Iterator[Span]:
+        for leak in leaks:
+            for mention in leak.occurrences:
+                yield from (Span(*place, leak.label, 0) for place in self._masks.exposed(*mention))
+
+
+class _BestScores:
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self._by_start: dict[int, float] = {}
+        for span in spans:
+            self._by_start[span.start] = max(span.score, self._by_start.get(span.start, 0))
+
+    def within(self, place: Span) -> float:
+        return max(self._by_start.get(start, 0) for start in range(place.start, place.end))
