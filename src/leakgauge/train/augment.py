@@ -12,6 +12,8 @@ from leakgauge.train.generate import Generator
 from leakgauge.train.pieces import Example, Piece
 
 _CASES = (str.lower,) * 6 + (str.upper,) * 4 + (str.title,)
+_WRITTEN_IN_CAPITALS = ("person", "city", "street_address", "organization")
+_CAPITALS = 0.04
 _TITLED = re.compile(rf"{any_capitalized(TITLES_IN_NAMES)}\b")
 _YEAR = re.compile(r"\d{4}")
 _LOOSE_PUNCTUATION = re.compile(r" (?=[,.;:!?)]|'(?:s|m|re|ve|ll|d)\b|n't)|(?<=[(#@]) ")
@@ -31,6 +33,17 @@ def recase(example: Example, share: float, random: Random) -> Example:
         return example
     change = random.choice(_CASES)
     return [Piece(change(piece.text), piece.labels) for piece in example]
+
+
+def upper_case_names(example: Example, random: Random) -> Example:
+    """Forms and official letters write a name, or only its last word, in capitals amid ordinary text."""
+    changed = []
+    for text, labels in example:
+        start = len(text)
+        if labels and labels[0] in _WRITTEN_IN_CAPITALS and random.random() < _CAPITALS:
+            start = random.choice((0, text.rfind(" ") + 1)) if labels[0] == "person" else 0
+        changed.append(Piece(text[:start] + text[start:].upper(), labels))
+    return changed
 
 
 def respace(example: Example, random: Random) -> Example:

@@ -10,10 +10,10 @@ from leakgauge.errors import SettingsError
 from leakgauge.runtime.classifier.checkpoint import InferenceSettings
 from leakgauge.runtime.classifier.model import read_tokenizer
 from leakgauge.runtime.classifier.words import Windower
-from leakgauge.train.augment import recase, respace, swap_entities
+from leakgauge.train.augment import recase, respace, swap_entities, upper_case_names
 from leakgauge.train.base_model import find_base
 from leakgauge.train.generate import Generator
-from leakgauge.train.generate.grammar import LANGUAGES, SHARED_LANGUAGE, read_grammar
+from leakgauge.train.generate.grammar import LANGUAGES, OWN_RULES, SHARED_LANGUAGE, read_grammar
 from leakgauge.train.gold import labels_in, read_splits
 from leakgauge.train.pieces import Example, Piece
 from leakgauge.train.rows import LabelledWindow, Row, label_windows, pack
@@ -55,7 +55,8 @@ class TrainingData:
 
     def epoch(self, number: int) -> list[Row]:
         random = Random(f"{self.settings.seed}/{number}")
-        examples = (recase(respace(one, random), self.settings.recase, random) for one in self._examples(random))
+        respaced = (respace(upper_case_names(one, random), random) for one in self._examples(random))
+        examples = (recase(one, self.settings.recase, random) for one in respaced)
         labelled_windows = [
             self._with_word_dropout(labelled, random)
             for labelled in label_windows(examples, self._windower, self.targets)
@@ -92,4 +93,4 @@ def _language_weights(settings: TrainSettings) -> dict[str, float]:
     named = {*(settings.languages or ()), *(corpus.language for corpus in settings.corpora if corpus.language)}
     if unknown := sorted(named - set(LANGUAGES)):
         raise SettingsError(f"No text is generated in {', '.join(unknown)}. The languages are {', '.join(LANGUAGES)}.")
-    return settings.languages or dict.fromkeys(LANGUAGES, 1.0) | {SHARED_LANGUAGE: len(LANGUAGES) - 1.0}
+    return settings.languages or dict.fromkeys(LANGUAGES, 1.0) | {SHARED_LANGUAGE: float(len(OWN_RULES))}
