@@ -13,9 +13,9 @@ learning_rate: 3.0e-4
 batch_size: 8
 dropout: 0
 save_minutes: 20
-generated: 13000
+generated: 15600
 languages:
-  {en: 52, de: 17, fr: 9, it: 4.5, nl: 4.5, es: 3.5, pt: 3.5, ru: 3.5, zh: 3.5, el: 0.6, ar: 0.6, uk: 0.5, ja: 0.5, ko: 0.5,
+  {en: 52, de: 19, fr: 9, it: 4.5, nl: 4.5, es: 3.5, pt: 3.5, ru: 7, zh: 6, el: 1, ar: 1, uk: 0.5, ja: 0.5, ko: 0.5,
    he: 0.4, hi: 0.7}
 swap: 0.35
 recase: 0.2
