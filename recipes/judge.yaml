@@ -9,12 +9,12 @@ vocabulary:
 
 role: judge
 seed: 23
-epochs: 3
+epochs: 2
 learning_rate: 2.2e-4
 batch_size: 6
 dropout: 0
 save_minutes: 20
-generated: 9500
+generated: 11500
 languages:
   {en: 52, de: 19, fr: 9, it: 4.5, nl: 4.5, es: 3.5, pt: 3.5, ru: 7, zh: 6, el: 1, ar: 1, uk: 0.5, ja: 0.5, ko: 0.5,
    he: 0.4, hi: 0.7}

@@ -1,4 +1,4 @@
-"""The figures that turn the bundled models' scores into probabilities and an estimate. benchmarks/calibrate.py fits them."""
+"""What turns the bundled models' scores into probabilities and an estimate. benchmarks/calibrate.py fits it."""
 
 import math
 from functools import cache

@@ -1,4 +1,4 @@
-"""Fixed forms that the judge lists by itself, where its classifier has no label for them, as a model of names has not."""
+"""Fixed forms that the judge lists by itself where its classifier, such as one for names, has no label for them."""
 
 from leakgauge.text.patterns import LETTER, LIKELY, PatternRecognizer, digits_of
 

@@ -1,0 +1,140 @@
+"""Fits the estimate's calibration, and measures it on each set with a calibration that never saw that set."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from calibration_cases import Case, GoldText, read_cases
+from gold_sets import print_head, print_row, share
+from scipy.optimize import least_squares
+from sklearn.linear_model import LogisticRegression
+
+from leakgauge.results.figures.estimate import angle, model_tally, sampling_error, with_interval
+from leakgauge.runtime.calibration import CALIBRATION_FILE, PARTS, Calibration, LeakRate
+
+GROUPS = {"all": PARTS, "direct": ("direct",), "indirect": ("indirect",)}
+FEWEST_SPANS = 30
+COVERED = 0.95
+
+
+def fit_weights(cases, *, joint):
+    """Every case weighs the same, however many doubts it has. The judge's own weights learn from all of them."""
+    rows, outcomes, weights = [], [], []
+    for case in cases:
+        if case.doubts and (case.doubts[0].signals.detector is not None or not joint):
+            rows += [(one.signals if joint else one.signals._replace(detector=None)).features() for one in case.doubts]
+            outcomes += [one.is_leak for one in case.doubts]
+            weights += [(300 / len(case.doubts)) ** 0.5] * len(case.doubts)
+    fitted = LogisticRegression(fit_intercept=False, max_iter=500).fit(rows, outcomes, sample_weight=weights)
+    return [round(weight, 4) for weight in fitted.coef_[0].tolist()]
+
+
+def fit_rate(cases, part, calibration):
+    usable = [(case.sums(calibration), case.truth((part,))) for case in cases if case.spans((part,)) >= FEWEST_SPANS]
+
+    def errors(values):
+        trial = calibration.model_copy(update={"rates": {part: LeakRate(scale=values[0], unseen=values[1])}})
+        return [angle(model_tally(sums, (part,), trial).share) - angle(truth) for sums, truth in usable]
+
+    scale, unseen = least_squares(errors, [1, 0.02], bounds=([0.3, 0.002], [3, 0.3]), loss="soft_l1", f_scale=0.05).x
+    return LeakRate(scale=round(scale, 4), unseen=round(unseen, 4))
+
+
+def fit(cases):
+    """With no margins yet."""
+    weights = {"judge_weights": fit_weights(cases, joint=False), "joint_weights": fit_weights(cases, joint=True)}
+    calibration = Calibration(**weights, rates={}, margins={}, faint_share=1)
+    calibration = calibration.model_copy(update={"rates": {part: fit_rate(cases, part, calibration) for part in PARTS}})
+    faint = (case.sums(calibration)["faint"] / case.tally(PARTS, calibration).total for case in cases)
+    return calibration.model_copy(update={"faint_share": round(max(faint), 4)})
+
+
+def fit_margin(held_out, parts):
+    """The least margin with which the interval holds the truth in 95% of the cases."""
+    needed = []
+    for case, calibration in held_out:
+        if case.spans(parts) >= FEWEST_SPANS:
+            tally = case.tally(parts, calibration)
+            error = angle(tally.share) - angle(case.truth(parts))
+            needed.append(max(error**2 - sampling_error(tally.total) ** 2, 0) ** 0.5)
+    return round(float(np.quantile(needed, COVERED, method="higher")) + 0.0001, 4)
+
+
+class Fitter:
+    def __init__(self, cases, measured_only):
+        self._cases, self._measured_only, self._fitted = cases, measured_only, {}
+
+    def without(self, *sets):
+        """Each margin comes from sets that were left out in their turn."""
+        held_out = [(case, self._fit({*sets, case.set})) for case in self._cases if case.set not in sets]
+        margins = {name: fit_margin(held_out, parts) for name, parts in GROUPS.items()}
+        return self._fit(set(sets)).model_copy(update={"margins": margins})
+
+    def _fit(self, left_out):
+        key = frozenset(left_out | self._measured_only)
+        if key not in self._fitted:
+            self._fitted[key] = fit([case for case in self._cases if case.set not in key])
+        return self._fitted[key]
+
+
+def print_estimates(cases, calibrations):
+    print_head("Set", "Output", "True hidden", "Estimate", "Interval")
+    results = {name: [] for name in GROUPS}
+    for case in (case for case in cases if case.output != "other"):
+        calibration = calibrations[case.set]
+        for name, parts in GROUPS.items():
+            if case.spans(parts) >= FEWEST_SPANS:
+                model, truth = case.tally(parts, calibration), case.truth(parts)
+                tally = with_interval(model.hidden, model.leaks, calibration.margins[name])
+                results[name].append(
+                    (abs(tally.share - truth), tally.low <= truth <= tally.high, tally.high - tally.low)
+                )
+                if name == "all":
+                    ends = f"{share(tally.low)} to {share(tally.high)}"
+                    print_row(case.set, case.output, share(truth), share(tally.share), ends)
+    print_head("Identifiers", "Mean error", "Worst error", "Intervals that hold the truth", "Mean width")
+    for name, rows in results.items():
+        errors, held, widths = np.array(rows).T
+        print_row(
+            name, share(errors.mean()), share(errors.max()), f"{held.sum():.0f} of {len(held)}", share(widths.mean())
+        )
+
+
+def print_reliability(cases, calibrations):
+    pairs = [(calibrations[case.set].probability(one.signals), one.is_leak) for case in cases for one in case.doubts]
+    stated, leaks = np.array(pairs).T
+    print_head("Probability", "Places", "Mean stated", "Really leaks")
+    for low, high in ((0, 0.1), (0.1, 0.3), (0.3, 0.5), (0.5, 0.8), (0.8, 1)):
+        if (inside := (low < stated) & (stated <= high)).any():
+            print_row(f"{low} to {high}", inside.sum(), share(stated[inside].mean()), share(leaks[inside].mean()))
+
+
+def print_flags(cases):
+    print_head("Output", "Leaks", "leaks_found", "flag_precision")
+    for output in dict.fromkeys(case.output for case in cases):
+        leaks, found, flags, right = np.sum([case.flags for case in cases if case.output == output], axis=0)
+        print_row(output, leaks, share(found / leaks if leaks else None), share(right / flags if flags else None))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gold", nargs="+", type=GoldText.parse, help="PATH, or PATH=POLICY; at least four sets")
+    parser.add_argument(
+        "--peer", type=Path, required=True, help="Presidio's spans: a folder with NAME.jsonl for each set"
+    )
+    parser.add_argument("--other", type=Path, help="a further tool's spans, to calibrate on")
+    parser.add_argument("--measure-only", nargs="*", default=[], metavar="NAME", help="sets that are never fitted on")
+    parser.add_argument("--write", action="store_true", help="replace the bundled calibration")
+    args = parser.parse_args()
+    cases: list[Case] = [case for gold in args.gold for case in read_cases(gold, args.peer, args.other)]
+    fitter = Fitter(cases, set(args.measure_only))
+    calibrations = {gold.name: fitter.without(gold.name) for gold in args.gold}
+    print_estimates(cases, calibrations)
+    print_reliability(cases, calibrations)
+    print_flags(cases)
+    if args.write:
+        CALIBRATION_FILE.write_text(fitter.without().model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+"""A case is one gold set with one tool's output: what the models make of it, and what the gold says."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from leakgauge.app.components import bundled_judge
+from leakgauge.config.run import AnonymizerConfig
+from leakgauge.core.labels import canonical, is_direct
+from leakgauge.core.outcomes import Outcome
+from leakgauge.core.overlaps import resolve_overlaps
+from leakgauge.core.records import Span
+from leakgauge.io.labelled import read_gold
+from leakgauge.results.figures.estimate import model_tally
+from leakgauge.runtime.calibration import PARTS, Signals
+from leakgauge.steps.detect import DetectionPipeline
+from leakgauge.steps.filter import measure_coverage
+from leakgauge.steps.filter.weighing import RecordWeighing
+from leakgauge.steps.score.evidence import FAINT
+from leakgauge.steps.score.exposure import measure_exposure
+
+# How the gold labels that the label tree does not know begin, where they are direct identifiers.
+DIRECT_GOLD = (
+    *("NAME_", "ID", "CONTACT_", "LOCATION_STREET"),
+    *("NOMBRE_", "CALLE", "CORREO_", "NUMERO_"),
+    *("NOM", "PRENOM", "TEL", "MAIL", "ADRESSE", "ADDRESSE", "SECU", "IPP", "NDA"),
+)
+
+
+class GoldText(NamedTuple):
+    path: Path
+    policy: str
+
+    @classmethod
+    def parse(cls, argument):
+        path, _, policy = argument.partition("=")
+        return cls(Path(path), policy or "standard")
+
+    @property
+    def name(self):
+        return self.path.stem
+
+
+class Doubt(NamedTuple):
+    signals: Signals
+    is_leak: bool
+
+
+@dataclass
+class Case:
+    set: str
+    output: str
+    doubts: list[Doubt]
+    counts: Counter
+    flags: list[int]
+    """The true leaks, those of them flagged, the flags, and the right ones."""
+
+    def spans(self, parts):
+        return sum(self.counts["spans", part] for part in parts)
+
+    def truth(self, parts):
+        return sum(self.counts["really hidden", part] for part in parts) / self.spans(parts)
+
+    def sums(self, calibration):
+        sums = Counter({f"hidden_{part}": self.counts["seen hidden", part] for part in PARTS})
+        for doubt in self.doubts:
+            probability = calibration.probability(doubt.signals)
+            sums["doubted_direct" if doubt.signals.direct else "doubted_indirect"] += probability
+            sums["faint"] += probability * (probability < FAINT)
+        return sums
+
+    def tally(self, parts, calibration):
+        return model_tally(self.sums(calibration), parts, calibration)
+
+
+def read_cases(gold, peer, other):
+    """The models read each text once. They never see its gold."""
+    records, settings = read_gold(gold.path), AnonymizerConfig(policy=gold.policy)
+    texts = [record.text for record in records]
+    in_a_run, in_an_audit = (
+        [
+            Outcome(
+                record,
+                anonymized_text="",
+                candidates=tuple(one for one in candidates if settings.scope.admits(one.label)),
+                suspicions=tuple(suspicions),
+                second_opinion=auditing,
+            )
+            for record, (candidates, suspicions) in zip(
+                records, bundled_judge(settings, None, auditing=auditing).examiner.examine(texts), strict=True
+            )
+        ]
+        for auditing in (False, True)
+    )
+    ours = DetectionPipeline(settings).examine(texts)
+    with_near_misses = [replace(one, near_misses=found.near_misses) for one, found in zip(in_a_run, ours, strict=True)]
+    yield weigh(gold, "default", with_near_misses, [found.spans for found in ours], settings.scope)
+    by_rules = DetectionPipeline(AnonymizerConfig(policy=gold.policy, detector="rules")).detect(texts)
+    yield weigh(gold, "rules", in_a_run, by_rules, settings.scope)
+    for output, folder in (("Presidio", peer), ("other", other)):
+        if folder and (path := folder / gold.path.name).exists():
+            yield weigh(gold, output, in_an_audit, read_spans(path, records), settings.scope)
+
+
+def read_spans(path, records):
+    lines = {str(line["id"]): line["spans"] for line in map(json.loads, path.read_bytes().splitlines())}
+    return [
+        resolve_overlaps(Span(one["start"], one["end"], canonical(one["label"])) for one in lines[record.id])
+        for record in records
+    ]
+
+
+def weigh(gold, output, outcomes, masks, scope):
+    case = Case(gold.name, output, [], Counter(), [0, 0, 0, 0])
+    for examined, spans in zip(outcomes, masks, strict=True):
+        coverage = measure_coverage(examined.record.text, spans, examined.candidates, scope=scope)
+        outcome = replace(examined, entities=tuple(spans), coverage=coverage)
+        exposure = measure_exposure(outcome, [span for span in outcome.record.gold if span.needs_masking], set())
+        leaked = set().union(*(visible for _, visible in exposure.spans))
+        weighing = RecordWeighing(outcome, scope)
+        for place, signals in weighing.doubts(coverage.leaks):
+            case.doubts.append(Doubt(signals, not leaked.isdisjoint(range(place.start, place.end))))
+        for part in PARTS:
+            case.counts["seen hidden", part] += weighing.hidden(direct=part == "direct")
+        for span, visible in exposure.spans:
+            part = "direct" if is_direct(canonical(span.label)) or span.label.startswith(DIRECT_GOLD) else "indirect"
+            case.counts.update({("spans", part): 1, ("really hidden", part): not visible})
+        more = (sum(bool(one) for _, one in exposure.spans), exposure.leaks_found, exposure.flags, exposure.flags_right)
+        case.flags = [sum(pair) for pair in zip(case.flags, more, strict=True)]
+    return case
