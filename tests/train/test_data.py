@@ -148,3 +148,28 @@ def test_gold_that_cannot_measure_a_model_is_refused(tmp_path, records, message)
 def test_a_base_cannot_grow(tmp_path):
     with pytest.raises(SettingsError, match="`layers` can be at most"):
         TrainingData(settings_for(write_gold(tmp_path / "gold.jsonl", 5), layers=40))
+
+
+def test_a_name_or_a_sum_inside_a_personal_fact_keeps_its_own_label():
+    example = example_of("My wife Emma earns $900 monthly", ("wife Emma", "relationship"), ("$900 monthly", "finance"))
+    assert [(piece.text.strip(), piece.labels[0]) for piece in example if piece.labels] == [
+        *(("wife", "relationship"), ("Emma", "person"), ("$900", "amount"), ("monthly", "finance")),
+    ]
+
+
+def test_any_word_may_be_of_a_kind_that_is_unlabelled_anywhere():
+    tags = right_tags(example_of("Ann has gout", ("Ann", "PER"), unlabelled_anywhere=("health",)), ("person", "health"))
+    assert (tags["Ann"], tags["gout"]) == ({"B-person"}, {"O", "B-health", "I-health"})
+
+
+def test_a_fact_that_the_users_gold_labels_is_masked_under_every_policy(tmp_path):
+    lines = ({"text": f"Bed {n} has gout", "spans": [{"start": 10, "end": 14, "label": "health"}]} for n in range(9))
+    (tmp_path / "gold.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    reading = TrainingData(TrainSettings(corpora=(Corpus(path=tmp_path / "gold.jsonl"),))).reading
+    assert "health" not in reading.strict_only
+    assert "relationship" in reading.strict_only
+
+
+def test_a_language_without_generated_text_is_refused(tmp_path):
+    with pytest.raises(SettingsError, match="xx"):
+        TrainingData(TrainSettings(corpora=(Corpus(path=write_gold(tmp_path / "g.jsonl", 9)),), languages={"xx": 1}))

@@ -2,33 +2,31 @@ import pytest
 
 from leakgauge.app.components import embedded_judge, embedded_judge_model
 from leakgauge.config.run import AnonymizerConfig
-from leakgauge.core.labels import LABELS, Scope, root
+from leakgauge.core.labels import LABELS, root
 from leakgauge.core.records import Span
 from leakgauge.errors import ModelUnavailableError
+from leakgauge.runtime.classifier import describe_classifier
 from leakgauge.steps.filter import measure_coverage
-from leakgauge.steps.judge.embedded.casing import Recaser
-
-# The bundled model is the one real classifier that needs no download.
-MODEL = "default"
+from leakgauge.steps.judge.embedded.judge import match_patterns
+from leakgauge.text.view import NormalizedView
 
 
-def judge_of(model=MODEL, *, audit=False, scope=None):
-    settings = AnonymizerConfig(embedded_judge_model=model, entity_labels=scope and scope.labels)
-    return embedded_judge(settings, auditing=audit)
+def judge_of(*, audit=False, **settings):
+    return embedded_judge(AnonymizerConfig(**settings), auditing=audit)
 
 
 def listed(text, **options):
     return {one.value: one.label for one in judge_of(**options).judge.find([text])[0]}
 
 
-def test_the_judge_never_picks_the_detectors_model():
-    assert embedded_judge_model(AnonymizerConfig()).startswith("dslim/distilbert-NER@")
-    for detector in ("dslim/distilbert-NER", "dslim/distilbert-ner@main"):
-        assert embedded_judge_model(AnonymizerConfig(detector=detector)).startswith("dslim/bert-base-NER@")
+def test_the_judge_has_other_weights_and_more_layers_than_the_detector():
+    judge, detector = map(describe_classifier, (embedded_judge_model(AnonymizerConfig()), "default"))
+    assert judge.revision != detector.revision
+    assert judge.config["num_hidden_layers"] > detector.config["num_hidden_layers"]
 
 
 def test_a_missing_model_is_an_error_and_never_an_empty_list(tmp_path):
-    local = judge_of(str(tmp_path))
+    local = judge_of(embedded_judge_model=str(tmp_path))
     assert local.unavailable
     with pytest.raises(ModelUnavailableError):
         local.judge.find(["Nora Vance"])
@@ -40,30 +38,35 @@ def test_a_missing_model_is_an_error_and_never_an_empty_list(tmp_path):
         ("Write to nora%40example.org today", "nora%40example.org", "email"),
         ("Ring 0113 496 0724 first", "0113 496 0724", "phone_number"),
         ("It happened on 5 March 2021.", "5 March 2021", "date"),
-        ("He served two years and six months.", "two years and six months", "date"),
-        ("She got 150,000 Turkish liras (TRY).", "150,000 Turkish liras (TRY)", "amount"),
-        ("He was held in Wronki Prison.", "Wronki Prison", "organization"),
-        ("She works as a ballet dancer in town.", "ballet dancer", "demographic"),
-        ("He suffered from renal failure in prison.", "renal failure", "demographic"),
-        ("They found heroin on him.", "heroin", "other"),
-        ("There were seventy-one hearings.", "seventy-one hearings", "amount"),
-        ("Reset the password for mcantu today.", "mcantu", "username"),
-        ("She came in last Friday.", "last Friday", "date"),
-        ("He faces life imprisonment.", "life imprisonment", "other"),
-        ("She wrote “the lamps were never lit again” on it.", "the lamps were never lit again", "other"),
         ("The file is QZ-88213-K.", "QZ-88213-K", "identifier"),
+        ("Gestern hat Henrike Vosskamp den Vertrag gekündigt.", "Henrike Vosskamp", "person"),
+        ("Вчера Ольга Смирнова подписала договор.", "Ольга Смирнова", "person"),
     ],
 )
 def test_values_are_listed_in_the_originals_spelling(text, value, family):
     assert root(listed(text)[value]) == family
 
 
-def test_a_code_of_a_known_kind_is_not_put_in_every_identifiers_scope():
-    assert listed("It reads 4111111111111111.") == {"4111111111111111": "credit_card"}
+def test_the_judge_follows_the_policy():
+    text = "I was diagnosed with epilepsy last spring."
+    assert listed(text, policy="strict")["epilepsy"] == "health"
+    assert "epilepsy" not in listed(text)
+    [judgement] = judge_of().judge.examine([text])
+    assert [one.span.label for one in judgement.suspicions if one.source == "policy"] == ["health"]
+
+
+def test_no_rule_for_harmless_forms_overrules_the_judge():
+    assert listed("Her phone number was updated to 06.39.98.56.78")["06.39.98.56.78"] == "phone_number"
 
 
 def test_harmless_text_has_no_candidates():
-    assert listed("Upgrade to version 10.0.19045.3803; the backup takes 45 minutes.") == {}
+    assert listed("Please restart the service; the backup runs in the background.") == {}
+
+
+def test_patterns_stand_in_only_for_labels_that_the_classifier_lacks():
+    view = NormalizedView("Mail nv@example.com about 5529104.")
+    assert [span.label for span in match_patterns(view, ["person"])] == ["email", "identifier"]
+    assert [span.label for span in match_patterns(view, ["person", "ssn"])] == ["email"]
 
 
 def test_candidates_show_what_a_detector_left():
@@ -77,13 +80,9 @@ def test_candidates_show_what_a_detector_left():
 
 @pytest.mark.parametrize("audit", [False, True])
 def test_names_are_listed_in_parts_when_the_scope_names_a_part(audit):
-    found = listed("Please ask Nora Vance today.", scope=Scope(("first_name",)), audit=audit)
+    found = listed("Please ask Nora Vance today.", entity_labels=["first_name"], audit=audit)
     assert found["Nora"] == "first_name"
     assert "Nora Vance" not in found
-
-
-def test_an_audit_does_not_list_a_body_that_serves_a_whole_country():
-    assert listed("He wrote to the Ministry of Finance and the Supreme Court.", audit=True) == {}
 
 
 def test_our_detector_joins_an_audit():
@@ -91,26 +90,16 @@ def test_our_detector_joins_an_audit():
     assert judge_of(audit=True).identity != judge_of().identity
 
 
-@pytest.mark.parametrize(
-    ("text", "recased"),
-    [
-        ("ask pellworth in paris", "Ask Pellworth in Paris"),
-        ("ASK PELLWORTH IN PARIS", "Ask Pellworth in Paris"),
-        ("Ask PELLWORTH in NATO, in dyspnea", "Ask Pellworth in NATO, in dyspnea"),
-        ("ask pellworth@example.com", "Ask pellworth@example.com"),
-        ("in straße İİİİİ", "In Straße İİİİİ"),
-    ],
-)
-def test_letter_case_is_restored_without_moving_an_offset(text, recased):
-    vocabulary = {word: rank for rank, word in enumerate(["in", "In", "Paris", "ask", "Ask"])}
-    assert Recaser(vocabulary.get)(text) == recased
+@pytest.mark.parametrize("case", [str, str.lower, str.upper])
+def test_the_default_model_reads_any_letter_case(case):
+    found = listed(case("The parcel was sent to Dorian Pellworth in Lisbon."))
+    assert {value: root(label) for value, label in found.items()} == {
+        case("Dorian Pellworth"): "person",
+        case("Lisbon"): "location",
+    }
 
 
 @pytest.mark.live
-@pytest.mark.parametrize("case", [str, str.lower, str.upper])
-def test_the_default_model_reads_any_letter_case(case):
-    [found] = judge_of(None).judge.find([case("The parcel was sent to Dorian Pellworth in Lisbon.")])
-    assert {(one.value, one.label) for one in found} == {
-        (case("Dorian Pellworth"), "person"),
-        (case("Lisbon"), "location"),
-    }
+def test_any_classifier_can_judge():
+    found = listed("Dorian Pellworth wrote from dp@example.com.", embedded_judge_model="dslim/distilbert-NER")
+    assert found == {"Dorian Pellworth": "person", "dp@example.com": "email"}

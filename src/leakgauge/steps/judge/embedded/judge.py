@@ -51,7 +51,7 @@ class EmbeddedJudge:
         for text, view, prediction, (detected, near_misses) in zip(texts, views, predictions, opinions, strict=True):
             found = split_names(view.text, prediction.found) if self._scope.splits_names else prediction.found
             found, faint, ignored = (list(map(view.to_original, spans)) for spans in (found, *prediction[1:]))
-            matched = list(map(view.to_original, _match_patterns(view, model.labels)))
+            matched = list(map(view.to_original, match_patterns(view, model.labels)))
             suspicions = [
                 *(Suspicion(span, "judge" if self._scope.admits(span.label) else "policy") for span in found),
                 *(Suspicion(span, "judge") for span in faint),
@@ -62,7 +62,7 @@ class EmbeddedJudge:
         return judgements
 
 
-def _match_patterns(view: NormalizedView, known: Iterable[str]) -> Iterator[Span]:
+def match_patterns(view: NormalizedView, known: Iterable[str]) -> Iterator[Span]:
     families = set(map(root, known))
     return (span for pattern in PATTERNS if families.isdisjoint(pattern.labels) for span in pattern.find(view))
 

@@ -1,0 +1,155 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from leakgauge import Anonymizer, AnonymizerConfig, Candidate
+from leakgauge.core.evidence import Evidence
+from leakgauge.core.labels import Scope
+from leakgauge.core.outcomes import Coverage, Failure, Outcome
+from leakgauge.core.records import GoldSpan, Record, Span
+from leakgauge.results.figures.estimate import estimate_hidden
+from leakgauge.steps.score.counts import count_outcomes
+from leakgauge.steps.score.mapping import LabelMapping
+
+TEXT = "Nora met Omar in Leeds."
+NORA, OMAR = Span(0, 4, "person"), Span(9, 13, "person", 0.9)
+GOLD = (GoldSpan(0, 4, "person"), GoldSpan(9, 13, "person"))
+
+
+def record(*, leaks=False, gold=None, doubts=(), **evidence):
+    """Nora is hidden, and Omar too unless he leaks."""
+    return Outcome(
+        Record(0, 1, "a", TEXT, gold=gold),
+        (NORA,) if leaks else (NORA, OMAR),
+        anonymized_text="masked",
+        coverage=Coverage((), 1),
+        evidence=Evidence((OMAR,) if leaks else doubts, 1 if leaks else 2, **evidence),
+    )
+
+
+def estimate(outcomes, unsupported=0):
+    numbered = [replace(one, record=replace(one.record, key=key)) for key, one in enumerate(outcomes)]
+    labels = {span.label for one in outcomes for span in one.record.gold or ()}
+    return estimate_hidden(count_outcomes(numbered, LabelMapping.between(labels, ["person"]), Scope()), unsupported)
+
+
+def width(one):
+    return one.interval[1] - one.interval[0]
+
+
+MIXED = [record()] * 80 + [record(leaks=True)] * 20
+UNJUDGED = replace(record(), coverage=None, evidence=None, failures=(Failure(0, "extract", "timeout"),))
+
+
+def test_finding_no_leak_never_proves_that_none_is_left():
+    few, many = estimate([record()]), estimate([record()] * 2000)
+    assert few.interval[0] < 0.7 < many.interval[0] < many.hidden < 1
+    assert many.leaks_interval[1] > 0
+    assert many.indirect.hidden is None
+
+
+def test_complete_gold_replaces_the_models():
+    found = estimate([record(gold=GOLD)] * 3 + [replace(record(leaks=True, gold=GOLD), evidence=None)])
+    assert (found.basis, found.hidden, found.direct.hidden) == ("gold", 7 / 8, 7 / 8)
+    assert (found.leaks, found.known_leaks, found.leaks_interval) == (1, 1, [1, 1])
+
+
+def test_a_labelled_sample_corrects_models_that_see_no_leak():
+    unseen = replace(record(gold=GOLD), entities=(NORA,))
+    found = estimate([unseen] * 40 + [record()] * 400)
+    assert (found.basis, found.known_leaks) == ("gold", 40)
+    assert found.hidden == pytest.approx(0.5)
+    assert estimate([unseen] * 2 + [record()] * 400).basis == "model"
+
+
+def test_gold_with_unknown_labels_is_not_split_into_direct_and_indirect():
+    found = estimate([record(gold=(GoldSpan(0, 4, "KUNDE"),))])
+    assert (found.hidden, found.direct.hidden, found.indirect.hidden) == (1, None, None)
+
+
+def test_a_repair_raises_the_figure_but_leaves_the_leaks_that_nobody_saw():
+    repaired = estimate([replace(one, repaired_spans=(OMAR,)) for one in MIXED])
+    assert estimate(MIXED).hidden < repaired.hidden < 1
+
+
+def test_a_sample_stands_for_the_rest_and_an_unjudged_record_may_leak_everything():
+    whole = estimate(MIXED)
+    sampled = estimate(MIXED + [replace(UNJUDGED, failures=())] * 900)
+    assert (sampled.hidden, sampled.leaks) == (pytest.approx(whole.hidden), pytest.approx(10 * whole.leaks, abs=6))
+    failing = estimate(MIXED + [UNJUDGED] * 25)
+    assert failing.interval[0] == pytest.approx(0.8 * whole.interval[0])
+    assert "unjudged" in failing.reason
+
+
+def test_another_judges_flags_lower_the_figure_and_widen_its_interval():
+    plain, flagged = estimate([record()] * 100), estimate([record(other_flags=1)] * 100)
+    assert flagged.hidden < plain.hidden
+    assert flagged.interval[0] < 2 / 3 < plain.interval[0]
+
+
+def test_an_unsupported_language_widens_the_interval():
+    partly = estimate(MIXED, unsupported=0.3)
+    assert width(partly) > width(estimate(MIXED))
+    assert "language" in partly.reason
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "unsupported", "reason"),
+    [
+        (MIXED, 0.8, "language"),
+        ([UNJUDGED] * 3 + [record()], 0, "judged"),
+        ([replace(record(), anonymized_text=None)], 0, "no record"),
+        ([record(reveals_values=True, gold=GOLD)], 0, "keeps the values"),
+        ([replace(record(), rewritten=True)], 0, "rewrite"),
+        ([replace(record(), evidence=Evidence())] * 5, 0, "no identifier"),
+        ([replace(record(), evidence=Evidence((replace(OMAR, score=0.1),)))] * 900, 0, "unlike"),
+    ],
+)
+def test_no_estimate_is_null_with_a_reason(outcomes, unsupported, reason):
+    found = estimate(outcomes, unsupported)
+    assert (found.hidden, found.interval, found.leaks, found.direct.hidden) == (None, None, None, None)
+    assert reason in found.reason
+
+
+KINDS = [record(), record(leaks=True), record(gold=GOLD), record(leaks=True, gold=GOLD), record(other_flags=2), UNJUDGED]
+
+
+@given(st.lists(st.tuples(st.sampled_from(KINDS), st.integers(1, 25)), min_size=1, max_size=3))
+def test_the_figures_lie_in_their_intervals_in_any_order(groups):
+    outcomes = [one for one, count in groups for _ in range(count)]
+    found = estimate(outcomes)
+    assert found == estimate(outcomes[::-1])
+    if found.hidden is not None:
+        assert 0 <= found.interval[0] <= found.hidden <= found.interval[1] <= 1
+        assert found.known_leaks <= found.leaks_interval[0] <= found.leaks <= found.leaks_interval[1]
+
+
+STORY = "Henrietta Okonkwo wrote from h.okonkwo@example.org that she was diagnosed with epilepsy."
+
+
+def evaluated(judge=None, **settings):
+    anonymizer = Anonymizer(AnonymizerConfig(**settings), judge=judge)
+    return anonymizer.evaluate(anonymizer.run([STORY] * 30))
+
+
+def test_a_run_without_gold_tells_a_weak_detector_from_a_strong_one():
+    weak, strong = evaluated(detector="rules"), evaluated().metrics["estimate"]
+    assert weak.metrics["estimate"]["interval"][1] < 0.8 < strong["hidden"]
+    assert (strong["basis"], strong["left_by_policy"]) == ("model", {"health": 30})
+    [leak] = weak.dataframe["leaked_entities"][0]
+    assert leak["exposed"] == "Henrietta Okonkwo"
+    assert leak["probability"] > 0.5
+
+
+def test_the_bundled_judge_reads_for_the_estimate_whoever_else_judges():
+    class SeesOneWord:
+        version = "1"
+
+        def find(self, texts):
+            return [[Candidate("wrote", "other")] for _ in texts]
+
+    result = evaluated(SeesOneWord(), detector="rules")
+    assert result.metrics["estimate"]["hidden"] < evaluated(detector="rules").metrics["estimate"]["hidden"]
+    assert [(leak["value"], leak["probability"]) for leak in result.dataframe["leaked_entities"][0]] == [("wrote", None)]

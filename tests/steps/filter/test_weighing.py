@@ -1,0 +1,84 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from leakgauge.core.evidence import Suspicion
+from leakgauge.core.labels import Scope
+from leakgauge.core.outcomes import Candidate, Outcome
+from leakgauge.core.overlaps import resolve_overlaps
+from leakgauge.core.policies import HIPAA
+from leakgauge.core.records import Record, Span
+from leakgauge.runtime.calibration import Signals, bundled_calibration
+from leakgauge.steps.filter import measure_coverage
+from leakgauge.steps.filter.weighing import RecordWeighing
+
+TEXT = "Dr. Nora Vance of Leeds came on 3 May 2019 with asthma."
+
+
+def span(value, label="person", score=0.9):
+    return Span(TEXT.index(value), TEXT.index(value) + len(value), label, score)
+
+
+def weigh(masked, judge, near_misses=None, outside=(), flagged=(), scope=None, allowed=frozenset()):
+    suspicions = (*(Suspicion(one, "judge") for one in judge), *(Suspicion(one, "policy") for one in outside))
+    outcome = Outcome(Record(0, 1, "a", TEXT), tuple(masked), near_misses=near_misses, suspicions=suspicions)
+    leaks = measure_coverage(TEXT, masked, [Candidate(value, "person") for value in flagged]).leaks
+    weighing = RecordWeighing(outcome, scope or Scope(), allowed)
+    return weighing.evidence(leaks, bundled_calibration(), by_bundled_judge=not flagged)
+
+
+def doubted(evidence):
+    return [TEXT[one.start : one.end] for one in evidence.doubts]
+
+
+def test_only_the_exposed_part_of_a_value_is_doubted():
+    evidence = weigh([span("Nora")], [span("Nora Vance")])
+    assert (doubted(evidence), evidence.hidden_direct) == (["Vance"], 0)
+
+
+def test_a_title_or_a_function_word_beside_a_masked_name_is_no_leak():
+    evidence = weigh([span("Nora Vance")], [span("Dr. Nora Vance of")])
+    assert (doubted(evidence), evidence.hidden_direct) == ([], 0.9)
+    assert measure_coverage(TEXT, [span("Nora Vance")], [Candidate("Dr. Nora Vance of", "person")]).leaks == []
+
+
+def test_a_near_miss_is_doubted_though_the_judge_saw_nothing():
+    assert doubted(weigh([], [], near_misses=(span("Leeds", "city", 0.1),))) == ["Leeds"]
+
+
+def test_what_the_policy_or_the_allow_list_lets_stand_is_not_doubted():
+    date = span("3 May 2019", "date")
+    assert doubted(weigh([span("3 May", "date")], [date], scope=Scope(policy=HIPAA))) == []
+    assert doubted(weigh([], [span("Leeds", "city")], allowed=frozenset({"leeds"}))) == []
+    evidence = weigh([date], [], outside=[span("asthma", "health"), date])
+    assert (doubted(evidence), evidence.left_by_policy) == ([], ("health",))
+
+
+def test_another_judges_flag_counts_only_where_the_bundled_one_is_not_sure():
+    assert weigh([], [span("Nora Vance", score=0.999)], flagged=["Nora Vance", "Leeds"]).other_flags == 1
+
+
+@given(st.floats(0, 1), st.floats(0, 1), st.none() | st.floats(0, 1), st.booleans(), st.booleans())
+def test_a_surer_judge_never_lowers_the_probability(first, second, detector, beside_mask, direct):
+    low, high = (
+        bundled_calibration().probability(Signals(score, detector, beside_mask, direct))
+        for score in sorted((first, second))
+    )
+    assert 0 < low <= high < 1
+
+
+SPANS = st.lists(
+    st.builds(
+        lambda start, length, score: Span(start, min(start + length, len(TEXT)), "person", score),
+        st.integers(0, len(TEXT) - 1),
+        st.integers(1, 15),
+        st.floats(0.02, 1),
+    ),
+    max_size=5,
+)
+
+
+@given(SPANS, SPANS, SPANS)
+def test_doubts_are_disjoint_and_never_masked(masked, judge, near_misses):
+    masked = resolve_overlaps(masked)
+    both = sorted([*masked, *weigh(masked, judge, tuple(near_misses)).doubts])
+    assert all(first.end <= second.start for first, second in zip(both, both[1:], strict=False))
