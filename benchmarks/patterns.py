@@ -8,8 +8,7 @@ import time
 
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.steps.detect import DetectionPipeline
-from leakgauge.steps.judge.embedded.direct import DIRECT, FALLBACK
-from leakgauge.steps.judge.embedded.indirect import INDIRECT, PROPER_PHRASE
+from leakgauge.steps.judge.embedded.judge import match_patterns
 from leakgauge.text.view import NormalizedView
 
 UNITS = ("1", ".", "@", "1.", "1 ", "1-", "a@", "a.", "a", " ", "a1", ":", "%41", "\\n", "http://", "id=1&", "a,b\n")
@@ -23,10 +22,7 @@ def seconds(read, text):
 
 
 def judge_rules(texts):
-    return [
-        [list(one.recognizer.find(view)) for one in (*DIRECT, *INDIRECT, *FALLBACK, PROPER_PHRASE)]
-        for view in map(NormalizedView, texts)
-    ]
+    return [list(match_patterns(view, ())) for view in map(NormalizedView, texts)]
 
 
 def main():

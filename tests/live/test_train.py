@@ -65,7 +65,7 @@ def test_packing_changes_nothing_and_pruning_little(gold):
     settings = TrainSettings(corpora=(Corpus(path=gold),), generated=20, layers=2)
     rows = TrainingData(settings).epoch(0)
     whole = build_network(TrainingData(settings), rows)
-    pruned = build_network(TrainingData(settings.model_copy(update={"feed_forward": 512})), rows)
+    pruned = build_network(TrainingData(settings.model_copy(update={"feed_forward": 416})), rows)
 
     packed = states(whole, rows[:1])
     assert len(rows[0]) > 1

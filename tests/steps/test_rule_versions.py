@@ -7,13 +7,13 @@ import hashlib
 import json
 from dataclasses import astuple
 
-from leakgauge import AnonymizerConfig, Span
-from leakgauge.app.components import embedded_judge
+from leakgauge import Span
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.io.labelled import read_gold
 from leakgauge.sample import SAMPLE
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.judge.embedded import EmbeddedJudge
+from leakgauge.steps.judge.embedded.judge import list_candidates, match_patterns
 from leakgauge.text.view import NormalizedView
 
 DETECTOR_DIGESTS = {"1": "ba69298a0c390be7"}
@@ -50,11 +50,9 @@ def test_the_detectors_version_changes_with_its_rules():
     assert_pinned(DetectionPipeline, DETECTOR_DIGESTS, detected())
 
 
-def test_the_judges_version_changes_with_its_own_rules_and_the_detectors():
-    judge = embedded_judge(AnonymizerConfig(embedded_judge_model="default")).judge
+def test_the_judges_version_changes_with_its_rules():
     listed = [
-        judge._candidates(record.text, view, as_if_from_a_model(record, view), second_opinion)
-        for record, view, spans in zip(RECORDS, VIEWS, detected(), strict=True)
-        for second_opinion in ((), spans)
+        list_candidates(view.text, as_if_from_a_model(record, view), list(match_patterns(view, ())), [])
+        for record, view in zip(RECORDS, VIEWS, strict=True)
     ]
     assert_pinned(EmbeddedJudge, JUDGE_DIGESTS, listed)

@@ -10,12 +10,13 @@ from leakgauge.errors import SettingsError
 from leakgauge.runtime.classifier.checkpoint import InferenceSettings
 from leakgauge.runtime.classifier.model import read_tokenizer
 from leakgauge.runtime.classifier.words import Windower
+from leakgauge.text.languages.identify import identify_language
 from leakgauge.train.augment import recase, respace, swap_entities, upper_case_names
 from leakgauge.train.base_model import find_base
 from leakgauge.train.generate import Generator
 from leakgauge.train.generate.grammar import LANGUAGES, OWN_RULES, SHARED_LANGUAGE, read_grammar
 from leakgauge.train.gold import labels_in, read_splits
-from leakgauge.train.pieces import Example, Piece
+from leakgauge.train.pieces import Example, Piece, text_of
 from leakgauge.train.rows import LabelledWindow, Row, label_windows, pack
 from leakgauge.train.targets import NAME_PARTS, Targets
 from leakgauge.train.vocabulary import prune_vocabulary
@@ -71,7 +72,8 @@ class TrainingData:
         for split in self.splits:
             whole, rest = divmod(max(round(len(split.training) * split.corpus.weight), 1), len(split.training))
             for example in split.training * whole + random.sample(split.training, rest):
-                generator = generators[split.corpus.language or SHARED_LANGUAGE]
+                language = split.corpus.language or identify_language(text_of(example))
+                generator = generators[language if language in generators else SHARED_LANGUAGE]
                 yield swap_entities(example, self.settings.swap, generator, random)
         for code in random.choices(list(self._languages), list(self._languages.values()), k=self.settings.generated):
             for_judge = self.settings.role == "judge" and random.random() < _JUDGES_OWN_TEXT

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from leakgauge.core.labels import LABELS, root
+from leakgauge.core.policies import PERSONAL_FACTS
 from leakgauge.runtime.classifier import describe_classifier, load_classifier
 from leakgauge.runtime.classifier.sources import BUNDLED
 from leakgauge.train.generate import Generator
@@ -51,7 +52,7 @@ def test_a_result_depends_on_neither_batch_mates_nor_threads(classifier):
 
 def test_it_is_small_and_speaks_in_the_label_tree():
     assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 30_000_000
-    assert {"person", "street_address", "password", "age"} <= describe_classifier("default").labels <= set(LABELS)
+    assert {"person", "street_address", "password", "age"} <= describe_classifier("default").labels <= {*LABELS, *PERSONAL_FACTS}
 
 
 def test_its_export_scored_as_the_trained_model_did():

@@ -17,7 +17,18 @@ def spans(text, *opinions, threshold=0.5):
     logits = np.log(np.array([[row.get(tag, 1e-9) for tag in TAGS.names] for row in rows], np.float32))
     builder = SpanBuilder(text, TAGS, threshold)
     builder.add(Window([], [], words, []), logits)
-    return [(text[span.start : span.end], span.label) for span in builder.finish()]
+    return [(text[span.start : span.end], span.label) for span in builder.finish().found]
+
+
+def test_near_misses_and_ignored_labels_stay_apart_from_what_is_found():
+    text, opinions = "Ann Lee Rome Utah", [{"B-PER": 1}, {"I-PER": 0.1, "O": 0.9}, {"B-city": 1}]
+    opinions.append({"B-city": 0.6, "B-state": 0.4})
+    words = [Word(*match.span(), (1,), 0, 0) for match in re.finditer(r"\w+", text)]
+    builder = SpanBuilder(text, TAGS, 0.3, ignored=["city"])
+    builder.add(Window([], [], words, []), np.log([[row.get(tag, 1e-9) for tag in TAGS.names] for row in opinions]))
+    assert [[(text[span.start : span.end], span.label) for span in kind] for kind in builder.finish()] == [
+        *([("Ann", "person"), ("Utah", "state")], [("Lee", "person")], [("Rome", "city")]),
+    ]
 
 
 def test_an_opening_tag_parts_neighbours_of_one_label():

@@ -32,9 +32,10 @@ def summarize(counts: Iterable[Counts], mapping: LabelMapping) -> Figures:
     pooled = concatenate(counts)
     total = sums(pooled["records"])
     states = {name: total[name] for name in (*STATES, "needs_human_review", "labelled")}
+    languages = language_shares(totals_by_name(pooled, "language"))
     return Figures(
         records=RecordCounts(total=len(pooled["records"]), **states),
-        estimate=estimate_hidden(pooled),
+        estimate=estimate_hidden(pooled, languages.unsupported_share or 0),
         entity_coverage=entity_coverage(total["final"], total["leaked"]) if total["judged"] else None,
         verified_coverage=ratio(total["covered"], total["covered"] + total["leaked"]),
         coverage=_coverage(pooled, total),
@@ -43,7 +44,7 @@ def summarize(counts: Iterable[Counts], mapping: LabelMapping) -> Figures:
         validity=_validity(pooled),
         ratings=_ratings(pooled),
         masking=summarize_masking(pooled),
-        **dict(language_shares(totals_by_name(pooled, "language"))),
+        **dict(languages),
     )
 
 

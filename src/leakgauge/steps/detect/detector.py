@@ -41,8 +41,8 @@ class DetectionPipeline:
     A plug-in takes the place of the model and the recognizers. The scope and the user's lists and patterns still apply.
     """
 
-    version = "1"
-    """Raise it when a rule changes what is detected. An audit's judge uses these rules, so its version changes too."""
+    version = "2"
+    """Raise it when a rule changes what is detected."""
 
     def __init__(self, settings: DetectorSettings, plugin: DetectorPlugin | None = None) -> None:
         self._settings = settings
