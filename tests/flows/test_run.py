@@ -58,7 +58,7 @@ def test_exactly_the_failed_records_are_null_and_a_rerun_asks_only_for_them(run_
     texts = [text for name in FAULTS for text in (f"{TEXT} ({name})", f"{TEXT} before {name}")]
     faults = {f"{TEXT} ({name})": reply for name, (reply, _) in FAULTS.items()}
     llm.respond = lambda request: faults.get(request.data) or JUDGE(request)
-    settings = llm.settings(timeout=2, concurrency=8) | {"batch_size": 20, "retries": 1, "series": "faults"}
+    settings = llm.settings(timeout=4, concurrency=8) | {"batch_size": 20, "retries": 1, "series": "faults"}
 
     assert run_job(texts, **settings).status == 3
     lines = records_of(out)

@@ -22,3 +22,10 @@ def test_an_export_that_drifts_or_finds_nothing_fails_the_run(f1, export_f1, mes
     Trained(1, 0.9, 0.896).check(0.005)
     with pytest.raises(GateError, match=message):
         Trained(1, f1, export_f1).check(0.005)
+
+
+def test_by_default_one_tipped_span_of_a_few_is_no_drift():
+    Trained(1, 1, 16 / 17, held_out_spans=17).check(None)
+    for spans, tolerance in ((1700, None), (17, 0.005)):
+        with pytest.raises(GateError, match="further apart"):
+            Trained(1, 1, 16 / 17, held_out_spans=spans).check(tolerance)

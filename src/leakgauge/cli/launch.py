@@ -18,7 +18,6 @@ from leakgauge.config.options import offered_settings
 from leakgauge.config.run import RunSettings
 from leakgauge.core.metrics.run import Metrics, parse_metrics
 from leakgauge.errors import GateError
-from leakgauge.flows.server_process import preload_temporary_server
 from leakgauge.io.run_folder import METRICS
 from leakgauge.results.display.results import print_results
 
@@ -26,7 +25,6 @@ _LINES_PER_STAGE = 5
 
 
 def launch(plan: Plan, parameters: Mapping[str, Any], *, verbose: bool) -> None:
-    preload_temporary_server(verbose=verbose)
     atexit.register(gc.freeze)  # or the interpreter spends its last second collecting what it is about to drop
     with _progress(live=not verbose) as show:
         show("Starting Prefect", 0, 0)

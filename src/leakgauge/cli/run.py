@@ -6,11 +6,13 @@ from typer import Option
 
 from leakgauge.cli import options as o
 from leakgauge.config.run import load_settings
+from leakgauge.flows.server_process import preload_temporary_server
 
 
 @o.with_setting_flags
 def run(input: o.Input, out: o.Out, config: o.Config = None, verbose: o.Verbose = False, **given: object) -> None:
     """Detect, anonymize, judge, score and publish: the main job."""
+    preload_temporary_server(verbose=verbose)
     from leakgauge.app.job import plan_run
     from leakgauge.cli.launch import launch
 
@@ -36,6 +38,7 @@ def audit(
     **given: object,
 ) -> None:
     """Measure what still leaks from another tool's output. Several outputs are ranked."""
+    preload_temporary_server(verbose=verbose)
     from leakgauge.app.job import plan_audit
     from leakgauge.cli.launch import launch
 

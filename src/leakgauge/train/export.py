@@ -38,7 +38,7 @@ def _write_detector(data: TrainingData, fitted: Fitted, checkpoint: Path, folder
     write_int8(folder / INT8_WEIGHTS, {name: weights.floats(name) for name in weights.names})
     write_atomically(folder / TOKENIZER, data.tokenizer.to_str().encode(), private=False)
     write_atomically(folder / CONFIG, (checkpoint / CONFIG).read_bytes(), private=False)
-    trained = Trained(fitted.best.number, fitted.best.f1, _export_f1(data, folder))
+    trained = Trained(fitted.best.number, fitted.best.f1, _export_f1(data, folder), int(fitted.best.metrics["support"]))
     settings = data.settings.model_dump(mode="json")
     for corpus in settings["corpora"]:
         corpus["path"] = Path(corpus["path"]).name  # the folder may be shared; where the gold lies is no part of it

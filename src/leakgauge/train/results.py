@@ -1,5 +1,6 @@
 """What training reports. It holds figures and label names, and nothing from the records."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,8 @@ from leakgauge.errors import GateError
 
 REPORT = "training.json"
 
+_USUAL_TOLERANCE = 0.005
+_TIPPED_SPANS = 1.5
 _MEASURES = ("precision", "recall", "f1", "support")
 
 
@@ -54,14 +57,17 @@ class Trained:
     best_epoch: int
     f1: float
     export_f1: float
+    held_out_spans: int | None = None
 
-    def check(self, tolerance: float) -> None:
+    def check(self, tolerance: float | None) -> None:
+        if tolerance is None:  # rounding can tip one span either way, which moves a small set's F1 a long way
+            tolerance = max(_USUAL_TOLERANCE, _TIPPED_SPANS / (self.held_out_spans or math.inf))
         if not self.export_f1:
             raise GateError("The detector found none of the held-out spans. Train it longer, or on more gold.")
         if abs(self.export_f1 - self.f1) > tolerance:
             raise GateError(
                 f"The int8 export scores an F1 of {self.export_f1:.4f} and the trained model {self.f1:.4f}, further "
-                "apart than `export_tolerance`. With few held-out spans, one of them can cause that."
+                "apart than `export_tolerance`."
             )
 
     def rows(self) -> list[dict[str, object]]:

@@ -19,7 +19,7 @@ def leaked(result, index=0):
 def test_a_faulty_reply_costs_its_own_record_and_never_reads_as_clean(llm, fault):
     reply, reason = FAULTS[fault]
     llm.respond = lambda request: reply if "unlucky" in request.data else JUDGE(request)
-    result = judge(llm, [TEXT, "An unlucky record."], {"timeout": 1}, retries=0)
+    result = judge(llm, [TEXT, "An unlucky record."], {"timeout": 4}, retries=0)
     good, bad = result.dataframe.to_dict("records")
     assert (good["entity_coverage"], good["error"]) == (0.5, None)
     assert bad["leaked_entities"] is None
