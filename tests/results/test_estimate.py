@@ -113,7 +113,14 @@ def test_no_estimate_is_null_with_a_reason(outcomes, unsupported, reason):
     assert reason in found.reason
 
 
-KINDS = [record(), record(leaks=True), record(gold=GOLD), record(leaks=True, gold=GOLD), record(other_flags=2), UNJUDGED]
+KINDS = [
+    record(),
+    record(leaks=True),
+    record(gold=GOLD),
+    record(leaks=True, gold=GOLD),
+    record(other_flags=2),
+    UNJUDGED,
+]
 
 
 @given(st.lists(st.tuples(st.sampled_from(KINDS), st.integers(1, 25)), min_size=1, max_size=3))
@@ -152,4 +159,6 @@ def test_the_bundled_judge_reads_for_the_estimate_whoever_else_judges():
 
     result = evaluated(SeesOneWord(), detector="rules")
     assert result.metrics["estimate"]["hidden"] < evaluated(detector="rules").metrics["estimate"]["hidden"]
-    assert [(leak["value"], leak["probability"]) for leak in result.dataframe["leaked_entities"][0]] == [("wrote", None)]
+    assert [(leak["value"], leak["probability"]) for leak in result.dataframe["leaked_entities"][0]] == [
+        ("wrote", None)
+    ]

@@ -26,7 +26,15 @@ def test_every_slot_has_a_rule_or_code_behind_it_and_every_rule_is_used():
     fields = {node for node in walk([rules["personal_field"], rules["plain_field"]]) if isinstance(node, str)}
     named |= fields | {f"key.{field}" for field in fields}
     assert named - {*rules, *fakes, *LAYOUTS} == {"key", "plain_key", "value"}
-    called_by_code = {"document", "judge_document", "personal_field", "plain_field", "one_name", "first_name", "last_name"}
+    called_by_code = {
+        "document",
+        "judge_document",
+        "personal_field",
+        "plain_field",
+        "one_name",
+        "first_name",
+        "last_name",
+    }
     assert {name for name in {*rules, *fakes} - named if not name.startswith("words.")} == called_by_code
 
 

@@ -52,7 +52,11 @@ def test_a_result_depends_on_neither_batch_mates_nor_threads(classifier):
 
 def test_it_is_small_and_speaks_in_the_label_tree():
     assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 30_000_000
-    assert {"person", "street_address", "password", "age"} <= describe_classifier("default").labels <= {*LABELS, *PERSONAL_FACTS}
+    assert (
+        {"person", "street_address", "password", "age"}
+        <= describe_classifier("default").labels
+        <= {*LABELS, *PERSONAL_FACTS}
+    )
 
 
 def test_its_export_scored_as_the_trained_model_did():

@@ -18,8 +18,8 @@ from leakgauge.core.metrics.figures import (
 from leakgauge.core.outcomes import COVERED, entity_coverage, ratio
 from leakgauge.results.figures.against_gold import summarize_judge, summarize_scores
 from leakgauge.results.figures.bootstrap import interval
-from leakgauge.results.figures.masking import summarize_masking, summarize_remaining
 from leakgauge.results.figures.estimate import estimate_hidden
+from leakgauge.results.figures.masking import summarize_masking, summarize_remaining
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.text.languages.shares import language_shares
 

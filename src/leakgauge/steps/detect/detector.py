@@ -6,6 +6,7 @@ from typing import NamedTuple
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.labels import OTHER, TREE, Scope, canonical, root
 from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
+from leakgauge.core.policies import STRICT
 from leakgauge.core.records import Span
 from leakgauge.runtime.plugins import DetectorPlugin
 from leakgauge.steps.detect.conflicts import drop_generic_identifiers, resolve_conflicts
@@ -21,6 +22,7 @@ from leakgauge.text.spans.boundaries import fix_boundaries
 from leakgauge.text.spans.harmless import drop_harmless
 from leakgauge.text.spans.name_edges import complete_names
 from leakgauge.text.spans.names import join_names, split_names, without_title
+from leakgauge.text.spans.qualifiers import add_qualifiers
 from leakgauge.text.spans.structure import Structure
 from leakgauge.text.spans.trimming import trim_generic_words
 from leakgauge.text.view import NormalizedView
@@ -142,6 +144,8 @@ class DetectionPipeline:
         spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
         spans += self._top_ages(view, spans)
         spans = self._within_scope(view, spans, set(custom))
+        if self._scope.policy is STRICT:
+            spans = list(add_qualifiers(view, spans))
         allowed = SpanIndex(self._allow.find(view))
         if allowed and not self._splits_names:
             # Allowing Paris must not unmask half of Paris Hilton.

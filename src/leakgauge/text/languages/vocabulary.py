@@ -167,6 +167,12 @@ class Vocabulary(BaseModel):
     sum_words: Words = frozenset()
     """The other words of a sum that is written out, besides `currencies`."""
 
+    # qualifiers.yaml
+    after_a_sum: Phrases = ()
+    """The strict policy masks these with the sum: a month."""
+    after_a_nationality: Phrases = ()
+    """And these with the nationality: citizen."""
+
     # places.yaml
     street_types: Words = frozenset()
     """After the number and the name: 48 Harcastle Road."""

@@ -8,17 +8,19 @@ from leakgauge.core.records import Span
 from leakgauge.text.cues.index import Phrase, find_phrases
 from leakgauge.text.cues.kinds import CUES
 from leakgauge.text.cues.values import CODE
-from leakgauge.text.patterns import CUED
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.patterns import CUED, any_of
 from leakgauge.text.view import NormalizedView
 
 _BETWEEN_CUE_AND_VALUE = re.compile(
-    r"(?P<numbered>(?:\.?[ _-]?(?:(?:number|num|no|nr|id|identifier|code)(?![a-z])\.?|n[°º]|#)){1,2})?"
+    rf"(?P<numbered>(?:\.?[ _-]?(?:(?:number|num|no|nr|id|identifier|code|{any_of(ALL_LANGUAGES.number_labels)})"
+    r"(?![a-z])\.?|n[°º]|#)){1,2})?"
     r"(?: ?\([^()\n]{1,24}\)|\))?"
     r"(?:(?P<field>(?:[ _]?\d(?=\W?[:=])|\.)?\\{0,3}[\"'*\]]{0,3}[ \t]{0,24}"
     r"(?::=|=>|:(?!:)|=(?!=))\*{0,2}(?<!:/)[ \t]{0,40}"
     r"(?:\r?\n[ \t]{0,16}(?![^\n:]{0,60}:))?|(?P<tag>>))"
     r"|,?\s{0,2}(?P<verbs>(?:(?:is|was|are|as|to|of|now|still|reads|set|changed|updated|corrected|reset|been|has"
-    r"|will be|should be|on file|on|ending|ends|in|with|-):?\s){0,4}))"
+    rf"|will be|should be|on file|on|ending|ends|in|with|-|{any_of(ALL_LANGUAGES.cue_verbs)}):?\s){{0,4}}))"
     r"(?:\\{0,3}[\"'`“])?"
 )
 _BEFORE_KEY = re.compile(r"(?:^|[^\w\s-]|\n|\t|  |- )[ ]?\Z")

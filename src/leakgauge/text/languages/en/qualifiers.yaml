@@ -1,0 +1,3 @@
+after_a_sum: a year, a month, a week, a day, an hour, per year, per annum, per month, per week, per day, per hour,
+  annually, yearly, monthly, weekly, hourly
+after_a_nationality: citizen, citizens, citizenship, national, nationals, nationality, origin, descent, resident
