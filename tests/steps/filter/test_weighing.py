@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -81,4 +83,4 @@ SPANS = st.lists(
 def test_doubts_are_disjoint_and_never_masked(masked, judge, near_misses):
     masked = resolve_overlaps(masked)
     both = sorted([*masked, *weigh(masked, judge, tuple(near_misses)).doubts])
-    assert all(first.end <= second.start for first, second in zip(both, both[1:], strict=False))
+    assert all(first.end <= second.start for first, second in pairwise(both))
