@@ -34,6 +34,7 @@ def test_the_measurement_becomes_the_estimate_everywhere_and_settles_the_gate(co
     assert list_runs()[0].to_dict() == load_run(large).metrics.to_dict() == metrics_of(large)
     report = (large / "report.html").read_text()
     assert f"About {estimate['leaks']} identifiers" in report
+    assert f"150 of {estimate['passages']} passages (method: {estimate['method']})" in report
     assert NAME not in report + json.dumps(metrics_of(large))
 
 

@@ -104,6 +104,8 @@ def test_quality_holds_its_floor(detector, shared, name, only, hidden, precision
     figures = runpy.run_path(str(shared / "measure.py"))["measure"](gold, predicted, only)
     assert figures["hidden"] >= hidden
     assert figures["precision"] >= precision
+
+
 # Goes into tests/steps/detect/test_detector.py, after test_the_reported_kinds_of_fault_are_absent.
 def test_machine_text_shorthand_and_other_languages_are_handled(detector, shared):
     failed = failed_cases(detector, shared / "cases" / "detection_more.jsonl")

@@ -101,6 +101,8 @@ def _still_readable(metrics: RunMetrics) -> Iterator[str]:
     if known := metrics.known_leaks:
         source = "The gold shows" if known == metrics.gold_leaks else "The checks show"
         yield f"{source} {counted(known, 'leak')} for certain{_gold_leaks_by_label(metrics)}."
+    if estimate and estimate.corrected_records:
+        yield f"This is before the review's corrections, which changed {counted(estimate.corrected_records, 'record')}."
     remaining = coverage.remaining_leaks
     if remaining.total:
         yield f"The judge points to {counted(remaining.total, 'value')} in {counted(remaining.records, 'record')}."
@@ -145,10 +147,11 @@ def _remain(counts: Mapping[str, int], remedy: str) -> str:
 
 
 def _basis(estimate: Estimate, metrics: RunMetrics) -> str:
+    passages = counted(estimate.passages or 0, "passage")
     source = {
         "model": "how sure the models were and how they did on other text, not on a person's reading",
         "known_values": "how often the values in your own columns were found in the text",
-        "review": "a review of a sample of the text",
+        "review": f"a review of {estimate.sample_size or 0:,} of {passages} (method: {estimate.method})",
         "gold": f"the gold: the identifiers marked in advance in {counted(metrics.records.labelled, 'record')}",
     }
     return f"The estimate rests on {source[estimate.basis]}."

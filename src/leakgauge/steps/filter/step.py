@@ -58,7 +58,9 @@ def _filter(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
     measure, scope, allowed = build_filter(settings), settings.scope, frozenset(map(fold, settings.allow))
     for outcome in outcomes:
         key, text = outcome.record.key, outcome.record.text
-        coverage = context.corrections.unflag(text, measure(outcome, outcome.anonymized_text if outcome.rewritten else None))
+        coverage = context.corrections.unflag(
+            text, measure(outcome, outcome.anonymized_text if outcome.rewritten else None)
+        )
         yield coverage_rows(key, coverage)
         if settings.reveals_values:
             yield evidence_rows(key, Evidence(reveals_values=True))
