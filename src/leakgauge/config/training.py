@@ -69,6 +69,10 @@ class TrainSettings(Settings):
     """The most tokens that the model reads at once."""
     threshold: float = Field(0.3, gt=0, le=1)
     """The exported model masks a word where 1 - P(O) reaches this."""
+    name_threshold: float | None = Field(None, gt=0, le=1)
+    """It also masks a word whose probability of being a name reaches this."""
+    edge_threshold: float | None = Field(None, gt=0, le=1)
+    """Beside a masked word, this much is enough."""
     strict_only: tuple[str, ...] | None = None
     """Labels that the standard policy leaves unmasked. By default, the personal facts that the gold does not label."""
     export_tolerance: float | None = Field(None, ge=0, le=1)

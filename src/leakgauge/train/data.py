@@ -36,6 +36,8 @@ class TrainingData:
         facts = tuple(fact for fact in PERSONAL_FACTS if fact not in gold_labels)
         self.reading = InferenceSettings(
             threshold=settings.threshold,
+            name_threshold=settings.name_threshold,
+            edge_threshold=settings.edge_threshold,
             window=settings.window,
             margin=_MARGIN,
             word_pieces=_WORD_PIECES,

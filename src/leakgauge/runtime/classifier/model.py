@@ -16,7 +16,7 @@ from leakgauge.runtime.classifier.checkpoint import Checkpoint, describe_classif
 from leakgauge.runtime.classifier.convert import is_convertible
 from leakgauge.runtime.classifier.engine import Int8Engine
 from leakgauge.runtime.classifier.sources import TOKENIZER, TOKENIZER_CONFIG, VOCABULARY
-from leakgauge.runtime.classifier.spans import Prediction, SpanBuilder
+from leakgauge.runtime.classifier.spans import Prediction, SpanBuilder, extend_edges
 from leakgauge.runtime.classifier.tags import Floats
 from leakgauge.runtime.classifier.words import Window, Windower
 
@@ -33,6 +33,8 @@ class TokenClassifier:
         self.labels = checkpoint.labels
         self.revision = checkpoint.revision
         self.threshold = checkpoint.reading.threshold
+        self.name_threshold = checkpoint.reading.name_threshold or self.threshold
+        self._edge_threshold = checkpoint.reading.edge_threshold
         self._tags = checkpoint.tags
         self._strict_only = checkpoint.reading.strict_only
         self._engine = _open_engine(checkpoint)
@@ -47,8 +49,9 @@ class TokenClassifier:
     ) -> list[Prediction]:
         """A personal fact that the scope does not ask for counts as O."""
         ignored = [one for one in self._strict_only if scope and not (one in scope.named and scope.admits(one))]
+        for_names = self.name_threshold if threshold is None or threshold <= self.threshold else threshold
         threshold = self.threshold if threshold is None else threshold
-        builders = [SpanBuilder(text, self._tags, threshold, ignored) for text in texts]
+        builders = [SpanBuilder(text, self._tags, threshold, ignored, for_names) for text in texts]
         pending = (
             (builder, window)
             for builder, text in zip(builders, texts, strict=True)
@@ -57,7 +60,8 @@ class TokenClassifier:
         while chunk := list(islice(pending, _WINDOWS_IN_MEMORY)):
             for (builder, window), logits in zip(chunk, self._engine([window for _, window in chunk]), strict=True):
                 builder.add(window, logits)
-        return [builder.finish() for builder in builders]
+        predictions = [builder.finish() for builder in builders]
+        return [extend_edges(one, self._edge_threshold) for one in predictions] if self._edge_threshold else predictions
 
 
 _loaded: dict[str, TokenClassifier] = {}

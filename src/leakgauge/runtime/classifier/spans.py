@@ -1,11 +1,12 @@
 """Joins the masked words of one text into spans."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from leakgauge.core.labels import TREE
 from leakgauge.core.records import Span
 from leakgauge.runtime.classifier.tags import Floats, TagSet
 from leakgauge.runtime.classifier.words import Window
@@ -38,10 +39,14 @@ class _OpenSpan:
 class SpanBuilder:
     """Takes a text's windows in order. A span's score is that of its surest word."""
 
-    def __init__(self, text: str, tags: TagSet, threshold: float, ignored: Collection[str] = ()) -> None:
+    def __init__(
+        self, text: str, tags: TagSet, threshold: float, ignored: Collection[str] = (), name_threshold: float = 1
+    ) -> None:
         self._text = text
         self._tags = tags
         self._threshold = threshold
+        self._name_threshold = name_threshold
+        self._is_name = tags.of_labels(("person", *TREE["person"]))
         self._is_ignored = tags.of_labels(ignored)
         self._prediction = Prediction([], [], [])
         self._open: _OpenSpan | None = None
@@ -54,7 +59,8 @@ class SpanBuilder:
         rows = odds / odds.sum(axis=1, keepdims=True)
         rows[:, self._tags.outside] = 0
         wanted, ignored = rows[:, ~self._is_ignored].sum(axis=1), rows[:, self._is_ignored].sum(axis=1)
-        tests = [wanted >= self._threshold, ignored >= _IGNORED_SCORE, wanted >= NEAR_MISS_SCORE]
+        is_found = (wanted >= self._threshold) | (rows[:, self._is_name].sum(axis=1) >= self._name_threshold)
+        tests = [is_found, ignored >= _IGNORED_SCORE, wanted >= NEAR_MISS_SCORE]
         kinds = np.select(tests, [_FOUND, _IGNORED, _NEAR_MISS], _NOTHING)
         rows *= (kinds == _IGNORED)[:, None] == self._is_ignored
         scores = np.minimum(rows.sum(axis=1), 1).tolist()
@@ -79,3 +85,24 @@ class SpanBuilder:
         if span and any(map(str.isalnum, self._text[span.start : span.end])):
             label = self._tags.best_label(span.votes)
             self._prediction[span.kind].append(Span(span.start, span.end, label, span.score))
+
+
+def extend_edges(prediction: Prediction, threshold: float) -> Prediction:
+    """A near miss that reaches the threshold joins the span that it stands beside: a value cut short still leaks."""
+    found, near_misses = list(prediction.found), []
+    by_end = {span.end: index for index, span in enumerate(found)}
+    by_start = {span.start: index for index, span in enumerate(found)}
+    for miss in prediction.near_misses:
+        neighbours = (
+            by_end.get(miss.start),
+            by_end.get(miss.start - 1),
+            by_start.get(miss.end),
+            by_start.get(miss.end + 1),
+        )
+        index = next((one for one in neighbours if one is not None), None)
+        if index is None or miss.score < threshold:
+            near_misses.append(miss)
+        else:
+            span = found[index]
+            found[index] = replace(span, start=min(span.start, miss.start), end=max(span.end, miss.end))
+    return Prediction(found, near_misses, prediction.ignored)

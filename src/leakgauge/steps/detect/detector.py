@@ -1,6 +1,7 @@
 """The detection pipeline: normalize, run the model and the rules, apply the settings, and merge the spans."""
 
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from leakgauge.config.detection import DetectorSettings
@@ -20,9 +21,10 @@ from leakgauge.text.patterns import CERTAIN
 from leakgauge.text.recognizer_group import RecognizerGroup
 from leakgauge.text.spans.boundaries import fix_boundaries
 from leakgauge.text.spans.harmless import drop_harmless
+from leakgauge.text.spans.look_alikes import drop_look_alikes, drop_unlikely_names
 from leakgauge.text.spans.name_edges import complete_names
 from leakgauge.text.spans.names import join_names, split_names, without_title
-from leakgauge.text.spans.qualifiers import add_qualifiers
+from leakgauge.text.spans.qualifiers import add_qualifiers, find_durations
 from leakgauge.text.spans.structure import Structure
 from leakgauge.text.spans.trimming import trim_generic_words
 from leakgauge.text.view import NormalizedView
@@ -123,16 +125,25 @@ class DetectionPipeline:
         predictions = model.predict([view.text for view in views], lowest, self._scope)
         return [
             Detection(
-                self._correct_and_filter(view, prediction.found, model.threshold),
-                list(map(view.to_original, prediction.near_misses)),
+                self._correct_and_filter(
+                    view, drop_unlikely_names(view, found, lowest), model.threshold, model.name_threshold
+                ),
+                [view.to_original(span) for span in (*near_misses, *found) if span.score < lowest],
             )
-            for view, prediction in zip(views, predictions, strict=True)
+            for view, (found, near_misses, _) in zip(views, predictions, strict=True)
         ]
 
-    def _correct_and_filter(self, view: NormalizedView, spans: Iterable[Span], default: float) -> list[Span]:
+    def _correct_and_filter(
+        self, view: NormalizedView, spans: Iterable[Span], default: float, for_names: float
+    ) -> list[Span]:
         whole_values = complete_names(view, list(fix_boundaries(view.text, map(self._relabel, spans))))
-        corrected = self._split_names_if_wanted(view, trim_generic_words(view, whole_values))
-        return [span for span in corrected if span.score >= self._thresholds.for_label(span.label, default)]
+        corrected = self._split_names_if_wanted(view, drop_look_alikes(view, trim_generic_words(view, whole_values)))
+        return [
+            span
+            for span in corrected
+            if span.score
+            >= self._thresholds.for_label(span.label, for_names if root(span.label) == "person" else default)
+        ]
 
     def _final_spans(
         self, text: str, view: NormalizedView, model_spans: list[Span], extra: Sequence[Span]
@@ -143,9 +154,9 @@ class DetectionPipeline:
         spans = self._merge_with_rules(view, structure.cut_out_of(model_spans), matches, custom)
         spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
         spans += self._top_ages(view, spans)
+        if self._scope.policy.name == STRICT.name and not self._plugin:
+            spans = list(add_qualifiers(view, [*spans, *filterfalse(SpanIndex(spans).holds, find_durations(view))]))
         spans = self._within_scope(view, spans, set(custom))
-        if self._scope.policy is STRICT:
-            spans = list(add_qualifiers(view, spans))
         allowed = SpanIndex(self._allow.find(view))
         if allowed and not self._splits_names:
             # Allowing Paris must not unmask half of Paris Hilton.

@@ -167,6 +167,11 @@ class Vocabulary(BaseModel):
     sum_words: Words = frozenset()
     """The other words of a sum that is written out, besides `currencies`."""
 
+    # clinical.yaml
+    after_an_eponym: Words = frozenset()
+    """Before one of these, a name is that of a scale or a disease: Glasgow Coma Scale."""
+    clinical_abbreviations: Words = frozenset()
+
     # qualifiers.yaml
     after_a_sum: Phrases = ()
     """The strict policy masks these with the sum: a month."""

@@ -7,12 +7,14 @@ from leakgauge.core.labels import root
 from leakgauge.core.records import Span
 from leakgauge.text.cues.index import find_phrases
 from leakgauge.text.languages import ALL_LANGUAGES
-from leakgauge.text.patterns import any_of
+from leakgauge.text.name_words import COURTESY_TITLES, SAFE_TITLES
+from leakgauge.text.patterns import any_capitalized, any_of
 from leakgauge.text.view import NormalizedView
 
 _GENERIC_IN_ORGANIZATIONS = ALL_LANGUAGES.stop_words | ALL_LANGUAGES.organization_kinds
 _WORD = re.compile(r"[^\W_]+")
 _BEFORE_A_CODE = re.compile(r"(?i)(?: (?:number|no|id|code|is)\b){0,3}[ .:#]{1,4}(?=[a-z]{0,4}[ -]?\d|(?-i:[A-Z]{6}))")
+_COURTESY_TITLE = re.compile(rf"{any_capitalized(COURTESY_TITLES & SAFE_TITLES)}\.? (?=\w)")
 _INSIDE_A_NAME = re.compile(rf"(?i)[ -]| {any_of(ALL_LANGUAGES.organization_links)} ")
 _DANGLING = re.compile(rf"(?: (?:{any_of(ALL_LANGUAGES.dangling_words)}|[(\[“]))+\Z")
 # In a name written in lower case, "de" and "van" may be the surname.
@@ -27,15 +29,18 @@ def trim_generic_words(view: NormalizedView, spans: Sequence[Span]) -> Iterator[
         return
     text = view.text
     code_after = {
-        start: link.end()
+        inside: link.end()
         for start, end, phrases in find_phrases(view)
         if any(root(phrase.cue.label) == "identifier" for phrase in phrases)
         and (link := _BEFORE_A_CODE.match(text, end))
+        for inside in range(start, end)
     }
     for span in _join_organization_parts(text, spans):
         start, end, family = span.start, span.end, root(span.label)
         if family != "person":  # Swift and Card are surnames too
             start = code_after.get(start, start)
+        elif title := _COURTESY_TITLE.match(text, start, end):
+            start = title.end()
         if dangling := (_DANGLING_AFTER_A_NAME if family == "person" else _DANGLING).search(
             text, max(start, end - 24), end
         ):
