@@ -1,6 +1,7 @@
 """Fits the estimate's calibration, and measures it on each set with a calibration that never saw that set."""
 
 import argparse
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,11 @@ from gold_sets import print_head, print_row, share
 from scipy.optimize import least_squares
 from sklearn.linear_model import LogisticRegression
 
-from leakgauge.results.figures.estimate import angle, model_tally, sampling_error, with_interval
+from leakgauge.results.figures.estimate import angle, model_tally, sampling_error
 from leakgauge.runtime.calibration import CALIBRATION_FILE, PARTS, Calibration, LeakRate
 
 GROUPS = {"all": PARTS, "direct": ("direct",), "indirect": ("indirect",)}
+MAIN_OUTPUTS = ("default", "rules", "Presidio")
 FEWEST_SPANS = 30
 COVERED = 0.95
 
@@ -21,7 +23,7 @@ def fit_weights(cases, *, joint):
     """Every case weighs the same, however many doubts it has. The judge's own weights learn from all of them."""
     rows, outcomes, weights = [], [], []
     for case in cases:
-        if case.doubts and (case.doubts[0].signals.detector is not None or not joint):
+        if case.doubts and case.output != "rules, repaired" and (case.doubts[0].signals.detector is not None or not joint):
             rows += [(one.signals if joint else one.signals._replace(detector=None)).features() for one in case.doubts]
             outcomes += [one.is_leak for one in case.doubts]
             weights += [(300 / len(case.doubts)) ** 0.5] * len(case.doubts)
@@ -79,25 +81,23 @@ class Fitter:
 
 def print_estimates(cases, calibrations):
     print_head("Set", "Output", "True hidden", "Estimate", "Interval")
-    results = {name: [] for name in GROUPS}
-    for case in (case for case in cases if case.output != "other"):
-        calibration = calibrations[case.set]
+    results = defaultdict(list)
+    for case in cases:
+        estimate = case.estimate(calibrations[case.set])
+        if estimate.hidden is None:
+            print_row(case.set, case.output, share(case.truth(PARTS)), "null", estimate.reason)
+            continue
+        print_row(case.set, case.output, *map(share, (case.truth(PARTS), estimate.hidden)), " to ".join(map(share, estimate.interval)))
         for name, parts in GROUPS.items():
-            if case.spans(parts) >= FEWEST_SPANS:
-                model, truth = case.tally(parts, calibration), case.truth(parts)
-                tally = with_interval(model.hidden, model.leaks, calibration.margins[name])
-                results[name].append(
-                    (abs(tally.share - truth), tally.low <= truth <= tally.high, tally.high - tally.low)
-                )
-                if name == "all":
-                    ends = f"{share(tally.low)} to {share(tally.high)}"
-                    print_row(case.set, case.output, share(truth), share(tally.share), ends)
-    print_head("Identifiers", "Mean error", "Worst error", "Intervals that hold the truth", "Mean width")
-    for name, rows in results.items():
+            found = estimate if name == "all" else getattr(estimate, name)
+            if case.spans(parts) >= FEWEST_SPANS and found.hidden is not None:
+                truth, (low, high) = case.truth(parts), found.interval
+                outputs = "default, rules, Presidio" if case.output in MAIN_OUTPUTS else case.output
+                results[outputs, name].append((abs(found.hidden - truth), low <= truth <= high, high - low))
+    print_head("Outputs", "Identifiers", "Mean error", "Worst error", "Intervals that hold the truth", "Mean width")
+    for names, rows in results.items():
         errors, held, widths = np.array(rows).T
-        print_row(
-            name, share(errors.mean()), share(errors.max()), f"{held.sum():.0f} of {len(held)}", share(widths.mean())
-        )
+        print_row(*names, share(errors.mean()), share(errors.max()), f"{held.sum():.0f} of {len(held)}", share(widths.mean()))
 
 
 def print_reliability(cases, calibrations):

@@ -8,18 +8,21 @@ from typing import NamedTuple
 
 from leakgauge.app.components import bundled_judge
 from leakgauge.config.run import AnonymizerConfig
+from leakgauge.core.count_frames import build_frame
 from leakgauge.core.labels import canonical, is_direct
 from leakgauge.core.outcomes import Outcome
-from leakgauge.core.overlaps import resolve_overlaps
+from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
 from leakgauge.core.records import Span
 from leakgauge.io.labelled import read_gold
-from leakgauge.results.figures.estimate import model_tally
+from leakgauge.results.figures.estimate import estimate_hidden, model_tally
 from leakgauge.runtime.calibration import PARTS, Signals
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.filter import measure_coverage
 from leakgauge.steps.filter.weighing import RecordWeighing
 from leakgauge.steps.score.evidence import FAINT
 from leakgauge.steps.score.exposure import measure_exposure
+from leakgauge.text.languages.identify import count_languages
+from leakgauge.text.languages.shares import language_shares
 
 # How the gold labels that the label tree does not know begin, where they are direct identifiers.
 DIRECT_GOLD = (
@@ -46,6 +49,7 @@ class GoldText(NamedTuple):
 class Doubt(NamedTuple):
     signals: Signals
     is_leak: bool
+    repaired: bool = False
 
 
 @dataclass
@@ -56,6 +60,7 @@ class Case:
     counts: Counter
     flags: list[int]
     """The true leaks, those of them flagged, the flags, and the right ones."""
+    unsupported_share: float
 
     def spans(self, parts):
         return sum(self.counts["spans", part] for part in parts)
@@ -67,9 +72,17 @@ class Case:
         sums = Counter({f"hidden_{part}": self.counts["seen hidden", part] for part in PARTS})
         for doubt in self.doubts:
             probability = calibration.probability(doubt.signals)
-            sums["doubted_direct" if doubt.signals.direct else "doubted_indirect"] += probability
+            part = "direct" if doubt.signals.direct else "indirect"
+            sums[f"doubted_{part}"] += probability
+            sums[f"repaired_{part}"] += probability * doubt.repaired
             sums["faint"] += probability * (probability < FAINT)
         return sums
+
+    def estimate(self, calibration):
+        """As a run makes it."""
+        row = {"weighed": 1, "characters": 1, **self.sums(calibration)}
+        counts = {"evidence": build_frame("evidence", [row]), "totals": build_frame("totals", [])}
+        return estimate_hidden(counts, self.unsupported_share, calibration)
 
     def tally(self, parts, calibration):
         return model_tally(self.sums(calibration), parts, calibration)
@@ -99,6 +112,7 @@ def read_cases(gold, peer, other):
     yield weigh(gold, "default", with_near_misses, [found.spans for found in ours], settings.scope)
     by_rules = DetectionPipeline(AnonymizerConfig(policy=gold.policy, detector="rules")).detect(texts)
     yield weigh(gold, "rules", in_a_run, by_rules, settings.scope)
+    yield weigh(gold, "rules, repaired", in_a_run, by_rules, settings.scope, repair=True)
     for output, folder in (("Presidio", peer), ("other", other)):
         if folder and (path := folder / gold.path.name).exists():
             yield weigh(gold, output, in_an_audit, read_spans(path, records), settings.scope)
@@ -112,21 +126,24 @@ def read_spans(path, records):
     ]
 
 
-def weigh(gold, output, outcomes, masks, scope):
-    case = Case(gold.name, output, [], Counter(), [0, 0, 0, 0])
+def weigh(gold, output, outcomes, masks, scope, repair=False):
+    languages = language_shares(sum((count_languages(one.record.text) for one in outcomes), Counter()))
+    case = Case(gold.name, output, [], Counter(), [0, 0, 0, 0], languages.unsupported_share or 0)
     for examined, spans in zip(outcomes, masks, strict=True):
         coverage = measure_coverage(examined.record.text, spans, examined.candidates, scope=scope)
-        outcome = replace(examined, entities=tuple(spans), coverage=coverage)
+        flagged = (Span(*place, leak.label) for leak in coverage.leaks if repair for place in leak.occurrences)
+        outcome = replace(examined, entities=tuple(spans), coverage=coverage, repaired_spans=resolve_overlaps(flagged))
+        repaired = SpanIndex(outcome.repaired_spans)
         exposure = measure_exposure(outcome, [span for span in outcome.record.gold if span.needs_masking], set())
         leaked = set().union(*(visible for _, visible in exposure.spans))
         weighing = RecordWeighing(outcome, scope)
         for place, signals in weighing.doubts(coverage.leaks):
-            case.doubts.append(Doubt(signals, not leaked.isdisjoint(range(place.start, place.end))))
+            case.doubts.append(Doubt(signals, not leaked.isdisjoint(range(place.start, place.end)), repaired.holds(place)))
         for part in PARTS:
             case.counts["seen hidden", part] += weighing.hidden(direct=part == "direct")
         for span, visible in exposure.spans:
             part = "direct" if is_direct(canonical(span.label)) or span.label.startswith(DIRECT_GOLD) else "indirect"
-            case.counts.update({("spans", part): 1, ("really hidden", part): not visible})
+            case.counts.update({("spans", part): 1, ("really hidden", part): visible <= exposure.repaired})
         more = (sum(bool(one) for _, one in exposure.spans), exposure.leaks_found, exposure.flags, exposure.flags_right)
         case.flags = [sum(pair) for pair in zip(case.flags, more, strict=True)]
     return case

@@ -64,6 +64,28 @@ def test_a_labelled_sample_corrects_models_that_see_no_leak():
     assert estimate([unseen] * 2 + [record()] * 400).basis == "model"
 
 
+def test_a_little_gold_that_contradicts_the_models_lowers_the_interval():
+    found = estimate([replace(record(gold=GOLD), entities=())] * 10 + [record()] * 400)
+    assert found.interval[0] < 0.1
+    assert "labelled" in found.reason
+
+
+def test_gold_silences_neither_another_judge_nor_an_unsupported_language():
+    gold = [record(gold=GOLD)] * 40
+    assert estimate(gold + [replace(record(), evidence=Evidence(flagged_direct=5))] * 400).hidden < 0.2
+    assert estimate(gold + [record()] * 400, unsupported=0.9).hidden is None
+
+
+def test_a_judged_sample_does_not_multiply_the_leaks_that_gold_implies():
+    gold = replace(record(gold=GOLD), entities=(NORA,))
+    unread = [replace(one, coverage=None, evidence=None) for one in (gold, record())]
+    assert estimate([gold] * 20 + unread[:1] * 180 + [record()] * 40 + unread[1:] * 360).leaks == 600
+
+
+def test_one_record_that_could_not_be_aligned_only_widens_the_interval():
+    assert estimate([*MIXED, replace(record(), rewritten=True, evidence=None)]).interval[0] < estimate(MIXED).interval[0]
+
+
 def test_gold_with_unknown_labels_is_not_split_into_direct_and_indirect():
     found = estimate([record(gold=(GoldSpan(0, 4, "KUNDE"),))])
     assert (found.hidden, found.direct.hidden, found.indirect.hidden) == (1, None, None)
@@ -84,7 +106,7 @@ def test_a_sample_stands_for_the_rest_and_an_unjudged_record_may_leak_everything
 
 
 def test_another_judges_flags_lower_the_figure_and_widen_its_interval():
-    plain, flagged = estimate([record()] * 100), estimate([record(other_flags=1)] * 100)
+    plain, flagged = estimate([record()] * 100), estimate([record(flagged_direct=1)] * 100)
     assert flagged.hidden < plain.hidden
     assert flagged.interval[0] < 2 / 3 < plain.interval[0]
 
@@ -99,10 +121,10 @@ def test_an_unsupported_language_widens_the_interval():
     ("outcomes", "unsupported", "reason"),
     [
         (MIXED, 0.8, "language"),
-        ([UNJUDGED] * 3 + [record()], 0, "judged"),
+        ([UNJUDGED] * 3 + [record()] + [replace(UNJUDGED, failures=())] * 40, 0, "judged"),
         ([replace(record(), anonymized_text=None)], 0, "no record"),
         ([record(reveals_values=True, gold=GOLD)], 0, "keeps the values"),
-        ([replace(record(), rewritten=True)], 0, "rewrite"),
+        ([replace(record(), rewritten=True, evidence=None)], 0, "rewrite"),
         ([replace(record(), evidence=Evidence())] * 5, 0, "no identifier"),
         ([replace(record(), evidence=Evidence((replace(OMAR, score=0.1),)))] * 900, 0, "unlike"),
     ],
@@ -118,7 +140,7 @@ KINDS = [
     record(leaks=True),
     record(gold=GOLD),
     record(leaks=True, gold=GOLD),
-    record(other_flags=2),
+    record(flagged_direct=2),
     UNJUDGED,
 ]
 

@@ -18,7 +18,7 @@ from leakgauge.steps.adopt.step import adopt_step
 from leakgauge.steps.anonymize.step import ANONYMIZE
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.detect.step import DETECT
-from leakgauge.steps.filter.step import FILTER, build_filter
+from leakgauge.steps.filter.step import FILTER, build_filter, filter_fingerprint
 from leakgauge.steps.judge.step import EXTRACT
 from leakgauge.steps.repair.step import REPAIR
 from leakgauge.steps.rewrite.rating import RATE
@@ -29,7 +29,7 @@ from leakgauge.steps.validity.step import VALIDITY
 R = TypeVar("R")
 RECORDS = "load"
 RECORDS_WITH_OUTPUTS = "load with outputs"
-REWRITE = rewrite_step(build_filter, FILTER.fingerprint)
+REWRITE = rewrite_step(build_filter, filter_fingerprint)
 SCREEN = screen_step(DetectionPipeline)
 EVALUATION_STEPS = frozenset(step.name for step in (EXTRACT, FILTER, VALIDITY, RATE))
 """These leave the anonymized text as it is, so `Anonymizer.evaluate` can run them again."""

@@ -23,9 +23,12 @@ class Evidence:
     hidden_direct: float = 0
     hidden_indirect: float = 0
     """The identifiers that the judge sees masked entirely, each counted by its score."""
-    other_flags: int = 0
+    flagged_direct: int = 0
+    flagged_indirect: int = 0
     """Leaks that only an LLM, a plug-in or the user's own classifier saw. Nothing calibrates those."""
     left_by_policy: tuple[str, ...] = ()
     """A label for each unmasked detail outside the run's scope."""
     reveals_values: bool = False
-    """The strategy keeps what it marks, so nothing is hidden."""
+    """The strategy keeps what it marks, so the masks hide nothing."""
+    other_scope: bool = False
+    """The scope is neither the whole standard policy nor the whole strict one."""

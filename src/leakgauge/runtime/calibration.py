@@ -37,10 +37,6 @@ class LeakRate(_Frozen):
     unseen: float
     """Leaks that no model suspects, for each identifier that is seen."""
 
-    def leaks(self, hidden: float, doubted: float, repaired: float = 0) -> float:
-        """A repair takes away only what was flagged, never the leaks that the flags stand for besides."""
-        return max(self.scale * doubted - repaired * min(self.scale, 1), 0) + self.unseen * (hidden + doubted)
-
 
 class Calibration(_Frozen):
     format_version: Literal[1] = 1

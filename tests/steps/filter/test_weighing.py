@@ -11,6 +11,7 @@ from leakgauge.core.policies import HIPAA
 from leakgauge.core.records import Record, Span
 from leakgauge.runtime.calibration import Signals, bundled_calibration
 from leakgauge.steps.filter import measure_coverage
+from leakgauge.steps.filter.exposed import Masks
 from leakgauge.steps.filter.weighing import RecordWeighing
 
 TEXT = "Dr. Nora Vance of Leeds came on 3 May 2019 with asthma."
@@ -43,6 +44,10 @@ def test_a_title_or_a_function_word_beside_a_masked_name_is_no_leak():
     assert measure_coverage(TEXT, [span("Nora Vance")], [Candidate("Dr. Nora Vance of", "person")]).leaks == []
 
 
+def test_a_surname_that_is_also_a_title_stays_exposed():
+    assert list(Masks("Anna Lord called", [Span(0, 4, "person")]).exposed(0, 9)) == [(5, 9)]
+
+
 def test_a_near_miss_is_doubted_though_the_judge_saw_nothing():
     assert doubted(weigh([], [], near_misses=(span("Leeds", "city", 0.1),))) == ["Leeds"]
 
@@ -56,7 +61,7 @@ def test_what_the_policy_or_the_allow_list_lets_stand_is_not_doubted():
 
 
 def test_another_judges_flag_counts_only_where_the_bundled_one_is_not_sure():
-    assert weigh([], [span("Nora Vance", score=0.999)], flagged=["Nora Vance", "Leeds"]).other_flags == 1
+    assert weigh([], [span("Nora Vance", score=0.999)], flagged=["Nora Vance", "Leeds"]).flagged_direct == 1
 
 
 @given(st.floats(0, 1), st.floats(0, 1), st.none() | st.floats(0, 1), st.booleans(), st.booleans())

@@ -66,7 +66,7 @@ def test_harmless_text_has_no_candidates():
 def test_patterns_stand_in_only_for_labels_that_the_classifier_lacks():
     view = NormalizedView("Mail nv@example.com about 5529104.")
     assert [span.label for span in match_patterns(view, ["person"])] == ["email", "identifier"]
-    assert [span.label for span in match_patterns(view, ["person", "ssn"])] == ["email"]
+    assert [span.label for span in match_patterns(view, ["person", "identifier"])] == ["email"]
 
 
 def test_candidates_show_what_a_detector_left():

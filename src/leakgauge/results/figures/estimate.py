@@ -16,7 +16,6 @@ _UNSUPPORTED_WIDENS, _UNSUPPORTED_VOIDS = 0.1, 0.5
 _FAINT_WIDENS, _FAINT_VOIDS = 1.25, 2.5
 _FEWEST_TO_SEEM_UNFAMILIAR = 20
 _WIDER = 2.0
-_MOST_UNJUDGED = 0.5
 
 Sums = Mapping[str, float]
 
@@ -77,9 +76,9 @@ class _Estimator:
     def __init__(self, labelled: Sums, unlabelled: Sums, unsupported_share: float, calibration: Calibration) -> None:
         self._labelled, self._unlabelled = labelled, unlabelled
         self._unsupported_share, self._calibration = unsupported_share, calibration
-        enough_gold = labelled["records"] >= _FEWEST_GOLD_RECORDS and _gold(labelled, PARTS).total >= _FEWEST_GOLD_SPANS
+        enough_gold = labelled["weighed"] >= _FEWEST_GOLD_RECORDS and _gold(labelled, PARTS).total >= _FEWEST_GOLD_SPANS
         is_all_gold = labelled["records"] and not unlabelled["records"]
-        self.basis: Basis = "gold" if is_all_gold or (enough_gold and labelled["weighed"]) else "model"
+        self.basis: Basis = "gold" if is_all_gold or enough_gold else "model"
         self.why_wider: str | None = None
 
     def tally(self, parts: tuple[Part, ...]) -> Tally:
@@ -87,54 +86,59 @@ class _Estimator:
         if not labelled["records"] + unlabelled["records"]:
             raise _NoEstimateError("no record was anonymized")
         if labelled["reveals_values"] + unlabelled["reveals_values"]:
-            raise _NoEstimateError("the strategy keeps the values in the text, so nothing is hidden")
+            raise _NoEstimateError("`annotate` keeps the values that it marks in the text")
         gold = _gold(labelled, parts)
         if not unlabelled["records"]:
             return gold
-        if unlabelled["rewritten"]:
+        if unlabelled["rewritten"] > unlabelled["weighed"]:
             raise _NoEstimateError("a rewrite has no masks to weigh, so only gold or a review can measure it")
-        if not unlabelled["weighed"] or unlabelled["unjudged"] > _MOST_UNJUDGED * unlabelled["records"]:
+        if not unlabelled["weighed"] or unlabelled["unweighed"] > unlabelled["weighed"]:
             raise _NoEstimateError("too few records were judged")
-        rest = self._corrected_by_gold(parts) if self.basis == "gold" else self._by_model(parts)
-        return gold + self._with_unread_records(rest)
+        return gold + self._with_unweighed_records(self._of_unlabelled(parts))
 
-    def _by_model(self, parts: tuple[Part, ...]) -> Tally:
-        margin = self._calibration.margins[parts[0] if len(parts) == 1 else "all"] * self._unfamiliarity()
-        model = model_tally(self._unlabelled, parts, self._calibration)
-        flags = self._unlabelled["other_flags"] * model.total / (self._seen() or 1)
-        # Nothing says how often another judge is right: the figure takes half of its flags, the ends all and none.
+    def _of_unlabelled(self, parts: tuple[Part, ...]) -> Tally:
+        margin = self._calibration.margins[parts[0] if len(parts) == 1 else "all"]
+        widening = self._unfamiliarity()
+        here = self._by_models(self._unlabelled, parts, margin * widening)
+        gold, there = _gold(self._labelled, parts), self._by_models(self._labelled, parts, margin)
+        if not (gold.total and here.total):
+            return here
+        if self.basis == "gold" and there.total:
+            return self._corrected_by_gold(gold, there, here, widening)
+        if gold.high < there.low or (self._labelled["weighed"] and not there.total):
+            self.why_wider = "the labelled records leak more than the models saw in them"
+            return replace(here, low=min(here.low, gold.low))
+        return here
+
+    def _by_models(self, sums: Sums, parts: tuple[Part, ...], margin: float) -> Tally:
+        """Nothing says how often another judge is right: the figure takes half of its flags, the ends all and none."""
+        model, flags = model_tally(sums, parts, self._calibration), sum(sums[f"flagged_{part}"] for part in parts)
         low = with_interval(model.hidden, model.leaks + flags, margin).low
-        return Tally(model.hidden, model.leaks + flags / 2, low, with_interval(model.hidden, model.leaks, margin).high)
+        high = with_interval(model.hidden, model.leaks, margin).high
+        factor = sums["characters"] / (sums["weighed_characters"] or 1)  # a sample stands for the rest
+        return Tally(model.hidden * factor, (model.leaks + flags / 2) * factor, low, high)
 
-    def _corrected_by_gold(self, parts: tuple[Part, ...]) -> Tally:
-        """The gold's share, moved by how much better or worse the models find the other records."""
-        gold = _gold(self._labelled, parts)
-        there, here = (model_tally(sums, parts, self._calibration) for sums in (self._labelled, self._unlabelled))
-        if not (gold.total and there.total and here.total):
-            return self._by_model(parts)
+    def _corrected_by_gold(self, gold: Tally, there: Tally, here: Tally, widening: float) -> Tally:
+        """The gold's share, moved by how much better or worse the models find the unlabelled records."""
         shift = here.share - there.share
         share, total = min(max(gold.share + shift, 0), 1), here.total * gold.total / there.total
-        # Mentions of one value leak together, so the records count as the trials where they are fewer.
+        # Mentions of one value leak together, so each counts as half a trial, and a record as three at most.
         trials = min(gold.total / 2, 3 * self._labelled["records"])
-        margin = math.hypot(_QUANTILE / (2 * math.sqrt(trials)), shift)
-        return with_interval(share * total, (1 - share) * total, margin)
+        return with_interval(share * total, (1 - share) * total, widening * math.hypot(sampling_error(trials), shift))
 
-    def _with_unread_records(self, tally: Tally) -> Tally:
-        """A sample stands for the rest. Records that the judge failed on may leak everything."""
+    def _with_unweighed_records(self, tally: Tally) -> Tally:
         sums = self._unlabelled
-        factor = sums["characters"] / (sums["weighed_characters"] or 1)
-        unjudged = sums["unjudged_characters"] / (sums["characters"] or 1)
-        if sums["unjudged"]:
-            self.why_wider = self.why_wider or "some records went unjudged, and may leak everything"
-        return replace(tally, hidden=tally.hidden * factor, leaks=tally.leaks * factor, low=tally.low * (1 - unjudged))
-
-    def _seen(self) -> float:
-        return model_tally(self._unlabelled, PARTS, self._calibration).total
+        if not sums["unweighed"]:
+            return tally
+        self.why_wider = self.why_wider or "some records went unjudged or could not be aligned, and may leak everything"
+        due = sums["weighed_characters"] + sums["unweighed_characters"]
+        return replace(tally, low=tally.low * sums["weighed_characters"] / (due or 1))
 
     def _unfamiliarity(self) -> float:
         """The factor by which the method's error is widened."""
-        seen = self._seen()
-        faint = self._unlabelled["faint"] / max(seen, _FEWEST_TO_SEEM_UNFAMILIAR) / self._calibration.faint_share
+        sums = self._unlabelled
+        seen = max(model_tally(sums, PARTS, self._calibration).total, _FEWEST_TO_SEEM_UNFAMILIAR)
+        faint = sums["faint"] / seen / self._calibration.faint_share
         if self._unsupported_share > _UNSUPPORTED_VOIDS:
             raise _NoEstimateError("most of the text is in a language that is not supported")
         if faint > _FAINT_VOIDS:
@@ -143,17 +147,22 @@ class _Estimator:
             self.why_wider = "some of the text is in a language that is not supported"
         elif faint > _FAINT_WIDENS:
             self.why_wider = "the models are less sure here than on any text that calibrated the estimate"
+        elif sums["other_scope"]:
+            self.why_wider = "the estimate was calibrated on the whole of the policies `standard` and `strict` only"
         else:
             return 1
         return _WIDER
 
 
 def model_tally(sums: Sums, parts: tuple[Part, ...], calibration: Calibration) -> Tally:
+    """A repair hides only what was flagged, never the further leaks that the flags stand for."""
     hidden = leaks = 0.0
     for part in parts:
         seen, doubted, repaired = (sums[f"{kind}_{part}"] for kind in ("hidden", "doubted", "repaired"))
-        hidden += seen + repaired
-        leaks += calibration.rates[part].leaks(seen, doubted, repaired)
+        rate = calibration.rates[part]
+        mended = repaired * min(rate.scale, 1)
+        hidden += seen + mended
+        leaks += rate.scale * doubted + rate.unseen * (seen + doubted) - mended
     return Tally(hidden, leaks)
 
 
@@ -185,7 +194,7 @@ def _gold(sums: Sums, parts: tuple[Part, ...]) -> Tally:
 def _sums(rows: pd.DataFrame) -> dict[str, float]:
     """`fsum` is exact, so the order of the records does not show in the last digit."""
     sums = {str(name): math.fsum(column) for name, column in rows.items()}
-    by_state = {f"{state}_characters": math.fsum(rows["characters"] * rows[state]) for state in ("weighed", "unjudged")}
+    by_state = {f"{state}_characters": math.fsum(rows["characters"] * rows[state]) for state in ("weighed", "unweighed")}
     return sums | by_state | {"records": len(rows)}
 
 

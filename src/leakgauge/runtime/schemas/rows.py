@@ -9,7 +9,9 @@ from leakgauge.core.evidence import Evidence, Suspicion
 from leakgauge.core.outcomes import Candidate, Coverage, Failure, Finding, InvalidDetection, Outcome
 from leakgauge.core.records import GoldSpan, Record, Span
 from leakgauge.runtime.schemas.batch import Batch, Row, Rows
+from leakgauge.runtime.schemas.frames import SCHEMAS
 
+_EVIDENCE = list(SCHEMAS["evidence"].columns)[1:]
 RATINGS = ("privacy", "meaning", "style")
 
 
@@ -45,7 +47,7 @@ def suspicion_rows(key: int, suspicions: Iterable[Suspicion], *, second_opinion:
 
 def evidence_rows(key: int, one: Evidence) -> Rows:
     return {
-        "evidence": [(key, one.hidden_direct, one.hidden_indirect, one.other_flags, one.reveals_values)],
+        "evidence": [(key, *(getattr(one, name) for name in _EVIDENCE))],
         "doubts": [_scored_row(key, span) for span in one.doubts],
         "left_by_policy": [(key, label) for label in one.left_by_policy],
     }
@@ -130,9 +132,11 @@ def _read_evidence(batch: Batch) -> dict[int, Evidence]:
     doubts, left = batch.by_key("doubts"), batch.by_key("left_by_policy")
     return {
         key: Evidence(
-            _spans(doubts.get(key, ())), direct, indirect, flags, tuple(row[0] for row in left.get(key, ())), reveals
+            doubts=_spans(doubts.get(key, ())),
+            left_by_policy=tuple(label for (label,) in left.get(key, ())),
+            **dict(zip(_EVIDENCE, values, strict=True)),
         )
-        for key, direct, indirect, flags, reveals in batch.rows("evidence")
+        for key, *values in batch.rows("evidence")
     }
 
 

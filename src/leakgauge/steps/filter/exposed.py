@@ -11,7 +11,7 @@ from leakgauge.text.search import Occurrence
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _UNMASKED = regex.compile(b"\0+")
-_GAP = 2  # as in "Dr. " and "Smith, "
+_GAP = 3  # enough to reach past the ". " of "Dr. "
 
 
 class Masks:
@@ -22,17 +22,15 @@ class Masks:
             self._masked[span.start : span.end] = b"\1" * (span.end - span.start)
 
     def exposed(self, start: int, end: int) -> Iterator[Occurrence]:
-        """Each unmasked stretch from its first word to its last, unless it is a title or function word by a mask."""
+        """Each unmasked stretch from its first word to its last, but for titles before a mask and function words."""
         for stretch in _UNMASKED.finditer(self._masked, start, end):
             words = list(_WORD.finditer(self._text, *stretch.span()))
             if words:
-                place = words[0].start(), words[-1].end()
-                if not (self.beside(*place) and all(_says_nothing(word[0]) for word in words)):
-                    yield place
+                first, last = words[0].start(), words[-1].end()
+                titles = TITLES if any(self._masked[last : last + _GAP]) else ()
+                says_nothing = all(word[0] in ALL_LANGUAGES.stop_words or word[0].lower() in titles for word in words)
+                if not (says_nothing and self.beside(first, last)):
+                    yield first, last
 
     def beside(self, start: int, end: int) -> bool:
         return any(self._masked[max(start - _GAP, 0) : start]) or any(self._masked[end : end + _GAP])
-
-
-def _says_nothing(word: str) -> bool:
-    return word in ALL_LANGUAGES.stop_words or word.lower() in TITLES

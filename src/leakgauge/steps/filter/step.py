@@ -42,11 +42,15 @@ def _without_placeholders(text: str, outcome: Outcome) -> str:
     return _PLACEHOLDER.sub(lambda match: "[]" if match["label"] in labels else match[0], text)
 
 
+def filter_fingerprint(context: Context) -> object:
+    """Of `build_filter` and the corrections. A rewrite depends on no more."""
+    settings, corrections = context.settings, context.corrections.fingerprint()
+    return [settings.matching, settings.allow, settings.generalizes, scope_fingerprint(settings.scope), corrections]
+
+
 def _fingerprint(context: Context) -> object:
-    settings = context.settings
-    weighing = [bundled_calibration().model_dump(), _only_bundled_judge(context), settings.reveals_values]
-    harmless = [settings.allow, context.corrections.fingerprint()]
-    return [settings.matching, harmless, settings.generalizes, scope_fingerprint(settings.scope), weighing]
+    weighing = [bundled_calibration().model_dump(), _only_bundled_judge(context), context.settings.reveals_values]
+    return [filter_fingerprint(context), weighing]
 
 
 def _only_bundled_judge(context: Context) -> bool:

@@ -12,6 +12,9 @@ from leakgauge.steps.filter.exposed import Masks
 from leakgauge.text.exemptions import in_scope, permitted_parts
 from leakgauge.text.normalization import fold
 
+_SURE = 0.3
+"""The score from which the bundled judge lists a value."""
+
 
 class RecordWeighing:
     def __init__(self, outcome: Outcome, scope: Scope, allowed: frozenset[str] = frozenset()) -> None:
@@ -20,14 +23,17 @@ class RecordWeighing:
         near_misses = [Suspicion(span, "detector") for span in outcome.near_misses or ()]
         suspicions = [*(outcome.suspicions or ()), *near_misses]
         self._with_detector = outcome.near_misses is not None or outcome.second_opinion
+        self._other_scope = scope.labels is not None or scope.policy.safe_harbor
+        self._suspicions: list[Suspicion] = []
         self._outside = [one.span for one in suspicions if one.source == "policy"]
-        self._suspicions = [
-            one
-            for one in suspicions
-            if one.source != "policy"
-            and in_scope(scope, one.span.label, text, one.span.start, one.span.end)
-            and not (allowed and fold(text[one.span.start : one.span.end]) in allowed)
-        ]
+        for one in suspicions:
+            span = one.span
+            if one.source == "policy" or (allowed and fold(text[span.start : span.end]) in allowed):
+                continue
+            if in_scope(scope, span.label, text, span.start, span.end):
+                self._suspicions.append(one)
+            elif one.source == "judge" and span.score >= _SURE:
+                self._outside.append(span)
         permitted = [
             Span(*part, one.span.label)
             for one in self._suspicions
@@ -54,13 +60,16 @@ class RecordWeighing:
             Span(place.start, place.end, place.label, calibration.probability(signals))
             for place, signals in self.doubts(leaks if by_bundled_judge else ())
         )
-        likely = SpanIndex(doubt for doubt in doubts if doubt.score >= 0.5)
-        flags = (Span(*place, leak.label) for leak in leaks for place in leak.occurrences)
+        counted = SpanIndex(one.span for one in self._suspicions if one.source == "judge" and one.span.score >= _SURE)
+        places = (Span(*place, leak.label) for leak in leaks if not by_bundled_judge for place in leak.occurrences)
+        flags = [is_direct(flag.label) for flag in resolve_overlaps(places) if not counted.touching(flag)]
         return Evidence(
             doubts,
             self.hidden(direct=True),
             self.hidden(direct=False),
-            other_flags=0 if by_bundled_judge else sum(not likely.touching(flag) for flag in flags),
+            flagged_direct=flags.count(True),
+            flagged_indirect=flags.count(False),
+            other_scope=self._other_scope,
             left_by_policy=tuple(span.label for span in self._outside if self._is_exposed(span)),
         )
 

@@ -113,7 +113,7 @@ class _BatchCounter:
 
     def _add_evidence(self, outcome: Outcome, exposure: Exposure | None) -> None:
         row = count_evidence(outcome) | (count_gold(exposure, self._mapping) if exposure else {})
-        self._rows["evidence"].append({"key": outcome.record.key, "unjudged": _state(outcome) == "unjudged", **row})
+        self._rows["evidence"].append({"key": outcome.record.key, **row})
         left = outcome.evidence.left_by_policy if outcome.evidence else ()
         self._totals.update(("left_by_policy", label, "") for label in left)
 

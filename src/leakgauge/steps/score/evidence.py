@@ -16,13 +16,15 @@ def count_evidence(outcome: Outcome) -> dict[str, float]:
     row: dict[str, float] = {"characters": len(outcome.record.text), "rewritten": outcome.rewritten}
     evidence = outcome.evidence
     if evidence is None:
-        return row
+        return row | {"unweighed": bool(outcome.failures) or outcome.coverage is not None}
     row |= {
         "weighed": 1,
         "reveals_values": evidence.reveals_values,
         "hidden_direct": evidence.hidden_direct,
         "hidden_indirect": evidence.hidden_indirect,
-        "other_flags": 0 if outcome.repaired_spans else evidence.other_flags,
+        "other_scope": evidence.other_scope,
+        "flagged_direct": 0 if outcome.repaired_spans else evidence.flagged_direct,
+        "flagged_indirect": 0 if outcome.repaired_spans else evidence.flagged_indirect,
         "faint": sum(doubt.score for doubt in evidence.doubts if doubt.score < FAINT),
     }
     repaired = SpanIndex(outcome.repaired_spans)

@@ -1,9 +1,9 @@
 """Lists the sensitive values of a text without seeing what was detected."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from leakgauge.core.evidence import Suspicion
-from leakgauge.core.labels import Scope, root
+from leakgauge.core.labels import Scope
 from leakgauge.core.outcomes import Candidate
 from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Span
@@ -62,9 +62,8 @@ class EmbeddedJudge:
         return judgements
 
 
-def match_patterns(view: NormalizedView, known: Iterable[str]) -> Iterator[Span]:
-    families = set(map(root, known))
-    return (span for pattern in PATTERNS if families.isdisjoint(pattern.labels) for span in pattern.find(view))
+def match_patterns(view: NormalizedView, known: Collection[str]) -> Iterator[Span]:
+    return (span for pattern in PATTERNS if set(known).isdisjoint(pattern.labels) for span in pattern.find(view))
 
 
 def list_candidates(text: str, found: list[Span], matched: list[Span], detected: list[Span]) -> list[Candidate]:
