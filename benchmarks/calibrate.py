@@ -23,7 +23,11 @@ def fit_weights(cases, *, joint):
     """Every case weighs the same, however many doubts it has. The judge's own weights learn from all of them."""
     rows, outcomes, weights = [], [], []
     for case in cases:
-        if case.doubts and case.output != "rules, repaired" and (case.doubts[0].signals.detector is not None or not joint):
+        if (
+            case.doubts
+            and case.output != "rules, repaired"
+            and (case.doubts[0].signals.detector is not None or not joint)
+        ):
             rows += [(one.signals if joint else one.signals._replace(detector=None)).features() for one in case.doubts]
             outcomes += [one.is_leak for one in case.doubts]
             weights += [(300 / len(case.doubts)) ** 0.5] * len(case.doubts)
@@ -87,7 +91,12 @@ def print_estimates(cases, calibrations):
         if estimate.hidden is None:
             print_row(case.set, case.output, share(case.truth(PARTS)), "null", estimate.reason)
             continue
-        print_row(case.set, case.output, *map(share, (case.truth(PARTS), estimate.hidden)), " to ".join(map(share, estimate.interval)))
+        print_row(
+            case.set,
+            case.output,
+            *map(share, (case.truth(PARTS), estimate.hidden)),
+            " to ".join(map(share, estimate.interval)),
+        )
         for name, parts in GROUPS.items():
             found = estimate if name == "all" else getattr(estimate, name)
             if case.spans(parts) >= FEWEST_SPANS and found.hidden is not None:
@@ -97,7 +106,9 @@ def print_estimates(cases, calibrations):
     print_head("Outputs", "Identifiers", "Mean error", "Worst error", "Intervals that hold the truth", "Mean width")
     for names, rows in results.items():
         errors, held, widths = np.array(rows).T
-        print_row(*names, share(errors.mean()), share(errors.max()), f"{held.sum():.0f} of {len(held)}", share(widths.mean()))
+        print_row(
+            *names, share(errors.mean()), share(errors.max()), f"{held.sum():.0f} of {len(held)}", share(widths.mean())
+        )
 
 
 def print_reliability(cases, calibrations):

@@ -57,6 +57,7 @@ class Case:
     set: str
     output: str
     doubts: list[Doubt]
+    hidden: list[Signals]
     counts: Counter
     flags: list[int]
     """The true leaks, those of them flagged, the flags, and the right ones."""
@@ -69,7 +70,9 @@ class Case:
         return sum(self.counts["really hidden", part] for part in parts) / self.spans(parts)
 
     def sums(self, calibration):
-        sums = Counter({f"hidden_{part}": self.counts["seen hidden", part] for part in PARTS})
+        sums = Counter()
+        for signals in self.hidden:
+            sums["hidden_direct" if signals.direct else "hidden_indirect"] += calibration.probability(signals)
         for doubt in self.doubts:
             probability = calibration.probability(doubt.signals)
             part = "direct" if doubt.signals.direct else "indirect"
@@ -128,7 +131,7 @@ def read_spans(path, records):
 
 def weigh(gold, output, outcomes, masks, scope, repair=False):
     languages = language_shares(sum((count_languages(one.record.text) for one in outcomes), Counter()))
-    case = Case(gold.name, output, [], Counter(), [0, 0, 0, 0], languages.unsupported_share or 0)
+    case = Case(gold.name, output, [], [], Counter(), [0, 0, 0, 0], languages.unsupported_share or 0)
     for examined, spans in zip(outcomes, masks, strict=True):
         coverage = measure_coverage(examined.record.text, spans, examined.candidates, scope=scope)
         flagged = (Span(*place, leak.label) for leak in coverage.leaks if repair for place in leak.occurrences)
@@ -138,9 +141,10 @@ def weigh(gold, output, outcomes, masks, scope, repair=False):
         leaked = set().union(*(visible for _, visible in exposure.spans))
         weighing = RecordWeighing(outcome, scope)
         for place, signals in weighing.doubts(coverage.leaks):
-            case.doubts.append(Doubt(signals, not leaked.isdisjoint(range(place.start, place.end)), repaired.holds(place)))
-        for part in PARTS:
-            case.counts["seen hidden", part] += weighing.hidden(direct=part == "direct")
+            case.doubts.append(
+                Doubt(signals, not leaked.isdisjoint(range(place.start, place.end)), repaired.holds(place))
+            )
+        case.hidden += weighing.hidden()
         for span, visible in exposure.spans:
             part = "direct" if is_direct(canonical(span.label)) or span.label.startswith(DIRECT_GOLD) else "indirect"
             case.counts.update({("spans", part): 1, ("really hidden", part): visible <= exposure.repaired})

@@ -83,7 +83,9 @@ def test_a_judged_sample_does_not_multiply_the_leaks_that_gold_implies():
 
 
 def test_one_record_that_could_not_be_aligned_only_widens_the_interval():
-    assert estimate([*MIXED, replace(record(), rewritten=True, evidence=None)]).interval[0] < estimate(MIXED).interval[0]
+    assert (
+        estimate([*MIXED, replace(record(), rewritten=True, evidence=None)]).interval[0] < estimate(MIXED).interval[0]
+    )
 
 
 def test_gold_with_unknown_labels_is_not_split_into_direct_and_indirect():

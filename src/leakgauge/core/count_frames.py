@@ -38,7 +38,9 @@ COLUMNS: dict[str, dict[str, str]] = {
     # Every record that was anonymized: what the estimate is made from.
     "evidence": _KEY
     | _counts("characters weighed unweighed rewritten reveals_values other_scope flagged_direct flagged_indirect")
-    | _counts("labelled gold_unknown_kind gold_hidden_direct gold_hidden_indirect gold_leaked_direct gold_leaked_indirect")
+    | _counts(
+        "labelled gold_unknown_kind gold_hidden_direct gold_hidden_indirect gold_leaked_direct gold_leaked_indirect"
+    )
     | _weights("hidden_direct hidden_indirect doubted_direct doubted_indirect repaired_direct repaired_indirect faint"),
     # What needs no interval is summed over the batch.
     "totals": dict.fromkeys(("topic", "name", "detail"), "str") | {"count": "int64"},

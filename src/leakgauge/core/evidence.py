@@ -22,7 +22,7 @@ class Evidence:
     """The unmasked places that may be leaks: sorted, disjoint, and scored with their calibrated probability."""
     hidden_direct: float = 0
     hidden_indirect: float = 0
-    """The identifiers that the judge sees masked entirely, each counted by its score."""
+    """The identifiers that the judge sees masked entirely, each counted by its calibrated probability."""
     flagged_direct: int = 0
     flagged_indirect: int = 0
     """Leaks that only an LLM, a plug-in or the user's own classifier saw. Nothing calibrates those."""

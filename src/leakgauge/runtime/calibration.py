@@ -7,10 +7,13 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
+from leakgauge.core.labels import is_direct, root
+
 CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
 Part = Literal["direct", "indirect"]
 PARTS: tuple[Part, ...] = ("direct", "indirect")
 _LOWEST_SCORE = 0.005
+_KINDS = ("organization", "date", "location")
 
 
 class Signals(NamedTuple):
@@ -20,11 +23,18 @@ class Signals(NamedTuple):
     detector: float | None
     """None where the bundled detector did not read the text."""
     beside_mask: bool
-    direct: bool
+    label: str
+    mentions: int
+    """How often the models scored the same words in this record. What recurs is often a party's role or a court."""
+
+    @property
+    def direct(self) -> bool:
+        return is_direct(self.label)
 
     def features(self) -> list[float]:
+        kinds = [root(self.label) == kind for kind in _KINDS]
         scores = [self.judge] if self.detector is None else [self.judge, self.detector]
-        return [1.0, self.beside_mask, self.direct, *map(_logit, scores)]
+        return [1.0, self.beside_mask, self.direct, *kinds, math.log(self.mentions), *map(_logit, scores)]
 
 
 class _Frozen(BaseModel):

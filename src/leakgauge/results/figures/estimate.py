@@ -194,7 +194,9 @@ def _gold(sums: Sums, parts: tuple[Part, ...]) -> Tally:
 def _sums(rows: pd.DataFrame) -> dict[str, float]:
     """`fsum` is exact, so the order of the records does not show in the last digit."""
     sums = {str(name): math.fsum(column) for name, column in rows.items()}
-    by_state = {f"{state}_characters": math.fsum(rows["characters"] * rows[state]) for state in ("weighed", "unweighed")}
+    by_state = {
+        f"{state}_characters": math.fsum(rows["characters"] * rows[state]) for state in ("weighed", "unweighed")
+    }
     return sums | by_state | {"records": len(rows)}
 
 

@@ -78,7 +78,13 @@ SCHEMAS: dict[str, DataFrameSchema] = {
     "examined": _frame((), second_opinion=_flag()),
     "suspicions": _scored_spans([_NOT_EMPTY], source=Column("string", Check.isin(get_args(Source)))),
     "evidence": _frame(
-        (), hidden_direct=_weight(), hidden_indirect=_weight(), flagged_direct=_count(), flagged_indirect=_count(), reveals_values=_flag(), other_scope=_flag()
+        (),
+        hidden_direct=_weight(),
+        hidden_indirect=_weight(),
+        flagged_direct=_count(),
+        flagged_indirect=_count(),
+        reveals_values=_flag(),
+        other_scope=_flag(),
     ),
     "doubts": _scored_spans(_DISJOINT),
     "left_by_policy": _frame(None, label=_text()),

@@ -1,5 +1,6 @@
 """Sets the bundled models' scores against what was masked. The result is a record's evidence for the estimate."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from leakgauge.core.evidence import Evidence, Suspicion
@@ -46,32 +47,40 @@ class RecordWeighing:
         judge = [*self._exposed("judge"), *self._unscored_mentions(leaks)]
         detector = self._exposed("detector")
         by_judge, by_detector = _BestScores(judge), _BestScores(detector)
-        for place in resolve_overlaps([*judge, *detector]):
+        places = resolve_overlaps([*judge, *detector])
+        mentions = Counter(map(self._value, places))
+        for place in places:
             second = by_detector.within(place) if self._with_detector else None
             beside_mask = self._masks.beside(place.start, place.end)
-            yield place, Signals(by_judge.within(place), second, beside_mask, is_direct(place.label))
+            yield place, Signals(by_judge.within(place), second, beside_mask, place.label, mentions[self._value(place)])
 
-    def hidden(self, *, direct: bool) -> float:
-        spans = (one.span for one in self._suspicions if one.source == "judge")
-        return sum(span.score for span in spans if is_direct(span.label) == direct and not self._is_exposed(span))
+    def hidden(self) -> list[Signals]:
+        """The judge's spans that are masked entirely. One counts as far as it would be a leak, were it exposed."""
+        spans = [one.span for one in self._suspicions if one.source == "judge" and not self._is_exposed(one.span)]
+        mentions = Counter(map(self._value, spans))
+        return [Signals(span.score, None, False, span.label, mentions[self._value(span)]) for span in spans]
 
     def evidence(self, leaks: Sequence[Finding], calibration: Calibration, *, by_bundled_judge: bool) -> Evidence:
         doubts = tuple(
             Span(place.start, place.end, place.label, calibration.probability(signals))
             for place, signals in self.doubts(leaks if by_bundled_judge else ())
         )
+        hidden = self.hidden()
         counted = SpanIndex(one.span for one in self._suspicions if one.source == "judge" and one.span.score >= _SURE)
         places = (Span(*place, leak.label) for leak in leaks if not by_bundled_judge for place in leak.occurrences)
         flags = [is_direct(flag.label) for flag in resolve_overlaps(places) if not counted.touching(flag)]
         return Evidence(
             doubts,
-            self.hidden(direct=True),
-            self.hidden(direct=False),
+            sum(calibration.probability(one) for one in hidden if one.direct),
+            sum(calibration.probability(one) for one in hidden if not one.direct),
             flagged_direct=flags.count(True),
             flagged_indirect=flags.count(False),
             other_scope=self._other_scope,
             left_by_policy=tuple(span.label for span in self._outside if self._is_exposed(span)),
         )
+
+    def _value(self, span: Span) -> str:
+        return self._text[span.start : span.end].lower()
 
     def _is_exposed(self, span: Span) -> bool:
         return any(self._masks.exposed(span.start, span.end))

@@ -12,8 +12,8 @@ from leakgauge.steps.judge.embedded.patterns import PATTERNS
 from leakgauge.text.spans.names import split_names
 from leakgauge.text.view import NormalizedView
 
-# The detector's threshold favours recall. A judge needs more certainty to call a value a leak.
-_MIN_DETECTOR_SCORE = 0.5
+# Each model raises false alarms of its own, so in an audit the mean of their scores decides.
+_MIN_MEAN_SCORE = 0.375
 _BY_DETECTOR = "leakgauge's own detector finds it."
 _BY_MODEL = "The judge's model reads it as personal."
 _BY_PATTERN = "It has the form of such a value."
@@ -58,8 +58,18 @@ class EmbeddedJudge:
                 *(Suspicion(span, "policy") for span in ignored),
                 *(Suspicion(span, "detector") for span in (*detected, *near_misses)),
             ]
+            if self._second_opinion:
+                found, detected = _confirmed(found, [*detected, *near_misses]), _confirmed(detected, [*found, *faint])
             judgements.append(Judgement(list_candidates(text, found, matched, detected), suspicions))
         return judgements
+
+
+def _confirmed(spans: list[Span], by_other_model: list[Span]) -> list[Span]:
+    others = SpanIndex(by_other_model)
+    second_scores = (max((other.score for other in others.touching(span)), default=0) for span in spans)
+    return [
+        span for span, second in zip(spans, second_scores, strict=True) if span.score + second >= 2 * _MIN_MEAN_SCORE
+    ]
 
 
 def match_patterns(view: NormalizedView, known: Collection[str]) -> Iterator[Span]:
@@ -68,7 +78,7 @@ def match_patterns(view: NormalizedView, known: Collection[str]) -> Iterator[Spa
 
 def list_candidates(text: str, found: list[Span], matched: list[Span], detected: list[Span]) -> list[Candidate]:
     """One candidate for a place: a second span on the same value would count one leak twice."""
-    listed = [(span, _BY_DETECTOR) for span in detected if span.score >= _MIN_DETECTOR_SCORE]
+    listed = [(span, _BY_DETECTOR) for span in detected]
     by_label = [[span for span in matched if span.label == label] for label in dict.fromkeys(s.label for s in matched)]
     for spans, reasoning in (*((spans, _BY_PATTERN) for spans in by_label), (found, _BY_MODEL)):
         taken = SpanIndex(span for span, _ in listed)
