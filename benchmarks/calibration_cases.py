@@ -15,7 +15,7 @@ from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
 from leakgauge.core.records import Span
 from leakgauge.io.labelled import read_gold
 from leakgauge.results.figures.estimate import estimate_hidden, model_tally
-from leakgauge.runtime.calibration import PARTS, Signals
+from leakgauge.runtime.calibration import Signals
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.filter import measure_coverage
 from leakgauge.steps.filter.weighing import RecordWeighing

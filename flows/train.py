@@ -44,5 +44,5 @@ def train(
         fitted = fit_detector(settings, Path(out), restart)
         trained = export_detector(settings, fitted, Path(out))
     publish_table("train-summary", trained.rows(), "Strict F1 on the held-out records")
-    trained.check(settings.export_tolerance)
+    trained.check(settings.export_tolerance, at_least_one_span="export_tolerance" not in settings.model_fields_set)
     return trained

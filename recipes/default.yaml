@@ -21,7 +21,7 @@ swap: 0.35
 recase: 0.2
 held_out: 0.03
 threshold: 0.25
-name_threshold: 0.03
+name_threshold: 0.025
 edge_threshold: 0.1
 strict_only: [health, relationship, finance, sexual_orientation, belief, appearance, offence, event]
 

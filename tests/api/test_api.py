@@ -201,7 +201,7 @@ def test_bad_settings_are_rejected_without_being_quoted(settings):
 
 
 def test_the_warnings_stay_with_the_figures(own_home, tmp_path):
-    anonymizer = Anonymizer(AnonymizerConfig(policy="strict", embedded_judge_model="default"))
+    anonymizer = Anonymizer(AnonymizerConfig(policy="strict", detector="rules"))
     anonymizer.run(["Nora is HIV positive."]).save(tmp_path / "result.json")
     warnings = anonymizer.evaluate(AnonymizerResult.load(tmp_path / "result.json")).metrics["warnings"]
-    assert sum("health" in warning for warning in warnings) == 2
+    assert sum("health" in warning for warning in warnings) == 1

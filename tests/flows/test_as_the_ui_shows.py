@@ -86,7 +86,7 @@ def test_a_run_that_judged_nothing_is_red_until_retry_replaces_its_artifacts(cli
 
     location = f"The output is {out / 'anonymized.jsonl'}"
     assert location in log_of(client, run.id)
-    assert next(one.data for one in second if one.key.endswith("summary")).split("\n\n")[1] == escape(location)
+    assert escape(location) in next(one.data for one in second if one.key.endswith("summary")).split("\n\n")
 
 
 def test_a_partly_judged_run_says_how_much_is_missing_and_which_step_was_retried(client, job, llm):

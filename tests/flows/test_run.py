@@ -48,9 +48,10 @@ def test_a_line_of_records_has_the_documented_shape(run_job, llm, out):
     assert (
         line["entities"][0].items() >= {"start": 16, "end": 32, "label": "email", "value": "nora@example.org"}.items()
     )
-    assert line["leaked_entities"] == [
-        {"value": "Nora", "label": "first_name", "reasoning": "private", "occurrences": [{"start": 0, "end": 4}]}
-    ]
+    [leak] = line["leaked_entities"]
+    assert 0 < leak.pop("probability") < 1
+    place = {"occurrences": [{"start": 0, "end": 4}], "exposed": "Nora"}
+    assert leak == {"value": "Nora", "label": "first_name", "reasoning": "private", **place}
     assert read_lines(out / "anonymized.jsonl") == [{"id": "r0", "text": "Nora wrote from [REDACTED_EMAIL]"}]
 
 

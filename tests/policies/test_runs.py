@@ -106,12 +106,14 @@ def test_an_age_band_in_a_rewrite_is_not_the_age(llm):
     assert Anonymizer(config).run(["She is aged 90."]).outcomes[0].shareable_text == "She is aged 90+."
 
 
-def test_strict_names_what_the_bundled_detector_and_the_embedded_judge_do_not_know():
-    by_detector, by_judge = list_warnings(AnonymizerConfig(policy="strict", patterns={"health": "asthma"}))
-    assert (
-        "cannot find relationship, finance, sexual_orientation, belief, appearance, offence, event, which"
-        in by_detector
-    )
+def test_the_bundled_models_know_every_label_of_every_policy():
+    assert list_warnings(AnonymizerConfig(policy="strict")) == list_warnings(hipaa()) == []
+
+
+def test_strict_names_what_another_detector_or_judge_does_not_know(tmp_path):
+    settings = {"detector": "rules", "patterns": {"health": "asthma"}, "embedded_judge_model": str(tmp_path)}
+    by_detector, by_judge = list_warnings(AnonymizerConfig(policy="strict", **settings))
+    assert "cannot find relationship, finance, sexual_orientation, belief, appearance, offence, event" in by_detector
     assert "cannot see health, relationship" in by_judge
 
 

@@ -23,7 +23,7 @@ def warnings_for(caplog, columns, **settings):
         ("id", ["Nora Vance", "Robert Smith", "17"], "person"),
         ("id", ["536-90-4399", "415-867-5309", "17"], "ssn"),
         ("id", ["4111111111111111", "5500005555555559", "17"], "credit_card"),
-        ("id", ["cust_282-58-8072", "cust_536-90-4399", "17"], "number"),
+        ("id", ["cust_282-58-8072", "cust_536-90-4399", "17"], "ssn"),
         ("id", ["John_Nguyen_2024.pdf", "Nora_Vance.pdf", "17"], "person"),
         ("page", ["linkedin.com/in/nora-vance", "linkedin.com/in/john-nguyen", ""], "person"),
         ("owner", ["Nora Vance", "Nora Vance", None], "person"),

@@ -5,7 +5,7 @@ import pytest
 
 from leakgauge.config.training import TrainSettings
 from leakgauge.errors import SettingsError
-from leakgauge.runtime.classifier.sources import BUNDLED
+from leakgauge.runtime.classifier import describe_classifier
 from leakgauge.train.recipe import check_output, read_recipe
 
 DEFAULT_RECIPE = Path(__file__).parents[2] / "recipes" / "default.yaml"
@@ -58,10 +58,17 @@ def test_training_overwrites_only_an_earlier_run(tmp_path, gold):
         check_output(tmp_path, settings.model_copy(update={"base": str(tmp_path)}))
 
 
-def test_the_bundled_model_came_from_the_committed_recipe_and_no_dev_set(shared):
-    recipe = read_recipe(str(DEFAULT_RECIPE)).model_dump(mode="json")
-    for corpus in recipe["corpora"]:
+@pytest.mark.parametrize(("name", "file"), [("default", "default.yaml"), ("default-judge", "judge.yaml")])
+def test_a_bundled_model_came_from_a_whole_run_of_its_recipe_and_no_dev_set(shared, name, file):
+    recipe, model = read_recipe(str(DEFAULT_RECIPE.with_name(file))), describe_classifier(name)
+    of_inference = {"threshold", "name_threshold", "edge_threshold"}
+    assert model.reading.model_dump(include=of_inference) == recipe.model_dump(include=of_inference)
+    of_weights = recipe.model_dump(mode="json", exclude={"threads", *of_inference})
+    for corpus in of_weights["corpora"]:
         corpus["path"] = Path(corpus["path"]).name
         assert corpus["path"].endswith("_train.jsonl")
-    recorded = TrainSettings.model_validate(json.loads((BUNDLED / "training.json").read_text())["settings"])
-    assert recorded.model_dump(mode="json") == recipe
+    report = json.loads((model.folder / "training.json").read_text())
+    assert report["ran_whole"]
+    assert (
+        TrainSettings.model_validate(report["settings"]).model_dump(mode="json", include=set(of_weights)) == of_weights
+    )

@@ -25,7 +25,7 @@ def test_an_export_that_drifts_or_finds_nothing_fails_the_run(f1, export_f1, mes
 
 
 def test_by_default_one_tipped_span_of_a_few_is_no_drift():
-    Trained(1, 1, 16 / 17, held_out_spans=17).check(None)
-    for spans, tolerance in ((1700, None), (17, 0.005)):
+    Trained(1, 1, 16 / 17, held_out_spans=17).check(0.005, at_least_one_span=True)
+    for spans, by_default in ((1700, True), (17, False)):
         with pytest.raises(GateError, match="further apart"):
-            Trained(1, 1, 16 / 17, held_out_spans=spans).check(tolerance)
+            Trained(1, 1, 16 / 17, held_out_spans=spans).check(0.005, at_least_one_span=by_default)

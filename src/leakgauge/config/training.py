@@ -75,8 +75,8 @@ class TrainSettings(Settings):
     """Beside a masked word, this much is enough."""
     strict_only: tuple[str, ...] | None = None
     """Labels that the standard policy leaves unmasked. By default, the personal facts that the gold does not label."""
-    export_tolerance: float | None = Field(None, ge=0, le=1)
-    """How far the int8 export's F1 may lie from the trained model's. By default 0.005, or one span's worth if more."""
+    export_tolerance: float = Field(0.005, ge=0, le=1)
+    """How far the int8 export's F1 may lie from the trained model's. If not set, at least one span's worth."""
 
     @model_validator(mode="after")
     def _has_gold(self) -> Self:

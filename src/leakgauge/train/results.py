@@ -8,7 +8,6 @@ from leakgauge.errors import GateError
 
 REPORT = "training.json"
 
-_USUAL_TOLERANCE = 0.005
 _TIPPED_SPANS = 1.5
 _MEASURES = ("precision", "recall", "f1", "support")
 
@@ -59,9 +58,9 @@ class Trained:
     export_f1: float
     held_out_spans: int | None = None
 
-    def check(self, tolerance: float | None) -> None:
-        if tolerance is None:  # rounding can tip one span either way, which moves a small set's F1 a long way
-            tolerance = max(_USUAL_TOLERANCE, _TIPPED_SPANS / (self.held_out_spans or math.inf))
+    def check(self, tolerance: float, *, at_least_one_span: bool = False) -> None:
+        if at_least_one_span:  # rounding can tip one span either way, which moves a small set's F1 a long way
+            tolerance = max(tolerance, _TIPPED_SPANS / (self.held_out_spans or math.inf))
         if not self.export_f1:
             raise GateError("The detector found none of the held-out spans. Train it longer, or on more gold.")
         if abs(self.export_f1 - self.f1) > tolerance:

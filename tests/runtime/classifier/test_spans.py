@@ -3,7 +3,8 @@ import re
 import numpy as np
 import pytest
 
-from leakgauge.runtime.classifier.spans import SpanBuilder
+from leakgauge.core.records import Span
+from leakgauge.runtime.classifier.spans import Prediction, SpanBuilder, extend_edges
 from leakgauge.runtime.classifier.tags import TagSet
 from leakgauge.runtime.classifier.words import Window, Word
 
@@ -29,6 +30,12 @@ def test_near_misses_and_ignored_labels_stay_apart_from_what_is_found():
     assert [[(text[span.start : span.end], span.label) for span in kind] for kind in builder.finish()] == [
         *([("Ann", "person"), ("Utah", "state")], [("Lee", "person")], [("Rome", "city")]),
     ]
+
+
+def test_a_near_miss_joins_only_a_span_beside_it_and_only_if_it_is_sure_enough():
+    faint, far = Span(0, 2, "city", 0.05), Span(20, 24, "city", 0.2)
+    extended = extend_edges(Prediction([Span(3, 6, "city")], [faint, Span(7, 9, "date", 0.2), far], []), 0.1)
+    assert extended == ([Span(3, 9, "city")], [faint, far], [])
 
 
 def test_an_opening_tag_parts_neighbours_of_one_label():

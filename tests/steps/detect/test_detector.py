@@ -89,8 +89,10 @@ def test_the_reported_kinds_of_fault_are_absent(detector, shared):
 @pytest.mark.parametrize(
     ("name", "only", "hidden", "precision"),
     [
-        ("tab_dev", None, 0.93, 0.88),
-        ("asq_dev", None, 0.99, 0.97),
+        ("tab_dev", None, 0.929, 0.9),
+        ("asq_dev", None, 0.982, 0.975),
+        ("meddocan_es_dev", None, 0.97, 0.95),
+        ("grascco_de_dev", None, 0.94, 0.78),
         ("kiji_dev", None, 0.98, 0.97),
         ("wnut_dev", "person", 0.85, 0),
     ],

@@ -83,7 +83,7 @@ def from_a_model(marked, proposals):
     text = unmarked(marked)
     view, detector = NormalizedView(text), DetectionPipeline(DetectorSettings(detector="rules"))
     spans = [Span(text.index(value), text.index(value) + len(value), label, 0.9) for value, label in proposals.items()]
-    corrected = detector._correct_and_filter(view, spans, 0.5)
+    corrected = detector._correct_and_filter(view, spans, 0.5, 0.5)
     return mark(text, detector._final_spans(text, view, corrected, ()), labelled=False)
 
 

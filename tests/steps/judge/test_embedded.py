@@ -38,7 +38,7 @@ def test_a_missing_model_is_an_error_and_never_an_empty_list(tmp_path):
         ("Write to nora%40example.org today", "nora%40example.org", "email"),
         ("Ring 0113 496 0724 first", "0113 496 0724", "phone_number"),
         ("It happened on 5 March 2021.", "5 March 2021", "date"),
-        ("The file is QZ-88213-K.", "QZ-88213-K", "identifier"),
+        ("Her customer number is QZ-88213-K.", "QZ-88213-K", "identifier"),
         ("Gestern hat Henrike Vosskamp den Vertrag gekündigt.", "Henrike Vosskamp", "person"),
         ("Вчера Ольга Смирнова подписала договор.", "Ольга Смирнова", "person"),
     ],

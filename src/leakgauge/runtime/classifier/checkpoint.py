@@ -28,7 +28,7 @@ class InferenceSettings(Settings):
     threshold: float = Field(0.5, gt=0, le=1)
     """A word is masked where 1 - P(O) reaches this."""
     name_threshold: float | None = Field(None, gt=0, le=1)
-    """It is also masked where its probability of being a name reaches this."""
+    """The detector also masks it where its probability of being a name reaches this."""
     edge_threshold: float | None = Field(None, gt=0, le=1)
     """Beside a masked word, this much is enough."""
     window: int = Field(256, ge=32)

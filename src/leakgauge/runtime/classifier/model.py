@@ -45,13 +45,16 @@ class TokenClassifier:
         return [prediction.found for prediction in self.predict(texts, threshold)]
 
     def predict(
-        self, texts: Sequence[str], threshold: float | None = None, scope: Scope | None = None
+        self,
+        texts: Sequence[str],
+        threshold: float | None = None,
+        scope: Scope | None = None,
+        name_threshold: float = 1,
     ) -> list[Prediction]:
-        """A personal fact that the scope does not ask for counts as O."""
+        """A personal fact that the scope does not ask for counts as O. A name is found from `name_threshold` on too."""
         ignored = [one for one in self._strict_only if scope and not (one in scope.named and scope.admits(one))]
-        for_names = self.name_threshold if threshold is None or threshold <= self.threshold else threshold
         threshold = self.threshold if threshold is None else threshold
-        builders = [SpanBuilder(text, self._tags, threshold, ignored, for_names) for text in texts]
+        builders = [SpanBuilder(text, self._tags, threshold, ignored, name_threshold) for text in texts]
         pending = (
             (builder, window)
             for builder, text in zip(builders, texts, strict=True)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leakgauge.core.labels import TREE
+from leakgauge.core.labels import TREE, root
 from leakgauge.core.records import Span
 from leakgauge.runtime.classifier.tags import Floats, TagSet
 from leakgauge.runtime.classifier.words import Window
 
 NEAR_MISS_SCORE = 0.02
 _IGNORED_SCORE = 0.5
+_NEVER_END_IN_A_STOP = ("identifier", "phone_number", "email")
 _FOUND, _NEAR_MISS, _IGNORED, _NOTHING = range(4)
 
 
@@ -84,7 +85,9 @@ class SpanBuilder:
         span, self._open = self._open, None
         if span and any(map(str.isalnum, self._text[span.start : span.end])):
             label = self._tags.best_label(span.votes)
-            self._prediction[span.kind].append(Span(span.start, span.end, label, span.score))
+            value = self._text[span.start : span.end]
+            end = span.start + len(value.rstrip(".,;") if root(label) in _NEVER_END_IN_A_STOP else value)
+            self._prediction[span.kind].append(Span(span.start, end, label, span.score))
 
 
 def extend_edges(prediction: Prediction, threshold: float) -> Prediction:

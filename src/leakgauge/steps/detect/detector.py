@@ -24,7 +24,7 @@ from leakgauge.text.spans.harmless import drop_harmless
 from leakgauge.text.spans.look_alikes import drop_look_alikes, drop_unlikely_names
 from leakgauge.text.spans.name_edges import complete_names
 from leakgauge.text.spans.names import join_names, split_names, without_title
-from leakgauge.text.spans.qualifiers import add_qualifiers, find_durations
+from leakgauge.text.spans.qualifiers import add_qualifiers, find_facts
 from leakgauge.text.spans.structure import Structure
 from leakgauge.text.spans.trimming import trim_generic_words
 from leakgauge.text.view import NormalizedView
@@ -122,7 +122,7 @@ class DetectionPipeline:
 
         model = load_classifier(self._model)
         lowest = min([model.threshold, *self._thresholds.configured.values()])
-        predictions = model.predict([view.text for view in views], lowest, self._scope)
+        predictions = model.predict([view.text for view in views], lowest, self._scope, model.name_threshold)
         return [
             Detection(
                 self._correct_and_filter(
@@ -154,8 +154,8 @@ class DetectionPipeline:
         spans = self._merge_with_rules(view, structure.cut_out_of(model_spans), matches, custom)
         spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
         spans += self._top_ages(view, spans)
-        if self._scope.policy.name == STRICT.name and not self._plugin:
-            spans = list(add_qualifiers(view, [*spans, *filterfalse(SpanIndex(spans).holds, find_durations(view))]))
+        if self._scope.policy.name == STRICT.name and self._model:
+            spans = list(add_qualifiers(view, [*spans, *filterfalse(SpanIndex(spans).holds, find_facts(view))]))
         spans = self._within_scope(view, spans, set(custom))
         allowed = SpanIndex(self._allow.find(view))
         if allowed and not self._splits_names:

@@ -23,7 +23,7 @@ _ALSO_REPORTED = ("coordinates", "date_of_birth")
 _PLAIN_CODES = frozenset({"identifier", "case_number", "customer_id", "employee_id"})
 _SURE = 0.85
 _SHORT_NUMBER_OR_UUID = re.compile(r"[\d.,+-]{0,6}|[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
-_JOINER = re.compile(r"_|(?<=[^\W\d]{3})[-/](?=[^\W\d]{3})")
+_JOINER = re.compile(r"_|(?<=[^\W\d]{3})-(?=[^\W\d]{3})|(?<=[^\W\d]{2})/(?=[^\W\d]{3})")
 _WORDS = re.compile(r"[^\W\d_]{2}\s|\s[^\W\d_]{2}|^[^\W\d_][^\d]{2,}$")
 
 

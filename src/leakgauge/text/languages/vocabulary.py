@@ -177,6 +177,8 @@ class Vocabulary(BaseModel):
     """The strict policy masks these with the sum: a month."""
     after_a_nationality: Phrases = ()
     """And these with the nationality: citizen."""
+    fact_words: Mapping[str, Words] = {}
+    """By label, words that hardly ever stand for anything but a personal fact."""
 
     # places.yaml
     street_types: Words = frozenset()

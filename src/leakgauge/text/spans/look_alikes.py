@@ -18,7 +18,6 @@ _ABBREVIATIONS_IN_SHORTHAND = 3
 _CONTEXT = 100
 _SHORTEST_NAME = 3
 _SHORT_TEXT = 400
-_MID_SENTENCE = re.compile(r"[\w,] \Z")
 
 
 def drop_look_alikes(view: NormalizedView, spans: Iterable[Span]) -> Iterator[Span]:
@@ -45,12 +44,10 @@ def drop_unlikely_names(view: NormalizedView, spans: Sequence[Span], threshold: 
 
 
 def _is_ordinary(view: NormalizedView, span: Span) -> bool:
-    """Whether it is a mere letter or two, a compound of common words, or one such word that opens a sentence."""
+    """Whether it is a mere letter or two, a common word, or a compound of two."""
     value, common = view.lower[span.start : span.end], _common_words()
-    if len(value) < _SHORTEST_NAME:
+    if len(value) < _SHORTEST_NAME or value in common:
         return True
-    if value in common:
-        return not _MID_SENTENCE.search(view.text, max(span.start - 2, 0), span.start)
     return any(value[:cut] in common and value[cut:] in common for cut in range(4, len(value) - 3))
 
 

@@ -19,6 +19,7 @@ _STATUS = re.compile(rf" {any_of(WORDS.after_a_nationality)}\b")
 _NUMBER = rf"(?:\d{{1,2}}(?:[-.,]\d{{1,2}})?\+?|{any_of(_SMALL_NUMBERS)})"
 _LONG_UNITS = any_of({unit for unit in WORDS.year_units | WORDS.month_units | WORDS.week_units if len(unit) > 2})
 _DURATION = re.compile(rf"(?<![\w.,-]){_NUMBER} {_LONG_UNITS}\b")
+_FACT_WORDS = {label: re.compile(rf"\b{any_of(words)}\b") for label, words in WORDS.fact_words.items()}
 _QUALIFIERS = {
     "age": re.compile(rf"[ -]?{any_of(WORDS.after_an_age)}\b|(?:[ -]?{_UNITS}\b)?(?:[ -]{_AGE_END}\b)?"),
     "amount": _RATE,
@@ -35,5 +36,7 @@ def add_qualifiers(view: NormalizedView, spans: Iterable[Span]) -> Iterator[Span
         yield Span(span.start, match.end(), span.label, span.score) if match else span
 
 
-def find_durations(view: NormalizedView) -> Iterator[Span]:
-    return (Span(*match.span(), "date", LIKELY) for match in _DURATION.finditer(view.lower))
+def find_facts(view: NormalizedView) -> Iterator[Span]:
+    """Durations, and the words that must not hang on a model's score."""
+    for label, pattern in (("date", _DURATION), *_FACT_WORDS.items()):
+        yield from (Span(*match.span(), label, LIKELY) for match in pattern.finditer(view.lower))

@@ -25,7 +25,8 @@ _BETWEEN_CUE_AND_VALUE = re.compile(
 )
 _BEFORE_KEY = re.compile(r"(?:^|[^\w\s-]|\n|\t|  |- )[ ]?\Z")
 _LOOKUP_KEY = re.compile(r"(?:(?<![\w.-])(?<!\w )|(?:sort|primary|foreign|partition|cache|routing|config)[_-]?)key\Z")
-_WORDS_IN_CODE = re.compile(r"[a-z]{2,16}(?:(?:[_./:-][a-z]|[A-Z])[a-z]{1,15}|[_.-]v?\d){1,2}")
+_WORDS_IN_CODE = re.compile(r"[a-z]{2,16}(?:(?:[_./:-][a-z]|[A-Z])[a-z]{1,15}|[_.-]v?\d)+")
+_PASSPHRASE = re.compile(r"[a-z]+(?:-[a-z]+){3}")
 _LAST_DIGITS = re.compile(r"\d{4}\b")
 _LONGEST_VALUE = 8192
 # A cue for a whole family says less than a recognizer or a model that names the kind.
@@ -84,6 +85,7 @@ def _names_an_entry(view: NormalizedView, start: int, separator: re.Match[str], 
         view.lower[start : separator.start()] == "key"
         and _LOOKUP_KEY.search(view.lower, max(start - 12, 0), separator.start()) is not None
         and _WORDS_IN_CODE.fullmatch(view.text, separator.end(), value_end) is not None
+        and _PASSPHRASE.match(view.text, separator.end(), value_end) is None
     )
 
 
