@@ -51,11 +51,12 @@ class PrunedVocabulary:
 def prune_vocabulary(tokenizer: Tokenizer, sizes: Mapping[str, int]) -> PrunedVocabulary:
     """Keeps the most frequent pieces of each Unicode script in `sizes`, and the letters that spell the rest."""
     model = json.loads(tokenizer.to_str())["model"]
-    if model["type"] != "Unigram" or any(tokenizer.token_to_id(name) is None for name in _SPECIAL.values()):
+    ids = tokenizer.get_vocab()
+    if model["type"] != "Unigram" or not ids.keys() >= set(_SPECIAL.values()):
         raise SettingsError("`vocabulary` needs a base with XLM-R's tokenizer, as the multilingual MiniLM has.")
     merged = _merge_spellings(model["vocab"])
     ranked = sorted(merged, key=lambda piece: (not _is_letter(piece), -sum(merged[piece].values())))
-    pieces: dict[str, Sources] = {ours: {tokenizer.token_to_id(theirs): 1.0} for ours, theirs in _SPECIAL.items()}
+    pieces: dict[str, Sources] = {ours: {ids[theirs]: 1.0} for ours, theirs in _SPECIAL.items()}
     for script, size in sizes.items():
         written_in = regex.compile(rf"(?:{_CONTINUATION})?[\p{{Script={script}}}\p{{Script=Inherited}}]+").fullmatch
         pieces |= {piece: merged[piece] for piece in list(filter(written_in, ranked))[:size]}

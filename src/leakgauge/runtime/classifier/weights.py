@@ -37,7 +37,7 @@ def round_to_int4(matrix: Floats) -> Floats:
 
 def _pack(values: NDArray[np.int8]) -> NDArray[np.uint8]:
     raised = (values + _INT4_LIMIT).astype(np.uint8)
-    return raised[:, 0::2] << 4 | raised[:, 1::2]
+    return np.asarray(raised[:, 0::2] << 4 | raised[:, 1::2], np.uint8)
 
 
 def _unpack(stored: NDArray[Any]) -> NDArray[Any]:
