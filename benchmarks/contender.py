@@ -29,13 +29,29 @@ def leakgauge(name):
     ]
 
 
+def with_judge():
+    """The default detector, and the embedded judge on the same texts."""
+    from leakgauge.steps.judge.embedded import EmbeddedJudge
+
+    detect, judge = leakgauge("default"), EmbeddedJudge("default-judge")
+
+    def detect_and_judge(texts):
+        for at in range(0, len(texts), BATCH):
+            judge.examine(texts[at : at + BATCH])
+        return detect(texts)
+
+    return detect_and_judge
+
+
 def peak_megabytes():
     """getrusage would count the parent's memory from before the exec."""
     return int(re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 def main():
-    detect, label = (presidio(), "entity_type") if sys.argv[1] == "presidio" else (leakgauge(sys.argv[1]), "label")
+    name = sys.argv[1]
+    detect = presidio() if name == "presidio" else with_judge() if name == "judged" else leakgauge(name)
+    label = "entity_type" if name == "presidio" else "label"
     job = json.load(sys.stdin)
     detect(job["warm_up"])
     spans, seconds = {}, {}

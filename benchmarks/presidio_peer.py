@@ -42,7 +42,7 @@ def main():
     if len(texts) < len(sets):
         parser.error("two gold files have the same name")
     job = json.dumps({"warm_up": GoldSet(args.warm_up).texts, "sets": texts})
-    pythons = {"presidio": args.python, "default": sys.executable, "rules": sys.executable}
+    pythons = {"presidio": args.python, **dict.fromkeys(("default", "rules", "judged"), sys.executable)}
     rounds = [{name: run(python, name, job) for name, python in pythons.items()} for _ in range(args.rounds)]
 
     print_head("hidden / precision", *pythons)
