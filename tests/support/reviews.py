@@ -66,7 +66,8 @@ def marks(line, value, label="person", **fields):
 
 
 def exported(command, run, *options):
-    path = run.with_name("sample.jsonl")
+    is_ranked = run.with_name("metrics.json").exists()
+    path = (run.parent if is_ranked else run).with_name("sample.jsonl")
     assert command("review", run, "--export", path, *options).status == 0
     return read_lines(path)
 

@@ -138,6 +138,45 @@ def test_only_gold_for_every_record_outranks_a_review(command, tmp_path, own_hom
     assert estimate_of(run)["basis"] == basis
 
 
+def test_a_review_never_shows_fewer_leaks_than_the_gold(command, tmp_path, own_home):
+    gold = {"spans": [{"start": 0, "end": len(NAME), "label": "person"}]}
+    partly_labelled = publish([{"text": TEXTS[0]} | gold, *({"text": text} for text in TEXTS[1:])], tmp_path / "run")
+    released = shutil.copytree(RELEASE / "audit", tmp_path / "audit") / "careless"
+    for run, known in ((partly_labelled, 1), (released, 7)):
+        for _ in range(2):
+            imported(command, run, [line | {"leaks": []} for line in exported(command, run)])
+            estimate = estimate_of(run)
+            assert (estimate["basis"], estimate["known_leaks"], estimate["leaks"]) == ("review", known, known)
+            assert estimate["interval"][1] < 1
+
+
+def test_a_count_of_hidden_identifiers_that_is_small_or_uncertain_widens_the_interval(command, small, large):
+    review(command, with_own_estimate(small, hidden_identifiers=3))
+    assert estimate_of(small)["interval"][0] < 2 / (2 + 2)
+    with_own_estimate(large, hidden_identifiers=100, reason="some records went unjudged")
+    imported(command, large, decided(exported(command, large, "-n", 1000)))
+    estimate = estimate_of(large)
+    assert estimate["interval"][0] < 600 / (600 + 60) < estimate["interval"][1]
+    assert "uncertain" in estimate["reason"]
+
+
+def test_a_place_that_is_marked_twice_is_one_leak(command, small):
+    lines = exported(command, small)
+    imported(command, small, [line | {"leaks": marks(line, NAME) + marks(line, NAME, "city")} for line in lines])
+    assert estimate_of(small)["leaks_interval"] == [2, 2]
+
+
+def test_an_export_stays_out_of_the_shareable_files_and_overwrites_nobodys_work(command, small, tmp_path):
+    read = write_records(tmp_path / "read.jsonl", decided(exported(command, small)))
+    source = write_records(tmp_path / "input.jsonl", TEXTS)
+    for path in (read, source, small / "report.html", small / "private" / "review.html"):
+        before = path.read_bytes()
+        assert (command("review", small, "--export", path).status, path.read_bytes()) == (2, before)
+    assert command("review", small, "--export", small / "sample.jsonl").status == 2
+    assert not (small / "sample.jsonl").exists()
+    assert command("review", small, "--export", small / "private" / "sample.jsonl").status == 0
+
+
 def test_doubted_passages_are_drawn_more_often(command, large):
     records = records_of(large)
     for record in records:

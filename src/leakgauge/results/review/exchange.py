@@ -9,11 +9,11 @@ from typing import NamedTuple
 from pydantic import Field, ValidationError
 
 from leakgauge.errors import InputError, describe
-from leakgauge.io.run_folder import ERRORS, METRICS, RECORDS
+from leakgauge.io.run_folder import PRIVATE
 from leakgauge.io.storage.files import write_atomically
 from leakgauge.io.tables.values import json_line
 from leakgauge.results.places import masks_of
-from leakgauge.results.review.decisions import DECISIONS, Decision, Draw, Export, Stored
+from leakgauge.results.review.decisions import Decision, Draw, Export, Stored
 from leakgauge.results.review.folder import ReviewedRun
 from leakgauge.results.review.index import Located
 from leakgauge.results.review.marks import GivenMark, check_marks
@@ -73,9 +73,7 @@ def describe_passage(passage: Located) -> dict[str, object]:
 
 def export_sample(run: ReviewedRun, path: Path, size: int, seed: int) -> int:
     """Passages that were drawn before and are still unread come first. Returns the number of lines."""
-    is_own_file = path.name in (METRICS, RECORDS, ERRORS, DECISIONS) or path.name.startswith("anonymized.")
-    if is_own_file and path.resolve().is_relative_to(run.folder.resolve()):
-        raise InputError(f"{path} is one of the run's own files: give --export another name.")
+    _check_target(run, path)
     with run.locked():
         decided, origin = run.log.decided("measure"), Origin(run=run.metrics.run.id, seed=seed, size=size)
         unread = (passage for passage in run.log.sample if passage not in decided)
@@ -124,6 +122,23 @@ def read_sample(path: Path) -> Iterator[tuple[int, SampleLine]]:
             place = error.errors()[0]["loc"]
             problem = f"has no valid `{place[0]}`" if place else "is not a JSON object"
             raise InputError(f"Line {number} of {path} {problem}.") from None
+
+
+def _check_target(run: ReviewedRun, path: Path) -> None:
+    place, folder = path.parent.resolve(), run.folder.resolve()
+    if place.is_relative_to(run.ranking_folder or folder) and not place.is_relative_to(folder / PRIVATE):
+        raise InputError(f"{path} would put original text among the files to share: give --export another folder.")
+    if path.exists() and not _is_undecided_sample(path):
+        raise InputError(f"{path} exists, and is not an undecided sample: give --export another name.")
+
+
+def _is_undecided_sample(path: Path) -> bool:
+    try:
+        return path.is_file() and all(
+            line.sample and line.leaks is None and line.harmless is None for _, line in read_sample(path)
+        )
+    except InputError:
+        return False
 
 
 def _find_passages(

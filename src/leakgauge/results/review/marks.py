@@ -24,7 +24,7 @@ class GivenMark(Stored):
 def check_marks(
     given: Sequence[GivenMark], passage: Located, own_labels: Sequence[str], *, harmless: bool
 ) -> tuple[Mark, ...]:
-    text, marks = passage.line["text"], []
+    text, marks = passage.line["text"], dict[tuple[int, int], Mark]()
     for one in given:
         # A leak is counted where it starts. A harmless place need only reach into the passage.
         is_inside = one.start < passage.end and (one.end > passage.start if harmless else one.start >= passage.start)
@@ -36,10 +36,9 @@ def check_marks(
         value, label = text[one.start : one.end], _known_label(one.label or OTHER, own_labels)
         everywhere = (not harmless and _is_distinctive(value, label)) if one.everywhere is None else one.everywhere
         context = context_of(text, one.start, one.end)
-        marks.append(
-            Mark(start=one.start, end=one.end, label=label, everywhere=everywhere, value=value, context=context)
-        )
-    return tuple(marks)
+        mark = Mark(start=one.start, end=one.end, label=label, everywhere=everywhere, value=value, context=context)
+        marks.setdefault((one.start, one.end), mark)  # a place under two labels is one leak
+    return tuple(marks.values())
 
 
 def _known_label(name: str, own_labels: Sequence[str]) -> str:

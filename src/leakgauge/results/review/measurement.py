@@ -14,8 +14,8 @@ from leakgauge.results.review.interval import METHOD, count_leaks, draws_to_narr
 
 MIN_HIDDEN = "min_hidden"
 # The sample counts leaks. The hidden identifiers beside them are counted by the judge, or else by the masks. On gold
-# corpora, up to half of the masks hide no identifier, or only a part of one.
-_RANGE_OF_JUDGES_COUNT, _RANGE_OF_MASK_COUNT = (0.85, 1.15), (0.5, 1.0)
+# corpora, up to half of the masks hide no identifier, or only a part of one, and some hide several.
+_RANGE_OF_JUDGES_COUNT, _RANGE_OF_MASK_COUNT = (0.85, 1.3), (0.5, 1.2)
 
 
 class Leaks(NamedTuple):
@@ -23,11 +23,24 @@ class Leaks(NamedTuple):
     low: int
     high: int
 
+    def at_least(self, known: int) -> "Leaks":
+        return Leaks(max(self.estimate, known), max(self.low, known), max(self.high, known))
+
 
 class Hidden(NamedTuple):
     estimate: float
     low: float
     high: float
+
+    @classmethod
+    def around(cls, count: float, ends: tuple[float, float]) -> "Hidden":
+        """Each mask may or may not hide an identifier, which adds up to the count's root at 95%."""
+        below, above = (math.hypot(count * (end - 1), math.sqrt(count)) for end in ends)
+        return cls(count, max(count - below, 0), count + above)
+
+    def or_by_masks(self, masks: int) -> "Hidden":
+        other = Hidden.around(masks, _RANGE_OF_MASK_COUNT)
+        return Hidden(self.estimate, min(self.low, other.low), max(self.high, other.high))
 
     def times(self, factor: float) -> "Hidden":
         return Hidden(*(figure * factor for figure in self))
@@ -55,19 +68,29 @@ class Measurement:
         counted = None if self._own.basis == "review" else self._own.hidden_identifiers
         self._counts_masks = counted is None
         count, ends = (self._masks, _RANGE_OF_MASK_COUNT) if counted is None else (counted, _RANGE_OF_JUDGES_COUNT)
-        self._hidden = Hidden(1, *ends).times(count)
+        self._hidden = Hidden.around(count, ends)
+        if self._own.reason:  # the judge missed records, or met unfamiliar text
+            self._hidden = self._hidden.or_by_masks(self._masks)
+        # A run of the first release has no estimate, and its gold shows in its scores.
+        self._gold_leaks = run.metrics.model_copy(update={"estimate": summary.estimate}).known_leaks
 
     def estimate(self, *, with_parts: bool = True) -> Estimate | None:
         """None until a passage is read, and where the strategy hides nothing."""
         if not self.read or self._run.reveals_values:
             return None
         summary, log, hidden, masks = self._run.index.summary, self._run.log, self._hidden, self._masks
-        leaks, parts = self._count(lambda _: True), {}
-        if with_parts and masks and all(mark.label != OTHER for one in self._read for mark in one.leaks):
+        sampled, parts = self._count(lambda _: True), {}
+        leaks = sampled.at_least(self._gold_leaks)
+        are_labelled = all(mark.label != OTHER for one in self._read for mark in one.leaks)
+        if with_parts and masks and are_labelled and leaks.estimate == sampled.estimate:
             direct = self._count(lambda mark: is_direct(mark.label), leaks.high)
             indirect = self._count(lambda mark: not is_direct(mark.label), leaks.high)
-            parts["direct"] = _share(hidden.times(summary.direct_masks / masks), direct)
-            parts["indirect"] = _share(hidden.times(summary.indirect_masks / masks), indirect)
+            # The judge's count is of both kinds together, so only the masks bound that of one kind.
+            for kind, its_masks, its_leaks in (
+                ("direct", summary.direct_masks, direct),
+                ("indirect", summary.indirect_masks, indirect),
+            ):
+                parts[kind] = _share(hidden.times(its_masks / masks).or_by_masks(its_masks), its_leaks)
         whole = _share(hidden, leaks)
         return Estimate(
             **dict(whole),
@@ -76,7 +99,7 @@ class Measurement:
             basis="review",
             reason=self._reason(whole),
             hidden_identifiers=round(hidden.estimate),
-            known_leaks=sum(len(one.leaks) for one in self._read if one not in log.applied),
+            known_leaks=max(sum(len(one.leaks) for one in self._read if one not in log.applied), self._gold_leaks),
             left_by_policy=self._own.left_by_policy,
             method=METHOD,
             sample_size=self.read,
@@ -119,6 +142,8 @@ class Measurement:
             return f"{self.skipped:,} of the drawn passages went unread, and may leak"
         if self._counts_masks:
             return "the masks stand in for the hidden identifiers, and not every mask hides one"
+        if self._own.reason:
+            return "the judge's count of the hidden identifiers is uncertain in this run"
         return None
 
 
@@ -127,6 +152,6 @@ def _share(hidden: Hidden, leaks: Leaks) -> PartEstimate:
         return PartEstimate(leaks=round(leaks.estimate))
     return PartEstimate(
         hidden=hidden.estimate / (hidden.estimate + leaks.estimate),
-        interval=[hidden.low / (hidden.low + leaks.high), hidden.high / (hidden.high + leaks.low)],
+        interval=[hidden.low / (hidden.low + leaks.high) if leaks.high else 1, hidden.high / (hidden.high + leaks.low)],
         leaks=round(leaks.estimate),
     )
