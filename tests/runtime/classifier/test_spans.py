@@ -34,8 +34,10 @@ def test_near_misses_and_ignored_labels_stay_apart_from_what_is_found():
 
 def test_a_near_miss_joins_only_a_span_beside_it_and_only_if_it_is_sure_enough():
     faint, far = Span(0, 2, "city", 0.05), Span(20, 24, "city", 0.2)
-    extended = extend_edges(Prediction([Span(3, 6, "city")], [faint, Span(7, 9, "date", 0.2), far], []), 0.1)
+    extended = extend_edges("x" * 24, Prediction([Span(3, 6, "city")], [faint, Span(7, 9, "date", 0.2), far], []), 0.1)
     assert extended == ([Span(3, 9, "city")], [faint, far], [])
+    after_a_comma = Prediction([Span(4, 7, "person")], [Span(0, 3, "person", 0.2)], [])
+    assert extend_edges("so, ann", after_a_comma, 0.1) == after_a_comma
 
 
 def test_an_opening_tag_parts_neighbours_of_one_label():

@@ -64,7 +64,9 @@ class TokenClassifier:
             for (builder, window), logits in zip(chunk, self._engine([window for _, window in chunk]), strict=True):
                 builder.add(window, logits)
         predictions = [builder.finish() for builder in builders]
-        return [extend_edges(one, self._edge_threshold) for one in predictions] if self._edge_threshold else predictions
+        if self._edge_threshold is None:
+            return predictions
+        return [extend_edges(text, one, self._edge_threshold) for text, one in zip(texts, predictions, strict=True)]
 
 
 _loaded: dict[str, TokenClassifier] = {}

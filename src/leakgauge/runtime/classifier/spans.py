@@ -90,7 +90,7 @@ class SpanBuilder:
             self._prediction[span.kind].append(Span(span.start, end, label, span.score))
 
 
-def extend_edges(prediction: Prediction, threshold: float) -> Prediction:
+def extend_edges(text: str, prediction: Prediction, threshold: float) -> Prediction:
     """A near miss that reaches the threshold joins the span that it stands beside: a value cut short still leaks."""
     found, near_misses = list(prediction.found), []
     by_end = {span.end: index for index, span in enumerate(found)}
@@ -103,9 +103,13 @@ def extend_edges(prediction: Prediction, threshold: float) -> Prediction:
             by_start.get(miss.end + 1),
         )
         index = next((one for one in neighbours if one is not None), None)
-        if index is None or miss.score < threshold:
+        if index is None or miss.score < threshold or _ends_a_clause(text, min(miss, found[index])):
             near_misses.append(miss)
         else:
             span = found[index]
             found[index] = replace(span, start=min(span.start, miss.start), end=max(span.end, miss.end))
     return Prediction(found, near_misses, prediction.ignored)
+
+
+def _ends_a_clause(text: str, span: Span) -> bool:
+    return text[span.end - 1 : span.end + 1] in (", ", "; ", ": ")
