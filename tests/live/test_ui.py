@@ -132,7 +132,7 @@ def test_a_run_from_the_form_takes_the_changed_field_and_shows_its_artifacts(pag
     expect(page.get_by_role("row", name="Verified coverage").first).to_contain_text(f"{coverage:.3f}")
     expect(page.get_by_role("row", name="max_unjudged")).to_contain_text("passed")
     open_artifact(page, run, "leakgauge-nightly-scores")
-    expect(page.get_by_role("cell", name="account_number")).to_be_visible()
+    expect(page.get_by_role("cell", name="date_of_birth")).to_be_visible()
     open_artifact(page, run, "leakgauge-nightly-trend")
     page.wait_for_function("[...document.images].some(image => image.src.startsWith('data:') && image.naturalWidth)")
     open_artifact(page, run, "leakgauge-nightly-progress")
