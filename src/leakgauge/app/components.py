@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from leakgauge.config.detection import BUILT_IN_DETECTORS, DetectorSettings
+from leakgauge.config.model_names import DEFAULT_JUDGE
 from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.labels import canonical
 from leakgauge.core.plugins import DETECTOR_GROUP, installed_plugins
@@ -12,8 +13,6 @@ from leakgauge.runtime.context import BundledJudge, LocalJudge
 from leakgauge.runtime.plugins import DetectorPlugin, JudgePlugin, Plugins
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.judge.embedded import EmbeddedJudge
-
-_JUDGE_MODEL = "default-judge"
 
 
 def load_plugins(
@@ -35,7 +34,7 @@ def names_detector_plugin(settings: DetectorSettings) -> bool:
 
 
 def embedded_judge_model(settings: AnonymizerConfig) -> str:
-    return settings.embedded_judge_model or _JUDGE_MODEL
+    return settings.embedded_judge_model or DEFAULT_JUDGE
 
 
 def judges_embedded_alone(settings: AnonymizerConfig, plugins: Plugins | None) -> bool:
@@ -56,8 +55,8 @@ def embedded_judge(settings: AnonymizerConfig, *, auditing: bool = False) -> Loc
 
 
 def bundled_judge(settings: AnonymizerConfig, plugin: JudgePlugin | None, *, auditing: bool) -> BundledJudge:
-    judge, identity, _ = _build_judge(_JUDGE_MODEL, settings, auditing=auditing)
-    lists_leaks = not plugin and settings.judges_embedded and embedded_judge_model(settings) == _JUDGE_MODEL
+    judge, identity, _ = _build_judge(DEFAULT_JUDGE, settings, auditing=auditing)
+    lists_leaks = not plugin and settings.judges_embedded and embedded_judge_model(settings) == DEFAULT_JUDGE
     return BundledJudge(judge, identity, lists_leaks)
 
 

@@ -4,6 +4,9 @@ import os
 import re
 from typing import NamedTuple
 
+DEFAULT = "default"
+DEFAULT_JUDGE = "default-judge"
+
 _HUB_NAME = re.compile(r"(?P<repo_id>\w[\w.-]*(?:/\w[\w.-]*)?)(?:@(?P<revision>\w[\w.+-]*(?:/\w[\w.+-]*)*))?")
 
 

@@ -1,6 +1,6 @@
 """A record's result as JSON: a line of `records.jsonl`, and a row of the Python API's frame."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NotRequired, TypedDict
 
 from leakgauge.core.outcomes import Finding, Outcome
@@ -99,8 +99,10 @@ def describe_spans(text: str, spans: Iterable[Span]) -> list[SpanEntry]:
     ]
 
 
-def _describe_leaks(outcome: Outcome, leaks: Iterable[Finding]) -> list[LeakEntry]:
+def _describe_leaks(outcome: Outcome, leaks: Sequence[Finding]) -> list[LeakEntry]:
     """`exposed` is of the first occurrence, and `probability` of the likeliest: None if no bundled model scored one."""
+    if not leaks:
+        return []
     text = outcome.record.text
     masks = Masks(text, () if outcome.rewritten else outcome.entities)
     doubts = SpanIndex(outcome.evidence.doubts if outcome.evidence else ())

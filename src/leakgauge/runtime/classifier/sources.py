@@ -2,13 +2,11 @@
 
 from pathlib import Path
 
-from leakgauge.config.model_names import HubModel, parse_hub_name
+from leakgauge.config.model_names import DEFAULT, DEFAULT_JUDGE, HubModel, parse_hub_name
 from leakgauge.errors import ModelUnavailableError
 
-DEFAULT = "default"
-JUDGE = "default-judge"
 BUNDLED = Path(__file__).with_name("bundled")
-_BUNDLED_BY_NAME = {DEFAULT: BUNDLED, JUDGE: Path(__file__).with_name("bundled_judge")}
+_BUNDLED_BY_NAME = {DEFAULT: BUNDLED, DEFAULT_JUDGE: Path(__file__).with_name("bundled_judge")}
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 INT8_WEIGHTS = "model.int8.safetensors"

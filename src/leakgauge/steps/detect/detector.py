@@ -5,7 +5,8 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from leakgauge.config.detection import DetectorSettings
-from leakgauge.core.labels import OTHER, TREE, Scope, canonical, root
+from leakgauge.config.model_names import DEFAULT
+from leakgauge.core.labels import OTHER, Scope, canonical, root
 from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
 from leakgauge.core.policies import STRICT
 from leakgauge.core.records import Span
@@ -29,7 +30,7 @@ from leakgauge.text.spans.structure import Structure
 from leakgauge.text.spans.trimming import trim_generic_words
 from leakgauge.text.view import NormalizedView
 
-DEFAULT, RULES = "default", "rules"
+RULES = "rules"
 _RECOGNIZERS = RecognizerGroup(RECOGNIZERS)
 
 
@@ -55,9 +56,7 @@ class DetectionPipeline:
         self._recognizers = RecognizerGroup(()) if plugin else _RECOGNIZERS
         self._scope = settings.scope
         self._thresholds = Thresholds(settings)
-        self._splits_names = not set(TREE["person"]).isdisjoint(
-            (*(self._scope.labels or ()), *self._thresholds.configured)
-        )
+        self._splits_names = self._scope.splits_names or Scope(tuple(self._thresholds.configured)).splits_names
         self._patterns = [
             CustomPattern(self._label(name), pattern)
             for name, patterns in settings.patterns.items()

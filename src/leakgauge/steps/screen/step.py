@@ -15,13 +15,13 @@ from leakgauge.core.records import Record, Span
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.step import Step
+from leakgauge.text.patterns import CERTAIN
 
 BuildDetector = Callable[[DetectorSettings], Detector]
 # Dates, places and amounts are what people keep a column for, but these two single someone out.
 _ALSO_REPORTED = ("coordinates", "date_of_birth")
 # Every id looks like a code, so these labels are not reported for ids.
 _PLAIN_CODES = frozenset({"identifier", "case_number", "customer_id", "employee_id"})
-_SURE = 0.85
 _SHORT_NUMBER_OR_UUID = re.compile(r"[\d.,+-]{0,6}|[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 _JOINER = re.compile(r"_|(?<=[^\W\d]{3})-(?=[^\W\d]{3})|(?<=[^\W\d]{2})/(?=[^\W\d]{3})")
 _WORDS = re.compile(r"[^\W\d_]{2}\s|\s[^\W\d_]{2}|^[^\W\d_][^\d]{2,}$")
@@ -79,13 +79,13 @@ def _cells(record: Record) -> Iterator[_Cell]:
 
 
 def _is_personal(span: Span, cell: _Cell) -> bool:
-    if span.end <= len(cell.prefix) or (cell.value.isdecimal() and span.score < _SURE):
+    if span.end <= len(cell.prefix) or (cell.value.isdecimal() and span.score < CERTAIN):
         return False
     text = cell.prefix + cell.readable
     is_inside_a_code = text[span.start - 1 : span.start].isalnum() or text[span.end : span.end + 1].isalnum()
     if is_inside_a_code and root(span.label) in ("identifier", "phone_number"):  # such as the digits of a hash
         return False
-    if root(span.label) == "person" and span.score < _SURE:  # out of context, a product's name passes for a person's
+    if root(span.label) == "person" and span.score < CERTAIN:  # out of context, a product's name passes for a person's
         return False
     if span.label in _PLAIN_CODES:
         return cell.column != ID_CELL and span.label != "identifier"
