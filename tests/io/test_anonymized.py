@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge.config.input import InputSettings
-from leakgauge.core.records import Record
+from leakgauge.core.records import Anonymized, Record
 from leakgauge.io.anonymized import write_anonymized
 from leakgauge.io.source import open_source
 from leakgauge.io.tables.layout import Layout
@@ -43,14 +43,17 @@ def anonymize(tmp_path):
             (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / "in" / name).write_bytes(content)
         source = open_source(tmp_path / "in" / (given or name), InputSettings(**settings))
-        rows = ((one, None if one.text == "secret" else one.text.upper()) for one in source.records())
+        rows = ((one, None if one.text == "secret" else Anonymized(one.text.upper())) for one in source.records())
         return write_anonymized(tmp_path, source.layout, rows)
 
     return run
 
 
 def write(folder, kind, texts, name="1"):
-    rows = ((Record(row, row, name, "original"), text) for row, text in enumerate(texts, 1))
+    rows = (
+        (Record(row, row, name, "original"), None if text is None else Anonymized(text))
+        for row, text in enumerate(texts, 1)
+    )
     return write_anonymized(folder, Layout(kind, f".{kind}"), rows)
 
 

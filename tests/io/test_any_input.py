@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge.config.input import InputSettings
+from leakgauge.core.records import Anonymized
 from leakgauge.errors import InputError
 from leakgauge.io.anonymized import write_anonymized
 from leakgauge.io.labelled import read_predictions
@@ -62,7 +63,7 @@ def check(folder, name, content):
         records, messages = [], [str(error)]
     else:
         messages = [one.error for one in records if one.error]
-        write_anonymized(folder, source.layout, ((one, one.text) for one in records))
+        write_anonymized(folder, source.layout, ((one, Anonymized(one.text)) for one in records))
     assert not any("Quill" in message for message in messages)
     for record in records:
         assert (record.id + record.text).encode() is not None

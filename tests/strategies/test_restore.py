@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from leakgauge.app.restore import restore_file
 from leakgauge.cli.restore import restore
 from leakgauge.config.input import InputSettings
-from leakgauge.core.records import Record
+from leakgauge.core.records import Anonymized, Record
 from leakgauge.errors import InputError, SettingsError
 from leakgauge.io.anonymized import write_anonymized
 from leakgauge.io.key import key_from_secret
@@ -39,7 +39,7 @@ LAYOUTS = [
 def write(folder, layout, texts):
     folder.mkdir()
     rows = [
-        (Record(row, row, str(row), "", column, extra={"ward": "007"}), text)
+        (Record(row, row, str(row), "", column, extra={"ward": "007"}), None if text is None else Anonymized(text))
         for row, text in enumerate(texts, 1)
         for column in layout.text_columns
     ]
@@ -73,7 +73,7 @@ def test_a_token_split_over_two_cells_of_a_workbook_is_restored(tmp_path):
 def test_a_kept_struct_gains_no_columns(tmp_path):
     (tmp_path / "in.parquet").write_bytes(parquet({"id": [1], "text": ["Nora"], "meta": [{"ward": 7}]}))
     source = open_source(tmp_path / "in.parquet", InputSettings(keep="meta"))
-    encrypted = write_anonymized(tmp_path, source.layout, ((one, TOKEN) for one in source.records()))
+    encrypted = write_anonymized(tmp_path, source.layout, ((one, Anonymized(TOKEN)) for one in source.records()))
     restore_file(encrypted, tmp_path / "out.parquet", KEY)
     assert content(tmp_path / "out.parquet") == content(tmp_path / "in.parquet")
 

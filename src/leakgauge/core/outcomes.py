@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from leakgauge.core.evidence import Evidence, Suspicion
-from leakgauge.core.records import Record, Span
+from leakgauge.core.records import Anonymized, Edit, Record, Span
 
 Verdict = Literal["exact", "subspan", "composite", "rewritten", "leaked", "invented"]
 Problem = Literal["false_positive", "wrong_label", "wrong_boundary"]
@@ -111,6 +111,10 @@ class Outcome:
     second_opinion: bool = False
     """The bundled detector read it too, as a part of an audit's judge."""
     evidence: Evidence | None = None
+    edits: tuple[Edit, ...] | None = None
+    """None unless the strategies made the anonymized text."""
+    cells: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The replacements of the typed cells, by column."""
 
     @property
     def error(self) -> str | None:
@@ -119,6 +123,12 @@ class Outcome:
     @property
     def shareable_text(self) -> str | None:
         return None if self.needs_human_review else self.anonymized_text
+
+    @property
+    def output(self) -> Anonymized | None:
+        """None when the record failed or is withheld."""
+        text = self.shareable_text
+        return None if text is None else Anonymized(text, self.edits, self.cells)
 
 
 def ratio(part: float, whole: float) -> float | None:

@@ -1,6 +1,6 @@
 """A record and the spans in it. Offsets count code points, and the end is exclusive."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 
@@ -22,6 +22,26 @@ class GoldSpan:
 
 
 @dataclass(frozen=True, slots=True)
+class Cell:
+    """The value of a typed column in one row."""
+
+    column: str
+    label: str
+    value: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class KnownMention:
+    """A place in a text where a typed cell's value stands, in some written form."""
+
+    start: int
+    end: int
+    cell: Cell
+    certain: bool = True
+    """False where it may be an ordinary word. It then only says whose value a detection at this place is."""
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     """One text to anonymize. An input row with several text columns gives one record for each."""
 
@@ -38,3 +58,39 @@ class Record:
     """Other columns that were asked for, as JSON values."""
     error: str | None = None
     """Why the row could not be read. Its text is then empty."""
+    marked: tuple[Span, ...] = ()
+    """What is personal by its place in the input, such as a document's author. Masked whatever the detector finds."""
+    cells: tuple[Cell, ...] = ()
+    """The row's typed cells that are not empty, in column order."""
+    known: tuple[KnownMention, ...] = ()
+    """Sorted and disjoint. The values may come from other rows of the same subject."""
+    subject: str | None = field(default=None, repr=False)
+    """Whom the row is about. None without a subject column."""
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """What is written in place of a span of the original text."""
+
+    start: int
+    end: int
+    label: str
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Anonymized:
+    """What stands for a record in the output."""
+
+    text: str = field(repr=False)
+    edits: tuple[Edit, ...] | None = None
+    """Sorted and disjoint; they turn the original into `text`. None for a rewrite and for another tool's text."""
+    cells: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The replacements of the typed cells, by column."""
+
+
+def apply_edits(text: str, edits: Sequence[Edit]) -> str:
+    ends = [0, *(edit.end for edit in edits)]
+    return (
+        "".join(text[end : edit.start] + edit.text for end, edit in zip(ends, edits, strict=False)) + text[ends[-1] :]
+    )

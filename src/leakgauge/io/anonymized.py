@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from leakgauge.core.records import Record
+from leakgauge.core.records import Anonymized, Record
 from leakgauge.io.formats import write_table
 from leakgauge.io.tables.layout import Layout
 
 
-def write_anonymized(folder: Path, layout: Layout, rows: Iterable[tuple[Record, str | None]]) -> Path:
-    """Each record comes with its anonymized text, or None when that is withheld. Those of one row are adjacent.
+def write_anonymized(folder: Path, layout: Layout, rows: Iterable[tuple[Record, Anonymized | None]]) -> Path:
+    """Each record comes with its output, or None when that is withheld. Those of one row are adjacent.
 
     Returns the file, or for a folder of text files the folder that holds them.
     """
@@ -19,11 +19,11 @@ def write_anonymized(folder: Path, layout: Layout, rows: Iterable[tuple[Record, 
     return path
 
 
-def _cells(layout: Layout, rows: Iterable[tuple[Record, str | None]]) -> Iterator[list[object]]:
+def _cells(layout: Layout, rows: Iterable[tuple[Record, Anonymized | None]]) -> Iterator[list[object]]:
     """The values of `layout.columns`. The original text goes no further than this."""
     for _, group in groupby(rows, key=lambda pair: pair[0].row):
         pairs = list(group)
-        texts = {record.column: None if record.error else text for record, text in pairs}
+        texts = {record.column: output.text for record, output in pairs if output and not record.error}
         first = pairs[0][0]
         yield [
             _id(layout, first),

@@ -6,7 +6,7 @@ from leakgauge.config.run import AnonymizerConfig
 from leakgauge.config.strategies import Substitute
 from leakgauge.core.labels import root
 from leakgauge.core.outcomes import Outcome
-from leakgauge.core.records import Span
+from leakgauge.core.records import Anonymized, Record, Span
 from leakgauge.io.key import key_fingerprint
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.chat import Chat
@@ -15,7 +15,7 @@ from leakgauge.runtime.replacer import Replacer
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.text.years import last_year_of_top_age
 
-Replace = Callable[[str, Sequence[Span]], str]
+Replace = Callable[[Record, Sequence[Span]], Anonymized]
 
 
 def asks_for_surrogates(settings: AnonymizerConfig) -> bool:
@@ -41,16 +41,16 @@ def replace_in_each(
     settings = context.settings
     replacer = Replacer(settings, context.key)
     if not asks_for_surrogates(settings):
-        return [work(outcome, replacer.apply) for outcome in outcomes]
+        return [work(outcome, replacer.anonymize) for outcome in outcomes]
     chat = Chat(context, "surrogate_writer")
 
-    def replace(text: str, spans: Sequence[Span]) -> str:
+    def replace(record: Record, spans: Sequence[Span]) -> Anonymized:
         wanted = [
-            (span.label, text[span.start : span.end], strategy.instructions)
+            (span.label, record.text[span.start : span.end], strategy.instructions)
             for span in spans
             if isinstance(strategy := settings.strategy_for(span.label), Substitute) and strategy.use_llm
             if root(span.label) != "date"  # a record's dates shift together, which needs no LLM
         ]
-        return replacer.apply(text, spans, propose_surrogates(chat, context.key or b"", wanted))
+        return replacer.anonymize(record, spans, propose_surrogates(chat, context.key or b"", wanted))
 
     return chat.for_each_record(step, outcomes, lambda outcome: work(outcome, replace))

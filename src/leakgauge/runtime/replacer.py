@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from leakgauge.config.strategies import StrategySettings
-from leakgauge.core.records import Span
+from leakgauge.core.records import Anonymized, Edit, Record, Span, apply_edits
 from leakgauge.errors import SettingsError, StepError
 from leakgauge.strategies.base import SpanStrategy
 from leakgauge.strategies.mentions import Mention, RecordContext
 
+Proposals = Mapping[tuple[str, str], str]
+
 
 class Replacer:
-    """Thread-safe. The result depends on nothing but the settings, the key and the arguments of `apply`."""
+    """Thread-safe. The result depends on nothing but the settings, the key and the arguments."""
 
     def __init__(self, settings: StrategySettings, key: bytes | None) -> None:
         for strategy in settings.replace_strategies:
@@ -20,19 +22,25 @@ class Replacer:
         self._key = key or b""
         self._strategy_for = cache(settings.strategy_for)
 
-    def apply(self, text: str, spans: Sequence[Span], proposals: Mapping[tuple[str, str], str] | None = None) -> str:
+    def apply(self, text: str, spans: Sequence[Span], proposals: Proposals | None = None) -> str:
+        """For a text that belongs to no row."""
+        return self.anonymize(Record(0, 0, "", text), spans, proposals).text
+
+    def anonymize(self, record: Record, spans: Sequence[Span], proposals: Proposals | None = None) -> Anonymized:
         """`spans` are sorted and disjoint. `proposals` holds an LLM's surrogates by label and value."""
-        starts = [*(span.start for span in spans), len(text)]
-        ends = [0, *(span.end for span in spans)]
-        gaps = list(zip(ends, starts, strict=True))
+        text = record.text
+        gaps = zip([0, *(span.end for span in spans)], [*(span.start for span in spans), len(text)], strict=True)
         if any(span.start >= span.end for span in spans) or any(end > start for end, start in gaps):
             raise StepError("The spans to replace are empty, overlap, are out of order or lie outside the text.")
+        cells = {cell.column: Mention(cell.label, cell.value, cell.value) for cell in record.cells}
         mentions = [Mention(span.label, text[span.start : span.end]) for span in spans]
-        replacements = self._replacements(
-            RecordContext(text, list(dict.fromkeys(mentions)), self._key, proposals or {})
+        distinct = list(dict.fromkeys([*cells.values(), *mentions]))
+        replacements = self._replacements(RecordContext(text, distinct, self._key, proposals or {}, record.subject))
+        edits = tuple(
+            Edit(span.start, span.end, mention.label, replacements[mention])
+            for span, mention in zip(spans, mentions, strict=True)
         )
-        inserts = [*(replacements[mention] for mention in mentions), ""]
-        return "".join(text[end:start] + insert for (end, start), insert in zip(gaps, inserts, strict=True))
+        return Anonymized(apply_edits(text, edits), edits, {column: replacements[one] for column, one in cells.items()})
 
     def _replacements(self, context: RecordContext) -> dict[Mention, str]:
         # Equal strategies share their numbering. One with a list among its options cannot be hashed.

@@ -22,7 +22,7 @@ class Placeholder(SpanStrategy):
     """Must use {number}; may use {label} and {LABEL}."""
 
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
-        people = _link_names(words(fold(value)) for label, value in mentions if label == "person")
+        people = _link_names(words(fold(value)) for label, value, _ in mentions if label == "person")
         # Without the label in the template, only the number tells a person from a place.
         by_label = "{label}" in self.template.lower()
         numbers: dict[str, dict[object, int]] = defaultdict(dict)

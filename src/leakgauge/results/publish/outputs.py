@@ -11,7 +11,7 @@ from leakgauge.core.metrics.provenance import Provenance
 from leakgauge.core.metrics.run import Metrics, RunMetrics
 from leakgauge.core.metrics.work import Work
 from leakgauge.core.outcomes import Outcome
-from leakgauge.core.records import Record
+from leakgauge.core.records import Anonymized, Record
 from leakgauge.io.anonymized import write_anonymized
 from leakgauge.io.run_folder import ERRORS, PRIVATE, RECORDS, run_folder, write_metrics
 from leakgauge.io.storage.files import private_folder
@@ -117,8 +117,8 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
 
 def _write_private_lines(
     settings: RunSettings, output: ScoredOutput, private: Path, observers: Sequence[Callable[[Outcome], None]]
-) -> Iterator[tuple[Record, str | None]]:
-    """Yield each record's shareable text as its lines are written."""
+) -> Iterator[tuple[Record, Anonymized | None]]:
+    """Yield each record's output as its lines are written."""
     scope = settings.scope
     with (
         (private / RECORDS).open("w", encoding="utf-8", newline="\n") as records,
@@ -129,7 +129,7 @@ def _write_private_lines(
             errors.writelines(map(json_line, error_examples(outcome, output.mapping, scope)))
             for observe in observers:
                 observe(outcome)
-            yield outcome.record, outcome.shareable_text
+            yield outcome.record, outcome.output
     if not (private / ERRORS).stat().st_size:
         (private / ERRORS).unlink()
 

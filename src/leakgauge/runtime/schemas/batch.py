@@ -25,7 +25,8 @@ class Batch:
         rows: dict[str, list[Row]] = {name: [] for name in names}
         for part in parts:
             for name, more in part.items():
-                rows[name] += more
+                if more:
+                    rows[name] += more
         return cls({name: _build_frame(name, rows[name]) for name in names})
 
     @classmethod

@@ -67,12 +67,21 @@ def _weight() -> Column:
 SCHEMAS: dict[str, DataFrameSchema] = {
     "records": _frame((), row=_count(), id=_text(), text=_text(), column=_text(), labelled=_flag(), extra=_text()),
     "gold": _frame(None, start=_count(), end=_count(), label=_text(), needs_masking=_flag()),
+    "marked": _scored_spans([_NOT_EMPTY]),
+    "cells": _frame(None, column=_text(), label=_text(), value=_text()),
+    "known": _frame(
+        None, _DISJOINT, start=_count(), end=_count(), certain=_flag(), column=_text(), label=_text(), cell=_text()
+    ),
+    "subjects": _frame((), subject=_text()),
     "failures": _frame(["step"], step=_text(), reason=_text(), transient=_flag()),
     "detected": _frame(()),
     "spans": _final_spans(),
     "scored": _frame(()),
     "near_misses": _scored_spans([_NOT_EMPTY]),
     "anonymized": _frame((), text=_text(), rewritten=_flag(), needs_human_review=_flag(), repairs=_count()),
+    "edited": _frame(()),
+    "edits": _frame(None, _DISJOINT, start=_count(), end=_count(), label=_text(), text=_text()),
+    "replaced_cells": _frame(["column"], column=_text(), text=_text()),
     "judged": _frame((), sampled=_flag()),
     "candidates": _frame(None, value=_text(), label=_text(), reasoning=_text()),
     "examined": _frame((), second_opinion=_flag()),

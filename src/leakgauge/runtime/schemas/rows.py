@@ -2,17 +2,18 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 
 from leakgauge.core.evidence import Evidence, Suspicion
 from leakgauge.core.outcomes import Candidate, Coverage, Failure, Finding, InvalidDetection, Outcome
-from leakgauge.core.records import GoldSpan, Record, Span
+from leakgauge.core.records import Anonymized, Cell, Edit, GoldSpan, KnownMention, Record, Span
 from leakgauge.runtime.schemas.batch import Batch, Row, Rows
 from leakgauge.runtime.schemas.frames import SCHEMAS
 
 _EVIDENCE = list(SCHEMAS["evidence"].columns)[1:]
 RATINGS = ("privacy", "meaning", "style")
+REPLACED_FRAMES = ("anonymized", "edited", "edits", "replaced_cells")
 
 
 def record_rows(record: Record) -> Rows:
@@ -21,7 +22,15 @@ def record_rows(record: Record) -> Rows:
         "records": [(key, record.row, record.id, record.text, record.column, labelled, json.dumps(dict(record.extra)))],
         "gold": [(key, span.start, span.end, span.label, span.needs_masking) for span in record.gold or ()],
         "failures": [(key, "load", record.error, False)] if record.error else [],
+        "marked": [_scored_row(key, span) for span in record.marked],
+        "cells": [(key, *_cell_row(cell)) for cell in record.cells],
+        "known": [(key, one.start, one.end, one.certain, *_cell_row(one.cell)) for one in record.known],
+        "subjects": [] if record.subject is None else [(key, record.subject)],
     }
+
+
+def _cell_row(cell: Cell) -> Row:
+    return cell.column, cell.label, cell.value
 
 
 def failure_rows(failure: Failure) -> Rows:
@@ -61,6 +70,15 @@ def anonymized_rows(key: int, text: str, *, rewritten: bool = False, review: boo
     return {"anonymized": [(key, text, rewritten, review, repairs)]}
 
 
+def replaced_rows(key: int, output: Anonymized, *, rewritten: bool = False, repairs: int = 0) -> Rows:
+    return {
+        **anonymized_rows(key, output.text, rewritten=rewritten, repairs=repairs),
+        "edited": [] if output.edits is None else [(key,)],
+        "edits": [(key, one.start, one.end, one.label, one.text) for one in output.edits or ()],
+        "replaced_cells": [(key, *cell) for cell in output.cells.items()],
+    }
+
+
 def coverage_rows(key: int, coverage: Coverage) -> Rows:
     numbered = list(enumerate(coverage.findings))
     return {
@@ -72,7 +90,8 @@ def coverage_rows(key: int, coverage: Coverage) -> Rows:
 
 def read_outcomes(batch: Batch) -> list[Outcome]:
     """Join whichever frames the batch has, on the records' keys."""
-    gold, failed, spans, repairs = map(batch.by_key, ("gold", "failures", "spans", "repairs"))
+    failed, spans, repairs = map(batch.by_key, ("failures", "spans", "repairs"))
+    edited, edits, cells = batch.keys("edited"), batch.by_key("edits"), batch.by_key("replaced_cells")
     anonymized, judged, candidates = map(batch.by_key, ("anonymized", "judged", "candidates"))
     coverage, findings, leaks = map(batch.by_key, ("coverage", "findings", "leaks"))
     checked, objections, ratings = map(batch.by_key, ("checked", "objections", "ratings"))
@@ -80,10 +99,9 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
     near_misses, suspicions, evidence = _read_near_misses(batch), _read_suspicions(batch), _read_evidence(batch)
     with_second_opinion = {key for key, second_opinion in batch.rows("examined") if second_opinion}
     outcomes = []
-    for key, row, record_id, text, column, labelled, extra in batch.rows("records"):
+    for record in _read_records(batch):
+        key = record.key
         failures = tuple(Failure(key, *one) for one in failed.get(key, ()))
-        gold_spans = tuple(GoldSpan(*one) for one in gold.get(key, ())) if labelled else None
-        unreadable = next((failure.reason for failure in failures if failure.step == "load"), None)
         entities = _spans(spans.get(key, ()))
         output, rewritten, review, n_repairs = anonymized.get(key, [(None, False, False, 0)])[0]
         measured = None
@@ -91,7 +109,7 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
             measured = _coverage(coverage[key][0][0], findings.get(key, ()), leaks.get(key, ()))
         outcomes.append(
             Outcome(
-                record=Record(key, row, record_id, text, column, gold_spans, json.loads(extra), unreadable),
+                record=record,
                 entities=entities,
                 anonymized_text=output,
                 coverage=measured,
@@ -111,9 +129,32 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
                 suspicions=suspicions.get(key),
                 second_opinion=key in with_second_opinion,
                 evidence=evidence.get(key) if measured else None,
+                edits=tuple(Edit(*one) for one in edits.get(key, ())) if key in edited and not rewritten else None,
+                cells=dict(cells.get(key, ())),
             )
         )
     return outcomes
+
+
+def _read_records(batch: Batch) -> Iterator[Record]:
+    gold, marked, cells, known = map(batch.by_key, ("gold", "marked", "cells", "known"))
+    unreadable = {key: reason for key, step, reason, _ in batch.rows("failures") if step == "load"}
+    subjects = {row[0]: row[1] for row in batch.rows("subjects")}
+    for key, row, record_id, text, column, labelled, extra in batch.rows("records"):
+        yield Record(
+            key,
+            row,
+            record_id,
+            text,
+            column,
+            gold=tuple(GoldSpan(*one) for one in gold.get(key, ())) if labelled else None,
+            extra=json.loads(extra),
+            error=unreadable.get(key),
+            marked=_spans(marked.get(key, ())),
+            cells=tuple(Cell(*one) for one in cells.get(key, ())),
+            known=tuple(KnownMention(start, end, Cell(*cell), sure) for start, end, sure, *cell in known.get(key, ())),
+            subject=subjects.get(key),
+        )
 
 
 def _read_near_misses(batch: Batch) -> dict[int, tuple[Span, ...]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.outcomes import Outcome
+from leakgauge.core.overlaps import resolve_overlaps
 from leakgauge.core.records import Span
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.chat import Chat
@@ -35,7 +36,8 @@ def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
     detector = DetectionPipeline(context.settings, context.detector_plugin)
     found = detector.examine([record.text for record in records], [proposed[record.key] for record in records])
     for record, detection in zip(records, found, strict=True):
-        yield detection_rows(record, context.corrections.correct(record.text, detection.spans))
+        spans = context.corrections.correct(record.text, detection.spans)
+        yield detection_rows(record, resolve_overlaps([*spans, *record.marked]) if record.marked else spans)
         if detector.is_bundled:  # another model's scores mean something else to the estimate's calibration
             yield near_miss_rows(record.key, detection.near_misses)
 

@@ -10,6 +10,7 @@ from leakgauge.runtime.schemas.validation import validate
 _FIRST_RECORDS = 64
 _FIRST_CHARACTERS = 25_000
 _MOST_CHARACTERS = 100_000
+_OPTIONAL_FRAMES = ("marked", "cells", "known", "subjects")
 
 
 def in_batches(records: Iterable[Record], batch_size: int) -> Iterator[list[Record]]:
@@ -32,6 +33,9 @@ def in_batches(records: Iterable[Record], batch_size: int) -> Iterator[list[Reco
 
 
 def to_batch(records: Sequence[Record]) -> Batch:
-    batch = Batch.of(("records", "gold", "failures"), map(record_rows, records))
+    parts = list(map(record_rows, records))
+    # Each frame costs every step a validation, so those that most runs leave empty are there only when needed.
+    used = [name for name in _OPTIONAL_FRAMES if any(part[name] for part in parts)]
+    batch = Batch.of(("records", "gold", "failures", *used), parts)
     validate(batch)
     return batch

@@ -23,7 +23,7 @@ def choose_surrogates(
     mentions: Sequence[Mention], context: RecordContext, *, date_seed: str, language: str | None
 ) -> list[str]:
     """Records with the same `date_seed` shift their dates by the same offset. `language` overrides the record's."""
-    locale = locale_for(language) if language else locale_of(context.text, (value for _, value in context.mentions))
+    locale = locale_for(language) if language else locale_of(context.text, (one.value for one in context.mentions))
     record = _RecordSurrogates(context, locale)
     # Full names first: their parts follow them.
     longest_first = sorted(mentions, key=lambda mention: -len(mention.value))
@@ -41,7 +41,7 @@ class _RecordSurrogates:
     def __init__(self, context: RecordContext, locale: Locale) -> None:
         self._context = context
         self._key = derive_key(context.key, "substitute")
-        self._leak_check = LeakCheck(value for _, value in context.mentions)
+        self._leak_check = LeakCheck(one.value for one in context.mentions)
         self._names = NameMap(self._key, self._leak_check, self._values("person"), locale)
         self._english_names = (
             self._names if locale.is_english else NameMap(self._key, self._leak_check, (), locale_for("en"))
@@ -49,8 +49,8 @@ class _RecordSurrogates:
         self._owners: dict[str, str] = {}
 
     def accept_proposal(self, mention: Mention) -> str | None:
-        label, value = mention
-        proposal = self._context.proposals.get(mention, "").strip()
+        label, value = mention.label, mention.value
+        proposal = self._context.proposals.get((label, value), "").strip()
         is_usable = (
             proposal.isprintable()
             and len(proposal) <= 4 * len(value) + 40
@@ -87,4 +87,4 @@ class _RecordSurrogates:
         return self._owners.setdefault(compact(surrogate), compact(value)) == compact(value)
 
     def _values(self, family: str) -> list[str]:
-        return [value for label, value in self._context.mentions if root(label) == family]
+        return [one.value for one in self._context.mentions if root(one.label) == family]
