@@ -6,6 +6,7 @@ FULL := .live/venv
 INSTALL := pip install --quiet --disable-pip-version-check --constraint requirements.lock
 PACKAGING := pyproject.toml setup.py requirements.lock
 LLAMA := $(CURDIR)/.live/llama
+SERVERS := $(CURDIR)/.live/servers
 # A file's tests share servers and models, so they stay in one worker.
 IN_PARALLEL := --numprocesses $(WORKERS) --dist loadfile --durations 15
 
@@ -24,7 +25,7 @@ test: .venv/.test
 	$(BIN)/pytest $(IN_PARALLEL)
 
 test-live: $(FULL)/.installed .live/tools
-	PATH="$$PATH:$(LLAMA)/bin" $(FULL)/bin/pytest -m live $(IN_PARALLEL)
+	PATH="$$PATH:$(LLAMA)/bin:$(SERVERS)/bin" $(FULL)/bin/pytest -m live $(IN_PARALLEL)
 
 lint: $(FULL)/.installed
 	$(FULL)/bin/ruff check .
@@ -60,11 +61,13 @@ $(FULL)/.torch: requirements.lock | $(FULL)/bin/pip
 
 # Strict mypy reads the optional dependencies' types too. Few of the modules are ever imported, so none is compiled ahead.
 $(FULL)/.installed: $(PACKAGING) $(FULL)/.torch
-	$(FULL)/bin/$(INSTALL) --no-compile --editable '.[test,train,dask,live,lint]'
+	$(FULL)/bin/$(INSTALL) --no-compile --editable '.[test,train,dask,s3,postgres,live,lint]'
 	@touch $@
 
-.live/tools:
-	command -v llama-server || micromamba create --quiet --yes --prefix $(LLAMA) --channel conda-forge 'llama.cpp=*=cpu*'
+.live/tools: Makefile
+	command -v llama-server || [ -x $(LLAMA)/bin/llama-server ] || micromamba create --quiet --yes --prefix $(LLAMA) --channel conda-forge 'llama.cpp=*=cpu*'
+	{ command -v weed && command -v initdb; } || [ -x $(SERVERS)/bin/weed ] || \
+		micromamba create --quiet --yes --prefix $(SERVERS) --channel conda-forge seaweedfs postgresql
 	command -v chromium || { [ "$$(id -u)" = 0 ] || as_root=sudo; \
 		$$as_root apt-get update -qq && $$as_root apt-get install -qq --yes --no-install-recommends chromium fonts-dejavu-core >/dev/null; }
 	@mkdir -p .live && touch $@

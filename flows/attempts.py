@@ -11,6 +11,7 @@ from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.context import FlowRunContext
 from prefect.states import Completed
 
+from leakgauge.config.addresses import check_addresses, holds_credentials
 from leakgauge.core.metrics.figures import RecordCounts
 from leakgauge.core.metrics.run import Metrics
 from leakgauge.flows.merging import merge_overrides, without_defaults
@@ -30,6 +31,7 @@ def with_attempt_setup(function: Callable[P, R]) -> Callable[P, R]:
         if not (context and context.flow and (run := context.flow_run)):
             return function(*args, **kwargs)
         client = cast(SyncPrefectClient, context.client)
+        _withdraw_credentials(client, run)
         if run.run_count > 1:
             _remove_earlier_attempt(client, run)
         if not (run.auto_scheduled and run.deployment_id):
@@ -41,6 +43,14 @@ def with_attempt_setup(function: Callable[P, R]) -> Callable[P, R]:
         return function(**parameters)  # type: ignore[call-arg]
 
     return wrapper
+
+
+def _withdraw_credentials(client: SyncPrefectClient, run: FlowRun) -> None:
+    """Prefect stores what was typed into the form before the flow can refuse it."""
+    names = ("input", "out", "private_out", "database_env", "database_secret")
+    if typed := [name for name in names if holds_credentials(run.parameters.get(name))]:
+        client.update_flow_run(run.id, parameters=run.parameters | dict.fromkeys(typed, "(withdrawn)"))
+        check_addresses(*map(run.parameters.get, typed))
 
 
 def _remove_earlier_attempt(client: SyncPrefectClient, run: FlowRun) -> None:

@@ -4,12 +4,11 @@ from typing import Any
 
 from prefect import flow
 
-from leakgauge.app.job import plan_audit
 from leakgauge.config.run import RunSettings
 from leakgauge.flows import parameters as p
 from leakgauge.flows.attempts import with_attempt_setup
 from leakgauge.flows.pipeline import run_pipeline
-from leakgauge.flows.runs import output_folder
+from leakgauge.flows.runs import planned
 from leakgauge.tasks.guard import guarded
 
 
@@ -27,5 +26,6 @@ def audit(
     folder_per_run: p.FolderPerRun = False,
 ) -> Any:
     """Measure what still leaks from another tool's output, and rank several side by side."""
-    folder = output_folder(out, folder_per_run=folder_per_run)
-    return run_pipeline(plan_audit(input, folder, settings, anonymized_column or [], spans or []))
+    audited = (anonymized_column or [], spans or [])
+    with planned(input, out, settings, audited, folder_per_run=folder_per_run) as plan:
+        return run_pipeline(plan)

@@ -15,6 +15,7 @@ from prefect.types.entrypoint import EntrypointType
 from pydantic import create_model
 from tzlocal import get_localzone_name
 
+from leakgauge.config.addresses import check_addresses, is_remote
 from leakgauge.config.deployments import Definition, naming_file_in_errors
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import SETTING_NAMES
@@ -66,7 +67,12 @@ def _parameters(definition: Definition, out: Path) -> dict[str, Any]:
     fields: dict[str, Any] = {name: (parameter.annotation, None) for name, parameter in signature.items()}
     model = create_model("Parameters", __base__=Settings, **fields)
     given = validate_settings(model, definition.parameters).model_dump(mode="json", exclude_none=True)
-    parameters = {"folder_per_run": True, **given, "out": str(_absolute(given.get("out") or out))}
+    remote = is_remote(given.get("out", ""))
+    parameters = {
+        "folder_per_run": True,
+        **given,
+        "out": given["out"] if remote else str(_absolute(given.get("out") or out)),
+    }
     # An on-demand deployment may leave its input to the form.
     for name, parameter in signature.items():
         if definition.cron and parameter.default is parameter.empty and not parameters.get(name):
@@ -76,7 +82,11 @@ def _parameters(definition: Definition, out: Path) -> dict[str, Any]:
     if "config" in signature:
         settings_from({"config": "", "more_settings": None, **parameters})
     try:
-        check_run_folder(Path(parameters["out"], "a run" if parameters["folder_per_run"] else ""), [])
+        check_addresses(given.get("input"), given.get("out"), *given.get("spans", ()))
+        if not remote:
+            check_run_folder(Path(parameters["out"], "a run" if parameters["folder_per_run"] else ""), [])
+        elif definition.flow == "score":
+            raise SettingsError("The score flow writes to a local folder only.")
     except InputError as error:
         raise SettingsError(str(error)) from None
     return parameters

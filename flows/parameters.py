@@ -54,8 +54,10 @@ _Trimmed = Annotated[str, AfterValidator(_trim)]
 # The form would show None as a tab of its own, so the schema omits it and an empty value means "not set".
 _None = SkipJsonSchema[None]
 
-Input = Annotated[_Trimmed, _field("Input", 'A file, a folder or a pattern. "sample" is the bundled sample.')]
-Out = Annotated[_Trimmed, _field("Output folder", "Where the results go.")]
+Input = Annotated[
+    _Trimmed, _field("Input", 'A file, a folder, a pattern, an address such as s3://bucket/x, sql:TABLE, or "sample".')
+]
+Out = Annotated[_Trimmed, _field("Output folder", "Where the results go: a folder or an address.")]
 FolderPerRun = Annotated[bool, _field("Folder per run", "Give each run a subfolder of its own.")]
 Config = Annotated[_Trimmed, _field("Settings file", "A YAML file. The fields below override it, where they are set.")]
 MoreSettings = Annotated[

@@ -33,7 +33,7 @@ def run_pipeline(plan: Plan) -> Any:
         stage = "Judging" if plan.outputs else "Anonymizing and judging"
         batches = run.for_each_batch(stage, run.load(), partial(_submit_batch, run))
         names = [output.name for output in plan.outputs] or [""]
-        size = len(batches[0]) // len(names)
+        size = len(batches[0]) // len(names) if batches else 0
         return run.publish(
             [
                 run.score([parts[number * size : (number + 1) * size] for parts in batches], name)

@@ -1,9 +1,8 @@
 """What the evaluate and audit flows share: submitting tasks for a job, and bringing the run to its end."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 from prefect import State, Task, get_run_logger
@@ -11,13 +10,17 @@ from prefect.futures import PrefectFuture
 from prefect.runtime import flow_run
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
+from leakgauge.app.destination import Destination
 from leakgauge.app.job import Job, Plan
+from leakgauge.app.opening import Audited, open_plan
 from leakgauge.app.preflight import list_warnings, open_context
+from leakgauge.config.addresses import is_remote, is_sql
+from leakgauge.config.run import RunSettings
 from leakgauge.core.metrics.run import Metrics
 from leakgauge.errors import GateError
 from leakgauge.flows.attempts import end_incomplete
 from leakgauge.flows.batches import BatchRefOrFuture, run_in_window
-from leakgauge.flows.progress import Progress
+from leakgauge.flows.progress import Progress, listener
 from leakgauge.io.key import key_from_secret
 from leakgauge.results.summary import summary_rows
 from leakgauge.runtime.batches import BatchRef, fetch_batch
@@ -86,7 +89,7 @@ class Run:
         for name, output in metrics.outputs.items():
             figures = "; ".join(f"{row['figure']}: {row['value']}" for row in summary_rows(output))
             get_run_logger().info("%s%s", f"{name}: " if name else "", figures)
-            get_run_logger().info("%s", describe_location(self.job.plan.out / name))
+            get_run_logger().info("%s", describe_location(self.job.plan.delivery.destination, name))
         if metrics.gates.failed:
             raise GateError(alert(self.job, metrics))
         return end_incomplete(metrics) if metrics.has_failures else metrics.to_dict()
@@ -120,11 +123,18 @@ def start_run(plan: Plan) -> Iterator[Run]:
             discard_tallies(context)
 
 
-def output_folder(out: str, *, folder_per_run: bool) -> Path:
+def planned(
+    given: str, out: str, settings: RunSettings, audited: Audited | None = None, *, folder_per_run: bool
+) -> AbstractContextManager[Plan]:
+    if is_sql(given) or is_remote(given):
+        listener.get()("Fetching the input", 0, 0)
+    destination = Destination.of(out, settings.private_out, subfolder(folder_per_run=folder_per_run))
+    return open_plan(given, destination, settings, _read_secret, audited)
+
+
+def subfolder(*, folder_per_run: bool) -> str:
     """A retried run keeps its name, and so its folder."""
-    if not folder_per_run:
-        return Path(out)
-    return Path(out) / f"{flow_run.scheduled_start_time:%Y-%m-%d-%H%M%S}-{str(flow_run.id)[-8:]}"
+    return f"{flow_run.scheduled_start_time:%Y-%m-%d-%H%M%S}-{str(flow_run.id)[-8:]}" if folder_per_run else ""
 
 
 def _read_secret(name: str) -> str:

@@ -8,7 +8,7 @@ from prefect import flow, get_run_logger
 from leakgauge.core.metrics.scores import FileScores
 from leakgauge.flows import parameters as p
 from leakgauge.flows.attempts import with_attempt_setup
-from leakgauge.flows.runs import output_folder
+from leakgauge.flows.runs import subfolder
 from leakgauge.results import tables
 from leakgauge.sample import resolve_input
 from leakgauge.tasks.artifacts import escape, markdown_table, publish_markdown, publish_table
@@ -30,7 +30,7 @@ def score(
     folder_per_run: p.FolderPerRun = False,
 ) -> dict[str, Any]:
     """Score predicted spans against gold spans, whole entity by whole entity."""
-    folder = str(output_folder(out, folder_per_run=folder_per_run).expanduser()) if out else None
+    folder = str(Path(out, subfolder(folder_per_run=folder_per_run)).expanduser()) if out else None
     gold, predicted = str(resolve_input(gold)), str(resolve_input(predicted))
     scores = score_files(gold, predicted, folder, lenient, label_aliases, entity_labels, input_settings)
     location = f"The results are in {Path(folder).absolute()}" if folder else "No output folder is set."

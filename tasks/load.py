@@ -13,6 +13,6 @@ def load(job: Job) -> list[list[BatchRef]]:
             [store_batch(context.cache, part, records=len(part.frames["records"])) for part in parts]
             for parts in job.plan.batches()
         ]
-        if job.input_has_changed():  # the cache key describes the file as it was before
+        if loaded and job.input_has_changed():  # the cache key describes the file as it was before
             loaded[0][0]["reusable"] = False
         return loaded

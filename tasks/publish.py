@@ -32,7 +32,8 @@ class Scored:
 @guarded
 def publish(job: Job, outputs: list[Scored]) -> Metrics:
     """Write the run's folder, its history entry and its artifacts."""
-    with attempt(job, "publish") as context:
+    delivery = job.plan.delivery
+    with attempt(job, "publish") as context, delivery.locked():
         scored = [
             ScoredOutput(
                 output.name,
@@ -43,7 +44,7 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
             for output in outputs
         ]
         run = RunToPublish(
-            folder=job.plan.out,
+            folder=delivery.destination.folder,
             input_files=job.plan.files,
             layout=job.plan.source.layout,
             settings=job.settings,
@@ -51,7 +52,9 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
             work=describe_work(job.context, collect_tally(job.context)),
             key=job.context.key,
             corrections=job.context.corrections.all,
+            prepare=delivery.prepare,
+            finish=delivery.finish,
         )
         metrics = publish_run(run, scored)
-    publish_artifacts(metrics, job.plan.out)
+    publish_artifacts(metrics, delivery.destination)
     return metrics

@@ -2,8 +2,8 @@
 
 import re
 from itertools import chain
-from pathlib import Path
 
+from leakgauge.app.destination import Destination
 from leakgauge.core.metrics.run import Metrics, RankedMetrics, RunMetrics
 from leakgauge.io.run_folder import PRIVATE
 from leakgauge.results.report.trend import trend_image
@@ -15,12 +15,12 @@ from leakgauge.tasks.artifacts import artifact_key, escape, markdown_table, publ
 _ROWS_SHOWN = 100
 
 
-def publish_artifacts(metrics: Metrics, out: Path) -> None:
+def publish_artifacts(metrics: Metrics, destination: Destination) -> None:
     if isinstance(metrics, RankedMetrics):
         publish_table(_key(metrics, "ranking"), ranking_rows(metrics), "The audited outputs, best first")
     for name, output in metrics.outputs.items():
         trend = f"![The latest runs of this series]({trend_image(output)})"
-        summary = _summary(output, trend, out / name)
+        summary = _summary(output, trend, describe_location(destination, name))
         publish_markdown(_key(output, "summary"), summary, "Results and the gates' verdicts")
         # As an image artifact, the UI would print its whole `data:` address beneath it.
         publish_markdown(_key(output, "trend"), trend, "The latest runs of this series")
@@ -36,8 +36,11 @@ def publish_artifacts(metrics: Metrics, out: Path) -> None:
             publish_table(_key(output, kind), rows or [{kind: "none in this run"}], description)
 
 
-def describe_location(folder: Path) -> str:
+def describe_location(destination: Destination, name: str) -> str:
     """Output that reveals values is in the private folder."""
+    if destination.remote:
+        return destination.describe(name)
+    folder = destination.folder / name
     written = next(chain(folder.glob("anonymized*"), (folder / PRIVATE).glob("anonymized*")), None)
     return f"The output is {written}" if written else f"The results are in {folder}"
 
@@ -46,14 +49,14 @@ def _key(metrics: Metrics, kind: str) -> str:
     return artifact_key("leakgauge", metrics.run.series, kind)
 
 
-def _summary(metrics: RunMetrics, trend: str, folder: Path) -> str:
+def _summary(metrics: RunMetrics, trend: str, location: str) -> str:
     gates, assessment = gate_rows(metrics.gates), assess(metrics)
     parts = [
         f"# {escape(metrics.run.series)}",
         f"**{escape(assessment.status)}. {escape(assessment.headline)}.**",
         *(f"**Warning:** {escape(reservation)}" for reservation in assessment.reservations),
         *(f"**{caption}:** {_with_code(statement)}" for caption, statement in assessment.statements.items()),
-        escape(describe_location(folder)),
+        escape(location),
         markdown_table(summary_rows(metrics)),
         trend,
         "## Gates",

@@ -18,6 +18,10 @@ class InputError(UsageError):
     """The data cannot be read as asked."""
 
 
+class NoRecordsError(InputError):
+    """The input is empty, which is no error for an incremental run."""
+
+
 class SettingsError(UsageError):
     """A setting is wrong, or an endpoint rejects its key or model name."""
 

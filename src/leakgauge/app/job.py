@@ -7,11 +7,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from leakgauge.app.delivery import Delivery
+from leakgauge.app.destination import Destination
 from leakgauge.app.preflight import check_settings
 from leakgauge.config.input import InputSettings
 from leakgauge.config.run import RunSettings
+from leakgauge.core.records import Record
 from leakgauge.errors import InputError, SettingsError
 from leakgauge.io.run_folder import check_run_folder
+from leakgauge.io.series.increment import Increment
 from leakgauge.io.source import Source, open_source
 from leakgauge.io.storage.hashing import digest, digest_files
 from leakgauge.results.gates import check_baseline
@@ -31,9 +35,13 @@ class Plan:
     source: Source
     input_path: Path
     input_name: str
-    out: Path
+    delivery: Delivery
     outputs: Sequence[Output]
     """What to audit. Empty for a run of our own."""
+
+    @property
+    def increment(self) -> Increment | None:
+        return self.delivery.increment
 
     @property
     def files(self) -> list[Path]:
@@ -42,7 +50,11 @@ class Plan:
     def data_digest(self) -> str:
         """Of the original texts, and of how they are read."""
         reading = self.settings.model_dump(mode="json", include=set(InputSettings.model_fields))
-        return digest([digest_files(self.source.files), reading])
+        chosen = [self.increment.fingerprint()] if self.increment else []
+        return digest([digest_files(self.source.files), reading, *chosen])
+
+    def records(self) -> Iterator[Record]:
+        return self.increment.select(self.source.records()) if self.increment else self.source.records()
 
     def load_fingerprint(self, data_digest: str) -> object:
         audited = [[output.field, digest_files(_files_of(output))] for output in self.outputs]
@@ -51,7 +63,7 @@ class Plan:
 
     def batches(self) -> Iterator[list[Batch]]:
         """For each batch its records and, in an audit, the same records with the outputs attached."""
-        records = attach_spans(compare_records(self.source.records, self.outputs), self.outputs, self.settings)
+        records = attach_spans(compare_records(self.records, self.outputs), self.outputs, self.settings)
         for batch in in_batches(records, self.settings.batch_size):
             if self.outputs:
                 yield [to_batch([without_outputs(one, self.source.layout.keep) for one in batch]), to_batch(batch)]
@@ -84,13 +96,18 @@ def _plan(given: str | Path, out: str | Path, settings: RunSettings, outputs: Se
     path = resolve_input(given)
     source = open_source(path, settings, [output.column for output in outputs if output.column])
     name = "text file" if source.layout.format == "text" else path.name  # a document is often named after its subject
-    plan = Plan(settings, source, path, name, Path(out).expanduser().absolute(), outputs)
-    check_run_folder(plan.out, plan.files)
-    check_settings(settings, auditing=bool(outputs))
+    destination = Destination(Path(out).expanduser().absolute())
+    plan = Plan(settings, source, path, name, Delivery(destination), outputs)
+    check_run_folder(destination.folder, plan.files)
+    check_plan_settings(settings, auditing=bool(outputs))
+    return plan
+
+
+def check_plan_settings(settings: RunSettings, *, auditing: bool) -> None:
+    check_settings(settings, auditing=auditing)
     check_baseline(settings)
     if settings.dask_scheduler and not find_spec("prefect_dask"):
         raise SettingsError("Running on Dask needs the extra: install leakgauge[dask].")
-    return plan
 
 
 class Job:
@@ -114,4 +131,4 @@ class Job:
 
     def __getstate__(self) -> dict[str, Any]:
         """A Dask worker reads batches from the cache, and never the input."""
-        return vars(self) | {"plan": replace(self.plan, source=None)}  # type: ignore[arg-type]
+        return vars(self) | {"plan": replace(self.plan, source=None, delivery=None)}  # type: ignore[arg-type]

@@ -26,6 +26,10 @@ _SETTINGS_WITH_PERSONAL_DATA = {"allow", "deny", "patterns"}
 def describe_run(job: Job, output: str | None) -> Provenance:
     """`output` names one of an audit's several outputs, each of which is a run of its own in the history."""
     context, settings, plugin = job.context, job.settings, job.context.detector_plugin
+    increment = job.plan.increment and job.plan.increment.counts()
+    restart = (
+        [f"Every row was processed again, because {increment.restarted}."] if increment and increment.restarted else []
+    )
     detector = f"{plugin.name} {plugin.version}" if plugin else settings.detector
     return Provenance(
         format_version=FORMAT_VERSION,
@@ -57,8 +61,9 @@ def describe_run(job: Job, output: str | None) -> Provenance:
             detector=None if context.auditing else digest(DetectionPipeline(settings, plugin).identity),
             input=digest_input(job.plan.input_path, settings.text_column),
         ),
-        warnings=[*list_warnings(settings, auditing=context.auditing), *job.input_warnings],
+        warnings=[*list_warnings(settings, auditing=context.auditing), *job.input_warnings, *restart],
         skipped=[SkippedInput(**asdict(one)) for one in job.skipped],
+        incremental=increment,
     )
 
 

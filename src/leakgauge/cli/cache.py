@@ -13,6 +13,8 @@ app = typer.Typer(no_args_is_help=True, help="The cache, which holds personal da
 def clear(config: o.Config = None, **given: object) -> None:
     """Delete every cached batch and LLM reply. The history and the key stay."""
     from leakgauge.io.storage.cache import Cache
+    from leakgauge.io.storage.scratch import remove_abandoned_scratch
 
+    remove_abandoned_scratch()
     cache = Cache.at(load_settings(config, given).cache_dir)
     typer.echo(f"Deleted {cache.clear():,} files from {cache.folder}.")

@@ -1,4 +1,4 @@
-"""Run a plan's flow from the terminal: progress, then the results and the exit status."""
+"""Run a flow from the terminal: progress, then the results and the exit status."""
 
 import atexit
 import gc
@@ -12,7 +12,8 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from leakgauge.app.job import Plan
+from leakgauge.app.destination import Destination
+from leakgauge.app.opening import Audited, check_request
 from leakgauge.cli.status import Status
 from leakgauge.config.options import offered_settings
 from leakgauge.config.run import RunSettings
@@ -24,26 +25,50 @@ from leakgauge.results.display.results import print_results
 _LINES_PER_STAGE = 5
 
 
-def launch(plan: Plan, parameters: Mapping[str, Any], *, verbose: bool) -> None:
+def launch(
+    given: str,
+    out: str,
+    settings: RunSettings,
+    parameters: Mapping[str, Any],
+    audited: Audited | None = None,
+    *,
+    verbose: bool,
+) -> None:
+    destination = Destination.of(out, settings.private_out)
+    check_request(given, destination, settings, audited)
     atexit.register(gc.freeze)  # or the interpreter spends its last second collecting what it is about to drop
     with _progress(live=not verbose) as show:
         show("Starting Prefect", 0, 0)
-        metrics = _run_flow(plan, parameters, show, verbose=verbose)
-    print_results(metrics, plan.out)
+        metrics = _run_flow(destination, {"input": given, **parameters}, show, auditing=bool(audited), verbose=verbose)
+    print_results(metrics, _describe_location(destination, None if metrics.gates.failed else settings.out_table))
     if metrics.gates.failed:
         raise typer.Exit(Status.GATE_FAILED)
     raise typer.Exit(Status.INCOMPLETE if metrics.has_failures else Status.DONE)
 
 
+def _describe_location(destination: Destination, table: str | None) -> str:
+    rows = f"The anonymized rows are in the table {table}. " if table else ""
+    if destination.remote:
+        return rows + destination.describe()
+    out = destination.folder
+    names = sorted(path.name + "/" * path.is_dir() for path in out.iterdir() if not path.name.startswith("."))
+    return f"{rows}Results are in {out}: {', '.join(names)}"
+
+
 def _run_flow(
-    plan: Plan, parameters: Mapping[str, Any], show: Callable[[str, int, int], None], *, verbose: bool
+    destination: Destination,
+    parameters: Mapping[str, Any],
+    show: Callable[[str, int, int], None],
+    *,
+    auditing: bool,
+    verbose: bool,
 ) -> Metrics:
     from leakgauge.flows.audit import audit
     from leakgauge.flows.evaluate import evaluate
     from leakgauge.flows.progress import listener
     from leakgauge.flows.session import prefect_session
 
-    flow = audit if plan.outputs else evaluate
+    flow = audit if auditing else evaluate
     # The settings accept `Mask` for `mask` and a parameter's choices do not, so such values go through more_settings.
     with_choices = {setting.name for setting in offered_settings(RunSettings) if setting.choices}
     own = inspect.signature(flow.fn).parameters.keys() - with_choices
@@ -52,9 +77,11 @@ def _run_flow(
     listener.set(show)
     with prefect_session(verbose):
         try:
-            metrics = parse_metrics(flow(out=f"{plan.out}/", more_settings=others, **named))  # so it is not trimmed
+            metrics = parse_metrics(
+                flow(out=f"{destination.address}/", more_settings=others, **named)
+            )  # so it is not trimmed
         except GateError:
-            metrics = parse_metrics(json.loads((plan.out / METRICS).read_bytes()))
+            metrics = parse_metrics(json.loads((destination.folder / METRICS).read_bytes()))
             if not metrics.gates.failed:  # another run has published there since
                 raise
     return metrics

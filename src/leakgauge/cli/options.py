@@ -12,8 +12,13 @@ from typer import Argument, Option
 from leakgauge.config.options import OfferedSetting, offered_settings
 from leakgauge.config.run import RunSettings
 
-Input = Annotated[str, Argument(help="A file, a folder or a quoted pattern. `sample` is the bundled sample.")]
-Out = Annotated[Path, Option("--out", "-o", help="A new or empty folder, or an earlier run's.", metavar="DIR")]
+Input = Annotated[
+    str,
+    Argument(help="A file, a folder, a quoted pattern, an address such as s3://bucket/x, sql:TABLE, or `sample`."),
+]
+Out = Annotated[
+    str, Option("--out", "-o", help="A new or empty folder or address, or an earlier run's.", metavar="DIR")
+]
 Config = Annotated[Path | None, Option("--config", "-c", help="A YAML file of settings.", metavar="FILE")]
 Verbose = Annotated[bool, Option("--verbose", "-v", help="Show Prefect's logs.")]
 

@@ -18,10 +18,13 @@ def preview(
 ) -> None:
     """Show the first few records with their entities and leaks, without Prefect. It prints personal data."""
     from leakgauge.api.anonymizer import Anonymizer
+    from leakgauge.app.opening import open_input
     from leakgauge.sample import resolve_input
 
-    anonymizer = Anonymizer(load_settings(config, given, {"judge_sample": 1}))
-    result = anonymizer.evaluate(anonymizer.preview(resolve_input(input), num_records))
+    settings = load_settings(config, given, {"judge_sample": 1})
+    anonymizer = Anonymizer(settings)
+    with open_input(input, settings) as path:
+        result = anonymizer.evaluate(anonymizer.preview(resolve_input(path), num_records))
     for index in range(len(result)):
         result.display_record(index)
     raise Exit(Status.INCOMPLETE if result.failed_records else Status.DONE)

@@ -13,11 +13,9 @@ from leakgauge.flows.server_process import preload_temporary_server
 def run(input: o.Input, out: o.Out, config: o.Config = None, verbose: o.Verbose = False, **given: object) -> None:
     """Detect, anonymize, judge, score and publish: the main job."""
     preload_temporary_server(verbose=verbose)
-    from leakgauge.app.job import plan_run
     from leakgauge.cli.launch import launch
 
-    plan = plan_run(input, out, load_settings(config, given))
-    launch(plan, {"input": input, "config": str(config or ""), **given}, verbose=verbose)
+    launch(input, out, load_settings(config, given), {"config": str(config or ""), **given}, verbose=verbose)
 
 
 @o.with_setting_flags
@@ -39,11 +37,10 @@ def audit(
 ) -> None:
     """Measure what still leaks from another tool's output. Several outputs are ranked."""
     preload_temporary_server(verbose=verbose)
-    from leakgauge.app.job import plan_audit
     from leakgauge.cli.launch import launch
 
     if strategy is not None:
         given["strategy"] = strategy
-    plan = plan_audit(input, out, load_settings(config, given), anonymized_column or [], spans or [])
-    audited = {"anonymized_column": anonymized_column, "spans": spans}
-    launch(plan, {"input": input, "config": str(config or ""), **audited, **given}, verbose=verbose)
+    parameters = {"config": str(config or ""), "anonymized_column": anonymized_column, "spans": spans, **given}
+    audited = (anonymized_column or [], spans or [])
+    launch(input, out, load_settings(config, given), parameters, audited, verbose=verbose)

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel
 
 Command = Literal["run", "audit", "preview", "score", "restore", "fetch", "clear"]
-Panel = Literal["Input", "Anonymizing", "Judging", "Gates", "Running"]
+Panel = Literal["Input", "Sources", "Anonymizing", "Judging", "Gates", "Running"]
 
 _TYPES: dict[str, Any] = {"string": str, "integer": int, "number": float, "boolean": bool, "array": list[str]}
 

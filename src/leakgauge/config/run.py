@@ -13,6 +13,7 @@ from leakgauge.config.gates import GateSettings
 from leakgauge.config.input import InputSettings
 from leakgauge.config.models import LlmSettings
 from leakgauge.config.options import Option
+from leakgauge.config.sources import SourceSettings
 from leakgauge.config.strategies import StrategySettings
 from leakgauge.core.plugins import JUDGE_GROUP, installed_plugins
 
@@ -116,7 +117,7 @@ class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, Evalua
         return self
 
 
-class RunSettings(AnonymizerConfig, GateSettings):
+class RunSettings(AnonymizerConfig, GateSettings, SourceSettings):
     key_secret: str | None = Field(default=None, pattern=r"^[a-z0-9-]+$")
     """The name of a Prefect Secret block that holds the key for hash, substitute and encrypt."""
     notification_block: str | None = Field(default=None, pattern=r"^[a-z0-9-]+/[a-z0-9-]+$")

@@ -6,6 +6,9 @@ Start here:
     labelled    gold and predicted spans
     anonymized  writes the anonymized file; `read_back` reads it again for `restore`
     run_folder  a run's output folder
+    remote/     copies from and to object storage
+    database/   reads a table or a query, and writes a table
+    series/     the state of an incremental series
     key         the user's key
 
 They are built on these, each of which imports only those below it:

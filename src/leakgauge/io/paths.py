@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from itertools import takewhile
 from pathlib import Path
 
-from leakgauge.errors import InputError, describe
+from leakgauge.errors import InputError, NoRecordsError, describe
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.text.files import InputFile
 
@@ -35,7 +35,7 @@ def find_files(given: str | Path, encoding: str | None, skipped: Counter[Skip] |
     if skipped is not None:
         skipped.update(search.skipped.values())
     if not search.files:
-        raise InputError(f"There are no files to read in {given}.")
+        raise NoRecordsError(f"There are no files to read in {given}.")
     return [
         InputFile(file, f"File {number} (in name order) of {given}", encoding, root, number)
         for number, file in enumerate(sorted(search.files, key=_natural_order), 1)

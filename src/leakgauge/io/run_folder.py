@@ -61,6 +61,12 @@ def write_metrics(folder: Path, metrics: Metrics) -> None:
     write_atomically(folder / METRICS, content.encode(), private=False)
 
 
+def remove_private(out: Path) -> None:
+    """An audit of several outputs has one in the folder of each."""
+    for folder in (out, *(out / name for name in _listed_outputs(out) if (out / name / METRICS).is_file())):
+        _remove(folder / PRIVATE)
+
+
 def _move_in(staging: Path, out: Path, earlier: list[str]) -> None:
     names = sorted((path.name for path in staging.iterdir()), key=lambda name: name == METRICS)
     if foreign := [name for name in names if name not in earlier and (out / name).exists()]:

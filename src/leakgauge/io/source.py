@@ -8,7 +8,7 @@ from pathlib import Path
 
 from leakgauge.config.input import InputSettings
 from leakgauge.core.records import Record
-from leakgauge.errors import InputError
+from leakgauge.errors import InputError, NoRecordsError
 from leakgauge.io import gold
 from leakgauge.io.formats import open_tables
 from leakgauge.io.gold.labels import declared_labels
@@ -38,6 +38,15 @@ class Source:
     """The user's own labels, which the gold may use. The records depend on them too."""
     _parts: list[_OpenFile] = field(repr=False)
     _skipped_files: Counter[Skip] = field(repr=False)
+
+    @classmethod
+    def empty(cls) -> "Source":
+        return cls([], Layout(), frozenset(), [], Counter())
+
+    @property
+    def has_ids(self) -> bool:
+        """False where row numbers stand in for them."""
+        return all(part.columns.id for part in self._parts)
 
     def records(self, *, strict_gold: bool = False) -> Iterator[Record]:
         """Streams from the start each time. Rows are numbered on from one file to the next."""
@@ -69,8 +78,8 @@ class Source:
         return [f"{what}: {len(rows)}, first in row {rows[0]}."] if rows else []
 
     def _rows(self) -> Iterator[tuple[Row, Columns]]:
-        first = self._parts[0].columns
         for part in self._parts:
+            first = self._parts[0].columns
             # Every record goes by the first file's spelling of the names, as the layout does.
             columns = replace(part.columns, texts=first.texts, keep=first.keep)
             for row in part.table.rows():
@@ -92,7 +101,7 @@ def open_source(
         if (columns := choose_columns(table, file.name, settings, also))
     ]
     if not parts:
-        raise InputError(f"{path} holds no records.")
+        raise NoRecordsError(f"{path} holds no records.")
     for part in parts:
         if list(map(names.fold, part.columns.texts)) != list(map(names.fold, parts[0].columns.texts)):
             raise InputError(f"{part.file.name} has another text column than the first file; run them separately.")

@@ -18,6 +18,8 @@ def share(value: float | None, interval: Sequence[float] | None = None) -> str:
 
 
 def summary_rows(metrics: RunMetrics) -> list[TableRow]:
+    if metrics.has_nothing_new:
+        return [{"figure": "Records", "value": "0: nothing new"}]
     figures = (*_overall_figures(metrics), *_measured_figures(metrics), *_other_figures(metrics))
     return [{"figure": figure, "value": value} for figure, value in figures]
 
@@ -68,6 +70,8 @@ def _overall_figures(metrics: RunMetrics) -> Iterator[tuple[str, str]]:
     records = metrics.records
     states = records.model_dump(exclude={"total", "labelled"})
     counted = ", ".join(f"{count:,} {state.replace('_', ' ')}" for state, count in states.items() if count)
+    if rows := metrics.incremental:
+        yield "Incremental", f"only {rows.processed:,} of {rows.processed + rows.unchanged:,} rows are covered"
     yield "Records", f"{records.total:,}: {counted}"
     if estimate := metrics.estimate:
         yield "Hidden, estimated", share(estimate.hidden, estimate.interval)

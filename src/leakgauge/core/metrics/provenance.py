@@ -63,6 +63,22 @@ class SkippedInput(MetricsModel):
     count: int
 
 
+class IncrementCounts(MetricsModel):
+    """The input's rows against the series' last finished run. The figures cover the first three kinds only."""
+
+    new: int = 0
+    changed: int = 0
+    retried: int = 0
+    unchanged: int = 0
+    deleted: int = 0
+    restarted: str | None = None
+    """Why every row counts as new, although the series has run before."""
+
+    @property
+    def processed(self) -> int:
+        return self.new + self.changed + self.retried
+
+
 class Provenance(MetricsModel):
     format_version: int
     run: RunInfo
@@ -71,3 +87,8 @@ class Provenance(MetricsModel):
     warnings: list[str]
     skipped: list[SkippedInput] | None = None
     """None in a run of the first release, which did not count them."""
+    incremental: IncrementCounts | None = None
+
+    @property
+    def has_nothing_new(self) -> bool:
+        return self.incremental is not None and not self.incremental.processed

@@ -1,7 +1,5 @@
 """The end of a run in the terminal."""
 
-from pathlib import Path
-
 from rich.console import Console
 
 from leakgauge.core.metrics.run import Metrics, RankedMetrics
@@ -14,7 +12,7 @@ _REASONS_SHOWN = 5
 _COLOURS = {"failed": "red", "doubtful": "yellow", "neutral": "default", "passed": "green"}
 
 
-def print_results(metrics: Metrics, out: Path) -> None:
+def print_results(metrics: Metrics, location: str) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     print_verdict(console, assess(metrics))
     figures = ranking_rows(metrics) if isinstance(metrics, RankedMetrics) else summary_rows(metrics)
@@ -24,8 +22,7 @@ def print_results(metrics: Metrics, out: Path) -> None:
         for group in output.failures[:_REASONS_SHOWN]:
             line = f"{name} {group.records:,} failed in {group.step} (rows {row_numbers(group)}): {group.reason}"
             console.print(printable(line.strip()), style="red", soft_wrap=True)
-    names = sorted(path.name + "/" * path.is_dir() for path in out.iterdir() if not path.name.startswith("."))
-    console.print(printable(f"Results are in {out}: {', '.join(names)}"), soft_wrap=True)
+    console.print(printable(location), soft_wrap=True)
 
 
 def print_verdict(console: Console, assessment: Assessment) -> None:

@@ -11,6 +11,8 @@ from leakgauge.results.history import StoredRun
 
 def check_gates(settings: GateSettings, metrics: RunMetrics, counts: Counts) -> Gates:
     """Call this before the run is saved. The gates that `metrics` already holds are ignored."""
+    if metrics.has_nothing_new:
+        return Gates.from_verdicts([])
     verdicts = list(check_limits(settings, metrics))
     if settings.baseline is not None:
         verdicts.append(check_regression(settings.baseline, StoredRun(metrics, counts)))

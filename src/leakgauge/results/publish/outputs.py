@@ -61,6 +61,10 @@ class RunToPublish:
     work: Work
     key: bytes | None = None
     corrections: Sequence[Correction] = ()
+    prepare: Callable[[Path, Metrics], None] = lambda folder, metrics: None
+    """Called with the whole results, before they appear in the run's folder."""
+    finish: Callable[[Metrics], None] = lambda metrics: None
+    """Called once they have."""
 
 
 def publish_run(run: RunToPublish, outputs: Sequence[ScoredOutput]) -> Metrics:
@@ -78,8 +82,11 @@ def publish_run(run: RunToPublish, outputs: Sequence[ScoredOutput]) -> Metrics:
             write_ranking(staging, metrics)
             write_metrics(staging, metrics)
             (staging / PRIVATE).rmdir()
+        run.prepare(staging, metrics)
+    run.finish(metrics)
     for one in published.values():
-        save_run(one.metrics, one.counts)
+        if not one.metrics.has_nothing_new:
+            save_run(one.metrics, one.counts)
     return metrics
 
 
@@ -104,7 +111,8 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
     )
     metrics = metrics.model_copy(update={"gates": check_gates(run.settings, metrics, counts)})
 
-    save_run(metrics, counts, folder=folder)
+    if not metrics.has_nothing_new:  # it must never be a baseline
+        save_run(metrics, counts, folder=folder)
     write_report(folder, metrics)
     write_private_reports(private / RECORDS, metrics)
     write_index(private / RECORDS, metrics)

@@ -33,6 +33,9 @@ class _Doubts:
 
 def assess(metrics: Metrics) -> Assessment:
     """Of several outputs, the sentences describe the best, and the reservations cover all."""
+    if metrics.has_nothing_new:
+        headline = "No record was processed, so there is no figure and no gate was checked"
+        return Assessment("neutral", "Nothing new", headline, {"Covers": sentences.covers(metrics)}, metrics.warnings)
     doubts = _Doubts(
         incomplete=_for_each_output(metrics, reservations.missing_evidence),
         known_leaks=_for_each_output(metrics, reservations.known_leaks_beyond_gate),
@@ -43,6 +46,7 @@ def assess(metrics: Metrics) -> Assessment:
     best = metrics.outputs[name]
     headline = sentences.headline(best)
     statements = {
+        "Covers": sentences.covers(best),
         "Looked for": sentences.looked_for(best),
         "Still readable": sentences.still_readable(best),
         "Left on purpose": sentences.left_on_purpose(best),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from leakgauge.core.labels import root
 from leakgauge.core.metrics.estimate import Estimate
+from leakgauge.core.metrics.provenance import Provenance
 from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.core.policies import POLICIES, STRICT
 from leakgauge.results.gates.limits import leak_floor
@@ -29,6 +30,16 @@ def headline(metrics: RunMetrics) -> str:
     subject = "the identifiers" if metrics.setup.labels is None else "the identifiers that were looked for"
     spread = f" (likely {percent_range(interval)})" if interval else ""
     return f"About {percent(hidden)} of {subject} are hidden{spread}"
+
+
+def covers(metrics: Provenance) -> str:
+    """Empty unless the run is incremental."""
+    if not (rows := metrics.incremental):
+        return ""
+    own = f"The output and every figure cover only this incremental run's {counted(rows.processed, 'row')}"
+    kinds = f"{rows.new:,} new, {rows.changed:,} changed and {rows.retried:,} tried again"
+    first = f"{own}: {kinds}." if rows.processed else "No row is new or changed since the series' last finished run."
+    return f"{first} Left out: {rows.unchanged:,} unchanged, and {rows.deleted:,} deleted from the source."
 
 
 def looked_for(metrics: RunMetrics) -> str:

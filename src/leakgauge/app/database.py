@@ -1,0 +1,107 @@
+"""A database as a run's input and output. It is imported only then, since SQLAlchemy is slow to load."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import Connection
+
+from leakgauge.config.addresses import table_of
+from leakgauge.config.run import RunSettings
+from leakgauge.errors import InputError, SettingsError
+from leakgauge.io.database import read
+from leakgauge.io.database.connection import Database
+from leakgauge.io.database.values import SourceColumn
+from leakgauge.io.database.write import OutTable, Update, read_rows
+from leakgauge.io.series.increment import Increment
+from leakgauge.io.storage.hashing import digest
+from leakgauge.io.tables import names
+from leakgauge.io.tables.layout import Layout
+from leakgauge.runtime.llm.keys import ReadSecret
+
+
+@dataclass(frozen=True, repr=False)
+class TableOutput:
+    table: OutTable
+    columns: Mapping[str, SourceColumn]
+    layout: Layout = Layout()  # noqa: RUF009 (it is frozen)
+
+    def with_layout(self, layout: Layout, increment: Increment | None) -> Self:
+        output = replace(self, layout=layout)
+        if increment and output._has_own_ids and not increment.ids_are_unique():
+            raise InputError(
+                f"Some rows have the same {layout.id_column!r} or none, so a changed one could not replace its "
+                "earlier version in --out-table: name a unique column with --id-column."
+            )
+        return output
+
+    def write(self, folder: Path, increment: Increment | None) -> None:
+        update = Update(None, None)
+        if increment:
+            stays = increment.is_unchanged if increment.counts().unchanged else None
+            update = Update(stays, None if self._has_own_ids else increment.due_versions())
+
+        def rows() -> Iterator[dict[str, Any]]:
+            return read_rows(folder / f"anonymized{self.layout.suffix}")
+
+        copied = [*self.layout.keep, *([self.layout.id_column] if self._has_own_ids else [])]
+        self.table.write(rows, self.columns, copied, update)
+
+    @property
+    def _has_own_ids(self) -> bool:
+        """Row numbers and replaced ids do not say which row of the source they stand for."""
+        return self.layout.id_column in self.columns
+
+
+class DatabaseInput:
+    def __init__(self, given: str, settings: RunSettings, series: str | None, read_secret: ReadSecret) -> None:
+        """`series` is that of an incremental run."""
+        self._table, self._settings = table_of(given), settings
+        self._query = read.read_query(settings.query_file) if settings.query_file else None
+        self._database = Database(_address(settings, read_secret))
+        self._out = OutTable(self._database, settings.out_table, series) if settings.out_table else None
+
+    def check_out_table(self) -> bool:
+        """Whether it holds what this series wrote. True if none is asked for."""
+        if not self._out:
+            return True
+        with self._database.reading() as connection:
+            self._open(connection)
+            return self._out.check(connection, self._query or self._table, is_query=self._query is not None)
+
+    def copy_to(self, file: Path, increment: Increment | None) -> TableOutput | None:
+        settings, ids = self._settings, None
+        with self._database.reading() as connection:
+            relation = self._open(connection)
+            if increment and settings.cursor_column:
+                ids = self._moved_rows(connection, relation, settings.cursor_column, increment)
+            read.write_snapshot(connection, relation, settings, file, ids)
+        return TableOutput(self._out, relation.columns) if self._out else None
+
+    def _moved_rows(
+        self, connection: Connection, relation: read.Relation, cursor: str, increment: Increment
+    ) -> list[object] | None:
+        if not (found := names.matches(relation.columns, cursor)):
+            raise names.missing_column("The source", cursor, relation.columns, "--cursor-column")
+        source = digest([self._query or self._table, list(relation.columns)])  # a cursor vouches for no other one
+
+        def is_current(row_id: str, value: object) -> bool:
+            return increment.is_current(row_id, None if value is None else [source, value])
+
+        with increment.state.transaction():
+            return read.find_moved_rows(connection, relation, self._settings, found[0], is_current)
+
+    def _open(self, connection: Connection) -> read.Relation:
+        if self._query is None:
+            return read.open_table(connection, self._table)
+        return read.open_query(connection, self._query)
+
+
+def _address(settings: RunSettings, read_secret: ReadSecret) -> str:
+    if settings.database_secret:
+        return read_secret(settings.database_secret)
+    if not (address := os.environ.get(str(settings.database_env))):
+        raise SettingsError(f"The environment variable {settings.database_env} is not set.")
+    return address

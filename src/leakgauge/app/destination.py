@@ -1,0 +1,62 @@
+"""Where a run's results go. They are always written to a local folder first."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from leakgauge.config.addresses import check_addresses, is_remote, is_sql, join
+from leakgauge.errors import SettingsError
+from leakgauge.io.remote.upload import check_remote_folder, upload_run
+from leakgauge.io.run_folder import PRIVATE, check_run_folder, remove_private
+from leakgauge.io.storage.files import home, private_folder
+from leakgauge.io.storage.hashing import digest
+
+
+@dataclass(frozen=True)
+class Destination:
+    folder: Path
+    remote: str | None = None
+    """Gets everything but private/."""
+    remote_private: str | None = None
+    """Gets everything. The local folder then keeps no private/."""
+
+    @classmethod
+    def of(cls, out: str | Path, private_out: str | None = None, subfolder: str = "") -> Self:
+        check_addresses(out)
+        if is_sql(out):
+            raise SettingsError("--out is a folder, for the figures and the report. Name a table with --out-table.")
+        if not is_remote(out):
+            if private_out:
+                raise SettingsError("--private-out goes with a remote --out. A local one holds private/ itself.")
+            return cls(Path(out, subfolder).expanduser().absolute())
+        remote = join(str(out), subfolder).rstrip("/")
+        if private_out and not is_remote(private_out):
+            return cls(Path(private_out, subfolder).expanduser().absolute(), remote)
+        base = str(out).rstrip("/")
+        name = f"{re.sub(r'[^A-Za-z0-9]+', '-', base)[:60]}-{digest(base)[:8]}"
+        remote_private = join(private_out, subfolder).rstrip("/") if private_out else None
+        return cls(home() / "runs" / name / subfolder, remote, remote_private)
+
+    @property
+    def address(self) -> str:
+        """Where `metrics.json` says that the run is finished."""
+        return self.remote or str(self.folder)
+
+    def check(self, given: str | Path) -> None:
+        check_run_folder(self.folder, [])
+        for address in filter(None, (self.remote, self.remote_private)):
+            check_remote_folder(address, str(given) if is_remote(given) else None)
+            private_folder(self.folder)
+
+    def upload(self) -> None:
+        if self.remote_private:
+            upload_run(self.folder, self.remote_private, with_private=True)
+            remove_private(self.folder)
+        if self.remote and self.remote != self.remote_private:
+            upload_run(self.folder, self.remote, with_private=False)
+
+    def describe(self, name: str = "") -> str:
+        """For a remote run, or for one of its outputs."""
+        private = join(self.remote_private or str(self.folder), f"{name}/{PRIVATE}".lstrip("/"))
+        return f"The results are in {join(self.address, name)}. What holds personal data is in {private}"

@@ -1,0 +1,146 @@
+"""Transactions on a database, with errors that quote neither its address nor a row."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from leakgauge.errors import InputError, LeakgaugeError, SettingsError, StepError, TransientError, describe
+
+_POSTGRES_DEFAULTS = {"connect_timeout": "15", "keepalives_idle": "60", "application_name": "leakgauge"}
+# Python has no value for some of these, such as `infinity`, and one such cell would end the whole read.
+_READ_AS_TEXT = ("date", "time", "timetz", "timestamp", "timestamptz", "interval", "daterange", "tsrange", "tstzrange")
+_READ_ONLY = {
+    "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
+    "sqlite": "PRAGMA query_only = ON",
+    **dict.fromkeys(("mysql", "mariadb", "oracle"), "SET TRANSACTION READ ONLY"),
+}
+_REFUSALS = {
+    "authentication failed": "it rejects the user or the password",
+    "no password supplied": "it asks for a password",
+    "does not exist": "it has no such database or user",
+}
+_ONLY_READING = "the source is only ever read, or the database is read-only"
+# By SQLSTATE or its class, and by the start of SQLite's messages.
+_REASONS = {
+    "25006": _ONLY_READING,
+    "42501": "the user lacks a privilege",
+    "42P01": "a table does not exist",
+    "42703": "a column does not exist",
+    "42601": "the query is not one valid SELECT",
+    "0A000": "the query is not one valid SELECT",
+    "22": "a value does not fit its type",
+    "23": "a row breaks a constraint",
+    "attempt to write": _ONLY_READING,
+    "no such table": "a table does not exist",
+    "no such column": "a column does not exist",
+    "near ": "the query is not one valid SELECT",
+    "file is not": "the file is no database",
+}
+
+for _name in ("psycopg", "sqlalchemy.pool.impl.NullPool.leakgauge"):  # they name the host when a connection breaks
+    logging.getLogger(_name).setLevel(logging.CRITICAL)
+
+
+class Database:
+    """A plain class, so that nothing prints the address."""
+
+    def __init__(self, address: str) -> None:
+        self._engine = _engine(address)
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        """Read-only where the database has that, and never committed."""
+        with self._transaction("Reading from the database", _READ_ONLY.get(self._engine.name)) as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        with self._transaction("Writing the output table", None) as connection:
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _transaction(self, doing: str, first: str | None) -> Iterator[sa.Connection]:
+        connection = None
+        try:
+            with self._engine.connect() as connection:
+                if first:
+                    connection.exec_driver_sql(first)
+                _begin(connection)
+                yield connection
+            return
+        except LeakgaugeError:
+            raise
+        except Exception as error:
+            safe = _connection_error(error) if connection is None else _statement_error(doing, error)
+        raise safe  # outside `except`, so that it does not carry the driver's error along
+
+
+def split_name(name: str) -> tuple[str | None, str]:
+    """The schema, if one is given, and the table."""
+    schema, _, table = name.replace('"', "").rpartition(".")
+    return schema or None, table
+
+
+def _engine(address: str) -> sa.Engine:
+    backend = ""
+    try:
+        url = sa.make_url(address.strip())
+        if url.drivername in ("postgres", "postgresql"):
+            url = url.set(drivername="postgresql+psycopg")
+        backend = url.get_backend_name()
+        if url.drivername == "postgresql+psycopg":
+            url = url.set(query=_POSTGRES_DEFAULTS | dict(url.query))
+        if backend == "sqlite" and "uri" not in url.query and not Path(url.database or "").is_file():
+            raise SettingsError("The database's address names no SQLite file that exists.")
+        if not url.get_dialect().is_async:
+            return sa.create_engine(url, poolclass=sa.NullPool, hide_parameters=True, pool_logging_name="leakgauge")
+        problem = "The database's address names an asyncio driver: leave the driver out, or name a blocking one."
+    except ImportError:
+        package = "leakgauge[postgres]" if backend == "postgresql" else "the one that SQLAlchemy needs for it"
+        problem = f"The database's driver is missing: install {package}."
+    except (sa.exc.SQLAlchemyError, ValueError):
+        problem = "The database's address is not an SQLAlchemy URL, such as postgresql://USER:PASSWORD@HOST/NAME."
+    raise SettingsError(problem)
+
+
+def _begin(connection: sa.Connection) -> None:
+    driver: Any = connection.connection.driver_connection
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN")  # the driver would leave SELECT and CREATE outside the transaction
+    elif connection.dialect.driver == "psycopg":
+        from psycopg.types.string import TextLoader
+
+        for name in _READ_AS_TEXT:
+            driver.adapters.register_loader(name, TextLoader)
+        # The same row must read the same every night.
+        for setting in ("TIME ZONE 'UTC'", "DateStyle = ISO", "IntervalStyle = iso_8601"):
+            connection.exec_driver_sql(f"SET LOCAL {setting}")
+
+
+def _connection_error(error: Exception) -> LeakgaugeError:
+    for phrase, reason in _REFUSALS.items():
+        if phrase in str(error):
+            return SettingsError(f"The database refuses the connection: {reason}.")
+    return TransientError("The database cannot be reached. Check its address and its server, and run again.")
+
+
+def _statement_error(doing: str, error: Exception) -> LeakgaugeError:
+    if isinstance(error, sa.exc.NoSuchTableError):
+        return InputError("The database has no such table. Name one as sql:TABLE or sql:SCHEMA.TABLE.")
+    if not isinstance(error, sa.exc.DBAPIError):
+        return StepError(f"{doing} stopped: {describe(error)}.")
+    state = str(getattr(error.orig, "sqlstate", None) or getattr(error.orig, "pgcode", None) or "")
+    kind = type(error.orig).__name__ + (f", SQLSTATE {state}" if state else "")
+    if error.connection_invalidated or state.startswith(("08", "57P")):
+        return TransientError(f"{doing} stopped: the connection was lost. Check the server, and run again.")
+    if state.startswith("40") or str(error.orig) == "database is locked":
+        return TransientError(f"{doing} stopped: another transaction was in the way. Run again.")
+    for start, reason in _REASONS.items():
+        if (state or str(error.orig)).startswith(start):
+            return InputError(f"{doing} failed: {reason} ({kind}).")
+    return StepError(f"{doing} failed ({kind}). The database's own log may say more.")

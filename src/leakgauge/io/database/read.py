@@ -1,0 +1,151 @@
+"""Stream a table or a query into a local JSON Lines file, so that every pass over it sees the same rows."""
+
+import json
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from leakgauge.config.input import InputSettings
+from leakgauge.errors import InputError, describe
+from leakgauge.io import gold
+from leakgauge.io.database.connection import split_name
+from leakgauge.io.database.values import SourceColumn, SqlType, bytes_as_text, to_json
+from leakgauge.io.tables import names
+from leakgauge.io.tables.values import as_text
+
+_ROWS_AT_A_TIME = 500
+_MOST_FETCHED_BY_ID = 20_000  # beyond this, reading everything is the cheaper query
+
+IsCurrent = Callable[[str, object], bool]
+"""Given a row's id and its cursor, or None for a cursor that proves nothing: whether an earlier run has that row."""
+
+
+@dataclass(frozen=True, repr=False)
+class Relation:
+    """A table, a view or a query. Its columns are untyped, so that values come as the driver gives them."""
+
+    source: sa.FromClause
+    columns: dict[str, SourceColumn]
+    order: Sequence[str] = field(default=())
+
+    def select(self, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
+        return sa.select(*(columns or map(column, self.columns))).select_from(self.source)
+
+    def id_column(self, settings: InputSettings) -> str | None:
+        wanted = [settings.id_column] if settings.id_column else gold.ID_COLUMNS
+        return next((found for name in wanted for found in names.matches(self.columns, name)), None)
+
+
+class _NamedType(sa.types.UserDefinedType[Any]):
+    cache_ok = True
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def get_col_spec(self, **_: Any) -> str:
+        return self.name
+
+
+def column(name: str) -> sa.ColumnClause[Any]:
+    return sa.column(name)
+
+
+def stream(connection: sa.Connection, query: sa.Executable) -> Iterator[Sequence[Any]]:
+    with connection.execute(query.execution_options(yield_per=_ROWS_AT_A_TIME)) as result:
+        yield from result
+
+
+def id_text(value: object) -> str:
+    """As its record has it."""
+    return as_text(to_json(value), "id")
+
+
+def read_query(file: str) -> str:
+    try:
+        query = Path(file).expanduser().read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise InputError(f"The query file {file} cannot be read: {describe(error)}.") from None
+    return re.sub(r";(?:\s|--[^\n']*$)*\Z", "", query, flags=re.MULTILINE)
+
+
+def open_query(connection: sa.Connection, query: str) -> Relation:
+    """As a subquery, it can be nothing but one SELECT."""
+    source = sa.text(query.replace(":", r"\:") + "\n").columns().subquery("source")
+    return Relation(source, _describe(connection, source, {}))
+
+
+def open_table(connection: sa.Connection, name: str) -> Relation:
+    schema, table = split_name(name)
+    inspector = sa.inspect(connection)
+    if not inspector.has_table(table, schema):  # as SQL does with a name that is not quoted
+        schema, table = schema and schema.lower(), table.lower()
+    with warnings.catch_warnings(action="ignore", category=sa.exc.SAWarning):  # about a type that it does not know
+        types = {one["name"]: one["type"] for one in inspector.get_columns(table, schema)}
+    source = sa.table(table, schema=schema)
+    order = inspector.get_pk_constraint(table, schema)["constrained_columns"]
+    return Relation(source, _describe(connection, source, types), order)
+
+
+def find_moved_rows(
+    connection: sa.Connection, relation: Relation, settings: InputSettings, cursor: str, is_current: IsCurrent
+) -> list[object] | None:
+    """The ids of the rows that have to be read, or None for all.
+
+    Each row's cursor is compared with its own earlier one, not with a high-water mark, which would miss a late commit.
+    """
+    id_name = relation.id_column(settings)
+    if id_name is None:
+        return None
+    ids, cursors = column(id_name), column(cursor)
+    rows, distinct = connection.execute(relation.select(sa.func.count(), sa.func.count(ids.distinct()))).one()
+    if rows != distinct:
+        return None
+    # A row at the top may yet change again within the same second or day.
+    top = connection.scalar(relation.select(cursors).where(cursors.is_not(None)).order_by(cursors.desc()).limit(1))
+    moved: list[object] = []
+    for one, value in stream(connection, relation.select(ids, cursors.label("cursor_value"))):
+        if not is_current(id_text(one), None if value == top else to_json(value)) and len(moved) < _MOST_FETCHED_BY_ID:
+            moved.append(one)
+    return moved if len(moved) < min(_MOST_FETCHED_BY_ID, rows) else None
+
+
+def write_snapshot(
+    connection: sa.Connection, relation: Relation, settings: InputSettings, file: Path, ids: list[object] | None = None
+) -> None:
+    """Notes the type of each column's values in `relation.columns`."""
+    query, id_name = relation.select().order_by(*map(column, relation.order)), relation.id_column(settings)
+    if ids is not None:
+        untyped = sa.bindparam("ids", ids, type_=_NamedType("unknown"), expanding=True)
+        query = query.where(column(str(id_name)).in_(untyped) if ids else sa.false())
+    copied = {id_name, *(found for name in settings.keep for found in names.matches(relation.columns, name))}
+    with file.open("w", encoding="utf-8", newline="\n") as lines:
+        for row in stream(connection, query):
+            lines.write(json.dumps(dict(_cells(relation, row, copied))) + "\n")
+
+
+def _cells(relation: Relation, row: Iterable[object], copied: set[str | None]) -> Iterator[tuple[str, object]]:
+    for (name, source), value in zip(relation.columns.items(), row, strict=True):
+        value = bytes(value) if isinstance(value, memoryview) else value
+        if source.seen is None and value is not None:
+            source.seen = type(value)
+        yield name, bytes_as_text(value) if isinstance(value, bytes) and name not in copied else to_json(value)
+
+
+def _describe(connection: sa.Connection, source: sa.FromClause, types: dict[str, SqlType]) -> dict[str, SourceColumn]:
+    with connection.execute(sa.select(sa.text("*")).select_from(source).where(sa.false())) as result:
+        codes = [(name, entry[1]) for name, entry in zip(result.keys(), result.cursor.description, strict=True)]
+    if len(dict(codes)) < len(codes):
+        raise InputError("The query gives two columns the same name: rename one with AS.")
+    columns = {}
+    for name, code in codes:
+        declared = None if isinstance(types.get(name), sa.types.NullType) else types.get(name)
+        named = None
+        if connection.dialect.name == "postgresql":
+            named = connection.scalar(sa.text("SELECT format_type(CAST(:code AS oid), -1)"), {"code": code})
+        columns[name] = SourceColumn(declared or (named and _NamedType(named)), is_json=named in ("json", "jsonb"))
+    return columns

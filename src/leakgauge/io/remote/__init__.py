@@ -1,0 +1,1 @@
+"""Object storage, and any other file system that fsspec knows."""

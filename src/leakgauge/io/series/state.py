@@ -1,0 +1,120 @@
+"""A series' state: an SQLite file of keyed digests, which one run at a time may open."""
+
+import hmac
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from filelock import FileLock, Timeout
+
+from leakgauge.errors import SettingsError, StepError
+from leakgauge.io.storage.files import home, private_folder
+from leakgauge.io.storage.hashing import digest
+from leakgauge.strategies.keys import derive_key
+
+FORMAT_VERSION = 1
+_NONCE = 12
+# `version` digests a row's id and content, `name` its id alone, and `cursor` its id and cursor.
+_ROWS = """(
+    version TEXT PRIMARY KEY, name TEXT NOT NULL, cursor TEXT, row INTEGER, kind TEXT, done INTEGER NOT NULL,
+    UNIQUE (name, version)
+) WITHOUT ROWID"""
+
+
+class State:
+    """`finished` has the rows of the last finished run, and `current` those of the run under way."""
+
+    def __init__(self, connection: sqlite3.Connection, key: bytes) -> None:
+        self.sql = connection
+        self._digest_key, self._cipher = derive_key(key, "series/digest"), AESGCM(derive_key(key, "series/pending"))
+
+    def digest(self, value: object) -> str:
+        return hmac.digest(self._digest_key, json.dumps(value, default=_plain).encode(), "sha256")[:16].hex()
+
+    def note(self, name: str) -> Any:
+        found = self.sql.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
+        return found[0] if found else None
+
+    def set_note(self, name: str, value: object) -> None:
+        self.sql.execute("REPLACE INTO notes VALUES (?, ?)", [name, value])
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self.sql:
+            self.sql.execute("BEGIN")
+            yield
+
+    def pending(self) -> dict[str, str] | None:
+        """What a run noted as it began to publish, if it got no further. Empty under another key."""
+        if (sealed := self.note("pending")) is None:
+            return None
+        try:
+            return dict(json.loads(self._cipher.decrypt(sealed[:_NONCE], sealed[_NONCE:], None)))
+        except InvalidTag:
+            return {}
+
+    def set_pending(self, **values: str) -> None:
+        """Encrypted, since a path may name a person."""
+        nonce = os.urandom(_NONCE)
+        self.set_note("pending", nonce + self._cipher.encrypt(nonce, json.dumps(values).encode(), None))
+
+    def commit(self, **notes: str) -> None:
+        """The current run has finished."""
+        with self.transaction():
+            self.sql.execute("DROP TABLE main.finished")
+            self.sql.execute("ALTER TABLE main.current RENAME TO finished")
+            self.sql.execute(f"CREATE TABLE current {_ROWS}")
+            for name, value in {**notes, "pending": None}.items():
+                self.set_note(name, value)
+
+    def abandon(self, *, table_written: bool) -> None:
+        """Its table may have lost or changed rows, which must come again even if the source goes back to them."""
+        with self.transaction():
+            if table_written:
+                self.sql.execute(
+                    "UPDATE main.finished SET done = 0 WHERE version NOT IN (SELECT version FROM current WHERE done)"
+                )
+            self.sql.execute("DELETE FROM current")
+            self.set_note("pending", None)
+
+
+@contextmanager
+def open_state(series: str, key: bytes) -> Iterator[State]:
+    path = private_folder(home() / "series") / f"{digest(series)[:32]}.sqlite"
+    lock = FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise SettingsError("Another incremental run of this series is under way. Run again when it ends.") from None
+    try:
+        path.touch(mode=0o600)
+        with closing(sqlite3.connect(path, isolation_level=None, check_same_thread=False)) as connection:
+            state = State(connection, key)
+            with state.transaction():
+                version = connection.execute("PRAGMA user_version").fetchone()[0]
+                if version not in (0, FORMAT_VERSION):
+                    raise SettingsError(f"The series' state {path} is from a newer leakgauge.")
+                connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                connection.execute("CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value)")
+                for table in ("finished", "current"):
+                    connection.execute(f"CREATE TABLE IF NOT EXISTS {table} {_ROWS}")
+            yield state
+    except sqlite3.OperationalError as error:
+        raise StepError(f"The series' state {path} cannot be used: {error.sqlite_errorname}.") from None
+    except sqlite3.DatabaseError:
+        raise SettingsError(f"The series' state {path} is damaged. Delete it to process every row again.") from None
+    finally:
+        lock.release()
+
+
+def _plain(value: Any) -> object:
+    """A field at its default is left out, so that one which a later release adds changes no digest."""
+    if not is_dataclass(value):
+        return dict(value)
+    return {one.name: getattr(value, one.name) for one in fields(value) if getattr(value, one.name) != one.default}

@@ -1,0 +1,94 @@
+"""Runs over any source, by the product's own steps without Prefect, and a small SQLite source."""
+
+import sqlite3
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from uuid import uuid4
+
+from leakgauge.app.dag import RECORDS, build_dag, run_dag
+from leakgauge.app.destination import Destination
+from leakgauge.app.job import Job
+from leakgauge.app.opening import open_plan
+from leakgauge.app.preflight import open_context
+from leakgauge.app.provenance import describe_run, describe_work
+from leakgauge.config.run import load_settings
+from leakgauge.results.publish.outputs import RunToPublish, ScoredOutput, publish_run
+from leakgauge.runtime.plugins import JudgePlugin, Plugins
+from leakgauge.runtime.retrying import run_with_retries
+from leakgauge.runtime.schemas.batch import Batch
+from leakgauge.steps.score.step import map_labels, score_batch
+from support.jobs import read_lines
+from support.reviews import Judge
+
+
+class KilledError(BaseException):
+    """No `except Exception` sees it."""
+
+
+@contextmanager
+def planned(given, out, **settings):
+    settings = load_settings(None, {"detector": "rules"} | settings)
+    with open_plan(str(given), Destination.of(str(out), settings.private_out), settings, {}.__getitem__) as plan:
+        yield plan
+
+
+def due(given, out, **settings):
+    """The ids that an incremental run would process. It then stops, as if it were killed."""
+    with planned(given, out, incremental=True, **settings) as plan:
+        return [record.id for record in plan.records()]
+
+
+def run(given, out, *, killed_after=None, **settings):
+    """`killed_after` is "table", before any file appears, or "files", before the state is committed."""
+    with planned(given, out, **settings) as plan:
+        settings, delivery = plan.settings, plan.delivery
+        context = open_context(settings, plugins=Plugins(None, JudgePlugin(Judge())))
+        job = Job(plan, context, uuid4().hex, datetime.now(UTC))
+
+        def run_step(step, inputs):
+            return run_with_retries(step, context, Batch.join(inputs))
+
+        def prepare(folder, metrics):
+            delivery.prepare(folder, metrics)
+            if killed_after == "table":
+                raise KilledError
+
+        def finish(metrics):
+            if killed_after == "files":
+                delivery.destination.upload()
+                raise KilledError
+            delivery.finish(metrics)
+
+        results = (run_dag(build_dag(settings), {RECORDS: loaded}, run_step) for (loaded,) in plan.batches())
+        batches = [Batch.join([*parts.values()]) for parts in results]
+        mapping = map_labels(settings, batches)
+        output = ScoredOutput("", batches, [score_batch(settings, batch, mapping) for batch in batches], mapping)
+        shared = (delivery.destination.folder, plan.files, plan.source.layout, settings, partial(describe_run, job))
+        work = describe_work(context, context.tally)
+        return publish_run(RunToPublish(*shared, work, context.key, prepare=prepare, finish=finish), [output])
+
+
+def night(given, out, **settings):
+    return run(given, out, incremental=True, **settings)
+
+
+def kinds(metrics):
+    """The counts that are not 0."""
+    counts = metrics["incremental"] if isinstance(metrics, dict) else metrics.incremental.to_dict()
+    return {kind: count for kind, count in counts.items() if count and kind != "restarted"}
+
+
+def published_ids(out):
+    return [line["id"] for line in read_lines(out / "anonymized.jsonl")]
+
+
+@dataclass
+class Sqlite:
+    path: Path
+
+    def __call__(self, statement, *values):
+        with closing(sqlite3.connect(self.path)) as connection, connection:
+            return connection.execute(statement, values).fetchall()
