@@ -9,6 +9,7 @@ switch_off_telemetry()
 
 if TYPE_CHECKING:
     from leakgauge.api.anonymizer import Anonymizer
+    from leakgauge.api.restore import restore
     from leakgauge.api.result import AnonymizerResult
     from leakgauge.config.models import ModelSettings
     from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
@@ -33,11 +34,13 @@ __all__ = [
     "SettingsError",
     "Span",
     "make_compute_metrics",
+    "restore",
     "score_files",
 ]
 
 _MODULES = {
     "api.anonymizer": ("Anonymizer",),
+    "api.restore": ("restore",),
     "api.result": ("AnonymizerResult",),
     "config.models": ("ModelSettings",),
     "config.run": ("AnonymizerConfig", "EvaluateConfig"),

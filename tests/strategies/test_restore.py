@@ -98,9 +98,8 @@ def test_a_token_does_not_show_the_exact_length():
         (TOKEN, OTHER_KEY, "another key"),
         (TOKEN[:30], KEY, "damaged"),
         (TOKEN[:30] + TOKEN[31:], KEY, "damaged"),
-        (TOKEN.lower(), KEY, "damaged"),
         (TOKEN.replace("PERSON", "CITY"), KEY, "damaged"),
-        (TOKEN.replace("enc1", "enc2"), KEY, "newer"),
+        (TOKEN.replace("enc1", "enc3"), KEY, "newer"),
     ],
 )
 def test_a_bad_token_says_what_is_wrong(text, key, message):

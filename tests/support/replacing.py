@@ -3,7 +3,7 @@
 from leakgauge.config.strategies import StrategySettings
 from leakgauge.core.records import Span
 from leakgauge.runtime.replacer import Replacer
-from leakgauge.strategies.tokens import TOKEN, TokenCipher
+from leakgauge.strategies.restorer import Restorer
 
 KEY = bytes(range(32))
 OTHER_KEY = bytes(range(1, 33))
@@ -30,4 +30,7 @@ def replacements(strategy, *mentions, **options):
 
 
 def restore_text(text, key):
-    return TOKEN.sub(TokenCipher(key).decrypt, text)
+    def fail(error):
+        raise error
+
+    return Restorer(key, fail).text(text)

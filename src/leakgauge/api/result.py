@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,7 +15,9 @@ from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.metrics.work import LlmUsage
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.policies import STANDARD
+from leakgauge.core.records import JSON_COLUMN
 from leakgauge.errors import InputError, StepError, describe
+from leakgauge.io.records.nested import anonymized_row
 from leakgauge.io.storage.files import write_atomically
 from leakgauge.results.display.record import RecordView
 from leakgauge.results.lines import describe_outcome
@@ -102,6 +104,19 @@ class AnonymizerResult:
         frame = pd.DataFrame(rows, dtype=object)
         numbers = {"row": int, "entity_coverage": float, "verified_coverage": float, "repairs": int}
         return frame.astype(numbers | {"rewritten": bool, "needs_human_review": bool}) if rows else frame
+
+    @cached_property
+    def rows(self) -> list[Any]:
+        """The anonymized rows, nested as they came, with their kept values. None for one that failed or is withheld."""
+        rows: list[Any] = []
+        for _, group in groupby(self.outcomes, key=lambda outcome: outcome.record.row):
+            outcomes = list(group)
+            record, texts = outcomes[0].record, {one.record.column: one.shareable_text for one in outcomes}
+            if (text := texts.get(JSON_COLUMN)) is not None:
+                rows.append(anonymized_row(record.text, text, record.extra))
+            else:
+                rows.append(None if None in texts.values() else {**texts, **outcomes[0].cells, **record.extra})
+        return rows
 
     @cached_property
     def failed_records(self) -> list[FailedRecord]:

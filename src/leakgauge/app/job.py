@@ -51,6 +51,8 @@ class Plan:
         """Of the original texts, and of how they are read."""
         reading = self.settings.model_dump(mode="json", include=set(InputSettings.model_fields))
         chosen = [self.increment.fingerprint()] if self.increment else []
+        if not reading["whole_record"]:  # so that runs from before this setting still pair
+            del reading["whole_record"]
         return digest([digest_files(self.source.files), reading, *chosen])
 
     def records(self) -> Iterator[Record]:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -12,12 +11,14 @@ from typing import IO
 
 from leakgauge.errors import InputError, describe
 from leakgauge.io.formats import write_stream, write_table
+from leakgauge.io.nested_files import read_nested
 from leakgauge.io.read_back import read_anonymized
 from leakgauge.io.storage.files import FolderError, private_folder
 from leakgauge.io.storage.signals import exit_on_stop_signals
 from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
 from leakgauge.io.tables.values import json_line
-from leakgauge.strategies.tokens import TOKEN, TokenCipher, TokenError
+from leakgauge.strategies.restorer import Restorer
+from leakgauge.strategies.tokens import TokenError
 
 
 @dataclass
@@ -34,11 +35,11 @@ def restore_file(path: Path, out: Path, key: bytes, delimiter: str | None = None
     A bad token stays, and costs no other its value. If not one can be restored, nothing is written.
     No file but `out` ever has both a name and a value in it, so a killed process leaves no stray copy.
     """
-    layout, rows = read_anonymized(path, delimiter)
+    layout, rows = read_nested(path) or read_anonymized(path, delimiter)
     result = Restoration()
     try:
         _check_target(path, out)
-        restored = _restore_rows(rows, TokenCipher(key), result)
+        restored = _restore_rows(rows, key, result)
         folder = private_folder(out.absolute().parent, "Give --out another folder.")
         with exit_on_stop_signals(), tempfile.TemporaryFile(dir=folder) as draft:
             if layout.format == FOLDER_OF_TEXTS:
@@ -97,15 +98,12 @@ def _format_suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _restore_rows(rows: Iterable[list[object]], cipher: TokenCipher, result: Restoration) -> Iterator[list[object]]:
-    def restore(token: re.Match[str]) -> str:
-        try:
-            value = cipher.decrypt(token)
-        except TokenError as error:
-            result.failures.setdefault(number, str(error))
-            return token[0]
-        result.restored += 1
-        return value
+def _restore_rows(rows: Iterable[list[object]], key: bytes, result: Restoration) -> Iterator[list[object]]:
+    def note(error: TokenError) -> None:
+        result.failures.setdefault(number, str(error))
 
-    for number, (name, *cells) in enumerate(rows, 1):  # noqa: B007 (read by `restore`)
-        yield [name, *(TOKEN.sub(restore, cell) if isinstance(cell, str) else cell for cell in cells)]
+    restorer = Restorer(key, note)
+    for number, cells in enumerate(rows, 1):  # noqa: B007 (read by `note`)
+        restored = [restorer.text(cell) if isinstance(cell, str) else restorer.value(cell) for cell in cells]
+        result.restored = restorer.restored
+        yield restored

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field, field_validator
 
 from leakgauge.config.options import Command, Option
+from leakgauge.core.paths import first_key, is_path
 from leakgauge.core.settings import Settings
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
@@ -17,11 +18,13 @@ class InputSettings(Settings):
     text_column: Annotated[
         tuple[str, ...], Option("Input", commands=_READERS, metavar="NAME", form_title="Text columns")
     ] = ()
-    """The columns to anonymize. By default `text`, or the text field of the file's gold format."""
+    """The columns, or paths such as `messages[].content`, to anonymize. By default `text`, or the gold format's own."""
+    whole_record: Annotated[bool, Option("Input", commands=("run", "audit", "preview"))] = False
+    """Anonymize every value of a JSON or Parquet record in place, but for the paths to keep."""
     id_column: Annotated[str | None, Option("Input", commands=_READERS, metavar="NAME", form_title="Id column")] = None
     """The column that names each record. By default `id` where it exists, else the row number."""
     keep: Annotated[tuple[str, ...], Option("Input", commands=("run", "audit"), metavar="NAME")] = ()
-    """Columns to copy into the anonymized file untouched. Every other column is left out."""
+    """Columns or paths to copy into the anonymized file untouched. Every other column is left out."""
     encoding: Annotated[str | None, Option("Input", commands=_READERS)] = None
     """The file's encoding, such as cp1251. UTF-8, UTF-16, UTF-32 and Windows-1252 are recognized without it."""
     delimiter: Annotated[str | None, Option("Input", commands=(*_READERS, "restore"))] = None
@@ -32,6 +35,17 @@ class InputSettings(Settings):
     """The row of column names, counted from 1. With 0 there is none, and the columns are named 1, 2, 3 and so on."""
     format: Annotated[str | None, Option("Input", commands=_READERS)] = None
     """csv, tsv, json, jsonl, parquet, xlsx, text, conll or brat. By default told from the file's name and content."""
+
+    @property
+    def paths(self) -> list[str]:
+        """Those that need a row to be read whole. A kept path with a column to itself does not."""
+        shared = {"*", *map(first_key, (*self.text_column, self.id_column or ""))}
+        kept = (name for name in self.keep if first_key(name) in shared)
+        return list(filter(is_path, (*self.text_column, *kept)))
+
+    @property
+    def is_nested(self) -> bool:
+        return self.whole_record or bool(self.paths)
 
     @field_validator("text_column", "keep", mode="before")
     @classmethod

@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+JSON_COLUMN = "(record)"
+"""The column of a record that stands for a whole nested row. Its text is JSON."""
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class Span:

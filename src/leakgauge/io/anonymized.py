@@ -6,6 +6,7 @@ from pathlib import Path
 
 from leakgauge.core.records import Anonymized, Record
 from leakgauge.io.formats import write_table
+from leakgauge.io.records.nested import anonymized_row
 from leakgauge.io.tables.layout import Layout
 
 
@@ -15,7 +16,7 @@ def write_anonymized(folder: Path, layout: Layout, rows: Iterable[tuple[Record, 
     Returns the file, or for a folder of text files the folder that holds them.
     """
     path = folder / f"anonymized{layout.suffix}"
-    write_table(path, layout, _cells(layout, rows))
+    write_table(path, layout, (_nested_rows if layout.nested else _cells)(layout, rows))
     return path
 
 
@@ -30,6 +31,12 @@ def _cells(layout: Layout, rows: Iterable[tuple[Record, Anonymized | None]]) -> 
             *(texts.get(column) for column in layout.text_columns),
             *(first.extra.get(column) for column in layout.keep),
         ]
+
+
+def _nested_rows(layout: Layout, rows: Iterable[tuple[Record, Anonymized | None]]) -> Iterator[list[object]]:
+    for record, output in rows:
+        row = anonymized_row(record.text, output.text, record.extra) if output and not record.error else {}
+        yield [{layout.id_column: _id(layout, record), **row} if layout.id_column and isinstance(row, dict) else row]
 
 
 def _id(layout: Layout, record: Record) -> str | int | None:

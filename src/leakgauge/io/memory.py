@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from leakgauge.config.input import InputSettings
-from leakgauge.core.records import Record
+from leakgauge.core.records import JSON_COLUMN, Record
 from leakgauge.errors import InputError
 from leakgauge.io.formats import has_known_suffix
 from leakgauge.io.gold.labels import declared_labels
@@ -63,7 +63,12 @@ def _table(data: Any, settings: InputSettings) -> Table:
     if not isinstance(data, Iterable) or isinstance(data, bytes | Mapping):
         raise InputError("The data must be a path, a DataFrame or a list of strings.")
     column = settings.text_column[0] if settings.text_column else "text"
-    items = [_row(f"Item {number}", _python_value(item), column) for number, item in enumerate(data, 1)]
+    items = [
+        Row(f"Item {number}", {JSON_COLUMN: item})
+        if settings.is_nested and isinstance(item, list)
+        else _row(f"Item {number}", _python_value(item), column)
+        for number, item in enumerate(data, 1)
+    ]
     return Table(lambda: iter(items), "jsonl")
 
 

@@ -113,6 +113,18 @@ def open_source(
 def _layout(part: _OpenFile, settings: InputSettings) -> Layout:
     file, table, columns = part.file, part.table, part.columns
     output = FOLDER_OF_TEXTS if table.output == "text" and file.root else table.output
+    if columns.nested:
+        return Layout(
+            format=output,
+            suffix=_suffix(output, file),
+            id_column="" if columns.nested.hides_id else columns.id or "id",
+            keep=columns.keep,
+            integer_ids=columns.integer_ids,
+            numbered=columns.nested.hides_id,
+            arrow_schema=table.arrow_schema(table.columns or ()) if table.arrow_schema else "",
+            nested=True,
+            is_array=table.is_array or bool(file.root),
+        )
     return Layout(
         format=output,
         suffix=_suffix(output, file),

@@ -5,7 +5,7 @@ from typing import NotRequired, TypedDict
 
 from leakgauge.core.outcomes import Finding, Outcome
 from leakgauge.core.overlaps import SpanIndex
-from leakgauge.core.records import Span
+from leakgauge.core.records import JSON_COLUMN, Span
 from leakgauge.steps.filter.exposed import Masks
 
 
@@ -55,6 +55,8 @@ class RecordLine(TypedDict):
     repairs: int
     repaired_entities: list[SpanEntry]
     ratings: Mapping[str, int] | None
+    kept: NotRequired[Mapping[str, object]]
+    """Of a nested row, by path, the values that are null in its texts."""
     detection_valid: NotRequired[bool | None]
     detection_invalid_entities: NotRequired[list[InvalidSpanEntry] | None]
 
@@ -79,6 +81,8 @@ def describe_outcome(outcome: Outcome, *, with_validity: bool) -> RecordLine:
         "repaired_entities": describe_spans(record.text, outcome.repaired_spans),
         "ratings": outcome.ratings,
     }
+    if record.column == JSON_COLUMN:
+        line["kept"] = record.extra
     if with_validity:
         invalid = _invalid_spans(outcome)
         line["detection_valid"] = None if invalid is None else not invalid

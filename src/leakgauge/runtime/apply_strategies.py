@@ -13,6 +13,7 @@ from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.surrogates import propose_surrogates
 from leakgauge.runtime.replacer import Replacer
 from leakgauge.runtime.schemas.batch import Rows
+from leakgauge.text.json_text.document import values_at
 from leakgauge.text.years import last_year_of_top_age
 
 Replace = Callable[[Record, Sequence[Span]], Anonymized]
@@ -46,8 +47,8 @@ def replace_in_each(
 
     def replace(record: Record, spans: Sequence[Span]) -> Anonymized:
         wanted = [
-            (span.label, record.text[span.start : span.end], strategy.instructions)
-            for span in spans
+            (span.label, value, strategy.instructions)
+            for span, value in values_at(record.text, spans)
             if isinstance(strategy := settings.strategy_for(span.label), Substitute) and strategy.use_llm
             if root(span.label) != "date"  # a record's dates shift together, which needs no LLM
         ]

@@ -1,13 +1,15 @@
 """Replace the spans of a text, and leave every other character as it is."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 from leakgauge.config.strategies import StrategySettings
 from leakgauge.core.records import Anonymized, Edit, Record, Span, apply_edits
 from leakgauge.errors import SettingsError, StepError
+from leakgauge.runtime.json_replacing import replace_in_json
 from leakgauge.strategies.base import SpanStrategy
 from leakgauge.strategies.mentions import Mention, RecordContext
+from leakgauge.text.json_text.document import parse_json
 
 Proposals = Mapping[tuple[str, str], str]
 
@@ -32,6 +34,12 @@ class Replacer:
         gaps = zip([0, *(span.end for span in spans)], [*(span.start for span in spans), len(text)], strict=True)
         if any(span.start >= span.end for span in spans) or any(end > start for end, start in gaps):
             raise StepError("The spans to replace are empty, overlap, are out of order or lie outside the text.")
+        if spans and (document := parse_json(text)):
+            return replace_in_json(document, record, spans, partial(self._replace, proposals=proposals), self._key)
+        return self._replace(record, spans, proposals)
+
+    def _replace(self, record: Record, spans: Sequence[Span], proposals: Proposals | None) -> Anonymized:
+        text = record.text
         cells = {cell.column: Mention(cell.label, cell.value, cell.value) for cell in record.cells}
         mentions = [Mention(span.label, text[span.start : span.end]) for span in spans]
         distinct = list(dict.fromkeys([*cells.values(), *mentions]))

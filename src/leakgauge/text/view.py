@@ -3,7 +3,7 @@
 import re
 import string
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -24,7 +24,9 @@ _NO_DIGITS = str.maketrans("", "", string.digits)
 class NormalizedView:
     """Also holds what the recognizers' pre-checks share, so that it is worked out once."""
 
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, literal: Collection[int] = ()) -> None:
+        """`literal` holds the places of backslashes that are known to escape nothing."""
+        self._literal = literal
         self._starts: list[int] = []
         self._ends: list[int] = []
         self._sources: list[Stretch] = []
@@ -107,6 +109,8 @@ class NormalizedView:
         copied = length = 0
         markup = set(find_markup(text))
         for start, end, replacement in find_edits(text, [*markup, *find_letter_spacing(text)]):
+            if start in self._literal:
+                continue
             if (start, end, replacement) in markup:
                 self._markup.append((start, end))
             pieces += [text[copied:start], replacement]

@@ -4,10 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from leakgauge.config.input import InputSettings
+from leakgauge.core.paths import first_key
+from leakgauge.core.records import JSON_COLUMN
 from leakgauge.errors import InputError
 from leakgauge.io import gold
 from leakgauge.io.gold import label_studio
 from leakgauge.io.gold.mentions import GoldFormat
+from leakgauge.io.records.nested_columns import NestedColumns, choose_nested, find_kept_paths, is_nested
 from leakgauge.io.records.survey import Survey, survey
 from leakgauge.io.tables import names
 from leakgauge.io.tables.table import Table
@@ -30,11 +33,19 @@ class Columns:
     """Some rows may have a model's spans in place of gold."""
     integer_ids: bool
     dates: tuple[str, ...]
+    kept_paths: tuple[str, ...] = ()
+    """These select the part of a kept column that is kept."""
+    nested: NestedColumns | None = None
 
 
 def choose_columns(table: Table, file: str, settings: InputSettings, also: Sequence[str]) -> Columns | None:
     """None for a table without rows."""
-    asked = [*settings.text_column, *settings.keep, *also, *filter(None, [settings.id_column])]
+    if is_nested(table, file, settings):
+        nested = choose_nested(table, file, settings, also)
+        return nested and _of_nested_rows(nested)
+    kept_paths = find_kept_paths(table, file, settings)
+    kept = [first_key(name) if name in kept_paths else name for name in settings.keep]
+    asked = [*settings.text_column, *kept, *also, *filter(None, [settings.id_column])]
     seen = Survey(is_empty=False) if table.is_document else survey(table, asked)
     if seen.is_empty and not table.columns:
         return None
@@ -55,7 +66,7 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
     texts = tuple(dict.fromkeys(find(name, "--text-column") for name in text_names))
     id_name = settings.id_column or _first_listed([name for name in present if name not in texts], gold.ID_COLUMNS)
     id_column = find(id_name, "--id-column") if id_name else None
-    keep = tuple(name for name in dict.fromkeys(find(name, "--keep") for name in settings.keep) if name != id_column)
+    keep = tuple(name for name in dict.fromkeys(find(name, "--keep") for name in kept) if name != id_column)
     for name in also:
         find(name, "--anonymized-column")
     _refuse_copies_of_the_original(texts, id_column, keep, seen)
@@ -73,6 +84,24 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
         has_predictions=bool(names.matches(present, label_studio.PREDICTIONS.column)),
         integer_ids=id_column is None or names.fold(id_column) in seen.with_integers,
         dates=tuple(name for name in keep if names.fold(name) in seen.with_dates),
+        kept_paths=tuple(path for path in kept_paths if not names.matches(settings.keep, first_key(path))),
+    )
+
+
+def _of_nested_rows(nested: NestedColumns) -> Columns:
+    """They have no gold, whose offsets would have to say which string they count in."""
+    return Columns(
+        nested.id,
+        (JSON_COLUMN,),
+        nested.selection.keep,
+        nested.selection.audited,
+        gold_formats=(),
+        may_have_gold=False,
+        has_spans=False,
+        has_predictions=False,
+        integer_ids=nested.integer_ids,
+        dates=(),
+        nested=nested,
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
+from leakgauge.core.paths import first_key
 from leakgauge.core.records import GoldSpan, Record
 from leakgauge.errors import InputError
 from leakgauge.io import gold
@@ -12,6 +13,7 @@ from leakgauge.io.gold.labels import LabelFilter
 from leakgauge.io.gold.mentions import GoldError
 from leakgauge.io.records.columns import Columns
 from leakgauge.io.tables import names
+from leakgauge.io.tables.paths import project
 from leakgauge.io.tables.table import Row, RowError
 from leakgauge.io.tables.values import as_json, as_text
 
@@ -49,8 +51,11 @@ def _to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool, with_
             try:
                 if row.problem:
                     raise RowError(row.problem)
-                extra = extra or _extra(row.cells, columns)
-                text = _text(row.cells, column, columns)
+                if columns.nested:
+                    text, extra = columns.nested.selection.read(row.cells)
+                else:
+                    extra = extra or _extra(row.cells, columns)
+                    text = _text(row.cells, column, columns)
                 spans = None
                 if columns.may_have_gold:
                     only_text = len(columns.texts) == 1
@@ -89,5 +94,10 @@ def _extra(cells: Mapping[str, object], columns: Columns) -> dict[str, object]:
     for name in columns.also:
         if names.cell(cells, name) is names.MISSING:
             raise RowError(f"has no {name!r}")
-    kept = {name: as_json(names.cell(cells, name)) for name in columns.keep}
+    kept = {name: _kept_part(name, as_json(names.cell(cells, name)), columns.kept_paths) for name in columns.keep}
     return kept | {name: as_text(names.cell(cells, name), name) for name in columns.also}
+
+
+def _kept_part(column: str, value: object, kept_paths: Iterable[str]) -> object:
+    paths = [path for path in kept_paths if names.matches([column], first_key(path))]
+    return project({column: value}, paths).get(column) if paths else value

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from leakgauge.core.records import JSON_COLUMN
+
 FOLDER_OF_TEXTS = "texts"
 
 
@@ -26,7 +28,12 @@ class Layout:
     """Kept columns whose dates travel as ISO text."""
     arrow_schema: str = ""
     """The types of a Parquet file's id and kept columns, in base64."""
+    nested: bool = False
+    """Each row is one JSON value. `id_column` is then empty where the rows get no id."""
+    is_array: bool = True
 
     @property
     def columns(self) -> tuple[str, ...]:
+        if self.nested:
+            return (JSON_COLUMN,)
         return (self.id_column, *self.text_columns, *self.keep)

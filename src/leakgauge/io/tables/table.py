@@ -39,6 +39,8 @@ class Table:
     delimiter: str = ","
     byte_order_mark: bool = False
     arrow_schema: Callable[[tuple[str, ...]], str] | None = None
+    is_array: bool = True
+    """False for a .json file that is one object, and goes back as one."""
     is_document: bool = False
     """The file is one record, and its name is the id."""
     companions: tuple[Path, ...] = ()

@@ -4,17 +4,17 @@ import base64
 import datetime
 import json
 import math
-import re
 from collections.abc import Mapping
 
 from leakgauge.core import limits
 from leakgauge.io.tables.names import MISSING
 from leakgauge.io.tables.table import RowError
 from leakgauge.text.encodings import without_surrogates
+from leakgauge.text.json_text.escapes import to_json
 
 TOO_DEEP = f"is nested deeper than the limit of {limits.NESTING} levels"
-# JSON allows these raw, but a terminal obeys the first, and some readers end a line at the others.
-_UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+BINARY = "base64 bytes"
+"""In a nested row, the one key of an object that stands for bytes that are not text."""
 
 
 def as_text(value: object, column: str) -> str:
@@ -62,4 +62,4 @@ def cell_text(value: object) -> str:
 
 
 def json_line(value: object) -> str:
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False)) + "\n"
+    return to_json(value) + "\n"

@@ -11,9 +11,11 @@ from typing import Any, Literal, NamedTuple
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import AnonymizerConfig, load_settings
 from leakgauge.core.overlaps import SpanIndex
+from leakgauge.core.records import Record
 from leakgauge.errors import InputError
 from leakgauge.io.formats import write_table
 from leakgauge.io.key import key_fingerprint, load_key
+from leakgauge.io.nested_files import read_nested
 from leakgauge.io.read_back import read_anonymized
 from leakgauge.io.storage.files import private_folder, write_atomically
 from leakgauge.io.tables.layout import Layout
@@ -22,6 +24,7 @@ from leakgauge.results.places import is_shared, masks_of
 from leakgauge.results.review.decisions import Applied, Stored
 from leakgauge.results.review.folder import ReviewedRun
 from leakgauge.results.review.index import REVIEW_FOLDER, read_lines
+from leakgauge.results.review.nested_rows import corrected_nested_rows
 from leakgauge.results.wording import counted
 from leakgauge.runtime.replacer import Replacer
 from leakgauge.text.corrections import Corrections
@@ -38,6 +41,8 @@ class _Strategies(Stored):
     """Its fingerprint."""
     suffix: str | None = None
     delimiter: str | None = None
+    nested_id: str | None = None
+    """Set for nested rows: the id column that they get, if any."""
 
 
 class Changes(NamedTuple):
@@ -56,6 +61,7 @@ def save_strategies(private: Path, settings: AnonymizerConfig, key: bytes | None
         key=key_fingerprint(key) if key else None,
         suffix=layout.suffix,
         delimiter=layout.delimiter,
+        nested_id=layout.id_column if layout.nested else None,
     )
     write_atomically(private_folder(private / REVIEW_FOLDER) / _STRATEGIES, stored.model_dump_json().encode())
 
@@ -66,12 +72,17 @@ def apply_corrections(run: ReviewedRun, config: Path | None = None) -> Changes:
         stored = _stored_strategies(run, config)
         target = _anonymized_file(run, stored.suffix)
         corrector = _Corrector(_replacer(stored), Corrections(run.log.corrections()))
-        layout, rows = read_anonymized(target, stored.delimiter)
-        texts = _text_columns(run, layout)
-        layout = replace(layout, text_columns=texts, keep=layout.columns[1 + len(texts) :])
+        if stored.nested_id is not None and (nested := read_nested(target)):
+            layout, rows = nested
+            rows = corrected_nested_rows(target, rows, read_lines(run.records), stored.nested_id, corrector.text_of)
+        else:
+            layout, rows = read_anonymized(target, stored.delimiter)
+            texts = _text_columns(run, layout)
+            layout = replace(layout, text_columns=texts, keep=layout.columns[1 + len(texts) :])
+            rows = _corrected_rows(run, target, layout, rows, corrector)
         with tempfile.TemporaryDirectory(dir=run.records.parent) as drafts:
             draft = Path(drafts, target.name)
-            write_table(draft, layout, _corrected_rows(run, target, layout, rows, corrector))
+            write_table(draft, layout, rows)
             shutil.copymode(target, draft)
             if target.is_dir():
                 target.replace(Path(drafts, "replaced"))
@@ -94,20 +105,21 @@ class _Corrector:
             leaks = self._leaks_by_place.places_in(text).leaks or self._corrections.places_in(output).leaks
             self.withheld += bool(leaks)
             return None if leaks else output
+        record = Record(0, line["row"], line["id"], text, line["column"])
         masks, places = masks_of(line), self._corrections.places_in(text)
         corrected = places.correct(masks)
         is_changed = not (all(map(SpanIndex(masks).holds, corrected)) and all(map(SpanIndex(corrected).holds, masks)))
         # A record without masks comes out the same under any strategy, so others have to show that it is the right one.
         if is_changed or (masks and self._checked < _RECORDS_CHECKED):
             self._checked += bool(masks)
-            if self._replacer.apply(text, masks) != output:
+            if self._replacer.anonymize(record, masks).text != output:
                 raise InputError(
                     f"The strategies do not reproduce row {line['row']} of the run's output, as with another tool's "
                     "text, an LLM's surrogates or another key. For a run of the first release, give its --config. "
                     "Otherwise use `leakgauge run --corrections`."
                 )
         self.corrected += is_changed
-        return self._replacer.apply(text, corrected) if is_changed else output
+        return self._replacer.anonymize(record, corrected).text if is_changed else output
 
 
 def _corrected_rows(

@@ -13,11 +13,13 @@ from leakgauge.core.records import Span
 from leakgauge.runtime.plugins import DetectorPlugin
 from leakgauge.steps.detect.conflicts import drop_generic_identifiers, resolve_conflicts
 from leakgauge.steps.detect.custom import CustomPattern, ValueList
+from leakgauge.steps.detect.json_values import JsonValues, view_of
 from leakgauge.steps.detect.mentions import find_mentions
 from leakgauge.steps.detect.recognizers import RECOGNIZERS
 from leakgauge.steps.detect.thresholds import Thresholds
 from leakgauge.text.ages import find_top_ages
 from leakgauge.text.exemptions import in_scope
+from leakgauge.text.json_text.document import JsonText, parse_json
 from leakgauge.text.patterns import CERTAIN
 from leakgauge.text.recognizer_group import RecognizerGroup
 from leakgauge.text.spans.boundaries import fix_boundaries
@@ -46,7 +48,7 @@ class DetectionPipeline:
     A plug-in takes the place of the model and the recognizers. The scope and the user's lists and patterns still apply.
     """
 
-    version = "2"
+    version = "3"
     """Raise it when a rule changes what is detected."""
 
     def __init__(self, settings: DetectorSettings, plugin: DetectorPlugin | None = None) -> None:
@@ -96,15 +98,31 @@ class DetectionPipeline:
         """For each text, sorted and disjoint spans. `extra` holds another detector's spans for each text."""
         return [detection.spans for detection in self.examine(texts, extra)]
 
-    def examine(self, texts: Sequence[str], extra: Sequence[Sequence[Span]] | None = None) -> list[Detection]:
-        views = [NormalizedView(text) for text in texts]
+    def examine(
+        self, texts: Sequence[str], extra: Sequence[Sequence[Span]] | None = None, *, nested: bool = False
+    ) -> list[Detection]:
+        """JSON is read decoded. A plug-in gets a cell as it is, and decoded only the JSON of `nested` rows."""
+        documents = list(map(parse_json, texts))
+        readable = [document.decoded if document else text for text, document in zip(texts, documents, strict=True)]
+        views = [view_of(one) if one else NormalizedView(text) for text, one in zip(texts, documents, strict=True)]
+        by_plugin = self._ask_plugin(readable if nested else texts)
         found = zip(
-            texts, views, self._ask_model(views), self._ask_plugin(texts), extra or [()] * len(texts), strict=True
+            readable, documents, views, self._ask_model(views), by_plugin, extra or [()] * len(texts), strict=True
         )
-        return [
-            Detection(self._final_spans(text, view, model.spans, [*plugin_spans, *extra_spans]), model.near_misses)
-            for text, view, model, plugin_spans, extra_spans in found
-        ]
+        detections = []
+        for text, document, view, model, plugin_spans, extra_spans in found:
+            if document:
+                plugin_spans = plugin_spans if nested else document.clip(plugin_spans)
+                detections.append(self._in_json(document, view, model, [*plugin_spans, *document.clip(extra_spans)]))
+            else:
+                spans = self._final_spans(text, view, model.spans, [*plugin_spans, *extra_spans])
+                detections.append(Detection(spans, model.near_misses))
+        return detections
+
+    def _in_json(self, document: JsonText, view: NormalizedView, model: Detection, extra: list[Span]) -> Detection:
+        values = JsonValues(document, view)
+        spans = self._final_spans(document.decoded, view, values.admit(model.spans), values.in_data(extra), values)
+        return Detection(values.finish(spans), list(map(document.to_source, values.in_data(model.near_misses))))
 
     def _ask_plugin(self, texts: Sequence[str]) -> list[list[Span]]:
         if self._plugin is None:
@@ -145,11 +163,18 @@ class DetectionPipeline:
         ]
 
     def _final_spans(
-        self, text: str, view: NormalizedView, model_spans: list[Span], extra: Sequence[Span]
+        self,
+        text: str,
+        view: NormalizedView,
+        model_spans: list[Span],
+        extra: Sequence[Span],
+        json: JsonValues | None = None,
     ) -> list[Span]:
         custom = [span for pattern in self._patterns for span in pattern.find(text, view)]
         structure = Structure(view.text)
         matches = structure.cut_out_of(self._recognizers.find(view))
+        if json:
+            matches = json.admit([*matches, *(() if self._plugin else json.announced_by_keys())])
         spans = self._merge_with_rules(view, structure.cut_out_of(model_spans), matches, custom)
         spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
         spans += self._top_ages(view, spans)
@@ -162,7 +187,8 @@ class DetectionPipeline:
             names = join_names(view.text, resolve_overlaps(span for span in spans if root(span.label) == "person"))
             spans = [*names, *(span for span in spans if root(span.label) != "person")]
         spans = [span for span in spans if not allowed.holds(without_title(view.text, span))]
-        spans += [span for span in structure.cut_out_of(find_mentions(view, spans)) if not allowed.holds(span)]
+        mentions = [span for span in structure.cut_out_of(find_mentions(view, spans)) if not allowed.holds(span)]
+        spans += json.admit(mentions, found_elsewhere=True) if json else mentions
         # A denied value is masked even where the scope leaves its label out.
         spans = resolve_overlaps([*spans, *map(self._relabel, self._deny.find(view))])
         if not self._splits_names:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.overlaps import resolve_overlaps
-from leakgauge.core.records import Span
+from leakgauge.core.records import JSON_COLUMN, Span
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.lister import LlmLister
@@ -17,6 +17,7 @@ from leakgauge.runtime.step import Step, is_readable
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.detect.llm import locate_values
 from leakgauge.text.exemptions import scope_fingerprint
+from leakgauge.text.json_text.document import parse_json
 
 
 def _fingerprint(context: Context) -> object:
@@ -34,7 +35,8 @@ def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
         yield from _ask_llm(context, outcomes, proposed)
     records = [outcome.record for outcome in outcomes if outcome.record.key in proposed]
     detector = DetectionPipeline(context.settings, context.detector_plugin)
-    found = detector.examine([record.text for record in records], [proposed[record.key] for record in records])
+    nested = all(record.column == JSON_COLUMN for record in records)
+    found = detector.examine([one.text for one in records], [proposed[one.key] for one in records], nested=nested)
     for record, detection in zip(records, found, strict=True):
         spans = context.corrections.correct(record.text, detection.spans)
         yield detection_rows(record, resolve_overlaps([*spans, *record.marked]) if record.marked else spans)
@@ -49,9 +51,11 @@ def _ask_llm(context: Context, outcomes: Sequence[Outcome], proposed: dict[int, 
     lister = LlmLister(chat, ListerPrompt(settings.scope, settings.data_summary, strict=False), settings.label_aliases)
 
     def propose(outcome: Outcome) -> Rows:
-        text = outcome.record.text
+        document = parse_json(outcome.record.text)
+        text = document.decoded if document else outcome.record.text
         values = [replace(value, label=context.shareable_label(value.label)) for value in lister.find(text)]
-        proposed[outcome.record.key] = locate_values(text, values)
+        spans = locate_values(text, values)
+        proposed[outcome.record.key] = list(map(document.to_source, spans)) if document else spans
         return {}
 
     return chat.for_each_record("detect", outcomes, propose)

@@ -13,8 +13,10 @@ from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import coverage_rows, evidence_rows
 from leakgauge.runtime.step import Step, is_anonymized
 from leakgauge.steps.filter import measure_coverage
+from leakgauge.steps.filter.in_json import measure_json_coverage
 from leakgauge.steps.filter.weighing import RecordWeighing
 from leakgauge.text.exemptions import scope_fingerprint
+from leakgauge.text.json_text.document import parse_json
 from leakgauge.text.normalization import fold
 
 _PLACEHOLDER = re.compile(r"\[(?:REDACTED_)?(?P<label>[A-Z_]{1,40}?)(?:_\d{1,3})?\]")
@@ -31,6 +33,8 @@ def build_filter(settings: AnonymizerConfig) -> Callable[[Outcome, str | None], 
         if rewritten is not None:
             rewritten = _without_placeholders(rewritten, outcome)
             rewritten = _AGE_BAND.sub("[]", rewritten) if generalizes else rewritten
+        if document := parse_json(outcome.record.text):
+            return measure_json_coverage(document, outcome.entities, candidates, settings.matching, rewritten, scope)
         return measure_coverage(outcome.record.text, outcome.entities, candidates, settings.matching, rewritten, scope)
 
     return measure

@@ -7,7 +7,7 @@ from dataclasses import replace
 from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.labels import LABELS, Scope, canonical
 from leakgauge.core.outcomes import Candidate, Outcome
-from leakgauge.core.records import Record
+from leakgauge.core.records import JSON_COLUMN, Record
 from leakgauge.errors import ModelUnavailableError, RecordError, StepError
 from leakgauge.runtime.context import Context, Judgement, LocalJudge
 from leakgauge.runtime.llm.chat import Chat
@@ -16,8 +16,10 @@ from leakgauge.runtime.llm.lister_prompt import ListerPrompt
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import suspicion_rows
 from leakgauge.runtime.step import Step, failed, is_readable
+from leakgauge.steps.judge.in_json import in_the_source
 from leakgauge.text.ages import find_top_ages
 from leakgauge.text.exemptions import in_scope_anywhere, scope_fingerprint
+from leakgauge.text.json_text.document import decoded
 
 
 def judge_identity(context: Context) -> object:
@@ -68,8 +70,11 @@ def _extract(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
 def _ask_bundled_judge(context: Context, outcomes: Sequence[Outcome]) -> dict[int, Judgement]:
     if not (outcomes and context.bundled_judge):
         return {}
-    judgements = context.bundled_judge.examiner.examine([outcome.record.text for outcome in outcomes])
-    return {outcome.record.key: judgement for outcome, judgement in zip(outcomes, judgements, strict=True)}
+    judgements = context.bundled_judge.examiner.examine([decoded(outcome.record.text) for outcome in outcomes])
+    return {
+        outcome.record.key: in_the_source(outcome.record.text, judgement)
+        for outcome, judgement in zip(outcomes, judgements, strict=True)
+    }
 
 
 def _ask_local_judge(
@@ -86,7 +91,8 @@ def _ask_local_judge(
     if context.bundled_judge and context.bundled_judge.lists_leaks:
         found = [judgement.candidates for judgement in examined.values()]
     else:
-        found = local.judge.find([outcome.record.text for outcome in outcomes])
+        records = (outcome.record for outcome in outcomes)
+        found = local.judge.find([decoded(one.text) if one.column == JSON_COLUMN else one.text for one in records])
     return {
         outcome.record.key: [replace(one, label=_label_of(one, local, context.settings)) for one in candidates]
         for outcome, candidates in zip(outcomes, found, strict=True)
@@ -116,7 +122,7 @@ def _add_llm_judge(context: Context, outcomes: Sequence[Outcome], found: dict[in
     settings, scope = context.settings, context.settings.scope
 
     def judge(outcome: Outcome, find: Callable[[str], list[Candidate]] = lambda _: []) -> Rows:
-        key, text = outcome.record.key, outcome.record.text
+        key, text = outcome.record.key, decoded(outcome.record.text)
         listed = list(_within_scope(scope, text, (*find(text), *found[key])))
         return {"judged": [(key, True)], "candidates": [(key, one.value, one.label, one.reasoning) for one in listed]}
 

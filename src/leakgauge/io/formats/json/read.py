@@ -8,6 +8,7 @@ from itertools import islice
 
 from leakgauge.config.input import InputSettings
 from leakgauge.core import limits
+from leakgauge.core.records import JSON_COLUMN
 from leakgauge.errors import InputError
 from leakgauge.io.formats.json import nested
 from leakgauge.io.formats.json.stream import nesting_depth, split_values
@@ -45,12 +46,13 @@ def _parse(source: str | None) -> object:
 
 
 def _row(place: str, source: str | None, column: str | None) -> Row:
-    """`column` names the text in a file of bare strings."""
+    """`column` names the text in a file of bare strings. With JSON_COLUMN, a row may be a list too."""
     try:
         value = _parse(source)
     except RowError as error:
         return Row(place, problem=str(error))
-    return _row_of_value(place, {column: value} if column and isinstance(value, str) else value)
+    is_bare = isinstance(value, str) or (column == JSON_COLUMN and isinstance(value, list))
+    return _row_of_value(place, {column: value} if column and is_bare else value)
 
 
 def _row_of_value(place: str, value: object) -> Row:
@@ -99,6 +101,8 @@ def _is_named_json_lines(file: InputFile, settings: InputSettings) -> bool:
 
 def open_json(file: InputFile, settings: InputSettings) -> Table:
     head = file.head().lstrip(_BLANK)
+    if settings.is_nested:
+        return _open_nested(file, settings, head)
     column = (*settings.text_column, "text")[0] if re.match(r'\[?\s*"', head) else None
     by_line = _is_one_value_a_line(file, head)
 
@@ -118,6 +122,21 @@ def open_json(file: InputFile, settings: InputSettings) -> Table:
             raise InputError(f"{file.name} {nested.TITLE_OR_RECORD}.")
         return Table(lambda: iter([Row("The object", cells, nested.TITLE_OR_RECORD)]), output)
     return Table(rows, output, count_skipped=lambda: _count_nested(rows(), settings))
+
+
+def _open_nested(file: InputFile, settings: InputSettings, head: str) -> Table:
+    """The paths say where the text is, so no records are looked for inside a row."""
+    first_line = next((line for _, line in file.lines() if line is None or line.strip(_BLANK)), None)
+    by_line = _is_one_value_a_line(file, head) or (
+        _is_named_json_lines(file, settings) and not _row("", first_line, JSON_COLUMN).problem
+    )
+
+    def rows() -> Iterator[Row]:
+        return (_lines if by_line else _values)(file, JSON_COLUMN)
+
+    is_array = head.startswith("[") and not by_line
+    is_one_value = is_array or len(list(islice(rows(), 2))) < 2
+    return Table(rows, "json" if file.suffix == ".json" and is_one_value else "jsonl", is_array=is_array)
 
 
 def _table_of_items(items: list[object], output: str, settings: InputSettings, other_fields: int) -> Table:

@@ -9,7 +9,7 @@ from leakgauge.io.tables.values import json_line
 
 
 def _json_object(layout: Layout, row: list[object]) -> str:
-    return json_line(dict(zip(layout.columns, row, strict=True))).rstrip()
+    return json_line(row[0] if layout.nested else dict(zip(layout.columns, row, strict=True))).rstrip()
 
 
 def write_json_lines(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:
@@ -18,6 +18,9 @@ def write_json_lines(stream: IO[bytes], layout: Layout, rows: Iterable[list[obje
 
 
 def write_json(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:
+    if not layout.is_array:
+        write_json_lines(stream, layout, rows)
+        return
     with as_text_stream(stream) as file:
         file.write("[")
         file.writelines(f"{',' if index else ''}\n  {_json_object(layout, row)}" for index, row in enumerate(rows))

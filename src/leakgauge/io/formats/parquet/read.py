@@ -8,6 +8,7 @@ from typing import Any
 from leakgauge.config.input import InputSettings
 from leakgauge.core import limits
 from leakgauge.errors import InputError
+from leakgauge.io.formats.parquet.nested import TYPES_KEY
 from leakgauge.io.tables.table import Row, Table
 from leakgauge.text.files import InputFile
 
@@ -31,10 +32,10 @@ def _chunk_sizes(metadata: Any) -> list[int]:
     return [group.column(index).total_uncompressed_size for group in groups for index in range(group.num_columns)]
 
 
-def _rows(file: InputFile, batch_size: int) -> Iterator[Row]:
+def _rows(file: InputFile, batch_size: int, maps: str | None) -> Iterator[Row]:
     with _reader(file) as reader:
         batches = reader.iter_batches(batch_size, use_threads=False)
-        for number, cells in enumerate((cells for batch in batches for cells in _cells(batch)), 1):
+        for number, cells in enumerate((cells for batch in batches for cells in _cells(batch, maps)), 1):
             place = f"Row {number}"
             yield (
                 Row(place, problem="holds a value that is not valid for its type")
@@ -43,12 +44,12 @@ def _rows(file: InputFile, batch_size: int) -> Iterator[Row]:
             )
 
 
-def _cells(batch: Any) -> list[dict[str, object] | None]:
+def _cells(batch: Any, maps: str | None) -> list[dict[str, object] | None]:
     try:
-        return list(batch.to_pylist())
-    except (ValueError, OverflowError):
+        return list(batch.to_pylist(maps_as_pydicts=maps))
+    except (KeyError, ValueError, OverflowError):
         rows = range(batch.num_rows)
-        return [None] if len(rows) == 1 else [cells for row in rows for cells in _cells(batch.slice(row, 1))]
+        return [None] if len(rows) == 1 else [cells for row in rows for cells in _cells(batch.slice(row, 1), maps)]
 
 
 def open_parquet(file: InputFile, settings: InputSettings) -> Table:
@@ -68,7 +69,14 @@ def open_parquet(file: InputFile, settings: InputSettings) -> Table:
         fields = [one for one in schema if one.name in wanted]
         return base64.b64encode(pyarrow.schema(fields).remove_metadata().serialize()).decode()
 
-    return Table(lambda: _rows(file, batch_size), "parquet", (*columns, *paths), arrow_schema=types_of)
+    maps = "strict" if settings.is_nested else None  # as objects, which a path can reach into
+    return Table(lambda: _rows(file, batch_size, maps), "parquet", (*columns, *paths), arrow_schema=types_of)
+
+
+def stored_types(file: InputFile) -> str:
+    """The types that the nested rows of an anonymized file came with. Empty for any other file."""
+    with _reader(file) as reader:
+        return str((reader.schema_arrow.metadata or {}).get(TYPES_KEY, b"").decode())
 
 
 def is_parquet(file: InputFile, settings: InputSettings) -> bool:

@@ -1,12 +1,12 @@
 """Writes Parquet, giving the id and the kept columns the types that they came with."""
 
 import base64
-import datetime
-import decimal
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from leakgauge.errors import InputError
+from leakgauge.io.formats.parquet.nested import write_nested
+from leakgauge.io.formats.parquet.values import from_json_value
 from leakgauge.io.tables.layout import Layout
 from leakgauge.io.tables.values import cell_text
 
@@ -17,6 +17,9 @@ def write_parquet(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]
     import pyarrow
     import pyarrow.parquet
 
+    if layout.nested:
+        write_nested(stream, layout, rows)
+        return
     schema = _schema(layout)
     with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
         for group in _row_groups(rows):
@@ -35,7 +38,7 @@ def _schema(layout: Layout) -> Any:
 
 
 def _writable_type(kind: Any) -> Any:
-    """The type itself if `_from_json_value` can rebuild its values, else text."""
+    """The type itself if `from_json_value` can rebuild its values, else text."""
     import pyarrow
     from pyarrow import types
 
@@ -68,34 +71,7 @@ def _array(values: Iterable[object], field: Any) -> Any:
     import pyarrow
 
     try:
-        return pyarrow.array([_from_json_value(value, field.type) for value in values], field.type)
+        return pyarrow.array([from_json_value(value, field.type) for value in values], field.type)
     except (pyarrow.ArrowException, ValueError, TypeError, AttributeError, ArithmeticError):
         pass
     raise InputError(f"The column {field.name!r} has different types in different input files; run them separately.")
-
-
-def _timestamp(text: str) -> datetime.datetime:
-    """In UTC where it has a zone: importing pandera sets PYARROW_IGNORE_TIMEZONE, and pyarrow then drops offsets."""
-    moment = datetime.datetime.fromisoformat(text)
-    return moment.astimezone(datetime.UTC) if moment.tzinfo else moment
-
-
-def _from_json_value(value: Any, kind: Any) -> object:
-    """Undoes the turning of a cell into a JSON value."""
-    from pyarrow import types
-
-    if value is None:
-        return None
-    if types.is_struct(kind):
-        return {field.name: _from_json_value(value.get(field.name), field.type) for field in kind}
-    if types.is_list(kind):
-        return [_from_json_value(item, kind.value_type) for item in value]
-    parsers = {
-        types.is_string: cell_text,
-        types.is_timestamp: _timestamp,
-        types.is_date: datetime.date.fromisoformat,
-        types.is_time: datetime.time.fromisoformat,
-        types.is_decimal: decimal.Decimal,
-        types.is_binary: base64.b64decode,
-    }
-    return next((parse(value) for test, parse in parsers.items() if test(kind)), value)

@@ -1,0 +1,87 @@
+"""Replace the spans of a JSON text so that it stays valid and keeps its shape."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count, groupby
+
+from leakgauge.core.records import JSON_COLUMN, Anonymized, Edit, Record, Span, apply_edits
+from leakgauge.strategies.tokens import TOKEN, Secret, TokenCipher
+from leakgauge.text.json_text.document import NUMBER, JsonText, Leaf
+from leakgauge.text.json_text.escapes import escape, unescape
+from leakgauge.text.json_text.roles import is_call_id
+
+ReplaceInText = Callable[[Record, Sequence[Span]], Anonymized]
+_LEADING_ZEROS = re.compile(r"^(-?)0+(?=\d)")
+_NOT_AN_INTEGER = re.compile(r"[.eE]")
+
+
+def replace_in_json(
+    document: JsonText, record: Record, spans: Sequence[Span], replace_in_text: ReplaceInText, key: bytes
+) -> Anonymized:
+    """The strategies get the decoded values, so a value has the same replacement inside and outside JSON."""
+    parts = document.clip(spans)
+    leaves = [next(document.parts(part))[0] for part in parts]
+    plain = replace_in_text(_decoded_record(document, record, set(leaves)), parts)
+    by_leaf = {
+        leaf: [edit for _, edit in pairs]
+        for leaf, pairs in groupby(zip(leaves, plain.edits or (), strict=True), key=lambda pair: pair[0])
+    }
+    _keep_apart(document, by_leaf)
+    # The outermost strings of a nested row are gone once it is read from a file.
+    own_depth = int(record.column == JSON_COLUMN)
+    edits = tuple(_encode(document, leaf, edit, own_depth, key) for leaf, found in by_leaf.items() for edit in found)
+    return replace(plain, text=apply_edits(record.text, edits), edits=edits)
+
+
+def _decoded_record(document: JsonText, record: Record, touched: set[Leaf]) -> Record:
+    """Field names and syntax are blanked out, or they would decide the language of the surrogates."""
+    places = (document.from_source(Span(one.start, one.end, "")) for one in record.known)
+    known = tuple(replace(one, start=at.start, end=at.end) for one, at in zip(record.known, places, strict=True))
+    shown = [leaf for leaf in document.leaves if leaf in touched or leaf.kind != "key" or "[" in leaf.value]
+    ends = [0, *(leaf.end for leaf in shown)]
+    text = "".join("\n" * (leaf.start - end) + leaf.value for end, leaf in zip(ends, shown, strict=False))
+    return replace(record, text=text, known=known, marked=tuple(map(document.from_source, record.marked)))
+
+
+def _keep_apart(document: JsonText, by_leaf: dict[Leaf, list[Edit]]) -> None:
+    """Keys of one object, and ids of calls, get a number where they would become equal."""
+    groups: dict[object, list[Leaf]] = defaultdict(list)
+    for leaf in document.leaves:
+        if leaf.kind == "key" or (leaf.kind == "string" and is_call_id(leaf)):
+            groups[leaf.parent if leaf.kind == "key" else None].append(leaf)
+    for group in groups.values():
+        owners = {leaf.value: leaf.value for leaf in group if leaf not in by_leaf}
+        endings: dict[str, str] = {}
+        numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
+        for leaf in filter(by_leaf.__contains__, group):
+            *others, last = by_leaf[leaf]
+            shifted = [replace(one, start=one.start - leaf.start, end=one.end - leaf.start) for one in by_leaf[leaf]]
+            head, tail = apply_edits(leaf.value[: shifted[-1].end], shifted), leaf.value[shifted[-1].end :]
+            ending = endings.get(leaf.value, "")
+            while owners.setdefault(head + ending + tail, leaf.value) != leaf.value:
+                ending = f"_{next(numbers[head + tail])}"
+            endings[leaf.value] = ending
+            by_leaf[leaf] = [*others, replace(last, text=last.text + ending)]
+
+
+def _encode(document: JsonText, leaf: Leaf, edit: Edit, own_depth: int, key: bytes) -> Edit:
+    place = document.to_source(Span(edit.start, edit.end, edit.label))
+    text, is_number = edit.text, leaf.kind == "number"
+    if is_number and (number := _as_number(text, leaf.value)):
+        return Edit(place.start, place.end, edit.label, number)
+    written = unescape(document.source[place.start : place.end], own_depth)
+    if key and TOKEN.fullmatch(text) and (is_number or written != document.decoded[edit.start : edit.end]):
+        text = TokenCipher(key).encrypt(edit.label, Secret(written, max(leaf.depth - own_depth, 0), is_number))
+    return Edit(place.start, place.end, edit.label, escape(f'"{escape(text, 1)}"' if is_number else text, leaf.depth))
+
+
+def _as_number(replacement: str, original: str) -> str | None:
+    """An integer stays an integer, and a fraction a fraction."""
+    number = _LEADING_ZEROS.sub(r"\1", replacement)
+    if not NUMBER.fullmatch(number):
+        return None
+    if _NOT_AN_INTEGER.search(original):
+        return number if _NOT_AN_INTEGER.search(number) else f"{number}.0"
+    return None if _NOT_AN_INTEGER.search(number) else number

@@ -1,0 +1,104 @@
+"""Detection in a JSON text: a key is context for its value, and the strings share what is found."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
+from leakgauge.core.records import Span
+from leakgauge.steps.detect.recognizers.fields import Fields
+from leakgauge.text.cues.values import FULL_NAME
+from leakgauge.text.json_text.document import JsonText, Leaf
+from leakgauge.text.json_text.guard import FormatGuard
+from leakgauge.text.json_text.roles import Role, is_call_id, key_of, keys_above
+from leakgauge.text.json_text.words import PEOPLE, singular, words_of
+from leakgauge.text.markup import find_markup
+from leakgauge.text.normalization import find_edits
+from leakgauge.text.view import NormalizedView
+
+_LONGEST_VALUE = 200
+
+
+class JsonValues:
+    """Spans are those of `view`, the view of the decoded text, except where a method says otherwise."""
+
+    def __init__(self, document: JsonText, view: NormalizedView) -> None:
+        self._document, self._view = document, view
+        self._guard = FormatGuard(document)
+
+    def admit(self, spans: Iterable[Span], *, found_elsewhere: bool = False) -> list[Span]:
+        parts = self._guard.admit(map(self._view.to_original, spans), found_elsewhere=found_elsewhere)
+        return list(map(self._view.from_original, parts))
+
+    def announced_by_keys(self) -> Iterator[Span]:
+        """Values whose key does not stand right before them, or says too little without the key above it."""
+        for leaf in self._document.leaves:
+            is_short_value = leaf.kind != "key" and 0 < len(leaf.value) <= _LONGEST_VALUE
+            if is_short_value and (key := _full_key(leaf)) != leaf.name and self._guard.role(leaf) is Role.DATA:
+                prefix = f'"{key}": "'
+                field = NormalizedView(f'{prefix}{leaf.value}"')
+                for span in map(field.to_original, Fields().find(field)):
+                    if span.start >= len(prefix):
+                        start, end = (leaf.start + place - len(prefix) for place in (span.start, span.end))
+                        yield self._view.from_original(replace(span, start=start, end=min(end, leaf.end)))
+
+    def finish(self, spans: Sequence[Span]) -> list[Span]:
+        """Turns spans of the decoded text into sorted and disjoint ones of the source, each inside one leaf."""
+        parts = [_whole_name(leaf, part) for span in spans for leaf, part in self._document.parts(span)]
+        tied = resolve_overlaps([*parts, *self._whole_call_ids(parts)])
+        return list(map(self._document.to_source, self._with_one_label_for_each_value(tied)))
+
+    def in_data(self, spans: Iterable[Span]) -> list[Span]:
+        """As `admit`, for spans of the decoded text."""
+        return list(self._guard.admit(spans))
+
+    def _whole_call_ids(self, spans: Sequence[Span]) -> Iterator[Span]:
+        """An id that is hidden in a call is hidden alike in its reply."""
+        copies: dict[str, list[Span]] = defaultdict(list)
+        for leaf in filter(is_call_id, self._document.leaves):
+            copies[leaf.value].append(Span(leaf.start, leaf.end, ""))
+        index = SpanIndex(spans)
+        for places in copies.values():
+            if found := [span for place in places for span in index.touching(place)]:
+                yield from (replace(found[0], start=place.start, end=place.end) for place in places)
+
+    def _with_one_label_for_each_value(self, spans: Sequence[Span]) -> list[Span]:
+        """Otherwise a value would get two placeholders. A short number is often another thing each time."""
+        values = [self._document.decoded[span.start : span.end] for span in spans]
+        labels: dict[str, str] = {}
+        for span, value in sorted(zip(spans, values, strict=True), key=lambda pair: -pair[0].score):
+            if len(value) > 3:
+                labels.setdefault(value, span.label)
+        return [replace(span, label=labels.get(value, span.label)) for span, value in zip(spans, values, strict=True)]
+
+
+def view_of(document: JsonText) -> NormalizedView:
+    """A backslash that is left after decoding is read as it would be in its string alone."""
+    literal: set[int] = set()
+    for leaf in (leaf for leaf in document.leaves if "\\" in leaf.value):
+        escapes = {start for start, _, _ in find_edits(leaf.value, find_markup(leaf.value))}
+        literal.update(leaf.start + at for at, one in enumerate(leaf.value) if one == "\\" and at not in escapes)
+    return NormalizedView(document.decoded, literal)
+
+
+def _whole_name(leaf: Leaf, span: Span) -> Span:
+    """A key has no context of its own, and the model often finds only half of a name in it."""
+    is_name = leaf.kind == "key" and span.label == "person"
+    if is_name and FULL_NAME.find_end(leaf.value, 0, len(leaf.value), field=True) == len(leaf.value):
+        return replace(span, start=leaf.start, end=leaf.end)
+    return span
+
+
+def _full_key(leaf: Leaf) -> str:
+    key, holder = key_of(leaf)
+    key = singular(key) if isinstance(leaf.name, int) else key
+    if holder is None:
+        return key
+    if key == "name" and holder.members.get("role") == "user":
+        return "full_name" if " " in leaf.value else "username"
+    above = [singular(word) for word in words_of(next(keys_above(holder), ("", None))[0])]
+    if not above or key not in ("name", "id", "number", "value"):
+        return key
+    return (
+        "full_name" if key == "name" and above[-1] in PEOPLE else "_".join(above if key == "value" else [*above, key])
+    )

@@ -1,0 +1,72 @@
+"""Puts the values back in place of the tokens of a text or a JSON value."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from leakgauge.core.records import Edit, Span, apply_edits
+from leakgauge.strategies.tokens import TOKEN, Secret, TokenCipher, TokenError
+from leakgauge.text.json_text.document import JsonText, Leaf, parse_json
+from leakgauge.text.json_text.escapes import unescape
+
+
+class Restorer:
+    """A token that cannot be decrypted stays, and is handed to `on_failure`."""
+
+    def __init__(self, key: bytes, on_failure: Callable[[TokenError], None]) -> None:
+        self._cipher = TokenCipher(key)
+        self._on_failure = on_failure
+        self.restored = 0
+
+    def text(self, text: str) -> str:
+        if not re.search(r"(?i): ?enc\d", text):
+            return text
+        if document := parse_json(text):
+            return apply_edits(text, [edit for leaf in document.leaves for edit in self._edits(document, leaf)])
+        return TOKEN.sub(lambda token: _written(secret, 0) if (secret := self._open(token)) else token[0], text)
+
+    def value(self, value: object) -> object:
+        """Strings and keys at any depth. A string that is the token of a number becomes that number."""
+        if isinstance(value, Mapping):
+            return self._members(value)
+        if isinstance(value, list | tuple):
+            return [self.value(item) for item in value]
+        if not isinstance(value, str):
+            return value
+        if token := TOKEN.fullmatch(value):
+            secret = self._open(token)
+            return value if not secret else json.loads(secret.written) if secret.is_number else _written(secret, 0)
+        return self.text(value)
+
+    def _members(self, members: Mapping[object, object]) -> dict[object, object]:
+        restored: dict[object, object] = {}
+        for key, item in members.items():
+            name = self.text(key) if isinstance(key, str) else key
+            if name != key and (name in members or name in restored):
+                self._on_failure(TokenError("A key stays encrypted, as its object already has that key."))
+                name = key
+            restored[name] = self.value(item)
+        return restored
+
+    def _edits(self, document: JsonText, leaf: Leaf) -> Iterator[Edit]:
+        for token in TOKEN.finditer(leaf.value):
+            if secret := self._open(token):
+                quote = int(secret.is_number and leaf.kind == "string" and token[0] == leaf.value)
+                place = document.to_source(
+                    Span(leaf.start + token.start() - quote, leaf.start + token.end() + quote, "")
+                )
+                yield Edit(place.start, place.end, "", _written(secret, leaf.depth))
+
+    def _open(self, token: re.Match[str]) -> Secret | None:
+        try:
+            secret = self._cipher.decrypt(token)
+        except TokenError as error:
+            self._on_failure(error)
+            return None
+        self.restored += 1
+        return secret
+
+
+def _written(secret: Secret, depth: int) -> str:
+    """A token may have been moved out of its JSON. No escape is ever added: the first release's tokens hold theirs."""
+    return unescape(secret.written, max(secret.depth - depth, 0))

@@ -1,0 +1,30 @@
+"""Writes and reads the inside of a JSON string, which may lie inside further strings."""
+
+import json
+import re
+
+# JSON allows these raw, but a terminal obeys the first, and some readers end a line at the others.
+_UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+ESCAPE = re.compile(r"""\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]""")
+
+
+def to_json(value: object) -> str:
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def escape(text: str, depth: int) -> str:
+    """The text as it is written inside `depth` strings."""
+    for _ in range(depth):
+        text = to_json(text)[1:-1]
+    return text
+
+
+def unescape(text: str, depth: int) -> str:
+    """Undoes `escape`. A backslash that starts no escape stays."""
+    for _ in range(depth):
+        text = ESCAPE.sub(character_of, text)
+    return text
+
+
+def character_of(escaped: re.Match[str]) -> str:
+    return str(json.loads(f'"{escaped[0]}"'))
