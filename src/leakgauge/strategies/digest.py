@@ -33,4 +33,4 @@ class Hash(SpanStrategy):
         def digest(value: str) -> str:
             return hmac.digest(key, fold(value).encode(errors="surrogatepass"), "sha256").hex()[: self.length]
 
-        return [mention.fill(self.template, digest=digest(mention.value)) for mention in mentions]
+        return [mention.fill(self.template, digest=digest(mention.referent)) for mention in mentions]

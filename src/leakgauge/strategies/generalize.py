@@ -24,7 +24,9 @@ class Generalize(SpanStrategy):
     """Leave no more than Safe Harbor allows. The policy `hipaa` sets it."""
 
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
-        return [self._generalize(mention, context) or mention.fill(self.template) for mention in mentions]
+        whole_values = (mention._replace(value=mention.referent.strip()) for mention in mentions)
+        coarser = ((mention, self._generalize(mention, context)) for mention in whole_values)
+        return [new if new and new != mention.value else mention.fill(self.template) for mention, new in coarser]
 
     def _generalize(self, mention: Mention, context: RecordContext) -> str | None:
         if mention.label in ("date", "date_of_birth"):
@@ -32,7 +34,8 @@ class Generalize(SpanStrategy):
         if mention.label in ("age", "demographic"):
             return _age_band(mention)
         if mention.label == "postcode":
-            return self._area(mention.value, context.text)
+            # A cell is replaced alike whichever of its row's texts stands beside it.
+            return self._area(mention.value, context.text if mention.known is None else "")
         return None
 
     def _year(self, date: Mention) -> str | None:
@@ -58,7 +61,8 @@ class Generalize(SpanStrategy):
 def _age_band(mention: Mention) -> str | None:
     from leakgauge.text.ages import TOP_AGE, read_age
 
-    if (years := read_age(mention.value)) is None:
+    # A column of numbers with a gap in it holds 47.0.
+    if (years := read_age(mention.value.removesuffix(".0"))) is None:
         return None
     decade = years // 10 * 10
     return f"{TOP_AGE}+" if years >= TOP_AGE else f"{decade}-{decade + 9}"

@@ -25,11 +25,19 @@ class Mask(SpanStrategy):
         return "keeps the last characters of a value" if self.keep_last else None
 
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
-        return [self._mask(mention.value) for mention in mentions]
+        return [self._mask(mention.value, self._keeps(mention)) for mention in mentions]
 
-    def _mask(self, value: str) -> str:
+    def _keeps(self, mention: Mention) -> int:
+        """A form shows no more than its cell does: nothing of the "Will" of Will Summer."""
+        if mention.known is None:
+            return self.keep_last
+        form, whole = ([one.lower() for one in value if one.isalnum()] for value in (mention.value, mention.known))
+        kept = min(self.keep_last, len(whole) // 2)
+        return kept if form[-kept:] == whole[-kept:] else 0
+
+    def _mask(self, value: str, keep_last: int) -> str:
         positions = [index for index, character in enumerate(value) if character.isalnum()]
-        kept = min(self.keep_last, len(positions) // 2)
+        kept = min(keep_last, len(positions) // 2)
         cut = positions[-kept] if kept else len(value)
         masked = (
             character if self.keep_separators and (character.isspace() or character in "-./:()@") else self.character

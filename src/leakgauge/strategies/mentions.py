@@ -11,6 +11,11 @@ class Mention(NamedTuple):
     known: str | None = None
     """The value of the typed cell that this is a form of. A cell is a form of itself."""
 
+    @property
+    def referent(self) -> str:
+        """The value that all its forms share."""
+        return self.value if self.known is None else self.known
+
     def fill(self, template: str, **fields: object) -> str:
         return template.format(label=self.label, LABEL=self.label.upper(), **fields)
 

@@ -1,11 +1,15 @@
-"""A number for each entity of the record, counted by label in reading order."""
+"""A number for each entity: counted by label in reading order, or with a subject derived from the key and the value."""
 
+import hmac
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Annotated, Literal
 
 from leakgauge.core.labels import root
 from leakgauge.strategies.base import SpanStrategy, checked_template
+from leakgauge.strategies.keys import derive_key
 from leakgauge.strategies.mentions import Mention, RecordContext
 from leakgauge.text.name_words import SAFE_TITLES
 from leakgauge.text.normalization import fold, words
@@ -22,22 +26,45 @@ class Placeholder(SpanStrategy):
     """Must use {number}; may use {label} and {LABEL}."""
 
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
-        people = _link_names(words(fold(value)) for label, value, _ in mentions if label == "person")
+        people = _link_names(words(fold(one.referent)) for one in mentions if one.label == "person")
+        entities = [_entity_key(mention, people) for mention in mentions]
+        if context.subject is not None:
+            key = derive_key(context.key, "placeholder")
+            numbers = (_keyed_number(key, entity) for entity in entities)
+            return [one.fill(self.template, number=number) for one, number in zip(mentions, numbers, strict=True)]
+        return self._counted(mentions, entities, context.text)
+
+    def _counted(self, mentions: Sequence[Mention], entities: Sequence[str], text: str) -> list[str]:
         # Without the label in the template, only the number tells a person from a place.
         by_label = "{label}" in self.template.lower()
-        numbers: dict[str, dict[object, int]] = defaultdict(dict)
+        numbers: dict[str, dict[tuple[str, str], int]] = defaultdict(dict)
+        held = {label: self._numbers_in(text, label) for label in {mention.label for mention in mentions}}
         placeholders = []
-        for mention in mentions:
-            seen = numbers[mention.label if by_label else ""]
-            number = seen.setdefault((root(mention.label), _entity_key(mention, people)), len(seen) + 1)
-            placeholders.append(mention.fill(self.template, number=number))
+        for mention, entity in zip(mentions, entities, strict=True):
+            seen, name = numbers[mention.label if by_label else ""], (root(mention.label), entity)
+            if name not in seen:
+                last = next(reversed(seen.values()), 0)
+                seen[name] = next(number for number in count(last + 1) if number not in held[mention.label])
+            placeholders.append(mention.fill(self.template, number=seen[name]))
         return placeholders
 
+    def _numbers_in(self, text: str, label: str) -> set[int]:
+        """Of the placeholders that the text already holds. They stand for other values."""
+        first, *rest = map(re.escape, Mention(label, "").fill(self.template, number="\0").split("\0"))
+        pattern = first + r"(?<![0-9])([0-9]{1,9})(?![0-9])" + r"\1".join(f"(?:{part})" for part in rest)
+        return set(map(int, re.findall(pattern, text, re.IGNORECASE)))
 
-def _entity_key(mention: Mention, people: dict[_Name, _Name]) -> object:
-    folded = fold(mention.value)
+
+def _keyed_number(key: bytes, entity: str) -> int:
+    """Of 18 digits: among a million values, two share one with a chance of one in two million."""
+    return 10**17 + int.from_bytes(hmac.digest(key, entity.encode(errors="surrogatepass"), "sha256")) % (9 * 10**17)
+
+
+def _entity_key(mention: Mention, people: dict[_Name, _Name]) -> str:
+    folded = fold(mention.referent)
     if mention.label == "person":
-        return people[words(folded)] or folded
+        # A cell is never linked to a longer name: its placeholder must not depend on the text beside it.
+        return " ".join(people[words(folded)] if mention.known is None else words(folded)) or folded
     if mention.label in _LABELS_IGNORING_SEPARATORS:
         return "".join(words(folded)) or folded
     return folded

@@ -20,7 +20,9 @@ class Substitute(SpanStrategy):
     instructions: str | None = None
     """What the LLM should heed, such as "keep names in their language"."""
     date_shift: Literal["record", "key"] = "record"
-    """Move dates by an offset of each record's own, or by one for all records, which one known date gives away."""
+    """Move dates by an offset of each record's or subject's own, or by one for all, which one known date gives away."""
+    day_first: bool | None = None
+    """Whether 03/05/2019 is the 3rd of May. Set it for a typed column of such dates, since one cell cannot tell."""
     language: str | None = None
     """The language of the surrogates, such as `en`, in place of each record's own. A name then has one surrogate."""
 
@@ -47,5 +49,6 @@ class Substitute(SpanStrategy):
     def replace(self, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
         from leakgauge.strategies.surrogates.record import choose_surrogates
 
-        date_seed = context.text if self.date_shift == "record" else ""
-        return choose_surrogates(mentions, context, date_seed=date_seed, language=self.language)
+        return choose_surrogates(
+            mentions, context, one_shift=self.date_shift == "key", language=self.language, day_first=self.day_first
+        )

@@ -39,7 +39,7 @@ def scramble(value: str, random: Random) -> str:
     value = "".join(character for character in value if not unicodedata.category(character).startswith("M"))
     old = alphanumerics(value)
     hexadecimal = _HEXADECIMAL.fullmatch(old)
-    new = [random.choice("abcdef" if hexadecimal and one.isalpha() else _alphabet(one)) for one in old]
+    new = [random.choice("abcdef" if hexadecimal and one.isalpha() else alphabet_of(one)) for one in old]
     if new and new[0] == "0" != old[0]:
         new[0] = random.choice("123456789")
     return fill_template(new, value)
@@ -50,7 +50,7 @@ def script_of(character: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _alphabet(character: str) -> str:
+def alphabet_of(character: str) -> str:
     if (digit := unicodedata.decimal(character, None)) is not None:
         return "".join(chr(ord(character) - digit + offset) for offset in range(10))
     if not character.isalpha():

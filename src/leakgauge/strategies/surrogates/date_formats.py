@@ -75,18 +75,33 @@ def _day_and_month_groups(match: regex.Match[str], defaults: DateDefaults) -> tu
     return ("first", "second") if day_first else ("second", "first")
 
 
+def read_date(match: regex.Match[str], defaults: DateDefaults) -> date | None:
+    """None unless it names a day of a month."""
+    try:
+        return _date_of(match, defaults) if match["day"] or match["first"] else None
+    except (ValueError, KeyError):
+        return None
+
+
+def _date_of(match: regex.Match[str], defaults: DateDefaults) -> date:
+    """A date without a day is the middle of its month or year."""
+    day, month = (match[group] for group in _day_and_month_groups(match, defaults))
+    year, name = match["year"] or "", match["name"]
+    number = defaults.calendar.months[name.lower()][0] + 1 if name else int(month or 7)
+    full_year = int(year or defaults.year) + (0 if len(year) != 2 else 2000 if int(year) < 50 else 1900)
+    if not year and (number, day) == (2, "29"):
+        full_year = _LEAP_YEAR
+    return date(full_year + (5 if match["decade"] else 0), number, int(day or 15))
+
+
 def _date_fields(match: regex.Match[str], defaults: DateDefaults, days: int) -> dict[str, str]:
     day_group, month_group = _day_and_month_groups(match, defaults)
     day, month, year, name = match[day_group], match[month_group], match["year"] or "", match["name"]
-    at, names = defaults.calendar.months[name.lower()] if name else (int(month or 7) - 1, ())
+    names = defaults.calendar.months[name.lower()][1] if name else ()
     is_terse = "-" in match[0] or "/" in match[0]  # 03-MAY-19
     if name and name.lower() == "may" and is_terse and names == ENGLISH.months[0]:
         names = ENGLISH.months[1]
-    full_year = int(year or defaults.year) + (0 if len(year) != 2 else 2000 if int(year) < 50 else 1900)
-    if not year and (at, day) == (1, "29"):
-        full_year = _LEAP_YEAR
-    # A date without a day is shifted from the middle of its month or year.
-    moved = date(full_year + (5 if match["decade"] else 0), at + 1, int(day or 15)) + timedelta(days)
+    moved = _date_of(match, defaults) + timedelta(days)
     if match["other_day"] and (moved + timedelta(int(match["other_day"]) - int(day))).month != moved.month:
         raise ValueError("the days fall into different months")
     new_year = moved.year // 10 * 10 if match["decade"] else moved.year

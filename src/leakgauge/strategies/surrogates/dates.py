@@ -1,6 +1,7 @@
 """Move all the dates of a record by one number of days, and its times by one number of minutes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
 import regex
@@ -14,7 +15,9 @@ from leakgauge.strategies.surrogates.leak_check import LeakCheck
 _MAX_SHIFTS = 40
 
 
-def shift_together(values: Sequence[str], random: Random, leak_check: LeakCheck, attempt: Attempt) -> dict[str, str]:
+def shift_together(
+    values: Sequence[str], random: Random, leak_check: LeakCheck, attempt: Attempt, *, day_first: bool | None
+) -> dict[str, str]:
     """Surrogates under the first shift that moves no date onto a value of the record, else under the best one.
 
     Values that hold no date or time, or that even the best shift turns into a value of the record, are left out.
@@ -23,6 +26,8 @@ def shift_together(values: Sequence[str], random: Random, leak_check: LeakCheck,
     matches = {value: found for value in values if (found := list(calendar.date_or_time.finditer(value)))}
     everything = [match for found in matches.values() for match in found]
     defaults = DateDefaults.of(everything, calendar)
+    if day_first is not None:
+        defaults = replace(defaults, day_first=day_first)
     movable = {
         value: found for value, found in matches.items() if all(shift(one, defaults, 0, 0) is not None for one in found)
     }
@@ -32,7 +37,7 @@ def shift_together(values: Sequence[str], random: Random, leak_check: LeakCheck,
         moved: dict[str, str] = {}
         failures_left = len(movable) - len(best)
         for value, found in movable.items():
-            surrogate = _with_shifted_dates(found, [shift(one, defaults, days, minutes) for one in found], attempt)
+            surrogate = with_shifted_dates(found, [shift(one, defaults, days, minutes) for one in found], attempt)
             if surrogate and leak_check.is_safe(surrogate):
                 moved[value] = surrogate
             elif (failures_left := failures_left - 1) == 0:
@@ -55,7 +60,7 @@ def _shifts(random: Random, times: list[int]) -> Iterator[tuple[int, int]]:
         yield random.choice((-1, 1)) * days, random.choice(within_day or options)
 
 
-def _with_shifted_dates(matches: list[regex.Match[str]], shifted: list[str | None], attempt: Attempt) -> str | None:
+def with_shifted_dates(matches: list[regex.Match[str]], shifted: list[str | None], attempt: Attempt) -> str | None:
     """What stands between the dates is replaced too: it may be anything."""
     value, position, text = matches[0].string, 0, ""
     for match, new in zip(matches, shifted, strict=True):

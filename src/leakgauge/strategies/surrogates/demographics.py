@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 
 from faker.providers.job.en_US import Provider as Jobs
 
 from leakgauge.strategies.surrogates.attempt import Attempt
 from leakgauge.strategies.surrogates.locales import Locale
+from leakgauge.text.ages import TOP_AGE, read_age
 from leakgauge.text.languages import ENGLISH
 from leakgauge.text.languages.vocabulary import Vocabulary
 
 _JOBS = tuple(job for job in Jobs.jobs if re.fullmatch(r"[A-Z][a-z]+( [a-z]+)?", job))
 _ADULT = 18
+_TRIES = 30
+_MOST_YEARS = 5
+_ONE_NUMBER = re.compile(r"(\D*)(\d{1,3})(\D*)")
 
 Options = Callable[[Vocabulary], Sequence[str]]
 
@@ -31,11 +36,40 @@ def amount(value: str, attempt: Attempt) -> str:
 
 
 def age(value: str, attempt: Attempt) -> str:
-    """A few years off; a minor stays a minor, and an adult an adult."""
-    found = re.fullmatch(r"(\D*)(\d{1,3})(\D*)", value)
+    """A few years off; a minor stays a minor, an adult an adult, and nobody turns 90."""
+    if value.endswith(".0") and value[:-2].isdecimal():  # from a column of numbers with a gap in it
+        return age(value[:-2], attempt) + ".0"
+    years = read_age(value)
+    further: list[tuple[bool, int, str]] = []
+    # Numbers in words are drawn blindly, so it takes some tries to come near.
+    for number in range(attempt.number, attempt.number + _TRIES):
+        surrogate = _other_age(value, replace(attempt, number=number))
+        if years is None or (new := read_age(surrogate)) is None:
+            return surrogate
+        is_unfit = _stage(new) != _stage(years) or surrogate == value
+        if not is_unfit and abs(new - years) <= _MOST_YEARS + attempt.number:
+            return surrogate
+        further.append((is_unfit, abs(new - years), surrogate))
+    return min(further)[2]
+
+
+def top_age(value: str, label: str) -> str | None:
+    """An age over 89 singles someone out, and so would one near it. All of them become 90+."""
+    if label not in ("age", "demographic") or (read_age(value.removesuffix(".0").replace("+", "")) or 0) < TOP_AGE:
+        return None
+    found = _ONE_NUMBER.fullmatch(value)
+    return f"{found[1]}{TOP_AGE}+{found[3].removeprefix('+')}" if found else f"{TOP_AGE}+"
+
+
+def _stage(years: int) -> tuple[bool, bool]:
+    return years >= _ADULT, years >= TOP_AGE
+
+
+def _other_age(value: str, attempt: Attempt) -> str:
+    found = _ONE_NUMBER.fullmatch(value)
     if not found:
         return amount(value, attempt)
-    years, max_change = int(found[2]), 5 + attempt.number
+    years, max_change = int(found[2]), _MOST_YEARS + attempt.number
     possible = range(1, _ADULT) if years < _ADULT else range(_ADULT, years + max_change)
     near = [other for other in possible if 0 < abs(other - years) <= max_change]
     return f"{amount(found[1], attempt)}{attempt.random(found[2]).choice(near)}{amount(found[3], attempt)}"

@@ -70,10 +70,10 @@ def credential(value: str, attempt: Attempt) -> str:
 def keeps_checksums(value: str, surrogate: str) -> bool:
     """Whether the surrogate for a card or an IBAN is still one. Shorter numbers pass checks by chance too often."""
     old, new = alphanumerics(value).upper(), alphanumerics(surrogate).upper()
-    return len(old) < 13 or all(check(new) for check in _checks_passed(old)[:1])
+    return len(old) < 13 or all(check(new) for check in checks_passed(old)[:1])
 
 
-def _checks_passed(code: str) -> list[_Check]:
+def checks_passed(code: str) -> list[_Check]:
     if not code.isascii():
         return []
     passed = [check for check, lengths in _CHECKS if len(code) in lengths and check(code)]
@@ -86,7 +86,7 @@ def _code(value: str, attempt: Attempt) -> str:
         return masked[0] + scramble(value[masked.end() :], random)
     code = alphanumerics(value).upper()
     is_iban = code.isascii() and iban.is_valid(code, check_country=False)
-    checks = _checks_passed(code)
+    checks = checks_passed(code)
     if not (checks or is_iban) or len(code) != len(alphanumerics(value)):
         return scramble(value, random)
     # Two schemes may exclude each other but for a few numbers; the first then has to do.

@@ -89,6 +89,10 @@ class NameMap:
             self._choose(word, other.title() if other.isupper() else other)
         return True
 
+    def adopt(self, word: str, surrogate: str) -> None:
+        """Give a word the surrogate that it has in a typed cell."""
+        self._choose(fold(word) or word, surrogate)
+
     def _choose(self, folded: str, name: str) -> None:
         self._chosen[folded] = name
         self._in_use.add(fold(name))

@@ -62,9 +62,9 @@ def _provider(locale: str) -> Any:
     return import_module(f"faker.providers.person.{locale}").Provider
 
 
-def _listed(locale: str, kind: str) -> set[str]:
+def listed_names(locale: str, kind: str) -> set[str]:
     names = getattr(_provider(locale), kind, ())
-    if locale == "ja_JP":  # hardly a surname is one character
+    if locale == "ja_JP" or (locale, kind) == ("zh_CN", "first_names"):  # hardly one of these is one character
         names = "".join(names)
     return set(filter(_ONE_WORD.fullmatch, names))
 
@@ -75,7 +75,7 @@ def _pools(script: str, locales: tuple[str, ...]) -> _NamePools:
         return tuple(sorted(name for name in names if name.lower() not in ENGLISH.ordinary_words))
 
     def union(kind: str) -> set[str]:
-        return set().union(*(_listed(locale, kind) for locale in locales))
+        return set().union(*(listed_names(locale, kind) for locale in locales))
 
     family = union("last_names")
     if script == "HANGUL":  # the surname and the given name are written as one word
@@ -90,7 +90,7 @@ def _pools(script: str, locales: tuple[str, ...]) -> _NamePools:
     by_name: dict[str, tuple[str, ...]] = {}
     for locale in dict.fromkeys(locales + _LOCALES[script] + (_MORE_LATIN_LOCALES if script == "LATIN" else ())):
         for kind in given:
-            for name in map(fold, _listed(locale, kind)):
+            for name in map(fold, listed_names(locale, kind)):
                 if name not in folded_family:
                     by_name.setdefault(name, plain[kind])
                 elif locale == locales[0]:

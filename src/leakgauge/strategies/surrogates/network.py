@@ -7,7 +7,7 @@ from leakgauge.strategies.surrogates.characters import HEX_DIGITS, alphanumerics
 from leakgauge.strategies.surrogates.name_pools import surnames
 from leakgauge.strategies.surrogates.people import username
 
-_DOMAINS = ("example.com", "example.org", "example.net")  # RFC 2606
+DOMAINS = ("example.com", "example.org", "example.net")  # RFC 2606
 _NETWORKS = ("192.0.2", "198.51.100", "203.0.113")  # RFC 5737
 _URL = re.compile(r"((?:(?:https?|s?ftps?|wss?)://)?(?:www\.)?)([^/?#]*)(.*)", re.IGNORECASE | re.DOTALL)
 _IPV4 = re.compile(r"(\d{1,3}(?:\.\d{1,3}){3})(/\d{1,2}|:\d{1,5})?")
@@ -20,15 +20,15 @@ IP_ADDRESS = re.compile(
 def email(value: str, attempt: Attempt) -> str:
     local, at, domain = value.rpartition("@")
     if not at:
-        local, domain = value, _DOMAINS[0]
-    reserved = attempt.random(domain).choice(_DOMAINS)
+        local, domain = value, DOMAINS[0]
+    reserved = attempt.random(domain).choice(DOMAINS)
     return f"{username(local, attempt)}@{reserved.upper() if domain.isupper() else reserved}"
 
 
 def url(value: str, attempt: Attempt) -> str:
     opening, host, rest = next(_URL.finditer(value)).groups()
     random = attempt.random(host)
-    reserved = f"{random.choice(surnames()).lower()}.{random.choice(_DOMAINS)}"
+    reserved = f"{random.choice(surnames()).lower()}.{random.choice(DOMAINS)}"
     # A percent escape would not stay one.
     return (
         opening

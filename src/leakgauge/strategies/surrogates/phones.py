@@ -9,7 +9,7 @@ import phonenumbers
 from leakgauge.strategies.surrogates.attempt import Attempt
 from leakgauge.strategies.surrogates.characters import alphanumerics, fill_template, scramble
 
-_EXTENSION = re.compile(r"(?<=\d)[ ,]{0,2}(?:x|ext\.?|extension|#) ?(?=\d+$)", re.IGNORECASE)
+EXTENSION = re.compile(r"(?<=\d)[ ,]{0,2}(?:x|ext\.?|extension|#) ?(?=\d+$)", re.IGNORECASE)
 _AREA_CODES = (
     *(201, 202, 203, 205, 206, 207, 208, 212, 213, 214, 215, 216, 217, 301, 302, 303, 304, 305, 307, 312, 313, 314),
     *(401, 402, 404, 405, 406, 408, 410, 412, 414, 415, 501, 502, 503, 504, 505, 512, 513, 515, 601, 602, 603, 605),
@@ -20,7 +20,7 @@ _BRITISH = {"1": "1632960", "2": "2079460", "3": "3069990", "7": "7700900", "8":
 
 
 def phone_number(value: str, attempt: Attempt) -> str:
-    if extension := _EXTENSION.search(value):
+    if extension := EXTENSION.search(value):
         number, digits = value[: extension.start()], value[extension.end() :]
         return phone_number(number, attempt) + extension[0] + scramble(digits, attempt.random(value))
     digits = alphanumerics(value)
@@ -30,7 +30,7 @@ def phone_number(value: str, attempt: Attempt) -> str:
     regions = () if international or digits.startswith("00") else attempt.locale.profile.phone_regions
     if region := _region_of(digits, regions):
         return fill_template(_in_region(region, digits, attempt), value)
-    country, prefix = _prefix(digits, international=international)
+    country, prefix = dialling_prefix(digits, international=international)
     national = digits[len(prefix) :]
     random = attempt.random(national)
     return fill_template(
@@ -38,7 +38,7 @@ def phone_number(value: str, attempt: Attempt) -> str:
     )
 
 
-def _prefix(digits: str, *, international: bool) -> tuple[int | None, str]:
+def dialling_prefix(digits: str, *, international: bool) -> tuple[int | None, str]:
     """The country code if there is one, and all that is dialled before the national number."""
     exit_code = "00" if digits.startswith("00") else ""
     if international or exit_code:

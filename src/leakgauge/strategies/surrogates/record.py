@@ -1,6 +1,6 @@
 """The surrogates of one record: an LLM's where they pass the checks, else generated ones."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from leakgauge.core.labels import root
 from leakgauge.strategies.keys import derive_key
@@ -8,11 +8,16 @@ from leakgauge.strategies.mentions import Mention, RecordContext
 from leakgauge.strategies.surrogates.attempt import Attempt
 from leakgauge.strategies.surrogates.characters import keyed_random, match_case
 from leakgauge.strategies.surrogates.dates import shift_together
+from leakgauge.strategies.surrogates.demographics import top_age
 from leakgauge.strategies.surrogates.generators import generator_for
 from leakgauge.strategies.surrogates.identifiers import keeps_checksums
 from leakgauge.strategies.surrogates.leak_check import LeakCheck, compact
 from leakgauge.strategies.surrogates.locales import Locale, locale_for, locale_of
 from leakgauge.strategies.surrogates.name_map import NameMap
+from leakgauge.strategies.surrogates.stable.names import name_words
+from leakgauge.strategies.surrogates.stable.shift import Shift
+from leakgauge.strategies.surrogates.stable.values import StableSurrogates, kind_of
+from leakgauge.strategies.surrogates.stable.words import surrogate_word
 
 _ATTEMPTS = 24
 # Records are joined by these, so their surrogates must not depend on a record's language.
@@ -20,33 +25,67 @@ _SAME_IN_EVERY_LANGUAGE = ("email", "username", "url", "identifier", "credential
 
 
 def choose_surrogates(
-    mentions: Sequence[Mention], context: RecordContext, *, date_seed: str, language: str | None
+    mentions: Sequence[Mention],
+    context: RecordContext,
+    *,
+    one_shift: bool,
+    language: str | None,
+    day_first: bool | None,
 ) -> list[str]:
-    """Records with the same `date_seed` shift their dates by the same offset. `language` overrides the record's."""
+    """With `one_shift`, all records shift their dates by the same offset. `language` overrides the record's."""
     locale = locale_for(language) if language else locale_of(context.text, (one.value for one in context.mentions))
-    record = _RecordSurrogates(context, locale)
+    key = derive_key(context.key, "substitute")
+    topic = _shift_topic(context, one_shift=one_shift)
+    stable = StableSurrogates(key, Shift.of(key, topic, day_first=day_first), language, locale)
+    chosen = {one: stable.for_known(one, one.known) for one in mentions if one.known is not None}
+    if len(chosen) == len(mentions):
+        return list(chosen.values())
+    record = _RecordSurrogates(key, context, locale)
+    record.follow(chosen)
     # Full names first: their parts follow them.
-    longest_first = sorted(mentions, key=lambda mention: -len(mention.value))
-    proposed = {mention: found for mention in longest_first if (found := record.accept_proposal(mention))}
-    dates = record.shift_dates(date_seed)
+    longest_first = sorted((one for one in mentions if one not in chosen), key=lambda mention: -len(mention.value))
+    chosen |= {mention: found for mention in longest_first if (found := record.accept_proposal(mention))}
+    if context.subject is not None:
+        return [chosen.get(mention) or stable.for_detected(mention, context.mentions) for mention in mentions]
+    if topic is None:
+        dates = record.shift_dates("" if one_shift else context.text, day_first=day_first)
+    else:
+        written = record.values("date")
+        dates = {value: moved for value in written if (moved := stable.move_date(value, written))}
     return [
-        proposed.get(mention)
-        or (root(mention.label) == "date" and dates.get(mention.value))
-        or record.generate(mention)
+        chosen.get(mention) or (root(mention.label) == "date" and dates.get(mention.value)) or record.generate(mention)
         for mention in mentions
     ]
 
 
+def _shift_topic(context: RecordContext, *, one_shift: bool) -> tuple[str, ...] | None:
+    """What fixes the shift: the subject, or else the row's first typed date, whose distance to the others so holds."""
+    typed = (one.known for one in context.mentions if one.known and kind_of(one.label, one.known.strip()) == "date")
+    if context.subject is not None:
+        return () if one_shift else ("subject", context.subject)
+    if first := next(typed, None):
+        return () if one_shift else ("date", compact(first))
+    return None
+
+
 class _RecordSurrogates:
-    def __init__(self, context: RecordContext, locale: Locale) -> None:
+    def __init__(self, key: bytes, context: RecordContext, locale: Locale) -> None:
         self._context = context
-        self._key = derive_key(context.key, "substitute")
+        self._key = key
         self._leak_check = LeakCheck(one.value for one in context.mentions)
-        self._names = NameMap(self._key, self._leak_check, self._values("person"), locale)
+        self._names = NameMap(self._key, self._leak_check, self.values("person"), locale)
         self._english_names = (
             self._names if locale.is_english else NameMap(self._key, self._leak_check, (), locale_for("en"))
         )
         self._owners: dict[str, str] = {}
+
+    def follow(self, known: Mapping[Mention, str]) -> None:
+        """A relative shares the surrogate of a typed surname, and no other value takes a typed one's surrogate."""
+        for mention, surrogate in known.items():
+            self._claim(surrogate, mention.value)
+            for word in name_words(mention.known or "") if root(mention.label) == "person" else ():
+                for names in (self._names, self._english_names):
+                    names.adopt(word, surrogate_word(self._key, word.title()))
 
     def accept_proposal(self, mention: Mention) -> str | None:
         label, value = mention.label, mention.value
@@ -65,14 +104,17 @@ class _RecordSurrogates:
             self._english_names.accept_proposal(value, proposal)
         return match_case(proposal, value) if root(label) == "person" else proposal
 
-    def shift_dates(self, seed: str) -> dict[str, str]:
+    def shift_dates(self, seed: str, *, day_first: bool | None) -> dict[str, str]:
         random = keyed_random(self._key, "shift", seed)
-        return shift_together(self._values("date"), random, self._leak_check, Attempt(self._key, self._names, 0))
+        attempt = Attempt(self._key, self._names, 0)
+        return shift_together(self.values("date"), random, self._leak_check, attempt, day_first=day_first)
 
     def generate(self, mention: Mention) -> str:
         """Two values share a surrogate only if there are too few to go round. With none, the label stands in."""
         generate, shared = generator_for(mention.label), None
         value = mention.value.strip()
+        if (oldest := top_age(value, mention.label)) and oldest != value:
+            return mention.value.replace(value, oldest, 1)
         names = self._english_names if root(mention.label) in _SAME_IN_EVERY_LANGUAGE else self._names
         for number in range(_ATTEMPTS if value else 0):
             surrogate = generate(value, Attempt(self._key, names, number))
@@ -86,5 +128,5 @@ class _RecordSurrogates:
     def _claim(self, surrogate: str, value: str) -> bool:
         return self._owners.setdefault(compact(surrogate), compact(value)) == compact(value)
 
-    def _values(self, family: str) -> list[str]:
+    def values(self, family: str) -> list[str]:
         return [one.value for one in self._context.mentions if root(one.label) == family]
