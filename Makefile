@@ -70,4 +70,6 @@ $(FULL)/.installed: $(PACKAGING) $(FULL)/.torch
 		micromamba create --quiet --yes --prefix $(SERVERS) --channel conda-forge seaweedfs postgresql
 	command -v chromium || { [ "$$(id -u)" = 0 ] || as_root=sudo; \
 		$$as_root apt-get update -qq && $$as_root apt-get install -qq --yes --no-install-recommends chromium fonts-dejavu-core >/dev/null; }
+	command -v soffice || { [ "$$(id -u)" = 0 ] || as_root=sudo; \
+		$$as_root apt-get update -qq && $$as_root apt-get install -qq --yes --no-install-recommends libreoffice-writer-nogui >/dev/null; }
 	@mkdir -p .live && touch $@

@@ -8,6 +8,11 @@ ROW_CELLS = 50_000
 NESTING = 100
 UNPACKED_BYTES = 64 * 2**20
 UNPACKED_RATIO = 100
+DOCUMENT_BYTES = 256 * 2**20
+PAGES = 2_000
+
+DOCUMENT_TOO_LARGE = f"is larger than the limit of {DOCUMENT_BYTES // 2**20} MiB"
+UNPACKS_TOO_FAR = f"has text and markup that unpack to more than the limit of {UNPACKED_BYTES // 2**20} MiB"
 
 
 def check_unpacked(name: str, packed: int, unpacked: int) -> None:

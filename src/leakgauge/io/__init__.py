@@ -14,6 +14,7 @@ Start here:
 They are built on these, each of which imports only those below it:
     records/    picks a table's columns, and turns its rows into records
     formats/    each file format's reader beside its writer
+    documents/  takes a document apart into its text and a template, and puts it together again
     gold/       each tool's way of writing spans
     paths       finds the files of a folder or a pattern
     tables/     what all formats share: rows, column names, cell values and the reasons to skip

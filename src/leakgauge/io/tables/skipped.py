@@ -28,6 +28,16 @@ class Skip(Enum):
     COMMENT = _Wording("lines", "comment lines")
     WRAPPER_FIELD = _Wording("fields", "fields beside the list of records in a JSON object")
     NESTED_RECORD = _Wording("items", "objects with a text field of their own, inside a record")
+    SCANNED_PAGE = _Wording("pages", "PDF pages that are scans, or whose text cannot be read")
+    PICTURE = _Wording("items", "pictures in documents")
+    EMBEDDED_OBJECT = _Wording("items", "charts and other objects embedded in documents")
+    ATTACHMENT = _Wording("items", "attachments")
+    ENCODED_DATA = _Wording("items", "encoded files inside a document's text")
+    SCRIPT = _Wording("items", "scripts and macros, and data meant for them")
+    FIELD_CODE = _Wording("items", "the codes of Word fields, whose text stays")
+    MAIL_HEADER = _Wording("items", "mail headers for routing and tracing")
+    METADATA = _Wording("items", "parts of documents that hold only metadata, such as custom properties")
+    UNKNOWN_MARKUP = _Wording("items", "markup and style rules that are not known to be harmless")
 
 
 @dataclass(frozen=True)
