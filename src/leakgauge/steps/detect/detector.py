@@ -13,13 +13,14 @@ from leakgauge.core.records import Span
 from leakgauge.runtime.plugins import DetectorPlugin
 from leakgauge.steps.detect.conflicts import drop_generic_identifiers, resolve_conflicts
 from leakgauge.steps.detect.custom import CustomPattern, ValueList
-from leakgauge.steps.detect.json_values import JsonValues, view_of
+from leakgauge.steps.detect.json_values import JsonValues
 from leakgauge.steps.detect.mentions import find_mentions
 from leakgauge.steps.detect.recognizers import RECOGNIZERS
 from leakgauge.steps.detect.thresholds import Thresholds
 from leakgauge.text.ages import find_top_ages
 from leakgauge.text.exemptions import in_scope
-from leakgauge.text.json_text.document import JsonText, parse_json
+from leakgauge.text.json_text.document import JsonText, decoded, parse_json
+from leakgauge.text.json_text.pieces import Piece, pieces_of
 from leakgauge.text.patterns import CERTAIN
 from leakgauge.text.recognizer_group import RecognizerGroup
 from leakgauge.text.spans.boundaries import fix_boundaries
@@ -103,26 +104,35 @@ class DetectionPipeline:
     ) -> list[Detection]:
         """JSON is read decoded. A plug-in gets a cell as it is, and decoded only the JSON of `nested` rows."""
         documents = list(map(parse_json, texts))
-        readable = [document.decoded if document else text for text, document in zip(texts, documents, strict=True)]
-        views = [view_of(one) if one else NormalizedView(text) for text, one in zip(texts, documents, strict=True)]
-        by_plugin = self._ask_plugin(readable if nested else texts)
-        found = zip(
-            readable, documents, views, self._ask_model(views), by_plugin, extra or [()] * len(texts), strict=True
-        )
+        pieces = [pieces_of(one) if one else [Piece(0, text)] for text, one in zip(texts, documents, strict=True)]
+        views = [NormalizedView(piece.text) for own in pieces for piece in own]
+        by_model = zip(views, self._ask_model(views), strict=True)
+        by_plugin = self._ask_plugin(list(map(decoded, texts)) if nested and self._plugin else texts)
         detections = []
-        for text, document, view, model, plugin_spans, extra_spans in found:
+        for text, document, own, plugin_spans, extra_spans in zip(
+            texts, documents, pieces, by_plugin, extra or [()] * len(texts), strict=True
+        ):
             if document:
-                plugin_spans = plugin_spans if nested else document.clip(plugin_spans)
-                detections.append(self._in_json(document, view, model, [*plugin_spans, *document.clip(extra_spans)]))
+                others = [*(plugin_spans if nested else document.clip(plugin_spans)), *document.clip(extra_spans)]
+                detections.append(self._in_json(document, zip(own, by_model, strict=False), others))
             else:
+                view, model = next(by_model)
                 spans = self._final_spans(text, view, model.spans, [*plugin_spans, *extra_spans])
                 detections.append(Detection(spans, model.near_misses))
         return detections
 
-    def _in_json(self, document: JsonText, view: NormalizedView, model: Detection, extra: list[Span]) -> Detection:
-        values = JsonValues(document, view)
-        spans = self._final_spans(document.decoded, view, values.admit(model.spans), values.in_data(extra), values)
-        return Detection(values.finish(spans), list(map(document.to_source, values.in_data(model.near_misses))))
+    def _in_json(
+        self, document: JsonText, by_model: Iterable[tuple[Piece, tuple[NormalizedView, Detection]]], extra: list[Span]
+    ) -> Detection:
+        values = JsonValues(document)
+        found: list[Span] = []
+        near_misses: list[Span] = []
+        for piece, (view, model) in by_model:
+            found += values.in_data(piece.to_whole(view.to_original(span)) for span in model.spans)
+            near_misses += values.in_data(map(piece.to_whole, model.near_misses))
+        found = list(map(values.view.from_original, found))
+        spans = self._final_spans(document.decoded, values.view, found, values.in_data(extra), values)
+        return Detection(values.finish(spans), list(map(document.to_source, near_misses)))
 
     def _ask_plugin(self, texts: Sequence[str]) -> list[list[Span]]:
         if self._plugin is None:

@@ -7,40 +7,36 @@ from dataclasses import replace
 from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
 from leakgauge.core.records import Span
 from leakgauge.steps.detect.recognizers.fields import Fields
-from leakgauge.text.cues.values import FULL_NAME
+from leakgauge.text.cues.values import FULL_NAME, is_placeholder
 from leakgauge.text.json_text.document import JsonText, Leaf
 from leakgauge.text.json_text.guard import FormatGuard
 from leakgauge.text.json_text.roles import Role, is_call_id, key_of, keys_above
 from leakgauge.text.json_text.words import PEOPLE, singular, words_of
 from leakgauge.text.markup import find_markup
 from leakgauge.text.normalization import find_edits
+from leakgauge.text.patterns import LIKELY
 from leakgauge.text.view import NormalizedView
 
 _LONGEST_VALUE = 200
+_ID_LABELS = {"patient": "medical_record_number", "employee": "employee_id"}
 
 
 class JsonValues:
     """Spans are those of `view`, the view of the decoded text, except where a method says otherwise."""
 
-    def __init__(self, document: JsonText, view: NormalizedView) -> None:
-        self._document, self._view = document, view
+    def __init__(self, document: JsonText) -> None:
+        self._document, self.view = document, _view_of(document)
         self._guard = FormatGuard(document)
 
     def admit(self, spans: Iterable[Span], *, found_elsewhere: bool = False) -> list[Span]:
-        parts = self._guard.admit(map(self._view.to_original, spans), found_elsewhere=found_elsewhere)
-        return list(map(self._view.from_original, parts))
+        parts = self._guard.admit(map(self.view.to_original, spans), found_elsewhere=found_elsewhere)
+        return list(map(self.view.from_original, parts))
 
     def announced_by_keys(self) -> Iterator[Span]:
         """Values whose key does not stand right before them, or says too little without the key above it."""
         for leaf in self._document.leaves:
-            is_short_value = leaf.kind != "key" and 0 < len(leaf.value) <= _LONGEST_VALUE
-            if is_short_value and (key := _full_key(leaf)) != leaf.name and self._guard.role(leaf) is Role.DATA:
-                prefix = f'"{key}": "'
-                field = NormalizedView(f'{prefix}{leaf.value}"')
-                for span in map(field.to_original, Fields().find(field)):
-                    if span.start >= len(prefix):
-                        start, end = (leaf.start + place - len(prefix) for place in (span.start, span.end))
-                        yield self._view.from_original(replace(span, start=start, end=min(end, leaf.end)))
+            if leaf.kind != "key" and 0 < len(leaf.value) <= _LONGEST_VALUE and self._guard.role(leaf) is Role.DATA:
+                yield from map(self.view.from_original, _announced(leaf, _full_key(leaf)))
 
     def finish(self, spans: Sequence[Span]) -> list[Span]:
         """Turns spans of the decoded text into sorted and disjoint ones of the source, each inside one leaf."""
@@ -72,13 +68,30 @@ class JsonValues:
         return [replace(span, label=labels.get(value, span.label)) for span, value in zip(spans, values, strict=True)]
 
 
-def view_of(document: JsonText) -> NormalizedView:
+def _view_of(document: JsonText) -> NormalizedView:
     """A backslash that is left after decoding is read as it would be in its string alone."""
     literal: set[int] = set()
     for leaf in (leaf for leaf in document.leaves if "\\" in leaf.value):
         escapes = {start for start, _, _ in find_edits(leaf.value, find_markup(leaf.value))}
         literal.update(leaf.start + at for at, one in enumerate(leaf.value) if one == "\\" and at not in escapes)
     return NormalizedView(document.decoded, literal)
+
+
+def _announced(leaf: Leaf, key: str) -> list[Span]:
+    words = words_of(key)
+    is_a_persons_id = words[-1:] == ["id"] and not PEOPLE.isdisjoint(words[-2:-1])
+    if key == leaf.name and not is_a_persons_id:
+        return []
+    prefix = f'"{key}": "'
+    field, shift = NormalizedView(f'{prefix}{leaf.value}"'), leaf.start - len(prefix)
+    spans = [
+        replace(span, start=span.start + shift, end=min(span.end + shift, leaf.end))
+        for span in map(field.to_original, Fields().find(field))
+        if span.start >= len(prefix)
+    ]
+    if is_a_persons_id and not spans and not is_placeholder(leaf.value):  # too short or too plain for a code
+        return [Span(leaf.start, leaf.end, _ID_LABELS.get(words[-2], "customer_id"), LIKELY)]
+    return spans
 
 
 def _whole_name(leaf: Leaf, span: Span) -> Span:

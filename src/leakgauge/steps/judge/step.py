@@ -16,7 +16,7 @@ from leakgauge.runtime.llm.lister_prompt import ListerPrompt
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import suspicion_rows
 from leakgauge.runtime.step import Step, failed, is_readable
-from leakgauge.steps.judge.in_json import in_the_source
+from leakgauge.steps.judge.in_json import examine_any
 from leakgauge.text.ages import find_top_ages
 from leakgauge.text.exemptions import in_scope_anywhere, scope_fingerprint
 from leakgauge.text.json_text.document import decoded
@@ -70,11 +70,8 @@ def _extract(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
 def _ask_bundled_judge(context: Context, outcomes: Sequence[Outcome]) -> dict[int, Judgement]:
     if not (outcomes and context.bundled_judge):
         return {}
-    judgements = context.bundled_judge.examiner.examine([decoded(outcome.record.text) for outcome in outcomes])
-    return {
-        outcome.record.key: in_the_source(outcome.record.text, judgement)
-        for outcome, judgement in zip(outcomes, judgements, strict=True)
-    }
+    judgements = examine_any([outcome.record.text for outcome in outcomes], context.bundled_judge.examiner.examine)
+    return {outcome.record.key: judgement for outcome, judgement in zip(outcomes, judgements, strict=True)}
 
 
 def _ask_local_judge(

@@ -1,15 +1,16 @@
 """Keeps detections off JSON's syntax and the words of its format, unless they show personal data there."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from leakgauge.core.labels import LABELS, is_direct, root
 from leakgauge.core.records import Span
 from leakgauge.text.json_text.document import JsonText, Leaf
 from leakgauge.text.json_text.roles import Role, role_of
-from leakgauge.text.json_text.words import holds_a_given_name, is_common
+from leakgauge.text.json_text.words import MODEL_FAMILIES, holds_a_name, is_common, words_of
 from leakgauge.text.patterns import CERTAIN
 
-_MIN_SCORE_IN_DESCRIPTION = 0.5
+_NOT_A_WORD = re.compile(r"\d\D?\d\D?\d|\d \w+ \w|@|://")
 
 
 class FormatGuard:
@@ -39,20 +40,30 @@ class FormatGuard:
         if role in (Role.DATA, Role.KEYWORD):
             return role is Role.DATA
         value = self.document.decoded[span.start : span.end]
-        if is_common(value):
+        if is_common(value) or (role is Role.MODEL and value.lower() in MODEL_FAMILIES):
             return False
         if role is Role.DESCRIPTION:
-            return (is_direct(label) or label == "date_of_birth") and span.score >= _MIN_SCORE_IN_DESCRIPTION
+            is_a_value = _NOT_A_WORD.search(value) or found_elsewhere or _is_a_name(span, value)
+            return (is_direct(label) or label == "date_of_birth") and bool(is_a_value)
         if found_elsewhere:
             return is_direct(label)
         if role is Role.MEASURE:
             return label not in LABELS  # a fact that the policy hides, such as a fever
         if root(label) == "person" and span.score >= CERTAIN and role is Role.NAME:
             return True
-        # A model takes most names in code for logins, so a list of given names has to agree.
-        return holds_a_given_name(leaf.value if role is Role.NAME else _whole_words(leaf.value))
+        # A model takes most names in code for logins, so a list of names has to agree.
+        words = words_of(_whole_words(leaf.value) if role is Role.ID else leaf.value)
+        return holds_a_name([word for word in words if role is not Role.MODEL or word not in MODEL_FAMILIES])
+
+
+def _is_a_name(span: Span, value: str) -> bool:
+    return (root(span.label) == "person" and span.score >= CERTAIN and value.istitle()) or holds_a_name(words_of(value))
 
 
 def _whole_words(code: str) -> str:
     """Random letters spell a short name now and then."""
-    return " ".join(part for part in code.replace("-", "_").split("_") if part.isalpha() and len(part) < 20)
+    return " ".join(part for part in code.replace("-", "_").split("_") if _is_words(part))
+
+
+def _is_words(part: str) -> bool:
+    return part.isalpha() and all(len(word) > 2 for word in words_of(part)) and len(part) < 20

@@ -13,7 +13,8 @@ class Role(Enum):
     KEYWORD = auto()
     """One of a closed list of words."""
     NAME = auto()
-    """Of a field, a type, a tool or a model."""
+    """Of a field, a type or a tool."""
+    MODEL = auto()
     ID = auto()
     """Of a call or a span, made up by a machine."""
     MEASURE = auto()
@@ -35,7 +36,11 @@ _PREFIXED_ID = re.compile(
 )
 _BARE_ID = re.compile(rf"\d{{1,3}}|{_UUID}|(?=.*[a-z])(?!.*\d{{5}})[A-Za-z\d]{{1,40}}")
 _TRACE_ID = re.compile(rf"(?:0x)?(?:[\da-fA-F]{{16}}){{1,2}}|{_UUID}")
-_STANDARD_URL = re.compile(r"https?://(?:json-schema\.org|(?:terminology\.)?hl7\.org|opentelemetry\.io)/[\w./#-]{0,99}")
+_STANDARD_URL = re.compile(
+    r"https?://(?:(?:json-schema|(?:terminology\.)?hl7|loinc|unitsofmeasure)\.org|snomed\.info|opentelemetry\.io"
+    r"|www\.nlm\.nih\.gov)(?:/[\w./#-]{0,99})?|urn:oid:[\d.]{3,64}"
+)
+_CONCEPT = re.compile(r"[\w.-]{1,18}")
 
 _CALL_ID_KEYS = ("toolcallid", "tooluseid", "callid")
 _TRACE_KEYS = ("traceid", "spanid", "parentspanid", "parentid")
@@ -100,6 +105,8 @@ def _role_of_string(leaf: Leaf, words: list[str], holder: Container) -> Role:
         return Role.KEYWORD
     if _is_machine_id(leaf, key):
         return Role.ID
+    if "model" in words and _MODEL.fullmatch(value):
+        return Role.MODEL
     if _is_name(value, words, holder):
         return Role.NAME
     if key not in ("description", "title", "enum", "pattern"):
@@ -116,12 +123,16 @@ def _is_machine_id(leaf: Leaf, key: str) -> bool:
 
 def _is_name(value: str, words: list[str], holder: Container) -> bool:
     key, members = "".join(words), holder.members
-    if _STANDARD_URL.fullmatch(value) or ("model" in words and _MODEL.fullmatch(value)):
+    if _STANDARD_URL.fullmatch(value):
         return True
+    if key == "code" and isinstance(system := members.get("system"), str) and _STANDARD_URL.fullmatch(system):
+        return system.startswith("http") and bool(_CONCEPT.fullmatch(value))
     if not _CODE_NAME.fullmatch(value):
         return words[-1] in _TYPE_WORDS and bool(_JOINED_WORDS.fullmatch(value))
     if key == "role":
         return value.islower() and any(name in members for name in ("content", "parts", "text"))
+    if words[-1] == "model":
+        return value.islower() and "-" in value
     if key == "name":
         return _is_tool(holder)
     return (

@@ -1,8 +1,10 @@
 """The words of the JSON formats for chats, tools, traces and health records."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
+from itertools import pairwise
 
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*")
 _NAME_LOCALES = "en de_DE es_ES fr_FR it_IT nl_NL pl_PL pt_BR sv_SE tr_TR en_IN"
@@ -26,6 +28,11 @@ PEOPLE = _set(
     owner student passenger guest applicant candidate doctor physician assignee reporter requester buyer seller driver
     tenant spouse child children friend speaker caller enduser"""
 )
+PROSE_KEYS = _set(
+    """content text parts prompt completion instruction instructions input output question answer response query q
+    message body thinking chosen rejected"""
+)
+MODEL_FAMILIES = _set("claude gemma kimi llama nova titan")
 MEASURES = _set(
     """token tokens count ms ns us millis seconds duration latency elapsed index size bytes length temperature p k n
     logprob seed version limit offset page kind flags status port width retries"""
@@ -63,11 +70,14 @@ def is_common(name: str) -> bool:
     )
 
 
-def holds_a_given_name(name: str) -> bool:
-    return any(word in _given_names() for word in words_of(name))
+def holds_a_name(words: Sequence[str]) -> bool:
+    """A given name, or a surname after another word that is not common."""
+    return any(word in _names("first_names") for word in words) or any(
+        last in _names("last_names") and not is_common(first) for first, last in pairwise(words)
+    )
 
 
 @cache
-def _given_names() -> frozenset[str]:
+def _names(kind: str) -> frozenset[str]:
     providers = (import_module(f"faker.providers.person.{locale}").Provider for locale in _NAME_LOCALES.split())
-    return frozenset(name.lower() for provider in providers for name in provider.first_names if len(name) > 2) - COMMON
+    return frozenset(name.lower() for one in providers for name in getattr(one, kind) if len(name) > 2) - COMMON
