@@ -232,6 +232,23 @@ class Vocabulary(BaseModel):
     number_labels: Words = frozenset()
     """After a cue, as "number" and "no." are."""
 
+    # known.yaml, for the values of typed columns
+    word_names: Words = frozenset()
+    """More names that are ordinary words. Unlike `everyday_words`, they do not hold the detector back."""
+    determiners: Words = frozenset()
+    """After one of these, a word in lower case is no name."""
+    before_a_name: Words = frozenset()
+    before_a_place: Words = frozenset()
+    before_a_month: Words = frozenset()
+    after_a_name: Words = frozenset()
+    """Verbs whose subject is usually a person."""
+    not_after_a_name: Words = frozenset()
+    """These show that the word before them is a verb or an adjective: Hope you, Will call, Nice to."""
+    mailboxes: Words = frozenset()
+    """Local parts of e-mail addresses that name nobody."""
+    legal_forms: Words = frozenset()
+    """People leave these off an organization's name."""
+
     # surrogates.yaml. A change to these lists, or to their order, changes the surrogates that a key gives.
     connectives: Words = frozenset()
     """These stay in a surrogate."""

@@ -1,0 +1,125 @@
+"""A person's name: whole, in part, in another order, with initials, or joined as in a login."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from leakgauge.text.known.base import Match
+from leakgauge.text.known.tokens import Stretch, Tokens, is_unspaced
+from leakgauge.text.known.words import is_name_here, is_ordinary
+from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_SUFFIXES, SAFE_TITLES
+
+_PART = re.compile(r"[^\s,.\-‐–/()\"]+")
+_INSIDE_A_NAME = re.compile(r"[ \t]{1,3}|[-._]|")
+_AFTER_AN_INITIAL = re.compile(r"\.?[ -]|\.")
+_LOGIN_LENGTH, _GENITIVE_LENGTH = 5, 4
+
+
+class _Hit(NamedTuple):
+    stretch: Stretch
+    part: int
+
+
+class NameForms:
+    def __init__(self, value: str) -> None:
+        words = [word for word in map(Tokens, _PART.findall(value)) if word.all]
+        main = [word for number, word in enumerate(words) if not _is_minor(word, number, len(words))] or words
+        self._minor = {word.letters for word in words if word not in main} | SAFE_PARTICLES
+        self._initials = {word.letters[0] for word in words}
+        self._is_surname_first = "," in value
+        self._parts = [part for word in main for part in _split_unspaced(word)]
+        self._others = list(map(Tokens, dict.fromkeys(_joined_forms([word.text for word in main], value))))
+
+    def keys(self) -> set[str]:
+        return {key for form in (*self._parts, *self._others) for key in form.keys_of_whole()}
+
+    def find(self, text: Tokens) -> Iterator[Match]:
+        for form in self._others:
+            yield from (Match(*text.span(one), not is_ordinary(form.text)) for one in text.find(form))
+        hits = sorted(_Hit(one, number) for number, part in enumerate(self._parts) for one in text.find(part))
+        for run in self._runs(text, hits):
+            yield self._match(text, run)
+
+    def _runs(self, text: Tokens, hits: list[_Hit]) -> Iterator[list[_Hit]]:
+        run: list[_Hit] = []
+        for hit in hits:
+            if run and hit.stretch.first <= run[-1].stretch.last:
+                continue
+            if run and (any(hit.part == one.part for one in run) or not self._joins(text, run[-1], hit)):
+                yield run
+                run = []
+            run.append(hit)
+        if run:
+            yield run
+
+    def _joins(self, text: Tokens, one: _Hit, other: _Hit) -> bool:
+        between = range(one.stretch.last + 1, other.stretch.first)
+        if not between and text.gap_before(other.stretch.first) in (",", ", "):
+            return one.part > other.part or self._is_surname_first
+        return (
+            len(between) <= 3
+            and all(text.all[number].plain in self._minor or _is_initial(text, number) for number in between)
+            and all(_is_joined(text, number) for number in (*between, other.stretch.first))
+        )
+
+    def _match(self, text: Tokens, run: list[_Hit]) -> Match:
+        found = first, last = run[0].stretch.first, run[-1].stretch.last
+        is_partial = len(run) < len(self._parts) or len(self._parts) == 1
+        while first and is_partial and self._is_own_initial(text, first - 1) and _is_joined(text, first):
+            first -= 1
+        if is_partial and text.gap_before(last + 1) in (" ", ", ") and self._is_own_initial(text, last + 1):
+            last += 1
+        start, end = text.span(Stretch(first, last))
+        if len(run) > 1 or (first, last) != found:
+            return Match(start, end, True)
+        if end - start == 1:
+            return Match(start, end, False)
+        return Match(start, end, last > first or is_name_here(text, first))
+
+    def _is_own_initial(self, text: Tokens, number: int) -> bool:
+        """Without a full stop, "I" and "A" are words."""
+        if number >= len(text.all) or not _is_initial(text, number) or text.all[number].plain not in self._initials:
+            return False
+        letter = text.all[number].written
+        has_stop = text.gap_before(number + 1).startswith(".")
+        return not text.gap_before(number).endswith(("'", "’")) and (has_stop or letter not in "AIaeioy")
+
+
+def _is_minor(word: Tokens, number: int, count: int) -> bool:
+    """On its own it names nobody. The last word is a name even where it reads like a particle, as Do does."""
+    if len(word.text) == 1:
+        return not is_unspaced(word.text)
+    if number == count - 1:
+        return count > 2 and word.letters in SAFE_SUFFIXES
+    if word.letters in SAFE_PARTICLES:
+        return word.text.islower() or (number > 0 and word.text.isupper()) or (number == 0 and count > 2)
+    return number == 0 and word.letters in SAFE_TITLES
+
+
+def _split_unspaced(word: Tokens) -> list[Tokens]:
+    """A Chinese, Japanese or Korean name begins with a family name of one or two characters."""
+    if not (is_unspaced(word.text) and 3 <= len(word.text) <= 5):
+        return [word]
+    cut = 1 if len(word.text) == 3 else 2
+    return [Tokens(word.text[:cut]), Tokens(word.text[cut:])]
+
+
+def _joined_forms(words: list[str], value: str) -> Iterator[str]:
+    """MarijkeDekker, mdekker, vandenberg, and the genitive Dekkers."""
+    if not words or is_unspaced(words[0]):
+        return
+    yield from (f"{word}s" for word in words if len(word) >= _GENITIVE_LENGTH and not is_ordinary(word))
+    first, last, every = words[0], words[-1], _PART.findall(value)
+    tails = ("".join(every[number:]) for number in range(len(every) - 1))
+    logins = (first + last, last + first, first[0] + last, last[0] + first) if len(words) > 1 else ()
+    yield from (login for login in (*logins, *tails) if len(login) >= _LOGIN_LENGTH)
+
+
+def _is_initial(text: Tokens, number: int) -> bool:
+    word = text.all[number].written
+    return len(word) == 1 and word.isalpha() and not is_unspaced(word)
+
+
+def _is_joined(text: Tokens, number: int) -> bool:
+    gap = _AFTER_AN_INITIAL if _is_initial(text, number - 1) else _INSIDE_A_NAME
+    return bool(gap.fullmatch(text.gap_before(number)))

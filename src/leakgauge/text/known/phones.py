@@ -1,0 +1,65 @@
+"""A phone number in any grouping, with or without its country and trunk prefixes."""
+
+import re
+from collections.abc import Iterator
+
+import phonenumbers
+
+from leakgauge.text.known.base import Match
+from leakgauge.text.known.tokens import Tokens
+
+_NUMBER = re.compile(r"\d(?:[ ()./-]{0,3}\d)*")
+_PREFIX = re.compile(r"(?:(?:\+|(?<!\d)00) ?\d{1,3}[ .-]{0,3}(?:\(0\) ?|\(?0?)|(?<!\d)(?:1[ .-]?)?\(?0?)$")
+_LONGEST_PREFIX = 14
+_SHORTEST, _LONGEST = 7, 10
+
+
+class PhoneForms:
+    def __init__(self, value: str) -> None:
+        self._digits = _national_digits(value)
+
+    def keys(self) -> set[str]:
+        return {f"#{self._digits[-_SHORTEST:]}"} if self._digits else set()
+
+    def find(self, text: Tokens) -> Iterator[Match]:
+        if not self._digits:
+            return
+        for number in _NUMBER.finditer(text.text):
+            places = [number.start() + offset for offset, one in enumerate(number[0]) if one.isdigit()]
+            for found in re.finditer(self._digits, "".join(text.text[place] for place in places)):
+                start, end = places[found.start()], places[found.end() - 1] + 1
+                if not text.text[end : end + 1].isdigit() and (start := _with_prefix(text.text, start)) >= 0:
+                    yield Match(start, end, True)
+
+
+def phone_keys(text: Tokens) -> set[str]:
+    keys = set()
+    for number in _NUMBER.finditer(text.text):
+        digits = ""
+        for group in re.findall(r"\d+", number[0]):
+            digits = (digits + group)[-_SHORTEST:]
+            keys.add(f"#{digits}")
+    return keys
+
+
+def _national_digits(value: str) -> str:
+    """Empty for a number too short to be told from others."""
+    digits = re.sub(r"\D", "", max(_NUMBER.findall(value), key=len, default=""))
+    if "+" in value or digits.startswith("00"):
+        try:
+            digits = str(phonenumbers.parse(f"+{digits.removeprefix('00')}").national_number)
+        except phonenumbers.NumberParseException:
+            return ""
+    digits = digits.lstrip("0")[-_LONGEST:]
+    return digits if len(digits) >= _SHORTEST else ""
+
+
+def _with_prefix(text: str, start: int) -> int:
+    """Where the number begins, or -1 if these are only the last digits of a much longer one."""
+    first = start
+    while first and start - first <= 5 and text[first - 1].isdigit():
+        first -= 1
+    if start - first > 5:
+        return -1
+    prefix = _PREFIX.search(text, max(first - _LONGEST_PREFIX, 0), first)
+    return prefix.start() if prefix else first
