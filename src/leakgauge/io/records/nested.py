@@ -128,10 +128,14 @@ def _same_place(original: Any, row: Any, address: Address) -> Address | None:
     """None where another tool has changed the shape."""
     place: list[str | int] = []
     for step in address:
-        if type(row) is not type(original) or (
-            (isinstance(step, int) or step not in row) and len(row) != len(original)
-        ):
+        if type(row) is not type(original):
             return None
-        place.append(step if isinstance(step, int) or step in row else list(row)[list(original).index(step)])
+        if len(row) == len(original):
+            is_renamed = isinstance(step, str) and row.keys() != original.keys()
+            place.append(list(row)[list(original).index(step)] if is_renamed else step)
+        elif isinstance(step, str) and step in row:
+            place.append(step)
+        else:
+            return None
         original, row = original[step], row[place[-1]]
     return tuple(place)
