@@ -40,7 +40,7 @@ class TableOutput:
     def write(self, folder: Path, increment: Increment | None) -> None:
         update = Update(None, None)
         if increment:
-            stays = increment.is_unchanged if increment.counts().unchanged else None
+            stays = increment.is_unchanged if increment.counts.unchanged else None
             update = Update(stays, None if self._has_own_ids else increment.due_versions())
 
         def rows() -> Iterator[dict[str, Any]]:

@@ -39,6 +39,8 @@ class Delivery:
     def prepare(self, staging: Path, metrics: Metrics) -> None:
         """A run that failed a gate leaves the table and the state alone, so that its rows meet the gate again."""
         increment = self.increment
+        if increment and increment.is_committed:  # the task is being tried again
+            return
         if increment and not metrics.gates.failed:
             with increment.state.transaction():
                 increment.mark_failed(_failed_rows(staging) if metrics.has_failures else ())
@@ -55,8 +57,8 @@ class Delivery:
 
     def finish(self, metrics: Metrics) -> None:
         self.destination.upload()
-        if self.increment and not metrics.gates.failed:
-            self.increment.state.commit(**self.increment.notes)
+        if self.increment and not (metrics.gates.failed or self.increment.is_committed):
+            self.increment.commit()
 
 
 def recover(state: State) -> None:

@@ -26,7 +26,7 @@ _SETTINGS_WITH_PERSONAL_DATA = {"allow", "deny", "patterns"}
 def describe_run(job: Job, output: str | None) -> Provenance:
     """`output` names one of an audit's several outputs, each of which is a run of its own in the history."""
     context, settings, plugin = job.context, job.settings, job.context.detector_plugin
-    increment = job.plan.increment and job.plan.increment.counts()
+    increment = job.plan.increment and job.plan.increment.counts
     restart = (
         [f"Every row was processed again, because {increment.restarted}."] if increment and increment.restarted else []
     )

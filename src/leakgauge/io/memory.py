@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from leakgauge.config.addresses import is_remote
 from leakgauge.config.input import InputSettings
 from leakgauge.core.records import JSON_COLUMN, Record
 from leakgauge.errors import InputError
@@ -15,7 +16,9 @@ from leakgauge.io.formats import has_known_suffix
 from leakgauge.io.gold.labels import declared_labels
 from leakgauge.io.records.columns import choose_columns
 from leakgauge.io.records.rows import RecordReader
+from leakgauge.io.remote.download import download
 from leakgauge.io.source import open_source
+from leakgauge.io.storage.scratch import scratch_folder
 from leakgauge.io.tables.table import Row, Table
 
 if TYPE_CHECKING:
@@ -27,6 +30,8 @@ logger = logging.getLogger(__name__)
 def records_from(
     data: "str | Path | DataFrame | Sequence[str]", settings: InputSettings, also: Sequence[str] = ()
 ) -> Iterator[Record]:
+    if isinstance(data, str) and is_remote(data) and len(data.split()) == 1:
+        return _remote_records(data, settings, also)
     if isinstance(data, str) and not _may_be_a_path(data):
         raise InputError("A string is read as a path, and there is no such file; to pass a text, put it in a list.")
     if isinstance(data, str | Path):
@@ -39,6 +44,11 @@ def records_from(
     if not columns:
         return iter(())
     return RecordReader(lambda: ((row, columns) for row in table.rows()), declared_labels(settings)).records()
+
+
+def _remote_records(address: str, settings: InputSettings, also: Sequence[str]) -> Iterator[Record]:
+    with scratch_folder() as folder:
+        yield from records_from(download(address, folder), settings, also)
 
 
 def _may_be_a_path(given: str) -> bool:

@@ -33,7 +33,6 @@ _REASONS = {
     "42601": "the query is not one valid SELECT",
     "0A000": "the query is not one valid SELECT",
     "22": "a value does not fit its type",
-    "23": "a row breaks a constraint",
     "attempt to write": _ONLY_READING,
     "no such table": "a table does not exist",
     "no such column": "a column does not exist",
@@ -140,6 +139,8 @@ def _statement_error(doing: str, error: Exception) -> LeakgaugeError:
         return TransientError(f"{doing} stopped: the connection was lost. Check the server, and run again.")
     if state.startswith("40") or str(error.orig) == "database is locked":
         return TransientError(f"{doing} stopped: another transaction was in the way. Run again.")
+    if isinstance(error, sa.exc.IntegrityError):
+        return InputError(f"{doing} failed: a row breaks a constraint ({kind}).")
     for start, reason in _REASONS.items():
         if (state or str(error.orig)).startswith(start):
             return InputError(f"{doing} failed: {reason} ({kind}).")

@@ -4,11 +4,12 @@ import json
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy import column
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError, describe
@@ -20,6 +21,7 @@ from leakgauge.io.tables.values import as_text
 
 _ROWS_AT_A_TIME = 500
 _MOST_FETCHED_BY_ID = 20_000  # beyond this, reading everything is the cheaper query
+_COMMENT_OR_QUOTED = re.compile(r"""(?P<comment>--[^\n]*|/\*.*?\*/)|'[^']*'|"[^"]*"|(\$\w*\$).*?\2""", re.DOTALL)
 
 IsCurrent = Callable[[str, object], bool]
 """Given a row's id and its cursor, or None for a cursor that proves nothing: whether an earlier run has that row."""
@@ -31,7 +33,7 @@ class Relation:
 
     source: sa.FromClause
     columns: dict[str, SourceColumn]
-    order: Sequence[str] = field(default=())
+    order: Sequence[str] = ()
 
     def select(self, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
         return sa.select(*(columns or map(column, self.columns))).select_from(self.source)
@@ -51,10 +53,6 @@ class _NamedType(sa.types.UserDefinedType[Any]):
         return self.name
 
 
-def column(name: str) -> sa.ColumnClause[Any]:
-    return sa.column(name)
-
-
 def stream(connection: sa.Connection, query: sa.Executable) -> Iterator[Sequence[Any]]:
     with connection.execute(query.execution_options(yield_per=_ROWS_AT_A_TIME)) as result:
         yield from result
@@ -70,7 +68,11 @@ def read_query(file: str) -> str:
         query = Path(file).expanduser().read_text(encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
         raise InputError(f"The query file {file} cannot be read: {describe(error)}.") from None
-    return re.sub(r";(?:\s|--[^\n']*$)*\Z", "", query, flags=re.MULTILINE)
+    code = _COMMENT_OR_QUOTED.sub(lambda found: (" " if found["comment"] else "x") * len(found[0]), query)
+    statement, _, rest = code.partition(";")
+    if rest.strip("; \t\n") or not statement.strip():
+        raise InputError(f"The query file {file} must hold exactly one SELECT.")
+    return query[: len(statement)]
 
 
 def open_query(connection: sa.Connection, query: str) -> Relation:
@@ -84,11 +86,15 @@ def open_table(connection: sa.Connection, name: str) -> Relation:
     inspector = sa.inspect(connection)
     if not inspector.has_table(table, schema):  # as SQL does with a name that is not quoted
         schema, table = schema and schema.lower(), table.lower()
-    with warnings.catch_warnings(action="ignore", category=sa.exc.SAWarning):  # about a type that it does not know
-        types = {one["name"]: one["type"] for one in inspector.get_columns(table, schema)}
+    types = declared_types(connection, table, schema)
     source = sa.table(table, schema=schema)
     order = inspector.get_pk_constraint(table, schema)["constrained_columns"]
     return Relation(source, _describe(connection, source, types), order)
+
+
+def declared_types(connection: sa.Connection, table: str, schema: str | None) -> dict[str, SqlType]:
+    with warnings.catch_warnings(action="ignore", category=sa.exc.SAWarning):  # about a type that it does not know
+        return {one["name"]: one["type"] for one in sa.inspect(connection).get_columns(table, schema)}
 
 
 def find_moved_rows(
@@ -101,7 +107,8 @@ def find_moved_rows(
     id_name = relation.id_column(settings)
     if id_name is None:
         return None
-    ids, cursors = column(id_name), column(cursor)
+    ids: sa.ColumnClause[Any] = column(id_name)
+    cursors: sa.ColumnClause[Any] = column(cursor)
     rows, distinct = connection.execute(relation.select(sa.func.count(), sa.func.count(ids.distinct()))).one()
     if rows != distinct:
         return None
@@ -120,8 +127,8 @@ def write_snapshot(
     """Notes the type of each column's values in `relation.columns`."""
     query, id_name = relation.select().order_by(*map(column, relation.order)), relation.id_column(settings)
     if ids is not None:
-        untyped = sa.bindparam("ids", ids, type_=_NamedType("unknown"), expanding=True)
-        query = query.where(column(str(id_name)).in_(untyped) if ids else sa.false())
+        uncast = sa.bindparam("ids", ids, type_=_NamedType("unknown"), expanding=True)
+        query = query.where(column(str(id_name)).in_(uncast) if ids else sa.false())
     copied = {id_name, *(found for name in settings.keep for found in names.matches(relation.columns, name))}
     with file.open("w", encoding="utf-8", newline="\n") as lines:
         for row in stream(connection, query):
@@ -137,7 +144,8 @@ def _cells(relation: Relation, row: Iterable[object], copied: set[str | None]) -
 
 
 def _describe(connection: sa.Connection, source: sa.FromClause, types: dict[str, SqlType]) -> dict[str, SourceColumn]:
-    with connection.execute(sa.select(sa.text("*")).select_from(source).where(sa.false())) as result:
+    # With a parameter, psycopg refuses a second statement too, which could end the read-only transaction.
+    with connection.execute(sa.select(sa.text("*")).select_from(source).limit(0)) as result:
         codes = [(name, entry[1]) for name, entry in zip(result.keys(), result.cursor.description, strict=True)]
     if len(dict(codes)) < len(codes):
         raise InputError("The query gives two columns the same name: rename one with AS.")

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from leakgauge.errors import InputError
 from leakgauge.io.database.connection import Database, split_name
-from leakgauge.io.database.read import column, id_text, stream
+from leakgauge.io.database.read import declared_types, id_text, stream
 from leakgauge.io.database.values import SourceColumn
 from leakgauge.io.storage.hashing import digest
 
@@ -84,7 +84,7 @@ class OutTable:
 
     def _untyped(self, *columns: str) -> sa.TableClause:
         schema, table = split_name(self.name)
-        return sa.table(table, *map(column, columns), schema=schema)
+        return sa.table(table, *map(sa.column, columns), schema=schema)
 
     def _own_indexes(self, connection: sa.Connection) -> dict[str, str] | None:
         """With the column of each. None if the table does not exist."""
@@ -113,7 +113,7 @@ class OutTable:
         table = sa.Table(name, sa.MetaData(), *wanted, schema=schema)
         match = wanted[0] if update.keys is None else wanted[-1]
         if own is not None:
-            present = {one["name"]: one["type"] for one in sa.inspect(connection).get_columns(name, schema)}
+            present = declared_types(connection, name, schema)
             missing = [one.name for one in wanted if one.name not in present]
             if missing and (update.stays or not own):
                 raise InputError(f"The table {self.name} has no column {missing[0]!r}: add it, or drop the table.")

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
@@ -36,6 +37,7 @@ class Increment:
         """`setup` is what shapes the output. When it changes, every row comes again."""
         self.state, self._sql = state, state.sql
         self.notes = {"key": state.digest("key"), "setup": state.digest(setup)}
+        self.is_committed = False
         self.is_first = state.note("key") is None
         changed = [name for name, value in self.notes.items() if state.note(name) != value]
         why = {"key": "the key has changed", "setup": "the settings that shape the output have changed"}
@@ -63,6 +65,7 @@ class Increment:
             for statement in _COMPARE:
                 self._sql.execute(statement)
 
+    @cached_property
     def counts(self) -> IncrementCounts:
         kinds = dict(self._sql.execute("SELECT kind, count(*) FROM current GROUP BY kind"))
         gone = "SELECT count(*) FROM gone WHERE name NOT IN (SELECT name FROM current WHERE kind = 'changed')"
@@ -84,6 +87,10 @@ class Increment:
     def mark_failed(self, rows: Iterable[int]) -> None:
         update = "UPDATE current SET done = 0 WHERE version = (SELECT version FROM due WHERE row = ?)"
         self._sql.executemany(update, ([row] for row in rows))
+
+    def commit(self) -> None:
+        self.state.commit(**self.notes)
+        self.is_committed = True
 
     def ids_are_unique(self) -> bool:
         """An empty id counts as none."""

@@ -1,0 +1,148 @@
+"""Nights against a real S3 server."""
+
+import json
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from uuid import uuid4
+
+import pytest
+
+from leakgauge.errors import InputError, SettingsError, TransientError
+from support.jobs import write_settings
+from support.nights import KilledError, due, kinds, night, run
+from support.servers import PASSWORD, Seaweed, running
+from support.waiting import PATIENCE, eventually
+
+pytestmark = pytest.mark.live
+
+
+class Bucket:
+    """A test's own part of it, with exports/ and clean/."""
+
+    def __init__(self, server):
+        self.fs, self.root = server.fs, f"data/{uuid4().hex}"
+        self.exports, self.clean = f"s3://{self.root}/exports/", f"s3://{self.root}/clean/"
+        self.export("monday", {1: "Mail one@example.org.", 2: "Mail two@example.org.", 3: "Mail three@example.org."})
+
+    def export(self, name, texts):
+        lines = "".join(json.dumps({"id": number, "text": text}) + "\n" for number, text in texts.items())
+        self.fs.pipe_file(f"{self.exports}{name}.jsonl", lines.encode())
+
+    def change_rows(self):
+        self.export("monday", {1: "Mail one@example.org.", 2: "Changed, by two@example.org."})
+        self.export("tuesday", {4: "New, from four@example.org."})
+
+    def files(self):
+        return sorted(name.removeprefix(f"{self.root}/clean/") for name in self.fs.find(self.clean))
+
+    def metrics(self):
+        return json.loads(self.fs.cat_file(f"{self.clean}metrics.json"))
+
+    def ids_by_night(self):
+        """Of every finished run, the oldest first."""
+        folders = [name.removesuffix("metrics.json") for name in self.files() if name.endswith("metrics.json")]
+        contents = (self.fs.cat_file(f"{self.clean}{folder}anonymized.jsonl") for folder in folders)
+        return sorted([json.loads(line)["id"] for line in content.splitlines()] for content in contents)
+
+
+@pytest.fixture(scope="module")
+def server():
+    with running(Seaweed) as server:
+        yield server
+
+
+@pytest.fixture
+def bucket(server, own_home):
+    return Bucket(server)
+
+
+@pytest.fixture
+def arguments(bucket, llm, prefect_server, tmp_path):
+    config = write_settings(tmp_path / "settings.yaml", **llm.settings() | {"retries": 0})
+    return ["run", bucket.exports, "--out", bucket.clean, "--series", "s", "--incremental", "--config", str(config)]
+
+
+@contextmanager
+def when_the_judge_is_asked(llm, act):
+    respond = llm.respond
+    llm.respond = lambda request: (act(), respond(request))[1]
+    try:
+        yield
+    finally:
+        llm.respond = respond
+
+
+def test_a_first_a_changed_and_an_empty_night(bucket, command, arguments, own_home):
+    first = command(*arguments)
+    assert first.status == 0, first.stderr
+    assert bucket.files() == [".leakgauge-run", "anonymized.jsonl", "metrics.json", "report.html"]
+    (private,) = own_home.glob("runs/*/private")
+    assert str(private) in first.stdout
+
+    bucket.change_rows()
+    assert command(*arguments).status == 0
+    assert kinds(bucket.metrics()) == {"new": 1, "changed": 1, "unchanged": 1, "deleted": 1}
+    empty = command(*arguments, "--min-hidden", 1)
+    assert (empty.status, empty.stdout.splitlines()[0]) == (0, "Nothing new.")
+    assert bucket.ids_by_night() == [[], [1, 2, 3], [2, 4]]
+    everything = b"".join(bucket.fs.cat(bucket.clean, recursive=True, on_error="omit").values())
+    assert b"[REDACTED_EMAIL]" in everything
+    assert b"@example.org" not in everything
+    assert PASSWORD.encode() not in everything
+
+
+def test_a_killed_night_loses_and_repeats_nothing(bucket, command, arguments, llm, own_home):
+    night(bucket.exports, bucket.clean, series="s")
+    bucket.change_rows()
+    asked, killed = threading.Event(), threading.Event()
+    with when_the_judge_is_asked(llm, lambda: (asked.set(), killed.wait(PATIENCE))):
+        process = subprocess.Popen([sys.executable, "-m", "leakgauge", *arguments])
+        try:
+            assert asked.wait(PATIENCE)
+            assert list(own_home.glob("scratch/*/data/tuesday.jsonl"))
+        finally:
+            process.kill()
+            process.wait(PATIENCE)
+            killed.set()
+    eventually(lambda: not list(own_home.glob("scratch/*/data")))
+    for moment in ("table", "files"):
+        with pytest.raises(KilledError):
+            night(bucket.exports, bucket.clean, series="s", killed_after=moment)
+    assert command(*arguments).status == 0
+    assert bucket.ids_by_night() == [[], [1, 2, 3], [2, 4]]
+
+
+def test_a_file_a_pattern_and_a_folder_that_holds_the_output_are_read(bucket, out):
+    bucket.change_rows()
+    bucket.fs.pipe_file(f"{bucket.exports}empty/", b"")
+    run(bucket.exports, bucket.clean, private_out=f"s3://{bucket.root}/vault")
+    assert bucket.fs.exists(f"{bucket.root}/vault/private/records.jsonl")
+    assert due(f"{bucket.exports}tuesday.jsonl", out) == ["4"]
+    assert due(f"{bucket.exports}m?n*.jsonl", out) == ["1", "2"]
+    assert due(f"s3://{bucket.root}", out) == due(f"s3://{bucket.root}/**/*.jsonl", out) == ["1", "2", "4"]
+
+
+def test_a_wrong_key_or_bucket_is_refused_before_any_work(bucket, server, out, monkeypatch):
+    with pytest.raises(InputError, match="does not exist"):
+        run(f"{bucket.exports}absent/", out)
+    with pytest.raises(InputError, match="does not exist"):
+        run("s3://absent/exports", out)
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
+    with pytest.raises(SettingsError, match="is denied"):
+        run(bucket.exports, out)
+
+
+def test_a_server_that_goes_away_midway_costs_nothing(bucket, server, command, arguments, llm, out):
+    with when_the_judge_is_asked(llm, server.stop):
+        ended = command(*arguments)
+    assert (ended.status, "Check the server" in ended.stderr) == (4, True)
+    assert server.environment["AWS_ENDPOINT_URL"] not in ended.stderr
+    with pytest.raises(TransientError):  # and not an empty input
+        night(bucket.exports, out, series="other")
+    server.start()
+    assert bucket.ids_by_night() == []
+    eventually(lambda: bucket.fs.cat(f"{bucket.exports}*", on_error="omit"))
+    assert command(*arguments).status == 0
+    assert bucket.ids_by_night() == [[1, 2, 3]]
