@@ -138,6 +138,8 @@ def _setting_parameter(setting: OfferedSetting, title: str) -> Parameter:
         choices = Literal[("", *setting.choices)]  # type: ignore[valid-type]
         captions = {"x-enum-varnames": ["not set", *setting.choices]}
         return _parameter(name, Annotated[choices | _None, field(default="", **captions)], None)
+    if setting.schema.get("type") == "object":  # as in the settings file, or as the flag's values
+        return _parameter(name, Annotated[list[str] | dict[str, Any] | _None, field(default=[])], None)
     if value_type == list[str]:
         return _parameter(name, Annotated[list[str] | _None, field(default=[])], None)
     if value_type is not str:

@@ -8,7 +8,7 @@ from leakgauge.core.metrics.run import Metrics, RankedMetrics, RunMetrics
 from leakgauge.io.run_folder import PRIVATE
 from leakgauge.results.report.trend import trend_image
 from leakgauge.results.summary import failure_rows, gate_rows, ranking_rows, retry_rows, summary_rows
-from leakgauge.results.tables import detection_rows, leak_rows, score_rows
+from leakgauge.results.tables import detection_rows, known_value_rows, leak_rows, score_rows
 from leakgauge.results.verdict import assess
 from leakgauge.tasks.artifacts import artifact_key, escape, markdown_table, publish_markdown, publish_table
 
@@ -31,6 +31,8 @@ def publish_artifacts(metrics: Metrics, destination: Destination) -> None:
             "failures": (failure_rows(output, _ROWS_SHOWN), "Failed records, by step, reason and row number"),
             "retries": (retry_rows(output), "Retried records, by step and reason"),
         }
+        if output.known_values:
+            tables["known-values"] = (known_value_rows(output.known_values), "Typed columns' values found unaided")
         for kind, (rows, description) in tables.items():
             # An empty table is published too, or the key's latest version would be an earlier run's.
             publish_table(_key(output, kind), rows or [{kind: "none in this run"}], description)

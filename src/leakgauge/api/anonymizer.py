@@ -18,6 +18,7 @@ from leakgauge.core.plugins import Detector, Judge
 from leakgauge.core.records import Record, Span
 from leakgauge.errors import RecordError
 from leakgauge.io.memory import records_from
+from leakgauge.io.tables import names
 from leakgauge.results.personal_cells import PersonalCells
 from leakgauge.results.summary import share
 from leakgauge.runtime.context import Context
@@ -107,7 +108,8 @@ class Anonymizer:
             node for node in build_dag(self.config) if node.step.name not in EVALUATION_STEPS or node.step in needed
         ]
         result = self._process(records, nodes)
-        cells = PersonalCells(self.config.id_column or "id")
+        id_column = self.config.id_column or "id"
+        cells = PersonalCells(None if names.matches(self.config.column_labels, id_column) else id_column)
         characters = Counter[str]()
         for outcome in result.outcomes:
             cells.add(outcome)

@@ -89,13 +89,17 @@ class AnonymizerResult:
 
     @cached_property
     def dataframe(self) -> pd.DataFrame:
-        """One row for each record, with the fields of `records.jsonl` and the kept columns.
+        """One row for each record, with the fields of `records.jsonl` and the kept and typed columns.
 
         A rewrite that needs review has its text under `withheld_text`, and none under `anonymized_text`.
         """
         with_validity = any("validity" in parts for parts in self.batches)
         rows = [
-            {**outcome.record.extra, **describe_outcome(outcome, with_validity=with_validity)}
+            {
+                **outcome.record.extra,
+                **(outcome.output.cells if outcome.output else {}),
+                **describe_outcome(outcome, with_validity=with_validity),
+            }
             | {"anonymized_text": outcome.shareable_text}
             | ({"withheld_text": outcome.anonymized_text} if outcome.needs_human_review else {})
             for outcome in self.outcomes

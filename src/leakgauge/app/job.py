@@ -50,9 +50,11 @@ class Plan:
     def data_digest(self) -> str:
         """Of the original texts, and of how they are read."""
         reading = self.settings.model_dump(mode="json", include=set(InputSettings.model_fields))
+        reading["columns"] = self.settings.column_labels
         chosen = [self.increment.fingerprint()] if self.increment else []
-        if not reading["whole_record"]:  # so that runs from before this setting still pair
-            del reading["whole_record"]
+        for name in ("whole_record", "columns", "subject_column"):
+            if not reading[name]:  # so that runs from before this setting still pair
+                del reading[name]
         return digest([digest_files(self.source.files), reading, *chosen])
 
     def records(self) -> Iterator[Record]:
@@ -60,8 +62,9 @@ class Plan:
 
     def load_fingerprint(self, data_digest: str) -> object:
         audited = [[output.field, digest_files(_files_of(output))] for output in self.outputs]
+        typed = list(self.settings.column_labels), self.settings.subject_label
         files = [str(file) for file in self.source.files]
-        return [data_digest, files, audited, self.settings.batch_size, sorted(self.source.declared_labels)]
+        return [data_digest, files, audited, self.settings.batch_size, sorted(self.source.declared_labels), typed]
 
     def batches(self) -> Iterator[list[Batch]]:
         """For each batch its records and, in an audit, the same records with the outputs attached."""

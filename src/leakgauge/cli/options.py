@@ -40,7 +40,11 @@ def with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 def _flag(setting: OfferedSetting) -> Parameter:
     option = Option(
-        help=_help(setting), metavar=setting.option.metavar, rich_help_panel=setting.option.panel, show_default=False
+        *filter(None, [setting.option.flag]),
+        help=_help(setting),
+        metavar=setting.option.metavar,
+        rich_help_panel=setting.option.panel,
+        show_default=False,
     )
     annotation = Annotated[setting.value_type | None, option]  # type: ignore[name-defined]
     return Parameter(setting.name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

@@ -26,7 +26,7 @@ class GateSettings(Settings):
     """Fail when the strict entity-level micro F1 is below this, from 0 to 1. Needs gold spans."""
 
     min_recall: Annotated[Share | dict[str, Share] | None, _gate(metavar="X")] = None
-    """Fail when any gold label's recall is below this. A settings file may give one for each label, or `*`."""
+    """Fail when a label's recall, of gold or of known values, is below this. A file may give one for each label."""
 
     max_unjudged: Annotated[_ShareOrCount | None, _gate(form_title="Maximum unjudged")] = None
     """Fail when more records than this failed or went unjudged. Below 1 it is a share, from 1 on a count."""

@@ -4,17 +4,17 @@ import codecs
 import io
 from typing import Annotated
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
+from leakgauge.config.columns import ColumnSettings, with_column_roles
 from leakgauge.config.options import Command, Option
 from leakgauge.core.paths import first_key, is_path
-from leakgauge.core.settings import Settings
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 _READERS: tuple[Command, ...] = ("run", "audit", "preview", "score")
 
 
-class InputSettings(Settings):
+class InputSettings(ColumnSettings):
     text_column: Annotated[
         tuple[str, ...], Option("Input", commands=_READERS, metavar="NAME", form_title="Text columns")
     ] = ()
@@ -46,6 +46,11 @@ class InputSettings(Settings):
     @property
     def is_nested(self) -> bool:
         return self.whole_record or bool(self.paths)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_roles_from_columns(cls, given: object) -> object:
+        return with_column_roles(given)
 
     @field_validator("text_column", "keep", mode="before")
     @classmethod

@@ -27,6 +27,8 @@ class Option:
     """Gives a text in the form a "Not set" tab, which overrides a deployment's value. Numbers always have one."""
     name: str | None = None
     """An alias of the field, to offer in place of its name."""
+    flag: str | None = None
+    """Where the flag is not the name: a repeated flag is singular."""
     value_type: type | None = None
     """By default the field's type, or the first of a union."""
     choices: tuple[str, ...] = ()

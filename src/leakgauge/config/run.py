@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from leakgauge.config.columns import as_column_types
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.config.files import read_settings, validate_settings
 from leakgauge.config.gates import GateSettings
@@ -16,6 +17,7 @@ from leakgauge.config.options import Option
 from leakgauge.config.sources import SourceSettings
 from leakgauge.config.strategies import StrategySettings
 from leakgauge.core.plugins import JUDGE_GROUP, installed_plugins
+from leakgauge.errors import SettingsError
 
 _BUILT_IN_JUDGES = ("auto", "embedded", "llm", "both")
 
@@ -139,7 +141,17 @@ def load_settings(file: str | Path | None, *overrides: Mapping[str, object]) -> 
             values.pop("labels", None)
             values.pop("entity_labels", None)
         in_file = values.get(key)
+        if key == "columns":
+            value = _with_more_columns(in_file, value)
         # Naming the file's own strategy again keeps its options.
         if not (key == "strategy" and isinstance(in_file, dict) and in_file.get("kind") == value):
             values[key] = value
     return validate_settings(RunSettings, values)
+
+
+def _with_more_columns(earlier: object, later: object) -> object:
+    """A column's type adds to those before it. Dropping them would stop their values being masked in the text."""
+    try:
+        return {**as_column_types(earlier), **as_column_types(later)}
+    except (TypeError, ValueError):
+        raise SettingsError("columns must give each name a type, such as `name: person` or name=person.") from None

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import Field, model_validator
 
+from leakgauge.config.columns import ColumnSettings
 from leakgauge.config.options import Option
 from leakgauge.core import labels
 from leakgauge.core.policies import HIPAA
@@ -42,7 +43,7 @@ else:
     Strategy = one_of(_STRATEGIES)
 
 
-class StrategySettings(Settings):
+class StrategySettings(ColumnSettings):
     """The run's strategy, and other strategies for single labels."""
 
     strategy: Annotated[
@@ -76,11 +77,12 @@ class StrategySettings(Settings):
     def replace_strategies(self) -> tuple[ReplaceStrategy, ...]:
         """Every strategy that may be applied to a span, the default first."""
         default = self.strategy.replace if isinstance(self.strategy, Rewrite) else self.strategy
-        return tuple(map(self._within_policy, (default, *self.label_strategies.values())))
+        of_columns = (one.strategy for one in self.columns.values() if one.strategy)
+        return tuple(map(self._within_policy, (default, *self.label_strategies.values(), *of_columns)))
 
     @property
     def needs_key(self) -> bool:
-        return any(one.needs_key for one in self.replace_strategies)
+        return bool(self.subject_column) or any(one.needs_key for one in self.replace_strategies)
 
     @property
     def reveals_values(self) -> bool:
@@ -95,15 +97,19 @@ class StrategySettings(Settings):
         chosen = self._by_label()
         return chosen.get(label) or chosen.get(labels.root(label)) or self.replace_strategies[0]
 
+    @property
+    def column_strategies(self) -> dict[str, ReplaceStrategy]:
+        """Of the typed columns that have their own."""
+        return {name: self._within_policy(one.strategy) for name, one in self.columns.items() if one.strategy}
+
     def _by_label(self) -> dict[str, ReplaceStrategy]:
-        # `label_aliases` is a field of DetectorSettings, with which the run's settings combine this model.
-        aliases: Mapping[str, str] | None = getattr(self, "label_aliases", None)
         return {
-            labels.canonical(name, aliases): self._within_policy(one) for name, one in self.label_strategies.items()
+            labels.canonical(name, self._aliases): self._within_policy(one)
+            for name, one in self.label_strategies.items()
         }
 
     def _within_policy(self, strategy: ReplaceStrategy) -> ReplaceStrategy:
-        # So is `policy`.
+        # `policy` is a field of DetectorSettings, with which the run's settings combine this model.
         if isinstance(strategy, Generalize) and getattr(self, "policy", None) == HIPAA.name:
             return strategy.model_copy(update={"safe_harbor": True})
         return strategy

@@ -35,6 +35,8 @@ COLUMNS: dict[str, dict[str, str]] = {
     "entities": _KEY | _LABEL | _counts("support predicted correct"),
     # A labelled record's gold spans, by their own place in the label tree, which no detector changes.
     "hidden": _KEY | _LABEL | _counts("spans hidden"),
+    # A record with typed cells: its known mentions, and its `others` detections. `subject` is that one's first row.
+    "known": _KEY | _LABEL | _counts("subject mentions found leaked others"),
     # Every record that was anonymized: what the estimate is made from.
     "evidence": _KEY
     | _counts("characters weighed unweighed rewritten reveals_values other_scope flagged_direct flagged_indirect")

@@ -115,6 +115,8 @@ class Outcome:
     """None unless the strategies made the anonymized text."""
     cells: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The replacements of the typed cells, by column."""
+    unaided: tuple[tuple[Span, bool], ...] = ()
+    """Each sure mention of a known value, and whether detection masked it without knowing the value."""
 
     @property
     def error(self) -> str | None:

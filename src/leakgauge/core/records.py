@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 JSON_COLUMN = "(record)"
 """The column of a record that stands for a whole nested row. Its text is JSON."""
+NO_TEXT_COLUMN = "(cells)"
+"""The column of a record that stands for a row with typed cells alone. Its text is empty."""
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -69,6 +71,8 @@ class Record:
     """Sorted and disjoint. The values may come from other rows of the same subject."""
     subject: str | None = field(default=None, repr=False)
     """Whom the row is about. None without a subject column."""
+    subject_row: int = 0
+    """The subject's first row, which tells subjects apart in counts. 0 without a subject."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,9 +26,11 @@ def _cells(layout: Layout, rows: Iterable[tuple[Record, Anonymized | None]]) -> 
         pairs = list(group)
         texts = {record.column: output.text for record, output in pairs if output and not record.error}
         first = pairs[0][0]
+        cells = next((output.cells for record, output in pairs if output and not record.error), {})
         yield [
-            _id(layout, first),
+            cells.get(layout.id_column) if layout.id_column in layout.typed else _id(layout, first),
             *(texts.get(column) for column in layout.text_columns),
+            *(cells.get(column) for column in layout.typed if column != layout.id_column),
             *(first.extra.get(column) for column in layout.keep),
         ]
 

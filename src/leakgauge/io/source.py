@@ -81,7 +81,7 @@ class Source:
         for part in self._parts:
             first = self._parts[0].columns
             # Every record goes by the first file's spelling of the names, as the layout does.
-            columns = replace(part.columns, texts=first.texts, keep=first.keep)
+            columns = replace(part.columns, texts=first.texts, keep=first.keep, typed=first.typed)
             for row in part.table.rows():
                 yield replace(row, place=f"{row.place} of file {part.file.number}") if part.file.root else row, columns
 
@@ -128,7 +128,7 @@ def _layout(part: _OpenFile, settings: InputSettings) -> Layout:
     return Layout(
         format=output,
         suffix=_suffix(output, file),
-        id_column=columns.id or _unused_name("id", (*columns.texts, *columns.keep)),
+        id_column=columns.id or _unused_name("id", (*columns.texts, *columns.typed, *columns.keep)),
         text_columns=columns.texts,
         keep=columns.keep,
         delimiter=table.delimiter,
@@ -136,6 +136,7 @@ def _layout(part: _OpenFile, settings: InputSettings) -> Layout:
         integer_ids=columns.integer_ids,
         numbered=table.is_document and settings.id_column is None,
         date_columns=columns.dates,
+        typed=tuple(columns.typed),
         arrow_schema=table.arrow_schema((*filter(None, [columns.id]), *columns.keep)) if table.arrow_schema else "",
     )
 

@@ -5,7 +5,7 @@ from typing import NotRequired, TypedDict
 
 from leakgauge.core.outcomes import Finding, Outcome
 from leakgauge.core.overlaps import SpanIndex
-from leakgauge.core.records import JSON_COLUMN, Span
+from leakgauge.core.records import JSON_COLUMN, Cell, KnownMention, Record, Span
 from leakgauge.steps.filter.exposed import Masks
 
 
@@ -38,6 +38,25 @@ class DoubtEntry(TypedDict):
     probability: float
 
 
+class CellEntry(TypedDict):
+    column: str
+    label: str
+    value: str
+
+
+class ReplacedCellEntry(CellEntry):
+    replacement: str | None
+
+
+class KnownMentionEntry(TypedDict):
+    start: int
+    end: int
+    cell: CellEntry
+    certain: bool
+    found_unaided: bool | None
+    """None where it is not counted: it may be an ordinary word, or lies outside the run's scope."""
+
+
 class RecordLine(TypedDict):
     id: str
     row: int
@@ -57,6 +76,9 @@ class RecordLine(TypedDict):
     ratings: Mapping[str, int] | None
     kept: NotRequired[Mapping[str, object]]
     """Of a nested row, by path, the values that are null in its texts."""
+    subject: NotRequired[str | None]
+    cells: NotRequired[list[ReplacedCellEntry]]
+    known_values: NotRequired[list[KnownMentionEntry]]
     detection_valid: NotRequired[bool | None]
     detection_invalid_entities: NotRequired[list[InvalidSpanEntry] | None]
 
@@ -83,11 +105,50 @@ def describe_outcome(outcome: Outcome, *, with_validity: bool) -> RecordLine:
     }
     if record.column == JSON_COLUMN:
         line["kept"] = record.extra
+    if record.cells or record.subject is not None:
+        line["subject"] = record.subject
+        line["cells"] = [{**_describe_cell(one), "replacement": outcome.cells.get(one.column)} for one in record.cells]
+        line["known_values"] = _describe_known(outcome)
     if with_validity:
         invalid = _invalid_spans(outcome)
         line["detection_valid"] = None if invalid is None else not invalid
         line["detection_invalid_entities"] = invalid
     return line
+
+
+def record_of(line: RecordLine) -> Record:
+    """All that the strategies need to replace its spans again."""
+    return Record(
+        0,
+        line["row"],
+        line["id"],
+        line["text"],
+        line["column"],
+        cells=tuple(Cell(one["column"], one["label"], one["value"]) for one in line.get("cells", ())),
+        known=tuple(
+            KnownMention(one["start"], one["end"], Cell(**one["cell"]), one["certain"])
+            for one in line.get("known_values", ())
+        ),
+        subject=line.get("subject"),
+    )
+
+
+def _describe_cell(cell: Cell) -> CellEntry:
+    return {"column": cell.column, "label": cell.label, "value": cell.value}
+
+
+def _describe_known(outcome: Outcome) -> list[KnownMentionEntry]:
+    found = {span.start: was_found for span, was_found in outcome.unaided}
+    return [
+        {
+            "start": one.start,
+            "end": one.end,
+            "cell": _describe_cell(one.cell),
+            "certain": one.certain,
+            "found_unaided": found.get(one.start),
+        }
+        for one in outcome.record.known
+    ]
 
 
 def describe_spans(text: str, spans: Iterable[Span]) -> list[SpanEntry]:

@@ -78,6 +78,8 @@ def _overall_figures(metrics: RunMetrics) -> Iterator[tuple[str, str]]:
         for kind, part in (("Direct", estimate.direct), ("Indirect", estimate.indirect)):
             if part.hidden is not None:
                 yield f"{kind} identifiers hidden", share(part.hidden, part.interval)
+    if known := metrics.known_values:
+        yield "Known values found unaided", f"{share(known.recall, known.interval)}, of {known.mentions:,} mentions"
     yield "Text masked", share(metrics.masking.share)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from leakgauge.core.labels import is_direct
 from leakgauge.core.metrics.figures import CoverageDetails
+from leakgauge.core.metrics.known_values import KnownValues
 from leakgauge.core.metrics.scores import ClassificationReport, Scores
 
 TableRow = dict[str, object]
@@ -43,6 +44,16 @@ def detection_rows(coverage: CoverageDetails) -> list[TableRow]:
     """What was masked, under the detector's own labels. Most first."""
     rows = sorted(coverage.by_label.items(), key=lambda item: (-item[1].detected, item[0]))
     return [{"label": label, "detected": row.detected} for label, row in rows if row.detected]
+
+
+def known_value_rows(known: KnownValues | None) -> list[TableRow]:
+    """The unaided recall of each label, then of all. Empty where no known value is mentioned."""
+    return [
+        {"label": label, "mentions": row.mentions, "found unaided": row.found_unaided, "recall": _rounded(row.recall)}
+        | {"low": _rounded(row.interval[0]), "high": _rounded(row.interval[1])}
+        for label, row in ([*known.by_label.items(), ("all", known)] if known else [])
+        if row.interval
+    ]
 
 
 def headline_rows(scores: Scores) -> list[TableRow]:

@@ -28,6 +28,7 @@ def replacement_fingerprint(context: Context) -> object:
     return [
         [one.model_dump(mode="json") for one in settings.replace_strategies],
         list(settings.label_strategies),
+        list(settings.column_strategies),
         settings.label_aliases,
         settings.generalizes and last_year_of_top_age(),
         context.key and key_fingerprint(context.key),

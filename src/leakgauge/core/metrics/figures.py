@@ -2,6 +2,7 @@
 
 from leakgauge.core.metrics.base import Interval, MetricsModel
 from leakgauge.core.metrics.estimate import Estimate
+from leakgauge.core.metrics.known_values import KnownValues
 from leakgauge.core.metrics.languages import LanguageShares
 from leakgauge.core.metrics.masking import Masking, RemainingLeaks
 from leakgauge.core.metrics.scores import Scores
@@ -124,6 +125,8 @@ class Figures(LanguageShares):
     validity: Validity | None
     ratings: dict[str, Rating] | None
     masking: Masking = Masking()
+    known_values: KnownValues | None = None
+    """None without typed columns."""
 
     @property
     def estimated_hidden(self) -> float | None:
@@ -135,7 +138,7 @@ class Figures(LanguageShares):
 
     @property
     def known_leaks(self) -> int:
-        """Those that gold or a reviewer shows in the file that will be shared."""
+        """Those that gold, a known value or a reviewer shows in the file that will be shared."""
         return self.estimate.known_leaks if self.estimate else self.gold_leaks
 
     @property

@@ -63,7 +63,7 @@ def find_header(grid: Grid, settings: InputSettings) -> Header | None:
     rows = [(number, tuple(map(stripped, cells))) for number, cells in grid if count_filled(cells)]
     if not rows:
         return None
-    wanted = settings.text_column[:1] or gold.TEXT_COLUMNS
+    wanted = settings.text_column[:1] or (*gold.TEXT_COLUMNS, *settings.column_labels)
 
     def header(number: int, columns: tuple[str, ...]) -> Header:
         return make_header(number, columns, wanted, settings)

@@ -1,7 +1,7 @@
 """Picks a table's id, text, kept and gold columns."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from leakgauge.config.input import InputSettings
 from leakgauge.core.paths import first_key
@@ -36,6 +36,9 @@ class Columns:
     kept_paths: tuple[str, ...] = ()
     """These select the part of a kept column that is kept."""
     nested: NestedColumns | None = None
+    typed: Mapping[str, str] = field(default_factory=dict)
+    """The label of each typed column."""
+    subject: str | None = None
 
 
 def choose_columns(table: Table, file: str, settings: InputSettings, also: Sequence[str]) -> Columns | None:
@@ -45,7 +48,8 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
         return nested and _of_nested_rows(nested)
     kept_paths = find_kept_paths(table, file, settings)
     kept = [first_key(name) if name in kept_paths else name for name in settings.keep]
-    asked = [*settings.text_column, *kept, *also, *filter(None, [settings.id_column])]
+    single = filter(None, [settings.id_column, settings.subject_column])
+    asked = [*settings.text_column, *kept, *also, *settings.column_labels, *single]
     seen = Survey(is_empty=False) if table.is_document else survey(table, asked)
     if seen.is_empty and not table.columns:
         return None
@@ -62,14 +66,18 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
             raise InputError(f"{file} has {len(found)} columns named {wanted!r}; rename all but one.")
         return without_surrogates(found[0])
 
-    text_names = settings.text_column or [_first_listed(present, gold.TEXT_COLUMNS) or "text"]
-    texts = tuple(dict.fromkeys(find(name, "--text-column") for name in text_names))
+    typed = {find(name, "--column"): label for name, label in settings.column_labels.items()}
+    texts = tuple(dict.fromkeys(find(name, "--text-column") for name in _text_names(settings, present, typed)))
     id_name = settings.id_column or _first_listed([name for name in present if name not in texts], gold.ID_COLUMNS)
     id_column = find(id_name, "--id-column") if id_name else None
     keep = tuple(name for name in dict.fromkeys(find(name, "--keep") for name in kept) if name != id_column)
     for name in also:
         find(name, "--anonymized-column")
-    _refuse_copies_of_the_original(texts, id_column, keep, seen)
+    subject = settings.subject_column and find(settings.subject_column, "--subject-column")
+    if subject and subject not in (*texts, *keep, settings.id_column and id_column):
+        typed.setdefault(subject, settings.subject_label)
+    _refuse_second_roles(typed, texts, keep)
+    _refuse_copies_of_the_original((*texts, *typed.keys() - {id_column}), id_column, keep, seen)
     if seen.is_empty:
         return None
     not_gold = seen.with_other_values - seen.with_spans
@@ -82,10 +90,26 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
         may_have_gold=table.columns is None or any(names.matches(present, one.column) for one in gold.GOLD_FORMATS),
         has_spans=any(names.fold(one.column) in seen.with_spans for one in gold.GOLD_FORMATS if not one.is_tool_output),
         has_predictions=bool(names.matches(present, label_studio.PREDICTIONS.column)),
-        integer_ids=id_column is None or names.fold(id_column) in seen.with_integers,
+        integer_ids=id_column is None or (names.fold(id_column) in seen.with_integers and id_column not in typed),
         dates=tuple(name for name in keep if names.fold(name) in seen.with_dates),
         kept_paths=tuple(path for path in kept_paths if not names.matches(settings.keep, first_key(path))),
+        typed=typed,
+        subject=subject,
     )
+
+
+def _text_names(settings: InputSettings, present: Collection[str], typed: Collection[str]) -> Sequence[str]:
+    """A table with typed columns needs no text."""
+    usual = _first_listed([name for name in present if name not in typed], gold.TEXT_COLUMNS)
+    return settings.text_column or ([usual or "text"] if usual or not typed else [])
+
+
+def _refuse_second_roles(typed: Collection[str], texts: Collection[str], keep: Collection[str]) -> None:
+    for name in typed:
+        if name in texts or name in keep:
+            raise InputError(
+                f"The column {name!r} has a label, and is {'kept' if name in keep else 'text'} too; choose one."
+            )
 
 
 def _of_nested_rows(nested: NestedColumns) -> Columns:

@@ -1,17 +1,21 @@
 """Turns rows into records. Whatever is wrong with a row stays with that row."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 
 from leakgauge.core.paths import first_key
-from leakgauge.core.records import GoldSpan, Record
+from leakgauge.core.records import NO_TEXT_COLUMN, Cell, GoldSpan, Record
 from leakgauge.errors import InputError
 from leakgauge.io import gold
 from leakgauge.io.gold.label_evidence import LabelUse
 from leakgauge.io.gold.labels import LabelFilter
 from leakgauge.io.gold.mentions import GoldError
 from leakgauge.io.records.columns import Columns
+from leakgauge.io.records.known import KnownValues
+from leakgauge.io.records.typed import read_cells, read_subject
 from leakgauge.io.tables import names
 from leakgauge.io.tables.paths import project
 from leakgauge.io.tables.table import Row, RowError
@@ -28,7 +32,20 @@ class RecordReader:
     def records(self, *, strict_gold: bool = False) -> Iterator[Record]:
         """`strict_gold` is for a file given as gold. Wrong gold then raises: figures from the rest would mislead."""
         for record in _to_records(self._rows(), strict_gold=strict_gold, with_tool_output=strict_gold):
+            if record.cells or record.subject is not None:
+                record = (self._known_values if record.subject is not None else KnownValues()).attach(record)
             yield replace(record, gold=self._with_safe_labels(record.gold)) if record.gold else record
+
+    @cached_property
+    def _known_values(self) -> KnownValues:
+        return KnownValues(self._subjects())
+
+    def _subjects(self) -> Iterator[tuple[int, str, tuple[Cell, ...]]]:
+        for number, (row, columns) in enumerate(self._rows(), 1):
+            if not row.problem:
+                with suppress(RowError):  # the row fails when it is read as a record
+                    cells, subject = _typed(row, columns)
+                    yield number, subject or "", cells
 
     def _with_safe_labels(self, spans: Iterable[GoldSpan]) -> tuple[GoldSpan, ...]:
         return gold.unite(replace(span, label=self.labels.safe_label(span.label)) for span in spans)
@@ -46,7 +63,7 @@ def _to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool, with_
         name = row_id(row, columns.id, number)
         formats = [one for one in columns.gold_formats if with_tool_output or not one.is_tool_output]
         extra: Mapping[str, object] = {}
-        for column in columns.texts:
+        for column in columns.texts or (NO_TEXT_COLUMN,):
             key = next(keys)
             try:
                 if row.problem:
@@ -55,14 +72,15 @@ def _to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool, with_
                     text, extra = columns.nested.selection.read(row.cells)
                 else:
                     extra = extra or _extra(row.cells, columns)
-                    text = _text(row.cells, column, columns)
+                    text = _text(row.cells, column, columns) if columns.texts else ""
                 spans = None
-                if columns.may_have_gold:
+                if columns.may_have_gold and columns.texts:
                     only_text = len(columns.texts) == 1
                     spans = gold.read_gold_spans(
                         row.cells, formats, text, column, only_text=only_text, file_has_spans=columns.has_spans
                     )
-                record = Record(key, number, name, text, column, gold=spans, extra=extra)
+                cells, subject = _typed(row, columns)
+                record = Record(key, number, name, text, column, gold=spans, extra=extra, cells=cells, subject=subject)
             except GoldError as error:
                 message = f"The gold of row {number} ({row.place.lower()}) {error}."
                 if strict_gold:
@@ -82,6 +100,10 @@ def row_id(row: Row, id_column: str | None, number: int) -> str:
         return str(number) if value is names.MISSING else as_text(value, "id")
     except RowError:
         return str(number)
+
+
+def _typed(row: Row, columns: Columns) -> tuple[tuple[Cell, ...], str | None]:
+    return read_cells(row.cells, columns.typed), read_subject(row.cells, columns.subject) if columns.subject else None
 
 
 def _text(cells: Mapping[str, object], column: str, columns: Columns) -> str:

@@ -31,9 +31,17 @@ class Layout:
     nested: bool = False
     """Each row is one JSON value. `id_column` is then empty where the rows get no id."""
     is_array: bool = True
+    typed: tuple[str, ...] = ()
+    """The columns whose cells are replaced whole. The id column may be one."""
 
     @property
     def columns(self) -> tuple[str, ...]:
         if self.nested:
             return (JSON_COLUMN,)
-        return (self.id_column, *self.text_columns, *self.keep)
+        typed = (name for name in self.typed if name != self.id_column)
+        return (self.id_column, *self.text_columns, *typed, *self.keep)
+
+    @property
+    def publishes_ids(self) -> bool:
+        """As they came."""
+        return not (self.numbered or self.id_column in self.typed)

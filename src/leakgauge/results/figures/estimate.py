@@ -8,6 +8,7 @@ import pandas as pd
 
 from leakgauge.core.count_frames import Counts, totals_by_name
 from leakgauge.core.metrics.estimate import Basis, Estimate, PartEstimate
+from leakgauge.results.figures.known_values import FEWEST_MENTIONS, weigh_known_values
 from leakgauge.runtime.calibration import PARTS, Calibration, Part, bundled_calibration
 
 _QUANTILE = 1.96
@@ -51,10 +52,11 @@ def estimate_hidden(counts: Counts, unsupported_share: float = 0, calibration: C
     """`unsupported_share` is that of the text in a language that the models were not made for."""
     rows = counts["evidence"]
     labelled, unlabelled = (_sums(rows[rows["labelled"] == flag]) for flag in (1, 0))
-    estimator = _Estimator(labelled, unlabelled, unsupported_share, calibration or bundled_calibration())
+    known_values = counts["known"][counts["known"]["key"].isin(rows["key"][rows["labelled"] == 0])]
+    estimator = _Estimator(labelled, unlabelled, known_values, unsupported_share, calibration or bundled_calibration())
     known = Estimate(
         basis=estimator.basis,
-        known_leaks=round(_gold(labelled, PARTS).leaks),
+        known_leaks=round(_gold(labelled, PARTS).leaks) + int(known_values["leaked"].sum()),
         left_by_policy=totals_by_name(counts, "left_by_policy"),
     )
     try:
@@ -73,12 +75,17 @@ def estimate_hidden(counts: Counts, unsupported_share: float = 0, calibration: C
 
 
 class _Estimator:
-    def __init__(self, labelled: Sums, unlabelled: Sums, unsupported_share: float, calibration: Calibration) -> None:
+    def __init__(
+        self, labelled: Sums, unlabelled: Sums, known: pd.DataFrame, unsupported_share: float, calibration: Calibration
+    ) -> None:
+        """`known` holds the unlabelled records' counts of known values."""
+        self._known = weigh_known_values(known)
         self._labelled, self._unlabelled = labelled, unlabelled
         self._unsupported_share, self._calibration = unsupported_share, calibration
         enough_gold = labelled["weighed"] >= _FEWEST_GOLD_RECORDS and _gold(labelled, PARTS).total >= _FEWEST_GOLD_SPANS
         is_all_gold = labelled["records"] and not unlabelled["records"]
-        self.basis: Basis = "gold" if is_all_gold or enough_gold else "model"
+        without_gold: Basis = "known_values" if known["mentions"].sum() >= FEWEST_MENTIONS else "model"
+        self.basis: Basis = "gold" if is_all_gold or enough_gold else without_gold
         self.why_wider: str | None = None
 
     def tally(self, parts: tuple[Part, ...]) -> Tally:
@@ -100,6 +107,8 @@ class _Estimator:
         margin = self._calibration.margins[parts[0] if len(parts) == 1 else "all"]
         widening = self._unfamiliarity()
         here = self._by_models(self._unlabelled, parts, margin * widening)
+        if self.basis != "gold":
+            here = self._with_known_values(here, parts, margin * widening)
         gold, there = _gold(self._labelled, parts), self._by_models(self._labelled, parts, margin)
         if not (gold.total and here.total):
             return here
@@ -117,6 +126,16 @@ class _Estimator:
         high = with_interval(model.hidden, model.leaks, margin).high
         factor = sums["characters"] / (sums["weighed_characters"] or 1)  # a sample stands for the rest
         return Tally(model.hidden * factor, (model.leaks + flags / 2) * factor, low, high)
+
+    def _with_known_values(self, tally: Tally, parts: tuple[Part, ...], margin: float) -> Tally:
+        """They can only add leaks: that they were found says nothing of the kinds of value that no column holds."""
+        unseen = sum(
+            max(sum(self._known[part]) - self._by_models(self._unlabelled, (part,), margin).leaks, 0) for part in parts
+        )
+        if not unseen:
+            return tally
+        lowered = with_interval(tally.hidden, tally.leaks + unseen, margin)
+        return replace(lowered, low=min(lowered.low, tally.low))
 
     def _corrected_by_gold(self, gold: Tally, there: Tally, here: Tally, widening: float) -> Tally:
         """The gold's share, moved by how much better or worse the models find the unlabelled records."""

@@ -19,6 +19,7 @@ from leakgauge.core.outcomes import COVERED, entity_coverage, ratio
 from leakgauge.results.figures.against_gold import summarize_judge, summarize_scores
 from leakgauge.results.figures.bootstrap import interval
 from leakgauge.results.figures.estimate import estimate_hidden
+from leakgauge.results.figures.known_values import summarize_known_values
 from leakgauge.results.figures.masking import summarize_masking, summarize_remaining
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.text.languages.shares import language_shares
@@ -43,6 +44,7 @@ def summarize(counts: Iterable[Counts], mapping: LabelMapping) -> Figures:
         judge_quality=summarize_judge(pooled),
         validity=_validity(pooled),
         ratings=_ratings(pooled),
+        known_values=summarize_known_values(pooled),
         masking=summarize_masking(pooled),
         **dict(languages),
     )

@@ -15,7 +15,10 @@ logger = logging.getLogger(__name__)
 
 
 def has_figures(metrics: Figures) -> bool:
-    return metrics.verified_coverage is not None or bool(metrics.scores and metrics.scores.gold_spans)
+    has_gold = (metrics.scores and metrics.scores.gold_spans) or (
+        metrics.known_values and metrics.known_values.mentions
+    )
+    return metrics.verified_coverage is not None or bool(has_gold)
 
 
 def find_last(run: RunMetrics) -> StoredRun | None:

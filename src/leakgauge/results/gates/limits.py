@@ -8,6 +8,7 @@ from leakgauge.core.labels import canonical, includes, root
 from leakgauge.core.metrics.estimate import Estimate
 from leakgauge.core.metrics.figures import Figures, RecordCounts
 from leakgauge.core.metrics.gates import Gates, GateVerdict
+from leakgauge.core.metrics.known_values import UnaidedRecall
 from leakgauge.core.metrics.scores import Scores, ScoreWithCounts
 from leakgauge.core.outcomes import ratio
 
@@ -16,7 +17,6 @@ _NO_GOLD = "the run has no gold spans"
 
 
 def check_limits(settings: GateSettings, metrics: Figures) -> Iterator[GateVerdict]:
-    scores = metrics.scores
     if settings.min_hidden is not None:
         yield check_hidden(settings.min_hidden, metrics.estimate)
     if settings.min_coverage is not None:
@@ -24,10 +24,8 @@ def check_limits(settings: GateSettings, metrics: Figures) -> Iterator[GateVerdi
         yield _floor("min_coverage", "Verified coverage", metrics.verified_coverage, settings.min_coverage, why)
     if settings.min_f1 is not None:
         yield _floor("min_f1", "F1", metrics.f1, settings.min_f1, _NO_GOLD)
-    if isinstance(settings.min_recall, dict):
-        yield from _recall_floors(settings.min_recall, scores)
-    elif settings.min_recall is not None:
-        yield from _recall_floors({EVERY_LABEL: settings.min_recall}, scores)
+    if (floors := settings.min_recall) is not None:
+        yield from _check_recall(floors if isinstance(floors, dict) else {EVERY_LABEL: floors}, metrics)
     if settings.max_unjudged is not None:
         yield _unjudged_ceiling(settings.max_unjudged, metrics.records)
 
@@ -57,6 +55,25 @@ def _format_against_limit(figure: float, limit: float) -> str:
     """Use enough digits that rounding carries the figure across neither the limit nor 1."""
     texts = (f"{figure:.{digits}f}" for digits in count(4))
     return next(text for text in texts if all((float(text) < bound) == (figure < bound) for bound in (limit, 1)))
+
+
+def _check_recall(floors: Mapping[str, float], metrics: Figures) -> Iterator[GateVerdict]:
+    """A floor holds for the gold and for the known values. It is undefined only if neither can measure it."""
+    of_known = list(_unaided_floors(floors, metrics.known_values.by_label if metrics.known_values else {}))
+    measured = {"min_recall", *(verdict.gate for verdict in of_known)} if of_known else set()
+    of_gold = _recall_floors(floors, metrics.scores)
+    yield from (verdict for verdict in of_gold if verdict.figure is not None or verdict.gate not in measured)
+    yield from of_known
+
+
+def _unaided_floors(floors: Mapping[str, float], rows: Mapping[str, UnaidedRecall]) -> Iterator[GateVerdict]:
+    named = {name: [label for label in rows if includes(canonical(name), label)] for name in floors}
+    unnamed = sorted(set(rows).difference(*named.values())) if EVERY_LABEL in floors else []
+    for name, labels in (named | {label: [label] for label in unnamed}).items():
+        if labels:
+            recall = ratio(sum(rows[one].found_unaided for one in labels), sum(rows[one].mentions for one in labels))
+            limit = floors[name if name in floors else EVERY_LABEL]
+            yield _floor(f"min_recall:{name}", f"The unaided {name} recall", recall, limit, _NO_GOLD)
 
 
 def _recall_floors(floors: Mapping[str, float], scores: Scores | None) -> Iterator[GateVerdict]:

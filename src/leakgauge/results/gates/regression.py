@@ -16,7 +16,7 @@ from leakgauge.results.wording import listed
 LAST = "last"
 _NEW_BASELINE = "The next run like this one is compared with it, unless another gate failed."
 _PIN_AGAIN = "To compare from now on, give this run as the baseline."
-_FIGURE_NAMES = {"verified_coverage": "verified coverage", "hidden": "hidden share"}
+_FIGURE_NAMES = {"verified_coverage": "verified coverage", "hidden": "hidden share", "unaided_recall": "unaided recall"}
 
 
 def check_baseline(settings: GateSettings) -> None:

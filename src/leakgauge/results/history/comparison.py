@@ -101,6 +101,9 @@ def _samples(run: StoredRun, other_run: StoredRun) -> _Samples:
         samples["hidden", label] = _sample(rows, rows["hidden"], rows["spans"])
     for label, rows in _overall_and_by_label(run.counts["gold"], run.counts["entities"]):
         samples["recall", label] = _sample(rows, rows["correct"], rows["support"])
+    known = run.counts["known"]
+    for label, rows in _overall_and_by_label(known.groupby("key", as_index=False).sum(numeric_only=True), known):
+        samples["unaided_recall", label] = _sample(rows, rows["found"], rows["mentions"])
     gold = run.counts["gold"]
     samples["precision", None] = _sample(gold, gold["correct"], gold["predicted"])
     return {name: sample for name, sample in samples.items() if not sample.empty}

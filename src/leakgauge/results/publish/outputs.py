@@ -93,7 +93,7 @@ def publish_run(run: RunToPublish, outputs: Sequence[ScoredOutput]) -> Metrics:
 def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provenance, folder: Path) -> StoredRun:
     folder.mkdir(exist_ok=True)
     private = private_folder(folder / PRIVATE)
-    failures, cells = FailureLog(), PersonalCells(None if run.layout.numbered else run.layout.id_column)
+    failures, cells = FailureLog(), PersonalCells(run.layout.id_column if run.layout.publishes_ids else None)
     rows = _write_private_lines(run.settings, output, private, [failures.add, cells.add])
     write_anonymized(private if run.settings.reveals_values else folder, run.layout, rows)
 

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import AnonymizerConfig, load_settings
 from leakgauge.core.overlaps import SpanIndex
-from leakgauge.core.records import Record
+from leakgauge.core.records import NO_TEXT_COLUMN
 from leakgauge.errors import InputError
 from leakgauge.io.formats import write_table
 from leakgauge.io.key import key_fingerprint, load_key
@@ -19,7 +19,7 @@ from leakgauge.io.nested_files import read_nested
 from leakgauge.io.read_back import read_anonymized
 from leakgauge.io.storage.files import private_folder, write_atomically
 from leakgauge.io.tables.layout import Layout
-from leakgauge.results.lines import RecordLine
+from leakgauge.results.lines import RecordLine, record_of
 from leakgauge.results.places import is_shared, masks_of
 from leakgauge.results.review.decisions import Applied, Stored
 from leakgauge.results.review.folder import ReviewedRun
@@ -30,7 +30,7 @@ from leakgauge.runtime.replacer import Replacer
 from leakgauge.text.corrections import Corrections
 
 _STRATEGIES = "strategies.json"
-_REPLACING = {"strategy", "label_strategies", "label_aliases", "policy"}
+_REPLACING = {"strategy", "label_strategies", "label_aliases", "policy", "columns", "subject_column"}
 _RECORDS_CHECKED = 20
 
 
@@ -105,7 +105,7 @@ class _Corrector:
             leaks = self._leaks_by_place.places_in(text).leaks or self._corrections.places_in(output).leaks
             self.withheld += bool(leaks)
             return None if leaks else output
-        record = Record(0, line["row"], line["id"], text, line["column"])
+        record = record_of(line)
         masks, places = masks_of(line), self._corrections.places_in(text)
         corrected = places.correct(masks)
         is_changed = not (all(map(SpanIndex(masks).holds, corrected)) and all(map(SpanIndex(corrected).holds, masks)))
@@ -135,13 +135,16 @@ def _corrected_rows(
 
 
 def _is_row_of(name: object, line: RecordLine, layout: Layout) -> bool:
-    names = (line["id"].lstrip("'"), str(line["row"]), f"{line['row']:06}.txt")
+    typed = [one["replacement"] or "" for one in line.get("cells", ()) if one["column"] == layout.id_column]
+    names = [one.lstrip("'") for one in (line["id"], str(line["row"]), f"{line['row']:06}.txt", *typed)]
     return layout.format == "text" or not is_shared(line) or ("" if name is None else str(name)).lstrip("'") in names
 
 
 def _text_columns(run: ReviewedRun, layout: Layout) -> tuple[str, ...]:
     """Reading the file back takes only the first of them for text."""
     named = {line["column"] for line in read_lines(run.records)}
+    if named == {NO_TEXT_COLUMN}:
+        raise InputError("The run has typed columns alone, so there is no text to correct.")
     columns = layout.columns[1 : 1 + len(named)]
     if named and set(columns) != named:
         raise InputError("The anonymized file no longer has the columns that the run wrote.")

@@ -32,13 +32,18 @@ def known_leaks_beyond_gate(metrics: RunMetrics) -> Iterator[str]:
     """A gate on coverage sees only what the judge sees, so it can pass beside leaks that the gold shows."""
     if not (metrics.gates.passed and metrics.known_leaks):
         return
-    floor, scores = leak_floor(metrics.gates), metrics.scores
+    floor, scores, known = leak_floor(metrics.gates), metrics.scores, metrics.known_values
     if floor is None:
         yield f"{counted(metrics.known_leaks, 'identifier')} stayed readable for certain, and no gate allows for that."
     elif scores and metrics.gold_leaks and round(1 - metrics.gold_leaks / scores.gold_spans, 9) < floor:
         yield (
             f"{metrics.gold_leaks:,} of the {counted(scores.gold_spans, 'identifier')} marked in the gold stayed "
             f"readable, though the gate asks that {100 * floor:g}% be hidden."
+        )
+    elif metrics.run.flow == "audit" and known and known.recall is not None and known.recall < floor:
+        yield (
+            f"{known.mentions - known.found_unaided:,} of {counted(known.mentions, 'mention')} of the typed columns' "
+            f"values stayed readable, though the gate asks that {100 * floor:g}% be hidden."
         )
 
 

@@ -83,6 +83,9 @@ def evidence(metrics: RunMetrics) -> str:
         parts.insert(0, _basis(estimate, metrics))
         if estimate.reason:
             parts.append(f"The range is wider than usual, because {estimate.reason}.")
+    if (known := metrics.known_values) and known.mentions:
+        mentions = counted(known.mentions, "mention")
+        parts.append(f"Of {mentions} of the typed columns' values, {known.found_unaided:,} had been found unaided.")
     if metrics.masking.share is not None:
         verb = "marked" if metrics.setup.strategy == "annotate" else "masked"
         parts.append(f"{percent(metrics.masking.share)} of the text was {verb}.")
@@ -161,7 +164,7 @@ def _basis(estimate: Estimate, metrics: RunMetrics) -> str:
     passages = counted(estimate.passages or 0, "passage")
     source = {
         "model": "how sure the models were and how they did on other text, not on a person's reading",
-        "known_values": "how often the values in your own columns were found in the text",
+        "known_values": "how sure the models were, and on how often they found your typed columns' values unaided",
         "review": f"a review of {estimate.sample_size or 0:,} of {passages} (method: {estimate.method})",
         "gold": f"the gold: the identifiers marked in advance in {counted(metrics.records.labelled, 'record')}",
     }

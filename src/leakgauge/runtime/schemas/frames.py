@@ -72,10 +72,11 @@ SCHEMAS: dict[str, DataFrameSchema] = {
     "known": _frame(
         None, _DISJOINT, start=_count(), end=_count(), certain=_flag(), column=_text(), label=_text(), cell=_text()
     ),
-    "subjects": _frame((), subject=_text()),
+    "subjects": _frame((), subject=_text(), first_row=_count()),
     "failures": _frame(["step"], step=_text(), reason=_text(), transient=_flag()),
     "detected": _frame(()),
     "spans": _final_spans(),
+    "unaided": _frame(None, _DISJOINT, start=_count(), end=_count(), label=_text(), found=_flag()),
     "scored": _frame(()),
     "near_misses": _scored_spans([_NOT_EMPTY]),
     "anonymized": _frame((), text=_text(), rewritten=_flag(), needs_human_review=_flag(), repairs=_count()),

@@ -25,7 +25,7 @@ def record_rows(record: Record) -> Rows:
         "marked": [_scored_row(key, span) for span in record.marked],
         "cells": [(key, *_cell_row(cell)) for cell in record.cells],
         "known": [(key, one.start, one.end, one.certain, *_cell_row(one.cell)) for one in record.known],
-        "subjects": [] if record.subject is None else [(key, record.subject)],
+        "subjects": [] if record.subject is None else [(key, record.subject, record.subject_row)],
     }
 
 
@@ -43,6 +43,10 @@ def span_rows(record: Record, spans: Iterable[Span]) -> list[Row]:
 
 def detection_rows(record: Record, spans: Iterable[Span]) -> Rows:
     return {"detected": [(record.key,)], "spans": span_rows(record, spans)}
+
+
+def unaided_rows(key: int, checked: Iterable[tuple[Span, bool]]) -> Rows:
+    return {"unaided": [(key, span.start, span.end, span.label, found) for span, found in checked]}
 
 
 def near_miss_rows(key: int, spans: Iterable[Span]) -> Rows:
@@ -90,7 +94,7 @@ def coverage_rows(key: int, coverage: Coverage) -> Rows:
 
 def read_outcomes(batch: Batch) -> list[Outcome]:
     """Join whichever frames the batch has, on the records' keys."""
-    failed, spans, repairs = map(batch.by_key, ("failures", "spans", "repairs"))
+    failed, spans, repairs, unaided = map(batch.by_key, ("failures", "spans", "repairs", "unaided"))
     edited, edits, cells = batch.keys("edited"), batch.by_key("edits"), batch.by_key("replaced_cells")
     anonymized, judged, candidates = map(batch.by_key, ("anonymized", "judged", "candidates"))
     coverage, findings, leaks = map(batch.by_key, ("coverage", "findings", "leaks"))
@@ -131,6 +135,7 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
                 evidence=evidence.get(key) if measured else None,
                 edits=tuple(Edit(*one) for one in edits.get(key, ())) if key in edited and not rewritten else None,
                 cells=dict(cells.get(key, ())),
+                unaided=tuple((Span(*row[:3]), row[3]) for row in unaided.get(key, ())),
             )
         )
     return outcomes
@@ -139,8 +144,9 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
 def _read_records(batch: Batch) -> Iterator[Record]:
     gold, marked, cells, known = map(batch.by_key, ("gold", "marked", "cells", "known"))
     unreadable = {key: reason for key, step, reason, _ in batch.rows("failures") if step == "load"}
-    subjects = {row[0]: row[1] for row in batch.rows("subjects")}
+    subjects = batch.by_key("subjects")
     for key, row, record_id, text, column, labelled, extra in batch.rows("records"):
+        subject, subject_row = subjects.get(key, [(None, 0)])[0]
         yield Record(
             key,
             row,
@@ -153,7 +159,8 @@ def _read_records(batch: Batch) -> Iterator[Record]:
             marked=_spans(marked.get(key, ())),
             cells=tuple(Cell(*one) for one in cells.get(key, ())),
             known=tuple(KnownMention(start, end, Cell(*cell), sure) for start, end, sure, *cell in known.get(key, ())),
-            subject=subjects.get(key),
+            subject=subject,
+            subject_row=subject_row,
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import cast
 
+from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.labels import OTHER, canonical
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.overlaps import resolve_overlaps
@@ -12,18 +13,28 @@ from leakgauge.errors import RecordError
 from leakgauge.runtime.apply_strategies import Replace, replace_in_each, replacement_fingerprint
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.schemas.batch import Rows
-from leakgauge.runtime.schemas.rows import REPLACED_FRAMES, detection_rows, replaced_rows
+from leakgauge.runtime.schemas.rows import REPLACED_FRAMES, detection_rows, replaced_rows, unaided_rows
 from leakgauge.runtime.step import Step, failed, is_readable
 from leakgauge.steps.adopt.align import recover_spans
 from leakgauge.steps.adopt.outputs import Output
 from leakgauge.steps.adopt.unrelated import reason_to_reject
+from leakgauge.text.exemptions import scope_fingerprint
+from leakgauge.text.known.recall import check_masks, check_rewrite
 
 
 def adopt_step(output: Output) -> Step:
     def fingerprint(context: Context) -> object:
-        return [output.field, bool(output.column), context.settings.rewrites, replacement_fingerprint(context)]
+        return [
+            output.field,
+            bool(output.column),
+            context.settings.rewrites,
+            replacement_fingerprint(context),
+            scope_fingerprint(context.settings.scope),
+        ]
 
-    return Step("adopt", ("detected", "spans", *REPLACED_FRAMES), is_readable, fingerprint, partial(_adopt, output))
+    return Step(
+        "adopt", ("detected", "spans", "unaided", *REPLACED_FRAMES), is_readable, fingerprint, partial(_adopt, output)
+    )
 
 
 def _adopt(output: Output, context: Context, outcomes: Sequence[Outcome]) -> Iterable[Rows]:
@@ -31,22 +42,33 @@ def _adopt(output: Output, context: Context, outcomes: Sequence[Outcome]) -> Ite
         record = outcome.record
         try:
             if output.column:
-                return _adopt_text(record, output, replace, rewritten=context.settings.rewrites)
+                return _adopt_text(record, output, replace, context.settings)
             spans = _read_spans(record, output, context)
         except RecordError as error:
             return failed("adopt", outcome, error)
-        return {**detection_rows(record, spans), **replaced_rows(record.key, replace(record, spans))}
+        return {
+            **detection_rows(record, spans),
+            **unaided_rows(record.key, check_masks(record, spans, context.settings.scope)),
+            **replaced_rows(record.key, replace(record, spans)),
+        }
 
     return replace_in_each("adopt", context, outcomes, work)
 
 
-def _adopt_text(record: Record, output: Output, replace: Replace, *, rewritten: bool) -> Rows:
+def _adopt_text(record: Record, output: Output, replace: Replace, settings: AnonymizerConfig) -> Rows:
     text = output.text_of(record)
     if reason := record.extra.get(output.rejection_field) or reason_to_reject(record.text, text):
         raise RecordError(reason)
-    spans = None if rewritten else recover_spans(record.text, text)
+    spans = None if settings.rewrites else recover_spans(record.text, text)
     adopted = Anonymized(text, cells=replace(record, ()).cells if record.cells else {})
-    return {**detection_rows(record, spans or ()), **replaced_rows(record.key, adopted, rewritten=spans is None)}
+    unaided = (
+        check_rewrite(record, text, settings.scope) if spans is None else check_masks(record, spans, settings.scope)
+    )
+    return {
+        **detection_rows(record, spans or ()),
+        **unaided_rows(record.key, unaided),
+        **replaced_rows(record.key, adopted, rewritten=spans is None),
+    }
 
 
 def _read_spans(record: Record, output: Output, context: Context) -> list[Span]:

@@ -6,18 +6,21 @@ from dataclasses import replace
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.overlaps import resolve_overlaps
-from leakgauge.core.records import JSON_COLUMN, Span
+from leakgauge.core.records import JSON_COLUMN, Record, Span
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.lister import LlmLister
 from leakgauge.runtime.llm.lister_prompt import ListerPrompt
 from leakgauge.runtime.schemas.batch import Rows
-from leakgauge.runtime.schemas.rows import detection_rows, near_miss_rows
+from leakgauge.runtime.schemas.rows import detection_rows, near_miss_rows, unaided_rows
 from leakgauge.runtime.step import Step, is_readable
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.detect.llm import locate_values
 from leakgauge.text.exemptions import scope_fingerprint
 from leakgauge.text.json_text.document import parse_json
+from leakgauge.text.known.recall import check_masks
+from leakgauge.text.known.spans import with_known_values
+from leakgauge.text.normalization import fold
 
 
 def _fingerprint(context: Context) -> object:
@@ -38,10 +41,24 @@ def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
     nested = all(record.column == JSON_COLUMN for record in records)
     found = detector.examine([one.text for one in records], [proposed[one.key] for one in records], nested=nested)
     for record, detection in zip(records, found, strict=True):
-        spans = context.corrections.correct(record.text, detection.spans)
+        spans: Sequence[Span] = detection.spans
+        if record.known:
+            sought = _without_allowed(record, context.settings)
+            yield unaided_rows(record.key, check_masks(sought, spans, context.settings.scope))
+            spans = with_known_values(record.text, spans, sought.known)
+        spans = context.corrections.correct(record.text, spans)
         yield detection_rows(record, resolve_overlaps([*spans, *record.marked]) if record.marked else spans)
         if detector.is_bundled:  # another model's scores mean something else to the estimate's calibration
             yield near_miss_rows(record.key, detection.near_misses)
+
+
+def _without_allowed(record: Record, settings: DetectorSettings) -> Record:
+    allowed = set(map(fold, settings.allow))
+    if not allowed:
+        return record
+    return replace(
+        record, known=tuple(one for one in record.known if fold(record.text[one.start : one.end]) not in allowed)
+    )
 
 
 def _ask_llm(context: Context, outcomes: Sequence[Outcome], proposed: dict[int, list[Span]]) -> list[Rows]:
@@ -61,4 +78,4 @@ def _ask_llm(context: Context, outcomes: Sequence[Outcome], proposed: dict[int, 
     return chat.for_each_record("detect", outcomes, propose)
 
 
-DETECT = Step("detect", ("detected", "spans", "scored", "near_misses"), is_readable, _fingerprint, _detect)
+DETECT = Step("detect", ("detected", "spans", "unaided", "scored", "near_misses"), is_readable, _fingerprint, _detect)

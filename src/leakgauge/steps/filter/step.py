@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.evidence import Evidence
-from leakgauge.core.outcomes import Coverage, Outcome
+from leakgauge.core.outcomes import Candidate, Coverage, Outcome
+from leakgauge.core.overlaps import SpanIndex
 from leakgauge.runtime.calibration import bundled_calibration
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.schemas.batch import Rows
@@ -17,6 +18,7 @@ from leakgauge.steps.filter.in_json import measure_json_coverage
 from leakgauge.steps.filter.weighing import RecordWeighing
 from leakgauge.text.exemptions import scope_fingerprint
 from leakgauge.text.json_text.document import parse_json
+from leakgauge.text.known.spans import is_hidden
 from leakgauge.text.normalization import fold
 
 _PLACEHOLDER = re.compile(r"\[(?:REDACTED_)?(?P<label>[A-Z_]{1,40}?)(?:_\d{1,3})?\]")
@@ -29,7 +31,8 @@ def build_filter(settings: AnonymizerConfig) -> Callable[[Outcome, str | None], 
     scope, generalizes = settings.scope, settings.generalizes
 
     def measure(outcome: Outcome, rewritten: str | None) -> Coverage:
-        candidates = [one for one in outcome.candidates or () if not (allowed and fold(one.value) in allowed)]
+        listed = (*(outcome.candidates or ()), *_exposed_known_values(outcome))
+        candidates = [one for one in listed if not (allowed and fold(one.value) in allowed)]
         if rewritten is not None:
             rewritten = _without_placeholders(rewritten, outcome)
             rewritten = _AGE_BAND.sub("[]", rewritten) if generalizes else rewritten
@@ -38,6 +41,14 @@ def build_filter(settings: AnonymizerConfig) -> Callable[[Outcome, str | None], 
         return measure_coverage(outcome.record.text, outcome.entities, candidates, settings.matching, rewritten, scope)
 
     return measure
+
+
+def _exposed_known_values(outcome: Outcome) -> Iterator[Candidate]:
+    """What an audited tool has left of them is a leak whatever the judge saw."""
+    text, masks = outcome.record.text, SpanIndex(outcome.entities if outcome.unaided else ())
+    for span, found in outcome.unaided:
+        if not (found or is_hidden(text, span, masks)):
+            yield Candidate(text[span.start : span.end], span.label, "A typed column holds this value.")
 
 
 def _without_placeholders(text: str, outcome: Outcome) -> str:

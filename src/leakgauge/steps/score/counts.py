@@ -13,6 +13,7 @@ from leakgauge.core.outcomes import COVERED, Coverage, Outcome
 from leakgauge.steps.score.entities import detections, entities_to_compare, is_required
 from leakgauge.steps.score.evidence import count_evidence, count_gold
 from leakgauge.steps.score.exposure import Exposure, measure_exposure
+from leakgauge.steps.score.known_values import count_known_values
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.steps.score.masking import count_letters, remaining_leaks
 from leakgauge.steps.score.matching import mismatches, tally_entities, tally_tokens
@@ -23,6 +24,7 @@ _PART_AND_WHOLE_COLUMNS = {
     "gold": [("correct", "support"), ("correct", "predicted"), ("hidden", "spans"), ("masked_in_gold", "masked")],
     "entities": [("correct", "support"), ("correct", "predicted")],
     "hidden": [("hidden", "spans")],
+    "known": [("found", "mentions"), ("leaked", "mentions")],
 }
 
 
@@ -81,6 +83,7 @@ class _BatchCounter:
         self._add_record(outcome, coverage)
         self._add_labels(outcome, coverage)
         self._add_masking(outcome)
+        self._rows["known"] += count_known_values(outcome, self._mapping)
         self._add_validity_and_ratings(outcome)
         self._totals.update({("language", code, ""): n for code, n in count_characters(outcome.record.text).items()})
         exposure = None if outcome.record.gold is None else self._measure_exposure(outcome)

@@ -14,6 +14,7 @@ from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_SUFFIXES, SAFE_TITLES
 from leakgauge.text.normalization import fold
 
 _FIRST_TO_LAST_LETTER = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?", regex.DOTALL)
+_LINKING_WORDS = WORDS.stop_words | WORDS.before_a_place
 _AROUND_A_VALUE = {
     "person": SAFE_TITLES | SAFE_PARTICLES | SAFE_SUFFIXES | WORDS.title_parts,
     "date": WORDS.stop_words,
@@ -22,7 +23,7 @@ _AROUND_A_VALUE = {
 
 
 def with_known_values(text: str, detected: Sequence[Span], known: Sequence[KnownMention]) -> list[Span]:
-    """Sorted, disjoint spans that mask no letter or digit less. A known value has a span of its own, with its label."""
+    """Sorted, disjoint spans that unmask no more than a linking word. Each known value has its own span and label."""
     spans: list[Span] = []
     for span in detected:
         inside = _overlapping(known, span)
@@ -54,9 +55,8 @@ def mention_behind(
     return mention if all(fold(token.written) in allowed for token in around) else None
 
 
-def is_hidden(text: str, mention: KnownMention, masks: SpanIndex) -> bool:
+def is_hidden(text: str, place: Span, masks: SpanIndex) -> bool:
     """Whether every letter and digit of it is masked."""
-    place = Span(mention.start, mention.end, "")
     return not any(_gaps(text, place, masks.touching(place)))
 
 
@@ -80,7 +80,8 @@ def _is_another_value(text: str, span: Span, inside: Sequence[KnownMention]) -> 
 
 def _remainders(text: str, span: Span, inside: Sequence[KnownMention]) -> Iterator[Span]:
     for start, end in _gaps(text, span, inside):
-        yield Span(start, end, span.label, span.score)
+        if not _LINKING_WORDS.issuperset(text[start:end].split()):
+            yield Span(start, end, span.label, span.score)
 
 
 def _gaps(text: str, whole: Span, parts: Sequence[Span | KnownMention]) -> Iterator[tuple[int, int]]:

@@ -6,7 +6,7 @@ from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_TITLES
 
 _MONTHS = WORDS.month_names
 _ORDINARY = WORDS.ordinary_words | WORDS.word_names | WORDS.articles | WORDS.not_names | SAFE_PARTICLES | _MONTHS
-_OPENS_A_SENTENCE = frozenset(".!?:\n\"“>*•|[")
+_OPENS_A_SENTENCE = frozenset('.!?:\n"“>*•|[')
 
 
 def is_ordinary(word: str) -> bool:

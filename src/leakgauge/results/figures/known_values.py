@@ -1,0 +1,73 @@
+"""Unaided recall: the known values are gold that nobody had to label."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from leakgauge.core.count_frames import Counts, by_label
+from leakgauge.core.labels import is_direct, root
+from leakgauge.core.metrics.known_values import KnownValues, UnaidedRecall
+from leakgauge.core.outcomes import ratio
+from leakgauge.results.figures.bootstrap import TAIL
+from leakgauge.runtime.calibration import PARTS, Part
+
+FEWEST_MENTIONS = 10
+"""With fewer, their recall says too little to move the estimate."""
+
+
+class KnownEvidence(NamedTuple):
+    """What the known values say of the direct or of the indirect identifiers."""
+
+    leaked: int = 0
+    """Mentions that are still readable, as they may be in an audit."""
+    implied_leaks: float = 0
+    """Other values of the same kinds, if detection misses them as often as it missed the known ones."""
+
+
+def summarize_known_values(counts: Counts) -> KnownValues | None:
+    """None without typed columns."""
+    if counts["known"].empty:
+        return None
+    rows = counts["known"].query("mentions > 0")
+    return KnownValues(**dict(_recall(rows)), by_label={label: _recall(one) for label, one in by_label(rows).items()})
+
+
+def weigh_known_values(rows: pd.DataFrame) -> dict[Part, KnownEvidence]:
+    totals = rows.groupby("label")[["mentions", "found", "leaked", "others"]].sum()
+    families = totals.groupby(lambda label: root(str(label))).sum()
+    misses_per_find = (families["mentions"] - families["found"]) / (families["found"] + 1)
+    is_enough = totals["mentions"].sum() >= FEWEST_MENTIONS
+    evidence = {}
+    for part in PARTS:
+        own = totals[[is_direct(label) == (part == "direct") for label in totals.index]] if len(totals) else totals
+        implied = sum(others * misses_per_find[root(str(label))] for label, others in own["others"].items())
+        evidence[part] = KnownEvidence(int(own["leaked"].sum()), float(implied) if is_enough else 0)
+    return evidence
+
+
+def _recall(rows: pd.DataFrame) -> UnaidedRecall:
+    mentions, found = int(rows["mentions"].sum()), int(rows["found"].sum())
+    interval = _interval(rows.groupby("subject")[["found", "mentions"]].sum()) if mentions else None
+    return UnaidedRecall(mentions=mentions, found_unaided=found, recall=ratio(found, mentions), interval=interval)
+
+
+def _interval(subjects: pd.DataFrame) -> list[float]:
+    """A subject's mentions are found or missed together, so the exact binomial interval is taken on fewer trials.
+
+    This is Korn and Graubard's interval for a clustered sample. Without any spread, each subject is one trial.
+    """
+    from scipy.special import betaincinv, ndtri, stdtrit
+
+    count, mentions = len(subjects), int(subjects["mentions"].sum())
+    recall = int(subjects["found"].sum()) / mentions
+    spread = float(((subjects["found"] - recall * subjects["mentions"]) ** 2).sum())
+    trials = float(count)
+    if count > 1 and spread > 1e-9:
+        variance = spread * count / (count - 1) / mentions**2
+        effective = recall * (1 - recall) / variance * (ndtri(TAIL) / stdtrit(count - 1, TAIL)) ** 2
+        trials = min(max(effective, count), mentions)
+    found, missed = recall * trials, (1 - recall) * trials
+    return [
+        float(betaincinv(found, missed + 1, TAIL)) if found else 0.0,
+        float(betaincinv(found + 1, missed, 1 - TAIL)) if missed else 1.0,
+    ]
