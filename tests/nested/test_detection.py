@@ -39,6 +39,7 @@ CHAT = {
         {"role": "tool", "tool_call_id": CALL, "content": json.dumps({"doctor": "Jürgen Groß"})},
     ],
     "usage": {"total_tokens": 123456},
+    "embedding": [-0.9483818017769274, 0.18207475720918764],
 }
 
 
@@ -92,6 +93,7 @@ def test_a_place_in_the_format_exempts_no_personal_data():
         ({"phones": [31612345678, 4917112345]}, "4917112345"),
         ({"customer": {"name": "Hope"}}, "Hope"),
         ({"user": {"id": 42}}, "42"),
+        ({"coordinates": [-0.12761, 51.50722]}, "12761"),
         ({"attributes": [{"key": "user.full_name", "value": {"stringValue": "will summer"}}]}, "summer"),
         ({"role": "user", "name": "aberg", "content": "Hello"}, "aberg"),
         ({"a": json.dumps({"b": json.dumps({"last_name": "Groß"})})}, "Gro"),

@@ -32,6 +32,7 @@ from leakgauge.steps.detect.step import DETECT
 from leakgauge.steps.filter.step import FILTER
 from leakgauge.steps.judge.step import EXTRACT
 from leakgauge.steps.load.step import in_batches, to_batch
+from leakgauge.text.json_text.document import without_syntax
 from leakgauge.text.languages.shares import count_characters, language_shares
 
 if TYPE_CHECKING:
@@ -109,11 +110,12 @@ class Anonymizer:
         ]
         result = self._process(records, nodes)
         id_column = self.config.id_column or "id"
-        cells = PersonalCells(None if names.matches(self.config.column_labels, id_column) else id_column)
+        hides_id = self.config.whole_record or names.matches(self.config.column_labels, id_column)
+        cells = PersonalCells(None if hides_id else id_column)
         characters = Counter[str]()
         for outcome in result.outcomes:
             cells.add(outcome)
-            characters.update(count_characters(outcome.record.text))
+            characters.update(count_characters(without_syntax(outcome.record.text)))
         warnings = result.warnings_by_stage["screen"] = [
             *cells.warnings(),
             *language_shares(characters).language_warnings,

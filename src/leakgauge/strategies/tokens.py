@@ -23,7 +23,8 @@ _OPENING, _CLOSING = "(<{【［〔（⟦⟨〈《«", ")>}】］〕）⟧⟩〉�
 # and a token that was cut short or edited is reported rather than passed over.
 TOKEN = re.compile(
     rf"(?:(?P<escaped>\\\[)(?=[\w\\: ]++(?<=\\)\])|(?P<square>\[)|(?P<other>[{_OPENING}])(?=[\w\\: ]++[{_CLOSING}]))?"
-    r"(?(square) ?|(?(other) ?|(?<![^\W_])(?=[^\W_][\w\\]{0,99}+:)))(?P<label>(?:\w|\\_)*+): ?enc(?P<version>[0-9]++): ?"
+    r"(?(square) ?|(?(other) ?|(?<![^\W_])(?=[^\W_][\w\\]{0,99}+:)))"
+    r"(?P<label>(?:\w|\\_)*+): ?enc(?P<version>[0-9]++): ?"
     r"(?P<body>(?(square)[^\W_]*+|[^\W_]{20,}+))"
     rf"(?(escaped)\\\]|(?(other) ?[{_CLOSING}]|(?(square)(?: ?\])?)))",
     re.IGNORECASE,

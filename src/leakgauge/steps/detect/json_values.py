@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
 from leakgauge.core.records import Span
 from leakgauge.steps.detect.recognizers.fields import Fields
+from leakgauge.text.cues.index import find_phrases
 from leakgauge.text.cues.values import FULL_NAME, is_placeholder
 from leakgauge.text.json_text.document import JsonText, Leaf
 from leakgauge.text.json_text.guard import FormatGuard
@@ -77,10 +79,15 @@ def _view_of(document: JsonText) -> NormalizedView:
     return NormalizedView(document.decoded, literal)
 
 
+@lru_cache(maxsize=1024)
+def _holds_a_cue(key: str) -> bool:
+    return bool(find_phrases(NormalizedView(key)))
+
+
 def _announced(leaf: Leaf, key: str) -> list[Span]:
     words = words_of(key)
     is_a_persons_id = words[-1:] == ["id"] and not PEOPLE.isdisjoint(words[-2:-1])
-    if key == leaf.name and not is_a_persons_id:
+    if not is_a_persons_id and (key == leaf.name or not _holds_a_cue(key)):
         return []
     prefix = f'"{key}": "'
     field, shift = NormalizedView(f'{prefix}{leaf.value}"'), leaf.start - len(prefix)
@@ -105,6 +112,8 @@ def _whole_name(leaf: Leaf, span: Span) -> Span:
 def _full_key(leaf: Leaf) -> str:
     key, holder = key_of(leaf)
     key = singular(key) if isinstance(leaf.name, int) else key
+    if key in ("coordinate", "coord", "location", "position") and leaf.kind == "number":
+        return "latitude"
     if holder is None:
         return key
     if key == "name" and holder.members.get("role") == "user":

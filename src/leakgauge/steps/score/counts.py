@@ -18,6 +18,7 @@ from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.steps.score.masking import count_letters, remaining_leaks
 from leakgauge.steps.score.matching import mismatches, tally_entities, tally_tokens
 from leakgauge.text.exemptions import permitted_parts
+from leakgauge.text.json_text.document import without_syntax
 from leakgauge.text.languages.shares import count_characters
 
 _PART_AND_WHOLE_COLUMNS = {
@@ -85,7 +86,9 @@ class _BatchCounter:
         self._add_masking(outcome)
         self._rows["known"] += count_known_values(outcome, self._mapping)
         self._add_validity_and_ratings(outcome)
-        self._totals.update({("language", code, ""): n for code, n in count_characters(outcome.record.text).items()})
+        self._totals.update(
+            {("language", code, ""): n for code, n in count_characters(without_syntax(outcome.record.text)).items()}
+        )
         exposure = None if outcome.record.gold is None else self._measure_exposure(outcome)
         if exposure:
             self._rows["gold"].append(

@@ -156,3 +156,11 @@ def values_at(text: str, spans: Iterable[Span]) -> list[tuple[Span, str]]:
         return [(span, text[span.start : span.end]) for span in spans]
     parts = ((span, part) for span in spans for _, part in document.parts(document.from_source(span)))
     return [(span, document.decoded[part.start : part.end]) for span, part in parts]
+
+
+def without_syntax(text: str) -> str:
+    """Of JSON, only the strings of several words, which show its language. Any other text as it is."""
+    if not (document := parse_json(text)):
+        return text
+    strings = (leaf.value for leaf in document.leaves if leaf.kind == "string")
+    return "\n".join(value for value in strings if " " in value or not value.isascii())

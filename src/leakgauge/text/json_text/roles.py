@@ -40,6 +40,8 @@ _STANDARD_URL = re.compile(
     r"https?://(?:(?:json-schema|(?:terminology\.)?hl7|loinc|unitsofmeasure)\.org|snomed\.info|opentelemetry\.io"
     r"|www\.nlm\.nih\.gov)(?:/[\w./#-]{0,99})?|urn:oid:[\d.]{3,64}"
 )
+_SMALL_FRACTION = re.compile(r"-?0\.\d+|.*[eE]-\d+")
+_POSITION = re.compile(r"(?i)lat|lon|lng|coord|geo|loc|pos|point|gps")
 _CONCEPT = re.compile(r"[\w.-]{1,18}")
 
 _CALL_ID_KEYS = ("toolcallid", "tooluseid", "callid")
@@ -58,6 +60,7 @@ def role_of(leaf: Leaf) -> Role:
         return Role.DATA
     if leaf.kind == "number":
         is_measure = words[-1] in MEASURES or "token" in words[:-1] or "".join(words).endswith("statuscode")
+        is_measure |= bool(_SMALL_FRACTION.fullmatch(leaf.value)) and not _POSITION.search(key)
         fits = is_measure or (key not in ("default", "const", "examples", "enum") and _in_schema(holder))
         return Role.MEASURE if fits and len(leaf.value.partition(".")[0]) <= 8 else Role.DATA
     return _role_of_string(leaf, words, holder)
