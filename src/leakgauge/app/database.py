@@ -52,7 +52,7 @@ class TableOutput:
     @property
     def _has_own_ids(self) -> bool:
         """Row numbers and replaced ids do not say which row of the source they stand for."""
-        return self.layout.id_column in self.columns
+        return self.layout.publishes_ids and self.layout.id_column in self.columns
 
 
 class DatabaseInput:
@@ -75,7 +75,8 @@ class DatabaseInput:
         settings, ids = self._settings, None
         with self._database.reading() as connection:
             relation = self._open(connection)
-            if increment and settings.cursor_column:
+            # A subject's unchanged rows may hold values that its changed ones mention.
+            if increment and settings.cursor_column and not settings.subject_column:
                 ids = self._moved_rows(connection, relation, settings.cursor_column, increment)
             read.write_snapshot(connection, relation, settings, file, ids)
         return TableOutput(self._out, relation.columns) if self._out else None

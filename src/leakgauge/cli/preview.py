@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Exit, Option, echo
 
 from leakgauge.cli import options as o
 from leakgauge.cli.status import Status
@@ -16,15 +16,23 @@ def preview(
     config: o.Config = None,
     **given: object,
 ) -> None:
-    """Show the first few records with their entities and leaks, without Prefect. It prints personal data."""
+    """Show the first records with their entities and leaks, and suggest column types. It prints personal data."""
     from leakgauge.api.anonymizer import Anonymizer
+    from leakgauge.api.suggestions import suggest_for_input
     from leakgauge.app.opening import open_input
     from leakgauge.sample import resolve_input
 
     settings = load_settings(config, given, {"judge_sample": 1})
-    anonymizer = Anonymizer(settings)
     with open_input(input, settings) as path:
+        suggested = suggest_for_input(resolve_input(path), settings)
+        if suggested and suggested.is_needed:
+            settings = load_settings(config, given, {"judge_sample": 1, "columns": suggested.kinds})
+            echo("No column is named as text, so these records are shown with the types that are suggested below.")
+        anonymizer = Anonymizer(settings)
         result = anonymizer.evaluate(anonymizer.preview(resolve_input(path), num_records))
     for index in range(len(result)):
         result.display_record(index)
+    if suggested:
+        echo("\n# Suggested from the first rows. Check each type, then save this as a file for --config.")
+        echo(suggested.as_settings())
     raise Exit(Status.INCOMPLETE if result.failed_records else Status.DONE)

@@ -110,5 +110,7 @@ class Increment:
     def _describe(self, records: list[Record], has_ids: bool) -> tuple[int, str, str | None]:
         """A row's place in the input is no part of its content, and an error's text names that place."""
         row_id = records[0].id if has_ids else ""
-        content = [replace(one, key=0, row=0, id=row_id, error=one.error and "failed") for one in records]
+        content = [
+            replace(one, key=0, row=0, subject_row=0, id=row_id, error=one.error and "failed") for one in records
+        ]
         return records[0].row, self.state.digest(content), self._name(row_id)

@@ -12,6 +12,7 @@ from rich.panel import Panel
 from rich.text import Text
 
 from leakgauge.core.outcomes import Outcome
+from leakgauge.core.records import JSON_COLUMN, NO_TEXT_COLUMN
 from leakgauge.results.summary import share
 from leakgauge.text.escape import printable
 
@@ -51,12 +52,17 @@ class RecordView:
         return f'<div class="tex2jax_ignore mathjax_ignore"><h4>{mark(self._title(), "")}</h4><dl>{sections}</dl></div>'
 
     def _title(self) -> str:
-        return f"Record {self.outcome.record.id}"
+        record = self.outcome.record
+        is_one_of_several = record.cells and record.column not in (JSON_COLUMN, NO_TEXT_COLUMN)
+        return f"Record {record.id}, {record.column}" if is_one_of_several else f"Record {record.id}"
 
     def _sections(self) -> Iterator[tuple[str, list[Piece]]]:
         outcome, text, coverage = self.outcome, self.outcome.record.text, self.outcome.coverage
-        yield "Original", self._highlighted()
-        if outcome.anonymized_text is not None:
+        if outcome.record.cells and outcome.record.column != JSON_COLUMN:
+            yield "Typed cells", [("\n".join(self._cells()), "")]
+        if outcome.record.column != NO_TEXT_COLUMN:
+            yield "Original", self._highlighted()
+        if outcome.anonymized_text is not None and outcome.record.column != NO_TEXT_COLUMN:
             yield "Withheld for review" if outcome.needs_human_review else "Anonymized", [(outcome.anonymized_text, "")]
             entities = ", ".join(f"{text[span.start : span.end]} ({span.label})" for span in outcome.entities)
             yield "Entities", [(entities or "none", "")]
@@ -72,6 +78,10 @@ class RecordView:
         yield "Coverage", [(figures or "not judged", "")]
         if outcome.error:
             yield "Error", [(outcome.error, "leak")]
+
+    def _cells(self) -> Iterator[str]:
+        for cell in self.outcome.record.cells:
+            yield f"{cell.column}: {cell.value} -> {self.outcome.cells.get(cell.column, '(none)')}"
 
     def _highlighted(self) -> list[Piece]:
         outcome, text = self.outcome, self.outcome.record.text
