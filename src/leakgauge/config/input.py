@@ -39,9 +39,10 @@ class InputSettings(ColumnSettings):
     @property
     def paths(self) -> list[str]:
         """Those that need a row to be read whole. A kept path with a column to itself does not."""
-        shared = {"*", *map(first_key, (*self.text_column, self.id_column or ""))}
+        read = (*self.text_column, *self.column_labels, self.subject_column or "")
+        shared = {"*", *map(first_key, (*read, self.id_column or ""))}
         kept = (name for name in self.keep if first_key(name) in shared)
-        return list(filter(is_path, (*self.text_column, *kept)))
+        return list(filter(is_path, (*read, *kept)))
 
     @property
     def is_nested(self) -> bool:

@@ -11,6 +11,7 @@ from leakgauge.strategies.tokens import TOKEN, Secret, TokenCipher
 from leakgauge.text.json_text.document import NUMBER, JsonText, Leaf
 from leakgauge.text.json_text.escapes import escape, unescape
 from leakgauge.text.json_text.roles import is_call_id
+from leakgauge.text.known.in_json import decoded_record
 
 ReplaceInText = Callable[[Record, Sequence[Span]], Anonymized]
 _LEADING_ZEROS = re.compile(r"^(-?)0+(?=\d)")
@@ -23,7 +24,7 @@ def replace_in_json(
     """The strategies get the decoded values, so a value has the same replacement inside and outside JSON."""
     parts = document.clip(spans)
     leaves = [next(document.parts(part))[0] for part in parts]
-    plain = replace_in_text(_decoded_record(document, record, set(leaves)), parts)
+    plain = replace_in_text(_without_syntax(document, record, set(leaves)), parts)
     by_leaf = {
         leaf: [edit for _, edit in pairs]
         for leaf, pairs in groupby(zip(leaves, plain.edits or (), strict=True), key=lambda pair: pair[0])
@@ -35,14 +36,15 @@ def replace_in_json(
     return replace(plain, text=apply_edits(record.text, edits), edits=edits)
 
 
-def _decoded_record(document: JsonText, record: Record, touched: set[Leaf]) -> Record:
+def _without_syntax(document: JsonText, record: Record, touched: set[Leaf]) -> Record:
     """Field names and syntax are blanked out, or they would decide the language of the surrogates."""
-    places = (document.from_source(Span(one.start, one.end, "")) for one in record.known)
-    known = tuple(replace(one, start=at.start, end=at.end) for one, at in zip(record.known, places, strict=True))
     shown = [leaf for leaf in document.leaves if leaf in touched or leaf.kind != "key" or "[" in leaf.value]
     ends = [0, *(leaf.end for leaf in shown)]
     text = "".join("\n" * (leaf.start - end) + leaf.value for end, leaf in zip(ends, shown, strict=False))
-    return replace(record, text=text, known=known, marked=tuple(map(document.from_source, record.marked)))
+    # The cells of a nested row stand in its text, and are replaced there.
+    return replace(
+        decoded_record(document, record), text=text, cells=() if record.column == JSON_COLUMN else record.cells
+    )
 
 
 def _keep_apart(document: JsonText, by_leaf: dict[Leaf, list[Edit]]) -> None:

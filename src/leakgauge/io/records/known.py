@@ -1,10 +1,13 @@
 """Gives each record the mentions of its row's typed cells, and of those in its subject's other rows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from leakgauge.core.records import Cell, Record
+from leakgauge.core.records import Cell, KnownMention, Record
+from leakgauge.io.records.typed_paths import typed_places
 from leakgauge.io.storage.hashing import digest
+from leakgauge.text.json_text.document import parse_json
+from leakgauge.text.known.in_json import mentions_in_json
 from leakgauge.text.known.search import SearchedText, keys_of
 
 _FEW_CELLS = 30
@@ -44,7 +47,19 @@ class KnownValues:
             record = replace(record, subject=digest([record.id, [cell.value for cell in record.cells]]))
         if not (record.text and (record.cells or subject)):
             return record
-        text = SearchedText(record.text)
-        others = set(subject.candidates(text)).difference(record.cells) if subject else ()
-        in_order = sorted(others, key=lambda cell: (cell.column, cell.value))
-        return replace(record, known=text.mentions([*record.cells, *in_order]))
+        search = _search(record.cells, subject)
+        if document := parse_json(record.text):
+            return replace(record, known=mentions_in_json(document, search, typed_places(record)))
+        return replace(record, known=search(record.text))
+
+
+def _search(cells: Sequence[Cell], subject: _Subject | None) -> Callable[[str], tuple[KnownMention, ...]]:
+    """The row's own cells come first. A nested row may have very many."""
+    order, own = {cell: number for number, cell in enumerate(cells)}, _Subject(0, set(cells))
+
+    def search(written: str) -> tuple[KnownMention, ...]:
+        text = SearchedText(written)
+        found = {*own.candidates(text), *(subject.candidates(text) if subject else ())}
+        return text.mentions(sorted(found, key=lambda cell: (order.get(cell, len(cells)), cell.column, cell.value)))
+
+    return search

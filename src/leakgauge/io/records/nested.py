@@ -28,6 +28,8 @@ class Selection:
     keep: tuple[str, ...] = ()
     audited: tuple[str, ...] = ()
     """Where other tools' outputs lie."""
+    typed: tuple[str, ...] = ()
+    """The typed paths that belong in the output."""
 
     def read(self, cells: Mapping[str, object]) -> tuple[str, dict[str, object]]:
         """A row's text, and its `extra`."""
@@ -46,13 +48,15 @@ class Selection:
         if self.texts is None:
             outer = {address[0] for name in self.audited for address in find(row, name)}
             return {key: item for key, item in row.items() if key not in outer} if outer else row
-        if not any(any(visit(row, name)) for name in self.texts):
+        if self.texts and not any(any(visit(row, name)) for name in self.texts):
             raise RowError(f"has no {self.texts[0]!r}")
-        wanted = (*self.texts, *self.keep)
+        wanted = (*self.texts, *self.typed, *self.keep)
         selected: Any = project(row, [name for name in wanted if is_path(name) or "." not in name])
         for name in wanted:
             if not (is_path(name) or find(selected, name)) and isinstance(row, dict):
-                selected[name] = None if (value := names.cell(row, name)) is names.MISSING else value
+                value = names.cell(row, name)
+                if value is not names.MISSING or name not in self.typed:  # which may lie inside a string
+                    selected[name] = None if value is names.MISSING else value
         return selected
 
     def _audited_text(self, text: str, name: str, outputs: list[object]) -> str:

@@ -15,6 +15,7 @@ from leakgauge.io.gold.labels import LabelFilter
 from leakgauge.io.gold.mentions import GoldError
 from leakgauge.io.records.columns import Columns
 from leakgauge.io.records.known import KnownValues
+from leakgauge.io.records.nested import row_value
 from leakgauge.io.records.typed import read_cells, read_subject
 from leakgauge.io.tables import names
 from leakgauge.io.tables.paths import project
@@ -103,6 +104,8 @@ def row_id(row: Row, id_column: str | None, number: int) -> str:
 
 
 def _typed(row: Row, columns: Columns) -> tuple[tuple[Cell, ...], str | None]:
+    if columns.nested:
+        return columns.nested.typed.read(row_value(row.cells)) if columns.nested.typed else ((), None)
     return read_cells(row.cells, columns.typed), read_subject(row.cells, columns.subject) if columns.subject else None
 
 

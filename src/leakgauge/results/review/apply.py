@@ -17,6 +17,7 @@ from leakgauge.io.formats import write_table
 from leakgauge.io.key import key_fingerprint, load_key
 from leakgauge.io.nested_files import read_nested
 from leakgauge.io.read_back import read_anonymized
+from leakgauge.io.records.typed_paths import typed_places, with_typed_places
 from leakgauge.io.storage.files import private_folder, write_atomically
 from leakgauge.io.tables.layout import Layout
 from leakgauge.results.lines import RecordLine, record_of
@@ -107,7 +108,7 @@ class _Corrector:
             return None if leaks else output
         record = record_of(line)
         masks, places = masks_of(line), self._corrections.places_in(text)
-        corrected = places.correct(masks)
+        corrected = with_typed_places(places.correct(masks), typed_places(record))
         is_changed = not (all(map(SpanIndex(masks).holds, corrected)) and all(map(SpanIndex(corrected).holds, masks)))
         # A record without masks comes out the same under any strategy, so others have to show that it is the right one.
         if is_changed or (masks and self._checked < _RECORDS_CHECKED):

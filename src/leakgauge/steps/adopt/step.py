@@ -8,8 +8,9 @@ from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.labels import OTHER, canonical
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.overlaps import resolve_overlaps
-from leakgauge.core.records import Anonymized, Record, Span
+from leakgauge.core.records import JSON_COLUMN, Anonymized, Record, Span
 from leakgauge.errors import RecordError
+from leakgauge.io.records.typed_paths import typed_places, with_typed_places, without_typed_places
 from leakgauge.runtime.apply_strategies import Replace, replace_in_each, replacement_fingerprint
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.schemas.batch import Rows
@@ -46,10 +47,13 @@ def _adopt(output: Output, context: Context, outcomes: Sequence[Outcome]) -> Ite
             spans = _read_spans(record, output, context)
         except RecordError as error:
             return failed("adopt", outcome, error)
+        typed = typed_places(record)
+        unaided = check_masks(without_typed_places(record, typed), spans, context.settings.scope)
+        masks = with_typed_places(spans, typed)
         return {
-            **detection_rows(record, spans),
-            **unaided_rows(record.key, check_masks(record, spans, context.settings.scope)),
-            **replaced_rows(record.key, replace(record, spans)),
+            **detection_rows(record, masks),
+            **unaided_rows(record.key, unaided),
+            **replaced_rows(record.key, replace(record, masks)),
         }
 
     return replace_in_each("adopt", context, outcomes, work)
@@ -60,9 +64,10 @@ def _adopt_text(record: Record, output: Output, replace: Replace, settings: Anon
     if reason := record.extra.get(output.rejection_field) or reason_to_reject(record.text, text):
         raise RecordError(reason)
     spans = None if settings.rewrites else recover_spans(record.text, text)
-    adopted = Anonymized(text, cells=replace(record, ()).cells if record.cells else {})
+    adopted = Anonymized(text, cells=replace(record, ()).cells if record.cells and record.column != JSON_COLUMN else {})
+    sought = without_typed_places(record, typed_places(record))
     unaided = (
-        check_rewrite(record, text, settings.scope) if spans is None else check_masks(record, spans, settings.scope)
+        check_rewrite(sought, text, settings.scope) if spans is None else check_masks(sought, spans, settings.scope)
     )
     return {
         **detection_rows(record, spans or ()),

@@ -7,6 +7,7 @@ from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.overlaps import resolve_overlaps
 from leakgauge.core.records import JSON_COLUMN, Record, Span
+from leakgauge.io.records.typed_paths import typed_places, with_typed_places, without_typed_places
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.llm.lister import LlmLister
@@ -18,6 +19,7 @@ from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.detect.llm import locate_values
 from leakgauge.text.exemptions import scope_fingerprint
 from leakgauge.text.json_text.document import parse_json
+from leakgauge.text.known.in_json import decoded_record
 from leakgauge.text.known.recall import check_masks
 from leakgauge.text.known.spans import with_known_values
 from leakgauge.text.normalization import fold
@@ -42,14 +44,22 @@ def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
     found = detector.examine([one.text for one in records], [proposed[one.key] for one in records], nested=nested)
     for record, detection in zip(records, found, strict=True):
         spans: Sequence[Span] = detection.spans
+        typed = typed_places(record)
         if record.known:
-            sought = _without_allowed(record, context.settings)
+            sought = _without_allowed(without_typed_places(record, typed), context.settings)
             yield unaided_rows(record.key, check_masks(sought, spans, context.settings.scope))
-            spans = with_known_values(record.text, spans, sought.known)
-        spans = context.corrections.correct(record.text, spans)
+            spans = _with_known_values(sought, spans)
+        spans = with_typed_places(context.corrections.correct(record.text, spans), typed)
         yield detection_rows(record, resolve_overlaps([*spans, *record.marked]) if record.marked else spans)
         if detector.is_bundled:  # another model's scores mean something else to the estimate's calibration
             yield near_miss_rows(record.key, detection.near_misses)
+
+
+def _with_known_values(record: Record, spans: Sequence[Span]) -> list[Span]:
+    if not (document := parse_json(record.text)):
+        return with_known_values(record.text, spans, record.known)
+    joined = with_known_values(document.decoded, document.clip(spans), decoded_record(document, record).known)
+    return list(map(document.to_source, joined))
 
 
 def _without_allowed(record: Record, settings: DetectorSettings) -> Record:

@@ -8,6 +8,7 @@ from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.evidence import Evidence
 from leakgauge.core.outcomes import Candidate, Coverage, Outcome
 from leakgauge.core.overlaps import SpanIndex
+from leakgauge.io.records.typed_paths import typed_places
 from leakgauge.runtime.calibration import bundled_calibration
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.schemas.batch import Rows
@@ -18,6 +19,7 @@ from leakgauge.steps.filter.in_json import measure_json_coverage
 from leakgauge.steps.filter.weighing import RecordWeighing
 from leakgauge.text.exemptions import scope_fingerprint
 from leakgauge.text.json_text.document import parse_json
+from leakgauge.text.known.in_json import span_of
 from leakgauge.text.known.spans import is_hidden
 from leakgauge.text.normalization import fold
 
@@ -45,8 +47,8 @@ def build_filter(settings: AnonymizerConfig) -> Callable[[Outcome, str | None], 
 
 def _exposed_known_values(outcome: Outcome) -> Iterator[Candidate]:
     """What an audited tool has left of them is a leak whatever the judge saw."""
-    text, masks = outcome.record.text, SpanIndex(outcome.entities if outcome.unaided else ())
-    for span, found in outcome.unaided:
+    text, masks = outcome.record.text, SpanIndex(outcome.entities if outcome.record.known else ())
+    for span, found in (*outcome.unaided, *((span_of(one), False) for one in typed_places(outcome.record))):
         if not (found or is_hidden(text, span, masks)):
             yield Candidate(text[span.start : span.end], span.label, "A typed column holds this value.")
 

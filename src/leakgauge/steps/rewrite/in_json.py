@@ -1,21 +1,36 @@
 """Rewrites a JSON text string by string, so that it stays valid and keeps its shape whatever the LLM replies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
-from leakgauge.core.records import Edit, Span, apply_edits
+from leakgauge.core.overlaps import SpanIndex
+from leakgauge.core.records import Edit, Record, Span, apply_edits
+from leakgauge.io.records.typed_paths import typed_places
 from leakgauge.text.json_text.document import JsonText
 from leakgauge.text.json_text.escapes import escape
 from leakgauge.text.json_text.roles import Role, is_call_id, role_of
+from leakgauge.text.known.in_json import span_of
 from leakgauge.text.normalization import words
 
 _FEWEST_WORDS = 4
 
 
-def rewrite_strings(text: str, rewrite: Callable[[str], str], *, only_prose: bool) -> str:
-    """Keys and numbers stay as the draft has them. Asked to rewrite a single value, an LLM would make up a sentence."""
+def typed_leaves(record: Record) -> set[int]:
+    """Their numbers. A pseudonym that was reworded would no longer join."""
+    if not (typed := typed_places(record)):
+        return set()
+    document = JsonText(record.text)
+    places = SpanIndex(document.from_source(span_of(one)) for one in typed)
+    return {number for number, leaf in enumerate(document.leaves) if places.touching(Span(leaf.start, leaf.end, ""))}
+
+
+def rewrite_strings(text: str, rewrite: Callable[[str], str], fixed: Container[int], *, only_prose: bool) -> str:
+    """Keys and numbers stay as the draft has them. Asked to rewrite a single value, an LLM would make up a sentence.
+
+    So do the leaves whose numbers are in `fixed`.
+    """
     document = JsonText(text)
     edits = []
-    for leaf in document.leaves:
+    for leaf in (leaf for number, leaf in enumerate(document.leaves) if number not in fixed):
         is_data = leaf.kind == "string" and role_of(leaf) in (Role.DATA, Role.DESCRIPTION) and not is_call_id(leaf)
         is_prose = role_of(leaf) is Role.DATA and (
             len(leaf.value.split()) >= _FEWEST_WORDS or sum(not one.isascii() for one in words(leaf.value)) >= 8

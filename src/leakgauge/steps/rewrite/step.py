@@ -15,7 +15,7 @@ from leakgauge.runtime.llm.chat import Chat
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.schemas.rows import anonymized_rows
 from leakgauge.runtime.step import Step, is_anonymized
-from leakgauge.steps.rewrite.in_json import rewrite_strings
+from leakgauge.steps.rewrite.in_json import rewrite_strings, typed_leaves
 from leakgauge.steps.rewrite.rewriter import Rewriter
 from leakgauge.text.json_text.document import is_json
 from leakgauge.text.name_words import (
@@ -62,11 +62,12 @@ def _rewrite(build_filter: BuildFilter, context: Context, outcomes: Sequence[Out
     def work(outcome: Outcome) -> Rows:
         outcome = _with_name_parts(outcome)
         draft, repairs, as_json = outcome.anonymized_text or "", 0, is_json(outcome.record.text)
-        text = rewrite_strings(draft, rewriter.rewrite, only_prose=True) if as_json else rewriter.rewrite(draft)
+        fixed = typed_leaves(outcome.record)
+        text = rewrite_strings(draft, rewriter.rewrite, fixed, only_prose=True) if as_json else rewriter.rewrite(draft)
         while (leaks := measure(outcome, text).leaks) and repairs < strategy.max_repairs:
             repairs += 1
             repair = partial(rewriter.repair, leaks=leaks, attempt=repairs)
-            text = rewrite_strings(text, repair, only_prose=False) if as_json else repair(text)
+            text = rewrite_strings(text, repair, fixed, only_prose=False) if as_json else repair(text)
         review = bool(leaks) or outcome.candidates is None  # a rewrite that no judge checked is not known to be safe
         return anonymized_rows(outcome.record.key, text, rewritten=True, review=review, repairs=repairs)
 

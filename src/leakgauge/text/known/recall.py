@@ -6,11 +6,20 @@ from leakgauge.core.labels import Scope
 from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Record, Span
 from leakgauge.text.exemptions import in_scope, permitted_parts
+from leakgauge.text.json_text.document import decoded, parse_json
+from leakgauge.text.known.in_json import decoded_record
 from leakgauge.text.known.search import SearchedText
 from leakgauge.text.known.spans import is_hidden
 
 
 def check_masks(record: Record, masks: Iterable[Span], scope: Scope) -> list[tuple[Span, bool]]:
+    if not (record.known and (document := parse_json(record.text))):
+        return _check_masks(record, masks, scope)
+    checked = _check_masks(decoded_record(document, record), document.clip(masks), scope)
+    return [(document.to_source(span), found) for span, found in checked]
+
+
+def _check_masks(record: Record, masks: Iterable[Span], scope: Scope) -> list[tuple[Span, bool]]:
     mentions = list(_sought(record, scope))
     may_stay = [
         Span(*part, "")
@@ -26,7 +35,7 @@ def check_rewrite(record: Record, rewritten: str, scope: Scope) -> list[tuple[Sp
     if not record.known:
         return []
     cells = {one.start: one.cell for one in record.known}
-    left = {one.cell for one in SearchedText(rewritten).mentions(dict.fromkeys(cells.values())) if one.certain}
+    left = {one.cell for one in SearchedText(decoded(rewritten)).mentions(dict.fromkeys(cells.values())) if one.certain}
     return [(one, cells[one.start] not in left) for one in _sought(record, scope)]
 
 
