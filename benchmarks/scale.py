@@ -1,10 +1,13 @@
 """Time and peak memory of `leakgauge run` when short records grow tenfold, with rules and a judged sample."""
 
 import argparse
+import csv
 import json
 
 from faker import Faker
 from harness import LEAKGAUGE, measure, workplace
+
+TYPES = {"customer": "customer_id", "name": "person", "mail": "email", "born": "date_of_birth"}
 
 
 def write_records(path, count):
@@ -14,18 +17,34 @@ def write_records(path, count):
         for _ in range(count):
             text = f"{fake.first_name()} wrote from {fake.email()} on {fake.date()} about the {fake.word()} order."
             print(json.dumps({"text": text}), file=file)
-    return path
+    return path, ()
+
+
+def write_tickets(path, count):
+    """Each of a tenth as many customers has ten tickets, spread over the file."""
+    fake = Faker(use_weighting=False)
+    fake.seed_instance(count)
+    customers = [(f"K-{number:06}", fake.name(), fake.email(), fake.date()) for number in range(count // 10)]
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow([*TYPES, "text"])
+        for customer in customers * 10:
+            writer.writerow([*customer, f"{customer[1]} wrote on {fake.date()} about the {fake.word()} order."])
+    flags = [word for name, label in TYPES.items() for word in ("--column", f"{name}={label}")]
+    return path, (*flags, "--subject-column", "customer", "--strategy", "substitute")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=100_000, help="in the larger run")
-    records = parser.parse_args().records
+    parser.add_argument("--subjects", action="store_true", help="a table with typed columns, under substitute")
+    given = parser.parse_args()
+    write, suffix = (write_tickets, "csv") if given.subjects else (write_records, "jsonl")
     with workplace() as folder:
         runs = []
-        for count in (records // 10, records):
-            data = write_records(folder / f"{count}.jsonl", count)
+        for count in (given.records // 10, given.records):
+            data, flags = write(folder / f"{count}.{suffix}", count)
             options = ("--out", folder / "out", "--detector", "rules", "--judge-sample", 0.01)
-            runs.append(measure(*LEAKGAUGE, "run", data, *options))
+            runs.append(measure(*LEAKGAUGE, "run", data, *options, *flags))
             print(f"{count:>7,} records: {runs[-1][0]:.1f} s, {runs[-1][1]:.0f} MB")
         print(f"time x{runs[1][0] / runs[0][0]:.2f}, peak memory x{runs[1][1] / runs[0][1]:.2f}")

@@ -25,32 +25,37 @@ _COMMENT_COLUMN = 40
 @dataclass(frozen=True)
 class SuggestedColumns:
     by_name: Mapping[str, Suggestion]
+    """Empty for records that hold lists, which are best anonymized whole."""
     is_needed: bool
     """No text column is named or found, so the table cannot be read without them."""
 
     @property
-    def kinds(self) -> dict[str, str]:
-        return {name: one.kind for name, one in self.by_name.items()}
+    def settings(self) -> dict[str, object]:
+        kinds = {name: one.kind for name, one in self.by_name.items()}
+        return {"columns": kinds} if kinds else {"whole_record": True}
 
-    def as_settings(self) -> str:
+    def as_yaml(self) -> str:
+        if not self.by_name:
+            return "whole_record: true"
         entries = {f"  {_quoted(name)}: {one.kind}": one.reason for name, one in self.by_name.items()}
         width = min(max(map(len, entries)), _COMMENT_COLUMN)
         lines = ["columns:", *(f"{entry:<{width}}  # {reason}" for entry, reason in entries.items())]
-        single = {name: kind for name, kind in self.kinds.items() if "[]" not in name}
-        subjects = [name for label in _SUBJECT_LABELS for name in single if single[name] == label]
+        subjects = [name for label in _SUBJECT_LABELS for name, one in self.by_name.items() if one.kind == label]
         return "\n".join([*lines, *(f"subject_column: {_quoted(name)}" for name in subjects[:1])])
 
 
 def suggest_for_input(path: Path, settings: AnonymizerConfig) -> SuggestedColumns | None:
     """None where the types are given, or the input is no more than ids and texts. No LLM sees the cells."""
     samples: dict[str, list[str]] = {}
-    if not (settings.whole_record or settings.columns):
+    if not (settings.is_nested or settings.columns):
         with suppress(InputError):  # reading the records says what is wrong
             samples = sample_columns(path, settings)
-    texts = (
-        _present(samples, settings.text_column) if settings.text_column else _present(samples, gold.TEXT_COLUMNS)[:1]
-    )
+    texts = _present(samples, settings.text_column) or _present(samples, gold.TEXT_COLUMNS)[:1]
     ids = _present(samples, [settings.id_column] if settings.id_column else gold.ID_COLUMNS)[:1]
+    has_no_text = not (texts or settings.text_column)
+    if has_no_text and any("[]" in name for name in samples):
+        return SuggestedColumns({}, is_needed=True)
+    samples = {name: cells for name, cells in samples.items() if "[]" not in name}
     if not samples.keys() - {*texts, *ids}:
         return None
     detect = Anonymizer(AnonymizerConfig(detector=settings.detector, policy=settings.policy)).detect
@@ -59,8 +64,7 @@ def suggest_for_input(path: Path, settings: AnonymizerConfig) -> SuggestedColumn
     found = {name: given.get(name) or suggest_type(name, cells, detect) for name, cells in samples.items()}
     plain_ids = [name for name in ids if found[name].kind in (TEXT, KEEP, "identifier")]
     by_name = {name: one for name, one in found.items() if name not in plain_ids}
-    is_needed = not (texts or settings.text_column) and any(one.kind != KEEP for one in by_name.values())
-    return SuggestedColumns(by_name, is_needed)
+    return SuggestedColumns(by_name, has_no_text and any(one.kind != KEEP for one in by_name.values()))
 
 
 def _present(columns: Collection[str], wanted: Iterable[str]) -> list[str]:

@@ -26,13 +26,13 @@ def preview(
     with open_input(input, settings) as path:
         suggested = suggest_for_input(resolve_input(path), settings)
         if suggested and suggested.is_needed:
-            settings = load_settings(config, given, {"judge_sample": 1, "columns": suggested.kinds})
-            echo("No column is named as text, so these records are shown with the types that are suggested below.")
+            settings = load_settings(config, given, {"judge_sample": 1}, suggested.settings)
+            echo("No column is named as text, so these records are shown with the settings that are suggested below.")
         anonymizer = Anonymizer(settings)
         result = anonymizer.evaluate(anonymizer.preview(resolve_input(path), num_records))
     for index in range(len(result)):
         result.display_record(index)
     if suggested:
-        echo("\n# Suggested from the first rows. Check each type, then save this as a file for --config.")
-        echo(suggested.as_settings())
+        echo("\n# Suggested from the first rows. Check it, then save it as a file for --config.")
+        echo(suggested.as_yaml())
     raise Exit(Status.INCOMPLETE if result.failed_records else Status.DONE)

@@ -24,9 +24,10 @@ class NameForms:
     def __init__(self, value: str) -> None:
         words = [word for word in map(Tokens, _PART.findall(value)) if word.all]
         main = [word for number, word in enumerate(words) if not _is_minor(word, number, len(words))] or words
-        self._minor = {word.letters for word in words if word not in main} | SAFE_PARTICLES
+        minor = {word.letters for word in words if word not in main}
+        self._minor, self._particles = minor | SAFE_PARTICLES, minor & SAFE_PARTICLES
         self._initials = {word.letters[0] for word in words}
-        self._is_surname_first = "," in value
+        self._value = value
         self._parts = [part for word in main for part in _split_unspaced(word)]
         self._others = list(map(Tokens, dict.fromkeys(_joined_forms([word.text for word in main], value))))
 
@@ -55,9 +56,9 @@ class NameForms:
     def _joins(self, text: Tokens, one: _Hit, other: _Hit) -> bool:
         between = range(one.stretch.last + 1, other.stretch.first)
         if not between and text.gap_before(other.stretch.first) in (",", ", "):
-            return one.part > other.part or self._is_surname_first
+            return one.part > other.part or "," in self._value
         return (
-            len(between) <= 3
+            len(between) <= (3 if one.part < other.part else 0)
             and all(text.all[number].plain in self._minor or _is_initial(text, number) for number in between)
             and all(_is_joined(text, number) for number in (*between, other.stretch.first))
         )
@@ -65,7 +66,7 @@ class NameForms:
     def _match(self, text: Tokens, run: list[_Hit]) -> Match:
         found = first, last = run[0].stretch.first, run[-1].stretch.last
         is_partial = len(run) < len(self._parts) or len(self._parts) == 1
-        while first and is_partial and self._is_own_initial(text, first - 1) and _is_joined(text, first):
+        while first and self._leads_in(text, first - 1, is_partial=is_partial) and _is_joined(text, first):
             first -= 1
         if is_partial and text.gap_before(last + 1) in (" ", ", ") and self._is_own_initial(text, last + 1):
             last += 1
@@ -74,7 +75,10 @@ class NameForms:
             return Match(start, end, True)
         if end - start == 1:
             return Match(start, end, False)
-        return Match(start, end, last > first or is_name_here(text, first))
+        return Match(start, end, last > first or is_name_here(text, first, self._value))
+
+    def _leads_in(self, text: Tokens, number: int, *, is_partial: bool) -> bool:
+        return text.all[number].plain in self._particles or (is_partial and self._is_own_initial(text, number))
 
     def _is_own_initial(self, text: Tokens, number: int) -> bool:
         """Without a full stop, "I" and "A" are words."""

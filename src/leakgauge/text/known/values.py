@@ -43,16 +43,17 @@ class ValueForms:
         )
 
     def _is_certain(self, text: Tokens, stretch: Stretch) -> bool:
-        """A very short value, such as an age or the code of a state, stands in many texts by chance."""
+        """A very short value, such as an age, stands in many texts by chance. Capitals set a code such as NJ apart."""
         tokens = text.all[stretch.first : stretch.last + 1]
         length = sum(len(token.written) for token in tokens)
         if length < _SHORTEST - is_unspaced(tokens[0].written):
-            return False
+            written = text.text[slice(*text.span(stretch))]
+            return length > 1 and written.isupper() and written in self._whole.text and not text.text.isupper()
         if len(tokens) > 1 or not self._is_name:
             return True
         if tokens[0].plain.isdigit():
             return self._is_code or length > _SHORTEST
-        return is_name_here(text, stretch.first)
+        return is_name_here(text, stretch.first, self._whole.text)
 
 
 def _parts(label: str, value: str) -> Iterator[str]:

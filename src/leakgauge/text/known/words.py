@@ -6,6 +6,7 @@ from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_TITLES
 
 _MONTHS = WORDS.month_names
 _ORDINARY = WORDS.ordinary_words | WORDS.word_names | WORDS.articles | WORDS.not_names | SAFE_PARTICLES | _MONTHS
+_SENTENCE_OPENERS = WORDS.opening_names | WORDS.stop_words | WORDS.articles
 _OPENS_A_SENTENCE = frozenset('.!?:\n"“>*•|[')
 
 
@@ -13,16 +14,17 @@ def is_ordinary(word: str) -> bool:
     return word.lower() in _ORDINARY
 
 
-def is_name_here(text: Tokens, number: int) -> bool:
+def is_name_here(text: Tokens, number: int, value: str) -> bool:
+    """`value` is the cell. Where that has the word in lower case, lower case in the text says nothing."""
     word = text.all[number].written
     before, after = _neighbour(text, number, -1), _neighbour(text, number, 1)
     if not is_ordinary(word):
-        return not word.islower() or before not in WORDS.determiners
+        return not word.islower() or word == value or before not in WORDS.determiners
     if _has_title(text, number):
         return True
     if word.lower() in _MONTHS and (before in WORDS.before_a_month or before.isdigit() or after.isdigit()):
         return False
-    if word.istitle() and not _opens_a_sentence(text, number):
+    if word.istitle() and not (_opens_a_sentence(text, number) and word.lower() in _SENTENCE_OPENERS):
         return True
     if after in WORDS.not_after_a_name:
         return before in WORDS.before_a_name and after in WORDS.determiners | WORDS.dangling_words

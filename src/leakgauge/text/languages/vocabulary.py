@@ -242,6 +242,8 @@ class Vocabulary(BaseModel):
     before_a_month: Words = frozenset()
     after_a_name: Words = frozenset()
     """Verbs whose subject is usually a person."""
+    opening_names: Words = frozenset()
+    """Names that also open a sentence as a verb or an adjective."""
     not_after_a_name: Words = frozenset()
     """These show that the word before them is a verb or an adjective: Hope you, Will call, Nice to."""
     mailboxes: Words = frozenset()

@@ -7,6 +7,7 @@ before_a_name: danke gruß grüße hallo liebe lieber
 before_a_place: aus nach
 before_a_month: ab anfang bis ende im mitte seit
 after_a_name: fragt meldet ruft sagt schreibt
+opening_names: essen kann lang soll weiß will
 not_after_a_name: du er es ich sie wir
 mailboxes: kontakt
 legal_forms: ag ev gmbh kg ug

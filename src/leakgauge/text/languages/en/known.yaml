@@ -22,6 +22,10 @@ before_a_month: by during early end every from in last late mid next of since th
 after_a_name:
   again asked asks called calls confirmed emailed here needs phoned rang replied reported said says speaking told wanted
   wants wrote
+opening_names:
+  able best bill block book can chase check clear close dear do easy fair fine free good grant great happy hard hope just
+  kind lead lock long love mail mark may more nice page patch pay post price purchase quick read reading ring rush
+  settle short skip strange strong trust well will win
 not_after_a_name:
   a all an any anyone be call check contact do everyone everything follow get give have he her him his i it keep let
   look make me my need not our reach see send she so some someone story take that the their them there these they things

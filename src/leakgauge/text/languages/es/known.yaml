@@ -7,6 +7,7 @@ determiners: mi muy su un una
 before_a_name: estimada estimado gracias hola saludos
 before_a_place: desde en
 after_a_name: dice dijo llamó pide quiere
+opening_names: bueno claro seguro
 not_after_a_name: que
 mailboxes: contacto
 legal_forms: sa sl

@@ -5,5 +5,6 @@ word_names:
 determiners: mia mio molto sua suo uno
 before_a_name: cara caro ciao gentile grazie saluti
 after_a_name: chiede vuole
+opening_names: certo spero vero
 not_after_a_name: che
 legal_forms: spa srl
