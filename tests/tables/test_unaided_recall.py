@@ -57,7 +57,9 @@ def test_a_fall_in_unaided_recall_is_a_regression(tmp_path, own_home):
     settings = TYPED | {"series": "nightly", "baseline": "last"}
     publish(rows(), tmp_path / "first", **settings)
     second = publish(rows(mails_in_text=False), tmp_path / "second", **settings)
-    assert [passed for gate, passed in gates(second).items() if "unaided" in gate] == [False]
+    (verdict,) = metrics_of(second)["gates"]["verdicts"]
+    assert verdict["passed"] is False
+    assert "The email unaided recall fell from 1.000 to 0.000." in verdict["detail"]
 
 
 @pytest.mark.parametrize(("hides_names", "recall", "leaks"), [(True, 1, 0), (False, 0.5, 20)])
