@@ -157,3 +157,12 @@ def test_a_rewrite_stays_valid_whatever_the_llm_replies_or_is_withheld(llm):
     rows = [{"role": "user", "content": "Zorvath would not come today"}, {"Zorvath": 1}]
     result = anonymizer(strategy="rewrite", **llm.settings()).run(rows)
     assert result.rows == [{"role": "user", "content": reply}, None]
+
+
+def test_a_rewrite_leaves_the_replacement_of_a_typed_value_alone(llm):
+    judge = knowing({})
+    llm.respond = lambda one: completion({"rewritten_text": "New"}) if one.asks_for("rewritten_text") else judge(one)
+    columns = {"home": {"label": "street_address", "strategy": {"kind": "redact", "template": "a street of some town"}}}
+    row = {"home": "Am Eck 3", "content": "Nobody would come in today"}
+    result = anonymizer(strategy="rewrite", columns=columns, **llm.settings()).run([row])
+    assert result.rows == [{"home": "a street of some town", "content": "New"}]

@@ -121,6 +121,7 @@ def test_nested_parquet_keeps_the_types_that_it_can_and_is_restored_with_all(tmp
     ("settings", "message"),
     [
         ({"text_column": "messages[].body"}, "nothing at 'messages\\[\\].body'"),
+        ({}, "or use --whole-record"),
         ({"text_column": "data.title", "keep": "messages[].body"}, "--keep"),
         ({"text_column": "messages[].content", "keep": "messages"}, "would copy"),
         ({"whole_record": True, "keep": "*"}, "would copy"),

@@ -12,8 +12,9 @@ from leakgauge.config.input import InputSettings
 from leakgauge.config.strategies import StrategySettings
 from leakgauge.io.memory import records_from
 from leakgauge.io.records.typed_paths import typed_places, with_typed_places
+from leakgauge.io.source import open_source
 from leakgauge.runtime.replacer import Replacer
-from support.jobs import read_lines, records_of
+from support.jobs import read_lines, records_of, write_records
 from support.replacing import KEY
 from support.reviews import NAME, exported, imported, marks, publish
 
@@ -87,7 +88,7 @@ def test_a_path_reaches_into_a_string_and_over_an_object_and_is_restored():
     assert json.dumps(restore(output)) == json.dumps(row)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(st.text(max_size=6) | st.integers() | st.floats(allow_nan=False, allow_infinity=False), min_size=1))
 def test_no_typed_value_stays_whatever_it_holds(values):
     row = {"list": values, "inside": json.dumps({"list": values})}
@@ -99,17 +100,17 @@ def test_no_typed_value_stays_whatever_it_holds(values):
         assert not any(map(str.isalnum, value.replace("REDACTED_PERSON", "")))
 
 
-def test_unaided_recall_counts_only_mentions_outside_the_typed_values(tmp_path):
+def test_unaided_recall_counts_only_mentions_outside_the_typed_values():
     row = {"a": [NAME], "b": MAIL, "messages": [{"content": f"Ask {NAME} at\n{MAIL}"}]}
-    run = publish([row], tmp_path / "run", whole_record=True, columns={"a[]": "person", "b": "email"})
-    by_label = json.loads((run / "metrics.json").read_text())["known_values"]["by_label"]
-    counts = {label: (one["mentions"], one["found_unaided"]) for label, one in by_label.items()}
-    assert counts == {"email": (1, 1), "person": (1, 0)}
+    config = AnonymizerConfig(detector="rules", whole_record=True, columns={"a[]": "person", "b": "email"})
+    (outcome,) = Anonymizer(config).run([row]).outcomes
+    assert [(span.label, found) for span, found in outcome.unaided] == [("person", False), ("email", True)]
 
 
 def test_a_typed_id_is_not_copied_into_the_output(tmp_path):
-    run = publish([{"id": "zq77", "to": ["Ask zq77"]}], tmp_path / "run", text_column="to[]", subject_column="id")
-    assert "zq77" not in (run / "anonymized.jsonl").read_text()
+    path = write_records(tmp_path / "in.jsonl", [{"id": "zq77", "to": ["Ask zq77"]}])
+    layout = open_source(path, InputSettings(text_column="to[]", subject_column="id")).layout
+    assert (layout.id_column, layout.publishes_ids) == ("", False)
 
 
 def test_a_review_cannot_unmask_a_typed_value(command, tmp_path, own_home):

@@ -61,6 +61,8 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
         found = names.matches(present, wanted)
         if not found:
             other_causes = "" if table.header_is_sure else ", or set --header-row or --delimiter"
+            if option == "--text-column" and seen.has_nesting:
+                other_causes = ", which takes paths such as 'messages[].content', or use --whole-record"
             raise names.missing_column(file, wanted, present, option + other_causes)
         if len(found) > 1 and table.columns is not None:
             raise InputError(f"{file} has {len(found)} columns named {wanted!r}; rename all but one.")

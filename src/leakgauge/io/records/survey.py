@@ -25,6 +25,8 @@ class Survey:
     with_spans: set[str] = field(default_factory=set)
     with_other_values: set[str] = field(default_factory=set)
     """Columns that have a gold format's name and hold something else."""
+    has_nesting: bool = False
+    """Some cell holds a list or an object, other than gold."""
 
     def add(self, row: Row, paths: Sequence[str]) -> None:
         self.is_empty = False
@@ -38,6 +40,8 @@ class Survey:
                 self.with_dates.add(names.fold(name))
             if (is_gold := gold.holds_spans(name, value)) is not None:
                 (self.with_spans if is_gold else self.with_other_values).add(names.fold(name))
+            elif isinstance(value, list | dict):
+                self.has_nesting = True
 
 
 def survey(table: Table, asked: Sequence[str]) -> Survey:
