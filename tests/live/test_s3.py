@@ -10,6 +10,7 @@ from uuid import uuid4
 import pytest
 
 from leakgauge.errors import InputError, SettingsError, TransientError
+from support.documents import planted_folder, planted_in
 from support.jobs import write_settings
 from support.nights import KilledError, due, kinds, night, run
 from support.servers import PASSWORD, Seaweed, running
@@ -146,3 +147,16 @@ def test_a_server_that_goes_away_midway_costs_nothing(bucket, server, command, a
     eventually(lambda: bucket.fs.cat(f"{bucket.exports}*", on_error="omit"))
     assert command(*arguments).status == 0
     assert bucket.ids_by_night() == [[1, 2, 3]]
+
+
+def test_documents_go_from_a_bucket_to_a_bucket_and_their_names_stay_local(bucket, tmp_path):
+    inbox = f"s3://{bucket.root}/inbox/"
+    for path in planted_folder(tmp_path / "inbox").iterdir():
+        bucket.fs.pipe_file(f"{inbox}{path.name}", path.read_bytes())
+    run(inbox, bucket.clean)
+    names = bucket.files()
+    assert (sum(name.startswith("anonymized/") for name in names), "private/files.csv" in names) == (8, False)
+    for name in names:
+        copy = tmp_path / name.rpartition("/")[2]
+        copy.write_bytes(bucket.fs.cat_file(f"{bucket.clean}{name}"))
+        assert planted_in(copy) == []

@@ -99,8 +99,10 @@ def plan_audit(
 
 def _plan(given: str | Path, out: str | Path, settings: RunSettings, outputs: Sequence[Output]) -> Plan:
     path = resolve_input(given)
-    source = open_source(path, settings, [output.column for output in outputs if output.column])
-    name = "text file" if source.layout.format == "text" else path.name  # a document is often named after its subject
+    audited = [output.column for output in outputs if output.column]
+    # Only replacements at known places can be put back into a document.
+    source = open_source(path, settings, audited, with_documents=not (outputs or settings.rewrites))
+    name = source.anonymous_name or path.name
     destination = Destination(Path(out).expanduser().absolute())
     plan = Plan(settings, source, path, name, Delivery(destination), outputs)
     check_run_folder(destination.folder, plan.files)

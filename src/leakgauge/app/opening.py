@@ -64,10 +64,11 @@ def open_plan(
         local, table = _fetch(stack, given, database, increment)
         plan = _plan(local, destination, settings, audited)
         if local != given:
-            name = _name(given, settings) if plan.source.layout.format != "text" else plan.input_name
+            name = plan.source.anonymous_name or _name(given, settings)
             plan = replace(plan, input_path=_identity(given, settings), input_name=name)
         if increment:
             increment.compare(plan.source.records(), has_ids=plan.source.has_ids)
+            plan = replace(plan, source=plan.source.limited_to(increment.is_due))
         table = table and table.with_layout(plan.source.layout, increment)
         yield replace(plan, delivery=Delivery(destination, increment, table))
 
@@ -149,7 +150,7 @@ def _plan(path: str, destination: Destination, settings: RunSettings, audited: A
         return Plan(settings, Source.empty(), Path(path), Path(path).name, Delivery(destination), [])
     if settings.cursor_column:  # a file is compared by its content, but a wrong name must not pass
         with _renaming_in_errors("--anonymized-column", "--cursor-column"):
-            open_source(plan.input_path, settings, [settings.cursor_column])
+            open_source(plan.input_path, settings, [settings.cursor_column], with_documents=not settings.rewrites)
     return plan
 
 

@@ -1,21 +1,25 @@
 """Turn the tokens of the encrypt strategy back into their values."""
 
+import base64
 import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import IO
 
+from leakgauge.core.records import Edit
 from leakgauge.errors import InputError, describe
+from leakgauge.io.documents.read_back import edited_documents, holds_documents, write_pieces
 from leakgauge.io.formats import write_stream, write_table
 from leakgauge.io.nested_files import read_nested
 from leakgauge.io.read_back import read_anonymized
 from leakgauge.io.storage.files import FolderError, private_folder
 from leakgauge.io.storage.signals import exit_on_stop_signals
-from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.io.tables.layout import FOLDER_OF_TEXTS
 from leakgauge.io.tables.values import json_line
 from leakgauge.strategies.restorer import Restorer
 from leakgauge.strategies.tokens import TokenError
@@ -29,29 +33,36 @@ class Restoration:
     """By row number, why a token there was left as it is."""
 
 
+@dataclass(frozen=True)
+class _Copy:
+    write_draft: Callable[[IO[bytes]], None]
+    write_folder: Callable[[IO[bytes]], None] | None = None
+    """From the draft. None where the draft is the restored file itself."""
+
+
 def restore_file(path: Path, out: Path, key: bytes, delimiter: str | None = None) -> Restoration:
     """Write a copy of a run's anonymized file or folder, with the values back in it, for the owner alone.
 
     A bad token stays, and costs no other its value. If not one can be restored, nothing is written.
     No file but `out` ever has both a name and a value in it, so a killed process leaves no stray copy.
     """
-    layout, rows = read_nested(path) or read_anonymized(path, delimiter)
     result = Restoration()
+    copy = (
+        _copy_of_documents(path, out, key, result)
+        if holds_documents(path)
+        else _copy_of_rows(path, out, key, result, delimiter)
+    )
     try:
         _check_target(path, out)
-        restored = _restore_rows(rows, key, result)
         folder = private_folder(out.absolute().parent, "Give --out another folder.")
         with exit_on_stop_signals(), tempfile.TemporaryFile(dir=folder) as draft:
-            if layout.format == FOLDER_OF_TEXTS:
-                draft.writelines(json_line(row).encode() for row in restored)
-            else:
-                write_stream(draft, layout, restored, compress=out.suffix == ".gz")
+            copy.write_draft(draft)
             if not result.restored:
                 reason = next(iter(result.failures.values()), "It holds no token of the encrypt strategy.")
                 raise InputError(f"Nothing in {path} could be restored. {reason}")
             draft.seek(0)
-            if layout.format == FOLDER_OF_TEXTS:
-                _publish_folder(map(json.loads, draft), out, layout)
+            if copy.write_folder:
+                _publish_folder(draft, out, copy.write_folder)
             else:
                 _publish_file(draft, out)
     except FolderError:
@@ -59,6 +70,45 @@ def restore_file(path: Path, out: Path, key: bytes, delimiter: str | None = None
     except OSError as error:
         raise InputError(f"{out} cannot be written: {describe(error)}.") from None
     return result
+
+
+def _copy_of_rows(path: Path, out: Path, key: bytes, result: Restoration, delimiter: str | None) -> _Copy:
+    layout, rows = read_nested(path) or read_anonymized(path, delimiter)
+    restored = _restore_rows(rows, key, result)
+    if layout.format != FOLDER_OF_TEXTS:
+        return _Copy(lambda draft: write_stream(draft, layout, restored, compress=out.suffix == ".gz"))
+    return _Copy(
+        lambda draft: draft.writelines(json_line(row).encode() for row in restored),
+        lambda draft: write_table(out, layout, map(json.loads, draft)),
+    )
+
+
+def _copy_of_documents(path: Path, out: Path, key: bytes, result: Restoration) -> _Copy:
+    numbers = count(1)
+
+    def edits_of(text: str) -> list[Edit]:
+        number = next(numbers)
+
+        def note(error: TokenError) -> None:
+            result.failures.setdefault(number, str(error))
+
+        restorer = Restorer(key, note)
+        edits = restorer.edits(text)
+        result.restored += restorer.restored
+        return edits
+
+    pieces = edited_documents(path, edits_of)
+    if not path.is_dir():
+        if out.suffix == ".gz":
+            raise InputError("A restored document is not compressed, so --out must not end in '.gz'.")
+        return _Copy(lambda draft: draft.writelines(content for _, content in pieces))
+    lines = (json_line([name.as_posix(), base64.b64encode(content).decode()]).encode() for name, content in pieces)
+    return _Copy(
+        lambda draft: draft.writelines(lines),
+        lambda draft: write_pieces(
+            out, ((Path(name), base64.b64decode(data)) for name, data in map(json.loads, draft))
+        ),
+    )
 
 
 def _publish_file(draft: IO[bytes], out: Path) -> None:
@@ -71,10 +121,10 @@ def _publish_file(draft: IO[bytes], out: Path) -> None:
         raise
 
 
-def _publish_folder(rows: Iterable[list[object]], out: Path, layout: Layout) -> None:
+def _publish_folder(draft: IO[bytes], out: Path, write: Callable[[IO[bytes]], None]) -> None:
     private_folder(out).chmod(0o700)
     try:
-        write_table(out, layout, rows)
+        write(draft)
         for written in out.rglob("*"):
             written.chmod(0o700 if written.is_dir() else 0o600)
     except BaseException:

@@ -34,7 +34,7 @@ class InputSettings(ColumnSettings):
     header_row: Annotated[int | None, Option("Input", commands=_READERS)] = Field(default=None, ge=0, le=1000)
     """The row of column names, counted from 1. With 0 there is none, and the columns are named 1, 2, 3 and so on."""
     format: Annotated[str | None, Option("Input", commands=_READERS)] = None
-    """csv, tsv, json, jsonl, parquet, xlsx, text, conll or brat. By default told from the file's name and content."""
+    """csv, tsv, json, jsonl, parquet, xlsx, text, conll, brat, documents or one kind, as docx. By default detected."""
 
     @property
     def paths(self) -> list[str]:

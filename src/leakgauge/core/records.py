@@ -73,6 +73,8 @@ class Record:
     """Whom the row is about. None without a subject column."""
     subject_row: int = 0
     """The subject's first row, which tells subjects apart in counts. 0 without a subject."""
+    template: str | None = field(default=None, repr=False)
+    """A document without its text, packed. The anonymized text is put back into it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,18 +5,26 @@ from itertools import groupby
 from pathlib import Path
 
 from leakgauge.core.records import Anonymized, Record
+from leakgauge.io.documents.folder import write_documents
 from leakgauge.io.formats import write_table
 from leakgauge.io.records.nested import anonymized_row
-from leakgauge.io.tables.layout import Layout
+from leakgauge.io.run_folder import PRIVATE
+from leakgauge.io.tables.layout import DOCUMENTS, Layout
 
 
-def write_anonymized(folder: Path, layout: Layout, rows: Iterable[tuple[Record, Anonymized | None]]) -> Path:
+def write_anonymized(
+    folder: Path, layout: Layout, rows: Iterable[tuple[Record, Anonymized | None]], private: Path | None = None
+) -> Path:
     """Each record comes with its output, or None when that is withheld. Those of one row are adjacent.
 
-    Returns the file, or for a folder of text files the folder that holds them.
+    Returns the file, or for a folder of text files or documents the folder that holds them.
+    What leads from a document back to its input goes to `private`.
     """
     path = folder / f"anonymized{layout.suffix}"
-    write_table(path, layout, (_nested_rows if layout.nested else _cells)(layout, rows))
+    if layout.format == DOCUMENTS:
+        write_documents(path, private or folder / PRIVATE, rows, numbered=layout.numbered)
+    else:
+        write_table(path, layout, (_nested_rows if layout.nested else _cells)(layout, rows))
     return path
 
 

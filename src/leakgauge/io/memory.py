@@ -35,7 +35,7 @@ def records_from(
     if isinstance(data, str) and not _may_be_a_path(data):
         raise InputError("A string is read as a path, and there is no such file; to pass a text, put it in a list.")
     if isinstance(data, str | Path):
-        source = open_source(data, settings, also)
+        source = open_source(data, settings, also, with_documents=not also)
         for warning in source.warnings():
             logger.warning("%s", warning)
         return source.records()

@@ -1,9 +1,10 @@
 """Opens a file, a folder or a pattern as one stream of records."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
@@ -16,7 +17,7 @@ from leakgauge.io.records.columns import Columns, choose_columns
 from leakgauge.io.records.rows import RecordReader
 from leakgauge.io.tables import names
 from leakgauge.io.tables.doubts import Doubt, doubt_warnings
-from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.io.tables.layout import DOCUMENTS, FOLDER_OF_TEXTS, Layout
 from leakgauge.io.tables.skipped import Skip, Skipped, list_skipped
 from leakgauge.io.tables.table import Row, Table
 from leakgauge.text.files import InputFile
@@ -38,6 +39,7 @@ class Source:
     """The user's own labels, which the gold may use. The records depend on them too."""
     _parts: list[_OpenFile] = field(repr=False)
     _skipped_files: Counter[Skip] = field(repr=False)
+    _is_due: Callable[[int], bool] | None = field(default=None, repr=False)
 
     @classmethod
     def empty(cls) -> "Source":
@@ -47,6 +49,16 @@ class Source:
     def has_ids(self) -> bool:
         """False where row numbers stand in for them."""
         return all(part.columns.id for part in self._parts)
+
+    @property
+    def anonymous_name(self) -> str | None:
+        """What to call an input of one document, which is often named after its subject."""
+        is_one_file = any(part.table.is_document and not part.file.root for part in self._parts)
+        return {"text": "text file", DOCUMENTS: "document"}.get(self.layout.format) if is_one_file else None
+
+    def limited_to(self, is_due: Callable[[int], bool]) -> "Source":
+        """Documents in other rows are neither read again nor counted as skipped. The caller drops their records."""
+        return replace(self, _is_due=is_due) if self.layout.format == DOCUMENTS else self
 
     def records(self, *, strict_gold: bool = False) -> Iterator[Record]:
         """Streams from the start each time. Rows are numbered on from one file to the next."""
@@ -68,6 +80,9 @@ class Source:
 
     @cached_property
     def _skipped(self) -> Counter[Skip]:
+        if self._is_due:
+            rows = enumerate((counts for part in self._parts for counts in _skipped_by_row(part)), 1)
+            return sum((counts for number, counts in rows if self._is_due(number)), self._skipped_files)
         return sum((part.table.count_skipped() for part in self._parts), self._skipped_files)
 
     def _prediction_warnings(self) -> list[str]:
@@ -78,23 +93,39 @@ class Source:
         return [f"{what}: {len(rows)}, first in row {rows[0]}."] if rows else []
 
     def _rows(self) -> Iterator[tuple[Row, Columns]]:
+        before = 0
         for part in self._parts:
             first = self._parts[0].columns
             # Every record goes by the first file's spelling of the names, as the layout does.
             columns = replace(part.columns, texts=first.texts, keep=first.keep, typed=first.typed)
-            for row in part.table.rows():
+            rows = part.table.rows()
+            if self._is_due:
+                numbers = range(before + 1, (before := before + len(_skipped_by_row(part))) + 1)
+                if not any(map(self._is_due, numbers)):
+                    rows = repeat(Row("The document", problem="is not due"), len(numbers))
+            for row in rows:
                 yield replace(row, place=f"{row.place} of file {part.file.number}") if part.file.root else row, columns
 
 
+def _skipped_by_row(part: _OpenFile) -> Sequence[Counter[Skip]]:
+    """A text file among documents is one row, of which nothing is left out."""
+    return part.table.skipped_by_row() if part.table.skipped_by_row else [Counter()]
+
+
 def open_source(
-    path: str | Path, settings: InputSettings, also: Sequence[str] = (), labels: Iterable[str] = ()
+    path: str | Path,
+    settings: InputSettings,
+    also: Sequence[str] = (),
+    labels: Iterable[str] = (),
+    *,
+    with_documents: bool = False,
 ) -> Source:
     """Raises InputError for whatever can be known before the records are read.
 
     `labels` are the user's own, besides those that the settings name.
     """
     skipped: Counter[Skip] = Counter()
-    tables = open_tables(path, settings, skipped)
+    tables = open_tables(path, settings, skipped, with_documents=with_documents)
     parts = [
         _OpenFile(file, table, columns)
         for file, table in tables
@@ -142,7 +173,7 @@ def _layout(part: _OpenFile, settings: InputSettings) -> Layout:
 
 
 def _suffix(output: str, file: InputFile) -> str:
-    if output == FOLDER_OF_TEXTS:
+    if output in (FOLDER_OF_TEXTS, DOCUMENTS):
         return ""
     suffix = ".txt" if output == "text" else f".{output}"
     return f"{suffix}.gz" if output not in ("xlsx", "parquet") and file.compressed else suffix

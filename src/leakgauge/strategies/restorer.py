@@ -19,11 +19,13 @@ class Restorer:
         self.restored = 0
 
     def text(self, text: str) -> str:
-        if not re.search(r"(?i): ?enc\d", text):
-            return text
+        return apply_edits(text, self.edits(text)) if re.search(r"(?i): ?enc\d", text) else text
+
+    def edits(self, text: str) -> list[Edit]:
         if document := parse_json(text):
-            return apply_edits(text, [edit for leaf in document.leaves for edit in self._edits(document, leaf)])
-        return TOKEN.sub(lambda token: _written(secret, 0) if (secret := self._open(token)) else token[0], text)
+            return [edit for leaf in document.leaves for edit in self._edits(document, leaf)]
+        opened = ((token, self._open(token)) for token in TOKEN.finditer(text))
+        return [Edit(*token.span(), "", _written(secret, 0)) for token, secret in opened if secret]
 
     def value(self, value: object) -> object:
         """Strings and keys at any depth. A string that is the token of a number becomes that number."""

@@ -10,11 +10,11 @@ from typing import IO, cast
 
 from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
-from leakgauge.io.formats import brat, conll, delimited, json, parquet, text, xlsx
+from leakgauge.io.formats import brat, conll, delimited, documents, json, parquet, text, xlsx
 from leakgauge.io.formats.delimited.read import holds_a_table
 from leakgauge.io.paths import find_files
 from leakgauge.io.tables.doubts import Doubt
-from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.io.tables.layout import DOCUMENTS, FOLDER_OF_TEXTS, Layout
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import Format, Table
 from leakgauge.text.files import InputFile
@@ -32,18 +32,46 @@ FORMATS = [
     text.TEXT,
 ]
 _BY_SUFFIX = {suffix: one for one in FORMATS for suffix in one.suffixes}
-_NAMES = ", ".join(one.name for one in FORMATS)
+_NAMES = ", ".join([*(one.name for one in FORMATS), *documents.NAMES])
 
 
 def has_known_suffix(path: str) -> bool:
-    return path.lower().removesuffix(".gz").endswith(tuple(_BY_SUFFIX))
+    return path.lower().removesuffix(".gz").endswith((*_BY_SUFFIX, *documents.SUFFIXES))
 
 
 def open_tables(
-    path: str | Path, settings: InputSettings, skipped: Counter[Skip] | None = None
+    path: str | Path, settings: InputSettings, skipped: Counter[Skip] | None = None, *, with_documents: bool = False
 ) -> list[tuple[InputFile, Table]]:
     """The files and folders that are passed over are counted in `skipped`."""
-    found = files = find_files(path, settings.encoding, skipped)
+    found = find_files(path, settings.encoding, skipped)
+    kind = documents.kind_named(settings.format) if settings.format else _documents_among(found, settings)
+    if kind and with_documents:
+        tables = documents.open_documents(found, kind, settings)
+    elif kind and (settings.format or not any(file.suffix in _BY_SUFFIX for file in found)):
+        raise InputError(
+            f"{path} holds documents. They can be anonymized with any strategy but rewrite, "
+            "and cannot be audited, scored or trained on."
+        )
+    else:
+        tables = _open_in_one_format(found, settings, path)
+    if skipped is not None:
+        read = {one for file, table in tables for one in (file.path, *table.companions)}
+        skipped[Skip.OTHER_FORMAT] += sum(file.path not in read for file in found)
+    return tables
+
+
+def _documents_among(files: list[InputFile], settings: InputSettings) -> str | None:
+    """Text files are read along with documents. Tables and labelled texts outrank them, as a manual may lie beside."""
+    if not any(file.suffix in documents.SUFFIXES for file in files):
+        return None
+    others = [file for file in files if file.suffix in _BY_SUFFIX or file.suffix == ".ann"]
+    are_texts = all(file.suffix in text.TEXT.suffixes for file in others)
+    return DOCUMENTS if are_texts and (not others or _format_of(others, settings) is text.TEXT) else None
+
+
+def _open_in_one_format(
+    files: list[InputFile], settings: InputSettings, path: str | Path
+) -> list[tuple[InputFile, Table]]:
     asked = _format_named(settings.format) if settings.format else None
     if files[0].root:
         files = _files_of_one_format(brat.without_annotations(files), asked, path)
@@ -51,9 +79,6 @@ def open_tables(
     tables = [(file, chosen.open(file, settings)) for file in files]
     if chosen is text.TEXT and not asked and all(holds_a_table(file, settings) for file in files):
         tables = [(file, replace(table, count_doubts=Counter([Doubt.TABLE_IN_TEXT]).copy)) for file, table in tables]
-    if skipped is not None:
-        read = {one for file, table in tables for one in (file.path, *table.companions)}
-        skipped[Skip.OTHER_FORMAT] += sum(file.path not in read for file in found)
     return tables
 
 

@@ -82,6 +82,8 @@ def _to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool, with_
                     )
                 cells, subject = _typed(row, columns)
                 record = Record(key, number, name, text, column, gold=spans, extra=extra, cells=cells, subject=subject)
+                if row.template:
+                    record = replace(record, marked=row.marked, template=row.template)
             except GoldError as error:
                 message = f"The gold of row {number} ({row.place.lower()}) {error}."
                 if strict_gold:

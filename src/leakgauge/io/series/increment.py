@@ -81,8 +81,11 @@ class Increment:
     def select(self, records: Iterable[Record]) -> Iterator[Record]:
         """They keep their row numbers."""
         for row, group in groupby(records, attrgetter("row")):
-            if self._sql.execute("SELECT 1 FROM due WHERE row = ?", [row]).fetchone():
+            if self.is_due(row):
                 yield from group
+
+    def is_due(self, row: int) -> bool:
+        return bool(self._sql.execute("SELECT 1 FROM due WHERE row = ?", [row]).fetchone())
 
     def mark_failed(self, rows: Iterable[int]) -> None:
         update = "UPDATE current SET done = 0 WHERE version = (SELECT version FROM due WHERE row = ?)"

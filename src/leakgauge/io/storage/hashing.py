@@ -7,7 +7,18 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
-_LIBRARIES = ("ctranslate2", "faker", "phonenumbers", "python-stdnum", "regex", "seqeval", "tokenizers")
+_LIBRARIES = (
+    "ctranslate2",
+    "faker",
+    "lxml",
+    "phonenumbers",
+    "pypdf",
+    "python-stdnum",
+    "regex",
+    "seqeval",
+    "tinycss2",
+    "tokenizers",
+)
 
 
 def digest(value: object) -> str:

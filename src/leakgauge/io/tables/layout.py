@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from leakgauge.core.records import JSON_COLUMN
 
 FOLDER_OF_TEXTS = "texts"
+DOCUMENTS = "documents"
 
 
 @dataclass(frozen=True)
@@ -12,7 +13,7 @@ class Layout:
     """Holds column names, and nothing from the rows."""
 
     format: str = "jsonl"
-    """The name of a format that has a writer, or FOLDER_OF_TEXTS."""
+    """The name of a format that has a writer, FOLDER_OF_TEXTS or DOCUMENTS."""
     suffix: str = ".jsonl"
     """Ends in .gz when the input was compressed, and is empty for a folder."""
     id_column: str = "id"

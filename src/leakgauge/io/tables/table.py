@@ -1,12 +1,13 @@
 """What every file format hands over: named columns, and rows that can fail alone."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
 from leakgauge.config.input import InputSettings
+from leakgauge.core.records import Span
 from leakgauge.io.tables.doubts import Doubt
 from leakgauge.io.tables.layout import Layout
 from leakgauge.io.tables.skipped import Skip
@@ -24,6 +25,9 @@ class Row:
     cells: Mapping[str, object] = field(default_factory=dict, repr=False)
     problem: str | None = None
     """As in "is not valid JSON"."""
+    marked: tuple[Span, ...] = ()
+    template: str | None = field(default=None, repr=False)
+    """A document has these two. They go into its record."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,8 @@ class Table:
     """Other files that the rows are read from."""
     count_skipped: Callable[[], Counter[Skip]] = Counter
     """What the file holds besides its rows. May read it through."""
+    skipped_by_row: Callable[[], Sequence[Counter[Skip]]] | None = None
+    """Of documents, which are slow to read: known without reading them again, once the rows have been read."""
     count_doubts: Callable[[], Counter[Doubt]] = Counter
     """What could be read in another way. May read the file through."""
 

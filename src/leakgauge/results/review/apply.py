@@ -11,18 +11,20 @@ from typing import Any, Literal, NamedTuple
 from leakgauge.config.files import validate_settings
 from leakgauge.config.run import AnonymizerConfig, load_settings
 from leakgauge.core.overlaps import SpanIndex
-from leakgauge.core.records import NO_TEXT_COLUMN
+from leakgauge.core.records import NO_TEXT_COLUMN, Anonymized
 from leakgauge.errors import InputError
+from leakgauge.io.documents.folder import write_documents
 from leakgauge.io.formats import write_table
 from leakgauge.io.key import key_fingerprint, load_key
 from leakgauge.io.nested_files import read_nested
 from leakgauge.io.read_back import read_anonymized
 from leakgauge.io.records.typed_paths import typed_places, with_typed_places
 from leakgauge.io.storage.files import private_folder, write_atomically
-from leakgauge.io.tables.layout import Layout
+from leakgauge.io.tables.layout import DOCUMENTS, Layout
 from leakgauge.results.lines import RecordLine, record_of
 from leakgauge.results.places import is_shared, masks_of
 from leakgauge.results.review.decisions import Applied, Stored
+from leakgauge.results.review.documents import corrected_documents
 from leakgauge.results.review.folder import ReviewedRun
 from leakgauge.results.review.index import REVIEW_FOLDER, read_lines
 from leakgauge.results.review.nested_rows import corrected_nested_rows
@@ -44,6 +46,8 @@ class _Strategies(Stored):
     delimiter: str | None = None
     nested_id: str | None = None
     """Set for nested rows: the id column that they get, if any."""
+    numbered_documents: bool | None = None
+    """Set for documents: whether their files are named by row."""
 
 
 class Changes(NamedTuple):
@@ -63,6 +67,7 @@ def save_strategies(private: Path, settings: AnonymizerConfig, key: bytes | None
         suffix=layout.suffix,
         delimiter=layout.delimiter,
         nested_id=layout.id_column if layout.nested else None,
+        numbered_documents=layout.numbered if layout.format == DOCUMENTS else None,
     )
     write_atomically(private_folder(private / REVIEW_FOLDER) / _STRATEGIES, stored.model_dump_json().encode())
 
@@ -73,17 +78,13 @@ def apply_corrections(run: ReviewedRun, config: Path | None = None) -> Changes:
         stored = _stored_strategies(run, config)
         target = _anonymized_file(run, stored.suffix)
         corrector = _Corrector(_replacer(stored), Corrections(run.log.corrections()))
-        if stored.nested_id is not None and (nested := read_nested(target)):
-            layout, rows = nested
-            rows = corrected_nested_rows(target, rows, read_lines(run.records), stored.nested_id, corrector.text_of)
-        else:
-            layout, rows = read_anonymized(target, stored.delimiter)
-            texts = _text_columns(run, layout)
-            layout = replace(layout, text_columns=texts, keep=layout.columns[1 + len(texts) :])
-            rows = _corrected_rows(run, target, layout, rows, corrector)
         with tempfile.TemporaryDirectory(dir=run.records.parent) as drafts:
             draft = Path(drafts, target.name)
-            write_table(draft, layout, rows)
+            if stored.numbered_documents is None:
+                write_table(draft, *_corrected_table(run, target, stored, corrector))
+            else:
+                documents = corrected_documents(run.records, corrector.output_of)
+                write_documents(draft, Path(drafts), documents, numbered=stored.numbered_documents)
             shutil.copymode(target, draft)
             if target.is_dir():
                 target.replace(Path(drafts, "replaced"))
@@ -97,6 +98,15 @@ class _Corrector:
         self._replacer, self._corrections = replacer, corrections
         self._leaks_by_place = Corrections(one for one in corrections.all if one.context and not one.harmless)
         self.corrected = self.withheld = self._checked = 0
+
+    def output_of(self, line: RecordLine) -> Anonymized | None:
+        """With the place of each replacement, which a document needs and the run's lines do not hold."""
+        if (text := self.text_of(line)) is None:
+            return None
+        output = self._replacer.anonymize(record_of(line), self._corrections.correct(line["text"], masks_of(line)))
+        if output.text != text:
+            raise _not_reproduced(line)
+        return output
 
     def text_of(self, line: RecordLine) -> str | None:
         text, output = line["text"], line["anonymized_text"]
@@ -114,13 +124,29 @@ class _Corrector:
         if is_changed or (masks and self._checked < _RECORDS_CHECKED):
             self._checked += bool(masks)
             if self._replacer.anonymize(record, masks).text != output:
-                raise InputError(
-                    f"The strategies do not reproduce row {line['row']} of the run's output, as with another tool's "
-                    "text, an LLM's surrogates or another key. For a run of the first release, give its --config. "
-                    "Otherwise use `leakgauge run --corrections`."
-                )
+                raise _not_reproduced(line)
         self.corrected += is_changed
         return self._replacer.anonymize(record, corrected).text if is_changed else output
+
+
+def _not_reproduced(line: RecordLine) -> InputError:
+    return InputError(
+        f"The strategies do not reproduce row {line['row']} of the run's output, as with another tool's "
+        "text, an LLM's surrogates or another key. For a run of the first release, give its --config. "
+        "Otherwise use `leakgauge run --corrections`."
+    )
+
+
+def _corrected_table(
+    run: ReviewedRun, file: Path, stored: _Strategies, corrector: _Corrector
+) -> tuple[Layout, Iterator[list[object]]]:
+    if stored.nested_id is not None and (nested := read_nested(file)):
+        layout, rows = nested
+        return layout, corrected_nested_rows(file, rows, read_lines(run.records), stored.nested_id, corrector.text_of)
+    layout, rows = read_anonymized(file, stored.delimiter)
+    texts = _text_columns(run, layout)
+    layout = replace(layout, text_columns=texts, keep=layout.columns[1 + len(texts) :])
+    return layout, _corrected_rows(run, file, layout, rows, corrector)
 
 
 def _corrected_rows(

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.core.outcomes import Outcome
-from leakgauge.core.overlaps import resolve_overlaps
 from leakgauge.core.records import JSON_COLUMN, Record, Span
 from leakgauge.io.records.typed_paths import typed_places, with_typed_places, without_typed_places
 from leakgauge.runtime.context import Context
@@ -17,6 +16,7 @@ from leakgauge.runtime.schemas.rows import detection_rows, near_miss_rows, unaid
 from leakgauge.runtime.step import Step, is_readable
 from leakgauge.steps.detect import DetectionPipeline
 from leakgauge.steps.detect.llm import locate_values
+from leakgauge.steps.detect.marked import with_marked
 from leakgauge.text.exemptions import scope_fingerprint
 from leakgauge.text.json_text.document import parse_json
 from leakgauge.text.known.in_json import decoded_record
@@ -49,8 +49,8 @@ def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
             sought = _without_allowed(without_typed_places(record, typed), context.settings)
             yield unaided_rows(record.key, check_masks(sought, spans, context.settings.scope))
             spans = _with_known_values(sought, spans)
-        spans = with_typed_places(context.corrections.correct(record.text, spans), typed)
-        yield detection_rows(record, resolve_overlaps([*spans, *record.marked]) if record.marked else spans)
+        spans = with_marked(record, spans, context.settings.allow)
+        yield detection_rows(record, with_typed_places(context.corrections.correct(record.text, spans), typed))
         if detector.is_bundled:  # another model's scores mean something else to the estimate's calibration
             yield near_miss_rows(record.key, detection.near_misses)
 

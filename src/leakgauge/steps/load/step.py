@@ -10,7 +10,7 @@ from leakgauge.runtime.schemas.validation import validate
 _FIRST_RECORDS = 64
 _FIRST_CHARACTERS = 25_000
 _MOST_CHARACTERS = 100_000
-_OPTIONAL_FRAMES = ("marked", "cells", "known", "subjects")
+_OPTIONAL_FRAMES = ("marked", "cells", "known", "subjects", "templates")
 
 
 def in_batches(records: Iterable[Record], batch_size: int) -> Iterator[list[Record]]:

@@ -1,0 +1,1 @@
+"""HTML, as a file or as a part of a mail."""

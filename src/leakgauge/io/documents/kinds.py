@@ -1,0 +1,87 @@
+"""Each kind of document, with its reader and its writer. A library is loaded only once a file needs it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from leakgauge.core import limits
+from leakgauge.core.records import Edit
+from leakgauge.errors import InputChangedError, InputError
+from leakgauge.io.documents.draft import DAMAGED, Document
+from leakgauge.io.documents.template import Template
+from leakgauge.io.tables.table import RowError
+from leakgauge.text.files import InputFile
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    suffixes: tuple[str, ...]
+    output_suffix: str
+    reader: str
+    """As `module:function`. It takes the bytes and the --encoding, and returns a Document."""
+    writer: str | None = None
+    """It takes the template's filled body. None where that is the file's text."""
+
+
+MBOX = Kind("mbox", (".mbox",), ".mbox", "mail.mbox:split", "mail.mbox:write")
+KINDS = [
+    Kind("docx", (".docx", ".docm", ".dotx"), ".docx", "word.read:read", "word.package:write"),
+    Kind("eml", (".eml",), ".eml", "mail.read:read", "mail.write:write"),
+    MBOX,
+    Kind("html", (".html", ".htm"), ".html", "html.read:read"),
+    Kind("vtt", (".vtt",), ".vtt", "subtitles:read_vtt", "subtitles:write"),
+    Kind("srt", (".srt",), ".srt", "subtitles:read_srt", "subtitles:write"),
+    Kind("pdf", (".pdf",), ".txt", "pdf:read"),
+]
+BY_NAME = {kind.name: kind for kind in KINDS}
+BY_SUFFIX = {suffix: kind for kind in KINDS for suffix in kind.suffixes}
+
+
+def read_documents(file: InputFile, kind: Kind) -> Iterator[Document | RowError]:
+    """One, or for an mbox one for each message. An error stands in the place of one that cannot be read."""
+    read = _function(kind.reader)
+    try:
+        with file.open_bytes() as stream:
+            if kind is MBOX:
+                for message in read(stream, file.given_encoding):
+                    if file.compressed:
+                        limits.check_unpacked(file.name, file.path.stat().st_size, stream.tell())
+                    yield _attempt(message)
+                return
+            content = stream.read(limits.DOCUMENT_BYTES + 1)
+    except InputChangedError:
+        if not file.root or kind is MBOX:  # its earlier messages cannot be taken back
+            raise
+        yield RowError("changed while it was being read")
+    except InputError:
+        yield RowError("cannot be opened, or is a gzip file that is damaged or unpacks too far")
+    else:
+        too_large = len(content) > limits.DOCUMENT_BYTES
+        yield (
+            RowError(limits.DOCUMENT_TOO_LARGE) if too_large else _attempt(partial(read, content, file.given_encoding))
+        )
+
+
+def render(template: Template, text: str, edits: Sequence[Edit]) -> bytes:
+    writer, body = BY_NAME[template.kind].writer, template.fill(text, edits)
+    content: bytes = _function(writer)(body) if writer else body.encode()
+    return content
+
+
+def _attempt(read: Callable[[], Document]) -> Document | RowError:
+    try:
+        document = read()
+        render(document.template, document.text, ())  # by the time of publishing, it could no longer fail alone
+    except RowError as error:
+        return RowError(str(error))
+    except Exception:  # parsers raise errors of every type on a damaged file, and quote it in them
+        return RowError(DAMAGED)
+    return document
+
+
+def _function(name: str) -> Any:
+    module, function = name.split(":")
+    return getattr(import_module(f"{__package__}.{module}"), function)
