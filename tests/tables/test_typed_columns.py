@@ -91,9 +91,26 @@ def test_encrypted_cells_are_restored(tmp_path):
     assert read_lines(tmp_path / "back.jsonl") == ROWS
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+def test_the_columns_keep_their_order_and_types_through_a_review_and_a_restore(suffix, command, tmp_path, own_home):
+    kept = datetime.datetime(2024, 3, 1, 9, 30) if suffix == ".xlsx" else -5  # noqa: DTZ001 (a workbook has no zones)
+    frame = pd.DataFrame([{"id": 1, "queue": kept, "name": "Ingrid", "body": f"Ingrid met {NAME}.", "seen": "2024"}])
+    write = {".csv": frame.to_csv, ".xlsx": frame.to_excel, ".parquet": frame.to_parquet}[suffix]
+    read = {".csv": pd.read_csv, ".xlsx": pd.read_excel, ".parquet": pd.read_parquet}[suffix]
+    write(source := tmp_path / f"in{suffix}", index=False)
+    columns = {"body": "text", "seen": "date", "name": "person", "queue": "keep"}
+    run = publish(source, tmp_path / "run", strategy="encrypt", columns=columns)
+    assert imported(command, run, [one | {"leaks": marks(one, NAME)} for one in exported(command, run)]).status == 0
+    assert command("review", run, "--apply").status == 0
+
+    assert NAME not in read(run / f"anonymized{suffix}")["body"][0]
+    restore_file(run / f"anonymized{suffix}", tmp_path / f"back{suffix}", load_key())
+    pd.testing.assert_frame_equal(read(tmp_path / f"back{suffix}"), read(source))
+
+
 def test_a_dataframe_comes_back_with_its_typed_columns():
     result = Anonymizer(AnonymizerConfig(detector="rules", **TYPED)).run(pd.DataFrame(ROWS))
-    assert [row.get("name") for row in result.rows] == ["[REDACTED_PERSON]", None, "[REDACTED_PERSON]"]
+    assert [row["name"] for row in result.rows] == ["[REDACTED_PERSON]", None, "[REDACTED_PERSON]"]
 
 
 @pytest.mark.parametrize(

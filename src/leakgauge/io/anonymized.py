@@ -35,12 +35,9 @@ def _cells(layout: Layout, rows: Iterable[tuple[Record, Anonymized | None]]) -> 
         texts = {record.column: output.text for record, output in pairs if output and not record.error}
         first = pairs[0][0]
         cells = next((output.cells for record, output in pairs if output and not record.error), {})
-        yield [
-            cells.get(layout.id_column) if layout.id_column in layout.typed else _id(layout, first),
-            *(texts.get(column) for column in layout.text_columns),
-            *(cells.get(column) for column in layout.typed if column != layout.id_column),
-            *(first.extra.get(column) for column in layout.keep),
-        ]
+        values = {column: first.extra.get(column) for column in layout.keep} | texts | dict(cells)
+        name = cells.get(layout.id_column) if layout.id_column in layout.typed else _id(layout, first)
+        yield [name, *map(values.get, layout.columns[1:])]
 
 
 def _nested_rows(layout: Layout, rows: Iterable[tuple[Record, Anonymized | None]]) -> Iterator[list[object]]:

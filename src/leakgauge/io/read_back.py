@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -10,9 +11,11 @@ from leakgauge.errors import InputError
 from leakgauge.io.formats import open_tables
 from leakgauge.io.formats.delimited.cells import split_rows
 from leakgauge.io.formats.xlsx.write import SHEET_ROWS, fills_a_cell
+from leakgauge.io.records.survey import survey
 from leakgauge.io.source import open_source
+from leakgauge.io.tables import names
 from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
-from leakgauge.io.tables.table import Row
+from leakgauge.io.tables.table import Row, Table
 from leakgauge.io.tables.values import as_json
 from leakgauge.text.files import InputFile
 
@@ -38,7 +41,7 @@ def read_anonymized(path: Path, delimiter: str | None = None) -> tuple[Layout, I
         advice = " If its delimiter is unusual, give --delimiter." if is_delimited else ""
         raise InputError(f"{path} is not a file that leakgauge wrote: it has no id and text columns.{advice}")
     settings = settings.model_copy(update={"id_column": columns[0], "text_column": columns[1:2], "keep": columns[2:]})
-    layout = _layout(path, settings)
+    layout = _all_kept(_layout(path, settings), table)
     if layout.format == "xlsx":
         return layout, _join_continued_rows(_rows_of_all_sheets(path, settings, layout))
     return layout, _values(path, _delimited_rows(file, layout) if is_delimited else table.rows(), layout)
@@ -48,6 +51,18 @@ def _layout(path: Path, settings: InputSettings) -> Layout:
     with suppress(InputError):  # it would quote the names in `settings`, which are the file's own first row
         return open_source(path, settings).layout
     raise InputError(f"{path} is not a file that leakgauge wrote: it is empty or damaged, or its columns are not ours.")
+
+
+def _all_kept(layout: Layout, table: Table) -> Layout:
+    """The file does not say which columns are text, so each one goes back with the type that it has."""
+    columns, dates = layout.columns, survey(table, ()).with_dates
+    return replace(
+        layout,
+        text_columns=(),
+        keep=columns[1:],
+        date_columns=tuple(name for name in columns[1:] if names.fold(name) in dates),
+        arrow_schema=table.arrow_schema(columns) if table.arrow_schema else "",
+    )
 
 
 def _delimited_rows(file: InputFile, layout: Layout) -> Iterator[Row]:

@@ -168,6 +168,7 @@ def _layout(part: _OpenFile, settings: InputSettings) -> Layout:
         numbered=table.is_document and settings.id_column is None,
         date_columns=columns.dates,
         typed=tuple(columns.typed),
+        order=columns.order,
         arrow_schema=table.arrow_schema((*filter(None, [columns.id]), *columns.keep)) if table.arrow_schema else "",
     )
 

@@ -39,6 +39,8 @@ class Columns:
     typed: Mapping[str, str] = field(default_factory=dict)
     """The label of each typed column."""
     subject: str | None = None
+    order: tuple[str, ...] = ()
+    """Of a table with typed columns: those that follow the id in the output, as the input orders them."""
 
 
 def choose_columns(table: Table, file: str, settings: InputSettings, also: Sequence[str]) -> Columns | None:
@@ -97,7 +99,12 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
         kept_paths=tuple(path for path in kept_paths if not names.matches(settings.keep, first_key(path))),
         typed=typed,
         subject=subject,
+        order=_in_order_of(present, {*texts, *typed, *keep} - {id_column}) if typed else (),
     )
+
+
+def _in_order_of(present: Collection[str], chosen: Collection[str | None]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for name in map(without_surrogates, present) if name in chosen))
 
 
 def _text_names(settings: InputSettings, present: Collection[str], typed: Collection[str]) -> Sequence[str]:

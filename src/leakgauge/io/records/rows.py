@@ -16,7 +16,7 @@ from leakgauge.io.gold.mentions import GoldError
 from leakgauge.io.records.columns import Columns
 from leakgauge.io.records.known import KnownValues
 from leakgauge.io.records.nested import row_value
-from leakgauge.io.records.typed import read_cells, read_subject
+from leakgauge.io.records.typed import cell_value, read_cells, read_subject
 from leakgauge.io.tables import names
 from leakgauge.io.tables.paths import project
 from leakgauge.io.tables.table import Row, RowError
@@ -122,6 +122,8 @@ def _extra(cells: Mapping[str, object], columns: Columns) -> dict[str, object]:
         if names.cell(cells, name) is names.MISSING:
             raise RowError(f"has no {name!r}")
     kept = {name: _kept_part(name, as_json(names.cell(cells, name)), columns.kept_paths) for name in columns.keep}
+    # An empty typed cell has nothing to replace, so it is passed on like a kept one.
+    kept |= {name: None for name in columns.typed if not cell_value(names.cell(cells, name), name)}
     return kept | {name: as_text(names.cell(cells, name), name) for name in columns.also}
 
 

@@ -34,13 +34,14 @@ class Layout:
     is_array: bool = True
     typed: tuple[str, ...] = ()
     """The columns whose cells are replaced whole. The id column may be one."""
+    order: tuple[str, ...] = ()
+    """The columns after the id. Without it the texts come first, and then the kept columns."""
 
     @property
     def columns(self) -> tuple[str, ...]:
         if self.nested:
             return (JSON_COLUMN,)
-        typed = (name for name in self.typed if name != self.id_column)
-        return (self.id_column, *self.text_columns, *typed, *self.keep)
+        return (self.id_column, *(self.order or (*self.text_columns, *self.keep)))
 
     @property
     def publishes_ids(self) -> bool:

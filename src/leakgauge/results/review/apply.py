@@ -144,8 +144,7 @@ def _corrected_table(
         layout, rows = nested
         return layout, corrected_nested_rows(file, rows, read_lines(run.records), stored.nested_id, corrector.text_of)
     layout, rows = read_anonymized(file, stored.delimiter)
-    texts = _text_columns(run, layout)
-    layout = replace(layout, text_columns=texts, keep=layout.columns[1 + len(texts) :])
+    layout = replace(layout, text_columns=_text_columns(run, layout), order=layout.columns[1:])
     return layout, _corrected_rows(run, file, layout, rows, corrector)
 
 
@@ -158,7 +157,7 @@ def _corrected_rows(
         if not (cells and lines and _is_row_of(cells[0], lines[0], layout)):
             raise InputError(f"{file} no longer has the rows that the run wrote.")
         texts = {line["column"]: corrector.text_of(line) for line in lines}
-        yield [cells[0], *map(texts.get, layout.text_columns), *cells[1 + len(layout.text_columns) :]]
+        yield [cells[0], *map(texts.get, layout.columns[1:], cells[1:])]
 
 
 def _is_row_of(name: object, line: RecordLine, layout: Layout) -> bool:
@@ -168,14 +167,12 @@ def _is_row_of(name: object, line: RecordLine, layout: Layout) -> bool:
 
 
 def _text_columns(run: ReviewedRun, layout: Layout) -> tuple[str, ...]:
-    """Reading the file back takes only the first of them for text."""
     named = {line["column"] for line in read_lines(run.records)}
     if named == {NO_TEXT_COLUMN}:
         raise InputError("The run has typed columns alone, so there is no text to correct.")
-    columns = layout.columns[1 : 1 + len(named)]
-    if named and set(columns) != named:
+    if not named.issubset(layout.columns[1:]):
         raise InputError("The anonymized file no longer has the columns that the run wrote.")
-    return columns or layout.text_columns
+    return tuple(name for name in layout.columns[1:] if name in named)
 
 
 def _anonymized_file(run: ReviewedRun, suffix: str | None) -> Path:
