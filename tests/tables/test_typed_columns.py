@@ -93,7 +93,7 @@ def test_encrypted_cells_are_restored(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
 def test_the_columns_keep_their_order_and_types_through_a_review_and_a_restore(suffix, command, tmp_path, own_home):
-    kept = datetime.datetime(2024, 3, 1, 9, 30) if suffix == ".xlsx" else -5  # noqa: DTZ001 (a workbook has no zones)
+    kept = datetime.datetime(2024, 3, 1, 9, 30) if suffix == ".xlsx" else -5
     frame = pd.DataFrame([{"id": 1, "queue": kept, "name": "Ingrid", "body": f"Ingrid met {NAME}.", "seen": "2024"}])
     write = {".csv": frame.to_csv, ".xlsx": frame.to_excel, ".parquet": frame.to_parquet}[suffix]
     read = {".csv": pd.read_csv, ".xlsx": pd.read_excel, ".parquet": pd.read_parquet}[suffix]
