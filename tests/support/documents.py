@@ -117,7 +117,9 @@ def planted_word():
     box = f"<w:txbxContent>{paragraph(run('In the box ' + at('box')))}</w:txbxContent>"
     outline = '<a:xfrm><a:off x="0" y="0"/><a:ext cx="2000000" cy="500000"/></a:xfrm><a:prstGeom prst="rect"/>'
     shape = _drawing(_SHAPE, f"<s:wsp><s:cNvSpPr/><s:spPr>{outline}</s:spPr><s:txbx>{box}</s:txbx><s:bodyPr/></s:wsp>")
-    old_box = f"<v:textbox>{box}</v:textbox>"
+    old_box = (
+        f'<v:fill xmlns:o="urn:schemas-microsoft-com:office:office" o:title="yevgen"/><v:textbox>{box}</v:textbox>'
+    )
     old_shape = f'<w:pict><v:shape id="Yevgen" alt="{at("vml")}" style="width:90pt">{old_box}</v:shape></w:pict>'
     body = [
         '<w:pPr><w:pStyle w:val="YevgenNote"/></w:pPr>'

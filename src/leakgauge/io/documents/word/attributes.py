@@ -49,7 +49,7 @@ class Attributes:
             value = value.partition(" [")[0]
         is_outline = (tag, name) in (("v:shapetype", "path"), ("v:f", "eqn")) and v.SHAPE_FORMULA.fullmatch(value)
         is_plain = v.PLAIN_VALUE.fullmatch(value) or is_outline or value in v.SHAPES
-        return value if is_plain and v.ATTRIBUTE_NAME.fullmatch(name) else None
+        return value if is_plain and name in v.ATTRIBUTES else None
 
     def _name(self, tag: str, name: str, value: str) -> str | None:
         if name == "w:styleId" or (name == "w:val" and tag[2:] in _STYLE_REFERENCES):

@@ -102,7 +102,35 @@ WRAPPERS = frozenset(_names("w", "sdt sdtContent smartTag customXml"))
 """Their content stays. They themselves hold a second copy of it, or say what it means."""
 TEXTS = frozenset(("w:t", "w:delText", "m:t"))
 
-ATTRIBUTE_NAME = re.compile(r"(?:(?:w|m|o|xml):)?(?!rsid|date|initials|gfxdata|href|src|spid|relid)[a-zA-Z]{1,24}\d?")
+_WORD_ATTRIBUTES = """
+    val id type w h x y sz space shadow frame color fill themeColor themeTint themeShade themeFill themeFillTint
+    themeFillShade asciiTheme hAnsiTheme eastAsiaTheme cstheme hint eastAsia bidi char combine combineBrackets vert
+    vertCompress before after beforeLines afterLines beforeAutospacing afterAutospacing line lineRule left right start
+    end top bottom leftChars rightChars startChars endChars hanging hangingChars firstLine firstLineChars pos leader
+    clear alignment relativeTo dropCap lines vSpace hSpace wrap hAnchor vAnchor xAlign yAlign hRule anchorLock firstRow
+    lastRow firstColumn lastColumn noHBand noVBand oddVBand evenVBand oddHBand evenHBand firstRowFirstColumn
+    firstRowLastColumn lastRowFirstColumn lastRowLastColumn leftFromText rightFromText topFromText bottomFromText
+    vertAnchor horzAnchor tblpX tblpY tblpXSpec tblpYSpec colFirst colLast orient code header footer gutter zOrder
+    display offsetFrom countBy distance restart fmt chapStyle chapSep equalWidth num sep linePitch charSpace default
+    customStyle abstractNumId numId ilvl tentative null percent name uri bg1 t1 bg2 t2 accent1 accent2 accent3 accent4
+    accent5 accent6 hyperlink followedHyperlink fldCharType dirty fldLock history customMarkFollows
+"""
+_DRAWING_ATTRIBUTES = """
+    id val type uri x y cx cy l t r g b w rot flip flipH flipV prst lastClr pos ang scaled rotWithShape path cap cmpd
+    algn lim len idx blurRad dist dir sx sy kx ky fontScale lnSpcReduction distT distB distL distR simplePos
+    relativeHeight behindDoc locked layoutInCell allowOverlap hidden relativeFrom wrapText edited txBox bwMode vert wrap
+    lIns tIns rIns bIns anchor anchorCtr numCol spcCol rtlCol upright compatLnSpc vertOverflow horzOverflow
+    spcFirstLastPara fromWordArt forceAA seq pitchFamily charset
+    coordsize coordorigin fillcolor strokecolor strokeweight filled stroked opacity color color2 on adj eqn from to
+    arcsize inset insetpen joinstyle endcap dashstyle linestyle weight startarrow endarrow angle focus fitshape fitpath
+    trim textpathok gradientshapeok arrowok fillok anchorx anchory side
+"""
+ATTRIBUTES = frozenset(
+    _names("w", _WORD_ATTRIBUTES)
+    | _names("o", "spt allowincell allowoverlap connecttype oned hr hralign hrstd hrpct hrnoshade")
+    | {*_DRAWING_ATTRIBUTES.split(), "m:val", "xml:space"}
+)
+"""The shape of a value does not show it harmless: a picture's o:title may be one word, and that a surname."""
 # A keyword of the schema, a measure, a colour, a language, or a set of flags.
 PLAIN_VALUE = re.compile(
     r"|[a-z][a-zA-Z0-9]{0,44}|-?\d{1,10}(?:\.\d{1,17})?(?:%|[a-z]{1,2})?|#?[\dA-Fa-f]{2,8}|[01]{12}|[^\w\s<>&\"]"
