@@ -17,6 +17,7 @@ from leakgauge.core import limits
 from leakgauge.core.records import Edit, apply_edits
 from leakgauge.io.documents.html.read import read as read_html
 from leakgauge.io.documents.kinds import render
+from leakgauge.io.documents.subtitles import read_vtt
 from leakgauge.io.documents.word.read import read as read_word
 from leakgauge.io.source import open_source
 from support import documents as d
@@ -53,6 +54,7 @@ UNREADABLE = [
     ("m.pdf", d.pdf_file([d.shown("SODQW!")], font="/Subtype/Type0/Encoding/Identity-H/DescendantFonts[]"), "no page"),
     ("n.srt", b"plant", "is damaged"),
     ("o.vtt", b"plant", "is damaged"),
+    ("p.docx", b"", "is empty"),
 ]
 
 
@@ -100,18 +102,20 @@ def test_a_damaged_message_costs_no_other_its_place_in_the_mbox(tmp_path):
         + base64.b64encode(ADDRESS.decode().encode("utf-16")),
         b"Content-Type: text/plain; charset=unheard-of\n\n" + ADDRESS,
         b"Content-Type: text/plain; format=flowed; delsp=yes\n\nplant.x@mail \nbox.org",
+        b"Content-Type: text/plain; format=flowed; delsp=yes\n\n>> plant. \n>> x@mail \n>> box.org \n> Yes.",
         b"Content-Transfer-Encoding: x-uuencode\n\nbegin 644 a\n3<&QA;G0N>$!M86EL8F]X+F]R9P  \n`\nend\n",
         b"Comments: =?utf-8?q?pla?=\n =?utf-8?b?" + base64.b64encode(ADDRESS[3:]) + b"?=\n\n",
         b"Comments: =?utf-8?b?" + base64.b64encode(b"=?utf-8?b?" + base64.b64encode(ADDRESS) + b"?=") + b"?=\n\n",
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_mail_is_decoded_before_it_is_read(tmp_path, rest):
     assert ADDRESS.decode() in records(tmp_path, "a.eml", HEAD + rest)[0].text
 
 
-def test_a_file_pasted_into_a_text_is_left_out(tmp_path):
-    (record,) = records(tmp_path, "a.eml", HEAD + b"\nSee:\n" + base64.encodebytes(d.PICTURE * 20) + b"Bye now")
+@pytest.mark.parametrize("pasted", [base64.encodebytes(d.PICTURE * 20), b"=?utf-8?b?Tm9yYQ==?= "], ids=["file", "word"])
+def test_encoded_data_in_a_text_is_left_out(tmp_path, pasted):
+    (record,) = records(tmp_path, "a.eml", HEAD + b"\nSee:\n" + pasted + b"Bye now")
     assert record.text.split()[-3:] == ["See:", "Bye", "now"]
 
 
@@ -140,6 +144,28 @@ def test_a_name_that_wraps_in_a_pages_source_is_read_as_it_is_shown():
     page = read_html(b"<p>Ask Nora\n    Vance,\n  please</p>", None)
     assert page.text == "Ask Nora Vance, please\n"
     assert render(page.template, page.text, [Edit(4, 14, "person", "X")]) == b"<p>Ask X,\n  please</p>"
+
+
+def test_a_caption_and_its_value_in_adjacent_elements_are_read_as_two_words():
+    cells = "".join(f"<span>{text}</span>" for text in ("Born", "1980-02-03", "Phone", "415", "-555", "Nora"))
+    assert read_html(cells.encode(), None).text == "Born 1980-02-03 Phone 415-555 Nora\n"
+
+
+def test_the_styles_of_headings_stay():
+    markup = "<style>h1, div>h2 { color: navy }\n</style>"
+    page = read_html(markup.encode(), None)
+    assert render(page.template, page.text, []).decode() == markup
+
+
+@pytest.mark.parametrize("cue", ["<v Ben Ogel>{}</v>", "<v Ben Ogel>{}", "Ben Ogel: {}", "<i>{}</i>"])
+def test_a_value_that_runs_on_into_the_next_cue_is_read_whole(cue):
+    said = ("Call 415 555", "0132 now.", "Bye.")
+    content = "WEBVTT\n" + "".join(f"\n00:01.000 --> 00:02.000\n{cue.format(words)}\n" for words in said)
+    found = read_vtt(content.encode(), None)
+    assert "Call 415 555 0132 now.\n" in found.text
+    assert render(found.template, found.text, []).decode() == content
+    hidden = [Edit(span.start, span.end, span.label, "X") for span in found.marked]
+    assert render(found.template, found.text, hidden).decode() == content.replace("Ben Ogel", "X")
 
 
 def test_a_tracked_change_inside_a_value_is_read_both_ways():

@@ -59,10 +59,11 @@ def read_documents(file: InputFile, kind: Kind) -> Iterator[Document | RowError]
     except InputError:
         yield RowError("cannot be opened, or is a gzip file that is damaged or unpacks too far")
     else:
-        too_large = len(content) > limits.DOCUMENT_BYTES
-        yield (
-            RowError(limits.DOCUMENT_TOO_LARGE) if too_large else _attempt(partial(read, content, file.given_encoding))
-        )
+        if len(content) > limits.DOCUMENT_BYTES:
+            yield RowError(limits.DOCUMENT_TOO_LARGE)
+        else:
+            found = _attempt(partial(read, content, file.given_encoding))
+            yield RowError("is empty") if not content and isinstance(found, RowError) else found
 
 
 def render(template: Template, text: str, edits: Sequence[Edit]) -> bytes:

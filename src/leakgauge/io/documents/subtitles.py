@@ -59,6 +59,7 @@ class _Reader:
         self._blocks = list(_blocks(text))
         self._draft = Draft()
         self._speech = self._draft.section()
+        self._speaker: str | None = None
         first_lines = [block[at + 1] for block in self._blocks if 0 <= (at := _timing_at(block)) < len(block) - 1]
         self._names_speakers = 2 * sum(map(has_caption, first_lines)) > len(first_lines)
 
@@ -89,33 +90,50 @@ class _Reader:
         return written
 
     def _cue_text(self, lines: list[str]) -> list[str]:
-        written = []
-        for number, line in enumerate(lines):
-            tokens = _TAG.split(line)
-            texts = [html.unescape(text) if self._kind == "vtt" else text for text in tokens[::2]]
-            speaker = find_speaker("".join(texts), any_words=self._names_speakers and not number)
-            self._speech.separate("\n" if speaker or line.startswith(("-", "<v")) else " ")
-            offset, parts = 0, []
-            for text, tag in zip(texts, [*tokens[1::2], ""], strict=True):
-                start, end = (max(at - offset, 0) for at in speaker or (0, 0))
-                for piece, label in ((text[:start], None), (text[start:end], "person"), (text[end:], None)):
-                    parts.append(self._speech.add(piece, self._kind, label))
-                parts.append(self._tag(tag))
-                offset += len(text)
-            written.append("".join(parts))
-        if lines and lines[-1].rstrip().endswith(
-            (".", "?", "!", ">")
-        ):  # otherwise the sentence goes on in the next cue
+        written = [self._line(line, is_first=not number) for number, line in enumerate(lines)]
+        # Otherwise the sentence goes on in the next cue.
+        if lines and _TAG.sub("", lines[-1]).rstrip().endswith((".", "?", "!")):
             self._speech.separate()
+        return written
+
+    def _line(self, line: str, *, is_first: bool) -> str:
+        tokens = _TAG.split(line)
+        texts = [html.unescape(text) if self._kind == "vtt" else text for text in tokens[::2]]
+        speaker = find_speaker("".join(texts), any_words=self._names_speakers and is_first)
+        offset, parts = 0, []
+        if speaker:
+            name = "".join(texts)[slice(*speaker)]
+            if self._goes_on(name) and texts[0].startswith(caption := f"{name}: "):
+                parts.append(f"{self._draft.value('Speaker', name, self._kind, 'person')}: ")
+                texts[0], speaker = texts[0].removeprefix(caption), None
+        if texts[0] or not _VOICE.fullmatch("".join(tokens[1:2])):  # a voice sets itself apart
+            self._speech.separate("\n" if speaker or line.startswith("-") else " ")
+        for text, tag in zip(texts, [*tokens[1::2], ""], strict=True):
+            start, end = (max(at - offset, 0) for at in speaker or (0, 0))
+            for piece, label in ((text[:start], None), (text[start:end], "person"), (text[end:], None)):
+                parts.append(self._speech.add(piece, self._kind, label))
+            parts.append(self._tag(tag))
+            offset += len(text)
+        return "".join(parts)
+
+    def _goes_on(self, speaker: str) -> bool:
+        """Whether they are in mid-sentence. Their name is then read apart, as it could stand inside a value."""
+        before, self._speaker = self._speaker, speaker
+        return speaker == before and bool(self._speech.parts) and not self._speech.parts[-1].endswith("\n")
+
+    def _voice(self, name: str) -> str:
+        label = None if is_role(name) else "person"
+        if self._goes_on(name):
+            self._speech.separate(" ")
+            return self._draft.value("Speaker", name, "vtt", label)
+        self._speech.separate()
+        written = self._speech.add(name, "vtt", label)
+        self._speech.context(": ")
         return written
 
     def _tag(self, tag: str) -> str:
         if voice := _VOICE.fullmatch(tag):
-            name = html.unescape(voice[1]).strip()
-            self._speech.separate()
-            written = self._speech.add(name, "vtt", None if is_role(name) else "person")
-            self._speech.context(": ")
-            return f"<v {written}>"
+            return f"<v {self._voice(html.unescape(voice[1]).strip())}>"
         if _PLAIN_TAG.fullmatch(tag):
             return tag
         bare = re.match(r"</?[a-zA-Z]+", tag)

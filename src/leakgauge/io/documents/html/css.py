@@ -121,8 +121,10 @@ def _selector(draft: Draft, tokens: list[Any]) -> str:
             parts.append(draft.value("class", token.value, "word"))
         elif token.type == "function" and token.lower_name in STYLE_FUNCTIONS:
             parts.append(f"{token.lower_name}({_selector(draft, token.arguments)})")
-        elif token.type == "ident" and parts[-1] != ":" and token.lower_value not in (*TAGS, "odd", "even", "n"):
-            raise _UnknownError
+        elif token.type == "ident" and parts[-1] != ":":
+            if token.lower_value not in (*TAGS, "odd", "even", "n"):
+                raise _UnknownError
+            parts.append(token.lower_value)
         else:
             parts.append(_plain(draft, token))
     return "".join(parts)

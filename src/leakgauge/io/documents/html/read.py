@@ -51,6 +51,10 @@ def read_markup(draft: Draft, markup: str) -> str:
     return "".join(reader.written)
 
 
+def _is_new_word(last: str, first: str) -> bool:
+    return (first.isupper() and (last.islower() or last.isdigit())) or (first.isdigit() and last.isalpha())
+
+
 class _Reader(HTMLParser):
     def __init__(self, draft: Draft) -> None:
         super().__init__()
@@ -111,7 +115,7 @@ class _Reader(HTMLParser):
             self.written.append(css.style_sheet(self._draft, data))
             return
         # Styles often set two elements apart, as in <span>Owner</span><span>Nora</span>.
-        if self._between_elements and data[:1].isupper() and self._last_character().islower():
+        if self._between_elements and _is_new_word(self._last_character(), data[:1]):
             self._text.context(" ")
         self._after_end_tag = self._between_elements = False
         for number, piece in enumerate([data] if self._preformatted else _LAYOUT_SPACE.split(data)):

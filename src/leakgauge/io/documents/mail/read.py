@@ -95,10 +95,25 @@ class _Reader:
         if re.search(r"^-----BEGIN PGP MESSAGE-----", text, re.MULTILINE):
             raise RowError(ENCRYPTED)
         if str(part.get_param("format")).lower() == "flowed":  # its lines may break inside a value
-            joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
-            text = re.sub(r"(?<!\n--) \n(?![>\n]) ?", joint, text)
+            text = _unwrapped(text, "" if str(part.get_param("delsp")).lower() == "yes" else " ")
         written = read_markup(self.draft, text) if kind == "text/html" else self.draft.section().add(text, "plain")
         return {"type": kind, "text": written, "attached": part.get_content_disposition() == "attachment"}
+
+
+def _unwrapped(text: str, joint: str) -> str:
+    """In flowed text, a line that ends in a space goes on in the next, if that is quoted as deeply (RFC 3676)."""
+    parts: list[str] = []
+    open_depth = None
+    for line in text.split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        words = line[depth:].removeprefix(" ")
+        if depth == open_depth and words and words != "-- ":
+            parts[-1] = parts[-1][:-1] + joint
+            parts.append(words)
+        else:
+            parts += ["\n", line]
+        open_depth = depth if words.endswith(" ") and words != "-- " else None
+    return "".join(parts[1:])
 
 
 def _is_inline_picture(part: Message) -> bool:
