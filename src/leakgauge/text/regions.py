@@ -89,6 +89,15 @@ def zip_area(value: str, text: str) -> str | None:
     return "000" if value[:3] in SPARSE_ZIP_AREAS else value[:3]
 
 
+def zip_prefixes(state: str) -> range:
+    """The first two digits of the ZIP codes of a US state, by its name or its abbreviation. Empty for anything else."""
+    return _states().get(_name(state), range(0))
+
+
+def is_zip_of(state: str, code: str) -> bool:
+    return bool(_ZIP.fullmatch(code)) and int(code[:2]) in zip_prefixes(state)
+
+
 def _is_used_as_zip(code: str, text: str) -> bool:
     for place in re.finditer(rf"(?<!\d){code}(?!\d)", text):
         before = text[max(place.start() - 40, 0) : place.start()]

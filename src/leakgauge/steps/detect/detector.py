@@ -23,6 +23,7 @@ from leakgauge.text.json_text.document import JsonText, decoded, parse_json
 from leakgauge.text.json_text.pieces import Piece, pieces_of
 from leakgauge.text.patterns import CERTAIN
 from leakgauge.text.recognizer_group import RecognizerGroup
+from leakgauge.text.spans.birth_dates import relabel_other_dates
 from leakgauge.text.spans.boundaries import fix_boundaries
 from leakgauge.text.spans.harmless import drop_harmless
 from leakgauge.text.spans.look_alikes import drop_look_alikes, drop_unlikely_names
@@ -49,7 +50,7 @@ class DetectionPipeline:
     A plug-in takes the place of the model and the recognizers. The scope and the user's lists and patterns still apply.
     """
 
-    version = "3"
+    version = "4"
     """Raise it when a rule changes what is detected."""
 
     def __init__(self, settings: DetectorSettings, plugin: DetectorPlugin | None = None) -> None:
@@ -164,7 +165,8 @@ class DetectionPipeline:
         self, view: NormalizedView, spans: Iterable[Span], default: float, for_names: float
     ) -> list[Span]:
         whole_values = complete_names(view, list(fix_boundaries(view.text, map(self._relabel, spans))))
-        corrected = self._split_names_if_wanted(view, drop_look_alikes(view, trim_generic_words(view, whole_values)))
+        plausible = relabel_other_dates(view, list(drop_look_alikes(view, trim_generic_words(view, whole_values))))
+        corrected = self._split_names_if_wanted(view, plausible)
         return [
             span
             for span in corrected
@@ -207,10 +209,13 @@ class DetectionPipeline:
 
     def _top_ages(self, view: NormalizedView, found: Sequence[Span]) -> list[Span]:
         """Safe Harbor would keep the "two" of "ninety-two", and a whole `relationship` such as "93-year-old aunt"."""
-        if not self._scope.policy.safe_harbor:
-            return []
+        safe_harbor = self._scope.policy.safe_harbor
+        if not safe_harbor:  # only an age that was found in part is completed
+            found = [span for span in found if span.label == "age" and not view.text[span.start : span.end].isdigit()]
+            if self._plugin or not found:
+                return []
         ages = [Span(*place, "age") for place in find_top_ages(view.text)]
-        return list(filter(SpanIndex(found).touching, ages)) if self._plugin else ages
+        return ages if safe_harbor and not self._plugin else list(filter(SpanIndex(found).touching, ages))
 
     def _within_scope(self, view: NormalizedView, spans: Iterable[Span], custom: set[Span]) -> list[Span]:
         """The user's own patterns extend the policy."""

@@ -52,6 +52,7 @@ class Calendar:
             rf"{_Y}[-/.年]{_M}[-/.月]{_D}日?",
             rf"{_Y}[-/ ]{name}[-/ ]{_D}",
             rf"{_PAIR}[-/.]{_ANY_Y}",
+            rf"(?P<first>[0-3]?[0-9])(?P<separator>\.) ?(?P<second>[01]?[0-9])\. ?{_Y}",
             rf"{day}{gap}{name}(?:{gap}{_ANY_Y}(?![0-9]|{gap}{name}))?",
             rf"{name}{gap}{day}(?![0-9])(?:{gap}{_Y}|,?\s?['’/-](?<!\d-)(?P<year>[0-9]{{2}}))?",
             rf"{name}(?:{gap}{_ANY_Y})?",

@@ -35,10 +35,10 @@ def amount(value: str, attempt: Attempt) -> str:
     return attempt.replace_words(value, attempt.locale.measure_words)
 
 
-def age(value: str, attempt: Attempt) -> str:
+def age(value: str, attempt: Attempt, most_years: int = _MOST_YEARS) -> str:
     """A few years off; a minor stays a minor, an adult an adult, and nobody turns 90."""
     if value.endswith(".0") and value[:-2].isdecimal():  # from a column of numbers with a gap in it
-        return age(value[:-2], attempt) + ".0"
+        return age(value[:-2], attempt, most_years) + ".0"
     years = read_age(value)
     further: list[tuple[bool, int, str]] = []
     # Numbers in words are drawn blindly, so it takes some tries to come near.
@@ -47,10 +47,15 @@ def age(value: str, attempt: Attempt) -> str:
         if years is None or (new := read_age(surrogate)) is None:
             return surrogate
         is_unfit = _stage(new) != _stage(years) or surrogate == value
-        if not is_unfit and abs(new - years) <= _MOST_YEARS + attempt.number:
+        if not is_unfit and abs(new - years) <= most_years + attempt.number:
             return surrogate
         further.append((is_unfit, abs(new - years), surrogate))
     return min(further)[2]
+
+
+def close_age(value: str, attempt: Attempt) -> str:
+    """For an age that has to fit a date of birth. That moves with the record's other dates, and by less than a year."""
+    return age(value, attempt, 2)
 
 
 def top_age(value: str, label: str) -> str | None:

@@ -8,6 +8,7 @@ from faker.providers.address.en_US import Provider as Addresses
 from leakgauge.strategies.surrogates.attempt import Attempt
 from leakgauge.strategies.surrogates.characters import match_case, scramble, script_of
 from leakgauge.strategies.surrogates.name_pools import surnames
+from leakgauge.text.regions import is_zip_of, zip_prefixes
 
 _COUNTRIES = tuple(name for name in Addresses.countries if re.fullmatch(r"[A-Z][a-z]+( [A-Z][a-z]+)?", name))
 _COUNTRY_CODES = {2: tuple(Addresses.alpha_2_country_codes), 3: tuple(Addresses.alpha_3_country_codes)}
@@ -63,6 +64,12 @@ def postcode(value: str, attempt: Attempt) -> str:
     return scramble(value, attempt.random(value))
 
 
+def zip_code_in(us_state: str, code: str) -> str:
+    """With the first two digits of that state, if it is one."""
+    prefixes = zip_prefixes(us_state)
+    return f"{prefixes[int(code[:2]) % len(prefixes)]:02}{code[2:]}" if prefixes else code
+
+
 def coordinates(value: str, attempt: Attempt) -> str:
     random = attempt.random(value)
     # In range for a latitude, minutes and seconds; three digits can only be a longitude.
@@ -89,7 +96,10 @@ def _location_part(part: str, attempt: Attempt) -> str:
     if _POSTCODE.fullmatch(part):
         return postcode(part, attempt)
     if found := _STATE_AND_ZIP.fullmatch(part):
-        return f"{location(found[1], attempt)} {state(found[2], attempt)} {postcode(found[3], attempt)}".lstrip()
+        new_state, new_code = state(found[2], attempt), postcode(found[3], attempt)
+        if is_zip_of(found[2], found[3]):
+            new_code = zip_code_in(new_state, new_code)
+        return f"{location(found[1], attempt)} {new_state} {new_code}".lstrip()
     # Detectors take clinics and courts for places.
     generic = attempt.locale.place_words | attempt.locale.words.organization_words
     is_street = lower.endswith(tuple(attempt.locale.street_endings))

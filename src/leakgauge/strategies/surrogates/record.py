@@ -8,16 +8,19 @@ from leakgauge.strategies.mentions import Mention, RecordContext
 from leakgauge.strategies.surrogates.attempt import Attempt
 from leakgauge.strategies.surrogates.characters import keyed_random, match_case
 from leakgauge.strategies.surrogates.dates import shift_together
-from leakgauge.strategies.surrogates.demographics import top_age
-from leakgauge.strategies.surrogates.generators import generator_for
+from leakgauge.strategies.surrogates.demographics import close_age, top_age
+from leakgauge.strategies.surrogates.fragments import find_fragments
+from leakgauge.strategies.surrogates.generators import Generate, generator_for
 from leakgauge.strategies.surrogates.identifiers import keeps_checksums
 from leakgauge.strategies.surrogates.leak_check import LeakCheck, compact
 from leakgauge.strategies.surrogates.locales import Locale, locale_for, locale_of
 from leakgauge.strategies.surrogates.name_map import NameMap
+from leakgauge.strategies.surrogates.places import postcode, zip_code_in
 from leakgauge.strategies.surrogates.stable.names import name_words
 from leakgauge.strategies.surrogates.stable.shift import Shift
 from leakgauge.strategies.surrogates.stable.values import StableSurrogates, kind_of
 from leakgauge.strategies.surrogates.stable.words import surrogate_word
+from leakgauge.text.regions import is_zip_of
 
 _ATTEMPTS = 24
 # Records are joined by these, so their surrogates must not depend on a record's language.
@@ -42,6 +45,7 @@ def choose_surrogates(
         return list(chosen.values())
     record = _RecordSurrogates(key, context, locale)
     record.follow(chosen)
+    chosen |= {one: one.fill("[{LABEL}]") for one in find_fragments(context) if one in mentions}
     # Full names first: their parts follow them.
     longest_first = sorted((one for one in mentions if one not in chosen), key=lambda mention: -len(mention.value))
     chosen |= {mention: found for mention in longest_first if (found := record.accept_proposal(mention))}
@@ -78,9 +82,13 @@ class _RecordSurrogates:
             self._names if locale.is_english else NameMap(self._key, self._leak_check, (), locale_for("en"))
         )
         self._owners: dict[str, str] = {}
+        self._known: Mapping[Mention, str] = {}
+        self._has_birth_date = any(one.label == "date_of_birth" for one in context.mentions)
+        self._states = [one for one in context.mentions if one.label in ("state", "location")]
 
     def follow(self, known: Mapping[Mention, str]) -> None:
         """A relative shares the surrogate of a typed surname, and no other value takes a typed one's surrogate."""
+        self._known = known
         for mention, surrogate in known.items():
             self._claim(surrogate, mention.value)
             for word in name_words(mention.known or "") if root(mention.label) == "person" else ():
@@ -111,7 +119,7 @@ class _RecordSurrogates:
 
     def generate(self, mention: Mention) -> str:
         """Two values share a surrogate only if there are too few to go round. With none, the label stands in."""
-        generate, shared = generator_for(mention.label), None
+        generate, shared = self._generator_for(mention), None
         value = mention.value.strip()
         if (oldest := top_age(value, mention.label)) and oldest != value:
             return mention.value.replace(value, oldest, 1)
@@ -124,6 +132,17 @@ class _RecordSurrogates:
                     return surrogate
                 shared = shared or surrogate
         return shared or next(filter(self._leak_check.is_safe, (mention.fill("[{LABEL}]"), "[…]")), "")
+
+    def _generator_for(self, mention: Mention) -> Generate:
+        """An age fits the record's date of birth, and a ZIP code its state."""
+        if mention.label == "age" and self._has_birth_date:
+            return close_age
+        states = self._states if mention.label == "postcode" else ()
+        if home := next((one for one in states if is_zip_of(one.value, mention.value)), None):
+            return lambda value, attempt: zip_code_in(
+                self._known.get(home) or self.generate(home), postcode(value, attempt)
+            )
+        return generator_for(mention.label)
 
     def _claim(self, surrogate: str, value: str) -> bool:
         return self._owners.setdefault(compact(surrogate), compact(value)) == compact(value)

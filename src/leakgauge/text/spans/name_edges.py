@@ -45,6 +45,9 @@ _SAME_SCRIPT = [
 _AFTER_A_NAME = re.compile(any_of(ALL_LANGUAGES.after_names))
 _SPACED_LETTER = regex.compile(rf"[\p{{L}}--{_UNSPACED}]", regex.V1)
 _LONGEST_QUOTED_NAME = 9
+_DOUBLE_SURNAME = re.compile(
+    "欧阳|歐陽|司马|司馬|诸葛|諸葛|上官|司徒|皇甫|夏侯|令狐|慕容|尉迟|公孙|端木|宇文|长孙|南宫"
+)
 
 
 def complete_names(view: NormalizedView, spans: Sequence[Span]) -> list[Span]:
@@ -71,7 +74,9 @@ def end_before_a_noun(view: NormalizedView, name: Span) -> Span:
 def _complete(view: NormalizedView, name: Span, others: SpanIndex) -> Span:
     text, start, end = view.text, name.start, name.end
     if _IS_UNSPACED.match(text, start) and _IS_UNSPACED.match(text, end - 1):
-        return Span(*_whole_unspaced_name(text, start, end), name.label, name.score)
+        start, end = _whole_unspaced_name(text, start, end)
+        starts_in_surname = start > 0 and _DOUBLE_SURNAME.match(text, start - 1) is not None
+        return Span(start - starts_in_surname, end, name.label, name.score)
     if title := _COURTESY.match(text, start, end):
         start = title.end()
     start, end = _start_of_hyphenated(text, start, end), _end_of_hyphenated(text, start, end)

@@ -8,7 +8,7 @@ from leakgauge.core.labels import LABELS, root
 from leakgauge.strategies.mentions import Mention
 from leakgauge.strategies.surrogates.attempt import Attempt
 from leakgauge.strategies.surrogates.characters import alphanumerics
-from leakgauge.strategies.surrogates.demographics import top_age
+from leakgauge.strategies.surrogates.demographics import close_age, top_age
 from leakgauge.strategies.surrogates.generators import generator_for
 from leakgauge.strategies.surrogates.identifiers import checks_passed
 from leakgauge.strategies.surrogates.leak_check import LeakCheck, compact
@@ -80,7 +80,8 @@ class StableSurrogates:
         if surrogate := self._by_own_rule(kind, value):
             return surrogate if surrogate.casefold() != value.casefold() else None
         leak_check, locale = LeakCheck([value]), self._locale_for(kind, value)
-        attempts = (generator_for(kind)(value, self._attempt(locale, number)) for number in range(_ATTEMPTS))
+        generate = close_age if kind == "age" else generator_for(kind)  # any row may hold the date of birth
+        attempts = (generate(value, self._attempt(locale, number)) for number in range(_ATTEMPTS))
         return next(filter(leak_check.is_safe, attempts), None)
 
     def _by_own_rule(self, kind: str, value: str) -> str | None:
