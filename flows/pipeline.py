@@ -12,9 +12,11 @@ from leakgauge.runtime.step import Step
 from leakgauge.steps.adopt.outputs import Output
 from leakgauge.tasks.adopt import adopt
 from leakgauge.tasks.anonymize import anonymize
+from leakgauge.tasks.check_surrogates import check_surrogates
 from leakgauge.tasks.detect import detect
 from leakgauge.tasks.extract import extract
 from leakgauge.tasks.filter import filter_leaks
+from leakgauge.tasks.judge_surrogates import judge_surrogates
 from leakgauge.tasks.rate import rate
 from leakgauge.tasks.repair import repair
 from leakgauge.tasks.rewrite import rewrite
@@ -23,7 +25,10 @@ from leakgauge.tasks.validity import check_validity
 
 _TASKS = {
     task.name: task
-    for task in (detect, anonymize, extract, rewrite, filter_leaks, repair, check_validity, rate, screen)
+    for task in (
+        *(detect, anonymize, extract, rewrite, filter_leaks, repair, screen),
+        *(check_validity, rate, check_surrogates, judge_surrogates),
+    )
 }
 
 

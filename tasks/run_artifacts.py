@@ -8,6 +8,7 @@ from leakgauge.core.metrics.run import Metrics, RankedMetrics, RunMetrics
 from leakgauge.io.run_folder import PRIVATE
 from leakgauge.results.report.trend import trend_image
 from leakgauge.results.summary import failure_rows, gate_rows, ranking_rows, retry_rows, summary_rows
+from leakgauge.results.surrogates import surrogate_rows
 from leakgauge.results.tables import detection_rows, known_value_rows, leak_rows, score_rows
 from leakgauge.results.verdict import assess
 from leakgauge.tasks.artifacts import artifact_key, escape, markdown_table, publish_markdown, publish_table
@@ -33,6 +34,11 @@ def publish_artifacts(metrics: Metrics, destination: Destination) -> None:
         }
         if output.known_values:
             tables["known-values"] = (known_value_rows(output.known_values), "Typed columns' values found unaided")
+        if output.surrogates:
+            tables["surrogates"] = (
+                surrogate_rows(output.surrogates),
+                "Checks of the surrogates' type, form and agreement",
+            )
         for kind, (rows, description) in tables.items():
             # An empty table is published too, or the key's latest version would be an earlier run's.
             publish_table(_key(output, kind), rows or [{kind: "none in this run"}], description)

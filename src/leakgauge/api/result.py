@@ -142,7 +142,12 @@ class AnonymizerResult:
         counts = [score_batch(settings, batch, mapping).frames for batch in self._joined()]
         figures = summarize(counts, mapping)
         warnings = dict.fromkeys(
-            chain(*self.warnings_by_stage.values(), figures.records.warnings, figures.language_warnings)
+            chain(
+                *self.warnings_by_stage.values(),
+                figures.records.warnings,
+                figures.language_warnings,
+                figures.surrogate_warnings,
+            )
         )
         return figures.to_dict() | {"llm": dict(self.usage), "warnings": list(warnings)}
 

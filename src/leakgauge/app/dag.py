@@ -4,6 +4,7 @@ load -> detect -> anonymize -+-> [rewrite] -> filter -> [repair] -> [validity] -
   +---> extract (the judge) -+
   +---> screen (ids and kept cells)
 
+With substitute, check_surrogates reads the final replacements, and [judge_surrogates] follows it.
 In an audit, adopt takes the place of detect and anonymize. Score and publish pool all batches, so they come afterwards.
 """
 
@@ -24,6 +25,8 @@ from leakgauge.steps.repair.step import REPAIR
 from leakgauge.steps.rewrite.rating import RATE
 from leakgauge.steps.rewrite.step import rewrite_step
 from leakgauge.steps.screen.step import screen_step
+from leakgauge.steps.surrogates.judging import JUDGE_SURROGATES
+from leakgauge.steps.surrogates.step import CHECK_SURROGATES
 from leakgauge.steps.validity.step import VALIDITY
 
 R = TypeVar("R")
@@ -31,7 +34,7 @@ RECORDS = "load"
 RECORDS_WITH_OUTPUTS = "load with outputs"
 REWRITE = rewrite_step(build_filter, filter_fingerprint)
 SCREEN = screen_step(DetectionPipeline)
-EVALUATION_STEPS = frozenset(step.name for step in (EXTRACT, FILTER, VALIDITY, RATE))
+EVALUATION_STEPS = frozenset(step.name for step in (EXTRACT, FILTER, VALIDITY, RATE, JUDGE_SURROGATES))
 """These leave the anonymized text as it is, so `Anonymizer.evaluate` can run them again."""
 
 
@@ -59,6 +62,10 @@ def build_dag(settings: AnonymizerConfig, audited: Output | None = None) -> Iter
         yield Node(VALIDITY)
     if settings.rates_rewrites:
         yield Node(RATE)
+    if settings.substitutes and not audited:
+        yield Node(CHECK_SURROGATES, reads=(RECORDS, (REPAIR if settings.repairs else ANONYMIZE).name))
+    if settings.judge_surrogates and not audited:
+        yield Node(JUDGE_SURROGATES)
     yield Node(SCREEN, reads=(RECORDS,))
 
 

@@ -31,6 +31,7 @@ _PURPOSES: dict[Role, str] = {
     "detection_validity_judge": "Detection validity",
     "rewriter": "Rewrite mode",
     "surrogate_writer": "Substituting with use_llm",
+    "surrogate_judge": "Judging surrogates",
 }
 
 
@@ -43,6 +44,8 @@ def check_settings(
 ) -> None:
     """Loads no model but a plug-in, and contacts no endpoint."""
     load_corrections(settings)
+    if settings.judge_surrogates and anonymizing and not auditing and not settings.substitutes:
+        raise SettingsError("judge_surrogates needs the strategy substitute, and does not go with rewrite.")
     for role in _roles(settings, anonymizing=anonymizing and not auditing):
         if settings.alias_for(role) is None:
             raise SettingsError(
@@ -163,6 +166,7 @@ def _roles(settings: AnonymizerConfig, *, anonymizing: bool) -> Iterator[Role]:
         "rewriter": anonymizing and settings.rewrites,
         "surrogate_writer": asks_for_surrogates(settings),
         "rewrite_judge": settings.rates_rewrites,
+        "surrogate_judge": settings.judge_surrogates,
     }
     return (role for role, used in in_use.items() if used)
 

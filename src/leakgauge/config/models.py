@@ -15,11 +15,12 @@ Role = Literal[
     "rewriter",
     "surrogate_writer",
     "rewrite_judge",
+    "surrogate_judge",
 ]
 FLAG_ALIAS = "judge"
 """The alias of the model that `judge_url` and `judge_model` name."""
 # These roles are switched on by another setting, so the judge's model can stand in. The others are on when set.
-_DEFAULT_TO_JUDGE: tuple[Role, ...] = ("detection_validity_judge", "rewriter", "surrogate_writer")
+_DEFAULT_TO_JUDGE: tuple[Role, ...] = ("detection_validity_judge", "rewriter", "surrogate_writer", "surrogate_judge")
 
 
 def _check_url(url: str) -> str:
@@ -103,6 +104,8 @@ class Roles(Settings):
     """Makes up surrogates."""
     rewrite_judge: str | None = None
     """Rates each rewrite."""
+    surrogate_judge: str | None = None
+    """Says whether each surrogate is fit for its value."""
 
 
 class LlmSettings(Settings):

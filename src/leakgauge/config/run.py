@@ -37,6 +37,10 @@ class EvaluateConfig(LlmSettings):
     """By default a value must be hidden wherever it stands. `value` matches as NeMo Anonymizer does."""
     compute_detection_validity: Annotated[bool, Option("Judging")] = False
     """Also ask an LLM whether each detection is right."""
+    judge_surrogates: Annotated[bool, Option("Judging", commands=("run", "preview"), form_title="Judge surrogates")] = (
+        False
+    )
+    """With substitute, also ask an LLM whether each surrogate is plausible. It is sent the original values."""
 
     @property
     def judges_by_llm(self) -> bool:

@@ -89,6 +89,11 @@ class StrategySettings(ColumnSettings):
         return any(one.reveals_values for one in self.replace_strategies)
 
     @property
+    def substitutes(self) -> bool:
+        """Whether the output holds surrogates in known places. A rewrite moves them."""
+        return not self.rewrites and any(isinstance(one, Substitute) for one in self.replace_strategies)
+
+    @property
     def generalizes(self) -> bool:
         return any(isinstance(one, Generalize) for one in self.replace_strategies)
 

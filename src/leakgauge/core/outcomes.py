@@ -6,6 +6,7 @@ from typing import Literal
 
 from leakgauge.core.evidence import Evidence, Suspicion
 from leakgauge.core.records import Anonymized, Edit, Record, Span
+from leakgauge.core.surrogates import Surrogates
 
 Verdict = Literal["exact", "subspan", "composite", "rewritten", "leaked", "invented"]
 Problem = Literal["false_positive", "wrong_label", "wrong_boundary"]
@@ -117,6 +118,8 @@ class Outcome:
     """The replacements of the typed cells, by column."""
     unaided: tuple[tuple[Span, bool], ...] = ()
     """Each sure mention of a known value, and whether detection masked it without knowing the value."""
+    surrogates: Surrogates | None = None
+    """None unless the run substitutes."""
 
     @property
     def error(self) -> str | None:

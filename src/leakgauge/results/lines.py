@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict
 from leakgauge.core.outcomes import Finding, Outcome
 from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import JSON_COLUMN, Cell, KnownMention, Record, Span
+from leakgauge.core.surrogates import RULES_STEP, Surrogates
 from leakgauge.steps.filter.exposed import Masks
 
 
@@ -57,6 +58,14 @@ class KnownMentionEntry(TypedDict):
     """None where it is not counted: it may be an ordinary word, or lies outside the run's scope."""
 
 
+class SurrogateFaultEntry(TypedDict):
+    label: str
+    value: str
+    surrogate: str
+    check: str
+    reasoning: str
+
+
 class RecordLine(TypedDict):
     id: str
     row: int
@@ -79,6 +88,8 @@ class RecordLine(TypedDict):
     subject: NotRequired[str | None]
     cells: NotRequired[list[ReplacedCellEntry]]
     known_values: NotRequired[list[KnownMentionEntry]]
+    surrogate_faults: NotRequired[list[SurrogateFaultEntry] | None]
+    """None where the rules could not be applied."""
     detection_valid: NotRequired[bool | None]
     detection_invalid_entities: NotRequired[list[InvalidSpanEntry] | None]
 
@@ -109,6 +120,8 @@ def describe_outcome(outcome: Outcome, *, with_validity: bool) -> RecordLine:
         line["subject"] = record.subject
         line["cells"] = [{**_describe_cell(one), "replacement": outcome.cells.get(one.column)} for one in record.cells]
         line["known_values"] = _describe_known(outcome)
+    if outcome.surrogates:
+        line["surrogate_faults"] = _describe_faults(outcome.surrogates)
     if with_validity:
         invalid = _invalid_spans(outcome)
         line["detection_valid"] = None if invalid is None else not invalid
@@ -131,6 +144,22 @@ def record_of(line: RecordLine) -> Record:
         ),
         subject=line.get("subject"),
     )
+
+
+def _describe_faults(surrogates: Surrogates) -> list[SurrogateFaultEntry] | None:
+    if surrogates.failure and surrogates.failure[0] == RULES_STEP:
+        return None
+    return [
+        {
+            "label": one.pair.label,
+            "value": one.pair.value,
+            "surrogate": one.pair.surrogate,
+            "check": one.check,
+            "reasoning": one.reasoning,
+        }
+        for one in (*surrogates.checks, *(surrogates.verdicts or ()))
+        if not one.passed
+    ]
 
 
 def _describe_cell(cell: Cell) -> CellEntry:

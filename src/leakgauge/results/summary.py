@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from leakgauge.core.metrics.gates import Gates
 from leakgauge.core.metrics.run import FailureGroup, RankedMetrics, RunMetrics
 from leakgauge.core.metrics.work import LlmUsage
+from leakgauge.results.surrogates import describe_surrogates
 from leakgauge.results.tables import TableRow
 
 _ROWS_SHOWN = 10
@@ -109,6 +110,8 @@ def _measured_figures(metrics: RunMetrics) -> Iterator[tuple[str, str]]:
 def _other_figures(metrics: RunMetrics) -> Iterator[tuple[str, str]]:
     if metrics.validity:
         yield "Valid detections", share(metrics.validity.valid_share)
+    if metrics.surrogates:
+        yield "Surrogates", describe_surrogates(metrics.surrogates)
     if metrics.ratings:
         yield "Rewrite ratings", ", ".join(f"{name} {rating.mean:.1f}" for name, rating in metrics.ratings.items())
     if "entity_coverage_judge" in metrics.llm:

@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from leakgauge.config.strategies import StrategySettings
-from leakgauge.core.records import Anonymized, Edit, Record, Span, apply_edits
+from leakgauge.core.records import Anonymized, Cell, Edit, Record, Span, apply_edits
 from leakgauge.errors import SettingsError, StepError
 from leakgauge.io.tables import names
 from leakgauge.runtime.json_replacing import replace_in_json
@@ -50,6 +50,15 @@ class Replacer:
             return replace_in_json(document, record, spans, partial(self._replace, proposals=proposals), self._key)
         return self._replace(record, spans, proposals)
 
+    def strategy_of_cell(self, cell: Cell) -> SpanStrategy:
+        return self._choose(cell.label, cell.column)
+
+    def strategy_of_span(self, record: Record, span: Span) -> SpanStrategy:
+        return self._choose(span.label, _value_at(record, span).column)
+
+    def _choose(self, label: str, column: str) -> SpanStrategy:
+        return self._of_columns.get(names.fold(column)) or self._strategy_for(label)
+
     def _replace(self, record: Record, spans: Sequence[Span], proposals: Proposals | None) -> Anonymized:
         cells = {cell.column: _Value(Mention(cell.label, cell.value, cell.value), cell.column) for cell in record.cells}
         values = [_value_at(record, span) for span in spans]
@@ -68,7 +77,7 @@ class Replacer:
         # Equal strategies share their numbering. One with a list among its options cannot be hashed.
         groups: list[tuple[SpanStrategy, list[_Value]]] = []
         for value in values:
-            chosen = self._of_columns.get(names.fold(value.column)) or self._strategy_for(value.mention.label)
+            chosen = self._choose(value.mention.label, value.column)
             if group := next((members for one, members in groups if one is chosen or one == chosen), None):
                 group.append(value)
             else:

@@ -6,6 +6,7 @@ from leakgauge.core.metrics.known_values import KnownValues
 from leakgauge.core.metrics.languages import LanguageShares
 from leakgauge.core.metrics.masking import Masking, RemainingLeaks
 from leakgauge.core.metrics.scores import Scores
+from leakgauge.core.metrics.surrogates import SurrogateQuality
 
 
 class RecordCounts(MetricsModel):
@@ -127,6 +128,12 @@ class Figures(LanguageShares):
     masking: Masking = Masking()
     known_values: KnownValues | None = None
     """None without typed columns."""
+    surrogates: SurrogateQuality | None = None
+    """None unless the run substitutes."""
+
+    @property
+    def surrogate_warnings(self) -> list[str]:
+        return self.surrogates.warnings if self.surrogates else []
 
     @property
     def estimated_hidden(self) -> float | None:

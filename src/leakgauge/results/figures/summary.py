@@ -21,6 +21,7 @@ from leakgauge.results.figures.bootstrap import interval
 from leakgauge.results.figures.estimate import estimate_hidden
 from leakgauge.results.figures.known_values import summarize_known_values
 from leakgauge.results.figures.masking import summarize_masking, summarize_remaining
+from leakgauge.results.figures.surrogates import summarize_surrogates
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.text.languages.shares import language_shares
 
@@ -45,6 +46,7 @@ def summarize(counts: Iterable[Counts], mapping: LabelMapping) -> Figures:
         validity=_validity(pooled),
         ratings=_ratings(pooled),
         known_values=summarize_known_values(pooled),
+        surrogates=summarize_surrogates(pooled),
         masking=summarize_masking(pooled),
         **dict(languages),
     )

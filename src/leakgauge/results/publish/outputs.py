@@ -102,6 +102,7 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
         validate_frame(frame_name, frame, COUNT_SCHEMAS[frame_name])
     figures = summarize([counts], output.mapping)
     warnings = [*provenance.warnings, *cells.warnings(), *figures.records.warnings, *figures.language_warnings]
+    warnings += figures.surrogate_warnings
     metrics = RunMetrics(
         **dict(provenance.model_copy(update={"warnings": warnings})),
         **dict(figures),

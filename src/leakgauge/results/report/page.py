@@ -8,6 +8,7 @@ from leakgauge.results.report.render import write_page
 from leakgauge.results.report.trend import recent_runs, trend_chart
 from leakgauge.results.safe_harbor import safe_harbor_rows
 from leakgauge.results.summary import failure_rows, gate_rows, retry_rows
+from leakgauge.results.surrogates import surrogate_rows
 from leakgauge.results.tables import NOTHING, detection_rows, error_rows, leak_rows, mapping_rows
 from leakgauge.results.verdict import assess
 
@@ -26,6 +27,7 @@ def write_report(folder: Path, metrics: RunMetrics) -> None:
         leaks=leak_rows(metrics.coverage),
         detections=detection_rows(metrics.coverage),
         safe_harbor=safe_harbor_rows(metrics),
+        surrogates=surrogate_rows(metrics.surrogates),
         runs=len(runs),
         chart=trend_chart(runs),
         errors=scores and error_rows(scores),

@@ -60,6 +60,11 @@ def _scored_spans(checks: Sequence[Check], **more: Column) -> DataFrameSchema:
     return _frame(None, checks, start=_count(), end=_count(), label=_text(), score=_share(), **more)
 
 
+def _surrogate_checks() -> DataFrameSchema:
+    """`number` counts the record's rows in `surrogates`."""
+    return _frame(["number", "check"], number=_count(), check=_text(), passed=_flag(), reasoning=_text())
+
+
 def _weight() -> Column:
     return Column("float64", Check.ge(0))
 
@@ -116,4 +121,9 @@ SCHEMAS: dict[str, DataFrameSchema] = {
     "screened": _frame(()),
     "personal_cells": _frame(None, column=_text(), label=_text()),
     "ratings": _frame((), privacy=_rating(), meaning=_rating(), style=_rating()),
+    "substituted": _frame(()),
+    "surrogates": _frame(None, label=_text(), value=_text(), surrogate=_text()),
+    "surrogate_checks": _surrogate_checks(),
+    "surrogates_judged": _frame(()),
+    "surrogate_verdicts": _surrogate_checks(),
 }

@@ -10,6 +10,7 @@ from leakgauge.core.outcomes import Candidate, Coverage, Failure, Finding, Inval
 from leakgauge.core.records import Anonymized, Cell, Edit, GoldSpan, KnownMention, Record, Span
 from leakgauge.runtime.schemas.batch import Batch, Row, Rows
 from leakgauge.runtime.schemas.frames import SCHEMAS
+from leakgauge.runtime.schemas.surrogate_rows import SURROGATE_STEPS, read_surrogates
 
 _EVIDENCE = list(SCHEMAS["evidence"].columns)[1:]
 RATINGS = ("privacy", "meaning", "style")
@@ -102,10 +103,11 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
     detected, personal_cells = batch.keys("detected"), batch.by_key("personal_cells")
     near_misses, suspicions, evidence = _read_near_misses(batch), _read_suspicions(batch), _read_evidence(batch)
     with_second_opinion = {key for key, second_opinion in batch.rows("examined") if second_opinion}
+    surrogates = read_surrogates(batch)
     outcomes = []
     for record in _read_records(batch):
         key = record.key
-        failures = tuple(Failure(key, *one) for one in failed.get(key, ()))
+        failures = tuple(Failure(key, *one) for one in failed.get(key, ()) if one[0] not in SURROGATE_STEPS)
         entities = _spans(spans.get(key, ()))
         output, rewritten, review, n_repairs = anonymized.get(key, [(None, False, False, 0)])[0]
         measured = None
@@ -136,6 +138,7 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
                 edits=tuple(Edit(*one) for one in edits.get(key, ())) if key in edited and not rewritten else None,
                 cells=dict(cells.get(key, ())),
                 unaided=tuple((Span(*row[:3]), row[3]) for row in unaided.get(key, ())),
+                surrogates=surrogates.get(key),
             )
         )
     return outcomes

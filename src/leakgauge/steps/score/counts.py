@@ -17,6 +17,7 @@ from leakgauge.steps.score.known_values import count_known_values
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.steps.score.masking import count_letters, remaining_leaks
 from leakgauge.steps.score.matching import mismatches, tally_entities, tally_tokens
+from leakgauge.steps.score.surrogates import count_surrogates
 from leakgauge.text.exemptions import permitted_parts
 from leakgauge.text.json_text.document import without_syntax
 from leakgauge.text.languages.shares import count_characters
@@ -86,6 +87,7 @@ class _BatchCounter:
         self._add_masking(outcome)
         self._rows["known"] += count_known_values(outcome, self._mapping)
         self._add_validity_and_ratings(outcome)
+        self._totals.update(count_surrogates(outcome, self._known_label))
         self._totals.update(
             {("language", code, ""): n for code, n in count_characters(without_syntax(outcome.record.text)).items()}
         )

@@ -1,0 +1,61 @@
+"""The step that lists each record's surrogates and checks them by rule."""
+
+from collections.abc import Iterator, Sequence
+
+from leakgauge.config.strategies import Substitute
+from leakgauge.core.outcomes import Outcome
+from leakgauge.core.records import Span
+from leakgauge.core.surrogates import RULES_STEP, Pair
+from leakgauge.runtime.apply_strategies import replacement_fingerprint
+from leakgauge.runtime.context import Context
+from leakgauge.runtime.replacer import Replacer
+from leakgauge.runtime.schemas.batch import Rows
+from leakgauge.runtime.schemas.surrogate_rows import check_rows
+from leakgauge.runtime.step import Step
+from leakgauge.text.json_text.document import JsonText, parse_json
+from leakgauge.text.json_text.escapes import unescape
+
+
+def _substituted(outcome: Outcome, replacer: Replacer) -> Iterator[Pair]:
+    """The row's typed cells, then the text's values in reading order."""
+    record, document = outcome.record, parse_json(outcome.record.text)
+    for cell in record.cells:
+        if isinstance(replacer.strategy_of_cell(cell), Substitute):
+            yield Pair(cell.label, cell.value.strip(), outcome.cells[cell.column].strip())
+    for edit in outcome.edits or ():
+        span = Span(edit.start, edit.end, edit.label)
+        if isinstance(replacer.strategy_of_span(record, span), Substitute):
+            written = record.text[edit.start : edit.end], edit.text
+            value, surrogate = (_as_read(one, span, document).strip() for one in written)
+            yield Pair(edit.label, value, surrogate)
+
+
+def _as_read(written: str, place: Span, document: JsonText | None) -> str:
+    """Without JSON's escapes, and the quotes that a number's surrogate may need."""
+    if document is None:
+        return written
+    leaf, _ = next(document.parts(document.from_source(place)))
+    plain = unescape(written, leaf.depth)
+    return plain.strip('"') if leaf.kind == "number" else plain
+
+
+def _check(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
+    from leakgauge.steps.surrogates.rules import apply_rules  # a run with no surrogates need not load its libraries
+
+    replacer = Replacer(context.settings, context.key)
+    for outcome in outcomes:
+        key, pairs = outcome.record.key, list(dict.fromkeys(_substituted(outcome, replacer)))
+        yield {
+            "substituted": [(key,)],
+            "surrogates": [(key, pair.label, pair.value, pair.surrogate) for pair in pairs],
+            "surrogate_checks": check_rows(key, pairs, apply_rules(pairs)),
+        }
+
+
+CHECK_SURROGATES = Step(
+    RULES_STEP,
+    ("substituted", "surrogates", "surrogate_checks"),
+    lambda outcome: outcome.edits is not None,
+    replacement_fingerprint,
+    _check,
+)
