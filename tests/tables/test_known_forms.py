@@ -23,11 +23,16 @@ FORMS = [
     ("person", "Ingrid Voskuijlen", "login ivoskuijlen", ["ivoskuijlen"]),
     ("person", "Jörg Weißbach", "Joerg Weissbach, or jorg weissbach", ["Joerg Weissbach", "jorg weissbach"]),
     ("person", "Piet van der Berg", "van der Berg drove the van", ["van der Berg"]),
+    ("person", "Seán O'Brien", "Sean, O’Brien", ["Sean", "O’Brien"]),
     ("person", "王小明", "小明今天来了", ["小明"]),
     ("date_of_birth", "1972-05-09", "9 May 1972, 09.05.72 or 5/9/1972", ["9 May 1972", "09.05.72", "5/9/1972"]),
     ("date_of_birth", "1972-05-09", "am 9. Mai 1972, nicht am 9. Mai 1973", ["9. Mai 1972"]),
     ("phone_number", "+44 20 7946 0321", "ring 020 7946 0321 or 442079460321", ["020 7946 0321", "442079460321"]),
     ("email", "k.oduya7@example.org", "user k.oduya7, K.Oduya7@Example.org", ["k.oduya7", "K.Oduya7@Example.org"]),
+    ("email", "k.oduya7@example.org; t.ferro@example.org", "t.ferro or k.oduya7", ["t.ferro", "k.oduya7"]),
+    ("phone_number", "0171 2345678 / 030 9876543", "try (030) 987 6543", ["(030) 987 6543"]),
+    ("phone_number", "31612345678", "bel 06-12345678 of +31 6 1234 5678", ["06-12345678", "+31 6 1234 5678"]),
+    ("customer_id", "4711.0", "about 4711", ["4711"]),
     ("email", "info@example.org", "more info soon", []),
     ("customer_id", "CU-004417", "see cu004417, not 1004417", ["cu004417"]),
     ("state", "NJ", "We left NJ in June.", ["NJ"]),
@@ -62,6 +67,13 @@ def test_the_index_of_a_subject_with_many_values_loses_no_form(label, value, tex
 )
 def test_a_name_that_is_also_a_word_is_found_where_it_is_the_name(value, text, written):
     assert found("person", value, text) == written
+
+
+def test_a_name_in_two_columns_is_found_with_an_initial_and_as_a_login():
+    text = "W. Summer, alias wsummer. He will come in summer."
+    mentions = SearchedText(text).mentions([Cell("first", "first_name", "Will"), Cell("last", "last_name", "Summer")])
+    sure = [(text[one.start : one.end], one.cell.column) for one in mentions if one.certain]
+    assert sure == [("W", "first"), ("Summer", "last"), ("wsummer", "last")]
 
 
 @given(

@@ -12,6 +12,7 @@ from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_SUFFIXES, SAFE_TITLES
 _PART = re.compile(r"[^\s,.\-‐–/()\"]+")
 _INSIDE_A_NAME = re.compile(r"[ \t]{1,3}|[-._]|")
 _AFTER_AN_INITIAL = re.compile(r"\.?[ -]|\.")
+_APOSTROPHES = ("'", "’")
 _LOGIN_LENGTH, _GENITIVE_LENGTH = 5, 4
 
 
@@ -85,8 +86,14 @@ class NameForms:
         if number >= len(text.all) or not _is_initial(text, number) or text.all[number].plain not in self._initials:
             return False
         letter = text.all[number].written
-        has_stop = text.gap_before(number + 1).startswith(".")
-        return not text.gap_before(number).endswith(("'", "’")) and (has_stop or letter not in "AIaeioy")
+        before, after = text.gap_before(number), text.gap_before(number + 1)
+        is_in_a_word = before.endswith(_APOSTROPHES) or (after in _APOSTROPHES and _goes_on(text, number + 1))
+        return not is_in_a_word and (after.startswith(".") or letter not in "AIaeioy")
+
+
+def _goes_on(text: Tokens, number: int) -> bool:
+    """After an apostrophe: the O of O'Brien is no initial, but the V of "Ingrid V's" is."""
+    return number < len(text.all) and text.all[number].plain != "s"
 
 
 def _is_minor(word: Tokens, number: int, count: int) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import phonenumbers
 
@@ -16,17 +17,16 @@ _SHORTEST, _LONGEST = 7, 10
 
 class PhoneForms:
     def __init__(self, value: str) -> None:
-        self._digits = _national_digits(value)
+        self._readings = {_national_digits(one) for one in (value, *_with_lost_plus(value))} - {""}
 
     def keys(self) -> set[str]:
-        return {f"#{self._digits[-_SHORTEST:]}"} if self._digits else set()
+        return {f"#{digits[-_SHORTEST:]}" for digits in self._readings}
 
     def find(self, text: Tokens) -> Iterator[Match]:
-        if not self._digits:
-            return
         for number in _NUMBER.finditer(text.text):
             places = [number.start() + offset for offset, one in enumerate(number[0]) if one.isdigit()]
-            for found in re.finditer(self._digits, "".join(text.text[place] for place in places)):
+            written = "".join(text.text[place] for place in places)
+            for found in (found for digits in sorted(self._readings) for found in re.finditer(digits, written)):
                 start, end = places[found.start()], places[found.end() - 1] + 1
                 if not text.text[end : end + 1].isdigit() and (start := _with_prefix(text.text, start)) >= 0:
                     yield Match(start, end, True)
@@ -40,6 +40,14 @@ def phone_keys(text: Tokens) -> set[str]:
             digits = (digits + group)[-_SHORTEST:]
             keys.add(f"#{digits}")
     return keys
+
+
+def _with_lost_plus(value: str) -> Iterator[str]:
+    """A phone number that was stored as a number has its country code without the plus."""
+    if re.fullmatch(r"[1-9][0-9]{9,14}", value):
+        with suppress(phonenumbers.NumberParseException):
+            if phonenumbers.is_valid_number(phonenumbers.parse(f"+{value}")):
+                yield f"+{value}"
 
 
 def _national_digits(value: str) -> str:

@@ -1,8 +1,9 @@
 """Find the mentions of some cells' values in a text."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise, product
 
 from leakgauge.core.labels import root
 from leakgauge.core.records import Cell, KnownMention, Span
@@ -16,6 +17,10 @@ from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.view import NormalizedView
 
 _LONGEST_VALUE = 500
+_MOST_FULL_NAMES = 8
+_BETWEEN_VALUES = re.compile(r"[;|\n]")
+_BETWEEN_CONTACTS = re.compile(r"[;|\n,]| / ")
+_INTEGER_AS_FLOAT = re.compile(r"(\d+)\.0")
 
 
 class SearchedText:
@@ -27,7 +32,7 @@ class SearchedText:
         """A cell can be mentioned only if `keys_of` it has one of these."""
         return self._tokens.keys_of_stretches() | date_keys(self._tokens) | phone_keys(self._tokens)
 
-    def mentions(self, cells: Iterable[Cell]) -> tuple[KnownMention, ...]:
+    def mentions(self, cells: Collection[Cell]) -> tuple[KnownMention, ...]:
         """Where two overlap, the longer stays. Between equals a name does, then the earlier cell."""
         found = [
             KnownMention(*match[:2], cell, match.certain)
@@ -35,12 +40,25 @@ class SearchedText:
             for forms in _forms_of(cell.label, cell.value)
             for match in forms.find(self._tokens)
         ]
+        found += self._in_full_names(cells)
         found.sort(key=lambda one: (not one.certain, one.start - one.end, not _is_name(one)))
         return tuple(
             KnownMention(part.start, part.end, mention.cell, mention.certain)
             for mention in self._join_name_columns(sorted(_without_overlaps(found), key=lambda one: one.start))
             for part in self._view.to_original_parts(Span(mention.start, mention.end, ""))
         )
+
+    def _in_full_names(self, cells: Collection[Cell]) -> Iterator[KnownMention]:
+        """The forms that take two columns to know, such as "W. Summer" and wsummer. Each word keeps its own cell."""
+        columns = ([cell for cell in cells if cell.label == label] for label in ("first_name", "last_name"))
+        for first, last in islice(product(*columns), _MOST_FULL_NAMES):
+            if _forms_of(first.label, first.value) and _forms_of(last.label, last.value):
+                given = Tokens(first.value).letters
+                forms = _forms_of("person", f"{first.value} {last.value}")
+                for start, end, certain in (match for one in forms for match in one.find(self._tokens)):
+                    for word in Tokens(self._view.text[start:end]).all if certain else ():
+                        owner = first if given.startswith(word.plain) else last
+                        yield KnownMention(start + word.start, start + word.end, owner)
 
     def _join_name_columns(self, mentions: list[KnownMention]) -> Iterator[KnownMention]:
         """A first and a last name from two columns are sure of each other: "will summer"."""
@@ -63,6 +81,19 @@ def _forms_of(label: str, written: str) -> tuple[Forms, ...]:
         return ()
     if root(label) == "person":
         return (NameForms(value),)
+    return tuple(forms for one in _values_in(label, value) for forms in _forms_of_one(label, one))
+
+
+def _values_in(label: str, cell: str) -> Iterable[str]:
+    """A cell may list several, and pandas writes the ids of a column that has an empty cell as 4711.0."""
+    between = _BETWEEN_CONTACTS if root(label) in ("email", "phone_number") else _BETWEEN_VALUES
+    values = [cell, *map(str.strip, between.split(cell))]
+    if number := _INTEGER_AS_FLOAT.fullmatch(cell):
+        values.append(number[1])
+    return dict.fromkeys(one for one in values if one and one.lower() not in ALL_LANGUAGES.empty_values)
+
+
+def _forms_of_one(label: str, value: str) -> tuple[Forms, ...]:
     whole = ValueForms(label, value)
     if root(label) == "date":
         return whole, DateForms(value)
