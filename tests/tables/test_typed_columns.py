@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from leakgauge import Anonymizer, AnonymizerConfig, InputError, SettingsError
+from leakgauge.api.suggestions import suggest_for_input
 from leakgauge.app.restore import restore_file
 from leakgauge.config.run import load_settings
 from leakgauge.io.key import load_key
@@ -172,6 +173,11 @@ def test_the_previews_suggestion_can_be_pasted(command, llm, tmp_path):
         },
         "subject_column": "patientId",
     }
+
+
+def test_a_nested_record_without_a_text_column_is_suggested_whole(tmp_path):
+    data = write_records(tmp_path / "trace.jsonl", [{"span_id": "00f067aa0ba902b7", "input": {"q": "Ask Nora Quist"}}])
+    assert suggest_for_input(data, AnonymizerConfig(detector="rules")).as_yaml() == "whole_record: true"
 
 
 def test_the_command_publishes_no_typed_value(run_job, out):

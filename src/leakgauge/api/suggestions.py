@@ -15,7 +15,7 @@ from leakgauge.config.columns import KEEP, TEXT
 from leakgauge.config.run import AnonymizerConfig
 from leakgauge.errors import InputError
 from leakgauge.io import gold
-from leakgauge.io.records.samples import sample_columns
+from leakgauge.io.records.samples import Samples, sample_columns
 from leakgauge.io.tables import names
 
 _SUBJECT_LABELS = ("customer_id", "medical_record_number", "employee_id", "username", "email")
@@ -25,7 +25,7 @@ _COMMENT_COLUMN = 40
 @dataclass(frozen=True)
 class SuggestedColumns:
     by_name: Mapping[str, Suggestion]
-    """Empty for records that hold lists, which are best anonymized whole."""
+    """Empty for nested records without a text column, which are best anonymized whole."""
     is_needed: bool
     """No text column is named or found, so the table cannot be read without them."""
 
@@ -46,14 +46,14 @@ class SuggestedColumns:
 
 def suggest_for_input(path: Path, settings: AnonymizerConfig) -> SuggestedColumns | None:
     """None where the types are given, or the input is no more than ids and texts. No LLM sees the cells."""
-    samples: dict[str, list[str]] = {}
+    samples, are_nested = Samples({})
     if not (settings.is_nested or settings.columns):
         with suppress(InputError):  # reading the records says what is wrong
-            samples = sample_columns(path, settings)
+            samples, are_nested = sample_columns(path, settings)
     texts = _present(samples, settings.text_column) or _present(samples, gold.TEXT_COLUMNS)[:1]
     ids = _present(samples, [settings.id_column] if settings.id_column else gold.ID_COLUMNS)[:1]
     has_no_text = not (texts or settings.text_column)
-    if has_no_text and any("[]" in name for name in samples):
+    if has_no_text and are_nested:
         return SuggestedColumns({}, is_needed=True)
     samples = {name: cells for name, cells in samples.items() if "[]" not in name}
     if not samples.keys() - {*texts, *ids}:

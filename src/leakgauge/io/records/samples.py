@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from leakgauge.config.input import InputSettings
 from leakgauge.io import gold
@@ -15,17 +16,25 @@ from leakgauge.io.tables.table import RowError
 SAMPLED_ROWS = 50
 
 
-def sample_columns(path: str | Path, settings: InputSettings) -> dict[str, list[str]]:
-    """Without empty cells and gold. A nested value stands under its path. A document has no columns."""
+class Samples(NamedTuple):
+    values: dict[str, list[str]]
+    """Without empty cells and gold. A nested value stands under its path."""
+    are_nested: bool = False
+
+
+def sample_columns(path: str | Path, settings: InputSettings) -> Samples:
+    """A document has no columns."""
     _, table = open_tables(path, settings)[0]
     values: dict[str, list[str]] = defaultdict(list)
+    are_nested = False
     for row in islice(table.rows(), 0 if table.is_document else SAMPLED_ROWS):
         cells = {name: cell for name, cell in row.cells.items() if not gold.holds_spans(name, cell)}
         for name, cell in _leaves(cells):
             with suppress(RowError):
                 if (value := cell_value(cell, name)) and value != "[]":
                     values[name].append(value)
-    return {name: found[:SAMPLED_ROWS] for name, found in values.items()}
+                    are_nested |= name not in cells
+    return Samples({name: found[:SAMPLED_ROWS] for name, found in values.items()}, are_nested)
 
 
 def _leaves(value: object, path: str = "") -> Iterator[tuple[str, object]]:
