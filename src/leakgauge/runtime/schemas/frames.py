@@ -78,6 +78,7 @@ SCHEMAS: dict[str, DataFrameSchema] = {
         None, _DISJOINT, start=_count(), end=_count(), certain=_flag(), column=_text(), label=_text(), cell=_text()
     ),
     "subjects": _frame((), subject=_text(), first_row=_count()),
+    "templates": _frame((), template=_text()),
     "failures": _frame(["step"], step=_text(), reason=_text(), transient=_flag()),
     "detected": _frame(()),
     "spans": _final_spans(),

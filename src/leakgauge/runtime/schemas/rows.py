@@ -27,6 +27,7 @@ def record_rows(record: Record) -> Rows:
         "cells": [(key, *_cell_row(cell)) for cell in record.cells],
         "known": [(key, one.start, one.end, one.certain, *_cell_row(one.cell)) for one in record.known],
         "subjects": [] if record.subject is None else [(key, record.subject, record.subject_row)],
+        "templates": [] if record.template is None else [(key, record.template)],
     }
 
 
@@ -147,7 +148,7 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
 def _read_records(batch: Batch) -> Iterator[Record]:
     gold, marked, cells, known = map(batch.by_key, ("gold", "marked", "cells", "known"))
     unreadable = {key: reason for key, step, reason, _ in batch.rows("failures") if step == "load"}
-    subjects = batch.by_key("subjects")
+    subjects, templates = batch.by_key("subjects"), dict(batch.rows("templates"))
     for key, row, record_id, text, column, labelled, extra in batch.rows("records"):
         subject, subject_row = subjects.get(key, [(None, 0)])[0]
         yield Record(
@@ -164,6 +165,7 @@ def _read_records(batch: Batch) -> Iterator[Record]:
             known=tuple(KnownMention(start, end, Cell(*cell), sure) for start, end, sure, *cell in known.get(key, ())),
             subject=subject,
             subject_row=subject_row,
+            template=templates.get(key),
         )
 
 

@@ -35,7 +35,7 @@ def in_batches(records: Iterable[Record], batch_size: int) -> Iterator[list[Reco
 def to_batch(records: Sequence[Record]) -> Batch:
     parts = list(map(record_rows, records))
     # Each frame costs every step a validation, so those that most runs leave empty are there only when needed.
-    used = [name for name in _OPTIONAL_FRAMES if any(part.get(name) for part in parts)]
+    used = [name for name in _OPTIONAL_FRAMES if any(part[name] for part in parts)]
     batch = Batch.of(("records", "gold", "failures", *used), parts)
     validate(batch)
     return batch
