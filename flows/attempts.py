@@ -48,9 +48,19 @@ def with_attempt_setup(function: Callable[P, R]) -> Callable[P, R]:
 def _withdraw_credentials(client: SyncPrefectClient, run: FlowRun) -> None:
     """Prefect stores what was typed into the form before the flow can refuse it."""
     names = ("input", "out", "private_out", "database_env", "database_secret")
-    if typed := [name for name in names if holds_credentials(run.parameters.get(name))]:
-        client.update_flow_run(run.id, parameters=run.parameters | dict.fromkeys(typed, "(withdrawn)"))
-        check_addresses(*map(run.parameters.get, typed))
+    typed: list[object] = []
+
+    def without_credentials(values: dict[str, Any]) -> dict[str, Any]:
+        found = [name for name in names if holds_credentials(values.get(name))]
+        typed.extend(values[name] for name in found)
+        return values | dict.fromkeys(found, "(withdrawn)")
+
+    parameters = without_credentials(run.parameters)
+    if isinstance(more := parameters.get("more_settings"), dict):
+        parameters["more_settings"] = without_credentials(more)
+    if typed:
+        client.update_flow_run(run.id, parameters=parameters)
+        check_addresses(*typed)
 
 
 def _remove_earlier_attempt(client: SyncPrefectClient, run: FlowRun) -> None:

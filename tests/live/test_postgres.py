@@ -165,11 +165,13 @@ def test_the_table_keeps_types_and_values(sql, out, tmp_path, as_query):
     sql(r"""CREATE TYPE mood AS ENUM ('calm', 'cross');
         CREATE TABLE "Typed" (id uuid PRIMARY KEY, text varchar(12), "Sum %" numeric(30, 10), at timestamptz, day date,
             wait interval, flag bool, tags text[], counts int[], meta jsonb, raw bytea, mood mood, host inet,
-            score float8, span int4range, place point, code char(3), big bigint, updated int);
+            score float8, span int4range, place point, code char(3), big bigint, updated int,
+            scans bytea[], events jsonb[], grid float8[]);
         INSERT INTO "Typed" VALUES
             (gen_random_uuid(), 'a@example.org'::varchar(12), 12345678901234567890.0123456789,
-             '2026-03-01 10:00:00.123456+02', 'infinity', '1 month 2 days 3 s', true, '{a,"b c",NULL}', '{1,2}',
-             '{"a": [1, "x"]}', '\x00ff', 'cross', '10.0.0.1/8', 'NaN', '[1,5)', '(1,2)', 'a', 2 ^ 62, 1);
+             '2026-03-01 10:00:00.123456+02', 'infinity', '1 month 2 days 3 s', true, '{a,"b \"c\\",NULL}', '{1,2}',
+             '{"a": [1, "x"]}', '\x00ff', 'cross', '10.0.0.1/8', 'NaN', '[1,)', '(1,2)', 'a', 2 ^ 62, 1,
+             ARRAY['\x00ff'::bytea], ARRAY['{"a": "b"}', '[1]']::jsonb[], '{{1.5,NaN},{2,NULL}}');
         INSERT INTO "Typed" (id, text, meta, tags, updated) VALUES (gen_random_uuid(), 'Hello', '"x"', '{}', 2)""")
     described = "SELECT attname, atttypid FROM pg_attribute WHERE attrelid = %s::regclass AND attnum > 0 ORDER BY 1"
     keep = [name for name, _ in sql(described, '"Typed"') if name not in ("id", "text")]
@@ -182,6 +184,23 @@ def test_the_table_keeps_types_and_values(sql, out, tmp_path, as_query):
     kept = f"""SELECT ROW(id, "{'", "'.join(keep)}")::text FROM {{}} ORDER BY id"""
     assert sql(kept.format("clean")) == sql(kept.format('"Typed"'))
     assert [name for name, _ in {*sql(described, "clean")} - {*sql(described, '"Typed"')}] == ["text"]
+
+
+def test_a_column_of_numbers_can_take_a_mask_on_a_later_night(sql, out):
+    sql("CREATE TABLE orders (amount bigint, cards bigint[]); INSERT INTO orders VALUES (5, '{1}')")
+    night("sql:orders", out, **TO_TABLE, whole_record=True)
+    sql("INSERT INTO orders VALUES (4111111111111111, '{4111111111111111}')")
+    night("sql:orders", out, **TO_TABLE, whole_record=True)
+    first, (amount, (card,)) = sql("SELECT amount, cards FROM clean ORDER BY length(amount)")
+    assert (first, amount[:9], card[:9]) == (("5", [1]), "[REDACTED", "[REDACTED")
+
+
+def test_a_cursor_may_pick_only_rows_that_lack_the_path(sql, out):
+    sql("""CREATE TABLE chats (id int, turns jsonb, updated int);
+        INSERT INTO chats VALUES (1, '[{"content": "Hello."}]', 1), (2, '[]', 2)""")
+    settings = NIGHTLY | {"text_column": "turns[].content"}
+    night("sql:chats", out, **settings)
+    assert due("sql:chats", out, **settings) == []
 
 
 @pytest.mark.parametrize(
@@ -207,6 +226,12 @@ def test_the_table_behind_a_view_is_a_source_too(sql, out):
     sql("CREATE VIEW again AS SELECT * FROM clean")
     with pytest.raises(InputError, match="is the source"):
         run("sql:again", out, **TO_TABLE)
+
+
+def test_a_database_without_an_encoding_is_read(sql, out, monkeypatch):
+    sql("CREATE DATABASE plain ENCODING SQL_ASCII TEMPLATE template0")
+    monkeypatch.setenv("DB", sql.address.removesuffix("postgres") + "plain")
+    assert len(due("sql:pg_catalog.pg_am", out, database_env="DB", text_column="amname")) > 1
 
 
 def test_a_wrong_password_is_named_without_the_address(sql, out, monkeypatch):

@@ -3,6 +3,7 @@
 import pytest
 from prefect import get_client
 
+from leakgauge.config.addresses import holds_credentials
 from leakgauge.errors import InputError
 from leakgauge.flows.evaluate import evaluate
 from leakgauge.results.history import list_runs
@@ -33,13 +34,10 @@ def test_a_first_night_and_an_empty_one_that_meets_no_gate(command, prefect_serv
 @pytest.mark.parametrize(
     "arguments",
     [
-        "s3://key:Hunter2@bucket/a.csv --out out",
-        "s3://key:Hunter/2@bucket/a.csv --out out",
-        "https://127.0.0.1/a.csv?signature=Hunter2 --out out",
-        "https://Hunter2@127.0.0.1/a.csv --out out",
+        "memory://key:Hunter2@bucket/a.csv --out out",
         "postgresql://ann:Hunter2@127.0.0.1/db --out out",
-        "sample --out s3://bucket/clean?token=Hunter2",
-        "sample --out memory://clean --private-out s3://key:Hunter2@bucket/private",
+        "sample --out memory://bucket/clean?token=Hunter2",
+        "sample --out memory://clean --private-out memory://key:Hunter2@bucket/private",
         "sql:tickets --out out --database-env postgresql://ann:Hunter2@127.0.0.1/db",
         "sql:tickets --out out --database-secret postgresql://ann:Hunter2@127.0.0.1/db",
     ],
@@ -51,8 +49,27 @@ def test_credentials_are_refused_before_prefect_starts(command, arguments):
     assert "Starting Prefect" not in ended.stderr
 
 
+@pytest.mark.parametrize(
+    ("given", "is_secret"),
+    [
+        ("s3://key:Hunter/2@bucket/a.csv", True),
+        ("https://host/a.csv?signature=Hunter2", True),
+        ("https://Hunter2@host/a.csv", True),
+        ("postgresql+psycopg://ann@host/db", True),
+        ("sql:mysql://host/db", True),
+        ("host=db password=Hunter2", True),
+        ("s3://bucket/day=1/a?.csv", False),
+        ("abfs://container@account/a.csv", False),
+        ("sql:public.tickets", False),
+    ],
+)
+def test_what_counts_as_credentials(given, is_secret):
+    assert holds_credentials(given) == is_secret
+
+
 def test_credentials_given_to_the_flow_are_withdrawn_from_its_parameters(prefect_server, out):
-    state = evaluate("memory://key:Hunter2@bucket/a.csv", str(out), return_state=True)
+    more = {"database_env": "host=db password=Hunter2"}
+    state = evaluate("memory://key:Hunter2@bucket/a.csv", str(out), more_settings=more, return_state=True)
     with pytest.raises(InputError, match="no credentials"):
         state.result()
     with get_client(sync_client=True) as client:

@@ -55,6 +55,23 @@ def test_what_a_killed_night_wrote_is_undone_when_the_source_goes_back(sql, out)
     assert len(due("sql:tickets", out, **TO_TABLE)) == 3
 
 
+def test_a_table_that_has_lost_rows_is_filled_again(sql, out):
+    night("sql:tickets", out, **TO_TABLE)
+    assert due("sql:tickets", out, **TO_TABLE) == []
+    sql("DELETE FROM clean WHERE id = 2")
+    assert due("sql:tickets", out, **TO_TABLE) == ["1", "2", "3"]
+
+
+def test_columns_of_mixed_types_keep_their_values_and_a_broken_text_fails_alone(sql, out):
+    sql("CREATE TABLE loose (id, text TEXT, extra)")
+    sql("INSERT INTO loose VALUES (1, 'Hi.', x'00ff'), ('007', 'Hi.', 'word'), (3, CAST(x'ff' AS TEXT), 3)")
+    night("sql:loose", out, **TO_TABLE, keep="extra")
+    assert sql("SELECT * FROM clean") == [(1, "Hi.", "AP8="), ("007", "Hi.", "word"), (3, None, 3)]
+    assert due("sql:loose", out, **TO_TABLE, keep="extra") == ["3"]
+    with planned("sql:loose", out, **DB, whole_record=True, keep="extra") as plan:
+        assert [bool(record.error) for record in plan.records()] == [False, False, True]
+
+
 def test_a_failed_write_or_gate_leaves_the_table_as_it_was(sql, out):
     sql("CREATE TABLE clean (id INTEGER CHECK (id < 4), text TEXT)")
     run("sql:tickets", out, **TO_TABLE)
@@ -95,6 +112,7 @@ def test_a_cursor_spares_settled_rows_and_misses_neither_ties_nor_late_ones(sql,
         ("sql:tickets", TO_TABLE | {"strategy": "annotate"}, "keeps the values"),
         ("sql:", DB | {"query_file": "DELETE FROM tickets"}, "not one valid SELECT"),
         ("sql:", DB | {"query_file": "SELECT 1; DELETE FROM tickets"}, "exactly one SELECT"),
+        ("sqlite:///support.db", DB, "--database-env"),
         ("sql:SELECT * FROM tickets", DB, "--query-file"),
         ("sample", TO_TABLE, "need a database"),
     ],

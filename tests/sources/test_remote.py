@@ -13,7 +13,7 @@ from leakgauge.config.run import AnonymizerConfig
 from leakgauge.errors import InputError, TransientError, UsageError
 from leakgauge.io.memory import records_from
 from leakgauge.io.storage.scratch import scratch_folder
-from support.nights import due, planned, run
+from support.nights import due, night, planned, run
 from support.reviews import publish
 from support.waiting import eventually
 
@@ -74,6 +74,25 @@ def test_no_metrics_stand_beside_a_broken_upload(bucket):
     assert "secret-host" not in str(raised.value)
     assert "metrics.json" not in files(f"{bucket}/out")
     assert due(f"{bucket}/in", f"{bucket}/out") == ["1"]
+
+
+def test_an_emptied_folder_is_an_empty_night_but_a_missing_file_or_bucket_is_an_error(bucket, out):
+    FS.pipe(f"{bucket}/other", b"")
+    night(f"{bucket}/in/", out, series="s")
+    FS.rm(f"{bucket}/in", recursive=True)
+    assert due(f"{bucket}/in/", out, series="s") == due(f"{bucket}/in/*.csv", out, series="s") == []
+    for given in (f"{bucket}/in/a.csv", f"{bucket}-gone/in/"):
+        with pytest.raises(InputError, match="does not exist"):
+            due(given, out, series="s")
+
+
+def test_output_in_a_remote_private_folder_is_not_replaced_before_it_is_collected(bucket):
+    settings = {"strategy": "annotate", "private_out": f"{bucket}/vault"}
+    night(f"{bucket}/in", f"{bucket}/out", **settings)
+    with pytest.raises(InputError, match="vault/private holds the last run's output"):
+        due(f"{bucket}/in", f"{bucket}/out", **settings)
+    FS.rm(f"{bucket}/vault/private/anonymized.csv")
+    assert due(f"{bucket}/in", f"{bucket}/out", **settings) == []
 
 
 def test_files_are_found_and_skipped_as_on_disk(bucket, out):

@@ -62,14 +62,17 @@ class DatabaseInput:
         self._query = read.read_query(settings.query_file) if settings.query_file else None
         self._database = Database(_address(settings, read_secret))
         self._out = OutTable(self._database, settings.out_table, series) if settings.out_table else None
+        self.copied_a_part = False
 
-    def check_out_table(self) -> bool:
-        """Whether it holds what this series wrote. True if none is asked for."""
+    def check_out_table(self, published: int) -> str | None:
+        """Why it does not hold the rows that this series has published, if one is asked for and it does not."""
         if not self._out:
-            return True
+            return None
         with self._database.reading() as connection:
             self._open(connection)
-            return self._out.check(connection, self._query or self._table, is_query=self._query is not None)
+            if not self._out.check(connection, self._query or self._table, is_query=self._query is not None):
+                return "the output table is not its own"
+            return "the output table has lost rows" if published and self._out.count(connection) < published else None
 
     def copy_to(self, file: Path, increment: Increment | None) -> TableOutput | None:
         settings, ids = self._settings, None
@@ -79,6 +82,7 @@ class DatabaseInput:
             if increment and settings.cursor_column and not settings.subject_column:
                 ids = self._moved_rows(connection, relation, settings.cursor_column, increment)
             read.write_snapshot(connection, relation, settings, file, ids)
+        self.copied_a_part = ids is not None
         return TableOutput(self._out, relation.columns) if self._out else None
 
     def _moved_rows(

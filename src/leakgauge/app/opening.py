@@ -57,12 +57,18 @@ def open_plan(
         if series:
             key = key_from_secret(read_secret(settings.key_secret)) if settings.key_secret else load_key()
             recover(state := stack.enter_context(open_state(series, key)))
-            check_nothing_private_is_lost(destination.folder)
-        has_table = not database or database.check_out_table()
+            check_nothing_private_is_lost(destination.remote_private or str(destination.folder))
+        restarted = database.check_out_table(state.count_published() if series else 0) if database else None
         if series:
-            increment = Increment(state, _setup(settings), None if has_table else "the output table is not its own")
+            increment = Increment(state, _setup(settings), restarted)
         local, table = _fetch(stack, given, database, increment)
-        plan = _plan(local, destination, settings, audited)
+        try:
+            plan = _plan(local, destination, settings, audited)
+        except InputError:
+            if not (database and database.copied_a_part):
+                raise
+            table = database.copy_to(Path(local), None)  # the few rows that moved may all lack a path that is asked for
+            plan = _plan(local, destination, settings, audited)
         if local != given:
             name = plan.source.anonymous_name or _name(given, settings)
             plan = replace(plan, input_path=_identity(given, settings), input_name=name)

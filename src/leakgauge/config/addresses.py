@@ -9,6 +9,11 @@ _SQL = "sql:"
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+(?:://|::)", re.IGNORECASE)
 # A password, a token in the user's place, or a query, which is where a signature goes. A lone ? is a wildcard.
 _CREDENTIALS = re.compile(r"://[^/@]*:[^@]*@|https?://[^/]*@|://[^?]*\?.*=|https?://[^?]*\?", re.IGNORECASE)
+# A database's address is a secret even without a password: as a URL, or in the drivers' key=value form.
+_DATABASE = re.compile(
+    r"^\s*(?:sql:.*|(?:postgres|postgresql|mysql|mariadb|mssql|oracle|sqlite)(?:\+\w+)?)://|(?:^|[\s;])(?:password|pwd)=",
+    re.IGNORECASE,
+)
 
 
 def is_remote(given: str | Path) -> bool:
@@ -24,7 +29,7 @@ def table_of(given: str) -> str:
 
 
 def holds_credentials(given: object) -> bool:
-    return isinstance(given, str) and bool(_CREDENTIALS.search(given))
+    return isinstance(given, str) and bool(_CREDENTIALS.search(given) or _DATABASE.search(given))
 
 
 def check_addresses(*addresses: object) -> None:
@@ -33,7 +38,8 @@ def check_addresses(*addresses: object) -> None:
         if holds_credentials(given):
             raise InputError(
                 "An address must hold no credentials and no signed query, because it is stored and shown. "
-                "Storage takes its credentials from the environment, and a database is read as sql:TABLE."
+                "Storage takes its credentials from the environment, and a database is read as sql:TABLE, "
+                "with --database-env or --database-secret."
             )
         if isinstance(given, str) and is_sql(given) and re.match(r"(?i)(select|with)\s", table_of(given)):
             raise InputError("A query may hold personal data, so it goes in a file: give sql:NAME and --query-file.")

@@ -10,9 +10,17 @@ import sqlalchemy as sa
 
 from leakgauge.errors import InputError, LeakgaugeError, SettingsError, StepError, TransientError, describe
 
-_POSTGRES_DEFAULTS = {"connect_timeout": "15", "keepalives_idle": "60", "application_name": "leakgauge"}
-# Python has no value for some of these, such as `infinity`, and one such cell would end the whole read.
-_READ_AS_TEXT = ("date", "time", "timetz", "timestamp", "timestamptz", "interval", "daterange", "tsrange", "tstzrange")
+_POSTGRES_DEFAULTS = {
+    "connect_timeout": "15",
+    "keepalives_idle": "60",
+    "application_name": "leakgauge",
+    "client_encoding": "utf8",
+}
+# Python has no value for some of these, such as `infinity`, and spells others in a way that the database cannot read.
+_READ_AS_TEXT = (
+    *("date", "time", "timetz", "timestamp", "timestamptz", "interval"),
+    *(f"{of}{kind}" for of in ("date", "ts", "tstz", "int4", "int8", "num") for kind in ("range", "multirange")),
+)
 _READ_ONLY = {
     "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
     "sqlite": "PRAGMA query_only = ON",
@@ -111,6 +119,7 @@ def _begin(connection: sa.Connection) -> None:
     driver: Any = connection.connection.driver_connection
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN")  # the driver would leave SELECT and CREATE outside the transaction
+        driver.text_factory = _text_or_bytes
     elif connection.dialect.driver == "psycopg":
         from psycopg.types.string import TextLoader
 
@@ -119,6 +128,14 @@ def _begin(connection: sa.Connection) -> None:
         # The same row must read the same every night.
         for setting in ("TIME ZONE 'UTC'", "DateStyle = ISO", "IntervalStyle = iso_8601"):
             connection.exec_driver_sql(f"SET LOCAL {setting}")
+
+
+def _text_or_bytes(value: bytes) -> str | bytes:
+    """SQLite stores any bytes as text, and one such cell would end the whole read."""
+    try:
+        return value.decode()
+    except UnicodeDecodeError:
+        return value
 
 
 def _connection_error(error: Exception) -> LeakgaugeError:

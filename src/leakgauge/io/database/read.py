@@ -138,8 +138,7 @@ def write_snapshot(
 def _cells(relation: Relation, row: Iterable[object], copied: set[str | None]) -> Iterator[tuple[str, object]]:
     for (name, source), value in zip(relation.columns.items(), row, strict=True):
         value = bytes(value) if isinstance(value, memoryview) else value
-        if source.seen is None and value is not None:
-            source.seen = type(value)
+        source.note(value)
         yield name, bytes_as_text(value) if isinstance(value, bytes) and name not in copied else to_json(value)
 
 
@@ -152,8 +151,13 @@ def _describe(connection: sa.Connection, source: sa.FromClause, types: dict[str,
     columns = {}
     for name, code in codes:
         declared = None if isinstance(types.get(name), sa.types.NullType) else types.get(name)
-        named = None
+        # On SQLite only a column without a type leaves every value as it is: an integer one turns '007' into 7.
+        named = "" if connection.dialect.name == "sqlite" else None
         if connection.dialect.name == "postgresql":
             named = connection.scalar(sa.text("SELECT format_type(CAST(:code AS oid), -1)"), {"code": code})
-        columns[name] = SourceColumn(declared or (named and _NamedType(named)), is_json=named in ("json", "jsonb"))
+        columns[name] = SourceColumn(
+            declared or (None if named is None else _NamedType(named)),
+            is_json=named in ("json", "jsonb"),
+            array_of=named.removesuffix("[]") if named and named.endswith("[]") else None,
+        )
     return columns

@@ -12,6 +12,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from leakgauge.io.tables.values import BINARY
+
 SqlType = sa.types.TypeEngine[Any]
 _TYPES: dict[type, type[SqlType]] = {
     bool: sa.Boolean,
@@ -31,10 +33,16 @@ _TYPES: dict[type, type[SqlType]] = {
 @dataclass
 class SourceColumn:
     declared: SqlType | None = None
-    """None where the database does not say, as for a query on SQLite."""
+    """None where the database does not say."""
     seen: type | None = None
-    """Of its first value that is not null."""
+    """Of its values. Where SQLite mixes them, text outranks bytes, and bytes the rest."""
     is_json: bool = False
+    array_of: str | None = None
+    """For a PostgreSQL array, the type of its items."""
+
+    def note(self, value: object) -> None:
+        if value is not None and self.seen is not str and (self.seen is None or isinstance(value, str | bytes)):
+            self.seen = type(value)
 
     @property
     def type(self) -> SqlType:
@@ -46,7 +54,20 @@ class SourceColumn:
             return None
         if self.seen is bytes and isinstance(value, str):
             return base64.b64decode(value, validate=True)
+        if self.array_of and isinstance(value, list):
+            return "{" + ",".join(map(self._array_item, value)) + "}"
         return json.dumps(value, ensure_ascii=False) if self.is_json else value
+
+    def _array_item(self, item: Any) -> str:
+        if item is None:
+            return "NULL"
+        if self.array_of in ("json", "jsonb"):
+            text = json.dumps(item, ensure_ascii=False)
+        elif isinstance(item, list):
+            return str(self.restore(item))
+        else:
+            text = rf"\x{base64.b64decode(item).hex()}" if self.array_of == "bytea" else str(item)
+        return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def to_json(value: object) -> object:
@@ -65,8 +86,8 @@ def to_json(value: object) -> object:
 
 
 def bytes_as_text(value: bytes) -> object:
-    """In base64 a text would pass every detector. What is not UTF-8 becomes an object, which fails its row as text."""
+    """In base64 a text would pass every detector. What is not UTF-8 is marked, and fails a row that has it as text."""
     try:
         return value.decode()
     except UnicodeDecodeError:
-        return {}
+        return {BINARY: to_json(value)}

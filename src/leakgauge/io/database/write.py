@@ -55,6 +55,9 @@ class OutTable:
                 raise InputError(_IS_SOURCE)
         return self._index_name in (self._own_indexes(connection) or ())
 
+    def count(self, connection: sa.Connection) -> int:
+        return connection.execute(sa.select(sa.func.count()).select_from(self._untyped())).scalar_one()
+
     def write(
         self,
         rows: Callable[[], Iterable[Mapping[str, object]]],
@@ -66,9 +69,11 @@ class OutTable:
         columns = _columns(rows(), source, copied)
         with self.database.writing() as connection:
             match = self._prepare(connection, columns, update)
-            if match and update.stays:
+            if match is None:
+                return
+            if update.stays:
                 self._delete_outdated(connection, match, update.stays)
-            elif match:
+            else:
                 connection.execute(self._untyped().delete())
             keys = iter(update.keys or ())
             insert = self._untyped(*columns, *([] if update.keys is None else [KEY_COLUMN])).insert()
@@ -145,7 +150,7 @@ def read_rows(file: Path) -> Iterator[dict[str, Any]]:
 def _columns(
     rows: Iterable[Mapping[str, object]], source: Mapping[str, SourceColumn], copied: Collection[str]
 ) -> dict[str, SourceColumn]:
-    """What was anonymized is text, or JSON where it keeps its nesting. A row number is an integer."""
+    """What was anonymized is text, or JSON where it keeps its nesting: on any night, a number may become a mask."""
     kinds: dict[str, set[type]] = {}
     for row in rows:
         for name, value in row.items():
@@ -153,19 +158,21 @@ def _columns(
     columns = {}
     for name, seen in kinds.items():
         origin = source.get(name)
-        if origin and (name in copied or origin.is_json or seen == {list}):
+        if origin and (name in copied or origin.is_json):
             columns[name] = origin
         elif seen & {dict, list}:
             columns[name] = SourceColumn(seen=dict, is_json=True)
         else:
-            columns[name] = SourceColumn(seen=int if seen == {int} else str)
+            columns[name] = SourceColumn(seen=int if seen == {int} and not origin else str)  # a row number
     return columns
 
 
 def _fits(present: Mapping[str, Any], columns: Mapping[str, SourceColumn], match: str, own: Mapping[str, str]) -> bool:
     """Whether new settings leave the table usable. It then stays, with its grants and its views."""
-    texts = (name for name, kind in columns.items() if kind.declared is None and kind.seen is str)
-    return match in own.values() and all(isinstance(present[name], sa.String) for name in texts)
+    anonymized = (name for name, kind in columns.items() if kind.declared is None and kind.seen in (str, dict))
+    return match in own.values() and all(
+        isinstance(present[name], sa.JSON if columns[name].is_json else sa.String) for name in anonymized
+    )
 
 
 def _full_name(connection: sa.Connection, name: str) -> tuple[str, str]:

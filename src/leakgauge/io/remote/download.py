@@ -16,7 +16,10 @@ _QUEUED = 256
 
 
 def download(address: str, folder: Path, *, missing_ok: bool = False) -> Path:
-    """Returns the local path or pattern that stands for the address."""
+    """Returns the local path or pattern that stands for the address.
+
+    In object storage a folder is gone with its last file. With `missing_ok`, that raises NoRecordsError.
+    """
     with open_place(address) as place:
         steps = place.path.rstrip("/").split("/")
         kind = place.kind() if "http" in place.fs.protocol or not glob.has_magic(place.path) else None
@@ -25,8 +28,12 @@ def download(address: str, folder: Path, *, missing_ok: bool = False) -> Path:
             return folder / steps[-1]
         fixed = list(takewhile(lambda step: not glob.has_magic(step), steps))
         root, pattern = Place(place.fs, "/".join(fixed)), steps[len(fixed) :]
-        if fixed and not root.kind():  # in object storage, a folder is gone with its last file
-            raise (NoRecordsError if missing_ok else InputError)(f"{address} does not exist.")
+        if fixed and not root.kind():
+            # A file that is late, or a bucket that is gone, must not pass for an input whose rows were all deleted.
+            is_folder = bool(pattern) or address.endswith("/")
+            bucket = Place(place.fs, "/".join(fixed[: 1 if fixed[0] else 2]))
+            is_emptied = missing_ok and is_folder and bucket.kind()
+            raise (NoRecordsError if is_emptied else InputError)(f"{address} does not exist.")
         files = _files(root, folder, (), pattern)
         with ThreadPoolExecutor(_TRANSFERS) as pool:
             while queued := list(islice(files, _QUEUED)):

@@ -1,9 +1,10 @@
 """An incremental run's rows are published once, so the next run into the same folder must not replace them."""
 
 import json
+from collections.abc import Iterable
 from datetime import datetime
-from pathlib import Path
 
+from leakgauge.config.addresses import join
 from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.errors import InputError
 from leakgauge.io.remote.place import Place, open_place
@@ -23,8 +24,7 @@ def set_aside(address: str, started_at: str) -> None:
     with open_place(address) as place:
         metrics = _metrics(place)
         names = [name for name in listed_outputs(place) if name not in (METRICS, PRIVATE)]
-        is_there = any(name.startswith("anonymized") for name in names)
-        if not (metrics and is_there and _is_only_copy(metrics)) or metrics.run.started_at == started_at:
+        if not (metrics and _has_output(names) and _is_only_copy(metrics)) or metrics.run.started_at == started_at:
             return
         time = datetime.fromisoformat(metrics.run.started_at)
         target = place / EARLIER / f"{time:%Y-%m-%d-%H%M%S}-{metrics.run.id[-8:]}"
@@ -33,11 +33,18 @@ def set_aside(address: str, started_at: str) -> None:
         (place / METRICS).move_to(target / METRICS)  # so the run is finished in one of the two places at any moment
 
 
-def check_nothing_private_is_lost(folder: Path) -> None:
+def check_nothing_private_is_lost(address: str) -> None:
     """Output that reveals values is in private/, which is never set aside."""
-    metrics = published_run(str(folder))
-    if metrics and _is_only_copy(metrics) and any((folder / PRIVATE).glob("anonymized*")):
-        raise InputError(f"{folder / PRIVATE} holds the last run's output: move it away, or give --out another folder.")
+    with open_place(address) as place:
+        metrics = _metrics(place)
+        if metrics and _is_only_copy(metrics) and _has_output((place / PRIVATE).entries()):
+            raise InputError(
+                f"{join(address, PRIVATE)} holds the last run's output: move it away, or name another folder."
+            )
+
+
+def _has_output(names: Iterable[str]) -> bool:
+    return any(name.startswith("anonymized") for name in names)
 
 
 def _metrics(place: Place) -> RunMetrics | None:

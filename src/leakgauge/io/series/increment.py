@@ -101,7 +101,11 @@ class Increment:
         return bool(self._sql.execute(query).fetchone()[0])
 
     def due_versions(self) -> Iterator[str]:
-        return (version for (version,) in self._sql.execute("SELECT version FROM due ORDER BY row"))
+        """No statement stays open: after a write that broke off, it would keep the state from being committed."""
+        row = 0
+        while found := self._sql.execute("SELECT * FROM due WHERE row > ? ORDER BY row LIMIT 500", [row]).fetchall():
+            yield from (version for _, version in found)
+            row = found[-1][0]
 
     def is_unchanged(self, id_or_version: str) -> bool:
         query = "SELECT 1 FROM current WHERE (name = ? OR version = ?) AND kind = 'unchanged'"

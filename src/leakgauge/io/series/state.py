@@ -44,6 +44,9 @@ class State:
     def set_note(self, name: str, value: object) -> None:
         self.sql.execute("REPLACE INTO notes VALUES (?, ?)", [name, value])
 
+    def count_published(self) -> int:
+        return int(self.sql.execute("SELECT count(*) FROM main.finished WHERE done").fetchone()[0])
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         with self.sql:
