@@ -1,12 +1,16 @@
 """The README and the docs, tried as a new user would.
 
 Run: `leakgauge` lines in sh and console blocks, and python blocks that do not open with "# Excerpt". A text block holds
-what needs an outside service. `serve` never ends by itself, so the live tests start it.
+what needs an outside service. `serve` never ends by itself, so the live tests start it. In a console block, the lines
+below a command must be in its output, and a command must exit with 0 unless `echo $?` shows another status. A yaml
+block that opens with a file's name is saved under it.
 """
 
 import csv
 import re
 import shlex
+import shutil
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
@@ -21,7 +25,8 @@ from leakgauge.sample import SAMPLE
 from support.jobs import read_lines, write_records
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+CARDS = sorted((ROOT / "src").rglob("README.md"))
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, *languages):
@@ -29,12 +34,31 @@ def blocks(page, *languages):
     return [code for language, code in found if language in languages]
 
 
+@dataclass
+class Example:
+    words: list[str]
+    shown: list[str] = field(default_factory=list)
+    status: int = 0
+
+
 def commands(page):
-    lines = "".join(blocks(page, "sh", "console")).replace("\\\n", " ").splitlines()
-    words = [
-        shlex.split(line.removeprefix("$ "), comments=True) for line in lines if re.match(r"(\$ )?leakgauge ", line)
-    ]
-    return [line[1:] for line in words if line[1] != "serve"]
+    examples = []
+    for code in blocks(page, "sh", "console"):
+        typed = "$ " if code.startswith("$ ") else ""
+        lines = iter(code.replace("\\\n", " ").splitlines())
+        for line in lines:
+            if line == "$ echo $?":
+                examples[-1].status = int(next(lines))
+            elif line.startswith(typed):
+                examples.append(Example(shlex.split(line.removeprefix(typed), comments=True)))
+            elif line != "...":
+                examples[-1].shown.append(line)
+    return [one for one in examples if one.words[:1] in (["leakgauge"], ["cat"]) and one.words[1] != "serve"]
+
+
+def wording(text):
+    """Figures move with the models, and spacing with the terminal."""
+    return re.sub(r"\d[\d.]*", "0", " ".join(text.split()))
 
 
 def snippets(page):
@@ -50,6 +74,7 @@ def pages_with(contents):
 def desk(tmp_path, monkeypatch, own_home):
     """The files that the examples name."""
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples/data", tmp_path / "examples/data")
     records = read_lines(SAMPLE)[:12]
     write_records(tmp_path / "notes.jsonl", read_lines(SAMPLE))
     write_records(tmp_path / "gold.jsonl", records)
@@ -65,17 +90,25 @@ def desk(tmp_path, monkeypatch, own_home):
 
 @pytest.mark.parametrize("page", pages_with(commands))
 def test_the_commands_run(page, desk, command, prefect_server):
-    for arguments in commands(page):
+    for code in blocks(page, "yaml"):
+        if named := re.match(r"# (\w+\.yaml)\n", code):
+            Path(named[1]).write_text(code)
+    for example in commands(page):
+        program, *arguments = example.words
+        if program == "cat":
+            assert set(example.shown) <= set(Path(*arguments).read_text(encoding="utf-8").splitlines())
+            continue
         ended = command(*arguments)
-        assert ended.status == 0, f"leakgauge {shlex.join(arguments)}: {ended.stderr}"
+        assert ended.status == example.status, f"{shlex.join(example.words)}: {ended.stderr}"
+        assert [line for line in example.shown if wording(line) not in wording(ended.stdout)] == []
 
 
 @pytest.mark.parametrize("page", pages_with(snippets))
-def test_the_python_snippets_run(page, desk):
-    names = {}
+def test_the_python_snippets_run(page, desk, prefect_server):
+    names = {"__name__": "snippet"}
     for code in snippets(page):
         exec(compile(code, str(page), "exec"), names)
-    assert names.keys() - {"__builtins__"}
+    assert names.keys() - {"__builtins__", "__name__"}
 
 
 @pytest.mark.parametrize("page", pages_with(lambda page: blocks(page, "yaml")))
@@ -89,7 +122,7 @@ def test_the_settings_are_valid(page, tmp_path):
             assert load_settings(tmp_path / "settings.yaml") != RunSettings()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + CARDS, ids=lambda page: str(page.relative_to(ROOT)))
 def test_the_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / path if path else page
