@@ -99,7 +99,7 @@ def test_a_first_a_changed_and_an_empty_night(sql, command, arguments, out, own_
 def test_a_night_that_is_killed_while_it_writes_the_table_loses_and_repeats_nothing(
     sql, command, arguments, out, own_home
 ):
-    assert command(*arguments).status == 0
+    night("sql:tickets", out, **NIGHTLY)
     before = sql("SELECT * FROM clean ORDER BY id")
     change_rows(sql)
     with stalling_inserts(sql) as wait:
@@ -114,7 +114,7 @@ def test_a_night_that_is_killed_while_it_writes_the_table_loses_and_repeats_noth
     eventually(lambda: not list(own_home.glob("scratch/*/data")))
     assert sql("SELECT * FROM clean ORDER BY id") == before
 
-    assert command(*arguments).status == 0
+    night("sql:tickets", out, **NIGHTLY)
     assert_changes_arrived(sql, out)
 
 
@@ -222,8 +222,7 @@ def test_a_query_can_neither_write_nor_have_its_error_quote_a_row(sql, out, tmp_
 
 
 def test_the_table_behind_a_view_is_a_source_too(sql, out):
-    run("sql:tickets", out, **TO_TABLE)
-    sql("CREATE VIEW again AS SELECT * FROM clean")
+    sql("CREATE TABLE clean (LIKE tickets); CREATE VIEW again AS SELECT * FROM clean")
     with pytest.raises(InputError, match="is the source"):
         run("sql:again", out, **TO_TABLE)
 

@@ -94,7 +94,7 @@ def test_a_first_a_changed_and_an_empty_night(bucket, command, arguments, own_ho
     assert PASSWORD.encode() not in everything
 
 
-def test_a_killed_night_loses_and_repeats_nothing(bucket, command, arguments, llm, own_home):
+def test_a_killed_night_loses_and_repeats_nothing(bucket, arguments, llm, own_home):
     night(bucket.exports, bucket.clean, series="s")
     bucket.change_rows()
     asked, killed = threading.Event(), threading.Event()
@@ -108,11 +108,10 @@ def test_a_killed_night_loses_and_repeats_nothing(bucket, command, arguments, ll
             process.wait(PATIENCE)
             killed.set()
     eventually(lambda: not list(own_home.glob("scratch/*/data")))
-    for moment in ("table", "files"):
-        with pytest.raises(KilledError):
-            night(bucket.exports, bucket.clean, series="s", killed_after=moment)
-    assert command(*arguments).status == 0
-    assert bucket.ids_by_night() == [[], [1, 2, 3], [2, 4]]
+    with pytest.raises(KilledError):
+        night(bucket.exports, bucket.clean, series="s", killed_after="files")
+    assert due(bucket.exports, bucket.clean, series="s") == []
+    assert bucket.ids_by_night() == [[1, 2, 3], [2, 4]]
 
 
 def test_a_file_a_pattern_and_a_folder_that_holds_the_output_are_read(bucket, out):
@@ -145,8 +144,12 @@ def test_a_server_that_goes_away_midway_costs_nothing(bucket, server, command, a
     server.start()
     assert bucket.ids_by_night() == []
     eventually(lambda: bucket.fs.cat(f"{bucket.exports}*", on_error="omit"))
-    assert command(*arguments).status == 0
+    night(bucket.exports, bucket.clean, series="s")
     assert bucket.ids_by_night() == [[1, 2, 3]]
+    bucket.fs.rm(bucket.exports, recursive=True)
+    assert due(bucket.exports, out, series="s") == []
+    with pytest.raises(InputError, match="does not exist"):
+        due("s3://absent/exports/", out, series="s")
 
 
 def test_documents_go_from_a_bucket_to_a_bucket_and_their_names_stay_local(bucket, tmp_path):

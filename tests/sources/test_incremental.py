@@ -116,6 +116,17 @@ def test_a_cursor_column_that_a_file_lacks_is_an_error(data, out):
         due(data, out, cursor_column="updated")
 
 
+def test_a_table_write_that_broke_off_does_not_block_the_commit():
+    with open_state("series", b"key") as state:
+        increment = Increment(state, "setup")
+        increment.compare([Record(row, row, "", "Hello.") for row in range(1, 602)], has_ids=False)
+        next(broken_off := increment.due_versions())
+        assert len({*increment.due_versions()}) == 601
+        increment.commit()
+        assert state.count_published() == 601
+        broken_off.close()
+
+
 _ROWS = st.lists(st.tuples(st.sampled_from(["", "a", "b"]), st.sampled_from("xy")), max_size=5)
 
 

@@ -136,6 +136,8 @@ def running(kind):
     """Not under pytest's own folder, which only its owner may enter."""
     with tempfile.TemporaryDirectory(prefix="leakgauge-server-") as folder, pytest.MonkeyPatch.context() as patch:
         server = kind(Path(folder))
+        for name in [name for name in os.environ if name.startswith(("AWS_", "PG"))]:  # such as a profile or a host
+            patch.delenv(name)
         for name, value in server.environment.items():
             patch.setenv(name, value)
         try:

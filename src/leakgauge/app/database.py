@@ -69,8 +69,8 @@ class DatabaseInput:
         if not self._out:
             return None
         with self._database.reading() as connection:
-            self._open(connection)
-            if not self._out.check(connection, self._query or self._table, is_query=self._query is not None):
+            relation = self._open(connection)
+            if not self._out.check(connection, relation, self._query or self._table, is_query=self._query is not None):
                 return "the output table is not its own"
             return "the output table has lost rows" if published and self._out.count(connection) < published else None
 

@@ -29,6 +29,9 @@ _READ_ONLY = {
 _REFUSALS = {
     "authentication failed": "it rejects the user or the password",
     "no password supplied": "it asks for a password",
+    "pg_hba.conf": "its pg_hba.conf does not admit this client",
+    "permission denied for database": "the user may not connect to it",
+    "certificate": "a TLS certificate is missing or not trusted",
     "does not exist": "it has no such database or user",
 }
 _ONLY_READING = "the source is only ever read, or the database is read-only"
@@ -37,6 +40,8 @@ _REASONS = {
     "25006": _ONLY_READING,
     "42501": "the user lacks a privilege",
     "42P01": "a table does not exist",
+    "3F000": "a schema does not exist",
+    "2BP01": "the new settings need other columns, and a view depends on the old ones",
     "42703": "a column does not exist",
     "42601": "the query is not one valid SELECT",
     "0A000": "the query is not one valid SELECT",

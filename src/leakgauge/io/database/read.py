@@ -2,6 +2,7 @@
 
 import json
 import re
+import sqlite3
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -37,6 +38,27 @@ class Relation:
 
     def select(self, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
         return sa.select(*(columns or map(column, self.columns))).select_from(self.source)
+
+    def reads(self, connection: sa.Connection, name: str) -> bool:
+        """Whether that table lies behind it, as far as the database tells. In the transaction that has opened it."""
+        schema, table = split_name(name)
+        if connection.dialect.name == "postgresql":
+            locked = "SELECT count(*) FROM pg_locks WHERE pid = pg_backend_pid() AND relation = to_regclass(:name)"
+            quoted = connection.dialect.identifier_preparer.format_table(sa.table(table, schema=schema))
+            return bool(connection.scalar(sa.text(locked), {"name": quoted}))
+        tables: set[str] = set()
+        if connection.dialect.name == "sqlite":
+
+            def note(action: int, subject: str, *_: object) -> int:
+                if action == sqlite3.SQLITE_READ:
+                    tables.add(subject.lower())
+                return sqlite3.SQLITE_OK
+
+            driver: Any = connection.connection.driver_connection
+            driver.set_authorizer(note)
+            connection.execute(self.select().limit(0)).close()
+            driver.set_authorizer(None)
+        return table.lower() in tables
 
     def id_column(self, settings: InputSettings) -> str | None:
         wanted = [settings.id_column] if settings.id_column else gold.ID_COLUMNS

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from leakgauge.errors import InputError
 from leakgauge.io.database.connection import Database, split_name
-from leakgauge.io.database.read import declared_types, id_text, stream
+from leakgauge.io.database.read import Relation, declared_types, id_text, stream
 from leakgauge.io.database.values import SourceColumn
 from leakgauge.io.storage.hashing import digest
 
@@ -41,18 +41,14 @@ class OutTable:
     name: str
     series: str | None
 
-    def check(self, connection: sa.Connection, source: str, *, is_query: bool) -> bool:
+    def check(self, connection: sa.Connection, relation: Relation, source: str, *, is_query: bool) -> bool:
         """In the transaction that has opened the source. Says whether the table holds this series' rows."""
-        schema, table = split_name(self.name)
         if is_query and re.search(rf"(?i)\b(?:from|join)[\s(]+[\"`]?{re.escape(self.name)}\b", source):
             raise InputError(_IS_SOURCE)
         if not is_query and _full_name(connection, source) == _full_name(connection, self.name):
             raise InputError(_IS_SOURCE)
-        if connection.dialect.name == "postgresql":  # its locks show what a view or a query really reads
-            locked = "SELECT count(*) FROM pg_locks WHERE pid = pg_backend_pid() AND relation = to_regclass(:name)"
-            quoted = connection.dialect.identifier_preparer.format_table(sa.table(table, schema=schema))
-            if connection.scalar(sa.text(locked), {"name": quoted}):
-                raise InputError(_IS_SOURCE)
+        if relation.reads(connection, self.name):
+            raise InputError(_IS_SOURCE)
         return self._index_name in (self._own_indexes(connection) or ())
 
     def count(self, connection: sa.Connection) -> int:

@@ -31,14 +31,21 @@ def download(address: str, folder: Path, *, missing_ok: bool = False) -> Path:
         if fixed and not root.kind():
             # A file that is late, or a bucket that is gone, must not pass for an input whose rows were all deleted.
             is_folder = bool(pattern) or address.endswith("/")
-            bucket = Place(place.fs, "/".join(fixed[: 1 if fixed[0] else 2]))
-            is_emptied = missing_ok and is_folder and bucket.kind()
+            is_emptied = missing_ok and is_folder and _has_bucket(root)
             raise (NoRecordsError if is_emptied else InputError)(f"{address} does not exist.")
         files = _files(root, folder, (), pattern)
         with ThreadPoolExecutor(_TRANSFERS) as pool:
             while queued := list(islice(files, _QUEUED)):
                 list(pool.map(lambda pair: pair[0].download(pair[1]), queued))
     return folder.joinpath(*pattern)
+
+
+def _has_bucket(place: Place) -> bool:
+    steps = place.path.split("/")
+    try:
+        return bool(Place(place.fs, "/".join(steps[: 1 if steps[0] else 2])).kind())
+    except PermissionError:  # a key that is limited to a prefix
+        return True
 
 
 def _files(place: Place, local: Path, steps: tuple[str, ...], pattern: Sequence[str]) -> Iterator[tuple[Place, Path]]:
