@@ -17,6 +17,7 @@ from leakgauge.core import limits
 from leakgauge.core.records import Edit, apply_edits
 from leakgauge.io.documents.html.read import read as read_html
 from leakgauge.io.documents.kinds import render
+from leakgauge.io.documents.mail.read import read as read_mail
 from leakgauge.io.documents.subtitles import read_vtt
 from leakgauge.io.documents.word.read import read as read_word
 from leakgauge.io.source import open_source
@@ -111,6 +112,12 @@ def test_a_damaged_message_costs_no_other_its_place_in_the_mbox(tmp_path):
 )
 def test_mail_is_decoded_before_it_is_read(tmp_path, rest):
     assert ADDRESS.decode() in records(tmp_path, "a.eml", HEAD + rest)[0].text
+
+
+def test_a_mails_date_keeps_its_moment_and_loses_its_zone():
+    mail = read_mail(b"Date: Thu, 4 Mar 2021 00:30:00 +0545 (Kathmandu)\n\n", None)
+    assert mail.text == "Date: Wed, 03 Mar 2021 18:45:00\n"
+    assert render(mail.template, mail.text, []).startswith(b"Date: Wed, 03 Mar 2021 18:45:00 +0000\n")
 
 
 @pytest.mark.parametrize("pasted", [base64.encodebytes(d.PICTURE * 20), b"=?utf-8?b?Tm9yYQ==?= "], ids=["file", "word"])

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from email.header import Header
 from email.message import Message
 from email.policy import default
@@ -45,9 +46,10 @@ def read_headers(draft: Draft, message: Message, salt: bytes, encoding: str | No
             headers.append([name, [_new_id(one, salt) for one in re.findall(r"[^<>\s,]+", value)]])
             continue
         section.context(f"{name}: ")
-        headers.append(
-            [name, list(_mailboxes(section, value)) if name in _ADDRESSES else section.add(_decoded(value), "line")]
-        )
+        if name in _ADDRESSES:
+            headers.append([name, list(_mailboxes(section, value))])
+        else:
+            headers.append([name, section.add(_in_utc(value) if name == "Date" else _decoded(value), "line")])
         section.context("\n")
     return headers
 
@@ -69,6 +71,20 @@ def _decoded(value: str) -> str:
         if "=?" in value:
             value = str(default.header_factory("Subject", value))
     return _ENCODED_WORD.sub("", value)
+
+
+def _in_utc(date: str) -> str:
+    """Without the offset, which tells where the sender was, and for which a surrogate would be no offset."""
+    moment = _moment(date)
+    return format_datetime(moment).removesuffix(" +0000") if moment else _decoded(date)
+
+
+def _moment(date: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(date)
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
 
 
 def _new_id(old: str, salt: bytes) -> str:
@@ -105,10 +121,9 @@ def write_header(name: str, value: Any) -> tuple[str, str]:
     if name in _ADDRESSES:
         return name, ",\n ".join(formataddr((one, _address(address))) for one, address in value) or "undisclosed:;"
     if name == "Date":
-        try:
-            return name, format_datetime(parsedate_to_datetime(value))
-        except (ValueError, OverflowError):
-            name = _HIDDEN_DATE
+        if moment := _moment(value):
+            return name, format_datetime(moment)
+        name = _HIDDEN_DATE
     is_plain = value.isascii() and value.isprintable() and max(map(len, value.split()), default=0) < 900
     return name, Header(value, "ascii" if is_plain else "utf-8", header_name=name).encode()
 
