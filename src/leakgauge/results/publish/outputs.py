@@ -95,7 +95,7 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
     private = private_folder(folder / PRIVATE)
     failures, cells = FailureLog(), PersonalCells(run.layout.id_column if run.layout.publishes_ids else None)
     rows = _write_private_lines(run.settings, output, private, [failures.add, cells.add])
-    write_anonymized(private if run.settings.reveals_values else folder, run.layout, rows)
+    write_anonymized(private if run.settings.reveals_values else folder, run.layout, rows, private)
 
     counts = concatenate(batch.frames for batch in output.counts)
     for frame_name, frame in counts.items():
