@@ -8,6 +8,7 @@ import yaml
 
 from leakgauge import Anonymizer, AnonymizerConfig, InputError, SettingsError
 from leakgauge.api.suggestions import suggest_for_input
+from leakgauge.app.preflight import list_warnings
 from leakgauge.app.restore import restore_file
 from leakgauge.config.run import load_settings
 from leakgauge.io.key import load_key
@@ -112,6 +113,18 @@ def test_the_columns_keep_their_order_and_types_through_a_review_and_a_restore(s
 def test_a_dataframe_comes_back_with_its_typed_columns():
     result = Anonymizer(AnonymizerConfig(detector="rules", **TYPED)).run(pd.DataFrame(ROWS))
     assert [row["name"] for row in result.rows] == ["[REDACTED_PERSON]", None, "[REDACTED_PERSON]"]
+
+
+def test_a_table_without_text_comes_back_with_its_own_columns_alone():
+    config = AnonymizerConfig(detector="rules", columns={"subject": "customer_id"}, subject_column="subject")
+    result = Anonymizer(config).run([{"subject": "C-5521"}])
+    assert result.rows == [{"subject": "[REDACTED_CUSTOMER_ID]"}]
+    assert list(result.dataframe["subject"]) == ["[REDACTED_CUSTOMER_ID]"]
+
+
+def test_a_misspelt_type_is_warned_of():
+    warnings = list_warnings(AnonymizerConfig(columns={"name": "persn", "ward": "hospital_ward"}), judging=False)
+    assert warnings == ["The column type 'persn' counts as a label of your own: did you mean 'person'?"]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.metrics.work import LlmUsage
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.policies import STANDARD
-from leakgauge.core.records import JSON_COLUMN
+from leakgauge.core.records import JSON_COLUMN, NO_TEXT_COLUMN
 from leakgauge.errors import InputError, StepError, describe
 from leakgauge.io.records.nested import anonymized_row
 from leakgauge.io.storage.files import write_atomically
@@ -44,6 +44,14 @@ def remembered_settings(config: AnonymizerConfig) -> dict[str, Any]:
     """What a later evaluation must know of a run."""
     strategy = "rewrite" if config.rewrites else "annotate" if config.reveals_values else "redact"
     return config.model_dump(mode="json", include=_REMEMBERED) | {"strategy": strategy}
+
+
+def _with_columns(line: Mapping[str, object], outcome: Outcome) -> dict[str, object]:
+    """A table's own column named `subject` must hold its output, where the line has the original of the subject."""
+    record, replaced = outcome.record, outcome.output.cells if outcome.output else {}
+    cells = () if record.column == JSON_COLUMN else record.cells  # those of a nested row are replaced in its text
+    columns = {**record.extra, **{cell.column: replaced.get(cell.column) for cell in cells}}
+    return columns | {name: value for name, value in line.items() if name != "subject" or name not in columns}
 
 
 @dataclass(frozen=True)
@@ -95,11 +103,7 @@ class AnonymizerResult:
         """
         with_validity = any("validity" in parts for parts in self.batches)
         rows = [
-            {
-                **outcome.record.extra,
-                **(outcome.output.cells if outcome.output else {}),
-                **describe_outcome(outcome, with_validity=with_validity),
-            }
+            _with_columns(describe_outcome(outcome, with_validity=with_validity), outcome)
             | {"anonymized_text": outcome.shareable_text}
             | ({"withheld_text": outcome.anonymized_text} if outcome.needs_human_review else {})
             for outcome in self.outcomes
@@ -119,7 +123,9 @@ class AnonymizerResult:
             if (text := texts.get(JSON_COLUMN)) is not None:
                 rows.append(anonymized_row(record.text, text, record.extra))
             else:
-                rows.append(None if None in texts.values() else {**texts, **outcomes[0].cells, **record.extra})
+                row = {**texts, **outcomes[0].cells, **record.extra}
+                row.pop(NO_TEXT_COLUMN, None)
+                rows.append(None if None in texts.values() else row)
         return rows
 
     @cached_property

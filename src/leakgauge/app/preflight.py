@@ -11,6 +11,7 @@ from leakgauge.app.components import (
     judges_embedded_alone,
     load_plugins,
 )
+from leakgauge.config.columns import KEEP, TEXT
 from leakgauge.config.model_names import is_same_model
 from leakgauge.config.models import FLAG_ALIAS, Role
 from leakgauge.config.run import AnonymizerConfig
@@ -104,7 +105,14 @@ def list_warnings(
         warnings.append("The embedded judge sees no indirect identifiers: strict protection needs an LLM judge.")
     if settings.reveals_values:
         warnings.append("annotate keeps the values: the output is not anonymous, whatever its coverage.")
-    return warnings
+    return [*warnings, *_misspelt_type_warnings(settings)]
+
+
+def _misspelt_type_warnings(settings: AnonymizerConfig) -> Iterator[str]:
+    """Any word may be a label of the user's own, whose values are found only whole."""
+    for label in sorted(set(settings.column_labels.values()).difference(LABELS)):
+        for near in difflib.get_close_matches(label, [*LABELS, TEXT, KEEP], n=1, cutoff=0.8):
+            yield f"The column type {label!r} counts as a label of your own: did you mean {near!r}?"
 
 
 def open_context(
