@@ -41,6 +41,7 @@ place_words:
   court crescent ct district dr drive e east fl flat floor highway hill hospital hwy island lake lane ln mount
   mountain n ne no north nw park parkway pl place plaza po province rd region river road room route s se south sq
   square st station ste street suite sw terrace trail unit valley w way west avenida calle rue strasse straße via
+  crossing esplanade gardens grove loop mews parade pike quay row walk wharf
 genders:
   - male, female, non-binary
   - man, woman, person
