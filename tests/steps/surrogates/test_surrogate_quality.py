@@ -44,6 +44,12 @@ def test_a_typed_column_is_checked_if_its_own_strategy_substitutes(tmp_path):
     assert quality["checks"]["name_parts"]["rate"] == 1
 
 
+def test_a_typed_path_is_checked_where_it_stands():
+    result = substituting(whole_record=True, columns={"user.name": "person"}).run([{"user": {"name": "Mary Vance"}}])
+    quality = result.metrics["surrogates"]
+    assert (quality["surrogates"], list(quality["by_label"]), quality["failures"]) == (1, ["person"], [])
+
+
 def test_surrogates_in_json_are_read_without_their_escapes():
     (outcome,) = substituting().run([r'{"when": "on 03\/14\/2021"}']).outcomes
     assert [pair.value for pair in outcome.surrogates.pairs] == ["03/14/2021"]

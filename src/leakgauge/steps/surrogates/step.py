@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from leakgauge.config.strategies import Substitute
 from leakgauge.core.outcomes import Outcome
-from leakgauge.core.records import Span
+from leakgauge.core.records import JSON_COLUMN, Span
 from leakgauge.core.surrogates import RULES_STEP, Pair
 from leakgauge.runtime.apply_strategies import replacement_fingerprint
 from leakgauge.runtime.context import Context
@@ -19,7 +19,7 @@ from leakgauge.text.json_text.escapes import unescape
 def _substituted(outcome: Outcome, replacer: Replacer) -> Iterator[Pair]:
     """The row's typed cells, then the text's values in reading order."""
     record, document = outcome.record, parse_json(outcome.record.text)
-    for cell in record.cells:
+    for cell in () if record.column == JSON_COLUMN else record.cells:  # a nested row's cells stand in its text
         if isinstance(replacer.strategy_of_cell(cell), Substitute):
             yield Pair(cell.label, cell.value.strip(), outcome.cells[cell.column].strip())
     for edit in outcome.edits or ():
