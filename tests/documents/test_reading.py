@@ -164,7 +164,7 @@ def test_the_styles_of_headings_stay():
     assert render(page.template, page.text, []).decode() == markup
 
 
-@pytest.mark.parametrize("cue", ["<v Ben Ogel>{}</v>", "<v Ben Ogel>{}", "Ben Ogel: {}", "<i>{}</i>"])
+@pytest.mark.parametrize("cue", ["<v Ben Ogel>{}</v>", "<v Ben Ogel>{}", "Ben Ogel: {}", "Speaker 2: {}", "<i>{}</i>"])
 def test_a_value_that_runs_on_into_the_next_cue_is_read_whole(cue):
     said = ("Call 415 555", "0132 now.", "Bye.")
     content = "WEBVTT\n" + "".join(f"\n00:01.000 --> 00:02.000\n{cue.format(words)}\n" for words in said)

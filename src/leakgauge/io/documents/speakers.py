@@ -24,6 +24,11 @@ def is_role(name: str) -> bool:
     return all(word in _ROLES or re.fullmatch(r"\d{1,2}", word) for word in re.findall(r"[^\W_]+", name.lower()))
 
 
+def find_role(line: str) -> str | None:
+    caption = _CAPTION.match(line)
+    return caption["name"] if caption and is_role(caption["name"]) else None
+
+
 def find_speaker(line: str, *, any_words: bool) -> tuple[int, int] | None:
     """With `any_words`, most cues name their speaker, so a name need not look like one."""
     caption = _CAPTION.match(line)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from leakgauge.io.documents.decoding import decode
 from leakgauge.io.documents.draft import DAMAGED, Document, Draft
 from leakgauge.io.documents.escapes import Escape
-from leakgauge.io.documents.speakers import find_speaker, has_caption, is_role
+from leakgauge.io.documents.speakers import find_role, find_speaker, has_caption, is_role
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import RowError
 
@@ -99,15 +99,15 @@ class _Reader:
     def _line(self, line: str, *, is_first: bool) -> str:
         tokens = _TAG.split(line)
         texts = [html.unescape(text) if self._kind == "vtt" else text for text in tokens[::2]]
-        speaker = find_speaker("".join(texts), any_words=self._names_speakers and is_first)
+        said = "".join(texts)
+        speaker = find_speaker(said, any_words=self._names_speakers and is_first)
+        name = said[slice(*speaker)] if speaker else find_role(said)
         offset, parts = 0, []
-        if speaker:
-            name = "".join(texts)[slice(*speaker)]
-            if self._goes_on(name) and texts[0].startswith(caption := f"{name}: "):
-                parts.append(f"{self._draft.value('Speaker', name, self._kind, 'person')}: ")
-                texts[0], speaker = texts[0].removeprefix(caption), None
+        if name and self._goes_on(name) and texts[0].startswith(caption := f"{name}: "):
+            parts.append(f"{self._draft.value('Speaker', name, self._kind, 'person' if speaker else None)}: ")
+            texts[0], speaker, name = texts[0].removeprefix(caption), None, None
         if texts[0] or not _VOICE.fullmatch("".join(tokens[1:2])):  # a voice sets itself apart
-            self._speech.separate("\n" if speaker or line.startswith("-") else " ")
+            self._speech.separate("\n" if name or line.startswith("-") else " ")
         for text, tag in zip(texts, [*tokens[1::2], ""], strict=True):
             start, end = (max(at - offset, 0) for at in speaker or (0, 0))
             for piece, label in ((text[:start], None), (text[start:end], "person"), (text[end:], None)):

@@ -148,7 +148,7 @@ def read_outcomes(batch: Batch) -> list[Outcome]:
 def _read_records(batch: Batch) -> Iterator[Record]:
     gold, marked, cells, known = map(batch.by_key, ("gold", "marked", "cells", "known"))
     unreadable = {key: reason for key, step, reason, _ in batch.rows("failures") if step == "load"}
-    subjects, templates = batch.by_key("subjects"), dict(batch.rows("templates"))
+    subjects, templates = map(batch.by_key, ("subjects", "templates"))
     for key, row, record_id, text, column, labelled, extra in batch.rows("records"):
         subject, subject_row = subjects.get(key, [(None, 0)])[0]
         yield Record(
@@ -165,7 +165,7 @@ def _read_records(batch: Batch) -> Iterator[Record]:
             known=tuple(KnownMention(start, end, Cell(*cell), sure) for start, end, sure, *cell in known.get(key, ())),
             subject=subject,
             subject_row=subject_row,
-            template=templates.get(key),
+            template=templates.get(key, [(None,)])[0][0],
         )
 
 
