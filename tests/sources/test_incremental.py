@@ -140,7 +140,7 @@ def test_a_night_takes_what_the_last_one_lacked_however_rows_move_or_repeat(nigh
         with open_state("series", b"key") as state:
             increment = Increment(state, "setup")
             increment.compare(records, has_ids=has_ids)
-            taken = [(one.id * has_ids, one.text) for one in increment.select(records)]
+            taken = [(one.id * has_ids, one.text) for one in records if increment.is_due(one.row)]
             increment.commit()
         now = [(name * has_ids, text) for name, text in rows]
         assert all(taken.count(row) == max(now.count(row) - before.count(row), 0) for row in now)

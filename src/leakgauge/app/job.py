@@ -58,7 +58,7 @@ class Plan:
         return digest([digest_files(self.source.files), reading, *chosen])
 
     def records(self) -> Iterator[Record]:
-        return self.increment.select(self.source.records()) if self.increment else self.source.records()
+        return self.source.records(only=self.increment.is_due if self.increment else None)
 
     def load_fingerprint(self, data_digest: str) -> object:
         audited = [[output.field, digest_files(_files_of(output))] for output in self.outputs]

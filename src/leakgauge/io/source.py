@@ -60,9 +60,9 @@ class Source:
         """Documents in other rows are neither read again nor counted as skipped. The caller drops their records."""
         return replace(self, _is_due=is_due) if self.layout.format == DOCUMENTS else self
 
-    def records(self, *, strict_gold: bool = False) -> Iterator[Record]:
-        """Streams from the start each time. Rows are numbered on from one file to the next."""
-        return self._reader.records(strict_gold=strict_gold)
+    def records(self, *, strict_gold: bool = False, only: Callable[[int], bool] | None = None) -> Iterator[Record]:
+        """Streams from the start each time. Rows are numbered on from one file to the next, whichever `only` picks."""
+        return self._reader.records(strict_gold=strict_gold, only=only)
 
     def skipped(self) -> list[Skipped]:
         """What the input holds besides its records. The first call reads the files through by itself."""

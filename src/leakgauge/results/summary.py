@@ -72,7 +72,7 @@ def _overall_figures(metrics: RunMetrics) -> Iterator[tuple[str, str]]:
     states = records.model_dump(exclude={"total", "labelled"})
     counted = ", ".join(f"{count:,} {state.replace('_', ' ')}" for state, count in states.items() if count)
     if rows := metrics.incremental:
-        yield "Incremental", f"only {rows.processed:,} of {rows.processed + rows.unchanged:,} rows are covered"
+        yield "Incremental", f"{rows.processed:,} of {rows.processed + rows.unchanged:,} rows are covered"
     yield "Records", f"{records.total:,}: {counted}"
     if estimate := metrics.estimate:
         yield "Hidden, estimated", share(estimate.hidden, estimate.interval)

@@ -24,6 +24,11 @@ GOLD_FORMATS = [
 ]
 TEXT_COLUMNS = tuple(dict.fromkeys(column for one in GOLD_FORMATS for column in one.text_columns))
 ID_COLUMNS = ("data.id", "id", "doc_id")  # Label Studio numbers its tasks anew, and keeps our id in their data
+_GOLD_COLUMNS = frozenset(names.fold(one.column) for one in GOLD_FORMATS)
+
+
+def has_gold_column(cells: Mapping[str, object]) -> bool:
+    return not _GOLD_COLUMNS.isdisjoint(map(names.fold, cells))
 
 
 def read_gold_spans(

@@ -30,9 +30,10 @@ class RecordReader:
         self._rows = rows
         self.labels = LabelFilter(self._label_uses, declared_labels)
 
-    def records(self, *, strict_gold: bool = False) -> Iterator[Record]:
+    def records(self, *, strict_gold: bool = False, only: Callable[[int], bool] | None = None) -> Iterator[Record]:
         """`strict_gold` is for a file given as gold. Wrong gold then raises: figures from the rest would mislead."""
-        for record in _to_records(self._rows(), strict_gold=strict_gold, with_tool_output=strict_gold):
+        rows = ((number, row) for number, row in enumerate(self._rows(), 1) if not only or only(number))
+        for record in _to_records(rows, strict_gold=strict_gold, with_tool_output=strict_gold):
             if record.cells or record.subject is not None:
                 record = (self._known_values if record.subject is not None else KnownValues()).attach(record)
             yield replace(record, gold=self._with_safe_labels(record.gold)) if record.gold else record
@@ -52,15 +53,17 @@ class RecordReader:
         return gold.unite(replace(span, label=self.labels.safe_label(span.label)) for span in spans)
 
     def _label_uses(self) -> Iterator[LabelUse]:
-        labelled = ((row, columns) for row, columns in self._rows() if columns.may_have_gold)
-        for record in _to_records(labelled, strict_gold=False, with_tool_output=True):
+        labelled = (one for one in self._rows() if one[1].may_have_gold and gold.has_gold_column(one[0].cells))
+        for record in _to_records(enumerate(labelled, 1), strict_gold=False, with_tool_output=True):
             for span in record.gold or ():
                 yield LabelUse(span.label, record.text[span.start : span.end], record.text)
 
 
-def _to_records(rows: Iterable[tuple[Row, Columns]], *, strict_gold: bool, with_tool_output: bool) -> Iterator[Record]:
+def _to_records(
+    rows: Iterable[tuple[int, tuple[Row, Columns]]], *, strict_gold: bool, with_tool_output: bool
+) -> Iterator[Record]:
     keys = count()
-    for number, (row, columns) in enumerate(rows, 1):
+    for number, (row, columns) in rows:
         name = row_id(row, columns.id, number)
         formats = [one for one in columns.gold_formats if with_tool_output or not one.is_tool_output]
         extra: Mapping[str, object] = {}

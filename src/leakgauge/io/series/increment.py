@@ -78,12 +78,6 @@ class Increment:
             rows.update(b"%d " % row)
         return rows.hexdigest()
 
-    def select(self, records: Iterable[Record]) -> Iterator[Record]:
-        """They keep their row numbers."""
-        for row, group in groupby(records, attrgetter("row")):
-            if self.is_due(row):
-                yield from group
-
     def is_due(self, row: int) -> bool:
         return bool(self._sql.execute("SELECT 1 FROM due WHERE row = ?", [row]).fetchone())
 

@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import fields, is_dataclass
+from functools import cache
 from typing import Any
 
 from cryptography.exceptions import InvalidTag
@@ -35,7 +36,7 @@ class State:
         self._digest_key, self._cipher = derive_key(key, "series/digest"), AESGCM(derive_key(key, "series/pending"))
 
     def digest(self, value: object) -> str:
-        return hmac.digest(self._digest_key, json.dumps(value, default=_plain).encode(), "sha256")[:16].hex()
+        return hmac.digest(self._digest_key, _ENCODER.encode(value).encode(), "sha256")[:16].hex()
 
     def note(self, name: str) -> Any:
         found = self.sql.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
@@ -120,4 +121,12 @@ def _plain(value: Any) -> object:
     """A field at its default is left out, so that one which a later release adds changes no digest."""
     if not is_dataclass(value):
         return dict(value)
-    return {one.name: getattr(value, one.name) for one in fields(value) if getattr(value, one.name) != one.default}
+    return {name: item for name, default in _defaults(value.__class__) if (item := getattr(value, name)) != default}
+
+
+@cache
+def _defaults(kind: Any) -> list[tuple[str, object]]:
+    return [(one.name, one.default) for one in fields(kind)]
+
+
+_ENCODER = json.JSONEncoder(default=_plain)

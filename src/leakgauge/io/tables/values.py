@@ -14,7 +14,7 @@ from leakgauge.text.json_text.escapes import to_json
 
 TOO_DEEP = f"is nested deeper than the limit of {limits.NESTING} levels"
 BINARY = "base64 bytes"
-"""In a nested row, the one key of an object that stands for bytes that are not text."""
+"""In a nested row or one from a database, the one key of an object that stands for bytes that are not text."""
 
 
 def as_text(value: object, column: str) -> str:
@@ -24,6 +24,8 @@ def as_text(value: object, column: str) -> str:
         except UnicodeDecodeError:
             raise RowError(f"holds bytes that are not UTF-8 in {column!r}") from None
     plain = as_json(value)
+    if isinstance(plain, dict) and plain.keys() == {BINARY}:
+        raise RowError(f"holds bytes that are not UTF-8 in {column!r}")
     if isinstance(plain, list | dict):
         raise RowError(f"holds a list or an object in {column!r}, where text should be")
     if isinstance(plain, float) and plain.is_integer():  # an empty cell turns a column of integers into floats
