@@ -37,6 +37,7 @@ FORMS = [
     ("customer_id", "CU-004417", "see cu004417, not 1004417", ["cu004417"]),
     ("state", "NJ", "We left NJ in June.", ["NJ"]),
     ("state", "OR", "Tea or coffee?", []),
+    ("identifier", "IV", "It is stage IV.", []),
     ("organization", "zentrix", "It is a zentrix laptop.", ["zentrix"]),
     ("age", "41", "41 parcels", []),
     ("person", "n/a", "Reply: n/a", []),

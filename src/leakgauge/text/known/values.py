@@ -11,6 +11,7 @@ from leakgauge.text.languages import ALL_LANGUAGES as WORDS
 
 _SHORTEST = 3
 _CODE = re.compile(r"\D*0*(\d{5,})|0+(\d{4,})")
+_ROMAN_NUMERAL = re.compile("[IVX]+")
 _COMMON_NOUNS = ("demographic", "amount")
 
 
@@ -48,7 +49,8 @@ class ValueForms:
         length = sum(len(token.written) for token in tokens)
         if length < _SHORTEST - is_unspaced(tokens[0].written):
             written = text.text[slice(*text.span(stretch))]
-            return length > 1 and written.isupper() and written in self._whole.text and not text.text.isupper()
+            is_code = length > 1 and written.isupper() and not _ROMAN_NUMERAL.fullmatch(written)
+            return is_code and written in self._whole.text and not text.text.isupper()
         if len(tokens) > 1 or not self._is_name:
             return True
         if tokens[0].plain.isdigit():
