@@ -5,7 +5,7 @@ def test_skipped_files_reach_the_metrics_and_the_report_also_from_the_cache(
     command, prefect_server, llm, tmp_path, out
 ):
     (tmp_path / "in").mkdir()
-    for name in ("letter.txt", "scan.pdf", "photo.png"):
+    for name in ("letter.txt", "talk.mp3", "photo.png"):
         (tmp_path / "in" / name).write_text("Hello")
     config = write_settings(tmp_path / "settings.yaml", **llm.settings())
     for _ in range(2):

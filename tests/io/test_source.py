@@ -100,11 +100,11 @@ def test_prose_is_one_record(pairs, text):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("none.csv", "does not exist"), ("*.tsv", "no files"), ("empty.csv", "no records"), ("a.pdf", "--format")],
+    [("none.csv", "does not exist"), ("*.tsv", "no files"), ("empty.csv", "no records"), ("a.bin", "--format")],
 )
 def test_what_cannot_be_read_is_said_on_opening(save, tmp_path, name, message):
     save("empty.csv", "id,text\n")
-    save("a.pdf", b"%PDF-1.4\n" + bytes(range(256)) * 8)
+    save("a.bin", bytes(range(256)) * 8)
     with pytest.raises(InputError, match=message):
         open_source(tmp_path / name, DEFAULTS)
 
