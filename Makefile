@@ -7,8 +7,9 @@ INSTALL := pip install --quiet --disable-pip-version-check --constraint requirem
 PACKAGING := pyproject.toml setup.py requirements.lock
 LLAMA := $(CURDIR)/.live/llama
 SERVERS := $(CURDIR)/.live/servers
-# A file's tests share servers and models, so they stay in one worker.
-IN_PARALLEL := --numprocesses $(WORKERS) --dist loadfile --durations 15
+# A file's tests share servers and models, so they stay in one worker. Sorting the files by their number of tests
+# would leave the slowest for last.
+IN_PARALLEL := --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder --durations 15
 
 # Imports are several times slower without compiled files.
 unexport PYTHONDONTWRITEBYTECODE

@@ -64,6 +64,16 @@ def test_coverage_must_be_a_share_of_a_known_record(row):
         validate(Batch.join([to_batch(RECORDS), Batch.of(["coverage"], [{"coverage": [row]}])]))
 
 
+def test_a_frame_that_passed_is_checked_again_beside_other_texts_or_once_changed():
+    spans = Batch.of(["spans"], [{"spans": [(0, 0, 6, "email", 1.0, "Secret")]}])
+    validate(Batch.join([to_batch(RECORDS), spans]))
+    with pytest.raises(StepError, match="equals its slice"):
+        validate(Batch.join([to_batch([Record(0, 1, "1", "Public matters")]), spans]))
+    spans.frames["spans"]["score"] = 1.5
+    with pytest.raises(StepError, match="in_range"):
+        validate(Batch.join([to_batch(RECORDS), spans]))
+
+
 def test_a_stored_batch_comes_back_valid_and_with_the_same_bytes():
     awkward = [
         Record(0, 1, "007", "None"),
