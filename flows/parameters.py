@@ -53,6 +53,10 @@ def _trim(text: str) -> str:
 _Trimmed = Annotated[str, AfterValidator(_trim)]
 # The form would show None as a tab of its own, so the schema omits it and an empty value means "not set".
 _None = SkipJsonSchema[None]
+# A form saves any switch that it shows, and "off" would override the settings file. So the first tab holds none.
+_SWITCH_SCHEMA = WithJsonSchema(
+    {"anyOf": [{"title": "Not set", "type": "string", "enum": [""]}, {"title": "Set", "type": "boolean"}]}
+)
 
 Input = Annotated[
     _Trimmed, _field("Input", 'A file, a folder, a pattern, an address such as s3://bucket/x, sql:TABLE, or "sample".')
@@ -142,6 +146,8 @@ def _setting_parameter(setting: OfferedSetting, title: str) -> Parameter:
         return _parameter(name, Annotated[list[str] | dict[str, Any] | _None, field(default=[])], None)
     if value_type == list[str]:
         return _parameter(name, Annotated[list[str] | _None, field(default=[])], None)
+    if value_type is bool:
+        return _parameter(name, Annotated[bool | Literal[""] | None, _SWITCH_SCHEMA, field(default="")], None)
     if value_type is not str:
         return _parameter(name, Annotated[value_type | None, _nullable_field_schema(setting), field()], None)
     if setting.option.clearable:
