@@ -14,7 +14,7 @@ from leakgauge.train.data import TrainingData
 from leakgauge.train.folder import locked
 from support.training import write_gold
 
-pytestmark = pytest.mark.live
+pytestmark = [pytest.mark.live, pytest.mark.slow]
 
 EARLIER_MODEL = Path(__file__).parents[1] / "compatibility/5f5e111/model"
 MODEL_FILES = ["config.json", "model.int8.safetensors", "tokenizer.json"]
