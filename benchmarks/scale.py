@@ -31,20 +31,30 @@ def write_tickets(path, count):
         for customer in customers * 10:
             writer.writerow([*customer, f"{customer[1]} wrote on {fake.date()} about the {fake.word()} order."])
     flags = [word for name, label in TYPES.items() for word in ("--column", f"{name}={label}")]
-    return path, (*flags, "--subject-column", "customer", "--strategy", "substitute")
+    return path, (*flags, "--subject-column", "customer")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=100_000, help="in the larger run")
-    parser.add_argument("--subjects", action="store_true", help="a table with typed columns, under substitute")
+    parser.add_argument("--subjects", action="store_true", help="a table with typed columns and a subject column")
+    parser.add_argument("--strategy", default="redact")
     given = parser.parse_args()
     write, suffix = (write_tickets, "csv") if given.subjects else (write_records, "jsonl")
     with workplace() as folder:
         runs = []
         for count in (given.records // 10, given.records):
             data, flags = write(folder / f"{count}.{suffix}", count)
-            options = ("--out", folder / "out", "--detector", "rules", "--judge-sample", 0.01)
+            options = (
+                "--out",
+                folder / "out",
+                "--strategy",
+                given.strategy,
+                "--detector",
+                "rules",
+                "--judge-sample",
+                0.01,
+            )
             runs.append(measure(*LEAKGAUGE, "run", data, *options, *flags))
             print(f"{count:>7,} records: {runs[-1][0]:.1f} s, {runs[-1][1]:.0f} MB")
         print(f"time x{runs[1][0] / runs[0][0]:.2f}, peak memory x{runs[1][1] / runs[0][1]:.2f}")
