@@ -5,6 +5,8 @@ import numpy as np
 import pandas as pd
 import pandera.errors
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from leakgauge.core.outcomes import Failure, InvalidDetection
 from leakgauge.core.records import Span
@@ -130,6 +132,20 @@ def test_the_interval_is_that_of_a_plain_bootstrap_over_records():
 def test_a_few_flawless_records_do_not_prove_perfection():
     assert interval([1], [1]) is None
     assert interval([2] * 10, [2] * 10) == pytest.approx([0.69, 1], abs=0.01)
+
+
+def test_records_that_score_alike_do_not_make_the_figure_certain():
+    assert interval([1] * 10, [2] * 10) == pytest.approx([0.187, 0.813], abs=0.001)
+    assert interval([0] * 10, [2] * 10) == pytest.approx([0, 0.308], abs=0.001)
+    assert interval([2, 4, 0], [3, 6, 0]) == interval([2, 2], [3, 3])
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)).filter(any), min_size=2, max_size=8))
+def test_an_interval_has_width_and_holds_its_figure(counts):
+    hits, misses = np.transpose(counts)
+    low, high = interval(hits, hits + misses)
+    assert low < high
+    assert 0 <= low <= hits.sum() / (hits + misses).sum() <= high <= 1
 
 
 def test_partial_gold_corrects_a_judge_that_is_blind_to_a_label():

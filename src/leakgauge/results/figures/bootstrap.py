@@ -36,11 +36,17 @@ def interval(parts: ArrayLike, wholes: ArrayLike) -> list[float] | None:
     informative = int(np.count_nonzero(wholes))
     if informative < 2:
         return None
-    # A resample cannot show a failure that the data lacks, so a perfect figure gets the exact binomial bound.
-    bound = TAIL ** (1 / informative)
-    if np.array_equal(parts, wholes):
-        return [bound, 1.0]
-    if not np.any(parts):
-        return [0.0, 1 - bound]
-    low, high = np.nanquantile(divide(*resampled_sums(parts, wholes)), [TAIL, 1 - TAIL])
-    return [float(low), float(high)]
+    low, high = map(float, np.nanquantile(divide(*resampled_sums(parts, wholes)), [TAIL, 1 - TAIL]))
+    # Resamples of records that all score alike have no spread, and would call the figure certain.
+    return [low, high] if low < high else binomial_interval(low, informative)
+
+
+def binomial_interval(share: float, trials: float) -> list[float]:
+    """Clopper and Pearson's exact 95% interval."""
+    from scipy.special import betaincinv  # slow to import
+
+    hits, misses = share * trials, (1 - share) * trials
+    return [
+        float(betaincinv(hits, misses + 1, TAIL)) if hits else 0.0,
+        float(betaincinv(hits + 1, misses, 1 - TAIL)) if misses else 1.0,
+    ]

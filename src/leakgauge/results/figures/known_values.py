@@ -8,7 +8,7 @@ from leakgauge.core.count_frames import Counts, by_label
 from leakgauge.core.labels import is_direct, root
 from leakgauge.core.metrics.known_values import KnownValues, UnaidedRecall
 from leakgauge.core.outcomes import ratio
-from leakgauge.results.figures.bootstrap import TAIL
+from leakgauge.results.figures.bootstrap import TAIL, binomial_interval
 from leakgauge.runtime.calibration import PARTS, Part
 
 FEWEST_MENTIONS = 10
@@ -56,7 +56,7 @@ def _interval(subjects: pd.DataFrame) -> list[float]:
 
     This is Korn and Graubard's interval for a clustered sample. Without any spread, each subject is one trial.
     """
-    from scipy.special import betaincinv, ndtri, stdtrit
+    from scipy.special import ndtri, stdtrit
 
     count, mentions = len(subjects), int(subjects["mentions"].sum())
     recall = int(subjects["found"].sum()) / mentions
@@ -66,8 +66,4 @@ def _interval(subjects: pd.DataFrame) -> list[float]:
         variance = spread * count / (count - 1) / mentions**2
         effective = recall * (1 - recall) / variance * (ndtri(TAIL) / stdtrit(count - 1, TAIL)) ** 2
         trials = min(max(effective, count), mentions)
-    found, missed = recall * trials, (1 - recall) * trials
-    return [
-        float(betaincinv(found, missed + 1, TAIL)) if found else 0.0,
-        float(betaincinv(found + 1, missed, 1 - TAIL)) if missed else 1.0,
-    ]
+    return binomial_interval(recall, trials)
