@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -47,7 +48,9 @@ class TableOutput:
             return read_rows(folder / f"anonymized{self.layout.suffix}")
 
         copied = [*self.layout.keep, *([self.layout.id_column] if self._has_own_ids else [])]
-        self.table.write(rows, self.columns, copied, update)
+        # The state is asked about every row of the table, and outside a transaction locks its file each time.
+        with increment.state.transaction() if increment else nullcontext():
+            self.table.write(rows, self.columns, copied, update)
 
     @property
     def _has_own_ids(self) -> bool:
