@@ -43,10 +43,10 @@ def interval(parts: ArrayLike, wholes: ArrayLike) -> list[float] | None:
 
 def binomial_interval(share: float, trials: float) -> list[float]:
     """Clopper and Pearson's exact 95% interval."""
-    from scipy.special import betaincinv  # slow to import
+    if share in (0, 1):  # clean runs are common, and the closed form spares them SciPy's slow import
+        bound = TAIL ** (1 / trials)
+        return [bound, 1.0] if share else [0.0, 1 - bound]
+    from scipy.special import betaincinv
 
     hits, misses = share * trials, (1 - share) * trials
-    return [
-        float(betaincinv(hits, misses + 1, TAIL)) if hits else 0.0,
-        float(betaincinv(hits + 1, misses, 1 - TAIL)) if misses else 1.0,
-    ]
+    return [float(betaincinv(hits, misses + 1, TAIL)), float(betaincinv(hits + 1, misses, 1 - TAIL))]
