@@ -144,3 +144,21 @@ def test_an_unusable_address_is_never_quoted(out, monkeypatch, address, message)
         run("sql:tickets", out, **DB)
     assert "Hunter" not in str(raised.value)
     assert raised.value.__context__ is None
+
+
+def test_a_null_text_stays_null_and_an_empty_one_empty(sql, out, command):
+    sql("CREATE TABLE notes (id INTEGER, title TEXT, text TEXT)")
+    sql("INSERT INTO notes VALUES (1, NULL, 'Mail a@example.org.'), (2, '', NULL), (3, NULL, NULL)")
+    metrics = run("sql:notes", out, **TO_TABLE, text_column=["title", "text"])
+    expected = [(1, None, "Mail [REDACTED_EMAIL]."), (2, "", None), (3, None, None)]
+    assert (sql("SELECT * FROM clean"), metrics.records.failed) == (expected, 0)
+    assert command("review", out, "--apply").status == 0
+    assert [tuple(line.values()) for line in read_lines(out / "anonymized.jsonl")] == expected
+
+
+@pytest.mark.parametrize("scheme", ["mysql", "mariadb+pymysql", "mssql+pyodbc", "oracle", "postgresql+psycopg2"])
+def test_no_table_is_written_through_an_untested_database_or_driver(out, monkeypatch, scheme):
+    monkeypatch.setenv("DB", f"{scheme}://ann:Hunter2@/db")
+    with pytest.raises(UsageError, match="--out-table writes only to PostgreSQL") as raised:
+        run("sql:tickets", out, **TO_TABLE)
+    assert "Hunter" not in str(raised.value)

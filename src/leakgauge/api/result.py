@@ -20,7 +20,7 @@ from leakgauge.errors import InputError, StepError, describe
 from leakgauge.io.records.nested import anonymized_row
 from leakgauge.io.storage.files import write_atomically
 from leakgauge.results.display.record import RecordView
-from leakgauge.results.lines import describe_outcome
+from leakgauge.results.lines import RecordLine, describe_outcome
 from leakgauge.runtime.schemas.batch import Batch
 from leakgauge.runtime.schemas.rows import read_outcomes
 from leakgauge.runtime.schemas.validation import validate
@@ -110,6 +110,9 @@ class AnonymizerResult:
         ]
         # As objects, a missing text or error stays None, where pandas would make it a truthy NaN.
         frame = pd.DataFrame(rows, dtype=object)
+        # A null text travels like a kept cell, but is no column of this frame.
+        texts = {outcome.record.column for outcome in self.outcomes} - RecordLine.__annotations__.keys()
+        frame = frame.drop(columns=list(texts), errors="ignore")
         numbers = {"row": int, "entity_coverage": float, "verified_coverage": float, "repairs": int}
         return frame.astype(numbers | {"rewritten": bool, "needs_human_review": bool}) if rows else frame
 

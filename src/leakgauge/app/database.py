@@ -63,7 +63,7 @@ class DatabaseInput:
         """`series` is that of an incremental run."""
         self._table, self._settings = table_of(given), settings
         self._query = read.read_query(settings.query_file) if settings.query_file else None
-        self._database = Database(_address(settings, read_secret))
+        self._database = Database(_address(settings, read_secret), is_written=bool(settings.out_table))
         self._out = OutTable(self._database, settings.out_table, series) if settings.out_table else None
         self.copied_a_part = False
 

@@ -34,6 +34,7 @@ def _cells(layout: Layout, rows: Iterable[tuple[Record, Anonymized | None]]) -> 
         pairs = list(group)
         texts = {record.column: output.text for record, output in pairs if output and not record.error}
         first = pairs[0][0]
+        texts = {column: text for column, text in texts.items() if first.extra.get(column, "") is not None}
         cells = next((output.cells for record, output in pairs if output and not record.error), {})
         values = {column: first.extra.get(column) for column in layout.keep} | texts | dict(cells)
         name = cells.get(layout.id_column) if layout.id_column in layout.typed else _id(layout, first)

@@ -26,6 +26,8 @@ _READ_ONLY = {
     "sqlite": "PRAGMA query_only = ON",
     **dict.fromkeys(("mysql", "mariadb", "oracle"), "SET TRANSACTION READ ONLY"),
 }
+# Others round numbers silently, or commit halfway when a table is altered.
+_TESTED_DRIVERS = ("postgresql+psycopg", "sqlite", "sqlite+pysqlite")
 _REFUSALS = {
     "authentication failed": "it rejects the user or the password",
     "no password supplied": "it asks for a password",
@@ -60,8 +62,8 @@ for _name in ("psycopg", "sqlalchemy.pool.impl.NullPool.leakgauge"):  # they nam
 class Database:
     """A plain class, so that nothing prints the address."""
 
-    def __init__(self, address: str) -> None:
-        self._engine = _engine(address)
+    def __init__(self, address: str, *, is_written: bool) -> None:
+        self._engine = _engine(address, is_written)
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
@@ -98,13 +100,18 @@ def split_name(name: str) -> tuple[str | None, str]:
     return schema or None, table
 
 
-def _engine(address: str) -> sa.Engine:
+def _engine(address: str, is_written: bool) -> sa.Engine:
     backend = ""
     try:
         url = sa.make_url(address.strip())
         if url.drivername in ("postgres", "postgresql"):
             url = url.set(drivername="postgresql+psycopg")
         backend = url.get_backend_name()
+        if is_written and url.drivername not in _TESTED_DRIVERS:
+            raise SettingsError(
+                "--out-table writes only to PostgreSQL and SQLite, at an address that starts with postgresql:// or "
+                "sqlite://. Leave it out, and load anonymized.jsonl with the database's own tools."
+            )
         if url.drivername == "postgresql+psycopg":
             url = url.set(query=_POSTGRES_DEFAULTS | dict(url.query))
         if backend == "sqlite" and "uri" not in url.query and not Path(url.database or "").is_file():

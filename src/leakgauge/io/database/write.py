@@ -132,7 +132,7 @@ class OutTable:
     def _delete_outdated(self, connection: sa.Connection, match: str, stays: Callable[[str], bool]) -> None:
         table = self._untyped(match)
         found = (value for (value,) in stream(connection, sa.select(table.c[match])) if not stays(id_text(value)))
-        # PostgreSQL's cursor does not see the deletions, so memory stays flat. Others may not allow them beside it.
+        # PostgreSQL's cursor does not see the deletions, so memory stays flat. SQLite's may.
         for chunk in _chunks(found if connection.dialect.name == "postgresql" else list(found)):
             outdated = table.delete().where(table.c[match] == sa.bindparam("outdated"))
             connection.execute(outdated, [{"outdated": value} for value in chunk])

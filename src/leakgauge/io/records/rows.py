@@ -127,6 +127,7 @@ def _extra(cells: Mapping[str, object], columns: Columns) -> dict[str, object]:
     kept = {name: _kept_part(name, as_json(names.cell(cells, name)), columns.kept_paths) for name in columns.keep}
     # An empty typed cell has nothing to replace, so it is passed on like a kept one.
     kept |= {name: None for name in columns.typed if not cell_value(names.cell(cells, name), name)}
+    kept |= {name: None for name in columns.texts if names.cell(cells, name) is None}  # null is not an empty text
     return kept | {name: as_text(names.cell(cells, name), name) for name in columns.also}
 
 

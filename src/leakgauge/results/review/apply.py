@@ -156,7 +156,7 @@ def _corrected_rows(
     for cells, lines in zip_longest(rows, by_row):
         if not (cells and lines and _is_row_of(cells[0], lines[0], layout)):
             raise InputError(f"{file} no longer has the rows that the run wrote.")
-        texts = {line["column"]: corrector.text_of(line) for line in lines}
+        texts = {line["column"]: corrector.text_of(line) for line in lines if line["text"]}  # a null stays null
         yield [cells[0], *map(texts.get, layout.columns[1:], cells[1:])]
 
 
