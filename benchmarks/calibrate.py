@@ -11,12 +11,15 @@ from scipy.optimize import least_squares
 from sklearn.linear_model import LogisticRegression
 
 from leakgauge.results.figures.estimate import angle, model_tally, sampling_error
-from leakgauge.runtime.calibration import CALIBRATION_FILE, PARTS, Calibration, LeakRate
+from leakgauge.runtime.calibration import CALIBRATION_FILE, PARTS, Calibration, Correction, LeakRate, Margin
 
 GROUPS = {"all": PARTS, "direct": ("direct",), "indirect": ("indirect",)}
 MAIN_OUTPUTS = ("default", "rules", "Presidio")
 FEWEST_SPANS = 30
-COVERED = 0.95
+COVERED_BELOW, COVERED_ABOVE = 0.975, 0.95
+"""An estimate that reads high lets a gate pass wrongly, so the lower end has to hold more often."""
+LEAST_BELOW_OWN_STRICT = 0.23
+"""On biographies that no calibration had seen, an estimate of .94 stood against gold of .79. This is that angle."""
 
 
 def fit_weights(cases, *, joint):
@@ -46,24 +49,33 @@ def fit_rate(cases, part, calibration):
     return LeakRate(scale=round(scale, 4), unseen=round(unseen, 4))
 
 
+def fit_rates(cases, calibration):
+    return {part: fit_rate(cases, part, calibration) for part in PARTS}
+
+
 def fit(cases):
     """With no margins yet."""
     weights = {"judge_weights": fit_weights(cases, joint=False), "joint_weights": fit_weights(cases, joint=True)}
-    calibration = Calibration(**weights, rates={}, margins={}, faint_share=1)
-    calibration = calibration.model_copy(update={"rates": {part: fit_rate(cases, part, calibration) for part in PARTS}})
+    unfitted = Correction(rates={}, margins={})
+    calibration = Calibration(**weights, **dict(unfitted), own_strict=unfitted, faint_share=1)
+    rates = fit_rates([case for case in cases if not case.is_own_strict], calibration)
+    own_rates = fit_rates([case for case in cases if case.is_own_strict], calibration)
+    calibration = calibration.model_copy(update={"rates": rates, "own_strict": Correction(rates=own_rates, margins={})})
     faint = (case.sums(calibration)["faint"] / case.tally(PARTS, calibration).total for case in cases)
     return calibration.model_copy(update={"faint_share": round(max(faint), 4)})
 
 
-def fit_margin(held_out, parts):
-    """The least margin with which the interval holds the truth in 95% of the cases."""
-    needed = []
+def fit_margin(held_out, parts, least_below=0.0):
+    """The least margins with which the interval's ends hold, and never a narrower one below than above."""
+    needed = [0.0]
     for case, calibration in held_out:
         if case.spans(parts) >= FEWEST_SPANS:
             tally = case.tally(parts, calibration)
             error = angle(tally.share) - angle(case.truth(parts))
-            needed.append(max(error**2 - sampling_error(tally.total) ** 2, 0) ** 0.5)
-    return round(float(np.quantile(needed, COVERED, method="higher")) + 0.0001, 4)
+            needed.append(np.sign(error) * max(error**2 - sampling_error(tally.total) ** 2, 0) ** 0.5)
+    above = float(np.quantile(np.negative(needed), COVERED_ABOVE, method="higher"))
+    below = max(float(np.quantile(needed, COVERED_BELOW, method="higher")), above, least_below)
+    return Margin(round(below + 0.0001, 4), round(above + 0.0001, 4))
 
 
 class Fitter:
@@ -73,8 +85,13 @@ class Fitter:
     def without(self, *sets):
         """Each margin comes from sets that were left out in their turn."""
         held_out = [(case, self._fit({*sets, case.set})) for case in self._cases if case.set not in sets]
-        margins = {name: fit_margin(held_out, parts) for name, parts in GROUPS.items()}
-        return self._fit(set(sets)).model_copy(update={"margins": margins})
+        own = [pair for pair in held_out if pair[0].is_own_strict]
+        others = [pair for pair in held_out if not pair[0].is_own_strict]
+        fitted = self._fit(set(sets))
+        margins = {name: fit_margin(others, parts) for name, parts in GROUPS.items()}
+        own_margins = {name: fit_margin(own, parts, LEAST_BELOW_OWN_STRICT) for name, parts in GROUPS.items()}
+        own_strict = Correction(rates=fitted.own_strict.rates, margins=own_margins)
+        return fitted.model_copy(update={"margins": margins, "own_strict": own_strict})
 
     def _fit(self, left_out):
         key = frozenset(left_out | self._measured_only)

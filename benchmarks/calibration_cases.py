@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from leakgauge.app.components import bundled_judge
 from leakgauge.config.run import AnonymizerConfig
-from leakgauge.core.count_frames import build_frame
+from leakgauge.core.count_frames import COLUMNS, build_frame
 from leakgauge.core.labels import canonical, is_direct
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
@@ -62,6 +62,7 @@ class Case:
     flags: list[int]
     """The true leaks, those of them flagged, the flags, and the right ones."""
     unsupported_share: float
+    is_own_strict: bool
 
     def spans(self, parts):
         return sum(self.counts["spans", part] for part in parts)
@@ -84,11 +85,14 @@ class Case:
     def estimate(self, calibration):
         """As a run makes it."""
         row = {"weighed": 1, "characters": 1, **self.sums(calibration)}
-        counts = {"evidence": build_frame("evidence", [row]), "totals": build_frame("totals", [])}
-        return estimate_hidden(counts, self.unsupported_share, calibration)
+        counts = {name: build_frame(name, [row] if name == "evidence" else []) for name in COLUMNS}
+        return estimate_hidden(counts, self.unsupported_share, self._fitting(calibration))
 
     def tally(self, parts, calibration):
-        return model_tally(self.sums(calibration), parts, calibration)
+        return model_tally(self.sums(calibration), parts, self._fitting(calibration))
+
+    def _fitting(self, calibration):
+        return calibration.for_own_strict_output() if self.is_own_strict else calibration
 
 
 def read_cases(gold, peer, other):
@@ -131,7 +135,8 @@ def read_spans(path, records):
 
 def weigh(gold, output, outcomes, masks, scope, repair=False):
     languages = language_shares(sum((count_languages(one.record.text) for one in outcomes), Counter()))
-    case = Case(gold.name, output, [], [], Counter(), [0, 0, 0, 0], languages.unsupported_share or 0)
+    is_own_strict = (output, gold.policy) == ("default", "strict")
+    case = Case(gold.name, output, [], [], Counter(), [0, 0, 0, 0], languages.unsupported_share or 0, is_own_strict)
     for examined, spans in zip(outcomes, masks, strict=True):
         coverage = measure_coverage(examined.record.text, spans, examined.candidates, scope=scope)
         flagged = (Span(*place, leak.label) for leak in coverage.leaks if repair for place in leak.occurrences)

@@ -48,16 +48,33 @@ class LeakRate(_Frozen):
     """Leaks that no model suspects, for each identifier that is seen."""
 
 
-class Calibration(_Frozen):
-    format_version: Literal[1] = 1
+class Margin(NamedTuple):
+    """The method's own error on each side of the estimate, as an angle: the arcsine of a share's square root."""
+
+    below: float = 0
+    above: float = 0
+
+    def widened(self, factor: float) -> "Margin":
+        return Margin(self.below * factor, self.above * factor)
+
+
+class Correction(_Frozen):
+    rates: dict[Part, LeakRate]
+    margins: dict[Part | Literal["all"], Margin]
+
+
+class Calibration(Correction):
+    format_version: Literal[2] = 2
     judge_weights: list[float]
     joint_weights: list[float]
     """Logistic regressions over `Signals.features`, without and with the detector's score."""
-    rates: dict[Part, LeakRate]
-    margins: dict[Part | Literal["all"], float]
-    """The method's own error, as an angle: the arcsine of a share's square root."""
+    own_strict: Correction
+    """For the bundled detector's output under `strict`, where the judge tends to miss the facts that it missed."""
     faint_share: float
     """The highest share of the evidence that was faint doubt, in any text that calibrated this."""
+
+    def for_own_strict_output(self) -> "Calibration":
+        return self.model_copy(update=dict(self.own_strict))
 
     def probability(self, signals: Signals) -> float:
         weights = self.judge_weights if signals.detector is None else self.joint_weights

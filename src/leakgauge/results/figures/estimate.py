@@ -9,7 +9,7 @@ import pandas as pd
 from leakgauge.core.count_frames import Counts, totals_by_name
 from leakgauge.core.metrics.estimate import Basis, Estimate, PartEstimate
 from leakgauge.results.figures.known_values import FEWEST_MENTIONS, weigh_known_values
-from leakgauge.runtime.calibration import PARTS, Calibration, Part, bundled_calibration
+from leakgauge.runtime.calibration import PARTS, Calibration, Margin, Part, bundled_calibration
 
 _QUANTILE = 1.96
 _FEWEST_GOLD_RECORDS, _FEWEST_GOLD_SPANS = 20, 50
@@ -17,6 +17,7 @@ _UNSUPPORTED_WIDENS, _UNSUPPORTED_VOIDS = 0.1, 0.5
 _FAINT_WIDENS, _FAINT_VOIDS = 1.25, 2.5
 _FEWEST_TO_SEEM_UNFAMILIAR = 20
 _WIDER = 2.0
+_NO_MARGIN = Margin()
 
 Sums = Mapping[str, float]
 
@@ -53,7 +54,10 @@ def estimate_hidden(counts: Counts, unsupported_share: float = 0, calibration: C
     rows = counts["evidence"]
     labelled, unlabelled = (_sums(rows[rows["labelled"] == flag]) for flag in (1, 0))
     known_values = counts["known"][counts["known"]["key"].isin(rows["key"][rows["labelled"] == 0])]
-    estimator = _Estimator(labelled, unlabelled, known_values, unsupported_share, calibration or bundled_calibration())
+    calibration = calibration or bundled_calibration()
+    if totals_by_name(counts, "own_strict_output"):
+        calibration = calibration.for_own_strict_output()
+    estimator = _Estimator(labelled, unlabelled, known_values, unsupported_share, calibration)
     known = Estimate(
         basis=estimator.basis,
         known_leaks=round(_gold(labelled, PARTS).leaks) + int(known_values["leaked"].sum()),
@@ -106,9 +110,9 @@ class _Estimator:
     def _of_unlabelled(self, parts: tuple[Part, ...]) -> Tally:
         margin = self._calibration.margins[parts[0] if len(parts) == 1 else "all"]
         widening = self._unfamiliarity()
-        here = self._by_models(self._unlabelled, parts, margin * widening)
+        here = self._by_models(self._unlabelled, parts, margin.widened(widening))
         if self.basis != "gold":
-            here = self._with_known_values(here, parts, margin * widening)
+            here = self._with_known_values(here, parts, margin.widened(widening))
         gold, there = _gold(self._labelled, parts), self._by_models(self._labelled, parts, margin)
         if not (gold.total and here.total):
             return here
@@ -119,7 +123,7 @@ class _Estimator:
             return replace(here, low=min(here.low, gold.low))
         return here
 
-    def _by_models(self, sums: Sums, parts: tuple[Part, ...], margin: float) -> Tally:
+    def _by_models(self, sums: Sums, parts: tuple[Part, ...], margin: Margin) -> Tally:
         """Nothing says how often another judge is right: the figure takes half of its flags, the ends all and none."""
         model, flags = model_tally(sums, parts, self._calibration), sum(sums[f"flagged_{part}"] for part in parts)
         low = with_interval(model.hidden, model.leaks + flags, margin).low
@@ -127,7 +131,7 @@ class _Estimator:
         factor = sums["characters"] / (sums["weighed_characters"] or 1)  # a sample stands for the rest
         return Tally(model.hidden * factor, (model.leaks + flags / 2) * factor, low, high)
 
-    def _with_known_values(self, tally: Tally, parts: tuple[Part, ...], margin: float) -> Tally:
+    def _with_known_values(self, tally: Tally, parts: tuple[Part, ...], margin: Margin) -> Tally:
         """They can only add leaks: that they were found says nothing of the kinds of value that no column holds."""
         unseen = sum(
             max(sum(self._known[part]) - self._by_models(self._unlabelled, (part,), margin).leaks, 0) for part in parts
@@ -143,7 +147,8 @@ class _Estimator:
         share, total = min(max(gold.share + shift, 0), 1), here.total * gold.total / there.total
         # Mentions of one value leak together, so each counts as half a trial, and a record as three at most.
         trials = min(gold.total / 2, 3 * self._labelled["records"])
-        return with_interval(share * total, (1 - share) * total, widening * math.hypot(sampling_error(trials), shift))
+        error = widening * math.hypot(sampling_error(trials), shift)
+        return with_interval(share * total, (1 - share) * total, Margin(error, error))
 
     def _with_unweighed_records(self, tally: Tally) -> Tally:
         sums = self._unlabelled
@@ -185,14 +190,13 @@ def model_tally(sums: Sums, parts: tuple[Part, ...], calibration: Calibration) -
     return Tally(hidden, leaks)
 
 
-def with_interval(hidden: float, leaks: float, margin: float = 0) -> Tally:
+def with_interval(hidden: float, leaks: float, margin: Margin = _NO_MARGIN) -> Tally:
     """On the arcsine scale, a share's sampling error depends on the count alone. The method's error joins it there."""
     if not hidden + leaks:
         return Tally()
-    centre, spread = angle(hidden / (hidden + leaks)), math.hypot(margin, sampling_error(hidden + leaks))
-    return Tally(
-        hidden, leaks, math.sin(max(centre - spread, 0)) ** 2, math.sin(min(centre + spread, math.pi / 2)) ** 2
-    )
+    centre = angle(hidden / (hidden + leaks))
+    below, above = (math.hypot(side, sampling_error(hidden + leaks)) for side in margin)
+    return Tally(hidden, leaks, math.sin(max(centre - below, 0)) ** 2, math.sin(min(centre + above, math.pi / 2)) ** 2)
 
 
 def angle(share: float) -> float:

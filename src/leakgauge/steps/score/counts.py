@@ -10,6 +10,7 @@ from leakgauge.core.count_frames import COLUMNS, STATES, Row, build_frame
 from leakgauge.core.figures import MatchCounts
 from leakgauge.core.labels import OTHER, Scope, resolve
 from leakgauge.core.outcomes import COVERED, Coverage, Outcome
+from leakgauge.core.policies import STRICT
 from leakgauge.steps.score.entities import detections, entities_to_compare, is_required
 from leakgauge.steps.score.evidence import count_evidence, count_gold
 from leakgauge.steps.score.exposure import Exposure, measure_exposure
@@ -124,6 +125,8 @@ class _BatchCounter:
         self._rows["evidence"].append({"key": outcome.record.key, **row})
         left = outcome.evidence.left_by_policy if outcome.evidence else ()
         self._totals.update(("left_by_policy", label, "") for label in left)
+        if self._scope.policy == STRICT and outcome.near_misses is not None:
+            self._totals["own_strict_output", "records", ""] += 1
 
     def _add_labels(self, outcome: Outcome, coverage: Coverage | None) -> None:
         counts: dict[str, Counter[str]] = defaultdict(Counter)
