@@ -6,7 +6,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import IO
@@ -74,7 +74,7 @@ def restore_file(path: Path, out: Path, key: bytes, delimiter: str | None = None
 
 def _copy_of_rows(path: Path, out: Path, key: bytes, result: Restoration, delimiter: str | None) -> _Copy:
     layout, rows = read_nested(path) or read_anonymized(path, delimiter)
-    restored = _restore_rows(rows, key, result)
+    layout, restored = replace(layout, is_restored=True), _restore_rows(rows, key, result)
     if layout.format != FOLDER_OF_TEXTS:
         return _Copy(lambda draft: write_stream(draft, layout, restored, compress=out.suffix == ".gz"))
     return _Copy(

@@ -10,6 +10,7 @@ from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
 from leakgauge.io.formats import open_tables
 from leakgauge.io.formats.delimited.cells import split_rows
+from leakgauge.io.formats.delimited.write import unescape_formula
 from leakgauge.io.formats.xlsx.write import SHEET_ROWS, fills_a_cell
 from leakgauge.io.records.survey import survey
 from leakgauge.io.source import open_source
@@ -44,7 +45,11 @@ def read_anonymized(path: Path, delimiter: str | None = None) -> tuple[Layout, I
     layout = _all_kept(_layout(path, settings), table)
     if layout.format == "xlsx":
         return layout, _join_continued_rows(_rows_of_all_sheets(path, settings, layout))
-    return layout, _values(path, _delimited_rows(file, layout) if is_delimited else table.rows(), layout)
+    if not is_delimited:
+        return layout, _values(path, table.rows(), layout)
+    id_column, *keep = map(unescape_formula, layout.columns)
+    layout = replace(layout, id_column=id_column, keep=tuple(keep))
+    return layout, _values(path, _delimited_rows(file, layout), layout)
 
 
 def _layout(path: Path, settings: InputSettings) -> Layout:
@@ -71,7 +76,7 @@ def _delimited_rows(file: InputFile, layout: Layout) -> Iterator[Row]:
         if problem or len(cells) > len(layout.columns):
             yield Row(f"Line {line}", problem=problem or "has more cells than the header")
         elif cells:
-            yield Row(f"Line {line}", dict(zip(layout.columns, cells, strict=False)))
+            yield Row(f"Line {line}", dict(zip(layout.columns, map(unescape_formula, cells), strict=False)))
 
 
 def _values(path: Path, rows: Iterable[Row], layout: Layout) -> Iterator[list[object]]:

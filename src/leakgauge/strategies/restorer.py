@@ -1,6 +1,5 @@
 """Puts the values back in place of the tokens of a text or a JSON value."""
 
-import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 
@@ -8,6 +7,7 @@ from leakgauge.core.records import Edit, Span, apply_edits
 from leakgauge.strategies.tokens import TOKEN, Secret, TokenCipher, TokenError
 from leakgauge.text.json_text.document import JsonText, Leaf, parse_json
 from leakgauge.text.json_text.escapes import unescape
+from leakgauge.text.json_text.numbers import from_json
 
 
 class Restorer:
@@ -37,7 +37,7 @@ class Restorer:
             return value
         if token := TOKEN.fullmatch(value):
             secret = self._open(token)
-            return value if not secret else json.loads(secret.written) if secret.is_number else _written(secret, 0)
+            return value if not secret else from_json(secret.written) if secret.is_number else _written(secret, 0)
         return self.text(value)
 
     def _members(self, members: Mapping[object, object]) -> dict[object, object]:

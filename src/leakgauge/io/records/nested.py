@@ -4,7 +4,6 @@ A kept value is null in that text. It travels in `Record.extra`, under its path,
 """
 
 import base64
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from leakgauge.io.tables.table import RowError
 from leakgauge.io.tables.values import BINARY, TOO_DEEP, as_json
 from leakgauge.text.json_text.document import is_json
 from leakgauge.text.json_text.escapes import to_json
+from leakgauge.text.json_text.numbers import from_json
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,11 @@ class Selection:
 
     def _audited_text(self, text: str, name: str, outputs: list[object]) -> str:
         """The record's text with the other tool's values in place of the originals."""
-        copy: Any = json.loads(text)
+        copy: Any = from_json(text)
         if self.texts is None:
             if len(outputs) != 1:
                 raise RowError(f"has no {name!r}")
-            copy = json.loads(outputs[0]) if isinstance(outputs[0], str) and is_json(outputs[0]) else outputs[0]
+            copy = from_json(outputs[0]) if isinstance(outputs[0], str) and is_json(outputs[0]) else outputs[0]
         else:
             places = [address for path in self.texts for address in find(copy, path)]
             if len(places) != len(outputs):
@@ -120,7 +120,7 @@ def _take_kept(value: object, keep: Sequence[str]) -> dict[str, object]:
 
 def anonymized_row(text: str, output: str, kept: Mapping[str, Any]) -> Any:
     """The output of the record with this text, with its kept values back: by position, as keys may be hidden."""
-    original, row = json.loads(text), json.loads(output)
+    original, row = from_json(text), from_json(output)
     for name, addresses in _kept_places(original, list(kept)):
         for address, value in zip(addresses, kept[name] if is_path(name) else [kept[name]], strict=False):
             if place := _same_place(original, row, address):

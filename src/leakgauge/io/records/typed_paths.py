@@ -13,6 +13,7 @@ from leakgauge.io.records.typed import cell_value
 from leakgauge.io.tables.paths import Address, find, lies_in, value_at
 from leakgauge.io.tables.table import RowError
 from leakgauge.text.json_text.document import Container, JsonText, Leaf, is_json
+from leakgauge.text.json_text.numbers import from_json, read_fraction
 from leakgauge.text.known.in_json import span_of
 from leakgauge.text.normalization import fold
 
@@ -52,7 +53,7 @@ def typed_places(record: Record) -> list[KnownMention]:
     if record.column != JSON_COLUMN or not record.cells:
         return []
     labels = {cell.column: cell.label for cell in record.cells}
-    paths = _paths_by_address(open_strings(json.loads(record.text)), labels)
+    paths = _paths_by_address(open_strings(from_json(record.text)), labels)
     document, places = JsonText(record.text), []
     for leaf in (leaf for leaf in document.leaves if leaf.kind != "key" and leaf.value.strip()):
         address = _address(leaf)
@@ -93,9 +94,8 @@ def open_strings(value: Any, depth: int = 0) -> Any:
 
 
 def _number(written: str) -> object:
-    """As a flat table would read it. Python cannot read a number of any size."""
-    is_integer = written.removeprefix("-").isdecimal()
-    return written if is_integer or abs(float(written)) == float("inf") else float(written)
+    """As a flat table would read it. Python cannot read an integer of any size."""
+    return written if written.removeprefix("-").isdecimal() else read_fraction(written)
 
 
 def _paths_by_address(row: object, labels: Mapping[str, str]) -> dict[Address, str]:

@@ -36,6 +36,8 @@ class Layout:
     """The columns whose cells are replaced whole. The id column may be one."""
     order: tuple[str, ...] = ()
     """The columns after the id. Without it the texts come first, and then the kept columns."""
+    is_restored: bool = False
+    """The cells are the input's own again, so none is guarded against running as a formula."""
 
     @property
     def columns(self) -> tuple[str, ...]:

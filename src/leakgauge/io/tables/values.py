@@ -2,7 +2,6 @@
 
 import base64
 import datetime
-import json
 import math
 from collections.abc import Mapping
 
@@ -10,7 +9,8 @@ from leakgauge.core import limits
 from leakgauge.io.tables.names import MISSING
 from leakgauge.io.tables.table import RowError
 from leakgauge.text.encodings import without_surrogates
-from leakgauge.text.json_text.escapes import to_json
+from leakgauge.text.json_text.escapes import dump_json, to_json
+from leakgauge.text.json_text.numbers import WrittenNumber
 
 TOO_DEEP = f"is nested deeper than the limit of {limits.NESTING} levels"
 BINARY = "base64 bytes"
@@ -28,7 +28,9 @@ def as_text(value: object, column: str) -> str:
         raise RowError(f"holds bytes that are not UTF-8 in {column!r}")
     if isinstance(plain, list | dict):
         raise RowError(f"holds a list or an object in {column!r}, where text should be")
-    if isinstance(plain, float) and plain.is_integer():  # an empty cell turns a column of integers into floats
+    if isinstance(plain, WrittenNumber) and plain.is_rounded:
+        plain = plain.written
+    elif isinstance(plain, float) and plain.is_integer():  # an empty cell turns a column of integers into floats
         plain = int(plain)
     text = "" if plain is None else str(plain)
     if len(text) > limits.TEXT_CHARACTERS:
@@ -42,7 +44,7 @@ def as_json(value: object, depth: int = 0) -> object:
     match value:
         case str():
             return without_surrogates(value)
-        case None | bool() | int():
+        case None | bool() | int() | WrittenNumber():
             return value
         case float():
             return value if math.isfinite(value) else None
@@ -60,7 +62,7 @@ def as_json(value: object, depth: int = 0) -> object:
 def cell_text(value: object) -> str:
     if value is None:
         return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else dump_json(value)
 
 
 def json_line(value: object) -> str:

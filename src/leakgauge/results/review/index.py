@@ -19,6 +19,7 @@ from leakgauge.results.lines import RecordLine
 from leakgauge.results.places import is_shared, masks_of
 from leakgauge.results.review.interval import Floats, Population
 from leakgauge.results.review.passages import expected_leaks, passages_of, sampling_weights
+from leakgauge.text.json_text.numbers import from_json
 
 FORMAT_VERSION = 1
 REVIEW_FOLDER = "review"
@@ -84,7 +85,7 @@ def read_summary(records: Path) -> IndexSummary | None:
 
 def read_lines(records: Path) -> Iterator[RecordLine]:
     with records.open("rb") as lines:
-        yield from map(json.loads, lines)
+        yield from map(from_json, lines)
 
 
 class PassageIndex:

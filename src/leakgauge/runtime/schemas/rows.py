@@ -1,6 +1,5 @@
 """Between the frames' rows and the objects that steps work with."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
@@ -11,6 +10,8 @@ from leakgauge.core.records import Anonymized, Cell, Edit, GoldSpan, KnownMentio
 from leakgauge.runtime.schemas.batch import Batch, Row, Rows
 from leakgauge.runtime.schemas.frames import SCHEMAS
 from leakgauge.runtime.schemas.surrogate_rows import SURROGATE_STEPS, read_surrogates
+from leakgauge.text.json_text.escapes import to_json
+from leakgauge.text.json_text.numbers import from_json
 
 _EVIDENCE = list(SCHEMAS["evidence"].columns)[1:]
 RATINGS = ("privacy", "meaning", "style")
@@ -20,7 +21,7 @@ REPLACED_FRAMES = ("anonymized", "edited", "edits", "replaced_cells")
 def record_rows(record: Record) -> Rows:
     key, labelled = record.key, record.gold is not None
     return {
-        "records": [(key, record.row, record.id, record.text, record.column, labelled, json.dumps(dict(record.extra)))],
+        "records": [(key, record.row, record.id, record.text, record.column, labelled, to_json(dict(record.extra)))],
         "gold": [(key, span.start, span.end, span.label, span.needs_masking) for span in record.gold or ()],
         "failures": [(key, "load", record.error, False)] if record.error else [],
         "marked": [_scored_row(key, span) for span in record.marked],
@@ -158,7 +159,7 @@ def _read_records(batch: Batch) -> Iterator[Record]:
             text,
             column,
             gold=tuple(GoldSpan(*one) for one in gold.get(key, ())) if labelled else None,
-            extra=json.loads(extra),
+            extra=from_json(extra),
             error=unreadable.get(key),
             marked=_spans(marked.get(key, ())),
             cells=tuple(Cell(*one) for one in cells.get(key, ())),

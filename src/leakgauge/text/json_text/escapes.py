@@ -3,13 +3,27 @@
 import json
 import re
 
+from leakgauge.text.json_text.numbers import WrittenNumber
+
 # JSON allows these raw, but a terminal obeys the first, and some readers end a line at the others.
 _UNSAFE = re.compile(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 ESCAPE = re.compile(r"""\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]""")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def to_json(value: object) -> str:
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", dump_json(value))
+
+
+def dump_json(value: object) -> str:
+    """As `json.dumps`, which has no hook for writing a float."""
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{_encode(str(key))}: {dump_json(item)}' for key, item in value.items())}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(dump_json, value))}]"
+    if type(value) is int:  # the commonest, and slow to encode alone
+        return str(value)
+    return value.written if isinstance(value, WrittenNumber) else _encode(value)
 
 
 def escape(text: str, depth: int) -> str:

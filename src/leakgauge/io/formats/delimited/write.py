@@ -10,7 +10,8 @@ from leakgauge.io.formats.text_output import as_text_stream
 from leakgauge.io.tables.layout import Layout
 from leakgauge.io.tables.values import cell_text
 
-_FORMULA = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
+# Apostrophes that were there before get one more, so that ours can be told from them.
+_FORMULA = re.compile(r"'*[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
 _NUMBER_OR_DASH = re.compile(r"[+-][0-9]+(?:[.,][0-9]+)*(?:[eE][+-]?[0-9]+)?%?|-")
 
 
@@ -19,12 +20,18 @@ def _escape_formula(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
+def unescape_formula(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
 def write_delimited(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:
     is_text = [column in layout.text_columns for column in layout.columns]
     with as_text_stream(stream, "utf-8-sig" if layout.byte_order_mark else "utf-8") as file:
         writer = csv.writer(file, delimiter=layout.delimiter)
         for row in chain([layout.columns], rows):
             writer.writerow(
-                cell if not free_text and _NUMBER_OR_DASH.fullmatch(cell) else _escape_formula(cell)
+                cell
+                if layout.is_restored or (not free_text and _NUMBER_OR_DASH.fullmatch(cell))
+                else _escape_formula(cell)
                 for cell, free_text in zip(map(cell_text, row), is_text, strict=True)
             )
