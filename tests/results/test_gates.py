@@ -128,16 +128,11 @@ def test_pairing_finds_a_fall_that_new_data_would_leave_in_doubt():
     assert compare(before, run_of(worse, data="new")).regressed is False
 
 
-@pytest.mark.parametrize("paired", [True, False])
-def test_noise_seldom_trips_the_gate(paired):
-    runs = [
-        run_of(
-            corpus(40, seed=0 if paired else seed, detector_seed=seed, recall=0.85),
-            data="same" if paired else str(seed),
-        )
-        for seed in range(6)
-    ]
-    assert sum(compare(one, other).regressed for one in runs for other in runs if one is not other) <= 1
+def test_four_worse_records_may_be_chance_and_eight_may_not():
+    def run(worse):
+        return run_of([outcome(TEXT, GOLD, GOLD[: 2 if key < worse else 3], GOLD, key=key) for key in range(200)])
+
+    assert [compare(run(0), run(worse)).regressed for worse in (4, 8)] == [False, True]
 
 
 def test_a_failed_run_or_another_series_is_no_baseline():

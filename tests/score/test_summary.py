@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from leakgauge.core.outcomes import Failure, InvalidDetection
 from leakgauge.core.records import Span
-from leakgauge.results.figures.bootstrap import interval
+from leakgauge.results.figures.intervals import interval
 from leakgauge.results.figures.correction import corrected_coverage
 from leakgauge.results.tables import leak_rows
 from leakgauge.steps.score.counts import COUNT_SCHEMAS
@@ -120,13 +120,13 @@ def test_validity_and_ratings_pool_only_the_records_that_have_them():
     assert summary.to_dict()["ratings"] == {"privacy": {"records": 2, "mean": 3.5, "counts": {"2": 1, "5": 1}}}
 
 
-def test_the_interval_is_that_of_a_plain_bootstrap_over_records():
+def test_on_many_records_the_interval_is_near_that_of_a_bootstrap():
     random = np.random.default_rng(1)
     wholes = random.poisson(5, 200)
     parts = random.binomial(wholes, random.beta(2, 0.5, 200))
     draws = random.integers(0, 200, (4000, 200))
     plain = np.quantile(parts[draws].sum(axis=1) / wholes[draws].sum(axis=1), [0.025, 0.975])
-    assert interval(parts, wholes) == pytest.approx(plain, abs=0.005)
+    assert interval(parts, wholes) == pytest.approx(plain, abs=0.01)
 
 
 def test_a_few_flawless_records_do_not_prove_perfection():
@@ -135,9 +135,9 @@ def test_a_few_flawless_records_do_not_prove_perfection():
 
 
 def test_records_that_score_alike_do_not_make_the_figure_certain():
-    assert interval([1] * 10, [2] * 10) == pytest.approx([0.187, 0.813], abs=0.001)
+    assert interval([1] * 10, [2] * 10) == pytest.approx([0.257, 0.743], abs=0.001)
     assert interval([0] * 10, [2] * 10) == pytest.approx([0, 0.308], abs=0.001)
-    assert interval([2, 4, 0], [3, 6, 0]) == interval([2, 2], [3, 3])
+    assert interval([2, 2, 0], [3, 3, 0]) == interval([2, 2], [3, 3])
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)).filter(any), min_size=2, max_size=8))

@@ -5,8 +5,8 @@ from leakgauge.core.figures import MatchCounts, classification_report, score_cou
 from leakgauge.core.metrics.figures import JudgeIntervals, JudgeQuality
 from leakgauge.core.metrics.scores import ConfusionCell, HiddenSpans, ScoreIntervals, Scores, UncountedGold
 from leakgauge.core.outcomes import ratio
-from leakgauge.results.figures.bootstrap import interval
 from leakgauge.results.figures.correction import corrected_coverage
+from leakgauge.results.figures.intervals import interval
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.steps.score.matching import ERROR_KINDS
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from leakgauge.core.metrics.figures import CorrectedCoverage
-from leakgauge.results.figures.bootstrap import TAIL
+from leakgauge.results.figures.intervals import TAIL
 
 _FEWEST_RECORDS = 5
 

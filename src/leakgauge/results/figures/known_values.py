@@ -8,7 +8,7 @@ from leakgauge.core.count_frames import Counts, by_label
 from leakgauge.core.labels import is_direct, root
 from leakgauge.core.metrics.known_values import KnownValues, UnaidedRecall
 from leakgauge.core.outcomes import ratio
-from leakgauge.results.figures.bootstrap import TAIL, binomial_interval
+from leakgauge.results.figures.intervals import interval
 from leakgauge.runtime.calibration import PARTS, Part
 
 FEWEST_MENTIONS = 10
@@ -46,24 +46,12 @@ def weigh_known_values(rows: pd.DataFrame) -> dict[Part, KnownEvidence]:
 
 
 def _recall(rows: pd.DataFrame) -> UnaidedRecall:
+    """A subject's mentions tend to be found or missed together."""
+    subjects = rows.groupby("subject")[["found", "mentions"]].sum()
     mentions, found = int(rows["mentions"].sum()), int(rows["found"].sum())
-    interval = _interval(rows.groupby("subject")[["found", "mentions"]].sum()) if mentions else None
-    return UnaidedRecall(mentions=mentions, found_unaided=found, recall=ratio(found, mentions), interval=interval)
-
-
-def _interval(subjects: pd.DataFrame) -> list[float]:
-    """A subject's mentions are found or missed together, so the exact binomial interval is taken on fewer trials.
-
-    This is Korn and Graubard's interval for a clustered sample. Without any spread, each subject is one trial.
-    """
-    from scipy.special import ndtri, stdtrit
-
-    count, mentions = len(subjects), int(subjects["mentions"].sum())
-    recall = int(subjects["found"].sum()) / mentions
-    spread = float(((subjects["found"] - recall * subjects["mentions"]) ** 2).sum())
-    trials = float(count)
-    if count > 1 and spread > 1e-9:
-        variance = spread * count / (count - 1) / mentions**2
-        effective = recall * (1 - recall) / variance * (ndtri(TAIL) / stdtrit(count - 1, TAIL)) ** 2
-        trials = min(max(effective, count), mentions)
-    return binomial_interval(recall, trials)
+    return UnaidedRecall(
+        mentions=mentions,
+        found_unaided=found,
+        recall=ratio(found, mentions),
+        interval=interval(subjects["found"], subjects["mentions"], fewest_groups=1),
+    )

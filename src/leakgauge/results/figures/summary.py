@@ -17,8 +17,8 @@ from leakgauge.core.metrics.figures import (
 )
 from leakgauge.core.outcomes import COVERED, entity_coverage, ratio
 from leakgauge.results.figures.against_gold import summarize_judge, summarize_scores
-from leakgauge.results.figures.bootstrap import interval
 from leakgauge.results.figures.estimate import estimate_hidden
+from leakgauge.results.figures.intervals import interval
 from leakgauge.results.figures.known_values import summarize_known_values
 from leakgauge.results.figures.masking import summarize_masking, summarize_remaining
 from leakgauge.results.figures.surrogates import summarize_surrogates

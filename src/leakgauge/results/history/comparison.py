@@ -10,6 +10,7 @@ from leakgauge.core.metrics.figures import Figures
 from leakgauge.core.metrics.history import Change, Comparison
 from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.results.history import significance
+from leakgauge.results.history.significance import ERROR_RATE, pooled_share
 from leakgauge.results.history.store import StoredRun, load_run
 
 SMALLEST_FALL = 0.01
@@ -20,14 +21,14 @@ _FEWEST_RECORDS_OF_A_LOST_LABEL = 2
 _Samples = dict[tuple[str, str | None], pd.DataFrame]
 
 
-def compare(a: StoredRun | str | Path, b: StoredRun | str | Path) -> Comparison:
-    """How run `b` differs from its baseline `a`."""
+def compare(a: StoredRun | str | Path, b: StoredRun | str | Path, error_rate: float = ERROR_RATE) -> Comparison:
+    """How run `b` differs from its baseline `a`. `error_rate` is the chance of a false alarm that is allowed."""
     before, after = (run if isinstance(run, StoredRun) else load_run(run) for run in (a, b))
     data = before.metrics.hashes.data
     paired = data is not None and data == after.metrics.hashes.data
     across_upgrade = _differ_by_upgrade(before.metrics, after.metrics)
     declined = None if across_upgrade else before.metrics.hashes.why_incomparable(after.metrics.hashes)
-    changes = [] if declined else _changes(before, after, paired, with_coverage=not across_upgrade)
+    changes = [] if declined else _changes(before, after, paired, error_rate, with_coverage=not across_upgrade)
     if not declined and not changes:
         declined = "the runs have no figure in common"
         declined = f"{UPGRADE}, and without gold {declined}" if across_upgrade else declined
@@ -56,7 +57,9 @@ def _differ_by_upgrade(one: RunMetrics, other: RunMetrics) -> bool:
     )
 
 
-def _changes(before: StoredRun, after: StoredRun, paired: bool, *, with_coverage: bool) -> list[Change]:
+def _changes(
+    before: StoredRun, after: StoredRun, paired: bool, error_rate: float, *, with_coverage: bool
+) -> list[Change]:
     old, new = _samples(before, after if paired else before), _samples(after, before if paired else after)
     remapped = _remapped_labels(before.metrics, after.metrics)
     shared = [
@@ -68,26 +71,22 @@ def _changes(before: StoredRun, after: StoredRun, paired: bool, *, with_coverage
     ]
     test = significance.paired if paired else significance.unpaired
     tests = [test(old[name], new[name]) for name in shared]
-    significant = significance.significant([one.p_value for one in tests])
+    significant = significance.significant(tests, error_rate)
     changes = []
     for index, (figure, label) in enumerate(shared):
-        old_share, new_share = _pooled_share(old[figure, label]), _pooled_share(new[figure, label])
+        old_share, new_share = pooled_share(old[figure, label]), pooled_share(new[figure, label])
         changes.append(
             Change(
                 figure=figure,
                 label=label,
                 before=old_share,
                 after=new_share,
-                interval=tests[index].interval,
+                interval=list(tests[index].interval),
                 p_value=tests[index].p_value,
-                regressed=index in significant and round(old_share - new_share, 9) >= SMALLEST_FALL,
+                regressed=tests[index] in significant and round(old_share - new_share, 9) >= SMALLEST_FALL,
             )
         )
     return changes + list(_lost_labels(before, after)) if paired else changes
-
-
-def _pooled_share(sample: pd.DataFrame) -> float:
-    return float(sample["part"].sum() / sample["whole"].sum())
 
 
 def _samples(run: StoredRun, other_run: StoredRun) -> _Samples:
