@@ -12,11 +12,12 @@ from leakgauge.text.cues.index import find_phrases
 from leakgauge.text.cues.values import FULL_NAME, is_placeholder
 from leakgauge.text.json_text.document import JsonText, Leaf
 from leakgauge.text.json_text.guard import FormatGuard
+from leakgauge.text.json_text.personal_keys import label_by_keys
 from leakgauge.text.json_text.roles import Role, is_call_id, key_of, keys_above
 from leakgauge.text.json_text.words import PEOPLE, singular, words_of
 from leakgauge.text.markup import find_markup
 from leakgauge.text.normalization import find_edits
-from leakgauge.text.patterns import LIKELY
+from leakgauge.text.patterns import CERTAIN, LIKELY
 from leakgauge.text.view import NormalizedView
 
 _LONGEST_VALUE = 200
@@ -37,7 +38,11 @@ class JsonValues:
     def announced_by_keys(self) -> Iterator[Span]:
         """Values whose key does not stand right before them, or says too little without the key above it."""
         for leaf in self._document.leaves:
-            if leaf.kind != "key" and 0 < len(leaf.value) <= _LONGEST_VALUE and self._guard.role(leaf) is Role.DATA:
+            if leaf.kind == "key" or not leaf.value or self._guard.role(leaf) is not Role.DATA:
+                continue
+            if label := label_by_keys(leaf):
+                yield self.view.from_original(Span(leaf.start, leaf.end, label, CERTAIN))
+            elif len(leaf.value) <= _LONGEST_VALUE:
                 yield from map(self.view.from_original, _announced(leaf, _full_key(leaf)))
 
     def finish(self, spans: Sequence[Span]) -> list[Span]:
@@ -112,7 +117,7 @@ def _whole_name(leaf: Leaf, span: Span) -> Span:
 def _full_key(leaf: Leaf) -> str:
     key, holder = key_of(leaf)
     key = singular(key) if isinstance(leaf.name, int) else key
-    if key in ("coordinate", "coord", "location", "position") and leaf.kind == "number":
+    if key in ("coordinate", "coord", "location", "loc", "position", "geo", "gps", "latlng") and leaf.kind == "number":
         return "latitude"
     if holder is None:
         return key
