@@ -135,6 +135,29 @@ def test_four_worse_records_may_be_chance_and_eight_may_not():
     assert [compare(run(0), run(worse)).regressed for worse in (4, 8)] == [False, True]
 
 
+def night(leaks, run_id=None, label="email", **hashes):
+    """Of 100 new records, `leaks` leave their value with this label."""
+    found = [[one for one in GOLD if key >= leaks or one[1] != label] for key in range(100)]
+    return run_of([outcome(TEXT, None, one, GOLD, key=key) for key, one in enumerate(found)], run_id, **hashes)
+
+
+@pytest.mark.parametrize("data", ["d", None], ids=["same data", "new data"])
+def test_a_slow_decline_fails_against_the_best_run_until_it_is_accepted(data):
+    gated(night(0, "best", data=data), baseline="last")
+    assert [gated(night(leaks, data=data), baseline="last").passed for leaks in (4, 7)] == [True, True]
+    result = gated(night(12, data=data), baseline="last")
+    assert (result.passed, "best, run best" in detail(result), " email " in detail(result)) == (False, True, True)
+    gated(night(12, data=data))
+    assert gated(night(12, data=data), baseline="last").passed is True
+
+
+def test_one_lucky_night_among_many_is_no_measure():
+    for leaks in (8, 7, 9, 6, 3, 1, 5, 10):
+        assert not gated(night(leaks, data=None), baseline="last").failed
+    assert compare(night(1, data=None), night(11, data=None)).regressed
+    assert gated(night(11, data=None), baseline="last").passed is True
+
+
 def test_a_failed_run_or_another_series_is_no_baseline():
     gated(run_of(corpus(), "good"))
     gated(run_of(corpus(off=["email"]), series="other"))

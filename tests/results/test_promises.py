@@ -1,4 +1,4 @@
-"""Seeded simulations: a 95% interval holds the truth that often, and a test raises false alarms no more than it says."""
+"""Seeded simulations: a 95% interval holds the truth that often, and a test keeps its rate of false alarms."""
 
 import numpy as np
 import pandas as pd
@@ -105,3 +105,10 @@ def test_many_labels_together_keep_the_error_rate(test):
         tests.append(test(*(sample(night.sum(0), 5) for night in nights)))
         alarms += bool(significance.significant(tests, significance.ERROR_RATE))
     assert alarms / trials <= MOST_ALARMS
+
+
+@pytest.mark.parametrize("expected", [1, 3, 5, 20])
+@pytest.mark.parametrize("later_share", [0.1, 0.5, 0.8])
+def test_unchanged_records_seldom_seem_to_rise_by_chance(expected, later_share):
+    events = np.random.default_rng(0).poisson([expected * later_share, expected * (1 - later_share)], (2000, 2))
+    assert np.mean([significance.is_rise(*pair, later_share) for pair in events]) <= 0.02

@@ -44,6 +44,10 @@ COLUMNS: dict[str, dict[str, str]] = {
         "labelled gold_unknown_kind gold_hidden_direct gold_hidden_indirect gold_leaked_direct gold_leaked_indirect"
     )
     | _weights("hidden_direct hidden_indirect doubted_direct doubted_indirect repaired_direct repaired_indirect faint"),
+    # A record whose output is its original, although that holds an identifier.
+    "unchanged": _KEY | _counts("row"),
+    # Every record of a published run: its place in an order that follows from the originals alone.
+    "originals": _KEY | _counts("rank"),
     # What needs no interval is summed over the batch.
     "totals": dict.fromkeys(("topic", "name", "detail"), "str") | {"count": "int64"},
 }

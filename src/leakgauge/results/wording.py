@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
+_MOST_ROWS = 20
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
@@ -24,3 +26,8 @@ def percent_range(interval: Sequence[float]) -> str:
     """Rounded outwards, so that it is never narrower than the interval."""
     low, high = (round(100 * end, 6) for end in interval)
     return f"{math.floor(low)}% to {math.ceil(high)}%"
+
+
+def rows_named(rows: Sequence[int]) -> str:
+    named = [*map(str, rows[:_MOST_ROWS]), *["others"] * (len(rows) > _MOST_ROWS)]
+    return f"row{'s' * (len(rows) > 1)} {listed(named)}"

@@ -4,7 +4,7 @@ from leakgauge.core.metrics.base import Interval, MetricsModel
 from leakgauge.core.metrics.estimate import Estimate
 from leakgauge.core.metrics.known_values import KnownValues
 from leakgauge.core.metrics.languages import LanguageShares
-from leakgauge.core.metrics.masking import Masking, RemainingLeaks
+from leakgauge.core.metrics.masking import Masking, RemainingLeaks, UnchangedRecords
 from leakgauge.core.metrics.scores import Scores
 from leakgauge.core.metrics.surrogates import SurrogateQuality
 
@@ -126,6 +126,8 @@ class Figures(LanguageShares):
     validity: Validity | None
     ratings: dict[str, Rating] | None
     masking: Masking = Masking()
+    unchanged: UnchangedRecords | None = None
+    """None only in the files of a release that did not count them."""
     known_values: KnownValues | None = None
     """None without typed columns."""
     surrogates: SurrogateQuality | None = None

@@ -31,3 +31,11 @@ class RemainingLeaks(MetricsModel):
     @property
     def total(self) -> int:
         return sum(self.by_label.values())
+
+
+class UnchangedRecords(MetricsModel):
+    """Those whose output is the original, although the judge, the gold or a typed column shows an identifier in it."""
+
+    records: int
+    rows: list[int]
+    """The first of their row numbers."""

@@ -44,6 +44,8 @@ class Hashes(MetricsModel):
     detector: str | None
     input: str | None = None
     """Of the input's name, salted. None in runs from before it was recorded."""
+    originals: str | None = None
+    """Of the texts and typed cells alone, in any order. None in runs from before it was recorded."""
 
     def why_incomparable(self, other: "Hashes") -> str | None:
         """Figures mean the same only under the same judge and scope."""

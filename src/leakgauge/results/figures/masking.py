@@ -1,8 +1,10 @@
 """The figures of the file that will be shared: how much of it is masked, and which of the judge's leaks remain."""
 
 from leakgauge.core.count_frames import Counts, totals_by_name
-from leakgauge.core.metrics.masking import Masking, RemainingLeaks
+from leakgauge.core.metrics.masking import Masking, RemainingLeaks, UnchangedRecords
 from leakgauge.core.outcomes import ratio
+
+_MOST_ROWS = 100
 
 
 def summarize_masking(counts: Counts) -> Masking:
@@ -16,3 +18,8 @@ def summarize_masking(counts: Counts) -> Masking:
 def summarize_remaining(counts: Counts) -> RemainingLeaks:
     records = totals_by_name(counts, "records_with").get("remaining_leaks", 0)
     return RemainingLeaks(records=records, by_label=totals_by_name(counts, "remaining_leak"))
+
+
+def summarize_unchanged(counts: Counts) -> UnchangedRecords:
+    rows = counts["unchanged"]["row"]
+    return UnchangedRecords(records=len(rows), rows=sorted(set(rows.tolist()))[:_MOST_ROWS])

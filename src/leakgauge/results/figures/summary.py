@@ -20,7 +20,7 @@ from leakgauge.results.figures.against_gold import summarize_judge, summarize_sc
 from leakgauge.results.figures.estimate import estimate_hidden
 from leakgauge.results.figures.intervals import interval
 from leakgauge.results.figures.known_values import summarize_known_values
-from leakgauge.results.figures.masking import summarize_masking, summarize_remaining
+from leakgauge.results.figures.masking import summarize_masking, summarize_remaining, summarize_unchanged
 from leakgauge.results.figures.surrogates import summarize_surrogates
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.text.languages.shares import language_shares
@@ -48,6 +48,7 @@ def summarize(counts: Iterable[Counts], mapping: LabelMapping) -> Figures:
         known_values=summarize_known_values(pooled),
         surrogates=summarize_surrogates(pooled),
         masking=summarize_masking(pooled),
+        unchanged=summarize_unchanged(pooled),
         **dict(languages),
     )
 

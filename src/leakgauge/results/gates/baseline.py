@@ -1,4 +1,4 @@
-"""Which run `last` stands for. Only a series' regular job moves it."""
+"""Which runs `last` stands for. Only a series' regular job moves it."""
 
 import logging
 
@@ -21,44 +21,51 @@ def has_figures(metrics: Figures) -> bool:
     return metrics.verified_coverage is not None or bool(has_gold)
 
 
-def find_last(run: RunMetrics) -> StoredRun | None:
+def find_baselines(run: RunMetrics) -> tuple[StoredRun, list[RunMetrics]] | None:
+    """The last baseline, and all that the series has had since a fall was last accepted, oldest first."""
     earlier = [
         metrics
         for metrics in list_runs(run.run.series)
         if metrics.run.id != run.run.id and not metrics.gates.failed and has_figures(metrics)
     ]
     while earlier:
-        last = _choose(earlier, run)
-        try:
-            return load_run(last.run.id)
-        except InputError as error:
-            logger.warning("%s", error)
-            earlier.remove(last)
+        baselines = _choose(earlier, run)
+        if last := load_or_warn(baselines[-1]):
+            return last, baselines
+        earlier.remove(baselines[-1])
     return None
 
 
-def _choose(earlier: list[RunMetrics], run: RunMetrics) -> RunMetrics:
+def load_or_warn(metrics: RunMetrics) -> StoredRun | None:
+    try:
+        return load_run(metrics.run.id)
+    except InputError as error:
+        logger.warning("%s", error)
+        return None
+
+
+def _choose(earlier: list[RunMetrics], run: RunMetrics) -> list[RunMetrics]:
     """`earlier` has the oldest first."""
     nearest = min(_distance(metrics, run) for metrics in earlier)
     first, *later = (metrics for metrics in earlier if _distance(metrics, run) == nearest)
-    last, gate_in_use = first, _is_gated(first)
+    baselines, gate_in_use = [first], _is_gated(first)
     for metrics in later:
         if _is_gated(metrics):
             gate_in_use = True
-            if _passed_comparison(metrics) and not _is_much_smaller(metrics, last):
-                last = metrics
+            if _passed_comparison(metrics) and not _is_much_smaller(metrics, baselines[-1]):
+                baselines.append(metrics)
         # A run without the gate accepts a fall, but only for its own setup: one with another was a trial.
         elif not gate_in_use or _same_setup(metrics, run):
-            last = metrics
+            baselines = [metrics]
 
     # After an upgrade or under a new name, an input's first run has to earn its place like any other.
     if before := [one for one in earlier[: earlier.index(first)] if one.hashes.comparable_with(run.hashes)]:
-        previous = _choose(before, run)
-        too_small = _passed_comparison(last) and _is_much_smaller(last, previous) and _is_much_smaller(last, run)
+        last, previous = baselines[-1], _choose(before, run)
+        too_small = _passed_comparison(last) and _is_much_smaller(last, previous[-1]) and _is_much_smaller(last, run)
         trial = not gate_in_use and any(map(_is_gated, before)) and not _same_setup(last, run)
         if too_small or trial:
             return previous
-    return last
+    return baselines
 
 
 def _distance(earlier: RunMetrics, run: RunMetrics) -> tuple[bool, bool, bool]:

@@ -5,17 +5,21 @@ from collections.abc import Iterator
 
 from leakgauge.config.gates import GateSettings
 from leakgauge.core.metrics.gates import GateVerdict
-from leakgauge.core.metrics.history import Change
+from leakgauge.core.metrics.history import Change, Comparison
+from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.errors import InputError, SettingsError
-from leakgauge.results.gates.baseline import REGRESSION, find_last, has_figures
+from leakgauge.results.gates.baseline import REGRESSION, find_baselines, has_figures, load_or_warn
+from leakgauge.results.gates.best import best_runs, distinct_runs
 from leakgauge.results.history import StoredRun, compare, load_run
-from leakgauge.results.history.comparison import UPGRADE
+from leakgauge.results.history.comparison import UNCHANGED, UPGRADE
+from leakgauge.results.history.significance import ERROR_RATE
 from leakgauge.results.summary import share
-from leakgauge.results.wording import listed
+from leakgauge.results.wording import listed, rows_named
 
 LAST = "last"
 _NEW_BASELINE = "The next run like this one is compared with it, unless another gate failed."
 _PIN_AGAIN = "To compare from now on, give this run as the baseline."
+_ACCEPT = "To accept the decline, run the job once without a baseline."
 _FIGURE_NAMES = {"verified_coverage": "verified coverage", "hidden": "hidden share", "unaided_recall": "unaided recall"}
 
 
@@ -32,26 +36,53 @@ def check_regression(baseline: str, run: StoredRun) -> GateVerdict:
     if not has_figures(run.metrics):
         return _without_comparison(False, "The run has neither a verified coverage nor gold spans to compare.")
     try:
-        before = find_last(run.metrics) if baseline == LAST else load_run(baseline)
+        found = find_baselines(run.metrics) if baseline == LAST else (load_run(baseline), [])
     except InputError as error:
         return _without_comparison(False, f"The baseline cannot be used. {error}")
-    if before is None:
+    if found is None:
         return _without_comparison(None, "Not compared: the series has no earlier passing run.")
+    before, older = found[0], distinct_runs(found[1])[:-1]
     if before.metrics.verified_coverage is not None and run.metrics.verified_coverage is None:
         return _without_comparison(False, f"Verified coverage is undefined, unlike in run {before.id}.")
 
-    comparison = compare(before, run)
+    # The last run and the older ones each get half of the false alarms that the gate may raise.
+    comparison = compare(before, run, ERROR_RATE / 2 if older else ERROR_RATE)
     if comparison.declined:
         # With `last`, failing would block every run after a deliberate change. A pinned baseline can be updated.
         passed, remedy = (None, _NEW_BASELINE) if baseline == LAST else (False, _PIN_AGAIN)
         return _without_comparison(passed, f"Not compared with run {before.id}: {comparison.declined}. {remedy}")
+    if comparison.regressed:
+        return _verdict(comparison, f"Worse than {_name(comparison)}.", run.metrics)
+    if decline := _find_decline(older, run):
+        return _verdict(decline, f"Worse than the series' best, {_name(decline)}. {_ACCEPT}", run.metrics)
+    best = ", or than in the series' best" if older else ""
+    return _verdict(comparison, f"No label is worse than in {_name(comparison)}{best}.", run.metrics)
+
+
+def _find_decline(older: list[RunMetrics], run: StoredRun) -> Comparison | None:
+    """The best of many runs was also lucky. So it is tested as strictly as if each of them were."""
+    for best in filter(None, map(load_or_warn, best_runs(older, run.metrics))):
+        comparison = compare(best, run, ERROR_RATE / 2 / len(older))
+        tested = [change for change in comparison.changes if change.figure != UNCHANGED]  # that test has one level
+        if any(change.regressed for change in tested):
+            return comparison.model_copy(update={"changes": tested})
+    return None
+
+
+def _name(comparison: Comparison) -> str:
+    return f"run {comparison.baseline} ({'the same' if comparison.paired else 'other'} data)"
+
+
+def _verdict(comparison: Comparison, detail: str, run: RunMetrics) -> GateVerdict:
     falls = comparison.regressions
-    against = f"run {before.id} ({'the same' if comparison.paired else 'other'} data)"
-    detail = f"Worse than {against}." if falls else f"No label is worse than in {against}."
     if comparison.across_upgrade:
         detail += f" Coverage was left out, because {UPGRADE}."
-    detail = "\n".join([detail, *_describe_falls(falls)])
-    return GateVerdict(gate=REGRESSION, passed=not falls, figure=len(falls), limit=0, detail=detail)
+    lines = [detail, *_describe_falls([fall for fall in falls if fall.figure != UNCHANGED])]
+    for rise in falls:
+        if rise.figure == UNCHANGED and run.unchanged:
+            rows = rows_named(run.unchanged.rows)
+            lines.append(f"The records that came back unchanged rose from {rise.before} to {rise.after}: {rows}.")
+    return GateVerdict(gate=REGRESSION, passed=not falls, figure=len(falls), limit=0, detail="\n".join(lines))
 
 
 def _without_comparison(passed: bool | None, detail: str) -> GateVerdict:

@@ -14,6 +14,7 @@ from leakgauge.results.history.significance import ERROR_RATE, pooled_share
 from leakgauge.results.history.store import StoredRun, load_run
 
 SMALLEST_FALL = 0.01
+UNCHANGED = "unchanged_records"
 UPGRADE = "an upgrade of leakgauge changed the embedded judge"
 # One borderline detection can come and go with the rounding of a model's arithmetic.
 _FEWEST_RECORDS_OF_A_LOST_LABEL = 2
@@ -24,10 +25,13 @@ _Samples = dict[tuple[str, str | None], pd.DataFrame]
 def compare(a: StoredRun | str | Path, b: StoredRun | str | Path, error_rate: float = ERROR_RATE) -> Comparison:
     """How run `b` differs from its baseline `a`. `error_rate` is the chance of a false alarm that is allowed."""
     before, after = (run if isinstance(run, StoredRun) else load_run(run) for run in (a, b))
-    data = before.metrics.hashes.data
-    paired = data is not None and data == after.metrics.hashes.data
+    old, new = before.metrics.hashes, after.metrics.hashes
+    same_originals = old.originals is not None and old.originals == new.originals
+    paired = same_originals or (old.data is not None and old.data == new.data)
+    if same_originals:
+        before, after = _keyed_by_original(before), _keyed_by_original(after)
     across_upgrade = _differ_by_upgrade(before.metrics, after.metrics)
-    declined = None if across_upgrade else before.metrics.hashes.why_incomparable(after.metrics.hashes)
+    declined = None if across_upgrade else old.why_incomparable(new)
     changes = [] if declined else _changes(before, after, paired, error_rate, with_coverage=not across_upgrade)
     if not declined and not changes:
         declined = "the runs have no figure in common"
@@ -41,6 +45,12 @@ def compare(a: StoredRun | str | Path, b: StoredRun | str | Path, error_rate: fl
         changes=changes,
         across_upgrade=across_upgrade,
     )
+
+
+def _keyed_by_original(run: StoredRun) -> StoredRun:
+    ranks = run.counts["originals"].set_index("key")["rank"].astype("int64")
+    counts = {name: one.assign(key=one["key"].map(ranks)) if "key" in one else one for name, one in run.counts.items()}
+    return StoredRun(run.metrics, counts)
 
 
 def _differ_by_upgrade(one: RunMetrics, other: RunMetrics) -> bool:
@@ -86,7 +96,26 @@ def _changes(
                 regressed=tests[index] in significant and round(old_share - new_share, 9) >= SMALLEST_FALL,
             )
         )
+    if with_coverage:
+        changes += _unchanged_records(before, after, paired)
     return changes + list(_lost_labels(before, after)) if paired else changes
+
+
+def _unchanged_records(before: StoredRun, after: StoredRun, paired: bool) -> Iterator[Change]:
+    """An audited tool that starts to hand records back as it got them has regressed, however the shares look."""
+    if after.metrics.run.flow != "audit" or before.metrics.unchanged is None or after.counts["unchanged"].empty:
+        return
+    old, new = (set(run.counts["unchanged"]["key"]) for run in (before, after))
+    old_checked, new_checked = (
+        set(run.counts["records"].query("failed == 0 and judged + labelled > 0")["key"]) for run in (before, after)
+    )
+    if paired:
+        rose = significance.is_rise(len((new - old) & old_checked), len((old - new) & new_checked), 0.5)
+    else:
+        rose = significance.is_rise(len(new), len(old), len(new_checked) / (len(old_checked) + len(new_checked) or 1))
+    yield Change(
+        figure=UNCHANGED, label=None, before=len(old), after=len(new), interval=None, p_value=None, regressed=rose
+    )
 
 
 def _samples(run: StoredRun, other_run: StoredRun) -> _Samples:

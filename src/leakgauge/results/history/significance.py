@@ -15,6 +15,7 @@ from leakgauge.results.figures.intervals import TAIL, Beta, Floats, at_best, at_
 
 ERROR_RATE = TAIL
 _QUANTILE = 1.96
+_MID_P_OF_A_RISE = 0.0175  # five against none is a rise, and four is not
 
 
 class Significance(NamedTuple):
@@ -46,6 +47,17 @@ def unpaired(before: pd.DataFrame, after: pd.DataFrame) -> Significance:
     down, up = math.hypot(new - new_low, old_high - old), math.hypot(new_high - new, old - old_low)
     p_value = _chance_of_no_fall(at_worst(before["part"], before["whole"]), at_best(after["part"], after["whole"]))
     return Significance((new - old - down, new - old + up), p_value, _least_unpaired(before, after))
+
+
+def is_rise(later: int, earlier: int, later_share: float) -> bool:
+    """Whether a rare event is more common in the later run, which holds `later_share` of the chances for it.
+
+    An exact test is far stricter than its level on so few events. This mid-p test errs about once in a hundred.
+    """
+    from scipy.special import bdtrc
+
+    tails = bdtrc([later - 1, later], later + earlier, later_share)
+    return bool(later and tails.mean() <= _MID_P_OF_A_RISE)
 
 
 def significant(tests: Sequence[Significance], error_rate: float) -> set[Significance]:

@@ -20,6 +20,7 @@ from leakgauge.io.tables.values import json_line
 from leakgauge.results.figures.summary import summarize
 from leakgauge.results.gates import check_gates
 from leakgauge.results.history import StoredRun, save_run
+from leakgauge.results.history.originals import Originals
 from leakgauge.results.lines import describe_outcome
 from leakgauge.results.personal_cells import PersonalCells
 from leakgauge.results.publish.failures import FailureLog
@@ -94,17 +95,19 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
     folder.mkdir(exist_ok=True)
     private = private_folder(folder / PRIVATE)
     failures, cells = FailureLog(), PersonalCells(run.layout.id_column if run.layout.publishes_ids else None)
-    rows = _write_private_lines(run.settings, output, private, [failures.add, cells.add])
+    originals = Originals()
+    rows = _write_private_lines(run.settings, output, private, [originals.add, failures.add, cells.add])
     write_anonymized(private if run.settings.reveals_values else folder, run.layout, rows, private)
 
-    counts = concatenate(batch.frames for batch in output.counts)
+    counts = concatenate(batch.frames for batch in output.counts) | {"originals": originals.ranks()}
     for frame_name, frame in counts.items():
         validate_frame(frame_name, frame, COUNT_SCHEMAS[frame_name])
     figures = summarize([counts], output.mapping)
     warnings = [*provenance.warnings, *cells.warnings(), *figures.records.warnings, *figures.language_warnings]
     warnings += figures.surrogate_warnings
+    hashes = provenance.hashes.model_copy(update={"originals": originals.digest()})
     metrics = RunMetrics(
-        **dict(provenance.model_copy(update={"warnings": warnings})),
+        **dict(provenance.model_copy(update={"warnings": warnings, "hashes": hashes})),
         **dict(figures),
         **dict(run.work),
         failures=failures.groups(),

@@ -7,7 +7,7 @@ from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.core.policies import POLICIES
 from leakgauge.results.gates.baseline import REGRESSION
 from leakgauge.results.gates.limits import leak_floor
-from leakgauge.results.wording import counted, percent, percent_range
+from leakgauge.results.wording import counted, percent, percent_range, rows_named
 
 # With fewer, even a flawless result leaves room for one leak in thirty.
 _FEWEST_IDENTIFIERS = 100
@@ -61,6 +61,9 @@ def thin_evidence(metrics: RunMetrics) -> Iterator[str]:
 def limits_of_the_result(metrics: RunMetrics) -> Iterator[str]:
     if _has_narrow_scope(metrics):
         yield "The scope is narrow: any other kind of identifier may still be readable, and is in no figure."
+    if metrics.run.flow == "audit" and (unchanged := metrics.unchanged) and unchanged.records:
+        rows, them = rows_named(unchanged.rows), "it" if unchanged.records == 1 else "them"
+        yield f"{counted(unchanged.records, 'record')} came back unchanged, with identifiers in {them}: {rows}."
     if metrics.masking.is_excessive:
         yield f"{percent(metrics.masking.share or 0)} of the text is masked, most of its harmless words too."
     for verdict in metrics.gates.verdicts:

@@ -16,7 +16,7 @@ from leakgauge.steps.score.evidence import count_evidence, count_gold
 from leakgauge.steps.score.exposure import Exposure, measure_exposure
 from leakgauge.steps.score.known_values import count_known_values
 from leakgauge.steps.score.mapping import LabelMapping
-from leakgauge.steps.score.masking import count_letters, remaining_leaks
+from leakgauge.steps.score.masking import count_letters, is_unchanged, remaining_leaks
 from leakgauge.steps.score.matching import mismatches, tally_entities, tally_tokens
 from leakgauge.steps.score.surrogates import count_surrogates
 from leakgauge.text.exemptions import permitted_parts
@@ -97,6 +97,9 @@ class _BatchCounter:
             self._rows["gold"].append(
                 {"key": outcome.record.key, **self._count_matches(outcome), **self._count_exposure(outcome, exposure)}
             )
+        has_identifiers = (coverage and coverage.leaks) or (exposure and exposure.spans) or outcome.unaided
+        if has_identifiers and is_unchanged(outcome):
+            self._rows["unchanged"].append({"key": outcome.record.key, "row": outcome.record.row})
         if outcome.shareable_text is not None:
             self._add_evidence(outcome, exposure)
 

@@ -21,6 +21,11 @@ def remaining_leaks(outcome: Outcome) -> list[Finding]:
     return [leak for leak in leaks if not is_repaired(leak.occurrences, repaired)]
 
 
+def is_unchanged(outcome: Outcome) -> bool:
+    """A tool that only trims a text, or changes its line ends, has not changed it."""
+    return outcome.anonymized_text is not None and outcome.anonymized_text.split() == outcome.record.text.split()
+
+
 def count_letters(outcome: Outcome) -> Iterator[tuple[str, int]]:
     """Letters and digits: in all and masked, then in a judged record and in the words of the judge's values."""
     if outcome.anonymized_text is None or outcome.rewritten:
