@@ -44,11 +44,13 @@ def spans(save):
     ids=["labels", "entities", "written by a script, in code points"],
 )
 def test_doccanos_offsets_count_utf_16_units(read, gold):
-    assert read("a.jsonl", jsonl({"text": TEXT} | gold))[0].gold == (GoldSpan(3, 13, "PER"),)
+    assert read("a.jsonl", jsonl({"text": TEXT} | gold), gold_column=next(iter(gold)))[0].gold == (
+        GoldSpan(3, 13, "PER"),
+    )
 
 
 def test_doccanos_offsets_count_utf_16_units_where_words_give_no_hint(read):
-    (record,) = read("a.jsonl", jsonl({"text": "😊こちら山田です", "label": [[5, 7, "PER"]]}))
+    (record,) = read("a.jsonl", jsonl({"text": "😊こちら山田です", "label": [[5, 7, "PER"]]}), gold_column="label")
     assert record.gold == (GoldSpan(4, 6, "PER"),)
 
 
@@ -56,7 +58,7 @@ def test_doccanos_offsets_count_utf_16_units_where_words_give_no_hint(read):
     ("text", "span", "value"), [("😊 Nora 田中太郎さん", [7, 11], "田中太郎"), ("😊 Nora Vance", [3, 8], "Nora ")]
 )
 def test_white_space_at_an_edge_tells_against_a_unit_unless_the_other_cuts_a_word(read, text, span, value):
-    (record,) = read("a.jsonl", jsonl({"text": text, "label": [[*span, "PER"]]}))
+    (record,) = read("a.jsonl", jsonl({"text": text, "label": [[*span, "PER"]]}), gold_column="label")
     assert [text[one.start : one.end] for one in record.gold] == [value]
 
 
@@ -84,7 +86,7 @@ def test_only_what_prodigys_annotator_accepted_is_gold(read):
 def test_a_label_studio_task_submitted_without_spans_is_clean(read):
     labelled = {"text": TEXT, "label": [{"start": 3, "end": 13, "text": "Nora Vance", "labels": ["PER"]}]}
     submitted, waiting = {"text": "a", "annotator": 1, "annotation_id": 4}, {"text": "a"}
-    records = read("a.json", json.dumps([labelled, submitted, waiting]))
+    records = read("a.json", json.dumps([labelled, submitted, waiting]), gold_column="label")
     assert [one.gold for one in records] == [(GoldSpan(3, 13, "PER"),), (), None]
     assert read("a.json", json.dumps([submitted | {"sentiment": "good"}]))[0].gold is None
 
@@ -124,6 +126,72 @@ def test_azures_whole_response_is_read(spans, response):
 def test_a_chat_exports_entities_are_not_gold(read):
     (record,) = read("a.jsonl", jsonl({"text": TEXT, "entities": [{"type": "bold", "offset": 0, "length": 4}]}))
     assert (record.gold, record.error) == (None, None)
+
+
+@pytest.mark.parametrize("column", ["entities", "label", "labels", "Entities", "found"])
+def test_a_field_that_may_be_something_else_is_gold_only_when_it_is_named(read, column):
+    content = jsonl({"text": TEXT, column: [{"type": "PER", "start": 3, "end": 13}]}, {"text": "a", column: []})
+    assert [one.gold for one in read("a.jsonl", content)] == [None, None]
+    assert [one.gold for one in read("a.jsonl", content, gold_column=column)] == [(GoldSpan(3, 13, "PER"),), ()]
+
+
+def test_an_applications_broken_entities_fail_no_record(read):
+    (record,) = read("a.jsonl", jsonl({"text": TEXT, "entities": [{"type": "url", "start": 3, "end": 99}]}))
+    assert record.error is None
+
+
+def test_an_unchecked_label_studio_prediction_is_no_gold_in_a_run(read):
+    task = {
+        "data": {"text": TEXT},
+        "predictions": [{"result": [{"value": {"start": 3, "end": 13, "labels": ["PER"]}}]}],
+    }
+    assert read("a.json", json.dumps([task]))[0].gold is None
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({"gold_column": "lables"}, "--gold-column"),
+        ({"gold_column": "label"}, "holds no spans"),
+        ({"gold_column": "marks", "keep": "marks"}, "another role"),
+        ({"gold_column": "marks", "whole_record": True}, "Nested"),
+    ],
+)
+def test_a_gold_column_that_cannot_be_one_is_refused(read, settings, said):
+    with pytest.raises(InputError, match=said):
+        read("a.jsonl", jsonl({"text": TEXT, "label": "spam", "marks": [[3, 13, "PER"]]}), **settings)
+
+
+PRESIDIO = [{"analysis_explanation": None, "end": 13, "entity_type": "person", "score": 0.9, "start": 3}]
+REPLIES = [[], PRESIDIO, {"error": "No text provided"}, [PRESIDIO[0] | {"recognition_metadata": {"name": "x"}}]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", jsonl(*REPLIES)),
+        ("a.json", jsonl(*REPLIES)),
+        ("a.json", json.dumps(REPLIES, indent=2)),
+        ("a.json", "\n".join(json.dumps(reply, indent=2) for reply in REPLIES)),
+        ("a.jsonl", jsonl(REPLIES[:2], REPLIES[2], REPLIES[3:])),
+        ("a.jsonl", jsonl(*REPLIES[:2]) + "502 Bad Gateway\n" + jsonl(PRESIDIO)),
+        ("a.jsonl", jsonl(*({"analyzer_results": reply} for reply in REPLIES))),
+    ],
+    ids=["lines", "lines as .json", "one list", "indented", "batches", "no JSON", "for /anonymize"],
+)
+def test_presidios_replies_are_read_by_their_place(spans, name, content):
+    assert spans(content, name) == [(1, ()), (2, NORA), (3, None), (4, NORA)]
+
+
+def test_presidios_replies_may_have_a_file_each(save, tmp_path):
+    for number, reply in enumerate(REPLIES):
+        save(f"{number}.json", json.dumps(reply))
+    assert [one.spans_in(TEXT) for one in read_predictions(tmp_path, InputSettings())] == [(), NORA, None, NORA]
+
+
+def test_a_list_of_records_with_presidios_results_keeps_its_ids(spans):
+    records = [{"id": "b", "spans": PRESIDIO}, {"id": "a", "spans": []}]
+    assert spans(json.dumps(records, indent=0), "a.json") == [("b", NORA), ("a", ())]
 
 
 def nemo_files():

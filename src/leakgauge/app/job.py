@@ -52,7 +52,7 @@ class Plan:
         reading = self.settings.model_dump(mode="json", include=set(InputSettings.model_fields))
         reading["columns"] = self.settings.column_labels
         chosen = [self.increment.fingerprint()] if self.increment else []
-        for name in ("whole_record", "columns", "subject_column"):
+        for name in ("whole_record", "columns", "subject_column", "gold_column"):
             if not reading[name]:  # so that runs from before this setting still pair
                 del reading[name]
         return digest([digest_files(self.source.files), reading, *chosen])

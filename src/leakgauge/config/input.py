@@ -25,6 +25,8 @@ class InputSettings(ColumnSettings):
     """The column that names each record. By default `id` where it exists, else the row number."""
     keep: Annotated[tuple[str, ...], Option("Input", commands=("run", "audit"), metavar="NAME")] = ()
     """Columns or paths to copy into the anonymized file untouched. Every other column is left out."""
+    gold_column: Annotated[str | None, Option("Input", commands=("run", "audit", "score"), metavar="NAME")] = None
+    """The column with gold spans. Needed for a name that other data has too, such as `entities` or `label`."""
     encoding: Annotated[str | None, Option("Input", commands=_READERS)] = None
     """The file's encoding, such as cp1251. UTF-8, UTF-16, UTF-32 and Windows-1252 are recognized without it."""
     delimiter: Annotated[str | None, Option("Input", commands=(*_READERS, "restore"))] = None

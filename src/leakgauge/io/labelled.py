@@ -16,6 +16,7 @@ from leakgauge.io.gold.label_evidence import LabelUse
 from leakgauge.io.gold.labels import LabelFilter, declared_labels
 from leakgauge.io.gold.mentions import GoldError, Mention
 from leakgauge.io.gold.offsets import check_offsets
+from leakgauge.io.gold.presidio import holds_replies, read_replies
 from leakgauge.io.gold.responses import number_documents
 from leakgauge.io.records.rows import row_id
 from leakgauge.io.source import open_source
@@ -48,7 +49,7 @@ class Prediction:
 
 def read_gold(path: str | Path, settings: InputSettings | None = None, labels: Iterable[str] = ()) -> list[Record]:
     """A broken line is a record with an error. Gold that is malformed or misses its own value raises InputError."""
-    source = open_source(path, settings or InputSettings(), labels=labels)
+    source = open_source(path, settings or InputSettings(), labels=labels, is_gold_file=True)
     for warning in source.warnings():
         logger.warning("%s", warning)
     return list(source.records(strict_gold=True))
@@ -74,7 +75,10 @@ class Predictions:
     def __init__(self, path: str | Path, settings: InputSettings, declared: frozenset[str]) -> None:
         self._name = str(path)
         self._skipped: Counter[Skip] = Counter()
-        self._tables = [table for _, table in open_tables(path, settings, self._skipped)]
+        self._readers = [
+            partial(read_replies, file) if holds_replies(file) else table.rows
+            for file, table in open_tables(path, settings, self._skipped)
+        ]
         self._id_columns = [*filter(None, [settings.id_column]), *gold.ID_COLUMNS]
         self._text_columns = [*settings.text_column, *gold.TEXT_COLUMNS]
         # The gold's labels are numbered apart from these, so equal numbers must not make equal names.
@@ -104,7 +108,7 @@ class Predictions:
         return _spans(replace(one, label=self._labels.safe_label_in(use)) for one, use in uses)
 
     def _lines(self) -> Iterator[_Line]:
-        rows = (row for table in self._tables for row in table.rows())
+        rows = (row for read in self._readers for row in read())
         for number, row in number_documents(rows, self._name):
             id_column = names.first_present(row.cells, self._id_columns)
             name = row_id(row, id_column, number) if id_column else None

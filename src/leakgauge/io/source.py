@@ -119,6 +119,7 @@ def open_source(
     labels: Iterable[str] = (),
     *,
     with_documents: bool = False,
+    is_gold_file: bool = False,
 ) -> Source:
     """Raises InputError for whatever can be known before the records are read.
 
@@ -129,7 +130,7 @@ def open_source(
     parts = [
         _OpenFile(file, table, columns)
         for file, table in tables
-        if (columns := choose_columns(table, file.name, settings, also))
+        if (columns := choose_columns(table, file.name, settings, also, is_gold_file=is_gold_file))
     ]
     if not parts:
         raise NoRecordsError(f"{path} holds no records.")

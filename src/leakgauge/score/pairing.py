@@ -38,7 +38,7 @@ class Pairing:
 def pair_files(
     gold: Path, predicted: Path, settings: InputSettings, lenient: bool, own_labels: Sequence[str] = ()
 ) -> Pairing:
-    source = open_source(gold, settings, labels=AS_WRITTEN)
+    source = open_source(gold, settings, labels=AS_WRITTEN, is_gold_file=True)
     records = list(source.records(strict_gold=True))
     if broken := next((record for record in records if record.error), None):
         raise InputError(f"Row {broken.row} of {gold} cannot be read: {str(broken.error).rstrip('.')}.")

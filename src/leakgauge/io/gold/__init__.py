@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from leakgauge.core.records import GoldSpan
-from leakgauge.io.gold import azure, label_studio, nemo, prodigy, span_lists, tab
+from leakgauge.io.gold import azure, label_studio, nemo, presidio, prodigy, span_lists, tab
 from leakgauge.io.gold.mentions import GoldError, GoldFormat, Mention, parse_if_serialized
 from leakgauge.io.gold.offsets import check_offsets
 from leakgauge.io.tables import names
@@ -21,14 +22,24 @@ GOLD_FORMATS = [
     label_studio.ANNOTATIONS,
     label_studio.PREDICTIONS,
     nemo.NEMO_ANONYMIZER,
+    presidio.ANALYZER_RESULTS,
 ]
+# Under the other formats' names, applications keep their own findings, such as the links in a chat message.
+_PLAINLY_GOLD = [span_lists.NATIVE, span_lists.AI4PRIVACY, tab.TAB, label_studio.ANNOTATIONS]
 TEXT_COLUMNS = tuple(dict.fromkeys(column for one in GOLD_FORMATS for column in one.text_columns))
 ID_COLUMNS = ("data.id", "id", "doc_id")  # Label Studio numbers its tasks anew, and keeps our id in their data
-_GOLD_COLUMNS = frozenset(names.fold(one.column) for one in GOLD_FORMATS)
 
 
-def has_gold_column(cells: Mapping[str, object]) -> bool:
-    return not _GOLD_COLUMNS.isdisjoint(map(names.fold, cells))
+def formats_to_read(named_column: str | None, *, is_gold_file: bool) -> list[GoldFormat]:
+    """A field that may be something else is gold only if the user names it, or gives the file as gold."""
+    if not named_column:
+        return GOLD_FORMATS if is_gold_file else _PLAINLY_GOLD
+    known = [one for one in GOLD_FORMATS if names.fold(one.column) == names.fold(named_column)]
+    return known or [replace(span_lists.NATIVE, column=named_column)]
+
+
+def has_gold_column(cells: Mapping[str, object], formats: Sequence[GoldFormat]) -> bool:
+    return not {names.fold(one.column) for one in formats}.isdisjoint(map(names.fold, cells))
 
 
 def read_gold_spans(

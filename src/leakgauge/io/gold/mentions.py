@@ -47,7 +47,7 @@ class GoldFormat:
     """Gives None when that field holds something else, or the record is unlabelled."""
     text_columns: tuple[str, ...] = ("text",)
     is_tool_output: bool = False
-    """A detector's own findings. They are gold only in a file that the user gives as gold."""
+    """A detector's own findings. In a file of predictions, they come before any gold that it passed through."""
 
 
 def parse_if_serialized(value: object) -> object:

@@ -43,14 +43,18 @@ class Columns:
     """Of a table with typed columns: those that follow the id in the output, as the input orders them."""
 
 
-def choose_columns(table: Table, file: str, settings: InputSettings, also: Sequence[str]) -> Columns | None:
+def choose_columns(
+    table: Table, file: str, settings: InputSettings, also: Sequence[str], *, is_gold_file: bool = False
+) -> Columns | None:
     """None for a table without rows."""
     if is_nested(table, file, settings):
+        if settings.gold_column:
+            raise InputError("Nested records carry no gold spans; leave out --gold-column.")
         nested = choose_nested(table, file, settings, also)
         return nested and _of_nested_rows(nested)
     kept_paths = find_kept_paths(table, file, settings)
     kept = [first_key(name) if name in kept_paths else name for name in settings.keep]
-    single = filter(None, [settings.id_column, settings.subject_column])
+    single = filter(None, [settings.id_column, settings.subject_column, settings.gold_column])
     asked = [*settings.text_column, *kept, *also, *settings.column_labels, *single]
     seen = Survey(is_empty=False) if table.is_document else survey(table, asked)
     if seen.is_empty and not table.columns:
@@ -84,16 +88,18 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
     _refuse_copies_of_the_original((*texts, *typed.keys() - {id_column}), id_column, keep, seen)
     if seen.is_empty:
         return None
-    not_gold = seen.with_other_values - seen.with_spans
+    named_gold = settings.gold_column and find(settings.gold_column, "--gold-column")
+    formats = _gold_formats(named_gold, seen, (*texts, *keep, *typed, id_column), is_gold_file=is_gold_file)
     return Columns(
         id_column,
         texts,
         keep,
         tuple(also),
-        gold_formats=tuple(one for one in gold.GOLD_FORMATS if names.fold(one.column) not in not_gold),
-        may_have_gold=table.columns is None or any(names.matches(present, one.column) for one in gold.GOLD_FORMATS),
-        has_spans=any(names.fold(one.column) in seen.with_spans for one in gold.GOLD_FORMATS if not one.is_tool_output),
-        has_predictions=bool(names.matches(present, label_studio.PREDICTIONS.column)),
+        gold_formats=tuple(formats),
+        may_have_gold=table.columns is None or any(names.matches(present, one.column) for one in formats),
+        has_spans=any(names.fold(one.column) in seen.with_spans for one in formats if not one.is_tool_output),
+        has_predictions=label_studio.PREDICTIONS in formats
+        and bool(names.matches(present, label_studio.PREDICTIONS.column)),
         integer_ids=id_column is None or (names.fold(id_column) in seen.with_integers and id_column not in typed),
         dates=tuple(name for name in keep if names.fold(name) in seen.with_dates),
         kept_paths=tuple(path for path in kept_paths if not names.matches(settings.keep, first_key(path))),
@@ -101,6 +107,18 @@ def choose_columns(table: Table, file: str, settings: InputSettings, also: Seque
         subject=subject,
         order=_in_order_of(present, {*texts, *typed, *keep} - {id_column}) if typed else (),
     )
+
+
+def _gold_formats(
+    named: str | None, seen: Survey, other_roles: Collection[str | None], *, is_gold_file: bool
+) -> list[GoldFormat]:
+    not_gold = seen.with_other_values - seen.with_spans
+    if named and named in other_roles:
+        raise InputError(f"--gold-column {named!r} has another role too; choose one.")
+    if named and names.fold(named) in not_gold:
+        raise InputError(f"--gold-column {named!r} holds no spans in a format that leakgauge knows.")
+    formats = gold.formats_to_read(named, is_gold_file=is_gold_file)
+    return [one for one in formats if names.fold(one.column) not in not_gold]
 
 
 def _in_order_of(present: Collection[str], chosen: Collection[str | None]) -> tuple[str, ...]:

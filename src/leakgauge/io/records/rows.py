@@ -33,7 +33,7 @@ class RecordReader:
     def records(self, *, strict_gold: bool = False, only: Callable[[int], bool] | None = None) -> Iterator[Record]:
         """`strict_gold` is for a file given as gold. Wrong gold then raises: figures from the rest would mislead."""
         rows = ((number, row) for number, row in enumerate(self._rows(), 1) if not only or only(number))
-        for record in _to_records(rows, strict_gold=strict_gold, with_tool_output=strict_gold):
+        for record in _to_records(rows, strict_gold=strict_gold):
             if record.cells or record.subject is not None:
                 record = (self._known_values if record.subject is not None else KnownValues()).attach(record)
             yield replace(record, gold=self._with_safe_labels(record.gold)) if record.gold else record
@@ -53,19 +53,16 @@ class RecordReader:
         return gold.unite(replace(span, label=self.labels.safe_label(span.label)) for span in spans)
 
     def _label_uses(self) -> Iterator[LabelUse]:
-        labelled = (one for one in self._rows() if one[1].may_have_gold and gold.has_gold_column(one[0].cells))
-        for record in _to_records(enumerate(labelled, 1), strict_gold=False, with_tool_output=True):
+        labelled = (one for one in self._rows() if gold.has_gold_column(one[0].cells, one[1].gold_formats))
+        for record in _to_records(enumerate(labelled, 1), strict_gold=False):
             for span in record.gold or ():
                 yield LabelUse(span.label, record.text[span.start : span.end], record.text)
 
 
-def _to_records(
-    rows: Iterable[tuple[int, tuple[Row, Columns]]], *, strict_gold: bool, with_tool_output: bool
-) -> Iterator[Record]:
+def _to_records(rows: Iterable[tuple[int, tuple[Row, Columns]]], *, strict_gold: bool) -> Iterator[Record]:
     keys = count()
     for number, (row, columns) in rows:
         name = row_id(row, columns.id, number)
-        formats = [one for one in columns.gold_formats if with_tool_output or not one.is_tool_output]
         extra: Mapping[str, object] = {}
         for column in columns.texts or (NO_TEXT_COLUMN,):
             key = next(keys)
@@ -81,7 +78,12 @@ def _to_records(
                 if columns.may_have_gold and columns.texts:
                     only_text = len(columns.texts) == 1
                     spans = gold.read_gold_spans(
-                        row.cells, formats, text, column, only_text=only_text, file_has_spans=columns.has_spans
+                        row.cells,
+                        columns.gold_formats,
+                        text,
+                        column,
+                        only_text=only_text,
+                        file_has_spans=columns.has_spans,
                     )
                 cells, subject = _typed(row, columns)
                 record = Record(key, number, name, text, column, gold=spans, extra=extra, cells=cells, subject=subject)
