@@ -63,7 +63,7 @@ $(FULL)/.torch: requirements.lock | $(FULL)/bin/pip
 
 # Strict mypy reads the optional dependencies' types too. Few of the modules are ever imported, so none is compiled ahead.
 $(FULL)/.installed: $(PACKAGING) $(FULL)/.torch
-	$(FULL)/bin/$(INSTALL) --no-compile --editable '.[test,train,dask,s3,postgres,live,lint]'
+	$(FULL)/bin/$(INSTALL) --no-compile --editable '.[test,train,dask,s3,sftp,postgres,live,lint]'
 	@touch $@
 
 .live/tools: Makefile

@@ -1,10 +1,13 @@
 """Nights against a real S3 server."""
 
 import json
+import re
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from uuid import uuid4
 
 import pytest
@@ -163,3 +166,59 @@ def test_documents_go_from_a_bucket_to_a_bucket_and_their_names_stay_local(bucke
         copy = tmp_path / name.rpartition("/")[2]
         copy.write_bytes(bucket.fs.cat_file(f"{bucket.clean}{name}"))
         assert planted_in(copy) == []
+
+
+def test_a_night_that_fails_its_gate_uploads_only_the_figures_and_the_report(bucket, command, arguments, own_home):
+    night(bucket.exports, bucket.clean, series="s")
+    bucket.change_rows()
+    failed = command(*arguments, "--min-f1", 1)
+    (kept,) = own_home.glob("runs/*/anonymized.jsonl")
+    assert (failed.status, f"stays in {kept.parent}" in " ".join(failed.stdout.split())) == (1, True)
+    assert [name for name in bucket.files() if "/" not in name] == [".leakgauge-run", "metrics.json", "report.html"]
+    assert bucket.metrics()["gates"]["passed"] is False
+    night(bucket.exports, bucket.clean, series="s")
+    assert bucket.ids_by_night() == [[1, 2, 3], [2, 4]]
+
+
+@contextmanager
+def refusing_bulk_deletes(server):
+    """A relay to the server that answers as AWS does when a policy denies the keys: 200, with an error for each."""
+
+    class Relay(BaseHTTPRequestHandler):
+        def relay(self):
+            body = self.rfile.read(int(self.headers["Content-Length"] or 0))
+            if self.path.endswith("?delete"):
+                keys = re.findall(rb"<Key>.*?</Key>", body)
+                errors = b"".join(b"<Error>%s<Code>AccessDenied</Code></Error>" % key for key in keys)
+                status, headers, content = 200, [], b"<DeleteResult>%s</DeleteResult>" % errors
+            else:
+                with closing(HTTPConnection(server.environment["AWS_ENDPOINT_URL"].removeprefix("http://"))) as real:
+                    real.request(self.command, self.path, body, dict(self.headers))
+                    reply = real.getresponse()
+                    status, headers, content = reply.status, reply.getheaders(), reply.read()
+            self.send_response_only(status)
+            for name, value in [*headers, ("Connection", "close")]:
+                if name != "Transfer-Encoding":
+                    self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(content)
+
+        do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = relay  # noqa: N815
+        protocol_version = "HTTP/1.1"
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Relay) as relay, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("AWS_ENDPOINT_URL_S3", f"http://127.0.0.1:{relay.server_port}")
+        threading.Thread(target=relay.serve_forever).start()
+        try:
+            yield
+        finally:
+            relay.shutdown()
+
+
+def test_a_private_folder_that_the_server_will_not_delete_fails_the_run(bucket, server):
+    run(bucket.exports, bucket.clean, private_out=bucket.clean)
+    with refusing_bulk_deletes(server), pytest.raises(SettingsError, match="private/ could not be deleted"):
+        run(bucket.exports, bucket.clean)
+    assert "metrics.json" not in bucket.files()
+    run(bucket.exports, bucket.clean)
+    assert bucket.files() == [".leakgauge-run", "anonymized.jsonl", "metrics.json", "report.html"]

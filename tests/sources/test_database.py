@@ -1,5 +1,6 @@
 """Tables and queries, on SQLite. The live tests use PostgreSQL."""
 
+import socket
 import sys
 
 import pytest
@@ -158,7 +159,9 @@ def test_a_null_text_stays_null_and_an_empty_one_empty(sql, out, command):
 
 @pytest.mark.parametrize("scheme", ["mysql", "mariadb+pymysql", "mssql+pyodbc", "oracle", "postgresql+psycopg2"])
 def test_no_table_is_written_through_an_untested_database_or_driver(out, monkeypatch, scheme):
-    monkeypatch.setenv("DB", f"{scheme}://ann:Hunter2@/db")
-    with pytest.raises(UsageError, match="--out-table writes only to PostgreSQL") as raised:
-        run("sql:tickets", out, **TO_TABLE)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("DB", f"{scheme}://ann:Hunter2@127.0.0.1:{closed.getsockname()[1]}/db")
+        with pytest.raises(UsageError, match="--out-table writes only to PostgreSQL") as raised:
+            run("sql:tickets", out, **TO_TABLE)
     assert "Hunter" not in str(raised.value)

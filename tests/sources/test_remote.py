@@ -141,3 +141,19 @@ def test_the_local_copy_is_private_and_outlives_neither_a_kill_nor_a_power_cut(o
         assert len(list(own_home.glob("scratch/*/data"))) == 1
         process.kill()
     eventually(lambda: not list(own_home.glob("scratch/*/")))
+
+
+@pytest.mark.parametrize("private", [None, "vault", "out"])
+def test_a_run_that_fails_a_gate_keeps_its_output_from_the_address(bucket, own_home, private):
+    settings = {"private_out": private and f"{bucket}/{private}"}
+    run(f"{bucket}/in", f"{bucket}/out", **settings)
+    assert run(f"{bucket}/in", f"{bucket}/out", min_f1=1, **settings).gates.failed
+    shared = [name for name in files(f"{bucket}/out") if not (private == "out" and name.startswith("private/"))]
+    assert shared == [".leakgauge-run", "metrics.json", "report.html"]
+    assert list(own_home.glob("runs/*/anonymized.csv"))
+
+
+def test_an_audit_that_fails_a_gate_uploads_none_of_its_outputs(bucket, out):
+    publish([{"text": "Mail nora@example.org.", "a": "Mail x.", "b": "Mail y."}], out, ["a", "b"], min_f1=1)
+    Destination(out, f"{bucket}/out").upload()
+    assert {name.rpartition("/")[2] for name in files(f"{bucket}/out")} == {*SHAREABLE} - {"anonymized.csv"}

@@ -11,6 +11,7 @@ from leakgauge.io.remote.upload import check_remote_folder, upload_run
 from leakgauge.io.run_folder import PRIVATE, check_run_folder, remove_private
 from leakgauge.io.storage.files import home, private_folder
 from leakgauge.io.storage.hashing import digest
+from leakgauge.results.review.folder import read_metrics
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,25 @@ class Destination:
             private_folder(self.folder)
 
     def upload(self) -> None:
+        """The output of a run that failed a gate never goes to --out, where others would take it for released."""
+        with_output = bool(self.remote) and not self._failed_a_gate()
         if self.remote_private:
-            upload_run(self.folder, self.remote_private, with_private=True)
+            is_apart = self.remote_private != self.remote
+            upload_run(self.folder, self.remote_private, with_private=True, with_output=with_output or is_apart)
             remove_private(self.folder)
         if self.remote and self.remote != self.remote_private:
-            upload_run(self.folder, self.remote, with_private=False)
+            upload_run(self.folder, self.remote, with_private=False, with_output=with_output)
 
     def describe(self, name: str = "") -> str:
         """For a remote run, or for one of its outputs."""
         private = join(self.remote_private or str(self.folder), f"{name}/{PRIVATE}".lstrip("/"))
-        return f"The results are in {join(self.address, name)}. What holds personal data is in {private}"
+        results = f"The results are in {join(self.address, name)}"
+        if self._failed_a_gate():
+            results = (
+                f"A gate failed, so only the figures and the report are in {join(self.address, name)}, "
+                f"and the output stays in {self.folder / name}"
+            )
+        return f"{results}. What holds personal data is in {private}"
+
+    def _failed_a_gate(self) -> bool:
+        return read_metrics(self.folder).gates.failed

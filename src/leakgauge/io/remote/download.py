@@ -11,7 +11,6 @@ from leakgauge.errors import InputError, NoRecordsError
 from leakgauge.io.paths import RUN_MARKER
 from leakgauge.io.remote.place import Place, open_place
 
-_TRANSFERS = 4
 _QUEUED = 256
 
 
@@ -34,7 +33,7 @@ def download(address: str, folder: Path, *, missing_ok: bool = False) -> Path:
             is_emptied = missing_ok and is_folder and _has_bucket(root)
             raise (NoRecordsError if is_emptied else InputError)(f"{address} does not exist.")
         files = _files(root, folder, (), pattern)
-        with ThreadPoolExecutor(_TRANSFERS) as pool:
+        with ThreadPoolExecutor(place.transfers) as pool:
             while queued := list(islice(files, _QUEUED)):
                 list(pool.map(lambda pair: pair[0].download(pair[1]), queued))
     return folder.joinpath(*pattern)

@@ -1,18 +1,26 @@
 """A place in an fsspec file system, and errors that quote no file's name."""
 
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self, cast
 
 from leakgauge.config.addresses import check_addresses, is_remote
 from leakgauge.errors import InputError, LeakgaugeError, SettingsError, TransientError
 
 _BLOCK = 2**23  # s3fs would hold 50 MB at a time
-_EXTRAS = {"s3": "leakgauge[s3]", "s3a": "leakgauge[s3]", "gs": "gcsfs", "gcs": "gcsfs", "az": "adlfs", "abfs": "adlfs"}
+_TRANSFERS = 4
+_SFTP = ("sftp", "ssh")
+_EXTRAS = {
+    **dict.fromkeys(("s3", "s3a"), "leakgauge[s3]"),
+    **dict.fromkeys(_SFTP, "leakgauge[sftp]"),
+    **dict.fromkeys(("gs", "gcs"), "gcsfs"),
+    **dict.fromkeys(("az", "abfs"), "adlfs"),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,11 +31,20 @@ class Place:
     def __truediv__(self, name: str) -> Self:
         return type(self)(self.fs, f"{self.path.rstrip('/')}/{name}")
 
+    @property
+    def transfers(self) -> int:
+        """How many may go at once. Threads cannot share the one connection of SFTP or FTP."""
+        return _TRANSFERS if self._is_object_store else 1
+
     def kind(self) -> str | None:
         """None if nothing is there. `exists` would say the same when the server is gone."""
         try:
             return str(self.fs.info(self.path)["type"])
-        except FileNotFoundError:
+        except FileNotFoundError as error:
+            cause = error.__cause__  # fsspec's HTTP driver calls every failure a missing file
+            is_from_web = isinstance(cause, TimeoutError) or type(cause).__module__.startswith("aiohttp")
+            if cause and is_from_web and getattr(cause, "status", None) not in (404, 410):
+                raise cause from None
             return None
 
     def entries(self) -> dict[str, bool]:
@@ -52,17 +69,19 @@ class Place:
         except FileNotFoundError:
             return None
 
+    def open(self, mode: str = "rb") -> IO[bytes]:
+        return cast(IO[bytes], self.fs.open(self.path, mode, block_size=_BLOCK))
+
     def download(self, target: Path) -> None:
         if "http" in self.fs.protocol:  # reading in blocks needs ranges, which not every web server has
             self.fs.get_file(self.path, str(target))
             return
-        with self.fs.open(self.path, "rb", block_size=_BLOCK) as source, target.open("wb") as copy:
+        with self.open() as source, target.open("wb") as copy:
             shutil.copyfileobj(source, copy, _BLOCK)
 
     def upload(self, file: Path) -> None:
-        with self._appearing_whole() as path, file.open("rb") as source:  # noqa: SIM117
-            with self.fs.open(path, "wb", block_size=_BLOCK) as copy:
-                shutil.copyfileobj(source, copy, _BLOCK)
+        with file.open("rb") as source:
+            self._fill(source)
 
     def write(self, content: bytes) -> None:
         with self._appearing_whole() as path:
@@ -73,9 +92,11 @@ class Place:
         if self.kind() == "directory":
             for name in self.entries():
                 (self / name).copy_to(target / name)
-            return
-        with target._appearing_whole() as path:
-            self.fs.cp_file(self.path, path)
+        elif self._is_object_store:
+            self.fs.cp_file(self.path, target.path)
+        else:  # SFTP cannot copy on the server
+            with self.open() as source:
+                target._fill(source)
 
     def move_to(self, target: Self) -> None:
         if self._is_object_store:
@@ -87,10 +108,28 @@ class Place:
 
     def remove(self) -> None:
         with suppress(FileNotFoundError):
-            if self.kind() == "directory":
-                self.fs.rm(self.path, recursive=True)
-            else:
+            if self.kind() != "directory":
                 self.fs.rm_file(self.path)
+                return
+            self.fs.rm(self.path, recursive=True)
+            if self._holds_files():  # s3fs ignores the keys that a bulk delete was refused
+                raise SettingsError(
+                    f"The earlier run's {self.path.rpartition('/')[2]}/ could not be deleted from the storage. "
+                    "Allow deleting there, or delete it yourself, and run again."
+                )
+
+    def make_private_folder(self) -> None:
+        """For its owner alone, where the storage has such modes."""
+        if not self._is_object_store and hasattr(self.fs, "chmod"):
+            self.fs.makedirs(self.path, exist_ok=True)
+            self.fs.chmod(self.path, 0o700)
+
+    def _holds_files(self) -> bool:
+        return any(not is_folder or (self / name)._holds_files() for name, is_folder in self.entries().items())
+
+    def _fill(self, source: IO[bytes]) -> None:
+        with self._appearing_whole() as path, Place(self.fs, path).open("wb") as copy:
+            shutil.copyfileobj(source, copy, _BLOCK)
 
     @property
     def _is_object_store(self) -> bool:
@@ -120,6 +159,9 @@ def open_place(address: str) -> Iterator[Place]:
         raise
     except Exception as error:
         safe = _safe_error(address, error)
+    finally:
+        if "sftp" in place.fs.protocol:
+            place.fs.close()
     raise safe
 
 
@@ -130,9 +172,12 @@ def _locate(address: str) -> Place:
     if not is_remote(address):
         return Place(fsspec.filesystem("file"), Path(address).expanduser().absolute().as_posix())
     protocol = address.rpartition("://")[0].rpartition("::")[2]
+    if "::" in address and re.search(r"(?i)(?:^|::)(?:sftp|ssh)(?:://|::|$)", address):
+        raise InputError("An SFTP address cannot be chained with ::, because its host key would go unchecked.")
     try:
-        # A shared instance would answer from the listings of an earlier night.
-        return Place(*fsspec.core.url_to_fs(address, skip_instance_cache=True, use_listings_cache=False))
+        return _locate_sftp(address) if protocol in _SFTP else _locate_uncached(address)
+    except LeakgaugeError:
+        raise
     except ImportError:
         package = _EXTRAS.get(protocol, f"the package that fsspec needs for {protocol}")
         safe: LeakgaugeError = SettingsError(f"{protocol}:// needs a driver: install {package}.")
@@ -143,8 +188,29 @@ def _locate(address: str) -> Place:
     raise safe
 
 
+def _locate_uncached(address: str) -> Place:
+    """A shared instance would answer from the listings of an earlier night."""
+    import fsspec
+
+    fs, path = fsspec.core.url_to_fs(address, skip_instance_cache=True)
+    fs.dircache.use_listings_cache = False  # as an argument, some drivers would hand it on to their client
+    return Place(fs, path)
+
+
+def _locate_sftp(address: str) -> Place:
+    from leakgauge.io.remote.sftp import KnownHostFileSystem
+
+    return Place(*KnownHostFileSystem.at(address))
+
+
 def _safe_error(address: str, error: Exception) -> LeakgaugeError:
     kind = type(error).__name__
+    if isinstance(status := getattr(error, "status", None), int) and status >= 400:
+        kind = f"HTTP {status}"
+        if status in (401, 403, 407):
+            return SettingsError(f"Access to {address} is denied ({kind}).")
+        if status < 500 and status not in (408, 429):
+            return InputError(f"The server refuses the request for {address} ({kind}).")
     if isinstance(error, PermissionError) or "Credentials" in kind:
         return SettingsError(f"Access to {address} is denied: check the credentials in the environment.")
     if isinstance(error, FileNotFoundError):

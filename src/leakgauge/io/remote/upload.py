@@ -10,7 +10,7 @@ from leakgauge.io.paths import RUN_MARKER
 from leakgauge.io.remote.place import Place, open_place
 from leakgauge.io.run_folder import FORMAT_VERSION, METRICS, PRIVATE
 
-_TRANSFERS = 4
+_FIGURES = (METRICS, "report.html")
 
 
 def check_remote_folder(address: str, given: str | None = None) -> None:
@@ -28,13 +28,13 @@ def check_remote_folder(address: str, given: str | None = None) -> None:
         _list_outputs(place, listed_outputs(place))  # shows before any work that it can be written
 
 
-def upload_run(folder: Path, address: str, *, with_private: bool) -> None:
+def upload_run(folder: Path, address: str, *, with_private: bool, with_output: bool) -> None:
     """Replace the results at the address with those in the local folder."""
     with open_place(str(folder)) as local:
-        names = [name for name in listed_outputs(local) if with_private or name != PRIVATE]
-    paths = (path for name in names for path in (folder / name, *(folder / name).rglob("*")))
+        paths = [path for name in listed_outputs(local) for path in (folder / name, *(folder / name).rglob("*"))]
     files = [path.relative_to(folder) for path in paths if path.is_file()]
-    files = [file for file in files if with_private or not _is_private(file)]
+    files = [file for file in files if (with_private if _is_private(file) else with_output or _is_figures(file))]
+    names = sorted({file.parts[0] for file in files})
     with open_place(address) as place:
         earlier = listed_outputs(place)
         if foreign := sorted(place.entries().keys() & {*names} - {*earlier}):
@@ -42,11 +42,13 @@ def upload_run(folder: Path, address: str, *, with_private: bool) -> None:
         _list_outputs(place, sorted({*earlier, *names}))
         for path in (METRICS, *(f"{name}/{METRICS}" for name in earlier if "." not in name), *earlier):
             (place / path).remove()
+        for private in {file.parts[: file.parts.index(PRIVATE) + 1] for file in filter(_is_private, files)}:
+            (place / "/".join(private)).make_private_folder()
 
         def send(file: Path) -> None:
             (place / file.as_posix()).upload(folder / file)
 
-        with ThreadPoolExecutor(_TRANSFERS) as pool:
+        with ThreadPoolExecutor(place.transfers) as pool:
             list(pool.map(send, (file for file in files if file.name != METRICS)))
         for file in sorted((file for file in files if file.name == METRICS), key=lambda file: -len(file.parts)):
             if file == Path(METRICS):
@@ -65,6 +67,10 @@ def listed_outputs(place: Place) -> list[str]:
 def _is_private(file: Path) -> bool:
     """An audit of several outputs has a private folder in the folder of each."""
     return file.parts[0] != "anonymized" and PRIVATE in file.parts[:2]
+
+
+def _is_figures(file: Path) -> bool:
+    return file.parts[0] != "anonymized" and file.name in _FIGURES and len(file.parts) <= 2
 
 
 def _list_outputs(place: Place, names: list[str]) -> None:
