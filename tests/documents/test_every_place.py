@@ -74,7 +74,7 @@ def test_a_word_file_keeps_its_formatting_and_every_story(redacted):
     body = parts_of(redacted[0] / "000001.docx")["word/document.xml"]
     runs = [(run.findtext(f"{WORD}t"), run.find(f".//{WORD}b") is not None) for run in body.iter(f"{WORD}r")]
     assert runs[:2] == [("Write to [REDACTED_EMAIL]", True), (" today", False)]
-    assert body.find(f".//{WORD}del").get(f"{WORD}author") == "[REDACTED_PERSON]"
+    assert body.find(f".//{WORD}ins").get(f"{WORD}author") == "[REDACTED_PERSON]"
     text = everything_in(redacted[0] / "000001.docx")
     for place in ("header", "footer", "footnote", "endnote", "comment", "box"):
         assert f"In the {place} [REDACTED_EMAIL]" in text
@@ -93,7 +93,7 @@ def test_a_page_keeps_its_markup(redacted):
     page = (redacted[0] / "000003.html").read_text()
     assert '<p class="note" style="font-weight: bold">Write to <b>[REDACTED_EMAIL]</b> &amp; wait. Größe</p>' in page
     assert ".note { color: #f00 }" in page
-    assert "<!-- ask [REDACTED_EMAIL] -->" in page
+    assert "<!--" not in page
 
 
 def test_subtitles_keep_their_cues_and_times(redacted):
@@ -118,7 +118,7 @@ def test_documents_stay_valid_whatever_replaces_a_value(inbox, tmp_path, strateg
     assert len(parts_of(out / "000001.docx")) == 12
     assert len(list(parsed((out / "000002.eml").read_bytes()).walk())) == 7
     assert len(messages_of(out / "000004.mbox")) == 2
-    assert (out / "000003.html").read_text().count("<") == 29
+    assert (out / "000003.html").read_text().count("<") == 28
     for name in ("000007.srt", "000009.vtt"):
         text = (out / name).read_text()
         assert (text.count("-->"), text.count("\n\n")) == (2, 1 if name.endswith("srt") else 3)

@@ -175,14 +175,6 @@ def test_a_value_that_runs_on_into_the_next_cue_is_read_whole(cue):
     assert render(found.template, found.text, hidden).decode() == content.replace("Ben Ogel", "X")
 
 
-def test_a_tracked_change_inside_a_value_is_read_both_ways():
-    change = f"<w:del><w:r><w:delText>ance</w:delText></w:r></w:del><w:ins>{d.run('ogel')}</w:ins>"
-    document = read_word(d.word_file(d.paragraph(d.run("Nora V"), change, d.run(" left"))), None)
-    assert document.text == "Nora Vogel left\nNora Vance left\n"
-    edits = [Edit(5, 10, "person", "X"), Edit(16, 26, "person", "Y")]
-    assert read_word(render(document.template, document.text, edits), None).text == "Y left\n"
-
-
 @given(st.lists(st.text('ab <&"é', min_size=1, max_size=4), min_size=1, max_size=6), st.data())
 def test_edits_land_at_their_places_however_the_text_is_split_into_runs(pieces, data):
     runs = (d.run(piece.replace("&", "&amp;").replace("<", "&lt;")) for piece in pieces)

@@ -8,5 +8,7 @@ does not understand cannot reach the output.
     folder      writes a run's documents
     draft       what a reader builds a document with
     template    slots, and how replacements are put into them
+    wrapped     keeps the line breaks inside an encrypted value
+    colours     whether text can be told from its ground
     escapes     how a slot's text is spelled in each kind of markup
 """

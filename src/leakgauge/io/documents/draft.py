@@ -16,11 +16,12 @@ from leakgauge.text.encodings import without_surrogates
 DAMAGED = "is damaged, or is not what its name says"
 ENCRYPTED = "is encrypted"
 
-# Pasted into text: a data URL, a word of a raw mail header, uuencode, and base64 in lines or in one piece.
-# No detector can read them.
+# Pasted into text: a data URL, a word of a raw mail header, a PGP message, uuencode, and base64 in lines or in one
+# piece. No detector can read them.
 _ENCODED = re.compile(
     r"\bdata:[\w.+-]{1,40}/[\w.+-]{1,80}(?:;[\w=-]{1,40}){0,4},[^\s\"')]+"
     r"|=\?[\w*-]{1,40}\?[bBqQ]\?[^?\s]+\?="
+    r"|-----BEGIN PGP MESSAGE-----(?:[^-]|-(?!----))*+(?:-----END PGP MESSAGE-----)?"
     r"|^begin [0-7]{3} .*\n(?:[ -`]+\r?\n)+(?:\s*end\b)?"
     r"|^(?:[> ]{0,8}[A-Za-z0-9+/]{60,}\r?\n){2,}(?:[> ]{0,8}[A-Za-z0-9+/]+=*\r?$)?"
     r"|(?<![A-Za-z0-9+/])(?=[A-Z0-9+/]{0,40}[a-z])[A-Za-z0-9+/]{200,}=*",

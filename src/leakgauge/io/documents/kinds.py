@@ -21,7 +21,7 @@ class Kind:
     suffixes: tuple[str, ...]
     output_suffix: str
     reader: str
-    """As `module:function`. It takes the bytes and the --encoding, and returns a Document."""
+    """As `module:function`. It takes the bytes, the --encoding and `restoring`, and returns a Document."""
     writer: str | None = None
     """It takes the template's filled body. None where that is the file's text."""
 
@@ -40,9 +40,12 @@ BY_NAME = {kind.name: kind for kind in KINDS}
 BY_SUFFIX = {suffix: kind for kind in KINDS for suffix in kind.suffixes}
 
 
-def read_documents(file: InputFile, kind: Kind) -> Iterator[Document | RowError]:
-    """One, or for an mbox one for each message. An error stands in the place of one that cannot be read."""
-    read = _function(kind.reader)
+def read_documents(file: InputFile, kind: Kind, *, restoring: bool = False) -> Iterator[Document | RowError]:
+    """One, or for an mbox one for each message. An error stands in the place of one that cannot be read.
+
+    With `restoring`, the file is a run's output on its way back to its owner, so no text in it is taken as hidden.
+    """
+    read = partial(_function(kind.reader), restoring=restoring)
     try:
         with file.open_bytes() as stream:
             if kind is MBOX:

@@ -29,7 +29,7 @@ _Line = tuple[str, str, str | None]
 """A caption, a text, and its label if it is personal by where it stands."""
 
 
-def read(content: bytes, encoding: str | None) -> Document:
+def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
     reader = PdfReader(io.BytesIO(content))
     if reader.is_encrypted:
         raise RowError(ENCRYPTED)

@@ -7,6 +7,7 @@ from leakgauge.core.records import Edit, apply_edits
 from leakgauge.errors import InputError
 from leakgauge.io.documents.folder import FILES
 from leakgauge.io.documents.kinds import BY_SUFFIX, read_documents, render
+from leakgauge.io.documents.wrapped import spread
 from leakgauge.io.paths import find_files
 from leakgauge.io.run_folder import PRIVATE
 from leakgauge.io.tables.table import RowError
@@ -35,7 +36,8 @@ def edited_documents(path: Path, edits_of: Callable[[str], Sequence[Edit]]) -> I
                 text = stream.read()
             yield file.relative_path, apply_edits(text, edits_of(text)).encode(errors="replace")
             continue
-        for found in read_documents(file, BY_SUFFIX[file.suffix]):
+        for found in read_documents(file, BY_SUFFIX[file.suffix], restoring=True):
             if isinstance(found, RowError):
                 raise InputError(f"{file.name} {found}, so it cannot be copied whole.")
-            yield file.relative_path, render(found.template, found.text, edits_of(found.text))
+            edits = spread(found.text, edits_of(found.text))
+            yield file.relative_path, render(found.template, found.text, edits)

@@ -27,14 +27,14 @@ _VOICE = re.compile(r"(?i)<v(?:\.\S*)?\s+(.*)>")
 _KEYWORD = re.compile(r"WEBVTT|NOTE\b|Kind: \w+s$|Language: [a-z]{2}(?:-[A-Z]{2})?$")
 
 
-def read_vtt(content: bytes, encoding: str | None) -> Document:
+def read_vtt(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
     text = decode(content, None, encoding)
     if not text.lstrip().startswith("WEBVTT"):
         raise RowError(DAMAGED)
     return _Reader("vtt", text).read()
 
 
-def read_srt(content: bytes, encoding: str | None) -> Document:
+def read_srt(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
     text = decode(content, None, encoding)
     if text.strip() and not any(map(_TIMING.match, text.splitlines())):
         raise RowError(DAMAGED)
@@ -97,6 +97,8 @@ class _Reader:
         return written
 
     def _line(self, line: str, *, is_first: bool) -> str:
+        indent, trail = line[: len(line) - len(line.lstrip())], line[len(line.rstrip()) :]
+        line = line.strip()
         tokens = _TAG.split(line)
         texts = [html.unescape(text) if self._kind == "vtt" else text for text in tokens[::2]]
         said = "".join(texts)
@@ -114,7 +116,7 @@ class _Reader:
                 parts.append(self._speech.add(piece, self._kind, label))
             parts.append(self._tag(tag))
             offset += len(text)
-        return "".join(parts)
+        return "".join([indent, *parts, trail]) if line else indent
 
     def _goes_on(self, speaker: str) -> bool:
         """Whether they are in mid-sentence. Their name is then read apart, as it could stand inside a value."""

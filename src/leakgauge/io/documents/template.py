@@ -4,7 +4,7 @@ import base64
 import json
 import re
 import zlib
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Self
 from leakgauge.core.records import Edit
 from leakgauge.errors import InputError
 from leakgauge.io.documents.escapes import ESCAPES, Escape
+from leakgauge.io.documents.wrapped import marks
 
 _VERSION = 1
 # Noncharacters, which XML admits. Readers copy no free text into a template, so a file cannot bring its own.
@@ -25,7 +26,7 @@ def marker(slot: int, escape: Escape) -> str:
 
 class Slot(NamedTuple):
     starts: Sequence[int]
-    """Where its text stands in the record. A paragraph with tracked changes stands there twice: after, and before."""
+    """Where its text stands in the record. A stored template may name several places for one slot."""
     length: int
     spelling: str | None = None
     """For white space and hyphens: how the file spells what the record has in plain form."""
@@ -51,7 +52,7 @@ class Template:
 
     def fill(self, text: str, edits: Sequence[Edit]) -> Any:
         """The body, with each slot's part of the edited text in place of its marker."""
-        cuts = self._cuts(edits)
+        cuts = self._cuts(text, edits)
         values = [
             slot.spelling
             if slot.spelling and number not in cuts
@@ -60,17 +61,17 @@ class Template:
         ]
         return _filled(self.body, values)
 
-    def _cuts(self, edits: Sequence[Edit]) -> dict[int, list[tuple[int, int, str]]]:
+    def _cuts(self, text: str, edits: Sequence[Edit]) -> dict[int, list[tuple[int, int, str]]]:
         """For each slot, what goes and what comes. A value across several slots is replaced in the first of them."""
         places = sorted((at, at + slot.length, number) for number, slot in enumerate(self.slots) for at in slot.starts)
-        ends = [end for _, end, _ in places]
+        starts, ends = [start for start, _, _ in places], [end for _, end, _ in places]
         cuts = defaultdict(list)
         for edit in edits:
-            index, replacement = bisect_right(ends, edit.start), edit.text
-            while index < len(places) and places[index][0] < edit.end:
-                start, end, number = places[index]
+            touched = places[bisect_right(ends, edit.start) : bisect_left(starts, edit.end)]
+            later = marks(text, edit, [place[:2] for place in touched])
+            for index, (start, end, number) in enumerate(touched):
+                replacement = later.get(start, "") if index else edit.text
                 cuts[number].append((max(edit.start, start) - start, min(edit.end, end) - start, replacement))
-                index, replacement = index + 1, ""
         return cuts
 
 

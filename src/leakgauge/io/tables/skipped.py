@@ -29,6 +29,7 @@ class Skip(Enum):
     WRAPPER_FIELD = _Wording("fields", "fields beside the list of records in a JSON object")
     NESTED_RECORD = _Wording("items", "objects with a text field of their own, inside a record")
     SCANNED_PAGE = _Wording("pages", "PDF pages that are scans, or whose text cannot be read")
+    HIDDEN_TEXT = _Wording("items", "pieces of text that a document hides, covers or marks as deleted")
     PICTURE = _Wording("items", "pictures in documents")
     EMBEDDED_OBJECT = _Wording("items", "charts and other objects embedded in documents")
     ATTACHMENT = _Wording("items", "attachments")

@@ -9,7 +9,9 @@ from leakgauge.io.documents.decoding import decode
 from leakgauge.io.documents.draft import Document, Draft
 from leakgauge.io.documents.html import css
 from leakgauge.io.documents.html.attributes import write_attributes
-from leakgauge.io.documents.html.vocabulary import CELLS, INLINE, TAGS
+from leakgauge.io.documents.html.hidden import Hidden, find_hidden
+from leakgauge.io.documents.html.tree import Position
+from leakgauge.io.documents.html.vocabulary import CELLS, INLINE, TAGS, TEXTS
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import RowError
 
@@ -27,9 +29,10 @@ _DOCTYPE = re.compile(
 _LAYOUT_SPACE = re.compile(r"([ \t\r\n]{2,}|[\t\r\n])")
 
 
-def read(content: bytes, encoding: str | None) -> Document:
+def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
     draft = Draft()
-    return draft.finish("html", read_markup(draft, decode(content, declared_charset(content), encoding)))
+    markup = decode(content, declared_charset(content), encoding)
+    return draft.finish("html", read_markup(draft, markup, restoring))
 
 
 def declared_charset(content: bytes) -> str | None:
@@ -38,11 +41,13 @@ def declared_charset(content: bytes) -> str | None:
     return found[1].decode() if found and not found[1].lower().startswith(b"utf-16") else None
 
 
-def read_markup(draft: Draft, markup: str) -> str:
+def read_markup(draft: Draft, markup: str, restoring: bool) -> str:
     """The markup's template."""
     if len(markup) > limits.ROW_CHARACTERS:
         raise RowError(limits.too_long(limits.ROW_CHARACTERS))
-    reader = _Reader(draft)
+    if markup.count("<") - markup.count("</") + markup.count("=") > limits.MARKUP_NODES:
+        raise RowError(limits.TOO_MUCH_MARKUP)
+    reader = _Reader(draft, {} if restoring else find_hidden(markup), keeps_comments=restoring)
     reader.feed(markup)
     if re.match(r"<[a-zA-Z/!?]", reader.rawdata):  # the file breaks off inside a tag or a comment
         draft.skipped[Skip.UNKNOWN_MARKUP] += 1
@@ -56,10 +61,11 @@ def _is_new_word(last: str, first: str) -> bool:
 
 
 class _Reader(HTMLParser):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, hidden: dict[Position, Hidden], *, keeps_comments: bool) -> None:
         super().__init__()
         self.written: list[str] = []
-        self._draft = draft
+        self._draft, self._hidden, self._keeps_comments = draft, hidden, keeps_comments
+        self._in_hidden_piece = False
         self._text = draft.section()
         self._left_out: list[str] = []
         self._in_style = False
@@ -80,7 +86,12 @@ class _Reader(HTMLParser):
             self._draft.skipped[_LEFT_OUT[tag]] += 1
             self._left_out += [tag] * has_content
             self._text.separate(" ")
+        elif self._hidden.get(self.getpos()) is Hidden.WHOLLY:
+            self._count_hidden(*(value for name, value in attributes if name in TEXTS))
         elif tag in TAGS:
+            if self.getpos() in self._hidden:
+                self._count_hidden(*(value for name, value in attributes if name in TEXTS))
+                attributes = [(name, value) for name, value in attributes if name not in TEXTS]
             self._separate(tag)
             self._between_elements |= self._after_end_tag
             self._in_style = tag == "style" and has_content
@@ -96,11 +107,17 @@ class _Reader(HTMLParser):
         if self._left_out:
             if tag == self._left_out[0]:
                 self._left_out.pop()
-        elif tag in TAGS:
+        elif tag in TAGS and self._hidden.get(self.getpos()) is not Hidden.WHOLLY:
             self._separate(tag)
             self._in_style, self._after_end_tag = False, True
             self._preformatted -= bool(self._preformatted) and tag in ("pre", "textarea")
             self.written.append(f"</{tag}>")
+
+    def _count_hidden(self, *texts: str | None) -> None:
+        """All that is hidden between two shown texts is one piece."""
+        if any(text and text.strip() for text in texts):
+            self._draft.skipped[Skip.HIDDEN_TEXT] += not self._in_hidden_piece
+            self._in_hidden_piece = True
 
     def _separate(self, tag: str) -> None:
         if tag in ("del", "ins"):
@@ -114,6 +131,12 @@ class _Reader(HTMLParser):
         if self._in_style:
             self.written.append(css.style_sheet(self._draft, data))
             return
+        if hidden := self._hidden.get(self.getpos()):
+            self._count_hidden(data)
+            if hidden is Hidden.WHOLLY:
+                return
+            data = data if data.isspace() else " "  # it still sets its neighbours apart
+        self._in_hidden_piece &= data.isspace()
         # Styles often set two elements apart, as in <span>Owner</span><span>Nora</span>.
         if self._between_elements and _is_new_word(self._last_character(), data[:1]):
             self._text.context(" ")
@@ -136,8 +159,10 @@ class _Reader(HTMLParser):
             r"</?[a-zA-Z][\w:]*[\s/>]|^\[(?:end)?if", data
         ):  # markup, in which a value may be split or encoded
             self._draft.skipped[Skip.UNKNOWN_MARKUP] += 1
-        else:
+        elif self._keeps_comments:
             self.written.append(f"<!-- {self._draft.value('Comment', html.unescape(data), 'comment')} -->")
+        else:
+            self._count_hidden(data)
 
     def handle_decl(self, decl: str) -> None:
         self.written.append(f"<!{decl if _DOCTYPE.fullmatch(decl) else 'DOCTYPE html'}>")

@@ -5,19 +5,19 @@ import re
 from tinycss2.color3 import parse_color
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-INLINE = _words("""
+INLINE = words("""
     a abbr acronym b bdi bdo big cite code data dfn em font i ins kbd mark nobr q ruby s samp small span strike strong
     sub sup time tt u var wbr del
 """)
-CELLS = _words("td th")
+CELLS = words("td th")
 TAGS = (
     INLINE
     | CELLS
-    | _words("""
+    | words("""
     address area article aside audio base blockquote body br button caption center col colgroup datalist dd details
     dialog dir div dl dt fieldset figcaption figure footer form frame frameset h1 h2 h3 h4 h5 h6 head header hgroup hr
     html iframe img input label legend li link main map menu meta meter nav noframes noscript ol optgroup option output
@@ -26,10 +26,10 @@ TAGS = (
 """)
 )
 
-LINKS = _words("action background cite formaction href longdesc ping poster src srcset usemap itemid")
-NAMES = _words("class id for form headers list name aria-labelledby aria-describedby aria-controls")
+LINKS = words("action background cite formaction href longdesc ping poster src srcset usemap itemid")
+NAMES = words("class id for form headers list name aria-labelledby aria-describedby aria-controls")
 """Their words may recur in a style sheet or in a link, and are replaced alike everywhere."""
-LAYOUT = _words("""
+LAYOUT = words("""
     align alink autocomplete autofocus autoplay bgcolor border cellpadding cellspacing checked clear color cols colspan
     compact controls coords crossorigin decoding dir disabled draggable enctype frameborder height hidden hreflang
     hspace http-equiv itemscope kind lang link loading loop marginheight marginwidth maxlength method minlength multiple
@@ -37,7 +37,7 @@ LAYOUT = _words("""
     size span spellcheck srclang start tabindex target text translate type valign vlink vspace width wrap xml:lang
 """)
 """Keywords and measures. A value of another shape is read as text."""
-TEXTS = _words("""
+TEXTS = words("""
     abbr accept alt content datetime download itemprop itemtype label max media min pattern placeholder property sizes
     step summary title value
 """)
@@ -49,11 +49,11 @@ STYLE_PROPERTY = re.compile(
     r"|max|min|object|opacity|order|orphans|outline|overflow|padding|page|place|position|right|row|table|text|top"
     r"|transform|vertical|visibility|white|widows|width|word|writing|z)(?:-[a-z]{1,12}){0,4}"
 )
-STYLE_FUNCTIONS = _words("""
+STYLE_FUNCTIONS = words("""
     calc clamp hsl hsla is linear-gradient max min minmax not nth-child nth-last-child nth-of-type radial-gradient
     repeat rgb rgba rotate scale translate translatex translatey var where
 """)
-_KEYWORDS = _words("""
+_KEYWORDS = words("""
     absolute active after all alpha alternate and anonymous anywhere application apply area async auto avoid banner
     baseline before between blank block bold bolder both bottom box border break button capitalize caption cell center
     checkbox checked child circle clip col colgroup collapse color column compatible complementary contain content
@@ -72,5 +72,5 @@ _KEYWORDS = _words("""
 
 def is_keyword(value: str) -> bool:
     """Any other word may be a name, wherever it stands, and is read as text."""
-    words = filter(None, re.split(r"[ /_-]", value.lower()))
-    return all(word in _KEYWORDS or word in TAGS or (word.isalpha() and parse_color(word)) for word in words)
+    parts = filter(None, re.split(r"[ /_-]", value.lower()))
+    return all(word in _KEYWORDS or word in TAGS or (word.isalpha() and parse_color(word)) for word in parts)

@@ -3,10 +3,11 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
-from email.header import Header
+from email.errors import HeaderParseError
+from email.header import Header, decode_header
 from email.message import Message
-from email.policy import default
 from email.utils import format_datetime, formataddr, getaddresses, parsedate_to_datetime
 from typing import Any
 from urllib.parse import quote, unquote
@@ -23,6 +24,7 @@ _TEXTS = ("Subject", "Date", "Comments", "Keywords")
 _IDS = ("Message-ID", "In-Reply-To", "References")
 _NAMES = {name.lower(): name for name in (*_ADDRESSES, *_TEXTS, *_IDS)} | {_HIDDEN_DATE.lower(): "Date"}
 _ENCODED_WORD = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*(?:\?=)?")
+_RUN_OF_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s+(?==\?))?)+")
 _DESK = re.compile(
     r"(?i)(?:(?:the|customer|support|service|services|team|help|desk|sales|billing|accounts?|info|office|admin|it|hr|mail"
     r"|delivery|system|notifications?|no|reply|all|staff|care|security|newsletter)[ -]?){1,5}"
@@ -56,21 +58,39 @@ def read_headers(draft: Draft, message: Message, salt: bytes, encoding: str | No
 
 def _as_text(raw: str, charset: str | None, encoding: str | None) -> str:
     content = raw.encode("utf-8", "surrogateescape")
+    with suppress(UnicodeError):
+        if b"\x1b" not in content:
+            return content.decode()
     try:
-        return content.decode()
-    except UnicodeError:
-        try:
-            return decode(content, charset, encoding)
-        except RowError:
-            return content.decode("cp1252", "replace")
+        return decode(content, charset, encoding)
+    except RowError:
+        if b"\x1b" in content:
+            raise
+        return content.decode("cp1252", "replace")
 
 
 def _decoded(value: str) -> str:
     """Forwarding can encode a word twice. One that does not decode goes, as another program might manage to."""
     for _ in range(3):
-        if "=?" in value:
-            value = str(default.header_factory("Subject", value))
+        value = _RUN_OF_WORDS.sub(_from_words, value)
     return _ENCODED_WORD.sub("", value)
+
+
+def _from_words(words: re.Match[str]) -> str:
+    try:
+        pieces = decode_header(words[0])
+    except HeaderParseError:
+        return ""
+    return "".join(_from_word(content, charset) for content, charset in pieces)
+
+
+def _from_word(content: bytes | str, charset: str | None) -> str:
+    if isinstance(content, str):
+        return content
+    try:
+        return decode(content, charset and charset.partition("*")[0], None)
+    except RowError:
+        return "\ufffd"
 
 
 def _in_utc(date: str) -> str:

@@ -19,21 +19,21 @@ _DATED = re.compile(rb"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d")
 _FROM_LINE = b"From MAILER-DAEMON Thu Jan  1 00:00:00 1970\n"
 
 
-def split(stream: IO[bytes], encoding: str | None) -> Iterator[Callable[[], Document]]:
+def split(stream: IO[bytes], encoding: str | None, *, restoring: bool = False) -> Iterator[Callable[[], Document]]:
     salt = b""
     for content in _messages(stream):
         salt = salt or hashlib.sha256(content).digest()
-        yield partial(_read, content, encoding, salt)
+        yield partial(_read, content, encoding, salt, restoring)
 
 
 def write(body: Part) -> bytes:
     return _FROM_LINE + re.sub(rb"(?m)^(>*From )", rb">\1", eml.write(body | {"crlf": False})) + b"\n"
 
 
-def _read(content: bytes, encoding: str | None, salt: bytes) -> Document:
+def _read(content: bytes, encoding: str | None, salt: bytes, restoring: bool) -> Document:
     if len(content) > limits.DOCUMENT_BYTES:
         raise RowError(limits.DOCUMENT_TOO_LARGE)
-    return read_message(re.sub(rb"\r?\n(\r?\n)\Z", rb"\1", content), encoding, "mbox", salt)
+    return read_message(re.sub(rb"\r?\n(\r?\n)\Z", rb"\1", content), encoding, "mbox", salt, restoring)
 
 
 def _messages(stream: IO[bytes]) -> Iterator[bytes]:

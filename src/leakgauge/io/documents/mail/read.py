@@ -2,102 +2,119 @@
 
 import hashlib
 import re
-from email import errors, message_from_bytes
 from email.message import Message
-from typing import Any, cast
+from typing import Any
 
 from leakgauge.core import limits
 from leakgauge.io.documents.decoding import decode
 from leakgauge.io.documents.draft import DAMAGED, ENCRYPTED, Document, Draft
 from leakgauge.io.documents.html.read import declared_charset, read_markup
+from leakgauge.io.documents.mail.entity import Entity
+from leakgauge.io.documents.mail.formulas import unguarded
 from leakgauge.io.documents.mail.headers import is_mail, read_headers
+from leakgauge.io.documents.mail.signed import signed_content
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import RowError
 from leakgauge.io.tables.values import TOO_DEEP
 
 Part = dict[str, Any]
 
-_ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
-_PLAIN_TRANSFER = ("", "7bit", "8bit", "binary")
-_TRANSFER = (*_PLAIN_TRANSFER, "base64", "quoted-printable", "x-uuencode", "uuencode", "x-uue", "uue")
+_S_MIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 _TEXT_TYPES = ("text/plain", "text/html", "text/markdown", "text/csv")
-# After these, headers or encoded parts would be taken for the body.
-_BROKEN = (
-    errors.MissingHeaderBodySeparatorDefect,
-    errors.NoBoundaryInMultipartDefect,
-    errors.StartBoundaryNotFoundDefect,
-)
+_NO_BODY = re.compile(r"text/(?:x-)?(?:v?calendar|vcard|directory|rfc822-headers|xml|css|javascript)")
+_HTML = re.compile(r"(?i)<(?:html|body|div|p|table)[\s>]")
+_ONLY_PGP = re.compile(r"\s*-----BEGIN PGP MESSAGE-----")
 
 
-def read(content: bytes, encoding: str | None) -> Document:
-    return read_message(content, encoding, "eml", hashlib.sha256(content).digest())
+class _LostBodyError(RowError):
+    def __init__(self) -> None:
+        super().__init__("has a body that cannot be decoded")
 
 
-def read_message(content: bytes, encoding: str | None, kind: str, salt: bytes) -> Document:
-    message = message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip())
-    if not is_mail(message):
+def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
+    return read_message(content, encoding, "eml", hashlib.sha256(content).digest(), restoring)
+
+
+def read_message(content: bytes, encoding: str | None, kind: str, salt: bytes, restoring: bool) -> Document:
+    content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
+    message = Entity(content if b"\n" in content.rstrip() else content.replace(b"\r", b"\n"))
+    if not is_mail(message.headers):
         raise RowError(DAMAGED)
-    reader = _Reader(salt, encoding)
+    reader = _Reader(salt, encoding, restoring)
     return reader.draft.finish(kind, reader.message(message, 0) | {"crlf": b"\r\n" in content[:1000]})
 
 
 class _Reader:
-    def __init__(self, salt: bytes, encoding: str | None) -> None:
+    def __init__(self, salt: bytes, encoding: str | None, restoring: bool) -> None:
         self.draft = Draft()
-        self._salt, self._encoding = salt, encoding
+        self._salt, self._encoding, self._restoring = salt, encoding, restoring
 
-    def message(self, message: Message, depth: int) -> Part:
-        headers = read_headers(self.draft, message, self._salt, self._encoding)
+    def message(self, message: Entity, depth: int) -> Part:
+        headers = read_headers(self.draft, message.headers, self._salt, self._encoding)
         return (self._part(message, depth) or {"type": "text/plain", "text": ""}) | {"headers": headers}
 
-    def _part(self, part: Message, depth: int) -> Part | None:
-        kind = part.get_content_type()
+    def _part(self, part: Entity, depth: int) -> Part | None:
         if depth > limits.NESTING:
             raise RowError(TOO_DEEP)
-        if not depth and kind in _ENCRYPTED_TYPES:
+        if part.kind in _S_MIME and (content := signed_content(bytes(part.content() or b""))):
+            part = Entity(content)
+        if not depth and part.kind in ("multipart/encrypted", *_S_MIME):
             raise RowError(ENCRYPTED)
-        if any(isinstance(defect, _BROKEN) for defect in part.defects):
-            raise RowError(DAMAGED)
-        transfer = re.sub(r"\(.*\)|[\s\";]", "", str(part.get("Content-Transfer-Encoding", ""))).lower()
-        children = cast("list[Message]", part.get_payload()) if part.is_multipart() else []
-        if part.get_content_maintype() == "multipart":
-            parts = [found for child in children if (found := self._part(child, depth + 1))]
-            kind = kind if kind in ("multipart/alternative", "multipart/related") else "multipart/mixed"
-            return {"type": kind, "parts": parts} if parts else None
-        if kind == "message/rfc822" and transfer in _PLAIN_TRANSFER and children and is_mail(children[0]):
-            return {"type": kind, "parts": [self.message(children[0], depth + 1)]}
-        if kind in _TEXT_TYPES and (text := self._text(part, transfer)) is not None:
-            return self._text_part(part, kind, text)
-        if not depth and kind in _TEXT_TYPES:
-            raise RowError("has a body that cannot be decoded")
-        self.draft.skipped[Skip.PICTURE if _is_inline_picture(part) else Skip.ATTACHMENT] += 1
+        if part.kind.startswith("multipart/"):
+            return self._multipart(part, depth)
+        if part.kind == "message/rfc822" and is_mail((inner := Entity(part.content() or b"")).headers):
+            return {"type": part.kind, "parts": [self.message(inner, depth + 1)]}
+        is_body = _is_body(part, depth)
+        if (is_body or part.kind in _TEXT_TYPES) and (text := self._text(part)) is not None:
+            return self._text_part(part, text)
+        if is_body:
+            raise _LostBodyError
+        self.draft.skipped[Skip.PICTURE if _is_inline_picture(part.headers) else Skip.ATTACHMENT] += 1
         return None
 
-    def _text(self, part: Message, transfer: str) -> str | None:
-        """Where decoding fails, the library hands back the encoded text, which must not pass for a body."""
-        if transfer not in _TRANSFER:
+    def _multipart(self, part: Entity, depth: int) -> Part | None:
+        parts, lost = list[Part](), 0
+        for child in part.parts():
+            try:
+                parts += filter(None, [self._part(child, depth + 1)])
+            except _LostBodyError:
+                lost += 1
+        if lost and not (parts and part.kind == "multipart/alternative"):  # there, another part says the same
+            raise _LostBodyError
+        self.draft.skipped[Skip.ATTACHMENT] += lost
+        kind = part.kind if part.kind in ("multipart/alternative", "multipart/related") else "multipart/mixed"
+        return {"type": kind, "parts": parts} if parts else None
+
+    def _text(self, part: Entity) -> str | None:
+        if (found := part.content()) is None:
             return None
-        del part["Content-Transfer-Encoding"]
-        encoded = part.get_payload(decode=True)
-        part["Content-Transfer-Encoding"] = transfer
-        content = cast("bytes", part.get_payload(decode=True))
-        is_undecoded = "uue" in transfer and content == encoded
-        if is_undecoded or any(isinstance(one, errors.InvalidBase64LengthDefect) for one in part.defects):
-            return None
-        charset = part.get_content_charset() or declared_charset(content)
+        content = bytes(found)
         try:
-            text = decode(content, charset, self._encoding)
+            text = decode(content, part.headers.get_content_charset() or declared_charset(content), self._encoding)
         except RowError:
             return None
         return None if "\0" in text or text.startswith(("%PDF-", "{\\rtf")) else re.sub(r"\r\n?", "\n", text)
 
-    def _text_part(self, part: Message, kind: str, text: str) -> Part:
-        if re.search(r"^-----BEGIN PGP MESSAGE-----", text, re.MULTILINE):
+    def _text_part(self, part: Entity, text: str) -> Part:
+        headers = part.headers
+        if _ONLY_PGP.match(text) and headers.get_content_disposition() != "attachment":
             raise RowError(ENCRYPTED)
-        if str(part.get_param("format")).lower() == "flowed":  # its lines may break inside a value
-            text = _unwrapped(text, "" if str(part.get_param("delsp")).lower() == "yes" else " ")
-        written = read_markup(self.draft, text) if kind == "text/html" else self.draft.section().add(text, "plain")
-        return {"type": kind, "text": written, "attached": part.get_content_disposition() == "attachment"}
+        if str(headers.get_param("format")).lower() == "flowed":  # its lines may break inside a value
+            text = _unwrapped(text, "" if str(headers.get_param("delsp")).lower() == "yes" else " ")
+        kind = part.kind if part.kind in _TEXT_TYPES else "text/html" if _HTML.search(text) else "text/plain"
+        found: Part = {"type": kind, "attached": headers.get_content_disposition() == "attachment"}
+        if kind == "text/html":
+            return found | {"text": read_markup(self.draft, text, self._restoring)}
+        if kind == "text/csv" and self._restoring:
+            text, found["restored"] = unguarded(text), True
+        return found | {"text": self.draft.section().add(text, "plain")}
+
+
+def _is_body(part: Entity, depth: int) -> bool:
+    """Text that a mail program shows as the message, even if its subtype is unknown."""
+    is_attached = part.headers.get_content_disposition() == "attachment" or part.headers.get_filename()
+    is_text = part.kind.startswith("text/") and not _NO_BODY.fullmatch(part.kind)
+    return is_text and (not is_attached or (not depth and part.kind in _TEXT_TYPES))
 
 
 def _unwrapped(text: str, joint: str) -> str:

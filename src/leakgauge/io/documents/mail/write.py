@@ -5,6 +5,7 @@ import json
 from email.message import EmailMessage
 from email.policy import default
 
+from leakgauge.io.documents.mail.formulas import guarded
 from leakgauge.io.documents.mail.headers import write_header
 from leakgauge.io.documents.mail.read import Part
 
@@ -25,9 +26,10 @@ def _entity(part: Part) -> EmailMessage:
         entity["MIME-Version"] = "1.0"
     if "text" in part:
         subtype = part["type"].removeprefix("text/")
-        is_short = max(map(len, part["text"].encode().splitlines()), default=0) <= _LONGEST_LINE
+        text = guarded(part["text"]) if subtype == "csv" and not part.get("restored") else part["text"]
+        is_short = max(map(len, text.encode().splitlines()), default=0) <= _LONGEST_LINE
         name = f"attachment.{_SUFFIXES.get(subtype, subtype)}" if part.get("attached") else None
-        entity.set_content(part["text"], subtype, cte="8bit" if is_short else "quoted-printable", filename=name)
+        entity.set_content(text, subtype, cte="8bit" if is_short else "quoted-printable", filename=name)
         if "headers" not in part:
             del entity["MIME-Version"]
         return entity

@@ -35,7 +35,10 @@ class Package:
         if sum(entry.file_size for entry in self._entries.values()) > limits.DOCUMENT_BYTES:
             raise RowError(limits.DOCUMENT_TOO_LARGE + " once unpacked")
         self.unread = set(self._entries)
-        self._unpacked = 0
+        self._unpacked = self._nodes = 0
+
+    def has(self, name: str) -> bool:
+        return name in self._entries
 
     def part(self, name: str) -> Element:
         entry = self._entries[name]
@@ -43,9 +46,13 @@ class Package:
         self._unpacked += entry.file_size
         if self._unpacked > limits.UNPACKED_BYTES:
             raise RowError(limits.UNPACKS_TOO_FAR)
-        parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
         with self._zip.open(entry) as stream:
-            root = etree.fromstring(stream.read(entry.file_size + 1), parser)
+            content = stream.read(entry.file_size + 1)
+        self._nodes += content.count(b"<") - content.count(b"</") + content.count(b"=")
+        if self._nodes > limits.MARKUP_NODES:
+            raise RowError(limits.TOO_MUCH_MARKUP)
+        parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+        root = etree.fromstring(content, parser)
         if root.getroottree().docinfo.doctype:
             raise RowError(DAMAGED)
         return root

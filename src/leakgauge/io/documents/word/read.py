@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from functools import partial
+from functools import cache, partial
 
 from leakgauge.io.documents.draft import DAMAGED, Document, Draft
 from leakgauge.io.documents.links import link_target
 from leakgauge.io.documents.word.attributes import Attributes, author
+from leakgauge.io.documents.word.forms import spell_out_answers
+from leakgauge.io.documents.word.hidden import HiddenText
 from leakgauge.io.documents.word.markup import PartCopier
 from leakgauge.io.documents.word.package import Package, Relationship, relationships_of
+from leakgauge.io.documents.word.styles import Styles
 from leakgauge.io.documents.word.vocabulary import NAMESPACES, prefixed
 from leakgauge.io.tables.skipped import Skip
 from leakgauge.io.tables.table import RowError
@@ -17,12 +20,14 @@ _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _TYPES = "application/vnd.openxmlformats-"
 _WORD_TYPES = f"{_TYPES}officedocument.wordprocessingml."
 _MAIN, _PROPERTIES = "word/document.xml", "docProps/core.xml"
+# Comments follow the notes, since a hidden note takes its comments along.
+_BESIDE_THE_BODY = ("footnotes", "endnotes", "comments", "styles", "numbering", "settings", "theme")
 _ROOTS = {
+    **{kind: f"w:{kind}" for kind in _BESIDE_THE_BODY},
     "officeDocument": "w:document",
     "header": "w:hdr",
     "footer": "w:ftr",
     "theme": "a:theme",
-    **{kind: f"w:{kind}" for kind in ("footnotes", "endnotes", "comments", "styles", "numbering", "settings")},
 }
 _AUTHORS = {"creator": "dc", "lastModifiedBy": "cp"}
 _DESCRIPTIONS = {"title": "dc", "subject": "dc", "description": "dc", "keywords": "cp", "category": "cp"}
@@ -36,13 +41,18 @@ _UNREAD_PARTS = (
 )
 
 
-def read(content: bytes, encoding: str | None) -> Document:
-    return _Reader(Package(content)).read()
+def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
+    return _Reader(Package(content), restoring).read()
 
 
 class _Reader:
-    def __init__(self, package: Package) -> None:
-        self._package = package
+    def __init__(self, package: Package, restoring: bool) -> None:
+        self._package, self._restoring = package, restoring
+        self._top = {one.kind: one.target for one in package.relationships("").values()}
+        self._related = cache(package.relationships)
+        styles = {one.kind: one.target for one in self._related(self._top["officeDocument"]).values()}.get("styles")
+        self._styles = package.part(styles) if styles and package.has(styles) else None
+        self._hidden = HiddenText(Styles(self._styles))
         self._draft = Draft()
         self._attributes = Attributes(self._draft)
         self._parts: dict[str, str] = {}
@@ -51,31 +61,35 @@ class _Reader:
         self._relationships: dict[str, list[str]] = defaultdict(list)
 
     def read(self) -> Document:
-        top = {one.kind: one.target for one in self._package.relationships("").values()}
-        self._copy("officeDocument", top["officeDocument"], _MAIN)
+        self._copy("officeDocument", self._top["officeDocument"], _MAIN)
         self._add_relationship("", f"{NAMESPACES['r']}/officeDocument", _MAIN)
-        if top.get("core-properties") in self._package.unread:
-            self._copy_properties(top["core-properties"])
+        if self._top.get("core-properties") in self._package.unread:
+            self._copy_properties(self._top["core-properties"])
         self._count_unread_parts()
+        self._draft.skipped[Skip.HIDDEN_TEXT] += self._hidden.pieces
         for part, entries in self._relationships.items():
             listed = f'<Relationships xmlns="{_PACKAGE}/relationships">{"".join(entries)}</Relationships>'
             self._parts[relationships_of(part)] = listed
         return self._draft.finish("docx", {"[Content_Types].xml": self._content_types(), **self._parts})
 
     def _copy(self, kind: str, source: str, name: str) -> None:
-        root = self._package.part(source)
+        root = self._styles if kind == "styles" and self._styles is not None else self._package.part(source)
         if prefixed(root.tag) != _ROOTS[kind]:
             is_strict = "purl.oclc.org" in str(root.tag)
             raise RowError("is Strict Open XML; save it as an ordinary Word document" if is_strict else DAMAGED)
         self._new_names[source] = name
         special = {"officeDocument": f"{_WORD_TYPES}document.main", "theme": f"{_TYPES}officedocument.theme"}
         self._types[name] = special.get(kind, _WORD_TYPES + kind)
-        related = self._package.relationships(source)
+        related = self._related(source)
+        spell_out_answers(root)
+        if not self._restoring:
+            self._hidden.remove_from(root)
         self._parts[name] = PartCopier(self._draft, self._attributes, partial(self._relate, name, related)).copy(root)
         if name == _MAIN:  # a header is copied where a section refers to it
-            for one in {one.kind: one for one in related.values() if one.target in self._package.unread}.values():
-                if one.kind in _ROOTS.keys() - {"officeDocument", "header", "footer"}:
-                    self._copy_related(one, "theme/theme1" if one.kind == "theme" else one.kind)
+            by_kind = {one.kind: one for one in related.values() if self._package.has(one.target)}
+            for other in _BESIDE_THE_BODY:
+                if other in by_kind:
+                    self._copy_related(by_kind[other], "theme/theme1" if other == "theme" else other)
 
     def _relate(self, part: str, related: dict[str, Relationship], old: str) -> str | None:
         one = related.get(old)

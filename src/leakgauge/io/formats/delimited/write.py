@@ -20,6 +20,10 @@ def _escape_formula(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
+def escape_unless_number(cell: str) -> str:
+    return cell if _NUMBER_OR_DASH.fullmatch(cell) else _escape_formula(cell)
+
+
 def unescape_formula(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
@@ -30,8 +34,6 @@ def write_delimited(stream: IO[bytes], layout: Layout, rows: Iterable[list[objec
         writer = csv.writer(file, delimiter=layout.delimiter)
         for row in chain([layout.columns], rows):
             writer.writerow(
-                cell
-                if layout.is_restored or (not free_text and _NUMBER_OR_DASH.fullmatch(cell))
-                else _escape_formula(cell)
+                cell if layout.is_restored else _escape_formula(cell) if free_text else escape_unless_number(cell)
                 for cell, free_text in zip(map(cell_text, row), is_text, strict=True)
             )

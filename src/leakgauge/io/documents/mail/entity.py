@@ -1,0 +1,117 @@
+"""A message or one of its parts, taken apart as leniently as mail programs do.
+
+The standard parser ends the headers at the first broken line, and would pass the rest off as the body.
+"""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from email import errors, message_from_bytes
+from email.message import Message
+from email.parser import BytesHeaderParser
+from functools import cached_property
+from typing import cast
+
+import webencodings
+
+from leakgauge.io.documents.draft import DAMAGED
+from leakgauge.io.tables.table import RowError
+
+_EMPTY_LINE = re.compile(rb"(?m)^\r?\n")
+_HEADER = re.compile(rb"([!-9;-~]+)[ \t]*:")
+_USUAL_HEADER = re.compile(
+    rb"(?i)(?:from|to|cc|subject|date|received|message-id|references|(?:content|mime|x|list|reply)-[\w-]+)[ \t]*:"
+)
+_FIRST_BOUNDARY = re.compile(rb"(?im)^--(\S+)[ \t]*\r?\ncontent-")
+_TRANSFER = {
+    **dict.fromkeys(("", "7bit", "8bit", "binary", "none", "plain", "text"), "8bit"),
+    **dict.fromkeys(("uuencode", "xuuencode", "uue", "xuue"), "uuencode"),
+    "base64": "base64",
+    "quotedprintable": "quoted-printable",
+}
+
+
+class Entity:
+    def __init__(self, content: bytes | memoryview, usual_type: str = "text/plain") -> None:
+        head, self._body = _split(memoryview(content))
+        self.headers: Message = BytesHeaderParser().parsebytes(head)
+        self.headers.set_default_type(usual_type)
+
+    @cached_property
+    def kind(self) -> str:
+        """A multipart with nothing in it that looks like a part is plain text."""
+        kind = self.headers.get_content_type()
+        if not kind.startswith("multipart/") or self._boundary:
+            return kind
+        if re.search(rb"(?im)^(?:--[^-\s]|content-transfer-encoding)", self._body):
+            raise RowError(DAMAGED)
+        return "text/plain"
+
+    def parts(self) -> Iterator["Entity"]:
+        usual_type = "message/rfc822" if self.kind == "multipart/digest" else "text/plain"
+        start = None
+        for line in self._boundary.finditer(self._body) if self._boundary else ():
+            if start is not None and line.start() > start:
+                yield Entity(self._body[start : line.start()], usual_type)
+            if line[1]:
+                return
+            start = line.end()
+        if start is not None and start < len(self._body):
+            yield Entity(self._body[start:], usual_type)
+
+    def content(self) -> bytes | memoryview | None:
+        """None where the transfer encoding cannot be undone."""
+        transfer = _transfer_encoding(str(self.headers.get("Content-Transfer-Encoding", "")))
+        if transfer is None:
+            return None
+        if transfer == "8bit":
+            return self._body
+        part = message_from_bytes(f"Content-Transfer-Encoding: {transfer}\n\n".encode() + self._body)
+        content = cast("bytes", part.get_payload(decode=True))
+        # Where decoding fails, the library hands back the encoded text, which must not pass for a body.
+        is_undecoded = transfer == "uuencode" and content == self._body
+        is_cut = any(isinstance(one, errors.InvalidBase64LengthDefect) for one in part.defects)
+        return None if is_undecoded or is_cut else content
+
+    @cached_property
+    def _boundary(self) -> re.Pattern[bytes] | None:
+        """The one that is declared, or else the one that is used."""
+        declared = (self.headers.get_boundary() or "").encode(errors="replace")
+        if declared and (pattern := _boundary_line(declared)).search(self._body):
+            return pattern
+        used = _FIRST_BOUNDARY.search(self._body)
+        return _boundary_line(used[1]) if used else None
+
+
+def _boundary_line(boundary: bytes) -> re.Pattern[bytes]:
+    return re.compile(rb"(?m)(?:\r?\n|^)--" + re.escape(boundary) + rb"(--)?[ \t]*\r?$\n?")
+
+
+def _transfer_encoding(given: str) -> str | None:
+    """A name that is misspelt still says what was meant. Some programs write the charset here, and mean none."""
+    if webencodings.lookup(given.strip(' "')):
+        return "8bit"
+    close = get_close_matches(re.sub(r"\(.*\)|[\W_]", "", given.lower()[:200]), _TRANSFER, 1, 0.75)
+    return _TRANSFER[close[0]] if close else None
+
+
+def _split(content: memoryview) -> tuple[bytes, memoryview]:
+    """A line that is no header goes on from the one above it, if more headers follow. Otherwise it starts the body."""
+    empty = _EMPTY_LINE.search(content)
+    end, body = empty.span() if empty else (len(content), len(content))
+    lines = bytes(content[:end]).splitlines(keepends=True)
+    last = max((number for number, line in enumerate(lines) if _USUAL_HEADER.match(line)), default=-1)
+    if last >= 0 and body < len(content) and re.search(rb"(?im)^content-transfer-encoding.*64", content[:end]):
+        last = len(lines)  # in the body, a stray line would garble all that follows
+    head: list[bytes] = []
+    for number, line in enumerate(lines):
+        if header := _HEADER.match(line):
+            head.append(header[1] + b":" + line[header.end() :])
+        elif head and line.startswith((b" ", b"\t")):
+            head.append(line)
+        elif number < last:
+            head += [b" " + line] if head else []
+        else:
+            body = sum(map(len, lines[:number]))
+            break
+    return b"".join(head), content[body:]
