@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge import Anonymizer, AnonymizerConfig, Candidate
-from leakgauge.core.evidence import Evidence
+from leakgauge.core.evidence import Evidence, Suspicion
 from leakgauge.core.labels import Scope
-from leakgauge.core.outcomes import Coverage, Failure, Outcome
+from leakgauge.core.outcomes import Coverage, Failure, Finding, Outcome
 from leakgauge.core.records import GoldSpan, Record, Span
 from leakgauge.results.figures.estimate import estimate_hidden
 from leakgauge.steps.score.counts import count_outcomes
@@ -39,6 +39,7 @@ def width(one):
     return one.interval[1] - one.interval[0]
 
 
+FLAGS_OMAR = Coverage((Finding("Omar", "person", "", "leaked", ((9, 13),)),), 1)
 MIXED = [record()] * 80 + [record(leaks=True)] * 20
 UNJUDGED = replace(record(), coverage=None, evidence=None, failures=(Failure(0, "extract", "timeout"),))
 
@@ -74,6 +75,50 @@ def test_gold_silences_neither_another_judge_nor_an_unsupported_language():
     gold = [record(gold=GOLD)] * 40
     assert estimate(gold + [replace(record(), evidence=Evidence(flagged_direct=5))] * 400).hidden < 0.2
     assert estimate(gold + [record()] * 400, unsupported=0.9).hidden is None
+
+
+MAIL = (GoldSpan(0, 4, "email"),)
+
+
+@pytest.mark.parametrize(
+    "leaky",
+    [
+        record(leaks=True, gold=MAIL),
+        record(leaks=True, gold=(GoldSpan(0, 4, "first_name"),)),
+        record(leaks=True, gold=(GoldSpan(0, 4, "KUNDE"),)),
+        replace(record(leaks=True, gold=MAIL), evidence=Evidence((), 1, flagged_direct=1), coverage=FLAGS_OMAR),
+    ],
+    ids=["another label", "half of a family", "an unknown label", "another judge"],
+)
+@pytest.mark.parametrize("unlabelled", [0, 300])
+def test_gold_never_silences_the_judge_on_a_label_that_it_lacks(leaky, unlabelled):
+    found = estimate([leaky] * 100 + [replace(leaky, record=record().record)] * unlabelled)
+    assert found.interval[0] < found.hidden < 0.7
+    assert found.leaks >= 50
+    assert width(found) > 0.1
+
+
+def test_gold_does_not_silence_the_judge_of_a_rewrite():
+    assert estimate([replace(record(gold=MAIL), evidence=None, coverage=FLAGS_OMAR, rewritten=True)] * 100).hidden < 0.7
+
+
+def test_what_is_hidden_beyond_the_gold_counts_too():
+    hidden = replace(record(gold=MAIL), suspicions=(Suspicion(NORA, "judge"), Suspicion(OMAR, "judge")))
+    found = estimate([hidden] * 90 + [record(leaks=True, gold=MAIL)] * 10)
+    assert found.hidden_identifiers == pytest.approx(190, abs=6)
+
+
+def test_gold_that_marks_nothing_leaves_the_estimate_to_the_models():
+    found = estimate([record(leaks=True, gold=())] * 100)
+    assert (found.basis, found.leaks > 50) == ("model", True)
+
+
+def test_gold_overrules_the_judge_on_its_own_labels():
+    assert estimate([record(leaks=True, gold=GOLD[:1])] * 100).leaks_interval == [0, 0]
+
+
+def test_gold_does_not_vouch_for_records_that_no_judge_read():
+    assert estimate([replace(UNJUDGED, record=record(gold=MAIL).record)] * 100).interval[0] == 0
 
 
 def test_a_judged_sample_does_not_multiply_the_leaks_that_gold_implies():

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from leakgauge.core.count_frames import build_frame
+from leakgauge.core.count_frames import COLUMNS, build_frame
+from leakgauge.results.figures.estimate import estimate_hidden
 from leakgauge.results.figures.intervals import interval
 from leakgauge.results.figures.known_values import summarize_known_values
 from leakgauge.results.history import significance
@@ -112,3 +113,19 @@ def test_many_labels_together_keep_the_error_rate(test):
 def test_unchanged_records_seldom_seem_to_rise_by_chance(expected, later_share):
     events = np.random.default_rng(0).poisson([expected * later_share, expected * (1 - later_share)], (2000, 2))
     assert np.mean([significance.is_rise(*pair, later_share) for pair in events]) <= 0.02
+
+
+@pytest.mark.parametrize("finds", FINDS)
+def test_a_labelled_sample_holds_the_share_of_the_whole_run(finds):
+    random, held, trials = np.random.default_rng(0), 0, 60
+    counts = {name: build_frame(name, []) for name in COLUMNS}
+    rows = build_frame("evidence", [{"key": key, "weighed": 1, "characters": 1} for key in range(400)])
+    labelled = np.arange(400) < 40
+    for _ in range(trials):
+        spans = SIZES["unequal"](random, 400)
+        hidden = FINDS[finds](random, spans, 0.9)
+        gold = {"gold_hidden_direct": hidden * labelled, "gold_leaked_direct": (spans - hidden) * labelled}
+        blind = rows.assign(labelled=labelled.astype(int), hidden_direct=spans, **gold)  # the models see no leak
+        low, high = estimate_hidden(counts | {"evidence": blind}).interval
+        held += low <= hidden.sum() / spans.sum() <= high
+    assert held / trials >= LEAST_HELD

@@ -109,12 +109,19 @@ def test_a_sample_of_few_records_is_too_little_evidence_however_much_they_hold()
 
 
 @pytest.mark.parametrize("estimate", [None, estimate_of(known_leaks=15)])
-def test_leaks_that_only_the_gold_shows_are_named(estimate):
+def test_gold_below_the_floor_fails_the_gate_that_the_judge_would_pass(estimate):
     missed = [outcome("Nora wrote", NORA, seen=[], key=key) for key in range(101, 116)]
     assessment = verdict([*enough(), *missed], estimate)
-    assert assessment.status == "Passed 1 of 1 gate, but known leaks remain"
+    assert assessment.status == "Failed 1 of 1 gate"
     assert "The gold shows 15 leaks for certain (person 15)." in assessment.statements["Still readable"]
-    assert_amber(assessment, "15 of the 15")
+    unlimited = verdict([*enough(), *missed], estimate, gates={"max_unjudged": 0})
+    assert unlimited.status == "Passed 1 of 1 gate, but known leaks remain"
+
+
+def test_a_little_gold_below_the_floor_fails_an_estimate_above_it():
+    missed = outcome("Nora wrote", NORA, seen=[], key=101)
+    (gate,) = metrics_of([*enough(), missed], estimate_of(known_leaks=1), {"min_hidden": 0.9}).gates.verdicts
+    assert (gate.passed, gate.detail) == (False, "The gold's hidden share of 0.0000 is below 0.9.")
 
 
 def test_known_leaks_within_the_gate_are_stated_and_stay_green():

@@ -19,6 +19,13 @@ def _weights(names: str) -> dict[str, str]:
     return dict.fromkeys(names.split(), "float32")
 
 
+_EVIDENCE = (
+    _KEY
+    | _counts("characters weighed unweighed rewritten reveals_values other_scope flagged_direct flagged_indirect")
+    | _counts("labelled gold_unknown_kind gold_hidden_direct gold_hidden_indirect")
+    | _counts("gold_leaked_direct gold_leaked_indirect")
+    | _weights("hidden_direct hidden_indirect doubted_direct doubted_indirect repaired_direct repaired_indirect faint")
+)
 COLUMNS: dict[str, dict[str, str]] = {
     # Every record.
     "records": _KEY
@@ -36,14 +43,12 @@ COLUMNS: dict[str, dict[str, str]] = {
     # A labelled record's gold spans, by their own place in the label tree, which no detector changes.
     "hidden": _KEY | _LABEL | _counts("spans hidden"),
     # A record with typed cells: its known mentions, and its `others` detections. `subject` is that one's first row.
-    "known": _KEY | _LABEL | _counts("subject mentions found leaked others"),
+    # With `in_gold`, the record's gold speaks for the label.
+    "known": _KEY | _LABEL | _counts("subject mentions found leaked others in_gold"),
     # Every record that was anonymized: what the estimate is made from.
-    "evidence": _KEY
-    | _counts("characters weighed unweighed rewritten reveals_values other_scope flagged_direct flagged_indirect")
-    | _counts(
-        "labelled gold_unknown_kind gold_hidden_direct gold_hidden_indirect gold_leaked_direct gold_leaked_indirect"
-    )
-    | _weights("hidden_direct hidden_indirect doubted_direct doubted_indirect repaired_direct repaired_indirect faint"),
+    "evidence": _EVIDENCE,
+    # The labelled ones again, with only the kinds of value that the gold lacks.
+    "beyond_gold": _EVIDENCE,
     # A record whose output is its original, although that holds an identifier.
     "unchanged": _KEY | _counts("row"),
     # Every record of a published run: its place in an order that follows from the originals alone.

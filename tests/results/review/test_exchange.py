@@ -130,10 +130,15 @@ def test_the_share_rests_on_the_judges_count_or_else_on_the_masks(command, small
     assert (estimate["direct"]["leaks"], estimate["indirect"]["leaks"]) == (2, 0)
 
 
-@pytest.mark.parametrize(("labelled", "basis"), [(4, "gold"), (3, "review")])
-def test_only_gold_for_every_record_outranks_a_review(command, tmp_path, own_home, labelled, basis):
-    records = [{"text": text} | ({"spans": []} if row < labelled else {}) for row, text in enumerate(TEXTS)]
-    run = with_own_estimate(publish(records, tmp_path / "run"), basis="gold")
+@pytest.mark.parametrize(
+    ("labelled", "marked", "basis"), [(4, True, "gold"), (3, True, "review"), (4, False, "review")]
+)
+def test_only_complete_gold_for_every_record_outranks_a_review(command, tmp_path, own_home, labelled, marked, basis):
+    def spans(text):
+        return [[text.index(NAME), text.index(NAME) + len(NAME), "person"]] if marked and NAME in text else []
+
+    records = [{"text": text} | ({"spans": spans(text)} if row < labelled else {}) for row, text in enumerate(TEXTS)]
+    run = with_own_estimate(publish(records, tmp_path / "run"), basis="gold", leaks=2 * marked)
     review(command, run)
     assert estimate_of(run)["basis"] == basis
 

@@ -5,23 +5,24 @@ from itertools import count
 
 from leakgauge.config.gates import GateSettings
 from leakgauge.core.labels import canonical, includes, root
-from leakgauge.core.metrics.estimate import Estimate
 from leakgauge.core.metrics.figures import Figures, RecordCounts
 from leakgauge.core.metrics.gates import Gates, GateVerdict
 from leakgauge.core.metrics.known_values import UnaidedRecall
+from leakgauge.core.metrics.run import RunMetrics
 from leakgauge.core.metrics.scores import Scores, ScoreWithCounts
 from leakgauge.core.outcomes import ratio
 
 EVERY_LABEL = "*"
-_NO_GOLD = "the run has no gold spans"
+_NO_GOLD = "the run has no gold spans (--gold-column names a column of them)"
 
 
-def check_limits(settings: GateSettings, metrics: Figures) -> Iterator[GateVerdict]:
+def check_limits(settings: GateSettings, metrics: RunMetrics) -> Iterator[GateVerdict]:
     if settings.min_hidden is not None:
-        yield check_hidden(settings.min_hidden, metrics.estimate)
+        yield check_hidden(settings.min_hidden, metrics)
     if settings.min_coverage is not None:
         why = metrics.why_coverage_is_undefined
-        yield _floor("min_coverage", "Verified coverage", metrics.verified_coverage, settings.min_coverage, why)
+        verdict = _floor("min_coverage", "Verified coverage", metrics.verified_coverage, settings.min_coverage, why)
+        yield _unless_gold_is_below(settings.min_coverage, verdict, metrics)
     if settings.min_f1 is not None:
         yield _floor("min_f1", "F1", metrics.f1, settings.min_f1, _NO_GOLD)
     if (floors := settings.min_recall) is not None:
@@ -30,10 +31,22 @@ def check_limits(settings: GateSettings, metrics: Figures) -> Iterator[GateVerdi
         yield _unjudged_ceiling(settings.max_unjudged, metrics.records)
 
 
-def check_hidden(limit: float, estimate: Estimate | None) -> GateVerdict:
+def check_hidden(limit: float, metrics: RunMetrics) -> GateVerdict:
+    estimate = metrics.estimate
     low = estimate.interval[0] if estimate and estimate.interval else None
     why_null = estimate.reason if estimate and estimate.reason else "the run made no estimate"
-    return _floor("min_hidden", "The estimate's low end", low, limit, why_null)
+    return _unless_gold_is_below(limit, _floor("min_hidden", "The estimate's low end", low, limit, why_null), metrics)
+
+
+def _unless_gold_is_below(limit: float, verdict: GateVerdict, metrics: RunMetrics) -> GateVerdict:
+    """Leaks that are certain outrank a figure that rests on the judge. In an audit, known values are gold too."""
+    scores, known, shares = metrics.scores, metrics.known_values, {}
+    if scores and scores.gold_spans:
+        shares["The gold's hidden share"] = (scores.gold_spans - metrics.gold_leaks) / scores.gold_spans
+    if metrics.run.flow == "audit" and known and known.recall is not None:
+        shares["The known values' hidden share"] = known.recall
+    checks = (_floor(verdict.gate, subject, share, limit, "") for subject, share in shares.items())
+    return next((one for one in (verdict, *checks) if not one.passed), verdict)
 
 
 def leak_floor(gates: Gates) -> float | None:

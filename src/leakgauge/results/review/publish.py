@@ -22,6 +22,7 @@ def publish_measurement(run: ReviewedRun) -> str:
         own, measured, metrics = run.index.summary.estimate, Measurement(run).estimate(), read_run(run.folder)
         records = metrics.records
         has_full_gold = own is not None and own.basis == "gold" and records.labelled >= records.total - records.failed
+        has_full_gold = has_full_gold and not _shows_more_leaks(measured, own)
         estimate = own if has_full_gold or measured is None else measured
         if estimate != metrics.estimate:
             metrics = _with_estimate(metrics, estimate)
@@ -36,13 +37,19 @@ def publish_measurement(run: ReviewedRun) -> str:
     return f"{_describe(measured)} {fate}"
 
 
+def _shows_more_leaks(measured: Estimate | None, own: Estimate | None) -> bool:
+    """The gold may lack a kind of value that the reviewer marked."""
+    return bool(measured and measured.leaks_interval and own and measured.leaks_interval[0] > (own.leaks or 0))
+
+
 def _with_estimate(metrics: RunMetrics, estimate: Estimate | None) -> RunMetrics:
     """The other gates rest on figures that a review leaves as they are."""
+    metrics = metrics.model_copy(update={"estimate": estimate})
     verdicts = (
-        check_hidden(one.limit, estimate) if one.gate == MIN_HIDDEN and one.limit is not None else one
+        check_hidden(one.limit, metrics) if one.gate == MIN_HIDDEN and one.limit is not None else one
         for one in metrics.gates.verdicts
     )
-    return metrics.model_copy(update={"estimate": estimate, "gates": Gates.from_verdicts(verdicts)})
+    return metrics.model_copy(update={"gates": Gates.from_verdicts(verdicts)})
 
 
 def _publish(folder: Path, metrics: RunMetrics) -> None:

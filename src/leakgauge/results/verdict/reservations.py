@@ -29,32 +29,17 @@ def missing_evidence(metrics: RunMetrics) -> Iterator[str]:
 
 
 def known_leaks_beyond_gate(metrics: RunMetrics) -> Iterator[str]:
-    """A gate on coverage sees only what the judge sees, so it can pass beside leaks that the gold shows."""
-    if not (metrics.gates.passed and metrics.known_leaks):
-        return
-    floor, scores, known = leak_floor(metrics.gates), metrics.scores, metrics.known_values
-    if floor is None:
+    if metrics.gates.passed and metrics.known_leaks and leak_floor(metrics.gates) is None:
         yield f"{counted(metrics.known_leaks, 'identifier')} stayed readable for certain, and no gate allows for that."
-    elif scores and metrics.gold_leaks and round(1 - metrics.gold_leaks / scores.gold_spans, 9) < floor:
-        yield (
-            f"{metrics.gold_leaks:,} of the {counted(scores.gold_spans, 'identifier')} marked in the gold stayed "
-            f"readable, though the gate asks that {100 * floor:g}% be hidden."
-        )
-    elif metrics.run.flow == "audit" and known and known.recall is not None and known.recall < floor:
-        yield (
-            f"{known.mentions - known.found_unaided:,} of {counted(known.mentions, 'mention')} of the typed columns' "
-            f"values stayed readable, though the gate asks that {100 * floor:g}% be hidden."
-        )
 
 
 def thin_evidence(metrics: RunMetrics) -> Iterator[str]:
     records, counts, scores = metrics.records, metrics.coverage.counts, metrics.scores
     in_gold = scores.gold_spans if scores else 0
-    is_all_gold = records.labelled == records.total
-    checked = in_gold if is_all_gold else max(in_gold, counts.covered + counts.leaked)
+    checked = max(in_gold, counts.covered + counts.leaked)
     if checked < _FEWEST_IDENTIFIERS:
         yield f"Only {counted(checked, 'identifier')} could be checked. A verdict needs {_FEWEST_IDENTIFIERS}."
-    if records.not_sampled and records.judged < _FEWEST_SAMPLED_RECORDS and not is_all_gold:
+    if records.not_sampled and records.judged < _FEWEST_SAMPLED_RECORDS:
         yield f"The judged sample has only {counted(records.judged, 'record')}. It needs {_FEWEST_SAMPLED_RECORDS}."
 
 

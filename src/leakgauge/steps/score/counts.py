@@ -11,6 +11,7 @@ from leakgauge.core.figures import MatchCounts
 from leakgauge.core.labels import OTHER, Scope, resolve
 from leakgauge.core.outcomes import COVERED, Coverage, Outcome
 from leakgauge.core.policies import STRICT
+from leakgauge.steps.score.beyond_gold import evidence_beyond_gold
 from leakgauge.steps.score.entities import detections, entities_to_compare, is_required
 from leakgauge.steps.score.evidence import count_evidence, count_gold
 from leakgauge.steps.score.exposure import Exposure, measure_exposure
@@ -124,8 +125,11 @@ class _BatchCounter:
         self._rows["records"].append(row)
 
     def _add_evidence(self, outcome: Outcome, exposure: Exposure | None) -> None:
-        row = count_evidence(outcome) | (count_gold(exposure, self._mapping) if exposure else {})
+        row = count_evidence(outcome, outcome.evidence) | (count_gold(exposure, self._mapping) if exposure else {})
         self._rows["evidence"].append({"key": outcome.record.key, **row})
+        if exposure:
+            beyond = count_evidence(outcome, evidence_beyond_gold(outcome, self._mapping))
+            self._rows["beyond_gold"].append({"key": outcome.record.key, **beyond})
         left = outcome.evidence.left_by_policy if outcome.evidence else ()
         self._totals.update(("left_by_policy", label, "") for label in left)
         if self._scope.policy == STRICT and outcome.near_misses is not None:

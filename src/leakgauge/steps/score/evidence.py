@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from leakgauge.core.evidence import Evidence
 from leakgauge.core.labels import is_direct, resolve
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.overlaps import SpanIndex
@@ -12,9 +13,8 @@ from leakgauge.steps.score.mapping import LabelMapping
 FAINT = 0.2
 
 
-def count_evidence(outcome: Outcome) -> dict[str, float]:
+def count_evidence(outcome: Outcome, evidence: Evidence | None) -> dict[str, float]:
     row: dict[str, float] = {"characters": len(outcome.record.text), "rewritten": outcome.rewritten}
-    evidence = outcome.evidence
     if evidence is None:
         return row | {"unweighed": bool(outcome.failures) or outcome.coverage is not None}
     row |= {

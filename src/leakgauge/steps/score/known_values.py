@@ -23,5 +23,7 @@ def count_known_values(outcome: Outcome, mapping: LabelMapping) -> list[Row]:
     known = SpanIndex(Span(one.start, one.end, "") for one in record.known)
     for span in outcome.entities if is_shared else ():
         counts[mapping.canonical_label(span.label)]["others"] += not known.touching(span)
+    for label, row in counts.items():
+        row["in_gold"] = record.gold is not None and mapping.gold_has(label)
     subject = record.subject_row or record.row
     return [{"key": record.key, "label": label, "subject": subject, **counts[label]} for label in sorted(counts)]

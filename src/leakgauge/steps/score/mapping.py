@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
-from leakgauge.core.labels import canonical, resolve, root
+from leakgauge.core.labels import TREE, canonical, resolve, root
 from leakgauge.core.metrics.scores import MappingReport, UnmappedLabels
 from leakgauge.core.policies import STANDARD, Policy
 
@@ -48,6 +49,18 @@ class LabelMapping:
     def canonical_label(self, name: str) -> str:
         """The name's own place in the label tree, whatever the other side holds."""
         return canonical(name, self.aliases) or name
+
+    def gold_has(self, name: str) -> bool:
+        """Whether the gold marks this kind of value anywhere: by its label, its parent, or all of its children."""
+        kind, kinds = self._kind(name), self._gold_kinds
+        return kind in kinds or root(kind) in kinds or kinds.issuperset(TREE.get(kind) or [kind])
+
+    @cached_property
+    def _gold_kinds(self) -> frozenset[str]:
+        return frozenset(map(self._kind, self.gold))
+
+    def _kind(self, name: str) -> str:
+        return self.policy.own_name(self.canonical_label(name))
 
     def scored_as(self, name: str) -> str:
         return self.gold.get(name) or self.predicted.get(name) or self.canonical_label(name)
