@@ -129,7 +129,7 @@ def planned(
     if is_sql(given) or is_remote(given):
         listener.get()("Fetching the input", 0, 0)
     destination = Destination.of(out, settings.private_out, subfolder(folder_per_run=folder_per_run))
-    return open_plan(given, destination, settings, _read_secret, audited)
+    return open_plan(given, destination, settings, _read_secret, audited, str(flow_run.id))
 
 
 def subfolder(*, folder_per_run: bool) -> str:

@@ -11,6 +11,7 @@ import pytest
 from leakgauge.errors import InputError, SettingsError, TransientError, UsageError
 from support.jobs import metrics_of, write_settings
 from support.nights import due, kinds, night, published_ids, run
+from support.reviews import NAME, review
 from support.servers import PASSWORD, Postgres, running
 from support.stored import shared_contents, wait_until_prefect_has_stored, with_decoded
 from support.waiting import PATIENCE, eventually
@@ -237,3 +238,29 @@ def test_a_wrong_password_is_named_without_the_address(sql, out, monkeypatch):
     monkeypatch.setenv("DB", os.environ["DB"].replace(PASSWORD, "wrong"))
     with pytest.raises(SettingsError, match=r"^The database refuses the connection: it rejects the user or the pass"):
         run("sql:tickets", out, **TO_TABLE)
+
+
+@pytest.mark.parametrize("settings", [NIGHTLY, TO_TABLE], ids=["cursor", "no cursor"])
+def test_a_marked_leak_leaves_the_table_also_in_rows_of_other_nights(sql, out, command, settings):
+    sql(f"UPDATE tickets SET text = '{NAME} called.' WHERE id = 1")
+    night("sql:tickets", out, **settings)
+    sql(f"INSERT INTO tickets VALUES (6, 'Ask {NAME}.', '2025-01-01')")
+    night("sql:tickets", out, **settings)
+    assert "run again with --corrections" in review(command, out, "--apply").stdout
+    assert kinds(night("sql:tickets", out, **settings, corrections=out)) == {"changed": 2, "unchanged": 4}
+    assert night("sql:tickets", out, **settings, corrections=out).has_nothing_new
+    assert night("sql:tickets", out, **settings).has_nothing_new
+    assert sql("SELECT count(*), count(*) FILTER (WHERE strpos(text, %s) > 0) FROM clean", NAME) == [(6, 0)]
+    assert not (out / "earlier").exists()
+
+
+def test_a_retry_holds_its_whole_night_and_a_failed_gate_changes_no_row(sql, out):
+    night("sql:tickets", out, **NIGHTLY)
+    before = sql("SELECT * FROM clean ORDER BY id")
+    change_rows(sql)
+    assert night("sql:tickets", out, **NIGHTLY, run_id="tuesday", min_f1=1).gates.failed
+    assert sql("SELECT * FROM clean ORDER BY id") == before
+    for _ in range(2):
+        night("sql:tickets", out, **NIGHTLY, run_id="tuesday")
+        assert published_ids(out) == [2, 6]
+    assert sql("SELECT id FROM clean ORDER BY id") == [(1,), (2,), (4,), (5,), (6,)]

@@ -222,3 +222,33 @@ def test_a_private_folder_that_the_server_will_not_delete_fails_the_run(bucket, 
     assert "metrics.json" not in bucket.files()
     run(bucket.exports, bucket.clean)
     assert bucket.files() == [".leakgauge-run", "anonymized.jsonl", "metrics.json", "report.html"]
+
+
+def test_a_mistyped_pattern_fails_a_new_series(bucket, command, arguments):
+    ended = command("run", f"{bucket.exports}*.jsnol", *arguments[2:])
+    assert (ended.status, "no files to read" in ended.stderr, "metrics.json" in bucket.files()) == (2, True, False)
+
+
+def test_neither_a_retry_nor_another_run_costs_a_night_its_rows(bucket):
+    for _ in range(2):
+        night(bucket.exports, bucket.clean, series="s", run_id="monday")
+    assert bucket.ids_by_night() == [[1, 2, 3]]
+    bucket.export("tuesday", {4: "New."})
+    run(f"{bucket.exports}tuesday.jsonl", bucket.clean)
+    assert bucket.ids_by_night() == [[1, 2, 3], [4]]
+
+
+@pytest.mark.parametrize("has_vault", [False, True])
+def test_each_night_of_documents_has_its_own_numbers_and_keeps_its_list(bucket, own_home, has_vault):
+    inbox, vault = f"s3://{bucket.root}/inbox/", f"s3://{bucket.root}/vault"
+    for name in ("Nora", "Omar", "Pia"):
+        bucket.fs.pipe_file(f"{inbox}{name}.html", b"<p>Hello.</p>")
+        night(inbox, bucket.clean, private_out=vault if has_vault else None)
+        bucket.fs.rm_file(f"{inbox}{name}.html")
+    documents = sorted(name.rpartition("/")[2] for name in bucket.files() if "anonymized/" in name)
+    assert documents == ["000001.html", "000002.html", "000003.html"]
+    assert not [name for name in bucket.files() if "private" in name or "files.csv" in name]
+    lists = [file.read_bytes() for file in own_home.glob("runs/*/private/**/files.csv")]
+    lists += [bucket.fs.cat_file(name) for name in bucket.fs.find(vault) if name.endswith("files.csv")]
+    rows = sorted(content.decode().splitlines()[1] for content in lists)
+    assert rows == ["1,Nora.html,000001.html", "2,Omar.html,000002.html", "3,Pia.html,000003.html"]

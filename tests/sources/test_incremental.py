@@ -13,8 +13,10 @@ from leakgauge.core.records import Record
 from leakgauge.errors import InputError, SettingsError
 from leakgauge.io.series.increment import Increment
 from leakgauge.io.series.state import open_state
+from leakgauge.results.verdict import assess
 from support.jobs import write_records
 from support.nights import KilledError, due, kinds, night, planned, published_ids
+from support.reviews import FALSE_ALARM, FLAGGED, NAME, review
 
 ROWS = [{"id": f"ann{number}", "text": f"Mail user{number}@example.org.", "tier": 1} for number in range(3)]
 
@@ -102,7 +104,7 @@ def test_a_newer_or_damaged_state_is_never_taken_for_an_empty_one(data, out, own
     due(data, out)
     (state,) = own_home.glob("series/*.sqlite")
     with closing(sqlite3.connect(state)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     with pytest.raises(SettingsError, match="newer leakgauge"):
         due(data, out)
     state.write_text("not a database" * 100)
@@ -145,3 +147,33 @@ def test_a_night_takes_what_the_last_one_lacked_however_rows_move_or_repeat(nigh
         now = [(name * has_ids, text) for name, text in rows]
         assert all(taken.count(row) == max(now.count(row) - before.count(row), 0) for row in now)
         before = now
+
+
+@pytest.mark.parametrize("given", ["*.jsnol", "exprots/*.jsonl", "empty", "header.csv"])
+def test_a_new_series_that_finds_nothing_is_an_error_every_night(data, out, tmp_path, given):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "header.csv").write_text("id,text\n")
+    for _ in range(2):
+        with pytest.raises(InputError, match=r"no files to read|holds no records"):
+            night(tmp_path / given, out, series="s")
+    assert not (out / "metrics.json").exists()
+
+
+def test_a_night_that_only_deletes_does_not_say_that_nothing_is_new(data, out):
+    night(data, out)
+    said = [assess(night(write_records(data, rows), out)) for rows in (ROWS, ROWS[:2], [])]
+    assert [(one.tone, one.status) for one in said] == [
+        ("neutral", "Nothing new"),
+        ("neutral", "1 row is gone from the input"),
+        ("doubtful", "The input is empty: 2 rows are gone"),
+    ]
+
+
+def test_rows_come_again_when_a_correction_would_change_them_and_never_to_unmask_a_leak(data, out, tmp_path, command):
+    rows = [f"{NAME} called.", f"{NAME} wrote to {FALSE_ALARM}.", f"The {FLAGGED} is broken.", "Nothing personal."]
+    night(write_records(data, rows), reviewed := tmp_path / "reviewed")
+    review(command, reviewed)
+    assert kinds(night(data, out, corrections=reviewed)) == {"changed": 3, "unchanged": 1}
+    assert NAME not in (out / "anonymized.jsonl").read_text()
+    assert night(data, out, corrections=reviewed).has_nothing_new
+    assert due(data, out) == ["r2"]  # what is no longer called harmless

@@ -29,9 +29,10 @@ class KilledError(BaseException):
 
 
 @contextmanager
-def planned(given, out, **settings):
+def planned(given, out, run_id=None, **settings):
     settings = load_settings(None, {"detector": "rules"} | settings)
-    with open_plan(str(given), Destination.of(str(out), settings.private_out), settings, {}.__getitem__) as plan:
+    destination = Destination.of(str(out), settings.private_out)
+    with open_plan(str(given), destination, settings, {}.__getitem__, run_id=run_id) as plan:
         yield plan
 
 
@@ -41,12 +42,16 @@ def due(given, out, **settings):
         return [record.id for record in plan.records()]
 
 
-def run(given, out, *, killed_after=None, **settings):
-    """`killed_after` is "table", before any file appears, or "files", before the state is committed."""
-    with planned(given, out, **settings) as plan:
+def run(given, out, *, killed_after=None, run_id=None, **settings):
+    """`killed_after` is "table", before any file appears, or "files", before the state is committed.
+
+    A retry has the `run_id` of its first attempt.
+    """
+    run_id = run_id or uuid4().hex
+    with planned(given, out, run_id, **settings) as plan:
         settings, delivery = plan.settings, plan.delivery
         context = open_context(settings, plugins=Plugins(None, JudgePlugin(Judge())))
-        job = Job(plan, context, uuid4().hex, datetime.now(UTC))
+        job = Job(plan, context, run_id, datetime.now(UTC))
 
         def run_step(step, inputs):
             return run_with_retries(step, context, Batch.join(inputs))

@@ -9,13 +9,14 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from leakgauge.app.destination import Destination
-from leakgauge.core.metrics.run import Metrics
+from leakgauge.core.metrics.run import Metrics, RunMetrics
 from leakgauge.io.run_folder import PRIVATE, RECORDS
 from leakgauge.io.series.earlier import published_run, set_aside
 from leakgauge.io.series.increment import Increment
@@ -24,6 +25,9 @@ from leakgauge.results.review.index import read_lines
 
 if TYPE_CHECKING:
     from leakgauge.app.database import TableOutput
+
+_IN_TABLE = "in_table"
+"""The state's note of the last finished run's id, if its rows went to the output table."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,38 +42,53 @@ class Delivery:
 
     def prepare(self, staging: Path, metrics: Metrics) -> None:
         """A run that failed a gate leaves the table and the state alone, so that its rows meet the gate again."""
-        increment = self.increment
-        if increment and increment.is_committed:  # the task is being tried again
-            return
-        if increment and not metrics.gates.failed:
-            with increment.state.transaction():
-                increment.mark_failed(_failed_rows(staging) if metrics.has_failures else ())
-                increment.state.set_pending(
-                    address=self.destination.address,
-                    started_at=metrics.run.started_at,
-                    table="yes" if self.table else "",
-                    **increment.notes,
-                )
-        if self.table and not metrics.gates.failed:
-            self.table.write(staging, increment)
-        if increment and not self.table:
-            set_aside(self.destination.address, metrics.run.started_at)
+        increment, destination = self.increment, self.destination
+        is_done = increment and increment.is_committed  # the task is being tried again
+        if not (metrics.gates.failed or is_done):
+            if increment:
+                self._note_pending(increment, staging, metrics)
+            if self.table:
+                self.table.write(staging, increment)
+        with_private = [str(destination.folder), *filter(None, [destination.remote_private])]
+        set_aside(destination.address, with_private, staging, partial(self._stands_for, metrics))
 
     def finish(self, metrics: Metrics) -> None:
         self.destination.upload()
         if self.increment and not (metrics.gates.failed or self.increment.is_committed):
             self.increment.commit()
 
+    def _note_pending(self, increment: Increment, staging: Path, metrics: Metrics) -> None:
+        increment.notes[_IN_TABLE] = metrics.run.id if self.table else ""
+        with increment.state.transaction():
+            increment.mark_failed(_failed_rows(staging) if metrics.has_failures else ())
+            increment.state.set_pending(
+                address=self.destination.address,
+                started_at=metrics.run.started_at,
+                table="yes" if self.table else "",
+                **increment.notes,
+            )
+
+    def _stands_for(self, metrics: Metrics, night: RunMetrics) -> bool:
+        """Whether no row of the night that the folder holds is lost with its files."""
+        if night.run == metrics.run:
+            return True
+        if not (self.increment and night.incremental):
+            return False
+        if self.table and night.run.id == self.increment.state.note(_IN_TABLE):
+            return True
+        is_retry = night.run.id == metrics.run.id and not metrics.gates.failed
+        return is_retry and self.increment.count_repeated() == night.incremental.processed
+
 
 def recover(state: State) -> None:
     """Settle a run that stopped while it was publishing."""
     if (pending := state.pending()) is None:
         return
-    published = published_run(pending["address"]) if pending else None
-    if published and published.run.started_at == pending["started_at"]:
-        state.commit(key=pending["key"], setup=pending["setup"])
+    table_written = bool(pending.pop("table", True))
+    published = published_run(pending.pop("address")) if pending else None
+    if published and published.run.started_at == pending.pop("started_at"):
+        state.commit(**pending)
         return
-    table_written = bool(pending.get("table", True))
     if table_written and pending.get("setup") != state.note("setup"):
         state.set_note("setup", "unknown")  # the table may hold rows of either setup
     state.abandon(table_written=table_written)

@@ -58,13 +58,19 @@ class Plan:
         return digest([digest_files(self.source.files), reading, *chosen])
 
     def records(self) -> Iterator[Record]:
-        return self.source.records(only=self.increment.is_due if self.increment else None)
+        records = self.source.records(only=self.increment.is_due if self.increment else None)
+        return (replace(one, row=one.row + self._offset) for one in records) if self._offset else records
+
+    @property
+    def _offset(self) -> int:
+        return self.increment.offset if self.increment else 0
 
     def load_fingerprint(self, data_digest: str) -> object:
         audited = [[output.field, digest_files(_files_of(output))] for output in self.outputs]
         typed = list(self.settings.column_labels), self.settings.subject_label
         files = [str(file) for file in self.source.files]
-        return [data_digest, files, audited, self.settings.batch_size, sorted(self.source.declared_labels), typed]
+        labels = sorted(self.source.declared_labels)
+        return [data_digest, files, audited, self.settings.batch_size, labels, typed, self._offset]
 
     def batches(self) -> Iterator[list[Batch]]:
         """For each batch its records and, in an audit, the same records with the outputs attached."""

@@ -20,7 +20,9 @@ from leakgauge.io.series.increment import Increment
 from leakgauge.io.series.state import open_state
 from leakgauge.io.source import Source, open_source
 from leakgauge.io.storage.scratch import scratch_folder
+from leakgauge.io.tables.layout import DOCUMENTS, FOLDER_OF_TEXTS
 from leakgauge.results.history.inputs import digest_input
+from leakgauge.results.review.corrections import load_corrections
 from leakgauge.runtime.llm.keys import ReadSecret
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 
 Audited = tuple[Sequence[str], Sequence[str]]
 """The columns and the span files of an audit."""
-# Corrections grow with every review, and apply to the rows that come after it.
+# Corrections bring only the rows that they apply to.
 _NOT_SHAPING_OUTPUT = {*EvaluateConfig.model_fields, "batch_size", "cache_dir", "cache_days", "corrections"}
 
 
@@ -38,12 +40,17 @@ def check_request(given: str, destination: Destination, settings: RunSettings, a
     if is_sql(given) or is_remote(given):
         check_plan_settings(settings, auditing=bool(audited))
     else:
-        _plan(given, destination, settings, audited)
+        _plan(given, destination, settings, audited, may_be_empty=settings.incremental)
 
 
 @contextmanager
 def open_plan(
-    given: str, destination: Destination, settings: RunSettings, read_secret: ReadSecret, audited: Audited | None = None
+    given: str,
+    destination: Destination,
+    settings: RunSettings,
+    read_secret: ReadSecret,
+    audited: Audited | None = None,
+    run_id: str | None = None,
 ) -> Iterator[Plan]:
     """The local copy of the input and the lock on the series last as long as the block."""
     _check_source_settings(given, settings, audited)
@@ -57,24 +64,28 @@ def open_plan(
         if series:
             key = key_from_secret(read_secret(settings.key_secret)) if settings.key_secret else load_key()
             recover(state := stack.enter_context(open_state(series, key)))
-            check_nothing_private_is_lost(destination.remote_private or str(destination.folder))
         restarted = database.check_out_table(state.count_published() if series else 0) if database else None
         if series:
-            increment = Increment(state, _setup(settings), restarted)
-        local, table = _fetch(stack, given, database, increment)
+            increment = Increment(state, _setup(settings), restarted, run_id, load_corrections(settings))
+        # To a series that never read a row, an empty input is more likely a mistyped one.
+        may_be_empty = bool(increment and not increment.is_first)
+        local, table = _fetch(stack, given, database, increment, may_be_empty=may_be_empty)
         try:
-            plan = _plan(local, destination, settings, audited)
+            plan = _plan(local, destination, settings, audited, may_be_empty=may_be_empty)
         except InputError:
             if not (database and database.copied_a_part):
                 raise
             table = database.copy_to(Path(local), None)  # the few rows that moved may all lack a path that is asked for
-            plan = _plan(local, destination, settings, audited)
+            plan = _plan(local, destination, settings, audited, may_be_empty=may_be_empty)
+        check_nothing_private_is_lost(destination.remote_private or str(destination.folder))
         if local != given:
             name = plan.source.anonymous_name or _name(given, settings)
             plan = replace(plan, input_path=_identity(given, settings), input_name=name)
         if increment:
             increment.compare(plan.source.records(), has_ids=plan.source.has_ids)
             plan = replace(plan, source=plan.source.limited_to(increment.is_due))
+            if plan.source.layout.numbered and plan.source.layout.format in (DOCUMENTS, FOLDER_OF_TEXTS):
+                increment.number_on()
         table = table and table.with_layout(plan.source.layout, increment)
         yield replace(plan, delivery=Delivery(destination, increment, table))
 
@@ -85,7 +96,7 @@ def open_input(given: str, settings: RunSettings) -> Iterator[str]:
     settings = settings.model_copy(update={"out_table": None})
     _check_source_settings(given, settings, None)
     with ExitStack() as stack:
-        yield _fetch(stack, given, _database(given, settings, None, _no_secrets), None)[0]
+        yield _fetch(stack, given, _database(given, settings, None, _no_secrets), None, may_be_empty=False)[0]
 
 
 def _no_secrets(name: str) -> str:
@@ -119,7 +130,7 @@ def _database(given: str, settings: RunSettings, series: str | None, read_secret
 
 
 def _fetch(
-    stack: ExitStack, given: str, database: "DatabaseInput | None", increment: Increment | None
+    stack: ExitStack, given: str, database: "DatabaseInput | None", increment: Increment | None, *, may_be_empty: bool
 ) -> tuple[str, "TableOutput | None"]:
     if not (database or is_remote(given)):
         return given, None
@@ -130,7 +141,7 @@ def _fetch(
     else:
         local = folder
         with suppress(NoRecordsError):
-            local = download(given, folder, missing_ok=bool(increment and not increment.is_first))
+            local = download(given, folder, missing_ok=may_be_empty)
     stack.enter_context(_renaming_in_errors(str(local), given))
     return str(local), table
 
@@ -143,13 +154,15 @@ def _renaming_in_errors(old: str, new: str) -> Iterator[None]:
         raise type(error)(str(error).replace(old, new)) from None
 
 
-def _plan(path: str, destination: Destination, settings: RunSettings, audited: Audited | None) -> Plan:
+def _plan(
+    path: str, destination: Destination, settings: RunSettings, audited: Audited | None, *, may_be_empty: bool
+) -> Plan:
     if audited:
         return plan_audit(path, destination.folder, settings, *audited)
     try:
         plan = plan_run(path, destination.folder, settings)
     except NoRecordsError:
-        if not settings.incremental:
+        if not may_be_empty:
             raise
         destination.check(path)
         check_plan_settings(settings, auditing=False)

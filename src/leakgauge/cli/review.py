@@ -60,7 +60,9 @@ def review(
             imported = import_sample(opened, decided.expanduser())
             _say(f"{counted(imported.decided, 'passage')} decided, and {imported.unread:,} unread.")
         if apply:
-            _say(str(apply_corrections(opened, config)))
+            _say(str(changes := apply_corrections(opened, config)))
+            if changes.corrected or changes.withheld:
+                _say("If the run also went to a table or an address, run again with --corrections to correct it there.")
         if not (decided or apply):
             _serve(opened, config, port, browser=browser and sys.stdout.isatty())
     finally:

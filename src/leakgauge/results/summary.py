@@ -20,7 +20,7 @@ def share(value: float | None, interval: Sequence[float] | None = None) -> str:
 
 def summary_rows(metrics: RunMetrics) -> list[TableRow]:
     if metrics.has_nothing_new:
-        return [{"figure": "Records", "value": "0: nothing new"}]
+        return [{"figure": "Records", "value": "0: no row is new or changed"}]
     figures = (*_overall_figures(metrics), *_measured_figures(metrics), *_other_figures(metrics))
     return [{"figure": figure, "value": value} for figure, value in figures]
 

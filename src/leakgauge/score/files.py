@@ -12,6 +12,7 @@ from leakgauge.core.metrics.scores import FileScores, UnmappedLabels
 from leakgauge.core.outcomes import Outcome
 from leakgauge.errors import InputError
 from leakgauge.io.run_folder import ERRORS, METRICS, PRIVATE, check_run_folder, run_folder
+from leakgauge.io.series.earlier import check_nothing_private_is_lost, set_aside
 from leakgauge.io.storage.files import atomic_path
 from leakgauge.io.tables.values import json_line
 from leakgauge.results.figures.against_gold import summarize_scores
@@ -41,6 +42,7 @@ def score_files(
     inputs = [Path(gold), Path(predicted)]
     if out is not None:
         check_run_folder(Path(out), inputs)
+        check_nothing_private_is_lost(str(Path(out).absolute()))
     own_labels = [*(label_aliases or {}), *(label_aliases or {}).values(), *(entity_labels or ())]
     pairing = pair_files(Path(gold), Path(predicted), input_settings or InputSettings(), lenient, own_labels)
     scope = Scope(tuple(canonical(name, label_aliases) for name in entity_labels) if entity_labels else None)
@@ -64,6 +66,7 @@ def score_files(
         with run_folder(Path(out), inputs) as staging:
             _write_examples(staging / PRIVATE / ERRORS, outcomes, mapping, scope)
             (staging / METRICS).write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
+            set_aside(folder := str(Path(out).absolute()), [folder], staging)
     return scores
 
 

@@ -19,12 +19,13 @@ from leakgauge.io.storage.files import home, private_folder
 from leakgauge.io.storage.hashing import digest
 from leakgauge.strategies.keys import derive_key
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _NONCE = 12
 # `version` digests a row's id and content, `name` its id alone, and `cursor` its id and cursor.
+# `run` published the row, with the corrections in `marks`.
 _ROWS = """(
     version TEXT PRIMARY KEY, name TEXT NOT NULL, cursor TEXT, row INTEGER, kind TEXT, done INTEGER NOT NULL,
-    UNIQUE (name, version)
+    run TEXT, marks TEXT NOT NULL DEFAULT '', UNIQUE (name, version)
 ) WITHOUT ROWID"""
 
 
@@ -78,12 +79,14 @@ class State:
                 self.set_note(name, value)
 
     def abandon(self, *, table_written: bool) -> None:
-        """Its table may have lost or changed rows, which must come again even if the source goes back to them."""
+        """What the run may have deleted must come again, even if the source goes back to it.
+
+        That is rows of its table, and the output of its own earlier attempt.
+        """
+        touched = "NOT IN (SELECT version FROM current WHERE kind = 'unchanged')"
+        retried = "IN (SELECT version FROM current WHERE kind = 'retried')"
         with self.transaction():
-            if table_written:
-                self.sql.execute(
-                    "UPDATE main.finished SET done = 0 WHERE version NOT IN (SELECT version FROM current WHERE done)"
-                )
+            self.sql.execute(f"UPDATE main.finished SET done = 0 WHERE version {touched if table_written else retried}")
             self.sql.execute("DELETE FROM current")
             self.set_note("pending", None)
 
@@ -102,8 +105,10 @@ def open_state(series: str, key: bytes) -> Iterator[State]:
             state = State(connection, key)
             with state.transaction():
                 version = connection.execute("PRAGMA user_version").fetchone()[0]
-                if version not in (0, FORMAT_VERSION):
+                if version > FORMAT_VERSION:
                     raise SettingsError(f"The series' state {path} is from a newer leakgauge.")
+                if version == 1:
+                    _upgrade_from_1(state)
                 connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
                 connection.execute("CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value)")
                 for table in ("finished", "current"):
@@ -115,6 +120,15 @@ def open_state(series: str, key: bytes) -> Iterator[State]:
         raise SettingsError(f"The series' state {path} is damaged. Delete it to process every row again.") from None
     finally:
         lock.release()
+
+
+def _upgrade_from_1(state: State) -> None:
+    """Its documents were numbered by their places in the input."""
+    for table in ("finished", "current"):
+        state.sql.execute(f"ALTER TABLE {table} ADD COLUMN run TEXT")
+        state.sql.execute(f"ALTER TABLE {table} ADD COLUMN marks TEXT NOT NULL DEFAULT ''")
+    highest = "SELECT max(row) FROM (SELECT row FROM finished UNION ALL SELECT row FROM current)"
+    state.set_note("last_number", state.sql.execute(highest).fetchone()[0])
 
 
 def _plain(value: Any) -> object:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from leakgauge.core.metrics.gates import Gates
+from leakgauge.core.metrics.provenance import IncrementCounts
 from leakgauge.core.metrics.run import Metrics, RankedMetrics, RunMetrics
 from leakgauge.results.verdict import reservations, sentences
 from leakgauge.results.wording import counted
@@ -33,9 +34,10 @@ class _Doubts:
 
 def assess(metrics: Metrics) -> Assessment:
     """Of several outputs, the sentences describe the best, and the reservations cover all."""
-    if metrics.has_nothing_new:
+    if metrics.incremental and metrics.has_nothing_new:
         headline = "No record was processed, so there is no figure and no gate was checked"
-        return Assessment("neutral", "Nothing new", headline, {"Covers": sentences.covers(metrics)}, metrics.warnings)
+        covers = {"Covers": sentences.covers(metrics)}
+        return Assessment(*_status_without_rows(metrics.incremental), headline, covers, metrics.warnings)
     doubts = _Doubts(
         incomplete=_for_each_output(metrics, reservations.missing_evidence),
         known_leaks=_for_each_output(metrics, reservations.known_leaks_beyond_gate),
@@ -70,6 +72,13 @@ def _for_each_output(metrics: Metrics, notes_of: Callable[[RunMetrics], Iterable
         for note in notes[name]
     )
     return list(dict.fromkeys(named))
+
+
+def _status_without_rows(rows: IncrementCounts) -> tuple[Tone, str]:
+    if not rows.deleted:
+        return "neutral", "Nothing new"
+    gone = f"{counted(rows.deleted, 'row')} {'is' if rows.deleted == 1 else 'are'} gone"
+    return ("neutral", f"{gone} from the input") if rows.unchanged else ("doubtful", f"The input is empty: {gone}")
 
 
 def _status(gates: Gates, doubts: _Doubts) -> tuple[Tone, str]:
