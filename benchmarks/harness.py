@@ -18,8 +18,8 @@ def workplace():
         os.environ.update(LEAKGAUGE_HOME=f"{folder}/home", PREFECT_HOME=f"{folder}/prefect")
         from leakgauge.flows.server import running_server
 
-        with running_server(temporary=True) as url:
-            os.environ["PREFECT_API_URL"] = url
+        with running_server(temporary=True) as server:
+            os.environ.update(PREFECT_API_URL=server.api_url, PREFECT_API_AUTH_STRING=server.password)
             subprocess.run([*LEAKGAUGE, "fetch"], check=True, capture_output=True)
             yield Path(folder)
 

@@ -14,12 +14,15 @@ from prefect.states import Completed
 from leakgauge.config.addresses import check_addresses, holds_credentials
 from leakgauge.core.metrics.figures import RecordCounts
 from leakgauge.core.metrics.run import Metrics
+from leakgauge.flows.login import use_saved_login
 from leakgauge.flows.merging import merge_overrides, without_defaults
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 _INCOMPLETE = "incomplete"
+
+use_saved_login()  # on import, since a user's flow that calls ours reaches the server first
 
 
 def with_attempt_setup(function: Callable[P, R]) -> Callable[P, R]:

@@ -5,9 +5,13 @@ import ipaddress
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlsplit
 
 App = Callable[[Any, Any, Any], Awaitable[None]]
+LOGIN_PATH = "/leakgauge-login"
+_LOGIN_PAGE = b"""<!doctype html><script>
+if (location.hash) localStorage.setItem("prefect-password", location.hash.slice(1));
+location.replace("/");
+</script>"""
 _RETRY_DELAYS = (0.1, 0.2, 0.5, 1, 1, 2, 2, 3)  # seconds; on a busy machine one write can take several
 
 
@@ -18,22 +22,18 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def reject_non_local_requests(app: App) -> App:
-    """Any web page can send requests to a loopback port, and a run can send the data to any judge."""
+def with_login_page(app: App) -> App:
+    """Prefect's UI reads its password from the browser's storage, which only a page of this origin can fill."""
 
-    async def local_only_app(scope: Any, receive: Any, send: Any) -> None:
-        headers = {name: value.decode("latin-1") for name, value in scope.get("headers", ())}
-        host = headers.get(b"host", "localhost")
-        own_page = urlsplit(headers.get(b"origin", f"//{host}")).netloc == host
-        if own_page and is_loopback(urlsplit(f"//{host}").hostname or ""):
-            await app(scope, receive, send)
-        elif scope["type"] == "websocket":
-            await send({"type": "websocket.close"})
-        else:
-            await send({"type": "http.response.start", "status": HTTPStatus.FORBIDDEN})
-            await send({"type": "http.response.body", "body": b"To serve others, set PREFECT_SERVER_API_AUTH_STRING."})
+    async def app_with_page(scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] != "http" or scope["path"] != LOGIN_PATH:
+            return await app(scope, receive, send)
+        headers = [(b"content-type", b"text/html")]
+        await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": headers})
+        await send({"type": "http.response.body", "body": _LOGIN_PAGE})
+        return None
 
-    return local_only_app
+    return app_with_page
 
 
 def retry_on_503(app: App) -> App:

@@ -102,12 +102,6 @@ def _find(client: SyncPrefectClient, definition: RunnerDeployment) -> Deployment
         return client.read_deployment_by_name(definition.full_name)
     except ObjectNotFound:
         return None
-    except PrefectHTTPStatusError as error:
-        if error.response.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
-            raise SettingsError(
-                "The Prefect server refuses this client: set PREFECT_API_AUTH_STRING, or PREFECT_API_KEY for Cloud."
-            ) from None
-        raise
 
 
 def _create(client: SyncPrefectClient, definition: RunnerDeployment) -> UUID:

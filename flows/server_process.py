@@ -7,6 +7,7 @@ closes. So it ends with its parent, even one that is killed.
 import atexit
 import gc
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -30,7 +31,11 @@ _UI_DEFAULTS = {"PREFECT_SERVER_UI_API_URL": "/api", "PREFECT_SERVER_UI_SHOW_PRO
 
 
 class ServerProcess:
-    def __init__(self, host: str, port: int, settings: Mapping[str, str], *, temporary: bool, verbose: bool) -> None:
+    def __init__(
+        self, host: str, port: int, settings: Mapping[str, str], *, temporary: bool, verbose: bool, password: str = ""
+    ) -> None:
+        # A new one at each start, so whoever takes the port in between can catch only one that no longer works.
+        self.password = password or f"leakgauge:{secrets.token_hex(16)}"
         if temporary:
             defaults = _TEMPORARY_DEFAULTS
         else:
@@ -38,7 +43,7 @@ class ServerProcess:
         self._host = host
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, host, str(port), "temporary" if temporary else "full"],
-            env={**defaults, **os.environ, **settings},
+            env={**defaults, **os.environ, **settings, "PREFECT_SERVER_API_AUTH_STRING": self.password},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if verbose else subprocess.DEVNULL,
@@ -99,7 +104,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def _origin(host: str, port: int) -> str:
-    reachable = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+    reachable = {"0.0.0.0": LOOPBACK, "localhost": LOOPBACK, "::": "::1"}.get(host, host)
     return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
 
 
@@ -113,13 +118,10 @@ def _serve(host: str, port: int, temporary: bool) -> None:
     gc.disable()  # what the imports make stays, so collecting is wasted on it
     import uvicorn
     from prefect.server.api.server import create_app
-    from prefect.settings import get_current_settings
 
-    from leakgauge.flows.middleware import reject_non_local_requests, retry_on_503
+    from leakgauge.flows.middleware import retry_on_503, with_login_page
 
-    app = retry_on_503(create_app(ephemeral=temporary, final=not temporary))
-    if get_current_settings().server.api.auth_string is None:
-        app = reject_non_local_requests(app)
+    app = with_login_page(retry_on_503(create_app(ephemeral=temporary, final=not temporary)))
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     gc.enable()

@@ -22,11 +22,12 @@ from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, get_curre
 
 from leakgauge.errors import SettingsError, StepError, describe
 from leakgauge.flows.announcement import describe_deployment
+from leakgauge.flows.login import SavedLogin, saved_login
 from leakgauge.flows.middleware import is_loopback
 from leakgauge.flows.registration import find_copies, pause, register, register_copy
 from leakgauge.flows.server import running_server
 from leakgauge.flows.server_process import LOOPBACK
-from leakgauge.flows.session import check_server, quiet_console
+from leakgauge.flows.session import check_server, log_in, quiet_console
 
 _PORT = 4200
 _RUNNER_DEFAULTS = {"process_limit": 2, "poll_frequency": 2}  # so a long nightly run leaves room for one from the UI
@@ -37,6 +38,8 @@ _SECONDS_BETWEEN_SEARCHES = 5
 class Server:
     ui_url: str
     joined: bool
+    login: SavedLogin | None = None
+    """Only for a password that we generated."""
 
 
 @contextmanager
@@ -47,12 +50,16 @@ def serving_session(host: str | None, port: int | None, *, verbose: bool) -> Ite
         if not verbose:
             stack.enter_context(quiet_console())
         if _should_use_configured_server(settings.api.url, port):
+            log_in()
             yield Server(_without_password(settings.ui_url or str(settings.api.url)), joined=True)
         else:
-            api_url = stack.enter_context(running_server(host, port, temporary=False, verbose=verbose))
-            login = settings.server.api.auth_string
-            stack.enter_context(temporary_settings({PREFECT_API_URL: api_url, PREFECT_API_AUTH_STRING: login}))
-            yield Server(api_url.removesuffix("/api"), joined=False)
+            own = stack.enter_context(running_server(host, port, temporary=False, verbose=verbose))
+            stack.enter_context(
+                temporary_settings({PREFECT_API_URL: own.api_url, PREFECT_API_AUTH_STRING: own.password})
+            )
+            generated = settings.server.api.auth_string is None
+            login = stack.enter_context(saved_login(own.origin, own.password)) if generated else None
+            yield Server(own.origin, joined=False, login=login)
 
 
 def _should_use_configured_server(api_url: str | None, port: int) -> bool:

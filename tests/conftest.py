@@ -71,8 +71,8 @@ def _prefect_api():
 
     from leakgauge.flows.server import running_server
 
-    with running_server(temporary=True) as url:
-        yield url
+    with running_server(temporary=True) as server:
+        yield server
         EventsWorker.drain_all()
         APILogWorker.drain_all()
 
@@ -80,11 +80,13 @@ def _prefect_api():
 @pytest.fixture
 def prefect_server(_prefect_api, monkeypatch):
     """The one real server that all tests share, configured for this process and its children."""
-    from prefect.settings import PREFECT_API_URL, temporary_settings
+    from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, temporary_settings
 
-    monkeypatch.setenv("PREFECT_API_URL", _prefect_api)
-    with temporary_settings({PREFECT_API_URL: _prefect_api}):
-        yield _prefect_api
+    settings = {PREFECT_API_URL: _prefect_api.api_url, PREFECT_API_AUTH_STRING: _prefect_api.password}
+    for setting, value in settings.items():
+        monkeypatch.setenv(setting.name, value)
+    with temporary_settings(settings):
+        yield _prefect_api.api_url
 
 
 @dataclass

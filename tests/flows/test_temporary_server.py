@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 
+import httpx2
 import pytest
 from prefect import get_client
 
@@ -48,6 +49,10 @@ def test_a_server_that_a_profile_names_gets_the_run(run_command, prefect_home, p
     with get_client(sync_client=True) as client:
         assert client.read_flow_run(run_command()).state.is_completed()
     assert not (prefect_home / "prefect.db").exists()
+
+
+def test_the_temporary_server_refuses_a_client_without_its_password(prefect_server):
+    assert httpx2.post(f"{prefect_server}/flow_runs/filter", trust_env=False).status_code == 401
 
 
 def test_a_server_that_cannot_start_is_one_sentence():

@@ -1,4 +1,4 @@
-"""`leakgauge serve` as a user meets it. The tests share one, which asks for a login."""
+"""`leakgauge serve` as a user meets it. The tests share one, which has a password of the user's choice."""
 
 import json
 import os
@@ -59,7 +59,7 @@ def served(folder):
 
 @pytest.fixture(scope="module")
 def api(served):
-    return Api(served.url, LOGIN)
+    return Api(served.url, ":".join(LOGIN))
 
 
 @pytest.fixture

@@ -9,13 +9,13 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 from prefect.blocks.system import Secret
-from prefect.settings import PREFECT_API_URL, temporary_settings
+from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, temporary_settings
 
 from support.browser import browser_page
 from support.jobs import metrics_of, write_settings
 from support.nights import kinds, published_ids
 from support.servers import PASSWORD, Postgres, running
-from support.serving import Api, serving
+from support.serving import Api, log_in, serving
 from support.waiting import PATIENCE, eventually
 
 pytestmark = pytest.mark.live
@@ -38,13 +38,13 @@ def served(sql, llm, tmp_path):
     (folder / "tickets.yaml").write_text(yaml.safe_dump({"flow": "evaluate", "parameters": parameters}))
     write_settings(folder / "settings.yaml", **llm.settings() | {"retries": 0})
     with serving(folder, "--port", 0, PREFECT_HOME="prefect", PREFECT_RUNNER_POLL_FREQUENCY="1") as served:
-        with temporary_settings({PREFECT_API_URL: f"{served.url}/api"}):
+        with temporary_settings({PREFECT_API_URL: f"{served.url}/api", PREFECT_API_AUTH_STRING: served.password}):
             Secret(value=sql.address).save("support-db")
         yield served
 
 
 def test_a_first_a_killed_a_broken_a_changed_and_an_empty_night(sql, served, tmp_path):
-    api = Api(served.url, None)
+    api = Api(served.url, served.password)
 
     def start(page):
         page.goto(f"/v2/deployments/deployment/{api.deployment('tickets')['id']}/run")
@@ -70,6 +70,7 @@ def test_a_first_a_killed_a_broken_a_changed_and_an_empty_night(sql, served, tmp
     with browser_page(base_url=served.url) as page:
         page.set_default_timeout(PATIENCE * 1000)
         expect.set_options(timeout=PATIENCE * 1000)
+        log_in(page, served)
         assert published_ids(results(start(page))) == [1, 2, 3]
         sql("""INSERT INTO tickets VALUES (4, 'New.'); DELETE FROM tickets WHERE id = 1;
             UPDATE tickets SET text = 'Changed.' WHERE id = 2""")
@@ -104,4 +105,5 @@ def test_a_first_a_killed_a_broken_a_changed_and_an_empty_night(sql, served, tmp
     stored = [*tmp_path.glob("prefect/prefect.db*"), *tmp_path.glob("*.log"), *tmp_path.glob("bucket/*/*")]
     contents = b"".join(map(Path.read_bytes, stored))
     assert b"support-db" in contents
-    assert not [one for one in (PASSWORD, f"127.0.0.1:{sql.port}", "user3@") if one.encode() in contents]
+    private = (PASSWORD, served.password, f"127.0.0.1:{sql.port}", "user3@")
+    assert not [one for one in private if one.encode() in contents]

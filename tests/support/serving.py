@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import httpx2
 import psutil
@@ -21,6 +22,19 @@ class Serving:
     @property
     def url(self):
         return re.search(r"http://\S+", self.said)[0]
+
+    @property
+    def login_page(self):
+        """A browser that opens it is logged in."""
+        return re.search(r"file://\S+", self.said)[0]
+
+    @property
+    def password_file(self):
+        return Path(re.search(r"paste what is in (.+)", self.said)[1])
+
+    @property
+    def password(self):
+        return self.password_file.read_text()
 
     def stop(self, send):
         """The exit status, and those of its processes that outlive it."""
@@ -53,16 +67,21 @@ def serving(folder, *flags, **environment):
         process.kill()
 
 
+def log_in(page, served):
+    page.goto(served.login_page, wait_until="commit")
+    page.get_by_role("link", name="Deployments", exact=True).wait_for()
+
+
 def _body_of(response):
     assert response.is_success, f"{response.status_code} from {response.url}: {response.text}"
     return response.json()
 
 
 class Api:
-    def __init__(self, url, login):
+    def __init__(self, url, password):
         self._client = httpx2.Client(
             base_url=f"{url}/api",
-            auth=login,
+            auth=tuple(password.split(":")),
             trust_env=False,
             timeout=PATIENCE,
             headers={"Connection": "close"},  # the server may close an idle connection just as it is used again

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from contextlib import ExitStack, chdir, suppress
 from pathlib import Path
 from typing import Annotated
@@ -56,7 +57,14 @@ def _serve(host: str | None, port: int | None, folder: Path | None, out: Path, *
     with serving_session(host, port, verbose=verbose) as server, chdir(base):
         if server.joined and (host or port):
             typer.echo("Warning: --host and --port have no effect, as PREFECT_API_URL names a server.", err=True)
-        lines = [f"{'Joined' if server.joined else 'Started'} a Prefect server. Its UI is at {server.ui_url}", ""]
+        lines = [f"{'Joined' if server.joined else 'Started'} a Prefect server. Its UI is at {server.ui_url}"]
+        if login := server.login:
+            # Others may be able to read a log.
+            password = (
+                f"this password: {login.password}" if sys.stdout.isatty() else f"what is in {login.password_file}"
+            )
+            lines += [f"To log in, open {login.page.as_uri()}", f"or paste {password}"]
+        lines.append("")
 
         def announce(served: dict[str, list[str]]) -> None:
             width = max(map(len, served), default=0)
