@@ -83,7 +83,7 @@ class Run:
         return Scored(name, batches, [ref for (ref,) in counts], mapping)
 
     def publish(self, outputs: list[Scored]) -> dict[str, Any] | State[dict[str, Any]]:
-        """Everything is published before a failed gate fails the run."""
+        """The figures are published before a failed gate fails the run."""
         self._progress.show("Publishing", 0, 0)
         metrics: Metrics = self._configured(publish)(self.job, outputs)
         for name, output in metrics.outputs.items():
