@@ -96,6 +96,20 @@ def test_a_strategy_that_safe_harbor_does_not_allow_is_warned_of(strategy, warne
         assert "Safe Harbor" not in str(list_warnings(AnonymizerConfig(**settings)))
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"strategy": "placeholder"},
+        {"label_strategies": {"person": "placeholder"}},
+        {"columns": {"name": {"label": "person", "strategy": "placeholder"}}},
+    ],
+)
+def test_placeholders_are_objected_to_once_a_subject_makes_them_keyed(settings):
+    assert list_warnings(hipaa(**settings), judging=False) == []
+    (objection,) = list_warnings(hipaa(**settings, subject_column="patient"), judging=False)
+    assert "derived from the value, which Safe Harbor does not allow" in objection
+
+
 def test_an_age_band_in_a_rewrite_is_not_the_age(llm):
     llm.respond = lambda request: (
         completion({"rewritten_text": request.data})

@@ -15,6 +15,7 @@ from leakgauge.config.columns import KEEP, TEXT
 from leakgauge.config.model_names import is_same_model
 from leakgauge.config.models import FLAG_ALIAS, Role
 from leakgauge.config.run import AnonymizerConfig
+from leakgauge.config.strategies import Placeholder
 from leakgauge.core.labels import LABELS, canonical
 from leakgauge.core.policies import SAFE_HARBOR
 from leakgauge.errors import SettingsError
@@ -158,6 +159,8 @@ def _blind_spot_warnings(settings: AnonymizerConfig, undetectable: list[str], un
 
 def _safe_harbor_warnings(settings: AnonymizerConfig) -> Iterator[str]:
     objections = {one.kind: why for one in settings.replace_strategies if (why := one.safe_harbor_objection)}
+    if settings.subject_column and any(isinstance(one, Placeholder) for one in settings.replace_strategies):
+        objections["placeholder"] = "with a subject column writes a code that is derived from the value"
     for kind, why in objections.items():
         yield f"The strategy {kind} {why}, which Safe Harbor does not allow."
     if left_out := [one.letter for one in SAFE_HARBOR if not all(map(settings.scope.admits, one.labels))]:
