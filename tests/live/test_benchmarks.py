@@ -39,6 +39,7 @@ def test_a_contender_reports_its_spans():
     [
         ("alignment --size 2000", "surrogate"),
         ("filter --size 100", "many_values"),
+        ("known_values --help", "usage"),
         ("patterns --size 1000", "judge x"),
         ("unaided_recall sample", "| Reported |"),
         # These need Presidio or take minutes, so only their imports are tried.

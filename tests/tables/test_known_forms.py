@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Cell, Span
-from leakgauge.text.known.search import SearchedText, keys_of
+from leakgauge.text.known.index import CellIndex
+from leakgauge.text.known.search import SearchedText
 from leakgauge.text.known.spans import is_hidden, with_known_values
 
 
@@ -51,7 +52,7 @@ def test_a_value_is_found_as_people_write_it(label, value, text, written):
 
 @pytest.mark.parametrize(("label", "value", "text"), [one[:3] for one in FORMS if one[3]])
 def test_the_index_of_a_subject_with_many_values_loses_no_form(label, value, text):
-    assert keys_of(Cell("column", label, value)) & SearchedText(text).keys()
+    assert CellIndex([Cell("column", label, value)]).candidates(SearchedText(text))
 
 
 @pytest.mark.parametrize(

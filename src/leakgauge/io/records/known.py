@@ -8,7 +8,8 @@ from leakgauge.io.records.typed_paths import typed_places
 from leakgauge.io.storage.hashing import digest
 from leakgauge.text.json_text.document import parse_json
 from leakgauge.text.known.in_json import mentions_in_json
-from leakgauge.text.known.search import SearchedText, keys_of
+from leakgauge.text.known.index import CellIndex
+from leakgauge.text.known.search import SearchedText
 
 _FEW_CELLS = 30
 
@@ -17,18 +18,14 @@ _FEW_CELLS = 30
 class _Subject:
     first_row: int
     cells: set[Cell] = field(default_factory=set)
-    by_key: dict[str, list[Cell]] | None = None
+    index: CellIndex | None = None
     """Only for a subject with many cells, which would be too slow to try one by one."""
 
     def candidates(self, text: SearchedText) -> Iterable[Cell]:
         if len(self.cells) <= _FEW_CELLS:
             return self.cells
-        if self.by_key is None:
-            self.by_key = {}
-            for cell in self.cells:
-                for key in keys_of(cell):
-                    self.by_key.setdefault(key, []).append(cell)
-        return {cell for key in text.keys() & self.by_key.keys() for cell in self.by_key[key]}
+        self.index = self.index or CellIndex(self.cells)
+        return self.index.candidates(text)
 
 
 class KnownValues:

@@ -12,10 +12,19 @@ class Match(NamedTuple):
     certain: bool
 
 
+class Key(NamedTuple):
+    """Values that share a key are found alike by it."""
+
+    sought: str
+    """What a text that holds the form has among its own keys."""
+    variant: str = ""
+    """Whatever else decides whether and how surely the form is found."""
+
+
 class Forms(Protocol):
     """The ways to write one value."""
 
-    def keys(self) -> set[str]:
-        """A text that holds one of the forms has one of these among its own keys."""
+    def keys(self) -> set[Key]:
+        """One for each form."""
 
     def find(self, text: Tokens) -> Iterator[Match]: ...

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from leakgauge.text.known.base import Match
+from leakgauge.text.known.base import Key, Match
 from leakgauge.text.known.tokens import Tokens
 from leakgauge.text.languages import ALL_LANGUAGES as WORDS
 from leakgauge.text.patterns import any_of
@@ -20,6 +20,7 @@ _NAME = rf"(?<![^\W\d_])(?P<name>{any_of(_MONTHS)})(?![^\W\d_])"
 _DAY = rf"(?P<day>\d\d?)(?!\d)(?:{any_of(WORDS.day_suffixes)})?"
 _GAP = rf"(?:\.?,? {any_of({*WORDS.day_month_links, *WORDS.month_year_links, 'the'})} |[ ,./'-]{{0,3}})"
 _YEAR = r"(?P<year>\d{4}|\d\d(?![:.]\d))(?!\d)"
+_ANY_YEAR = "*"
 _FORMS = [
     re.compile(rf"(?<!\d)(?:{form})", re.IGNORECASE)
     for form in (
@@ -39,9 +40,8 @@ class _Reading(NamedTuple):
     month: int
     day: int
 
-    @property
-    def key(self) -> str:
-        return f"{self.month}/{self.day}"
+    def key(self, year: str) -> str:
+        return f"{self.month}/{self.day}/{year[-2:]}"
 
     def agrees_with(self, other: "_Reading") -> bool:
         return self[1:] == other[1:] and (self.year.endswith(other.year) or other.year.endswith(self.year))
@@ -52,8 +52,9 @@ class DateForms:
         """03/07/1984 may be either of two days, so both are looked for."""
         self._readings = [reading for _, _, reading in _read_dates(value)]
 
-    def keys(self) -> set[str]:
-        return {reading.key for reading in self._readings}
+    def keys(self) -> set[Key]:
+        with_year = {Key(one.key(one.year or _ANY_YEAR), one.year) for one in self._readings}
+        return with_year | {Key(one.key("")) for one in self._readings}
 
     def find(self, text: Tokens) -> Iterator[Match]:
         for start, end, reading in _read_dates(text.text):
@@ -62,7 +63,7 @@ class DateForms:
 
 
 def date_keys(text: Tokens) -> set[str]:
-    return {reading.key for _, _, reading in _read_dates(text.text)}
+    return {one.key(year) for _, _, one in _read_dates(text.text) for year in (one.year, _ANY_YEAR)}
 
 
 @lru_cache(maxsize=4)  # a text is read once, however many dates are known

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from leakgauge.text.known.base import Match
+from leakgauge.text.known.base import Key, Match
 from leakgauge.text.known.tokens import Stretch, Tokens, is_unspaced
 from leakgauge.text.known.words import is_name_here, is_ordinary
 from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_SUFFIXES, SAFE_TITLES
@@ -32,8 +33,14 @@ class NameForms:
         self._parts = [part for word in main for part in _split_unspaced(word)]
         self._others = list(map(Tokens, dict.fromkeys(_joined_forms([word.text for word in main], value))))
 
-    def keys(self) -> set[str]:
-        return {key for form in (*self._parts, *self._others) for key in form.keys_of_whole()}
+    def keys(self) -> set[Key]:
+        """Words that many names share tell them apart in pairs, and beside an initial."""
+        kind = self._value if len(self._parts) == 1 else "part"
+        keys = {Key(one, f"{kind} {form.text}") for form in (*self._parts, *self._others) for one in form.spellings}
+        parts = [part.spellings for part in self._parts]
+        neighbours = [*pairwise(parts), *((part, [*self._initials, *self._particles]) for part in parts)]
+        pairs = ((one, other) for ones, others in neighbours for one in ones for other in others)
+        return keys | {Key(joined) for one, other in pairs for joined in (one + other, other + one)}
 
     def find(self, text: Tokens) -> Iterator[Match]:
         for form in self._others:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import phonenumbers
 
-from leakgauge.text.known.base import Match
+from leakgauge.text.known.base import Key, Match
 from leakgauge.text.known.tokens import Tokens
 
 _NUMBER = re.compile(r"\d(?:[ ()./-]{0,3}\d)*")
@@ -19,8 +19,8 @@ class PhoneForms:
     def __init__(self, value: str) -> None:
         self._readings = {_national_digits(one) for one in (value, *_with_lost_plus(value))} - {""}
 
-    def keys(self) -> set[str]:
-        return {f"#{digits[-_SHORTEST:]}" for digits in self._readings}
+    def keys(self) -> set[Key]:
+        return {Key(f"#{digits[-_SHORTEST:]}", digits) for digits in self._readings}
 
     def find(self, text: Tokens) -> Iterator[Match]:
         for number in _NUMBER.finditer(text.text):

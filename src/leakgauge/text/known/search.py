@@ -7,7 +7,7 @@ from itertools import islice, pairwise, product
 
 from leakgauge.core.labels import root
 from leakgauge.core.records import Cell, KnownMention, Span
-from leakgauge.text.known.base import Forms
+from leakgauge.text.known.base import Forms, Key
 from leakgauge.text.known.dates import DateForms, date_keys
 from leakgauge.text.known.names import NameForms
 from leakgauge.text.known.phones import PhoneForms, phone_keys
@@ -28,9 +28,9 @@ class SearchedText:
         self._view = NormalizedView(text)
         self._tokens = Tokens(self._view.text)
 
-    def keys(self) -> set[str]:
-        """A cell can be mentioned only if `keys_of` it has one of these."""
-        return self._tokens.keys_of_stretches() | date_keys(self._tokens) | phone_keys(self._tokens)
+    def keys(self, lengths: Collection[int]) -> set[str]:
+        """A cell can be mentioned only if `keys_of` it seeks one of these. All that is sought has one of `lengths`."""
+        return self._tokens.stretches(lengths) | date_keys(self._tokens) | phone_keys(self._tokens)
 
     def mentions(self, cells: Collection[Cell]) -> tuple[KnownMention, ...]:
         """Where two overlap, the longer stays. Between equals a name does, then the earlier cell."""
@@ -70,7 +70,7 @@ class SearchedText:
         return (KnownMention(one.start, one.end, one.cell) if one in sure else one for one in mentions)
 
 
-def keys_of(cell: Cell) -> set[str]:
+def keys_of(cell: Cell) -> set[Key]:
     return {key for forms in _forms_of(cell.label, cell.value) for key in forms.keys()}  # noqa: SIM118 (no mapping)
 
 

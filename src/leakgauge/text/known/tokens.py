@@ -1,7 +1,7 @@
 """A text or a value as words and numbers, compared without letter case, accents or separators."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -18,7 +18,6 @@ _WITHOUT_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "�
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _WIDEST_GAP = 3
 _DIGITS_TO_REGROUP = 6
-_KEY_LENGTH = 10
 
 
 class Token(NamedTuple):
@@ -65,19 +64,20 @@ class Tokens:
         end = self.all[number].start if number < len(self.all) else len(self.text)
         return self.text[self.all[number - 1].end if number else 0 : end]
 
-    def keys_of_whole(self) -> set[str]:
-        """`keys_of_stretches` of any text that holds these tokens has one of them."""
-        return {joined.text[:_KEY_LENGTH] for joined in self._spellings}
+    @property
+    def spellings(self) -> list[str]:
+        """`stretches` of any text that holds these tokens has one of them."""
+        return [joined.text for joined in self._spellings]
 
-    def keys_of_stretches(self) -> set[str]:
-        keys = set()
-        for joined in self._spellings:
-            for number, start in enumerate(joined.edges):
-                for end in joined.edges[number + 1 : number + 1 + _KEY_LENGTH]:
-                    keys.add(joined.text[start : min(end, start + _KEY_LENGTH)])
-                    if end - start >= _KEY_LENGTH:
-                        break
-        return keys
+    def stretches(self, lengths: Collection[int]) -> set[str]:
+        """Each run of tokens that has one of these lengths."""
+        return {
+            joined.text[start : start + length]
+            for joined in self._spellings
+            for start in joined.edges
+            for length in lengths
+            if start + length in joined.token_at
+        }
 
     def find(self, value: "Tokens") -> list[Stretch]:
         found = {one for joined in self._spellings for sought in value._spellings for one in self._find(joined, sought)}

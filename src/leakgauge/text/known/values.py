@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from leakgauge.core.labels import root
-from leakgauge.text.known.base import Match
+from leakgauge.text.known.base import Key, Match
 from leakgauge.text.known.tokens import Stretch, Tokens, is_unspaced
 from leakgauge.text.known.words import is_name_here
 from leakgauge.text.languages import ALL_LANGUAGES as WORDS
@@ -23,8 +23,9 @@ class ValueForms:
         self._is_email = label == "email"
         self._is_code = root(label) in ("identifier", "credential", "username")
 
-    def keys(self) -> set[str]:
-        return {key for form in (self._whole, *self._parts) for key in form.keys_of_whole()}
+    def keys(self) -> set[Key]:
+        whole = {Key(one, f"whole {self._whole.text}") for one in self._whole.spellings}
+        return whole | {Key(one, part.text) for part in self._parts for one in part.spellings}
 
     def find(self, text: Tokens) -> Iterator[Match]:
         for stretch in text.find(self._whole):
