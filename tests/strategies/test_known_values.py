@@ -1,5 +1,5 @@
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import phonenumbers
 import pytest
@@ -133,7 +133,8 @@ def test_typed_numbers_keep_their_checksums():
 def test_all_dates_of_a_subject_shift_alike_in_every_row():
     def shifts(subject):
         typed = cell("admitted", "2021-03-04T23:30:00Z", subject=subject)
-        yield datetime.strptime(typed, "%Y-%m-%dT%H:%M:%SZ") - datetime(2021, 3, 4, 23, 30)
+        moved = datetime.strptime(typed, "%Y-%m-%dT%H:%M:%SZ") - datetime(2021, 3, 4, 23, 30)
+        yield timedelta(round(moved / timedelta(1)))
         yield datetime.fromisoformat(cell("date_of_birth", "1951-01-30", subject=subject)) - datetime(1951, 1, 30)
         (detected,) = replaced(SUBSTITUTE, ("date", "03.05.2019"), subject=subject, text=GERMAN)
         yield datetime.strptime(detected, "%d.%m.%Y") - datetime(2019, 5, 3)

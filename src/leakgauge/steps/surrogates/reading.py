@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 from importlib import import_module
 
@@ -15,7 +15,10 @@ from leakgauge.text.normalization import fold, fold_same_length
 _NAME_LOCALES = ("en_US", "en_GB", "de_DE", "es_ES", "fr_FR", "it_IT", "nl_NL", "pt_BR", "pl_PL", "sv_SE", "ru_RU")
 _WORD = regex.compile(r"(?:\b[OoDd]['’](?=\p{L}{2}))?\p{L}[\p{L}\p{M}]*")
 _POSSESSIVE = re.compile(r"['’][sS]\b")
-_TIME = re.compile(r"T?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:[+-]\d\d:?\d\d)?")
+_TIME = re.compile(
+    r"T?(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?(?: ?([ap])\.?m\b)?(?: ?(?:GMT|UTC)?[+-]\d\d(?::?\d\d)?)?",
+    re.IGNORECASE,
+)
 _DATE_PIECE = re.compile(r"[0-9]+|[^\W\d_]+")
 
 
@@ -52,6 +55,15 @@ def read_days(value: str) -> dict[str, date]:
     else:
         orders = {"month first": rest, "day first": rest[::-1]}
     return {order: day for order, fields in orders.items() if (day := _day(years[0], *fields))}
+
+
+def read_time(value: str) -> tuple[timedelta, timedelta] | None:
+    """The time since midnight, and whether it is told to the minute or to the second."""
+    if not (found := _TIME.search(value)):
+        return None
+    hours = int(found[1]) % 12 + 12 * (found[4] in "pP") if found[4] else int(found[1])
+    time = timedelta(hours=hours, minutes=int(found[2]), seconds=float(found[3] or 0))
+    return time, timedelta(seconds=1 if found[3] else 60)
 
 
 def is_month(word: str) -> bool:

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date
-from itertools import pairwise
+from datetime import datetime, time, timedelta
+from itertools import pairwise, product
+from typing import NamedTuple
 
 from leakgauge.core.surrogates import Pair
-from leakgauge.steps.surrogates.reading import name_parts, plain_letters, read_days
+from leakgauge.steps.surrogates.reading import name_parts, plain_letters, read_days, read_time
 from leakgauge.text.ages import TOP_AGE, read_age
 from leakgauge.text.normalization import fold, words
 from leakgauge.text.regions import is_zip_of
@@ -17,8 +18,23 @@ _SHORTEST_NAME = 3
 _STATE_AND_ZIP = re.compile(r"\b([A-Z]{2}),? (\d{5})\b")
 _YEARS_OF_SLACK = 2
 """An age is whole years, and the day on which it held is not known."""
+_HALF_A_DAY = timedelta(hours=12)
 _MOST_COMPARED = 50
 """Of each kind in a record, for the rules that compare each with each."""
+
+
+class _Move(NamedTuple):
+    old: datetime
+    new: datetime
+    slack: timedelta
+    """What the value leaves open: a date may lie at any time of its day."""
+
+    def keeps_interval_to(self, other: "_Move") -> bool:
+        return abs((self.new - self.old) - (other.new - other.old)) < max(self.slack, other.slack)
+
+    def keeps_order_with(self, other: "_Move") -> bool:
+        before, after = (self.old < other.old, self.old > other.old), (self.new < other.new, self.new > other.new)
+        return before == after or self.keeps_interval_to(other)
 
 
 def distinct_values(pairs: Sequence[Pair]) -> Verdicts:
@@ -58,18 +74,18 @@ def name_and_email(pairs: Sequence[Pair]) -> Verdicts:
 
 
 def date_order(pairs: Sequence[Pair]) -> Verdicts:
-    for pair, gaps in _gaps(pairs):
-        yield pair, any((old > 0, old < 0) == (new > 0, new < 0) for old, new in gaps)
+    for pair, readings in _neighbours(pairs):
+        yield pair, any(earlier.keeps_order_with(later) for earlier, later in readings)
 
 
 def date_intervals(pairs: Sequence[Pair]) -> Verdicts:
-    for pair, gaps in _gaps(pairs):
-        yield pair, any(old == new for old, new in gaps)
+    for pair, readings in _neighbours(pairs):
+        yield pair, any(earlier.keeps_interval_to(later) for earlier, later in readings)
 
 
 def age_and_birth_date(pairs: Sequence[Pair]) -> Verdicts:
     """For a record with one of each. Its dates move together, so only the age can part from them."""
-    births = {moves[0] for pair in pairs if pair.label == "date_of_birth" and (moves := _moves(pair))}
+    births = {min(moves.values()) for pair in pairs if pair.label == "date_of_birth" and (moves := _moves(pair))}
     ages = [pair for pair in pairs if pair.label == "age"]
     if len(births) == 1 and len({read_age(pair.value) for pair in ages}) == 1:
         for pair in ages:
@@ -103,14 +119,23 @@ def _replaced_words(pair: Pair) -> dict[str, str]:
     return {word: other for word, other in aligned if len(word) >= _SHORTEST_NAME}
 
 
-def _moves(pair: Pair) -> list[tuple[date, date]]:
-    """The day before and after, in each order of the fields in which both can be read."""
+def _moves(pair: Pair) -> dict[str, _Move]:
+    """In each order of the fields in which both the value and its surrogate can be read."""
     old, new = read_days(pair.value), read_days(pair.surrogate)
-    return [(old[order], new[order]) for order in old if order in new]
+    (start, slack), (end, _) = (read_time(one) or (timedelta(), _HALF_A_DAY) for one in (pair.value, pair.surrogate))
+    return {
+        order: _Move(
+            datetime.combine(old[order], time()) + start,
+            datetime.combine(new[order], time()) + end,
+            slack if start or end else _HALF_A_DAY,
+        )
+        for order in old
+        if order in new
+    }
 
 
-def _gaps(pairs: Sequence[Pair]) -> Iterator[tuple[Pair, list[tuple[int, int]]]]:
-    """The days from each date to the next, before and after, under each reading of the two."""
+def _neighbours(pairs: Sequence[Pair]) -> Iterator[tuple[Pair, list[tuple[_Move, _Move]]]]:
+    """Each date with the one before it, under each reading of the two."""
     dated = [(pair, moves) for pair in pairs if pair.family == "date" and (moves := _moves(pair))]
     for (_, earlier), (pair, later) in pairwise(dated):
-        yield pair, [((to[0] - start[0]).days, (to[1] - start[1]).days) for start in earlier for to in later]
+        yield pair, list(product(earlier.values(), later.values()))

@@ -5,6 +5,7 @@ from functools import cache
 
 import regex
 
+from leakgauge.strategies.surrogates.clock import ANY_TIME, HOUR, MINUTE, TIMES
 from leakgauge.strategies.surrogates.locales import Locale
 from leakgauge.text.languages import ALL_LANGUAGES, ENGLISH, LANGUAGES
 from leakgauge.text.patterns import any_of
@@ -17,8 +18,6 @@ _Y = r"(?P<year>(?:1[5-9]|2[01])[0-9]{2})"
 _ANY_Y = rf"(?:{_Y}|(?P<year>[0-9]{{2}})(?!:))"
 _OTHER_DAY = r"(?P<other_day>[0-9]{1,2})(?:st|nd|rd|th)?"
 _PAIR = r"(?P<first>[0-3]?[0-9])(?P<separator>[-/.])(?P<second>[0-3]?[0-9])"
-_HALF = r"\s?(?P<half>[ap])\.?m(?!\p{L})"
-_HOUR = r"(?P<hour>2[0-3]|[01]?[0-9])"
 
 
 class Calendar:
@@ -42,13 +41,13 @@ class Calendar:
         gap = rf"(?:[\s,./'’-]{{0,3}}|,?\s{links}\s)"
         dot = "" if locale.is_english else r"\.?"
         until = rf"{dot}\s?(?:[-–,]|{any_of(locale.words.day_range_links)})\s?"
-        minute = r"(?P<minute>[0-5][0-9])"
-        local_times = rf"{_HOUR}(?:h{minute}|(?:\.{minute})?(?=\s?{any_of(own.hour_words | {'h'})}\b))"
+        local_times = rf"{HOUR}(?:h{MINUTE}|(?:\.{MINUTE})?(?=\s?{any_of(own.hour_words | {'h'})}\b))"
         return (
             *(() if locale.is_english else (local_times,)),
-            rf"(?P<hour>2[0-3]|[01]?[0-9]):(?P<minute>[0-5][0-9])(?::[0-5][0-9](?:\.[0-9]+)?(?:[+-][0-9]{{2}}:?[0-9]{{2}})?)?"
-            rf"(?:{_HALF})?",
-            rf"(?P<hour>1[0-2]|0?[1-9])(?:\.(?P<minute>[0-5][0-9]))?{_HALF}",
+            *TIMES,
+            # The two ends of "Oct 4 03:26:53 PDT 2001".
+            rf"{name}{gap}{day}(?=\s{ANY_TIME}\s{_Y}(?![-/.]?[0-9]))",
+            rf"{_Y}(?![-/.]?[0-9])(?<={name}{gap}{day}\s{ANY_TIME}\s[0-9]{{4}})",
             rf"{_Y}[-/.年]{_M}[-/.月]{_D}日?",
             rf"{_Y}[-/ ]{name}[-/ ]{_D}",
             rf"{_PAIR}[-/.]{_ANY_Y}",

@@ -1,6 +1,7 @@
 """Write another date or time in the place of one that was found, in the same format."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 import regex
@@ -8,10 +9,10 @@ import regex
 from leakgauge.strategies.surrogates.attempt import ordinal_suffix
 from leakgauge.strategies.surrogates.calendars import Calendar
 from leakgauge.strategies.surrogates.characters import match_case
+from leakgauge.strategies.surrogates.clock import Offset, move_time
 from leakgauge.text.languages import ENGLISH
 
 _LEAP_YEAR = 2000
-MINUTES_A_DAY = 24 * 60
 
 
 @dataclass(frozen=True)
@@ -30,23 +31,30 @@ class DateDefaults:
         return cls(calendar, votes > 0 if votes else calendar.day_first, next(years, _LEAP_YEAR))
 
 
-def minute_of_day(match: regex.Match[str]) -> int:
-    hour = int(match["hour"])
-    if match["half"]:
-        hour = hour % 12 + (12 if match["half"] in "pP" else 0)
-    return hour * 60 + int(match["minute"] or 0)
+def offsets_for(matches: Sequence[regex.Match[str]], offset: Offset) -> list[Offset]:
+    """For each date and time of one value. A date follows its time over midnight, so that intervals hold."""
+    times = [one for one in matches if one["hour"]]
+    if not times or not any(one["day"] or one["first"] or one["weekday"] for one in matches):
+        return [offset] * len(matches)
+
+    def time_of(day: regex.Match[str]) -> regex.Match[str]:
+        before = [one for one in times if one.start() < day.start()]
+        comes_first = matches[0]["hour"] or len(before) == len(times)
+        return before[-1] if before and comes_first else times[len(before)]
+
+    return [replace(offset, days=offset.days + move_time(time_of(one), offset)[0]) for one in matches]
 
 
-def shift(match: regex.Match[str], defaults: DateDefaults, days: int, minutes: int) -> str | None:
+def shift(match: regex.Match[str], defaults: DateDefaults, offset: Offset) -> str | None:
     """The date or time, shifted. None if no calendar has it, or if two days that share a month's name would part."""
     try:
         if match["hour"]:
-            fields = _time_fields(match, minutes)
+            fields = move_time(match, offset)[1]
         elif weekday := match["weekday"]:
             at, names = defaults.calendar.weekdays[weekday.lower()]
-            fields = {"weekday": match_case(names[(at + days) % 7], weekday)}
+            fields = {"weekday": match_case(names[(at + offset.days) % 7], weekday)}
         else:
-            fields = _date_fields(match, defaults, days)
+            fields = _date_fields(match, defaults, offset.days)
     except (ValueError, KeyError):
         return None
     text, position = "", match.start()
@@ -55,16 +63,6 @@ def shift(match: regex.Match[str], defaults: DateDefaults, days: int, minutes: i
             text += match.string[position : match.start(name)] + fields[name]
             position = match.end(name)
     return text + match.string[position : match.end()]
-
-
-def _time_fields(match: regex.Match[str], minutes: int) -> dict[str, str]:
-    hour, minute = divmod((minute_of_day(match) + minutes) % MINUTES_A_DAY, 60)
-    padded = match["hour"].startswith("0") or (len(match["hour"]) == 2 and not match["half"])
-    return {
-        "hour": str((hour % 12 or 12) if match["half"] else hour).zfill(2 if padded else 1),
-        "minute": f"{minute:02}",
-        "half": match_case("p" if hour >= 12 else "a", match["half"] or ""),
-    }
 
 
 def _day_and_month_groups(match: regex.Match[str], defaults: DateDefaults) -> tuple[str, str]:

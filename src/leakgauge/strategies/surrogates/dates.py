@@ -1,4 +1,4 @@
-"""Move all the dates of a record by one number of days, and its times by one number of minutes."""
+"""Move all the dates of a record by one number of days, and its times by one length of time."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +8,8 @@ import regex
 
 from leakgauge.strategies.surrogates.attempt import Attempt
 from leakgauge.strategies.surrogates.calendars import calendar_of
-from leakgauge.strategies.surrogates.date_formats import MINUTES_A_DAY, DateDefaults, minute_of_day, shift
+from leakgauge.strategies.surrogates.clock import MINUTES_A_DAY, Offset, minute_of_day
+from leakgauge.strategies.surrogates.date_formats import DateDefaults, offsets_for, shift
 from leakgauge.strategies.surrogates.demographics import amount
 from leakgauge.strategies.surrogates.leak_check import LeakCheck
 
@@ -29,15 +30,19 @@ def shift_together(
     if day_first is not None:
         defaults = replace(defaults, day_first=day_first)
     movable = {
-        value: found for value, found in matches.items() if all(shift(one, defaults, 0, 0) is not None for one in found)
+        value: found
+        for value, found in matches.items()
+        if all(shift(one, defaults, Offset()) is not None for one in found)
     }
     times = [minute_of_day(match) for match in everything if match["hour"]]
     best: dict[str, str] = {}
     for days, minutes in _shifts(random, times):
+        offset = Offset.of(attempt.key, days, minutes, (days, minutes))
         moved: dict[str, str] = {}
         failures_left = len(movable) - len(best)
         for value, found in movable.items():
-            surrogate = with_shifted_dates(found, [shift(one, defaults, days, minutes) for one in found], attempt)
+            shifted = [shift(one, defaults, by) for one, by in zip(found, offsets_for(found, offset), strict=True)]
+            surrogate = with_shifted_dates(found, shifted, attempt)
             if surrogate and leak_check.is_safe(surrogate):
                 moved[value] = surrogate
             elif (failures_left := failures_left - 1) == 0:
@@ -51,7 +56,7 @@ def shift_together(
 def _shifts(random: Random, times: list[int]) -> Iterator[tuple[int, int]]:
     """Up to a year at first; further and further for a record that names many years."""
     options = [minutes for minutes in range(-240, 241, 5) if abs(minutes) >= 60]
-    # A time that crossed midnight would change its order with the others.
+    # A time without a date that crossed midnight would change its order with the others.
     earliest, latest = min(times, default=0), max(times, default=0)
     within_day = [minutes for minutes in options if -earliest <= minutes < MINUTES_A_DAY - latest]
     for number in range(_MAX_SHIFTS):
