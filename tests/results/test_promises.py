@@ -8,6 +8,7 @@ from leakgauge.core.count_frames import COLUMNS, build_frame
 from leakgauge.results.figures.estimate import estimate_hidden
 from leakgauge.results.figures.intervals import interval
 from leakgauge.results.figures.known_values import summarize_known_values
+from leakgauge.results.gates.regression import split_error_rate
 from leakgauge.results.history import significance
 
 TRIALS = 400
@@ -129,3 +130,13 @@ def test_a_labelled_sample_holds_the_share_of_the_whole_run(finds):
         low, high = estimate_hidden(counts | {"evidence": blind}).interval
         held += low <= hidden.sum() / spans.sum() <= high
     assert held / trials >= LEAST_HELD
+
+
+@pytest.mark.parametrize("test", [significance.paired, significance.unpaired])
+def test_the_last_and_the_best_of_an_unchanged_series_together_keep_the_error_rate(test):
+    random, alarms, trials = np.random.default_rng(0), 0, TRIALS // 2
+    for _ in range(trials):
+        *older, last, tonight = random.binomial(1, 0.85, (30, 400))
+        pairs = zip((last, max(older, key=np.sum)), split_error_rate(len(older)), strict=True)
+        alarms += any(significance.significant([test(sample(one, 1), sample(tonight, 1))], rate) for one, rate in pairs)
+    assert alarms / trials <= MOST_ALARMS

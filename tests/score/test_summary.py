@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from leakgauge.core.outcomes import Failure, InvalidDetection
 from leakgauge.core.records import Span
-from leakgauge.results.figures.intervals import interval
 from leakgauge.results.figures.correction import corrected_coverage
+from leakgauge.results.figures.intervals import interval
 from leakgauge.results.tables import leak_rows
 from leakgauge.steps.score.counts import COUNT_SCHEMAS
 from support.runs import corpus
@@ -99,6 +99,12 @@ def test_nothing_from_a_record_reaches_the_counts_even_as_a_judges_label():
 def test_in_a_rewrite_a_value_is_hidden_when_the_new_text_lacks_it(detected, rewrite, hidden):
     scores = scores_of(outcome(TEXT, BOTH, detected, BOTH, rewritten=True, anonymized_text=rewrite))
     assert (scores.hidden, scores.precision) == (hidden, None)
+
+
+@pytest.mark.parametrize(("rewrite", "hidden"), [("Ms Lind sent a mail", 0), ("Dr. Berg of Lindau sent a mail", 1)])
+def test_a_surname_that_a_rewrite_left_is_a_leak(rewrite, hidden):
+    name = [("Dr. Nora Lind", "PER")]
+    assert scores_of(outcome(f"Dr. {TEXT}", name, [], rewritten=True, anonymized_text=rewrite)).hidden == hidden
 
 
 def test_repairs_do_not_raise_the_detectors_figures():

@@ -45,24 +45,28 @@ def check_regression(baseline: str, run: StoredRun) -> GateVerdict:
     if before.metrics.verified_coverage is not None and run.metrics.verified_coverage is None:
         return _without_comparison(False, f"Verified coverage is undefined, unlike in run {before.id}.")
 
-    # The last run and the older ones each get half of the false alarms that the gate may raise.
-    comparison = compare(before, run, ERROR_RATE / 2 if older else ERROR_RATE)
+    against_last, against_best = split_error_rate(len(older))
+    comparison = compare(before, run, against_last)
     if comparison.declined:
         # With `last`, failing would block every run after a deliberate change. A pinned baseline can be updated.
         passed, remedy = (None, _NEW_BASELINE) if baseline == LAST else (False, _PIN_AGAIN)
         return _without_comparison(passed, f"Not compared with run {before.id}: {comparison.declined}. {remedy}")
     if comparison.regressed:
         return _verdict(comparison, f"Worse than {_name(comparison)}.", run.metrics)
-    if decline := _find_decline(older, run):
+    if decline := _find_decline(older, run, against_best):
         return _verdict(decline, f"Worse than the series' best, {_name(decline)}. {_ACCEPT}", run.metrics)
     best = ", or than in the series' best" if older else ""
     return _verdict(comparison, f"No label is worse than in {_name(comparison)}{best}.", run.metrics)
 
 
-def _find_decline(older: list[RunMetrics], run: StoredRun) -> Comparison | None:
-    """The best of many runs was also lucky. So it is tested as strictly as if each of them were."""
+def split_error_rate(older_runs: int) -> tuple[float, float]:
+    """For the last run and for the best. That one was also lucky, so it is tested as if each older run were."""
+    return (ERROR_RATE / 3, ERROR_RATE * 2 / 3 / older_runs) if older_runs else (ERROR_RATE, 0)
+
+
+def _find_decline(older: list[RunMetrics], run: StoredRun, error_rate: float) -> Comparison | None:
     for best in filter(None, map(load_or_warn, best_runs(older, run.metrics))):
-        comparison = compare(best, run, ERROR_RATE / 2 / len(older))
+        comparison = compare(best, run, error_rate)
         tested = [change for change in comparison.changes if change.figure != UNCHANGED]  # that test has one level
         if any(change.regressed for change in tested):
             return comparison.model_copy(update={"changes": tested})

@@ -6,11 +6,15 @@ Only letters and digits count.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from leakgauge.core.labels import canonical, root
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.records import GoldSpan, Span
 from leakgauge.steps.score.entities import detections
+from leakgauge.text.name_words import NOT_NAME_PARTS
 from leakgauge.text.normalization import FoldedText, fold, trim_punctuation
 from leakgauge.text.search import locate
+
+_SHORTEST_NAME = 2
 
 
 @dataclass(frozen=True)
@@ -62,10 +66,19 @@ def _characters(text: str, spans: Iterable[Span | GoldSpan]) -> set[int]:
 
 def _present_in_rewrite(text: str, spans: Sequence[GoldSpan], rewritten: str) -> set[GoldSpan]:
     """After a rewrite a value is visible when the new text holds it, by the filter's rule for comparing."""
-    values = {span: trim_punctuation(fold(text[span.start : span.end])) for span in spans}
-    lower_case = {values[span] for span in spans if text[span.start : span.end].islower()}
-    sought = {value: value in lower_case for value in values.values() if value}
+    forms = {span: _telling_forms(text[span.start : span.end], span.label) for span in spans}
+    lower_case = {one for span in spans if text[span.start : span.end].islower() for one in forms[span]}
+    sought = {one: one in lower_case for own in forms.values() for one in own if one}
     output = FoldedText.of(rewritten)
     whole_words, present = locate(FoldedText.of(text), sought), locate(output, sought)
     # A value that is only part of a word in the original is looked for inside words too.
-    return {span for span, value in values.items() if value in (present if value in whole_words else output.folded)}
+    return {
+        span for span in spans if any(one in (present if one in whole_words else output.folded) for one in forms[span])
+    }
+
+
+def _telling_forms(value: str, label: str) -> set[str]:
+    """A surname or a first name gives a person away by itself."""
+    whole = trim_punctuation(fold(value))
+    words = map(trim_punctuation, whole.split()) if root(canonical(label)) == "person" else ()
+    return {whole, *(word for word in words if len(word) >= _SHORTEST_NAME and word not in NOT_NAME_PARTS)}
