@@ -1,5 +1,6 @@
 """The publish task. It is never cached: each run writes its own folder."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,8 +10,10 @@ from prefect.cache_policies import NO_CACHE
 from leakgauge.app.job import Job
 from leakgauge.app.provenance import describe_run, describe_work
 from leakgauge.core.metrics.run import Metrics
+from leakgauge.io.storage.cache import Cache
 from leakgauge.results.publish.outputs import RunToPublish, ScoredOutput, publish_run
 from leakgauge.runtime.batches import BatchRef, fetch_batch
+from leakgauge.runtime.schemas.batch import Batch
 from leakgauge.runtime.stored_tallies import collect_tally
 from leakgauge.steps.score.mapping import LabelMapping
 from leakgauge.tasks.guard import guarded
@@ -28,6 +31,17 @@ class Scored:
     mapping: LabelMapping
 
 
+@dataclass(frozen=True)
+class _Fetched:
+    """Each pass reads the batches from the cache again, one at a time."""
+
+    cache: Cache
+    batches: list[list[BatchRef]]
+
+    def __iter__(self) -> Iterator[Batch]:
+        return (fetch_batch(self.cache, *parts) for parts in self.batches)
+
+
 @task(cache_policy=NO_CACHE, persist_result=False, **RETRIES)
 @guarded
 def publish(job: Job, outputs: list[Scored]) -> Metrics:
@@ -37,7 +51,7 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
         scored = [
             ScoredOutput(
                 output.name,
-                (fetch_batch(context.cache, *parts) for parts in output.batches),
+                _Fetched(context.cache, output.batches),
                 (fetch_batch(context.cache, ref) for ref in output.counts),
                 output.mapping,
             )

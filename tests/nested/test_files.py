@@ -72,7 +72,7 @@ def test_paths_keep_their_nesting_and_leave_out_the_rest(settings, expected, tmp
 
 def test_a_whole_record_keeps_its_order_and_what_is_kept_even_under_a_hidden_key(tmp_path):
     row = {"by": {MAIL: {"desk": MAIL, "cc": MAIL}}, "id": MAIL, "meta": {"to": [MAIL]}}
-    expected = {"by": {HIDDEN: {"desk": MAIL, "cc": HIDDEN}}, "id": HIDDEN, "meta": {"to": [MAIL]}}
+    expected = {"by": {HIDDEN: {"desk": MAIL, "cc": HIDDEN}}, "id": "row-1", "meta": {"to": [MAIL]}}
     found = output(tmp_path, [row], whole_record=True, keep=["by.*.desk", "meta.to[]", "meta"])
     assert json.dumps(found) == json.dumps([expected])
 
@@ -95,9 +95,9 @@ def test_a_file_comes_back_in_its_own_form(name, content, tmp_path):
     assert json.loads(unpack((tmp_path / f"back-{name}").read_bytes())) == content
 
 
-def test_a_broken_row_fails_alone_and_keeps_its_line(tmp_path):
+def test_a_broken_row_fails_alone_and_is_left_out(tmp_path):
     (tmp_path / "in.jsonl").write_text(f'{{"a": "{MAIL}"}}\n{{"a": "{MAIL}\n{{"b": 1}}\n')
-    assert output(tmp_path, tmp_path / "in.jsonl", whole_record=True) == [{"a": HIDDEN}, {}, {"b": 1}]
+    assert output(tmp_path, tmp_path / "in.jsonl", whole_record=True) == [{"a": HIDDEN}, {"b": 1}]
 
 
 def test_nested_parquet_keeps_the_types_that_it_can_and_is_restored_with_all(tmp_path):

@@ -33,8 +33,9 @@ def warnings_for(caplog, columns, **settings):
     ],
 )
 def test_personal_cells_are_counted_by_column_and_never_quoted(caplog, column, cells, label):
-    (warning,) = warnings_for(caplog, {column: cells}, labels=["url"], text_column=["text", "title"])
-    assert f"in 2 cells of the {'id' if column == 'id' else 'kept'} column {column!r}" in warning
+    named = {"id_column": "id"} if column == "id" else {}
+    (warning,) = warnings_for(caplog, {column: cells}, labels=["url"], text_column=["text", "title"], **named)
+    assert f"in 2 {'ids of the id' if named else 'cells of the kept'} column {column!r}" in warning
     assert label in warning
     assert not any(str(cell) in warning for cell in cells[:2])
 

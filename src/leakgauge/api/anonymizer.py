@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from leakgauge.api.ids import without_revealing_ids
 from leakgauge.api.result import AnonymizerResult, ResultsByStep, remembered_settings
 from leakgauge.app.dag import EVALUATION_STEPS, RECORDS, Node, build_dag, run_dag
 from leakgauge.app.preflight import check_settings, list_warnings, open_context
@@ -18,7 +19,6 @@ from leakgauge.core.plugins import Detector, Judge
 from leakgauge.core.records import Record, Span
 from leakgauge.errors import RecordError
 from leakgauge.io.memory import records_from
-from leakgauge.io.tables import names
 from leakgauge.results.personal_cells import PersonalCells
 from leakgauge.results.summary import share
 from leakgauge.runtime.context import Context
@@ -108,16 +108,15 @@ class Anonymizer:
         nodes = [
             node for node in build_dag(self.config) if node.step.name not in EVALUATION_STEPS or node.step in needed
         ]
-        result = self._process(records, nodes)
-        id_column = self.config.id_column or "id"
-        hides_id = self.config.whole_record or names.matches(self.config.column_labels, id_column)
-        cells = PersonalCells(None if hides_id else id_column)
+        result, id_warnings = without_revealing_ids(self._process(records, nodes), self.config)
+        cells = PersonalCells()
         characters = Counter[str]()
         for outcome in result.outcomes:
             cells.add(outcome)
             characters.update(count_characters(without_syntax(outcome.record.text)))
         warnings = result.warnings_by_stage["screen"] = [
             *cells.warnings(),
+            *id_warnings,
             *language_shares(characters).language_warnings,
         ]
         for warning in warnings:

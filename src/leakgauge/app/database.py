@@ -12,14 +12,19 @@ from sqlalchemy import Connection
 from leakgauge.config.addresses import table_of
 from leakgauge.config.run import RunSettings
 from leakgauge.errors import InputError, SettingsError
+from leakgauge.io.anonymized import published_id
 from leakgauge.io.database import read
 from leakgauge.io.database.connection import Database
 from leakgauge.io.database.values import SourceColumn
 from leakgauge.io.database.write import OutTable, Update, read_rows
+from leakgauge.io.run_folder import PRIVATE, RECORDS
 from leakgauge.io.series.increment import Increment
 from leakgauge.io.storage.hashing import digest
 from leakgauge.io.tables import names
 from leakgauge.io.tables.layout import Layout
+from leakgauge.results.lines import RecordLine, record_of
+from leakgauge.results.places import is_shared
+from leakgauge.results.review.index import read_lines
 from leakgauge.runtime.llm.keys import ReadSecret
 
 
@@ -39,18 +44,30 @@ class TableOutput:
         return output
 
     def write(self, folder: Path, increment: Increment | None) -> None:
-        update = Update(None, None)
+        lines = read_lines(folder / PRIVATE / RECORDS) if self._has_own_ids else ()
+        stand_ins = {line["anonymized_id"] for line in lines if "anonymized_id" in line}
+        by_id = self._has_own_ids and not stand_ins
+        update = Update(None, None, by_id, stand_ins)
         if increment:
             stays = increment.is_unchanged if increment.counts.unchanged else None
-            update = Update(stays, None if self._has_own_ids else increment.due_versions())
-
-        def rows() -> Iterator[dict[str, Any]]:
-            return read_rows(folder / f"anonymized{self.layout.suffix}")
-
-        copied = [*self.layout.keep, *([self.layout.id_column] if self._has_own_ids else [])]
+            update = replace(update, stays=stays, keys=increment.due_versions())
+        copied = [*self.layout.keep, *([self.layout.id_column] if by_id else [])]
         # The state is asked about every row of the table, and outside a transaction locks its file each time.
         with increment.state.transaction() if increment else nullcontext():
-            self.table.write(rows, self.columns, copied, update)
+            self.table.write(lambda: self._rows(folder), self.columns, copied, update)
+
+    def _rows(self, folder: Path) -> Iterator[dict[str, Any]]:
+        """The file leaves out a nested record that failed. The table has a row of NULLs for it, as for any other."""
+        rows = read_rows(folder / f"anonymized{self.layout.suffix}")
+        if not self.layout.nested:
+            return rows
+        return (
+            next(rows) if is_shared(line) else self._id_alone(line) for line in read_lines(folder / PRIVATE / RECORDS)
+        )
+
+    def _id_alone(self, line: RecordLine) -> dict[str, Any]:
+        name = line.get("anonymized_id") or published_id(self.layout, record_of(line), {})
+        return {self.layout.id_column: name} if self.layout.id_column else {}
 
     @property
     def _has_own_ids(self) -> bool:

@@ -7,6 +7,8 @@ JSON_COLUMN = "(record)"
 """The column of a record that stands for a whole nested row. Its text is JSON."""
 NO_TEXT_COLUMN = "(cells)"
 """The column of a record that stands for a row with typed cells alone. Its text is empty."""
+OWN_ID = "(id)"
+"""In the `extra` of a whole record: the path and the value of its id, which is null in its text."""
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -145,6 +145,7 @@ def open_source(
 def _layout(part: _OpenFile, settings: InputSettings) -> Layout:
     file, table, columns = part.file, part.table, part.columns
     output = FOLDER_OF_TEXTS if table.output == "text" and file.root else table.output
+    is_named = bool(settings.id_column or (columns.id and names.matches(settings.keep, columns.id)))
     if columns.nested:
         return Layout(
             format=output,
@@ -153,6 +154,7 @@ def _layout(part: _OpenFile, settings: InputSettings) -> Layout:
             keep=columns.keep,
             integer_ids=columns.integer_ids,
             numbered=columns.nested.hides_id,
+            ids_are_named=is_named and not columns.nested.hides_id,
             arrow_schema=table.arrow_schema(table.columns or ()) if table.arrow_schema else "",
             nested=True,
             is_array=table.is_array or bool(file.root),
@@ -167,6 +169,7 @@ def _layout(part: _OpenFile, settings: InputSettings) -> Layout:
         byte_order_mark=table.byte_order_mark,
         integer_ids=columns.integer_ids,
         numbered=table.is_document and settings.id_column is None,
+        ids_are_named=is_named,
         date_columns=columns.dates,
         typed=tuple(columns.typed),
         order=columns.order,

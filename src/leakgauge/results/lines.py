@@ -83,6 +83,8 @@ class RecordLine(TypedDict):
     repairs: int
     repaired_entities: list[SpanEntry]
     ratings: Mapping[str, int] | None
+    anonymized_id: NotRequired[str]
+    """What is published in place of an id that would give something away."""
     kept: NotRequired[Mapping[str, object]]
     """Of a nested row, by path, the values that are null in its texts."""
     subject: NotRequired[str | None]

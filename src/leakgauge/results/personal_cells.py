@@ -1,14 +1,12 @@
-"""Counts the ids and kept cells that hold personal data. They are published as they are."""
+"""Counts the kept cells that hold personal data. They are published as they are."""
 
 from collections import Counter, defaultdict
 
-from leakgauge.core.outcomes import Outcome
+from leakgauge.core.outcomes import ID_CELL, Outcome
 
 
 class PersonalCells:
-    def __init__(self, id_column: str | None) -> None:
-        """`id_column` is None where rows are published by their numbers."""
-        self._id_column = id_column
+    def __init__(self) -> None:
         self._cells: Counter[str] = Counter()
         self._labels: dict[str, set[str]] = defaultdict(set)
         self._last_row = 0
@@ -18,7 +16,7 @@ class PersonalCells:
         if outcome.record.row == self._last_row:
             return
         self._last_row = outcome.record.row
-        found = [(column, label) for column, label in outcome.personal_cells if column or self._id_column]
+        found = [(column, label) for column, label in outcome.personal_cells if column != ID_CELL]
         self._cells.update({column for column, _ in found})
         for column, label in found:
             self._labels[column].add(label)
@@ -28,7 +26,8 @@ class PersonalCells:
 
     def _warning(self, column: str) -> str:
         count, labels = self._cells[column], ", ".join(sorted(self._labels[column]))
-        place = f"the kept column {column!r}" if column else f"the id column {self._id_column!r}"
-        remedy = "Anonymize it as a text column, or leave it out." if column else "Take the ids from another column."
         cells = "1 cell" if count == 1 else f"{count:,} cells"
-        return f"Personal data ({labels}) is published in {cells} of {place}, and no figure counts it. {remedy}"
+        return (
+            f"Personal data ({labels}) is published in {cells} of the kept column {column!r}, and no figure counts it. "
+            "Anonymize it as a text column, or leave it out."
+        )

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,7 +30,11 @@ class Update:
     stays: Callable[[str], bool] | None
     """Takes a row's id or key. None replaces every row."""
     keys: Iterable[str] | None
-    """Of the new rows, in order. None where their ids tell them apart."""
+    """Of the new rows, in order. None outside a series."""
+    by_id: bool = False
+    """Their ids tell them apart, so they need no keys unless the rows that stay have some."""
+    stand_ins: Collection[object] = ()
+    """The ids that are not the source's own."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,6 +68,8 @@ class OutTable:
         """`copied` are the columns whose values are the source's own. The first column is the id, if there is one."""
         columns = _columns(rows(), source, copied)
         with self.database.writing() as connection:
+            self._lock(connection)
+            update = self._settle_keys(connection, update)
             match = self._prepare(connection, columns, update)
             if match is None:
                 return
@@ -73,7 +79,7 @@ class OutTable:
                 connection.execute(self._untyped().delete())
             keys = iter(update.keys or ())
             insert = self._untyped(*columns, *([] if update.keys is None else [KEY_COLUMN])).insert()
-            for chunk in _chunks(rows()):
+            for chunk in _chunks(self._with_ids_that_fit(connection, rows(), update)):
                 values = [{name: kind.restore(row.get(name)) for name, kind in columns.items()} for row in chunk]
                 if update.keys is not None:
                     values = [row | {KEY_COLUMN: next(keys)} for row in values]
@@ -99,11 +105,49 @@ class OutTable:
             raise InputError(f"The table {self.name} holds rows that leakgauge did not write: name a new or empty one.")
         return own
 
+    def _lock(self, connection: sa.Connection) -> None:
+        if connection.dialect.name == "postgresql":  # two runs at once would each keep their rows
+            name = f"leakgauge {split_name(self.name)[1]}"
+            connection.execute(sa.text("SELECT pg_advisory_xact_lock(hashtext(:name))"), {"name": name})
+
+    def _settle_keys(self, connection: sa.Connection, update: Update) -> Update:
+        """A table goes by its ids until one of them has to be replaced, and by keys from then on."""
+        match = (self._own_indexes(connection) or {}).get(self._index_name) if update.stays else None
+        if update.by_id and match != KEY_COLUMN:
+            return replace(update, keys=None)
+        if update.stand_ins and match and match != KEY_COLUMN:
+            self._add_keys(connection, match)
+        return update
+
+    def _add_keys(self, connection: sa.Connection, id_column: str) -> None:
+        """The rows that it has take their ids as keys."""
+        schema, name = split_name(self.name)
+        table = sa.Table(name, sa.MetaData(), sa.Column(id_column), sa.Column(KEY_COLUMN), schema=schema)
+        if KEY_COLUMN not in declared_types(connection, name, schema):
+            connection.execute(sa.DDL(f"ALTER TABLE %(fullname)s ADD COLUMN {KEY_COLUMN} TEXT").against(table))
+        change = (
+            table.update().where(table.c[id_column] == sa.bindparam("old")).values({KEY_COLUMN: sa.bindparam("new")})
+        )
+        for chunk in _chunks(connection.scalars(sa.select(table.c[id_column])).all()):
+            connection.execute(change, [{"old": value, "new": id_text(value)} for value in chunk])
+        index = sa.Index(self._index_name, table.c[KEY_COLUMN])
+        index.drop(connection)
+        index.create(connection)
+
+    def _with_ids_that_fit(
+        self, connection: sa.Connection, rows: Iterable[Mapping[str, object]], update: Update
+    ) -> Iterator[Mapping[str, object]]:
+        """A column of integers or UUIDs cannot hold a stand-in, and others rely on its type."""
+        schema, table = split_name(self.name)
+        types = declared_types(connection, table, schema) if update.stand_ins else {}
+        for row in rows:
+            first = next(iter(row), "")
+            is_misfit = first in types and row[first] in update.stand_ins and not _holds_any_text(types[first])
+            yield {**row, first: None} if is_misfit else row
+
     def _prepare(self, connection: sa.Connection, columns: Mapping[str, SourceColumn], update: Update) -> str | None:
         """Create the table or make it fit. Returns the column that names its rows, or None if there is no table."""
         schema, name = split_name(self.name)
-        if connection.dialect.name == "postgresql":  # two runs at once would each keep their rows
-            connection.execute(sa.text("SELECT pg_advisory_xact_lock(hashtext(:name))"), {"name": f"leakgauge {name}"})
         own = self._own_indexes(connection)
         if update.stays and self._index_name not in (own or ()):
             raise InputError(f"The table {self.name} was dropped or replaced during the run. Run again.")
@@ -169,6 +213,10 @@ def _fits(present: Mapping[str, Any], columns: Mapping[str, SourceColumn], match
     return match in own.values() and all(
         isinstance(present[name], sa.JSON if columns[name].is_json else sa.String) for name in anonymized
     )
+
+
+def _holds_any_text(kind: object) -> bool:
+    return isinstance(kind, sa.types.NullType) or (isinstance(kind, sa.String) and not kind.length)
 
 
 def _full_name(connection: sa.Connection, name: str) -> tuple[str, str]:

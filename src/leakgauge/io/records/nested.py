@@ -11,7 +11,7 @@ from typing import Any
 
 from leakgauge.core import limits
 from leakgauge.core.paths import is_path
-from leakgauge.core.records import JSON_COLUMN
+from leakgauge.core.records import JSON_COLUMN, OWN_ID
 from leakgauge.io.tables import names
 from leakgauge.io.tables.paths import Address, find, lies_in, project, set_at, value_at, visit
 from leakgauge.io.tables.table import RowError
@@ -19,6 +19,9 @@ from leakgauge.io.tables.values import BINARY, TOO_DEEP, as_json
 from leakgauge.text.json_text.document import is_json
 from leakgauge.text.json_text.escapes import to_json
 from leakgauge.text.json_text.numbers import from_json
+
+_LONGEST_ID = 200
+_MOST_WORDS_IN_ID = 4
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Selection:
     """Where other tools' outputs lie."""
     typed: tuple[str, ...] = ()
     """The typed paths that belong in the output."""
+    id: str | None = None
+    """Of a whole record. It is screened like any table's id: a detector would take it for a secret."""
 
     def read(self, cells: Mapping[str, object]) -> tuple[str, dict[str, object]]:
         """A row's text, and its `extra`."""
@@ -37,6 +42,8 @@ class Selection:
         outputs = {name: [value_at(row, one) for one in find(row, name)] for name in self.audited}
         selected = self._select(row)
         extra = _take_kept(selected, self.keep)
+        if self.id:
+            extra |= _take_id(selected, self.id)
         text = to_json(selected)
         if len(text) > limits.TEXT_CHARACTERS:
             raise RowError(limits.too_long(limits.TEXT_CHARACTERS))
@@ -118,9 +125,22 @@ def _take_kept(value: object, keep: Sequence[str]) -> dict[str, object]:
     return {name: values if is_path(name) else next(iter(values), None) for name, values in taken.items()}
 
 
-def anonymized_row(text: str, output: str, kept: Mapping[str, Any]) -> Any:
+def _take_id(row: object, path: str) -> dict[str, object]:
+    """What is more than a plain id stays in the text, to be anonymized there."""
+    values = [value_at(row, address) for address in find(row, path)]
+    if is_path(path) or len(values) != 1 or type(values[0]) not in (str, int):
+        return {}
+    name = str(values[0])
+    is_plain = len(name) <= _LONGEST_ID and len(name.split()) <= _MOST_WORDS_IN_ID and not is_json(name)
+    return {OWN_ID: [path, _take_kept(row, [path])[path]]} if is_plain else {}
+
+
+def anonymized_row(text: str, output: str, kept: Mapping[str, Any], stand_in: str | None = None) -> Any:
     """The output of the record with this text, with its kept values back: by position, as keys may be hidden."""
     original, row = from_json(text), from_json(output)
+    kept = dict(kept)
+    if own_id := kept.pop(OWN_ID, None):
+        kept[own_id[0]] = stand_in or own_id[1]
     for name, addresses in _kept_places(original, list(kept)):
         for address, value in zip(addresses, kept[name] if is_path(name) else [kept[name]], strict=False):
             if place := _same_place(original, row, address):

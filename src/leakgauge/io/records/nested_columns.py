@@ -24,7 +24,7 @@ class NestedColumns(NamedTuple):
     id: str | None
     integer_ids: bool
     hides_id: bool
-    """The id is anonymized in place with the rest, so the output gets no id column."""
+    """The id stays in its place among the rest, so the output gets no id column."""
     typed: TypedPaths | None
 
 
@@ -69,9 +69,11 @@ def choose_nested(table: Table, file: str, settings: InputSettings, also: Sequen
     is_id_typed = any(_overlaps(at, _places(open_strings(row), labelled)) for row, at in ids)
     if is_id_typed and also and texts is not None:
         raise InputError("An audit by path copies the id as it is, so the id cannot have a label or be the subject.")
+    # An audit shows the other tool's record, with whatever that made of the id.
+    own_id = id_column if texts is None and not (is_id_typed or also) else None
     return NestedColumns(
         # An audit's output is the other tool's, which has no place for typed values outside the audited paths.
-        Selection(texts, tuple(dict.fromkeys(settings.keep)), tuple(also), () if also else labelled),
+        Selection(texts, tuple(dict.fromkeys(settings.keep)), tuple(also), () if also else labelled, own_id),
         id_column,
         integer_ids=not ids or any(type(value_at(*one)) is int for one in ids),
         hides_id=texts is None

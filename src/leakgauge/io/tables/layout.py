@@ -25,6 +25,8 @@ class Layout:
     integer_ids: bool = False
     numbered: bool = False
     """Row numbers stand in for the ids, which are file names and so may be people's names."""
+    ids_are_named: bool = False
+    """The user asked for this id column, so it is published whatever it gives away."""
     date_columns: tuple[str, ...] = ()
     """Kept columns whose dates travel as ISO text."""
     arrow_schema: str = ""
@@ -47,5 +49,5 @@ class Layout:
 
     @property
     def publishes_ids(self) -> bool:
-        """As they came."""
+        """In a column of their own, and by no strategy."""
         return not (self.numbered or self.id_column in self.typed)

@@ -1,6 +1,6 @@
 """Write every file of a run, in one pass over its batches."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from leakgauge.core.metrics.provenance import Provenance
 from leakgauge.core.metrics.run import Metrics, RunMetrics
 from leakgauge.core.metrics.work import Work
 from leakgauge.core.outcomes import Outcome
-from leakgauge.core.records import Anonymized, Record
+from leakgauge.core.records import OWN_ID, Anonymized, Record
 from leakgauge.io.anonymized import write_anonymized
 from leakgauge.io.run_folder import ERRORS, PRIVATE, RECORDS, run_folder, write_metrics
 from leakgauge.io.storage.files import private_folder
@@ -21,6 +21,9 @@ from leakgauge.results.figures.summary import summarize
 from leakgauge.results.gates import check_gates
 from leakgauge.results.history import StoredRun, save_run
 from leakgauge.results.history.originals import Originals
+from leakgauge.results.ids.evidence import evidence_of
+from leakgauge.results.ids.revealing import RevealingIds, find_revealing_ids
+from leakgauge.results.ids.stand_ins import StandIns, id_warnings
 from leakgauge.results.lines import describe_outcome
 from leakgauge.results.personal_cells import PersonalCells
 from leakgauge.results.publish.failures import FailureLog
@@ -45,6 +48,7 @@ class ScoredOutput:
 
     name: str
     batches: Iterable[Batch]
+    """They are read twice, as one row's id may show what a later row hides."""
     counts: Iterable[Batch]
     mapping: LabelMapping
 
@@ -94,17 +98,20 @@ def publish_run(run: RunToPublish, outputs: Sequence[ScoredOutput]) -> Metrics:
 def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provenance, folder: Path) -> StoredRun:
     folder.mkdir(exist_ok=True)
     private = private_folder(folder / PRIVATE)
-    failures, cells = FailureLog(), PersonalCells(run.layout.id_column if run.layout.publishes_ids else None)
+    failures, cells = FailureLog(), PersonalCells()
     originals = Originals()
-    rows = _write_private_lines(run.settings, output, private, [originals.add, failures.add, cells.add])
-    write_anonymized(private if run.settings.reveals_values else folder, run.layout, rows, private)
+    ids, replaces_ids = _revealing_ids(run.layout, output), not run.layout.ids_are_named
+    naming = StandIns.of_run(run.settings, run.key, provenance, integer_ids=run.layout.integer_ids)
+    stand_ins = naming.choose(ids) if replaces_ids else {}
+    rows = _write_private_lines(run.settings, output, private, stand_ins, [originals.add, failures.add, cells.add])
+    write_anonymized(private if run.settings.reveals_values else folder, run.layout, rows, private, stand_ins)
 
     counts = concatenate(batch.frames for batch in output.counts) | {"originals": originals.ranks()}
     for frame_name, frame in counts.items():
         validate_frame(frame_name, frame, COUNT_SCHEMAS[frame_name])
     figures = summarize([counts], output.mapping)
     warnings = [*provenance.warnings, *cells.warnings(), *figures.records.warnings, *figures.language_warnings]
-    warnings += figures.surrogate_warnings
+    warnings += [*figures.surrogate_warnings, *id_warnings(ids, run.layout.id_column, are_replaced=replaces_ids)]
     hashes = provenance.hashes.model_copy(update={"originals": originals.digest()})
     metrics = RunMetrics(
         **dict(provenance.model_copy(update={"warnings": warnings, "hashes": hashes})),
@@ -127,8 +134,21 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
     return StoredRun(metrics, counts)
 
 
+def _revealing_ids(layout: Layout, output: ScoredOutput) -> RevealingIds:
+    if not (layout.publishes_ids or layout.nested):
+        return RevealingIds()
+    outcomes = (outcome for batch in output.batches for outcome in read_outcomes(batch))
+    return find_revealing_ids(
+        evidence_of(one, shows_id=layout.publishes_ids or OWN_ID in one.record.extra) for one in outcomes
+    )
+
+
 def _write_private_lines(
-    settings: RunSettings, output: ScoredOutput, private: Path, observers: Sequence[Callable[[Outcome], None]]
+    settings: RunSettings,
+    output: ScoredOutput,
+    private: Path,
+    stand_ins: Mapping[str, str],
+    observers: Sequence[Callable[[Outcome], None]],
 ) -> Iterator[tuple[Record, Anonymized | None]]:
     """Yield each record's output as its lines are written."""
     scope = settings.scope
@@ -137,7 +157,10 @@ def _write_private_lines(
         (private / ERRORS).open("w", encoding="utf-8", newline="\n") as errors,
     ):
         for outcome in _outcomes(output.batches):
-            records.write(json_line(describe_outcome(outcome, with_validity=settings.compute_detection_validity)))
+            line = describe_outcome(outcome, with_validity=settings.compute_detection_validity)
+            if line["id"] in stand_ins:
+                line["anonymized_id"] = stand_ins[line["id"]]
+            records.write(json_line(line))
             errors.writelines(map(json_line, error_examples(outcome, output.mapping, scope)))
             for observe in observers:
                 observe(outcome)

@@ -21,13 +21,15 @@ from leakgauge.io.read_back import read_anonymized
 from leakgauge.io.records.typed_paths import typed_places, with_typed_places
 from leakgauge.io.storage.files import private_folder, write_atomically
 from leakgauge.io.tables.layout import DOCUMENTS, Layout
+from leakgauge.results.ids.stand_ins import StandIns
 from leakgauge.results.lines import RecordLine, record_of
 from leakgauge.results.places import is_shared, masks_of
 from leakgauge.results.review.decisions import Applied, Stored
 from leakgauge.results.review.documents import corrected_documents
 from leakgauge.results.review.folder import ReviewedRun
+from leakgauge.results.review.ids import CorrectedIds
 from leakgauge.results.review.index import REVIEW_FOLDER, read_lines
-from leakgauge.results.review.nested_rows import corrected_nested_rows
+from leakgauge.results.review.nested_rows import corrected_nested_rows, survey_nested_rows
 from leakgauge.results.wording import counted
 from leakgauge.runtime.replacer import Replacer
 from leakgauge.text.corrections import Corrections
@@ -38,7 +40,7 @@ _RECORDS_CHECKED = 20
 
 
 class _Strategies(Stored):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     settings: dict[str, Any]
     key: str | None = None
     """Its fingerprint."""
@@ -48,6 +50,9 @@ class _Strategies(Stored):
     """Set for nested rows: the id column that they get, if any."""
     numbered_documents: bool | None = None
     """Set for documents: whether their files are named by row."""
+    replaces_ids: bool = False
+    """Where they give something away. Version 1 has neither this field nor the next."""
+    integer_ids: bool | None = None
 
 
 class Changes(NamedTuple):
@@ -68,6 +73,8 @@ def save_strategies(private: Path, settings: AnonymizerConfig, key: bytes | None
         delimiter=layout.delimiter,
         nested_id=layout.id_column if layout.nested else None,
         numbered_documents=layout.numbered if layout.format == DOCUMENTS else None,
+        replaces_ids=(layout.publishes_ids or layout.nested) and not layout.ids_are_named,
+        integer_ids=layout.integer_ids,
     )
     write_atomically(private_folder(private / REVIEW_FOLDER) / _STRATEGIES, stored.model_dump_json().encode())
 
@@ -77,11 +84,15 @@ def apply_corrections(run: ReviewedRun, config: Path | None = None) -> Changes:
     with run.locked():
         stored = _stored_strategies(run, config)
         target = _anonymized_file(run, stored.suffix)
-        corrector = _Corrector(_replacer(stored), Corrections(run.log.corrections()))
+        settings, corrections = validate_settings(AnonymizerConfig, stored.settings), Corrections(run.log.corrections())
+        key = _key(settings, stored)
+        corrector = _Corrector(Replacer(settings, key), corrections)
+        naming = StandIns.of_run(settings, key, run.metrics, integer_ids=bool(stored.integer_ids))
+        ids = CorrectedIds.of(run.records, corrections, naming) if stored.replaces_ids else None
         with tempfile.TemporaryDirectory(dir=run.records.parent) as drafts:
             draft = Path(drafts, target.name)
             if stored.numbered_documents is None:
-                write_table(draft, *_corrected_table(run, target, stored, corrector))
+                write_table(draft, *_corrected_table(run, target, stored, corrector, ids))
             else:
                 documents = corrected_documents(run.records, corrector.output_of)
                 write_documents(draft, Path(drafts), documents, numbered=stored.numbered_documents)
@@ -138,26 +149,37 @@ def _not_reproduced(line: RecordLine) -> InputError:
 
 
 def _corrected_table(
-    run: ReviewedRun, file: Path, stored: _Strategies, corrector: _Corrector
+    run: ReviewedRun, file: Path, stored: _Strategies, corrector: _Corrector, ids: CorrectedIds | None
 ) -> tuple[Layout, Iterator[list[object]]]:
+    stand_ins = ids.stand_ins if ids else {}
     if stored.nested_id is not None and (nested := read_nested(file)):
         layout, rows = nested
-        return layout, corrected_nested_rows(file, rows, read_lines(run.records), stored.nested_id, corrector.text_of)
+        has_integers = survey_nested_rows(file, rows, read_lines(run.records), stored.nested_id)
+        with_ids = Layout(id_column=stored.nested_id, integer_ids=stored.integer_ids or has_integers)
+        return layout, corrected_nested_rows(read_lines(run.records), with_ids, stand_ins, corrector.text_of)
     layout, rows = read_anonymized(file, stored.delimiter)
     layout = replace(layout, text_columns=_text_columns(run, layout), order=layout.columns[1:])
-    return layout, _corrected_rows(run, file, layout, rows, corrector)
+    layout = replace(layout, integer_ids=False) if stand_ins else layout
+    return layout, _corrected_rows(run, file, layout, rows, corrector, ids)
 
 
 def _corrected_rows(
-    run: ReviewedRun, file: Path, layout: Layout, rows: Iterator[list[object]], corrector: _Corrector
+    run: ReviewedRun,
+    file: Path,
+    layout: Layout,
+    rows: Iterator[list[object]],
+    corrector: _Corrector,
+    ids: CorrectedIds | None,
 ) -> Iterator[list[object]]:
-    """The ids and the kept columns are the file's, and the texts are made anew."""
+    """The kept columns are the file's. The texts are made anew, and so are the ids that may be replaced."""
     by_row = (list(lines) for _, lines in groupby(read_lines(run.records), key=lambda line: line["row"]))
     for cells, lines in zip_longest(rows, by_row):
-        if not (cells and lines and _is_row_of(cells[0], lines[0], layout)):
+        if not (
+            cells and lines and (_is_row_of(cells[0], lines[0], layout) or (ids and ids.may_be_of(cells[0], lines[0])))
+        ):
             raise InputError(f"{file} no longer has the rows that the run wrote.")
         texts = {line["column"]: corrector.text_of(line) for line in lines if line["text"]}  # a null stays null
-        yield [cells[0], *map(texts.get, layout.columns[1:], cells[1:])]
+        yield [ids.of_line(lines[0]) if ids else cells[0], *map(texts.get, layout.columns[1:], cells[1:])]
 
 
 def _is_row_of(name: object, line: RecordLine, layout: Layout) -> bool:
@@ -194,9 +216,8 @@ def _stored_strategies(run: ReviewedRun, config: Path | None) -> _Strategies:
         raise InputError(f"{path} is damaged, or from another version of leakgauge.") from None
 
 
-def _replacer(stored: _Strategies) -> Replacer:
-    settings = validate_settings(AnonymizerConfig, stored.settings)
+def _key(settings: AnonymizerConfig, stored: _Strategies) -> bytes | None:
     key = load_key(create=False) if settings.needs_key else None
     if key and stored.key not in (None, key_fingerprint(key)):
         raise InputError("The run used another key. Set LEAKGAUGE_KEY to that one.")
-    return Replacer(settings, key)
+    return key

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from leakgauge.config.input import InputSettings
-from leakgauge.core.records import Record
+from leakgauge.core.records import OWN_ID, Record
 from leakgauge.errors import InputError
 from leakgauge.io.gold.labels import declared_labels
 from leakgauge.io.labelled import Prediction, Predictions, read_predictions
@@ -69,7 +69,7 @@ def attach_spans(records: Iterable[Record], outputs: Sequence[Output], settings:
 
 def without_outputs(record: Record, keep: Sequence[str]) -> Record:
     """What the judge reads, so that its cache holds whatever is audited."""
-    return replace(record, extra={name: value for name, value in record.extra.items() if name in keep})
+    return replace(record, extra={name: value for name, value in record.extra.items() if name in (*keep, OWN_ID)})
 
 
 def spans_warnings(outputs: Sequence[Output], settings: InputSettings) -> list[str]:

@@ -1,4 +1,4 @@
-"""The screen step. It changes no cell: what it finds becomes a warning."""
+"""The screen step. It changes no cell. Publishing replaces the ids that it objects to, and warns of the kept cells."""
 
 import json
 import re
@@ -8,13 +8,14 @@ from functools import partial
 from typing import NamedTuple
 
 from leakgauge.config.detection import DetectorSettings
-from leakgauge.core.labels import is_direct, root
+from leakgauge.core.labels import OTHER, canonical, is_direct, root
 from leakgauge.core.outcomes import ID_CELL, Outcome
 from leakgauge.core.plugins import Detector
-from leakgauge.core.records import Record, Span
+from leakgauge.core.records import OWN_ID, Record, Span
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.schemas.batch import Rows
 from leakgauge.runtime.step import Step
+from leakgauge.steps.screen.ids import announced_labels, is_chance, is_trusted_from_model
 from leakgauge.text.patterns import CERTAIN
 
 BuildDetector = Callable[[DetectorSettings], Detector]
@@ -50,31 +51,50 @@ def screen_step(build_detector: BuildDetector) -> Step:
 
 
 def _fingerprint(context: Context) -> object:
-    return context.settings.model_dump(mode="json", include={"allow", "deny", "patterns", "label_aliases"})
+    return context.settings.model_dump(mode="json", include={"allow", "deny", "patterns", "label_aliases", "policy"})
 
 
 def _screen(build_detector: BuildDetector, context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
     rows = {outcome.record.key: list(_cells(outcome.record)) for outcome in outcomes}
     distinct = sorted({cell for row in rows.values() for cell in row})
-    labels: dict[_Cell, set[str]] = {}
+    labels: dict[_Cell, set[str]] = {cell: set() for cell in distinct}
+    also_in_ids = _also_personal_in_ids(context.settings)
     # The model reads words. In a code it would only guess, and codes are too many to read quickly.
-    for name, has_words in (("default", True), ("rules", False)):
-        if cells := [cell for cell in distinct if bool(_WORDS.search(cell.readable)) == has_words]:
+    by_model = [cell for cell in distinct if _WORDS.search(cell.readable)]
+    by_rules = [cell for cell in distinct if cell.column == ID_CELL or not _WORDS.search(cell.readable)]
+    for name, cells in (("default", by_model), ("rules", by_rules)):
+        if cells:
             every_label: dict[str, object] = {"policy": "standard", "entity_labels": None, "thresholds": {}}
             settings = context.settings.model_copy(update={"detector": name, **every_label})
             found = build_detector(settings).detect([cell.prefix + cell.readable for cell in cells])
             for cell, spans in zip(cells, found, strict=True):
-                labels[cell] = {span.label for span in spans if _is_personal(span, cell)}
-    _drop_chance_checksums(labels)
+                if cell.column != ID_CELL:
+                    personal = (span for span in spans if _is_personal(span, cell))
+                elif name == "rules":
+                    meant = (span for span in spans if not is_chance(span, cell.readable))
+                    personal = (span for span in meant if span.label in also_in_ids or _is_personal(span, cell))
+                else:
+                    personal = (span for span in spans if is_trusted_from_model(span, cell.value))
+                labels[cell].update(span.label for span in personal)
+    _drop_chance_checksums(labels, also_in_ids)
+    for cell in (cell for cell in distinct if cell.column == ID_CELL):
+        labels[cell].update(announced_labels(cell.value))
     for key, row in rows.items():
-        personal = [(key, cell.column, label) for cell in row for label in sorted(labels[cell])]
-        yield {"screened": [(key,)], "personal_cells": personal}
+        findings = [(key, cell.column, label) for cell in row for label in sorted(labels[cell])]
+        yield {"screened": [(key,)], "personal_cells": findings}
+
+
+def _also_personal_in_ids(settings: DetectorSettings) -> set[str]:
+    """What the user's own lists and patterns find, and under Safe Harbor a date."""
+    named = (*settings.patterns, *(settings.deny if isinstance(settings.deny, dict) else [OTHER]))
+    dates = ["date"] if settings.scope.policy.safe_harbor else []
+    return {*(canonical(name, settings.label_aliases) for name in named), *dates}
 
 
 def _cells(record: Record) -> Iterator[_Cell]:
     for column, value in ((ID_CELL, record.id), *record.extra.items()):
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        if not (value is None or isinstance(value, bool) or _SHORT_NUMBER_OR_UUID.fullmatch(text)):
+        if not (column == OWN_ID or value is None or isinstance(value, bool) or _SHORT_NUMBER_OR_UUID.fullmatch(text)):
             yield _Cell(column, text)
 
 
@@ -93,11 +113,11 @@ def _is_personal(span: Span, cell: _Cell) -> bool:
     return span.label in _ALSO_REPORTED or (is_direct(span.label) and span.label != "url")
 
 
-def _drop_chance_checksums(labels: dict[_Cell, set[str]]) -> None:
+def _drop_chance_checksums(labels: dict[_Cell, set[str]], sure: set[str]) -> None:
     """One serial number in ten passes for a card's, so a bare number counts only if most in its column do."""
     numbers = [cell for cell in labels if cell.value.isdecimal()]
     total = Counter(cell.column for cell in numbers)
     personal = Counter(cell.column for cell in numbers if labels[cell])
     for cell in numbers:
         if 2 * personal[cell.column] <= total[cell.column]:
-            labels[cell].clear()
+            labels[cell] &= sure

@@ -1,0 +1,1 @@
+"""Keep the ids from giving away what the texts hide."""
