@@ -144,11 +144,11 @@ def night(leaks, run_id=None, label="email", **hashes):
 @pytest.mark.parametrize("data", ["d", None], ids=["same data", "new data"])
 def test_a_slow_decline_fails_against_the_best_run_until_it_is_accepted(data):
     gated(night(0, "best", data=data), baseline="last")
-    assert [gated(night(leaks, data=data), baseline="last").passed for leaks in (4, 7)] == [True, True]
-    result = gated(night(12, data=data), baseline="last")
+    assert [gated(night(leaks, data=data), baseline="last").passed for leaks in (3, 5)] == [True, True]
+    result = gated(night(11, data=data), baseline="last")
     assert (result.passed, "best, run best" in detail(result), " email " in detail(result)) == (False, True, True)
-    gated(night(12, data=data))
-    assert gated(night(12, data=data), baseline="last").passed is True
+    gated(night(11, data=data))
+    assert gated(night(11, data=data), baseline="last").passed is True
 
 
 def test_one_lucky_night_among_many_is_no_measure():
