@@ -4,12 +4,12 @@ base: out/judge_1
 
 role: judge
 seed: 24
-epochs: 1
-learning_rate: 2.0e-4
+epochs: 3
+learning_rate: 1.8e-4
 batch_size: 8
 dropout: 0
 save_minutes: 20
-generated: 5000
+generated: 3500
 languages:
   {en: 52, de: 15, fr: 9, it: 4.5, nl: 4.5, es: 3.5, pt: 3.5, ru: 5, zh: 5, el: 1, ar: 1, uk: 0.5, ja: 2, ko: 0.5,
    he: 0.4, hi: 0.7}
@@ -29,13 +29,13 @@ corpora:
       MISC: [other, offence, event, health]
   - path: ${LEAKGAUGE_SHARED}/corpora/asq_train.jsonl
     language: en
-    weight: 1.5
+    weight: 1.2
     unlabelled_anywhere: [health]
     labels:
       GEOGRAPHIC_LOCATION: [organization, location]
   - path: ${LEAKGAUGE_SHARED}/corpora/capid_train.jsonl
     language: en
-    weight: 0.5
+    weight: 0.45
     labels:
       belief: [belief, religion, political_view]
       code: [identifier, email, phone_number, url, username, credential]
@@ -45,21 +45,21 @@ corpora:
       organization: [organization, occupation]
   - path: ${LEAKGAUGE_SHARED}/corpora/wikigold_train.jsonl
     language: en
-    weight: 0.7
+    weight: 0.4
     unlabelled: &all_but_names
       [date, amount, demographic, identifier, phone_number, email, url, username, health, relationship, offence]
     labels:
       MISC: [O, demographic, organization, other]
   - path: ${LEAKGAUGE_SHARED}/corpora/wnut_train.jsonl
     language: en
-    weight: 0.3
+    weight: 0.2
     unlabelled: *all_but_names
     labels:
       product: [O, organization]
       creative-work: [O, organization, person, other]
   - path: ${LEAKGAUGE_SHARED}/corpora/btc_train.jsonl
     language: en
-    weight: 0.15
+    weight: 0.06
     unlabelled: *all_but_names
     labels:
       ORG: [organization, nationality]
@@ -99,7 +99,7 @@ corpora:
       NUMERO_FAX: [fax_number]
   - path: ${LEAKGAUGE_SHARED}/corpora/lener_pt_train.jsonl
     language: pt
-    weight: 0.08
+    weight: 0.05
     unlabelled: [amount, identifier]
     unlabelled_anywhere: [offence]
     labels:
@@ -110,26 +110,26 @@ corpora:
       LEGISLACAO: [O, date]
       JURISPRUDENCIA: [O, case_number, organization]
   - path: ../out/gold/judge_written.jsonl
-    weight: 2
+    weight: 1.7
     labels: &model_labelled
       public_person: [person]
       public_url: [O, url]
       maybe: [O, person, organization, location, demographic, date, amount, url, identifier, other, event]
   - path: ../out/gold/judge_names.jsonl
-    weight: 2
+    weight: 1.5
     labels: *model_labelled
   - path: ../out/gold/judge_clinical.jsonl
-    weight: 1
+    weight: 1.3
     unlabelled: [relationship, gender]
     unlabelled_anywhere: [health]
     labels: *model_labelled
   - path: ../out/gold/judge_public.jsonl
-    weight: 1
+    weight: 0.7
     unlabelled: &facts [health, relationship, finance, belief, offence]
     labels: *model_labelled
   - path: ${LEAKGAUGE_SHARED}/corpora/multiconer_en_train.jsonl.gz
     language: en
-    weight: 0.4
+    weight: 0.15
     unlabelled: [date, amount, demographic, identifier, relationship, offence]
     labels:
       Artist: [person]
@@ -165,7 +165,7 @@ corpora:
       Clothing: [O]
   - path: ${LEAKGAUGE_SHARED}/corpora/multiconer_de_train.jsonl.gz
     language: de
-    weight: 0.2
+    weight: 0.08
     unlabelled: [date, amount, identifier]
     labels: &multiconer
       GRP: [organization]
@@ -174,16 +174,16 @@ corpora:
       CW: [O, event, person, organization, location]
   - path: ${LEAKGAUGE_SHARED}/corpora/multiconer_nl_train.jsonl.gz
     language: nl
-    weight: 0.1
+    weight: 0.05
     unlabelled: [date, amount, identifier]
     labels: *multiconer
   - path: ${LEAKGAUGE_SHARED}/corpora/multiconer_es_train.jsonl.gz
     language: es
-    weight: 0.1
+    weight: 0.04
     unlabelled: [date, amount, identifier]
     labels: *multiconer
   - path: ${LEAKGAUGE_SHARED}/corpora/news_sv_train.jsonl
-    weight: 0.1
+    weight: 0.03
     unlabelled: [date, amount, identifier]
     labels:
       MISC: [O, demographic, organization, other]

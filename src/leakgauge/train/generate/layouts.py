@@ -89,6 +89,12 @@ def table(fields: list[Field], random: Random) -> Example:
     return pieces
 
 
+def line_numbers(_: list[Field], random: Random) -> Example:
+    """The margin of a transcript or a listing, which a PDF gives apart from its lines."""
+    first = random.choice((1, 1, random.randint(2, 1200)))
+    return [Piece(random.choice("\n\n ").join(map(str, range(first, first + random.randint(4, 28)))))]
+
+
 def _pairs(fields: list[Field], layout: _Pairs, spell: _Spelling) -> Example:
     pieces: Example = []
     for field in fields:
@@ -97,4 +103,4 @@ def _pairs(fields: list[Field], layout: _Pairs, spell: _Spelling) -> Example:
     return [*pieces, Piece(layout.closing)]
 
 
-LAYOUTS = {"layout.form": form, "layout.data": data, "layout.table": table}
+LAYOUTS = {"layout.form": form, "layout.data": data, "layout.table": table, "layout.line_numbers": line_numbers}
