@@ -36,7 +36,7 @@ def records_from(
         raise InputError("A string is read as a path, and there is no such file; to pass a text, put it in a list.")
     if isinstance(data, str | Path):
         source = open_source(data, settings, also, with_documents=not also)
-        for warning in source.warnings():
+        for warning in (*source.warnings(), *source.left_out_warnings()):
             logger.warning("%s", warning)
         return source.records()
     table = _table(data, settings)

@@ -1,0 +1,53 @@
+import pandas as pd
+import pytest
+
+from leakgauge import Anonymizer, AnonymizerConfig
+from support.jobs import metrics_of
+from support.reviews import publish
+
+pytestmark = pytest.mark.usefixtures("own_home")
+ROW = {"id": 1, "text": "Hello", "city": "Leeds", "diagnosis": "flu", "ward": "B"}
+
+
+def left_out(source, out, **settings):
+    found = [one for one in metrics_of(publish(source, out, **settings))["warnings"] if one.startswith("Left out")]
+    return found[0].partition(": ")[2].partition(". To ")[0] if found else None
+
+
+@pytest.mark.parametrize(("writer", "name"), [("to_csv", "a.csv"), ("to_excel", "a.xlsx"), ("to_parquet", "a.parquet")])
+def test_the_columns_that_are_left_out_are_named(writer, name, tmp_path, out):
+    getattr(pd.DataFrame([ROW]), writer)(tmp_path / name, index=False)
+    assert left_out(tmp_path / name, out, keep="ward") == "'city', 'diagnosis'"
+
+
+def test_a_field_that_only_late_records_have_is_named(out):
+    assert left_out([*["Hello"] * 150, *[{"text": "Hello", "rating": 5}] * 2], out) == "'rating'"
+
+
+def test_what_the_paths_leave_out_is_named_by_its_path(out):
+    row = {"id": 1, "messages": [{"role": "user", "content": "Hello"}], "usage": {"tokens": 3}}
+    assert left_out([row, row, {"messages": []}], out, text_column="messages[].content") == "'messages[].role', 'usage'"
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"whole_record": True}, {"columns": {"city": "city", "diagnosis": "text", "text": "text", "ward": "keep"}}],
+)
+def test_nothing_is_said_when_every_column_has_a_role(settings, out):
+    assert left_out([ROW], out, **settings) is None
+
+
+def test_gold_and_an_audited_column_are_not_called_left_out(out):
+    assert left_out([{"text": "Hello there", "spans": [], "clean": "Hello there"}], out, audited=["clean"]) is None
+
+
+def test_a_name_that_may_be_personal_data_is_only_counted(tmp_path, out):
+    (tmp_path / "a.csv").write_text("text,Zorvath Quill,nora@example.org,219-09-9999,nora,city\nHello,1,2,3,4,5\n")
+    assert left_out(tmp_path / "a.csv", out) == "'city', and 4 more"
+    assert left_out([{"text": "Hello", "zorvath": 1}, {"text": "Hello"}], out) == "1 column"
+
+
+def test_the_python_api_names_them_too(tmp_path, caplog):
+    pd.DataFrame([ROW]).to_csv(tmp_path / "a.csv", index=False)
+    Anonymizer(AnonymizerConfig(detector="rules")).run(tmp_path / "a.csv")
+    assert "'city', 'diagnosis', 'ward'" in caplog.text
