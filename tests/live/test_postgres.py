@@ -264,3 +264,41 @@ def test_a_retry_holds_its_whole_night_and_a_failed_gate_changes_no_row(sql, out
         night("sql:tickets", out, **NIGHTLY, run_id="tuesday")
         assert published_ids(out) == [2, 6]
     assert sql("SELECT id FROM clean ORDER BY id") == [(1,), (2,), (4,), (5,), (6,)]
+
+
+@pytest.mark.parametrize("settings", [{"keep": ["meta", "raw", "many"]}, {"whole_record": True, "keep": "meta"}])
+def test_numbers_in_json_keep_every_digit_and_a_null_text_stays_null(sql, out, settings):
+    numbers = '{"rate": 0.12345678901234567890123456789, "price": 19.90, "tiny": 1e-400}'
+    sql("CREATE TABLE orders (id int, text text, meta jsonb, raw json, many jsonb[])")
+    sql("INSERT INTO orders VALUES (1, NULL, %s, %s, ARRAY[%s::jsonb])", numbers, "[1e400, 19.90]", "[0.10]")
+    for _ in range(2):
+        night("sql:orders", out, **TO_TABLE, **settings)
+        query = "SELECT text, meta::text, raw::text, to_jsonb(many)::text FROM {}"
+        assert sql(query.format("clean")) == sql(query.format("orders"))
+        assert "0.1234567890123456789012345678" in (out / "anonymized.jsonl").read_text()
+        sql("UPDATE orders SET meta = replace(meta::text, '456789,', '456788,')::jsonb")
+
+
+@pytest.mark.parametrize("settings", [{}, {"strategy": "mask"}, {"series": "another"}])
+def test_a_truncated_source_leaves_the_table_until_its_owner_empties_it(sql, out, settings):
+    sql("INSERT INTO tickets SELECT n, 'Hello.' FROM generate_series(6, 30) AS n")
+    night("sql:tickets", out, **NIGHTLY)
+    for statement in ("TRUNCATE tickets", "INSERT INTO tickets VALUES (1, 'The reload has begun.')"):
+        sql(statement)
+        with pytest.raises(InputError, match=r"would shrink from 30 rows|holds no records"):
+            night("sql:tickets", out, **NIGHTLY | settings)
+    assert (sql("SELECT count(*) FROM clean"), len(published_ids(out))) == ([(30,)], 30)
+    sql("TRUNCATE clean")
+    night("sql:tickets", out, **NIGHTLY | settings)
+    assert sql("SELECT id FROM clean") == [(1,)]
+
+
+@pytest.mark.parametrize(("source", "narrow"), [("float8", "int"), ("numeric", "numeric(9, 1)")])
+def test_a_table_whose_column_would_round_a_number_is_not_written(sql, out, source, narrow):
+    sql(
+        f"ALTER TABLE tickets ADD amount {source} DEFAULT 12.0; CREATE TABLE clean (id int, text text, amount {narrow})"
+    )
+    sql("UPDATE tickets SET amount = 12.75 WHERE id = 5")
+    with pytest.raises(InputError, match="would round"):
+        run("sql:tickets", out, **TO_TABLE, keep="amount")
+    assert sql("SELECT count(*) FROM clean") == [(0,)]

@@ -165,3 +165,13 @@ def test_no_table_is_written_through_an_untested_database_or_driver(out, monkeyp
         with pytest.raises(UsageError, match="--out-table writes only to PostgreSQL") as raised:
             run("sql:tickets", out, **TO_TABLE)
     assert "Hunter" not in str(raised.value)
+
+
+def test_an_emptied_source_does_not_empty_the_table(sql, out):
+    night("sql:tickets", out, **TO_TABLE)
+    sql("DELETE FROM tickets")
+    with pytest.raises(InputError, match="clean would shrink from 3 rows to 0"):
+        night("sql:tickets", out, **TO_TABLE)
+    assert sql("SELECT count(*) FROM clean") == [(3,)]
+    sql("DELETE FROM clean")
+    assert night("sql:tickets", out, **TO_TABLE).has_nothing_new

@@ -25,7 +25,10 @@ from leakgauge.io.tables.layout import Layout
 from leakgauge.results.lines import RecordLine, record_of
 from leakgauge.results.places import is_shared
 from leakgauge.results.review.index import read_lines
+from leakgauge.results.wording import counted
 from leakgauge.runtime.llm.keys import ReadSecret
+
+_SMALLEST_SHARE_LEFT = 0.1
 
 
 @dataclass(frozen=True, repr=False)
@@ -93,6 +96,18 @@ class DatabaseInput:
             if not self._out.check(connection, relation, self._query or self._table, is_query=self._query is not None):
                 return "the output table is not its own"
             return "the output table has lost rows" if published and self._out.count(connection) < published else None
+
+    def check_not_truncated(self, rows: int) -> None:
+        """The table mirrors the source, and must not follow it through a reload or a mistake in the query."""
+        if not self._out:
+            return
+        with self._database.reading() as connection:
+            before = self._out.count(connection)
+        if rows < before * _SMALLEST_SHARE_LEFT:
+            raise InputError(
+                f"The table {self._out.name} would shrink from {counted(before, 'row')} to {rows:,}, so it is left "
+                "as it is. Check the source. If that is right, empty the table yourself and run again."
+            )
 
     def copy_to(self, file: Path, increment: Increment | None) -> TableOutput | None:
         settings, ids = self._settings, None

@@ -86,6 +86,8 @@ def open_plan(
             plan = replace(plan, source=plan.source.limited_to(increment.is_due))
             if plan.source.layout.numbered and plan.source.layout.format in (DOCUMENTS, FOLDER_OF_TEXTS):
                 increment.number_on()
+            if database:
+                database.check_not_truncated(increment.counts.processed + increment.counts.unchanged)
         table = table and table.with_layout(plan.source.layout, increment)
         yield replace(plan, delivery=Delivery(destination, increment, table))
 

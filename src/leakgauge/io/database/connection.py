@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from leakgauge.errors import InputError, LeakgaugeError, SettingsError, StepError, TransientError, describe
+from leakgauge.text.json_text.numbers import from_json
 
 _POSTGRES_DEFAULTS = {
     "connect_timeout": "15",
@@ -133,8 +134,10 @@ def _begin(connection: sa.Connection) -> None:
         connection.exec_driver_sql("BEGIN")  # the driver would leave SELECT and CREATE outside the transaction
         driver.text_factory = _text_or_bytes
     elif connection.dialect.driver == "psycopg":
+        from psycopg.types.json import set_json_loads
         from psycopg.types.string import TextLoader
 
+        set_json_loads(from_json, driver)
         for name in _READ_AS_TEXT:
             driver.adapters.register_loader(name, TextLoader)
         # The same row must read the same every night.

@@ -1,6 +1,5 @@
 """Stream a table or a query into a local JSON Lines file, so that every pass over it sees the same rows."""
 
-import json
 import re
 import sqlite3
 import warnings
@@ -18,7 +17,7 @@ from leakgauge.io import gold
 from leakgauge.io.database.connection import split_name
 from leakgauge.io.database.values import SourceColumn, SqlType, bytes_as_text, to_json
 from leakgauge.io.tables import names
-from leakgauge.io.tables.values import as_text
+from leakgauge.io.tables.values import as_text, json_line
 
 _ROWS_AT_A_TIME = 500
 _MOST_FETCHED_BY_ID = 20_000  # beyond this, reading everything is the cheaper query
@@ -154,7 +153,7 @@ def write_snapshot(
     copied = {id_name, *(found for name in settings.keep for found in names.matches(relation.columns, name))}
     with file.open("w", encoding="utf-8", newline="\n") as lines:
         for row in stream(connection, query):
-            lines.write(json.dumps(dict(_cells(relation, row, copied))) + "\n")
+            lines.write(json_line(dict(_cells(relation, row, copied))))
 
 
 def _cells(relation: Relation, row: Iterable[object], copied: set[str | None]) -> Iterator[tuple[str, object]]:

@@ -13,6 +13,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from leakgauge.io.tables.values import BINARY
+from leakgauge.text.json_text.escapes import dump_json
+from leakgauge.text.json_text.numbers import WrittenNumber
 
 SqlType = sa.types.TypeEngine[Any]
 _TYPES: dict[type, type[SqlType]] = {
@@ -56,13 +58,13 @@ class SourceColumn:
             return base64.b64decode(value, validate=True)
         if self.array_of and isinstance(value, list):
             return "{" + ",".join(map(self._array_item, value)) + "}"
-        return json.dumps(value, ensure_ascii=False) if self.is_json else value
+        return dump_json(value) if self.is_json or isinstance(value, WrittenNumber) else value
 
     def _array_item(self, item: Any) -> str:
         if item is None:
             return "NULL"
         if self.array_of in ("json", "jsonb"):
-            text = json.dumps(item, ensure_ascii=False)
+            text = dump_json(item)
         elif isinstance(item, list):
             return str(self.restore(item))
         else:
@@ -72,7 +74,7 @@ class SourceColumn:
 
 def to_json(value: object) -> object:
     match value:
-        case None | str() | bool() | int():
+        case None | str() | bool() | int() | WrittenNumber():
             return value
         case float():
             return value if math.isfinite(value) else json.dumps(value)

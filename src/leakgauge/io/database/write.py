@@ -1,9 +1,9 @@
 """Write a run's anonymized rows to a table, in one transaction."""
 
-import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from leakgauge.io.database.connection import Database, split_name
 from leakgauge.io.database.read import Relation, declared_types, id_text, stream
 from leakgauge.io.database.values import SourceColumn
 from leakgauge.io.storage.hashing import digest
+from leakgauge.text.json_text.numbers import from_json
 
 KEY_COLUMN = "leakgauge_key"
 _INDEX_PREFIX = "leakgauge_"
@@ -56,6 +57,9 @@ class OutTable:
         return self._index_name in (self._own_indexes(connection) or ())
 
     def count(self, connection: sa.Connection) -> int:
+        schema, table = split_name(self.name)
+        if not sa.inspect(connection).has_table(table, schema):
+            return 0
         return connection.execute(sa.select(sa.func.count()).select_from(self._untyped())).scalar_one()
 
     def write(
@@ -77,10 +81,15 @@ class OutTable:
                 self._delete_outdated(connection, match, update.stays)
             else:
                 connection.execute(self._untyped().delete())
-            keys = iter(update.keys or ())
+            keys, scales = iter(update.keys or ()), self._scales(connection)
             insert = self._untyped(*columns, *([] if update.keys is None else [KEY_COLUMN])).insert()
             for chunk in _chunks(self._with_ids_that_fit(connection, rows(), update)):
                 values = [{name: kind.restore(row.get(name)) for name, kind in columns.items()} for row in chunk]
+                for name, scale in scales.items():
+                    if any(_is_rounded(row.get(name), scale) for row in values):
+                        raise InputError(
+                            f"The table {self.name} would round {name!r}: widen that column, or drop the table."
+                        )
                 if update.keys is not None:
                     values = [row | {KEY_COLUMN: next(keys)} for row in values]
                 connection.execute(insert, values)
@@ -104,6 +113,15 @@ class OutTable:
         if not own and connection.scalar(sa.select(sa.literal(1)).select_from(self._untyped()).limit(1)):
             raise InputError(f"The table {self.name} holds rows that leakgauge did not write: name a new or empty one.")
         return own
+
+    def _scales(self, connection: sa.Connection) -> dict[str, int]:
+        """The decimal places to which PostgreSQL would round each column without a word."""
+        schema, table = split_name(self.name)
+        types = declared_types(connection, table, schema) if connection.dialect.name == "postgresql" else {}
+        scales = {
+            name: 0 if isinstance(kind, sa.Integer) else getattr(kind, "scale", None) for name, kind in types.items()
+        }
+        return {name: scale for name, scale in scales.items() if scale is not None}
 
     def _lock(self, connection: sa.Connection) -> None:
         if connection.dialect.name == "postgresql":  # two runs at once would each keep their rows
@@ -184,7 +202,7 @@ class OutTable:
 
 def read_rows(file: Path) -> Iterator[dict[str, Any]]:
     with file.open(encoding="utf-8", newline="\n") as lines:
-        yield from map(json.loads, lines)
+        yield from map(from_json, lines)
 
 
 def _columns(
@@ -213,6 +231,13 @@ def _fits(present: Mapping[str, Any], columns: Mapping[str, SourceColumn], match
     return match in own.values() and all(
         isinstance(present[name], sa.JSON if columns[name].is_json else sa.String) for name in anonymized
     )
+
+
+def _is_rounded(value: object, scale: int) -> bool:
+    try:
+        return isinstance(value, str | float) and (Fraction(str(value)) * Fraction(10) ** scale).denominator != 1
+    except ValueError:  # NaN, or what the database will refuse by itself
+        return False
 
 
 def _holds_any_text(kind: object) -> bool:
