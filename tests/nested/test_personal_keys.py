@@ -1,3 +1,4 @@
+import base64
 import json
 
 import pytest
@@ -75,3 +76,10 @@ def test_no_strategy_leaves_the_month_and_the_day(strategy):
 )
 def test_what_is_under_another_key_stays(row):
     assert anonymized(row) == row
+
+
+def test_text_in_base64_is_hidden_whole_and_a_code_in_base64_stays():
+    text, code = (base64.b64encode(one).decode() for one in (b"Ask Zorvath about it, he knows", b"Repository:1234567"))
+    row = anonymized({"payload": text, "link": f"data:text/plain;base64,{text}", "node": code})
+    assert text not in str(row)
+    assert row["node"] == code
