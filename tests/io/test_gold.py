@@ -131,6 +131,11 @@ def test_wrong_gold_names_the_row_and_the_likely_cause(save, text, span, cause):
     assert [one.error for one in open_source(path, InputSettings()).records()] == [None, str(raised.value)]
 
 
+def test_beside_annotated_tasks_an_unchecked_prediction_is_no_gold(save):
+    tasks = [FORMATS["Label Studio"], FORMATS["Label Studio predictions"]]
+    assert [bool(one.gold) for one in read_gold(save("a.json", json.dumps(tasks)))] == [True, False]
+
+
 def test_only_label_studios_predictions_are_moved_to_their_value(save, caplog):
     off = [{"result": [{"value": REGION["value"] | {"start": 9, "end": 19}}]}]
     (record,) = read_gold(save("a.json", json.dumps({"data": {"text": TEXT}, "predictions": off})))

@@ -234,12 +234,12 @@ def test_a_text_that_differs_is_noticed_under_any_column_name(jsonl):
     assert "text differs" in score_files(*files, input_settings=InputSettings(text_column="body"))["warnings"][0]
 
 
-def test_only_gold_that_nobody_annotated_gets_a_warning(jsonl):
+def test_a_task_that_nobody_annotated_is_not_scored(jsonl):
     predicted = FORMATS["label studio"]
     tasks = jsonl("tasks", predicted | {"annotations": [{"result": REGIONS}]}, predicted)
     native = jsonl("native", NATIVE, NATIVE)
     (warning,) = score_files(tasks, native)["warnings"]
-    assert warning.endswith("taken as gold: 1, first in row 2.")
+    assert warning.endswith("not scored: 1, first in row 2.")
     assert score_files(native, tasks)["warnings"] == []
 
 

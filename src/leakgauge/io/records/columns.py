@@ -117,6 +117,8 @@ def _gold_formats(
         raise InputError(f"--gold-column {named!r} has another role too; choose one.")
     if named and names.fold(named) in not_gold:
         raise InputError(f"--gold-column {named!r} holds no spans in a format that leakgauge knows.")
+    if not named and names.fold(label_studio.ANNOTATIONS.column) in seen.with_spans:
+        not_gold.add(names.fold(label_studio.PREDICTIONS.column))  # nobody has checked the other tasks yet
     formats = gold.formats_to_read(named, is_gold_file=is_gold_file)
     return [one for one in formats if names.fold(one.column) not in not_gold]
 
