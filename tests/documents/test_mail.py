@@ -75,6 +75,7 @@ BROKEN = {
     "no empty line": HEAD + BODY + b"\n\nBye.",
     "no empty line in a part": multipart(b"Content-Type: text/plain\n" + BODY),
     "no headers in a part": multipart(BODY),
+    "text like a header in a part": multipart(BODY + b"\nDate: tomorrow\n\nBye."),
     "no boundary named": multipart(ENCODED, declared=b""),
     "another boundary named": multipart(ENCODED, declared=b"; boundary=c"),
     "no parts": HEAD + b"Content-Type: multipart/mixed; boundary=b\n\n" + BODY,

@@ -76,12 +76,15 @@ def test_each_unreadable_file_fails_alone_and_gets_no_output(tmp_path, caplog):
     ("limit", "name", "content"),
     [
         ("PAGES", "a.pdf", d.planted_pdf()),
+        ("PAGE_ITEMS", "a.pdf", d.planted_pdf()),
+        ("PAGE_ITEMS", "a.pdf", d.pdf_file([d.shown("a") + " 0 0 1 1 re f" * 2])),
+        ("PICTURE_PIXELS", "a.pdf", d.pdf_file([d.shown("a") + " BI /W 3 /H 1 /CS /G /BPC 8 ID abc EI"])),
         ("UNPACKED_BYTES", "a.pdf", d.planted_pdf()),
         ("UNPACKED_BYTES", "a.docx", d.planted_word()),
         ("DOCUMENT_BYTES", "a.mbox", d.mbox_of(HEAD)),
         ("TEXT_CHARACTERS", "a.html", d.planted_page()),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_a_document_over_a_limit_fails(tmp_path, monkeypatch, limit, name, content):
     monkeypatch.setattr(limits, limit, 2)

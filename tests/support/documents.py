@@ -41,9 +41,10 @@ def anonymize(source, out, *, numbered=True, **settings):
     config = AnonymizerConfig(**{"detector": "rules"} | settings)
     result = Anonymizer(config).run(source)
     out.mkdir(exist_ok=True)
-    pairs = [(outcome.record, outcome.output) for outcome in result.outcomes]
+    opened = open_source(source, config, with_documents=True)  # the result's ids no longer name the files
+    pairs = [(record, outcome.output) for record, outcome in zip(opened.records(), result.outcomes, strict=True)]
     write_documents(out / "anonymized", out / "private", pairs, numbered=numbered)
-    return result, {one.reason: one.count for one in open_source(source, config, with_documents=True).skipped()}
+    return result, {one.reason: one.count for one in opened.skipped()}
 
 
 def everything_in(path):
@@ -254,7 +255,7 @@ def shown(text):
     return f"BT /F 12 Tf 50 700 Td ({text}) Tj ET"
 
 
-def pdf_file(pages, annotations="", fields="", font="/Subtype/Type1/BaseFont/Helvetica"):
+def pdf_file(pages, annotations="", fields="", font="/Subtype/Type1/BaseFont/Helvetica", resources=""):
     """The annotations are on the first page."""
 
     def stream(content, more=""):
@@ -269,9 +270,9 @@ def pdf_file(pages, annotations="", fields="", font="/Subtype/Type1/BaseFont/Hel
         stream("x", "/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8"),
     ]
     for number, page in enumerate(pages):
-        resources = "/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>/XObject<</Im 4 0 R>>>>"
+        shared = f"/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>/XObject<</Im 4 0 R>>{resources}>>"
         own = f"/Contents {6 + 2 * number} 0 R/Annots[{'' if number else annotations}]"
-        objects += [f"<</Type/Page/Parent 2 0 R{resources}{own}>>", stream(page)]
+        objects += [f"<</Type/Page/Parent 2 0 R{shared}{own}>>", stream(page)]
     content, table = "%PDF-1.7\n", "0000000000 65535 f \n"
     for number, one in enumerate(objects, 1):
         table += f"{len(content):010} 00000 n \n"

@@ -55,7 +55,7 @@ SHOWN = [
     "<details><summary>More</summary>plain</details>",
     "<ul><li hidden>secret<li>plain</ul>",
     "<table><tr><td hidden><b>secret<td>plain<tr hidden><td>secret</table>",
-    "<select><option hidden>secret<option>plain</select>",
+    "<select><option hidden>secret<option selected>plain</select>",
     "<img hidden><br hidden>plain",
     "<p hidden>secret<div>plain</div>",
     '<div style="font-size:0">secret<p style="font-size:14px">plain</p></div>',

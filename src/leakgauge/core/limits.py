@@ -10,12 +10,15 @@ UNPACKED_BYTES = 64 * 2**20
 UNPACKED_RATIO = 100
 DOCUMENT_BYTES = 256 * 2**20
 PAGES = 2_000
+PAGE_ITEMS = 500_000
+PICTURE_PIXELS = 200_000_000
 MARKUP_NODES = 2_000_000
 """Parsed, each tag or attribute takes some 200 bytes, however short it is."""
 
 DOCUMENT_TOO_LARGE = f"is larger than the limit of {DOCUMENT_BYTES // 2**20} MiB"
 UNPACKS_TOO_FAR = f"has text and markup that unpack to more than the limit of {UNPACKED_BYTES // 2**20} MiB"
 TOO_MUCH_MARKUP = f"has more than the limit of {MARKUP_NODES:,} tags and attributes"
+PAGE_TOO_FULL = f"has a page with more than the limit of {PAGE_ITEMS:,} drawings or characters"
 
 
 def check_unpacked(name: str, packed: int, unpacked: int) -> None:

@@ -34,7 +34,7 @@ KINDS = [
     Kind("html", (".html", ".htm"), ".html", "html.read:read"),
     Kind("vtt", (".vtt",), ".vtt", "subtitles:read_vtt", "subtitles:write"),
     Kind("srt", (".srt",), ".srt", "subtitles:read_srt", "subtitles:write"),
-    Kind("pdf", (".pdf",), ".txt", "pdf:read"),
+    Kind("pdf", (".pdf",), ".txt", "pdf.read:read"),
 ]
 BY_NAME = {kind.name: kind for kind in KINDS}
 BY_SUFFIX = {suffix: kind for kind in KINDS for suffix in kind.suffixes}

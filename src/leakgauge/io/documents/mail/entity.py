@@ -32,10 +32,10 @@ _TRANSFER = {
 
 
 class Entity:
-    def __init__(self, content: bytes | memoryview, usual_type: str = "text/plain") -> None:
-        head, self._body = _split(memoryview(content))
+    def __init__(self, content: bytes | memoryview, part_of: str | None = None) -> None:
+        head, self._body = _split(memoryview(content), is_part=part_of is not None)
         self.headers: Message = BytesHeaderParser().parsebytes(head)
-        self.headers.set_default_type(usual_type)
+        self.headers.set_default_type("message/rfc822" if part_of == "multipart/digest" else "text/plain")
 
     @cached_property
     def kind(self) -> str:
@@ -48,16 +48,15 @@ class Entity:
         return "text/plain"
 
     def parts(self) -> Iterator["Entity"]:
-        usual_type = "message/rfc822" if self.kind == "multipart/digest" else "text/plain"
         start = None
         for line in self._boundary.finditer(self._body) if self._boundary else ():
             if start is not None and line.start() > start:
-                yield Entity(self._body[start : line.start()], usual_type)
+                yield Entity(self._body[start : line.start()], self.kind)
             if line[1]:
                 return
             start = line.end()
         if start is not None and start < len(self._body):
-            yield Entity(self._body[start:], usual_type)
+            yield Entity(self._body[start:], self.kind)
 
     def content(self) -> bytes | memoryview | None:
         """None where the transfer encoding cannot be undone."""
@@ -95,7 +94,7 @@ def _transfer_encoding(given: str) -> str | None:
     return _TRANSFER[close[0]] if close else None
 
 
-def _split(content: memoryview) -> tuple[bytes, memoryview]:
+def _split(content: memoryview, *, is_part: bool) -> tuple[bytes, memoryview]:
     """A line that is no header goes on from the one above it, if more headers follow. Otherwise it starts the body."""
     empty = _EMPTY_LINE.search(content)
     end, body = empty.span() if empty else (len(content), len(content))
@@ -109,8 +108,8 @@ def _split(content: memoryview) -> tuple[bytes, memoryview]:
             head.append(header[1] + b":" + line[header.end() :])
         elif head and line.startswith((b" ", b"\t")):
             head.append(line)
-        elif number < last:
-            head += [b" " + line] if head else []
+        elif number < last and (head or not is_part):
+            head.append((b" " if head else b"X-Stray: ") + line)
         else:
             body = sum(map(len, lines[:number]))
             break

@@ -45,6 +45,10 @@ class HiddenText:
                 parent.remove(element)
             elif tag in TEXTS:
                 self._in_piece = False
+            elif tag == "mc:Fallback" and find(parent, ".//wps:txbx") is not None:  # the same box, for older readers
+                counted = self.pieces
+                self._prune(element)
+                self.pieces = counted
             elif len(element):
                 self._in_piece &= tag not in ("w:p", *_NOTES)
                 self._prune(element)
@@ -95,7 +99,7 @@ class HiddenText:
                 yield _fill_of_shape(holder)
                 return
             styles = self._styles.of(holder, "paragraph") if holder.tag == _PARAGRAPH else []
-            if fill := _fill(first([holder, *styles], _SHADING[holder.tag])):
+            if fill := _fill(first([holder, *styles], _SHADING[str(holder.tag)])):
                 yield fill
                 return
             for style in self._styles.of(holder, "table") if holder.tag == _TABLE else ():
