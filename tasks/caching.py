@@ -21,7 +21,7 @@ from leakgauge.runtime.batches import is_reusable
 _SETTINGS_IN_FINGERPRINTS = {
     *InputSettings.model_fields,
     *("entity_labels", "label_aliases", "detector", "allow", "deny", "patterns", "thresholds", "data_summary"),
-    *("strategy", "label_strategies", "strict_entity_protection", "repair", "corrections"),
+    *("public_people", "strategy", "label_strategies", "strict_entity_protection", "repair", "corrections"),
     *("judge", "embedded_judge_model", "judge_sample", "matching", "compute_detection_validity", "judge_surrogates"),
     *("models", "roles", "judge_url", "judge_model", "retries", "retry_delay"),
     *("batch_size", "cache_dir", "cache_days"),

@@ -36,6 +36,7 @@ _REMEMBERED = {
     "data_summary",
     "strict_entity_protection",
     "allow",
+    "public_people",
     "detector",
 }
 

@@ -88,4 +88,7 @@ def embedded_judge_labels(settings: AnonymizerConfig, *, auditing: bool = False)
 
 
 def _second_opinion(settings: AnonymizerConfig) -> DetectionPipeline:
-    return DetectionPipeline(DetectorSettings(policy=settings.policy, entity_labels=settings.scope.labels))
+    scope = settings.scope
+    return DetectionPipeline(
+        DetectorSettings(policy=settings.policy, entity_labels=scope.labels, public_people=scope.public_people)
+    )

@@ -20,7 +20,7 @@ from leakgauge.steps.judge.step import judge_identity
 
 FORMAT_VERSION = 1
 # The hash of a short list of names can be reversed by guessing, so only the length of these is hashed.
-_SETTINGS_WITH_PERSONAL_DATA = {"allow", "deny", "patterns"}
+_SETTINGS_WITH_PERSONAL_DATA = {"allow", "deny", "patterns", "public_people"}
 
 
 def describe_run(job: Job, output: str | None) -> Provenance:
@@ -89,7 +89,8 @@ def _judges(context: Context) -> list[str]:
 def _scope_digest(settings: RunSettings) -> str:
     """The standard policy adds nothing, so that baselines which name no policy still compare."""
     labels, policy = settings.scope.labels, [] if settings.policy == STANDARD.name else [settings.policy]
-    return digest([labels and sorted(labels), settings.strict, *policy])
+    public = [len(settings.public_people)] if settings.public_people else []
+    return digest([labels and sorted(labels), settings.strict, *policy, *public])
 
 
 def _settings_digest(settings: RunSettings) -> str:

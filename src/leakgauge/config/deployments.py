@@ -13,7 +13,7 @@ from leakgauge.config.files import read_settings, validate_settings
 from leakgauge.core.settings import Settings
 from leakgauge.errors import SettingsError
 
-PRIVATE_SETTINGS = ("allow", "deny", "patterns")
+PRIVATE_SETTINGS = ("allow", "deny", "patterns", "public_people")
 """These hold values from the data, and Prefect stores a flow's parameters."""
 _WORK_POOL_FILE = "prefect.yaml"
 _NAME = re.compile(r"\w[\w .-]*")

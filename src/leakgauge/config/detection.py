@@ -23,7 +23,7 @@ BUILT_IN_DETECTORS = ("default", "rules")
 
 class DetectorSettings(Settings):
     policy: Annotated[PolicyName, Option("Anonymizing", form_title="Policy")] = "standard"
-    """What counts as personal. `strict` adds what is said about a person; `hipaa` follows Safe Harbor."""
+    """What to hide. `direct`: only private people; `strict`: also facts about a person; `hipaa`: Safe Harbor's list."""
     entity_labels: Annotated[
         tuple[_Name, ...] | None,
         Option("Anonymizing", name="labels", value_type=str, metavar="A,B", form_title="Labels"),
@@ -37,6 +37,8 @@ class DetectorSettings(Settings):
     """`default`, `rules` (no model), an installed plug-in's name, or a token classifier's folder or Hugging Face id."""
     allow: _Values = Field(default=(), repr=False)
     """Values that stay in the text, in any letter case."""
+    public_people: _Values = Field(default=(), repr=False)
+    """More widely known people, whom the policy `direct` leaves unless the text treats them as private."""
     deny: _Values | dict[_Name, _Values] = Field(default=(), repr=False)
     """Values that are always masked, in any letter case: a list, or a list for each label."""
     patterns: dict[_Name, _Values] = Field(default={}, repr=False)
@@ -47,7 +49,7 @@ class DetectorSettings(Settings):
     @property
     def scope(self) -> Scope:
         labels = tuple(dict.fromkeys(canonical(name, self.label_aliases) for name in self.entity_labels or ()))
-        return Scope(labels or None, POLICIES[self.policy])
+        return Scope(labels or None, POLICIES[self.policy], self.public_people)
 
     @field_validator("entity_labels", mode="before")
     @classmethod

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from leakgauge.core.label_names import NAMES_AFTER_A_COUNTRY, OTHER_NAMES
 from leakgauge.core.policies import STANDARD, Policy
@@ -93,6 +93,8 @@ class Scope:
 
     labels: tuple[str, ...] | None = None
     policy: Policy = STANDARD
+    public_people: tuple[str, ...] = field(default=(), repr=False)
+    """The user's additions to the widely known people."""
 
     @property
     def named(self) -> tuple[str, ...]:
@@ -109,6 +111,12 @@ class Scope:
         if self.labels is None:
             return fact not in self.policy.keeps
         return fact in self.labels or any(includes(one, label) or includes(label, one) for one in self.labels)
+
+    def distractions(self, labels: Iterable[str]) -> list[str]:
+        """Those of a model's labels whose probability says nothing for hiding a word, where most labels stay."""
+        if not self.policy.spares_public:
+            return []
+        return [one for one in labels if not self.admits(one) or (self.labels is None and one in ("location", OTHER))]
 
     def out_of_reach(self, findable: Iterable[str]) -> list[str]:
         """The wanted labels that a finder of these labels could never report."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-PolicyName = Literal["standard", "strict", "hipaa"]
+PolicyName = Literal["standard", "direct", "strict", "hipaa"]
 
 # These stay out of the label tree: under `standard`, a label with one of these names is the user's own.
 PERSONAL_FACTS: Mapping[str, str] = {
@@ -77,6 +77,13 @@ class Policy:
     """The labels outside the tree that it knows."""
     safe_harbor: bool = False
     """Whether a date, an age or a place is in scope depends on its value."""
+    spares_public: bool = False
+    """Whether a widely known person, and a URL that points to nobody, stay."""
+
+    @property
+    def reads_values(self) -> bool:
+        """Whether a label alone does not say if a value has to be hidden."""
+        return self.safe_harbor or self.spares_public
 
     def own_name(self, label: str) -> str:
         """`health` for `diagnosis`, if the policy knows that label."""
@@ -85,6 +92,17 @@ class Policy:
 
 
 STANDARD = Policy("standard")
+DIRECT = Policy(
+    "direct",
+    keeps=frozenset(
+        (
+            *("organization", "city", "state", "country", "date", "time", "amount", *PERSONAL_FACTS),
+            *("demographic", "age", "occupation", "nationality", "gender", "religion", "education", "political_view"),
+        )
+    ),
+    facts=tuple(PERSONAL_FACTS),
+    spares_public=True,
+)
 STRICT = Policy("strict", requires=(*PERSONAL_FACTS, "occupation", "education"), facts=tuple(PERSONAL_FACTS))
 HIPAA = Policy(
     "hipaa",
@@ -94,4 +112,4 @@ HIPAA = Policy(
     facts=tuple(PERSONAL_FACTS),
     safe_harbor=True,
 )
-POLICIES: Mapping[str, Policy] = {policy.name: policy for policy in (STANDARD, STRICT, HIPAA)}
+POLICIES: Mapping[str, Policy] = {policy.name: policy for policy in (STANDARD, DIRECT, STRICT, HIPAA)}

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from leakgauge.core.labels import Scope, root
 from leakgauge.text.ages import TOP_AGE, may_hold_top_age, read_age, read_duration
+from leakgauge.text.public_people import public_names_in
+from leakgauge.text.public_urls import is_public_url
 from leakgauge.text.regions import is_state_or_country, may_name_a_town_or_person, zip_area
 from leakgauge.text.search import Occurrence
 from leakgauge.text.years import last_year_of_top_age, may_be_a_time_or_code, read_bare_years, read_year
@@ -16,16 +18,18 @@ _CONTEXT = 40
 
 def in_scope(scope: Scope, label: str, text: str, start: int = 0, end: int | None = None) -> bool:
     """Whether the value at this place of `text`, under this canonical label, has to be hidden."""
-    if not scope.policy.safe_harbor:
+    if not scope.policy.reads_values:
         return scope.admits(label)
     end = len(text) if end is None else end
+    if scope.policy.spares_public:
+        return scope.admits(label) and not _is_public(scope, label, text, start, end)
     before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
     return scope.admits(label) and not _safe_harbor_keeps(scope, label, text[start:end], before, after)
 
 
 def in_scope_anywhere(scope: Scope, label: str, value: str, text: str) -> bool:
     """For a value that comes without its place, as a judge's does."""
-    if not scope.policy.safe_harbor:
+    if not (scope.policy.reads_values and scope.admits(label)):
         return scope.admits(label)
     places = [found.span() for found in re.finditer(rf"(?i)(?<!\w){re.escape(value)}(?!\w)", text)]
     return any(in_scope(scope, label, text, *place) for place in places) if places else in_scope(scope, label, value)
@@ -52,7 +56,17 @@ def permitted_parts(scope: Scope, label: str, text: str, start: int, end: int) -
 
 def scope_fingerprint(scope: Scope) -> object:
     """For cache keys. Which years may stay changes with the calendar."""
-    return [scope.labels, scope.policy.name, scope.policy.safe_harbor and last_year_of_top_age()]
+    return [scope.labels, scope.policy.name, scope.policy.safe_harbor and last_year_of_top_age(), scope.public_people]
+
+
+def _is_public(scope: Scope, label: str, text: str, start: int, end: int) -> bool:
+    if label == "url":
+        return is_public_url(text[start:end])
+    if label == "location":  # with a number, it may be an address
+        return scope.labels is None and not any(map(str.isdigit, text[start:end]))
+    if root(label) == "person":
+        return public_names_in(text, scope.public_people).hold(start, end)
+    return label == "date_of_birth" and public_names_in(text, scope.public_people).were_born_at(start)
 
 
 def _safe_harbor_keeps(scope: Scope, label: str, value: str, before: str, after: str) -> bool:

@@ -15,10 +15,19 @@ from leakgauge.text.languages import PROFILES
 _STANDARD = "Names, contact details, codes, places, organizations, dates, amounts and traits such as age"
 _POLICIES = {
     "standard": _STANDARD,
+    "direct": "What points to a private person, such as a name, an address, contact details, a birth date or a code",
     "strict": f"{_STANDARD}, and what is said about a person, such as health, family or work",
     "hipaa": "The identifiers that HIPAA's Safe Harbor lists, such as names, contact details, codes, towns and dates",
 }
 _TOPICS = {"relationship": "family", "occupation": "work", "finance": "money", "offence": "offences", "event": "events"}
+_PUBLIC_TOPICS = {
+    "person": "widely known people",
+    "url": "public URLs",
+    "location": "places",
+    "organization": "organizations",
+    "date": "dates",
+    "amount": "amounts",
+}
 _MOST_NAMED = 4
 _SMALLEST_LANGUAGE_SHARE = 0.02
 
@@ -66,6 +75,9 @@ def still_readable(metrics: RunMetrics) -> str:
 def left_on_purpose(metrics: RunMetrics) -> str:
     """Empty where the judge saw nothing outside the scope."""
     setup, left = metrics.setup, metrics.estimate.left_by_policy if metrics.estimate else {}
+    if POLICIES[setup.policy].spares_public and not setup.labels:
+        public = Counter(_PUBLIC_TOPICS.get(root(label), label) for label in Counter(left).elements())
+        return _remain(public, "the policy `direct` leaves {} on purpose", "mention") if public else ""
     only_strict = set() if setup.policy == STRICT.name else {*STRICT.requires, *POLICIES[setup.policy].keeps}
     by_policy = {label: count for label, count in left.items() if label in only_strict}
     others = {label: count for label, count in left.items() if label not in only_strict}
@@ -151,13 +163,13 @@ def _gold_leaks_by_label(metrics: RunMetrics) -> str:
     return f" ({', '.join(named[:_MOST_NAMED])}{', and others' * (len(named) > _MOST_NAMED)})"
 
 
-def _remain(counts: Mapping[str, int], remedy: str) -> str:
+def _remain(counts: Mapping[str, int], remedy: str, noun: str = "detail") -> str:
     total = sum(counts.values())
     topics = [_TOPICS.get(label, _words(label)) for label, _ in (+Counter(counts)).most_common()]
     if len(topics) > _MOST_NAMED:
         topics[_MOST_NAMED - 1 :] = ["the like"]
     verb, pronoun = ("remains", "it") if total == 1 else ("remain", "them")
-    return f"{counted(total, 'detail')} of {listed(topics, 'or')} {verb}; {remedy.format(pronoun)}."
+    return f"{counted(total, noun)} of {listed(topics, 'or')} {verb}; {remedy.format(pronoun)}."
 
 
 def _basis(estimate: Estimate, metrics: RunMetrics) -> str:

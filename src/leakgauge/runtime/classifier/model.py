@@ -51,8 +51,9 @@ class TokenClassifier:
         scope: Scope | None = None,
         name_threshold: float = 1,
     ) -> list[Prediction]:
-        """A personal fact that the scope does not ask for counts as O. A name is found from `name_threshold` on too."""
+        """What the scope has no use for counts as O. A name is found from `name_threshold` on too."""
         ignored = [one for one in self._strict_only if scope and not (one in scope.named and scope.admits(one))]
+        ignored += scope.distractions(self.labels) if scope else []
         threshold = self.threshold if threshold is None else threshold
         builders = [SpanBuilder(text, self._tags, threshold, ignored, name_threshold) for text in texts]
         pending = (

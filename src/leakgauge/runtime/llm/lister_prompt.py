@@ -32,12 +32,16 @@ _POLICY_EXAMPLES: dict[PolicyName, tuple[tuple[str, dict[str, tuple[str, str]]],
             },
         ),
     ),
+    "direct": (("My aunt Ilse read Dickens in Leeds in 1990.", {"Ilse": ("person", "the writer's aunt")}),),
     "hipaa": (("A man of 61 from Ohio has had asthma since 2015. His mother is 94.", {"94": ("age", "over 89")}),),
 }
 _POLICY_RULES: dict[PolicyName, str] = {
     "strict": "What is said about a person counts too. "
     + " ".join(f"{label}: {meaning}." for label, meaning in PERSONAL_FACTS.items())
     + " Any job is an occupation, any schooling is education, and racial or ethnic origin is demographic.",
+    "direct": "Only what points to a private person counts. Widely known people and fictional characters do not, "
+    "unless the record treats such a name as a private person's. Nor do towns, countries, organizations, dates "
+    "other than birth dates, ages, amounts, jobs, or a URL that points to nobody and holds no secret{unless}.",
     "hipaa": "Follow HIPAA's Safe Harbor rule. Places smaller than a state count, and so do hospitals and employers, "
     "dates that give more than the year, years of birth, ages over 89, and every number or code that belongs to a "
     "person. States, countries, other years, younger ages and clinical content do not count{unless}.",
@@ -100,6 +104,6 @@ class ListerPrompt:
         entities = [
             {"value": value, "label": label, "reasoning": reasoning}
             for value, (label, reasoning) in values.items()
-            if wanted is None or label in wanted
+            if (self.scope.admits(label) if wanted is None else label in wanted)
         ]
         return f"Example record: {text}\nExample answer: {json.dumps({'entities': entities})}"

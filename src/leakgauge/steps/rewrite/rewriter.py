@@ -31,6 +31,8 @@ _STRICT = (
 )
 _POLICY_RULES: dict[PolicyName, str] = {
     "strict": f"What is said about a person counts too: a job; schooling; {'; '.join(PERSONAL_FACTS.values())}.",
+    "direct": "Only what points to a private person counts. Keep widely known people, towns, countries, organizations, "
+    "dates, ages, amounts and jobs as they are.",
     "hipaa": "Follow HIPAA's Safe Harbor rule: leave no place smaller than a state, no more of a date than its year, "
     "and no age over 89. Keep states, countries, younger ages and all clinical content.",
 }

@@ -55,6 +55,8 @@ class Vocabulary(BaseModel):
     """These identify nobody in any language: a word that is a name or a place anywhere does not belong here."""
     articles: Words = frozenset()
     """With the prepositions that merge with them. They count in lower case only, since many are names too."""
+    noun_markers: Words = frozenset()
+    """Determiners that no name follows, in this language or another."""
     organization_links: Phrases = ()
     """These join the parts of an organization's name."""
     dangling_words: Words = frozenset()
@@ -92,6 +94,22 @@ class Vocabulary(BaseModel):
     """What follows "logged in as" when there is no login."""
     organization_kinds: Words = frozenset()
     """On their own, these name no particular organization."""
+
+    # private.yaml: signs that a famous name's bearer is a private person
+    before_a_private_name: Phrases = ()
+    """Introductions, greetings, farewells, roles and dealings: I am, dear, patient, refund."""
+    after_a_private_name: Phrases = ()
+    own_possessives: Words = frozenset()
+    """Whoever follows one of these within a few words is the writer's own: my old flatmate."""
+    admiring_words: Words = frozenset()
+    """Unless one of these is among those words: my favourite author."""
+    private_belongings: Words = frozenset()
+    """What a file holds on a customer or a patient: invoice, appointment."""
+    third_possessives: Words = frozenset()
+    offices: Words = frozenset()
+    """These may stand in a famous name: President Lincoln."""
+    birth_links: Words = frozenset()
+    """The words between a name and its date of birth."""
 
     # dates.yaml
     months: tuple[Annotated[OrderedWords, Field(min_length=12, max_length=12)], ...] = ()

@@ -21,3 +21,4 @@ empty_values:
   enabled disabled
 organization_links: of, of the, &
 dangling_words: of and the in at for
+noun_markers: the an each every another

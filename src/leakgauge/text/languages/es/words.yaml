@@ -3,3 +3,4 @@ articles: el la los las de del
 organization_links: de, del, de la
 dangling_words: y de del en
 empty_values: desconocido desconocida ninguno ninguna vacío
+noun_markers: una cada
