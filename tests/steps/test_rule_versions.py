@@ -12,14 +12,16 @@ from leakgauge.config.detection import DetectorSettings
 from leakgauge.io.labelled import read_gold
 from leakgauge.sample import SAMPLE
 from leakgauge.steps.detect import DetectionPipeline
+from leakgauge.steps.detect.detector import Detection
 from leakgauge.steps.judge.embedded import EmbeddedJudge
 from leakgauge.steps.judge.embedded.judge import list_candidates, match_patterns
 from leakgauge.text.view import NormalizedView
 
-DETECTOR_DIGESTS = {"1": "ba69298a0c390be7", "2": "ba69298a0c390be7", "3": "ba69298a0c390be7", "4": "ba69298a0c390be7"}
+DETECTOR_DIGESTS = dict.fromkeys("12345", "ba69298a0c390be7")
 JUDGE_DIGESTS = {
     "c03df79a2eef7d4b8d75051bab2d1e44fdbeb9af8c20f16e672678537133ed4b": "61825f4a03004492",
     "2": "08f9f3b41e313700",
+    "3": "08f9f3b41e313700",
 }
 
 RECORDS = read_gold(SAMPLE)
@@ -38,7 +40,10 @@ def detected():
         detector._correct_and_filter(view, as_if_from_a_model(record, view), 0.2, 0.2)
         for record, view in zip(RECORDS, VIEWS, strict=True)
     ]
-    return [detector._final_spans(*one, ()) for one in zip(TEXTS, VIEWS, corrected, strict=True)]
+    return [
+        detector._final_spans(text, view, Detection(spans, []), ())
+        for text, view, spans in zip(TEXTS, VIEWS, corrected, strict=True)
+    ]
 
 
 def assert_pinned(owner, digests, found_by_text):

@@ -10,7 +10,9 @@ Each line imports only the lines above it:
     name_words                   the titles, particles and suffixes of all languages
     numerals                     numbers that are written out
     ages, years, regions         reading an age, a year, a state or a ZIP code from a value
+    public_people/, public_urls  the names and the addresses that point to nobody private
     exemptions                   the values that a policy lets stand
+    log_lines                    the timestamps of a log
     cues/                        phrases that announce a value
     spans/                       corrections to a model's spans
 """

@@ -1,5 +1,7 @@
 """The words around a person's name, selected by their traits from the lists of all languages."""
 
+from functools import cache
+
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.languages.vocabulary import with_trait, without_trait
 from leakgauge.text.patterns import any_capitalized, any_of
@@ -27,3 +29,11 @@ TITLE_IN_NAME = (
     rf"|(?:{any_capitalized(TITLES_IN_NAMES)}|(?i:{any_of(ANY_CASE_TITLES)}))\.?){AFTER_A_TITLE})"
 )
 """A pattern for one title that joins a name, up to the next word: "Dr. med. "."""
+
+
+@cache
+def common_words() -> frozenset[str]:
+    """Frequent English words, in lower case."""
+    from faker.providers.lorem.en_US import Provider
+
+    return ALL_LANGUAGES.ordinary_words.union(Provider.word_list, *Provider.parts_of_speech.values())

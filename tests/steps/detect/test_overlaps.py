@@ -52,7 +52,9 @@ def test_the_longest_part_names_the_union_and_neighbours_stay_apart():
     ],
 )
 def test_a_models_edges_are_mended(text, guess, label, mended):
-    assert mark(text, list(fix_boundaries(text, [span_of(text, guess, label)])), labelled=False) == mended
+    assert (
+        mark(text, list(fix_boundaries(NormalizedView(text), [span_of(text, guess, label)])), labelled=False) == mended
+    )
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def read_mention(item: object) -> Mention:
         read_offset(first_field(item, _END)),
         without_surrogates(str(label).strip()),
         without_surrogates(value) if isinstance(value, str) and value else None,
-        needs_masking=first_field(item, ("identifier_type",)) != "NO_MASK",
+        needs_masking=first_field(item, ("identifier_type",)) not in ("NO_MASK", "OPTIONAL"),
         score=float(score) if isinstance(score, int | float) and 0 <= score <= 1 else 1.0,
     )
 

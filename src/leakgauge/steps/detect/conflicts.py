@@ -35,6 +35,12 @@ def drop_generic_identifiers(spans: Sequence[Span], recognized: Iterable[Span]) 
     return [span for span in spans if span.label != "identifier" or not named.holds(span)]
 
 
+def drop_unsuspected_codes(matches: Iterable[Span], suspected: Iterable[Span]) -> list[Span]:
+    """The form of a code says nothing of whose it is. Where the model sees nothing at all, it is a machine's."""
+    index = SpanIndex(suspected)
+    return [span for span in matches if span.label != "identifier" or span.score > LIKELY or index.touching(span)]
+
+
 def _is_another_value(text: str, part: Span, overlapping: list[Span]) -> bool:
     """Not the scheme before an e-mail address, nor the code that follows the closing quote of a URL."""
     last = overlapping[-1]

@@ -11,10 +11,11 @@ from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
 from leakgauge.core.policies import STRICT
 from leakgauge.core.records import Span
 from leakgauge.runtime.plugins import DetectorPlugin
-from leakgauge.steps.detect.conflicts import drop_generic_identifiers, resolve_conflicts
+from leakgauge.steps.detect.conflicts import drop_generic_identifiers, drop_unsuspected_codes, resolve_conflicts
+from leakgauge.steps.detect.corrections import correct
 from leakgauge.steps.detect.custom import CustomPattern, ValueList
 from leakgauge.steps.detect.json_values import JsonValues
-from leakgauge.steps.detect.mentions import find_mentions
+from leakgauge.steps.detect.mentions import Value, find_mentions, values_of
 from leakgauge.steps.detect.recognizers import RECOGNIZERS
 from leakgauge.steps.detect.thresholds import Thresholds
 from leakgauge.text.ages import find_top_ages
@@ -23,15 +24,12 @@ from leakgauge.text.json_text.document import JsonText, decoded, parse_json
 from leakgauge.text.json_text.pieces import Piece, pieces_of
 from leakgauge.text.patterns import CERTAIN
 from leakgauge.text.recognizer_group import RecognizerGroup
-from leakgauge.text.spans.birth_dates import relabel_other_dates
-from leakgauge.text.spans.boundaries import fix_boundaries
 from leakgauge.text.spans.harmless import drop_harmless
-from leakgauge.text.spans.look_alikes import drop_look_alikes, drop_unlikely_names
-from leakgauge.text.spans.name_edges import complete_names
+from leakgauge.text.spans.layout import cut_at_delimiters
+from leakgauge.text.spans.look_alikes import drop_unlikely_names
 from leakgauge.text.spans.names import join_names, split_names, without_title
 from leakgauge.text.spans.qualifiers import add_qualifiers, find_facts
 from leakgauge.text.spans.structure import Structure
-from leakgauge.text.spans.trimming import trim_generic_words
 from leakgauge.text.view import NormalizedView
 
 RULES = "rules"
@@ -50,7 +48,7 @@ class DetectionPipeline:
     A plug-in takes the place of the model and the recognizers. The scope and the user's lists and patterns still apply.
     """
 
-    version = "4"
+    version = "5"
     """Raise it when a rule changes what is detected."""
 
     def __init__(self, settings: DetectorSettings, plugin: DetectorPlugin | None = None) -> None:
@@ -105,7 +103,7 @@ class DetectionPipeline:
     ) -> list[Detection]:
         """JSON is read decoded. A plug-in gets a cell as it is, and decoded only the JSON of `nested` rows."""
         documents = list(map(parse_json, texts))
-        pieces = [pieces_of(one) if one else [Piece(0, text)] for text, one in zip(texts, documents, strict=True)]
+        pieces = list(map(pieces_of, texts, documents))
         views = [NormalizedView(piece.text) for own in pieces for piece in own]
         by_model = zip(views, self._ask_model(views), strict=True)
         by_plugin = self._ask_plugin(list(map(decoded, texts)) if nested and self._plugin else texts)
@@ -118,7 +116,7 @@ class DetectionPipeline:
                 detections.append(self._in_json(document, zip(own, by_model, strict=False), others))
             else:
                 view, model = next(by_model)
-                spans = self._final_spans(text, view, model.spans, [*plugin_spans, *extra_spans])
+                spans = self._final_spans(text, view, model, [*plugin_spans, *extra_spans])
                 detections.append(Detection(spans, model.near_misses))
         return detections
 
@@ -128,11 +126,20 @@ class DetectionPipeline:
         values = JsonValues(document)
         found: list[Span] = []
         near_misses: list[Span] = []
+        streams: list[tuple[Piece, NormalizedView, Detection]] = []
+        known: list[Value] = []
         for piece, (view, model) in by_model:
-            found += values.in_data(piece.to_whole(view.to_original(span)) for span in model.spans)
-            near_misses += values.in_data(map(piece.to_whole, model.near_misses))
-        found = list(map(values.view.from_original, found))
-        spans = self._final_spans(document.decoded, values.view, found, values.in_data(extra), values)
+            near_misses += values.in_data(piece.to_whole(model.near_misses))
+            if piece.is_stream:
+                streams.append((piece, view, model))
+                known += values_of(view, map(view.from_original, self._final_spans(piece.text, view, model, ())))
+            else:
+                found += values.in_data(piece.to_whole(map(view.to_original, model.spans)))
+        model = Detection(list(map(values.view.from_original, found)), near_misses)
+        spans = self._final_spans(document.decoded, values.view, model, values.in_data(extra), values, known)
+        known += values_of(values.view, map(values.view.from_original, spans)) if streams else ()
+        for piece, view, model in streams:
+            spans += piece.to_whole(self._final_spans(piece.text, view, model, (), known=known))
         return Detection(values.finish(spans), list(map(document.to_source, near_misses)))
 
     def _ask_plugin(self, texts: Sequence[str]) -> list[list[Span]]:
@@ -164,9 +171,7 @@ class DetectionPipeline:
     def _correct_and_filter(
         self, view: NormalizedView, spans: Iterable[Span], default: float, for_names: float
     ) -> list[Span]:
-        whole_values = complete_names(view, list(fix_boundaries(view.text, map(self._relabel, spans))))
-        plausible = relabel_other_dates(view, list(drop_look_alikes(view, trim_generic_words(view, whole_values))))
-        corrected = self._split_names_if_wanted(view, plausible)
+        corrected = self._split_names_if_wanted(view, correct(view, map(self._relabel, spans)))
         return [
             span
             for span in corrected
@@ -178,16 +183,19 @@ class DetectionPipeline:
         self,
         text: str,
         view: NormalizedView,
-        model_spans: list[Span],
+        model: Detection,
         extra: Sequence[Span],
         json: JsonValues | None = None,
+        known: Sequence[Value] = (),
     ) -> list[Span]:
         custom = [span for pattern in self._patterns for span in pattern.find(text, view)]
         structure = Structure(view.text)
         matches = structure.cut_out_of(self._recognizers.find(view))
+        if self.is_bundled:
+            matches = drop_unsuspected_codes(matches, [*model.spans, *map(view.from_original, model.near_misses)])
         if json:
             matches = json.admit([*matches, *(() if self._plugin else json.announced_by_keys())])
-        spans = self._merge_with_rules(view, structure.cut_out_of(model_spans), matches, custom)
+        spans = self._merge_with_rules(view, structure.cut_out_of(model.spans), matches, custom)
         spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
         spans += self._top_ages(view, spans)
         if self._scope.policy.name == STRICT.name and self._model:
@@ -195,17 +203,16 @@ class DetectionPipeline:
         spans = self._within_scope(view, spans, set(custom))
         allowed = SpanIndex(self._allow.find(view))
         if allowed and not self._splits_names:
-            # Allowing Paris must not unmask half of Paris Hilton.
-            names = join_names(view.text, resolve_overlaps(span for span in spans if root(span.label) == "person"))
-            spans = [*names, *(span for span in spans if root(span.label) != "person")]
+            spans = _with_whole_names(view, spans)  # allowing Paris must not unmask half of Paris Hilton
         spans = [span for span in spans if not allowed.holds(without_title(view.text, span))]
-        mentions = [span for span in structure.cut_out_of(find_mentions(view, spans)) if not allowed.holds(span)]
+        mentions = [one for one in structure.cut_out_of(find_mentions(view, spans, known)) if not allowed.holds(one)]
         spans += json.admit(mentions, found_elsewhere=True) if json else mentions
         # A denied value is masked even where the scope leaves its label out.
         spans = resolve_overlaps([*spans, *map(self._relabel, self._deny.find(view))])
         if not self._splits_names:
             spans = join_names(view.text, spans)
-        return resolve_overlaps(part for span in spans for part in view.to_original_parts(span))
+        parts = (part for span in spans for part in view.to_original_parts(span))
+        return resolve_overlaps(cut_at_delimiters(text, parts))
 
     def _top_ages(self, view: NormalizedView, found: Sequence[Span]) -> list[Span]:
         """Safe Harbor would keep the "two" of "ninety-two", and a whole `relationship` such as "93-year-old aunt"."""
@@ -217,14 +224,18 @@ class DetectionPipeline:
         ages = [Span(*place, "age") for place in find_top_ages(view.text)]
         return ages if safe_harbor and not self._plugin else list(filter(SpanIndex(found).touching, ages))
 
-    def _within_scope(self, view: NormalizedView, spans: Iterable[Span], custom: set[Span]) -> list[Span]:
+    def _within_scope(self, view: NormalizedView, spans: Sequence[Span], custom: set[Span]) -> list[Span]:
         """The user's own patterns extend the policy."""
         by_labels = Scope(self._scope.labels)
+        # Half of a private name may be a famous one.
+        named = _with_whole_names(view, spans) if self._scope.policy.spares_public else ()
+        private = SpanIndex(one for one in named if one.label == "person" and self._has_to_go(view, one))
         wanted = [
             span
             for span in spans
-            if in_scope(self._scope, span.label, view.text, span.start, span.end)
+            if self._has_to_go(view, span)
             or (span in custom and by_labels.admits(span.label))
+            or (root(span.label) == "person" and self._scope.admits(span.label) and private.holds(span))
         ]
         if not self._scope.policy.safe_harbor:
             return wanted
@@ -232,6 +243,9 @@ class DetectionPipeline:
         by_value = {span for span in wanted if in_scope(self._scope, span.label, view.text[span.start : span.end])}
         labelled_better = SpanIndex(by_value)
         return [span for span in wanted if span in by_value or not labelled_better.holds(span)]
+
+    def _has_to_go(self, view: NormalizedView, span: Span) -> bool:
+        return in_scope(self._scope, span.label, view.text, span.start, span.end)
 
     def _merge_with_rules(
         self, view: NormalizedView, model_spans: list[Span], matches: list[Span], custom: list[Span]
@@ -253,6 +267,11 @@ class DetectionPipeline:
 
     def _label(self, name: str) -> str:
         return canonical(name, self._settings.label_aliases)
+
+
+def _with_whole_names(view: NormalizedView, spans: Sequence[Span]) -> list[Span]:
+    names = join_names(view.text, resolve_overlaps(span for span in spans if root(span.label) == "person"))
+    return [*names, *(span for span in spans if root(span.label) != "person")]
 
 
 def rule_labels(settings: DetectorSettings) -> tuple[str, ...]:

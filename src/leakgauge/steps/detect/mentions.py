@@ -1,15 +1,16 @@
 """A value found once is masked wherever its record mentions it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from leakgauge.core.labels import root
 from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Span
 from leakgauge.text.languages import ALL_LANGUAGES
-from leakgauge.text.name_words import (
-    NOT_NAME_PARTS,
-)
+from leakgauge.text.name_words import NOT_NAME_PARTS, common_words
+from leakgauge.text.normalization import lower_same_length
+from leakgauge.text.patterns import CERTAIN, any_of
 from leakgauge.text.search import Needles
 from leakgauge.text.view import NormalizedView
 
@@ -19,26 +20,44 @@ _SHORTEST_NUMBER = 4
 _SPACED_SCRIPT = re.compile(r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]")
 # A span with a lower score is too uncertain to be searched for elsewhere.
 _MIN_SCORE = 0.5
+_SHORTEST_JOINED = 4
+_NOUN = re.compile(rf"\b(?i:{any_of(ALL_LANGUAGES.noun_markers)}) ([^\W\d_]++)")
 
 
-def find_mentions(view: NormalizedView, spans: Sequence[Span]) -> Iterator[Span]:
-    """Further mentions of the spans' values, and of each word of a name, as whole words in any letter case."""
-    sources: dict[str, Span] = {}
-    for span in sorted(spans, key=lambda span: -span.score):
-        if span.score >= _MIN_SCORE:
-            for source in _values_to_search(view, span):
-                sources.setdefault(view.lower[source.start : source.end], source)
+class Value(NamedTuple):
+    spelling: str
+    label: str
+    score: float
+
+
+def find_mentions(view: NormalizedView, spans: Sequence[Span], known: Sequence[Value] = ()) -> Iterator[Span]:
+    """Further mentions of the spans' values, and of each word of a name, as whole words in any letter case.
+
+    `known` holds the values of another part of the record.
+    """
+    sources: dict[str, Value] = {}
+    for one in sorted([*values_of(view, spans), *known], key=lambda one: -one.score):
+        sources.setdefault(lower_same_length(one.spelling), one)
     # A few searches cost less than an automaton; many would not be linear.
     if len(sources) < 16:
-        sources = {value: source for value, source in sources.items() if view.lower.count(value) > 1}
+        sources = {value: source for value, source in sources.items() if view.lower.count(value) > (not known)}
     if not sources:
         return
-    found = SpanIndex(spans)
+    found, nouns = SpanIndex(spans), set(_NOUN.findall(view.text))
     for value, start, end in Needles(sources).find_in(view.lower):
         source = sources[value]
         mention = Span(start, end, source.label, source.score)
-        if not found.holds(mention) and _is_whole_word(view.text, start, end) and _case_agrees(view, mention, source):
+        if found.holds(mention) or not _means_the_same(view.text[start:end], source, nouns):
+            continue
+        if _is_whole_word(view.text, start, end) or _is_joined_name(view.text, mention):
             yield mention
+
+
+def values_of(view: NormalizedView, spans: Iterable[Span]) -> Iterator[Value]:
+    for span in spans:
+        if span.score >= _MIN_SCORE:
+            parts = _values_to_search(view, span)
+            yield from (Value(view.text[part.start : part.end], part.label, part.score) for part in parts)
 
 
 def _values_to_search(view: NormalizedView, span: Span) -> Iterator[Span]:
@@ -69,9 +88,21 @@ def _continues_word(edge: str, adjacent: str) -> bool:
     return adjacent[:1].isalpha() and _SPACED_SCRIPT.match(adjacent) is not None
 
 
-def _case_agrees(view: NormalizedView, mention: Span, source: Span) -> bool:
-    """The name "Will" does not match the word "will", nor does "WHO" match "who"."""
-    spelling, original = view.text[mention.start : mention.end], view.text[source.start : source.end]
-    if spelling.lower() in ALL_LANGUAGES.ordinary_words:
-        return not spelling.islower()
-    return not (spelling.islower() and original.isupper() and len(original) <= 4)
+def _is_joined_name(text: str, mention: Span) -> bool:
+    """File names and code mark a word's edge by a capital alone: TobiasWrenfield, TWrenfield, WrenfieldCV."""
+    spelling, following = text[mention.start : mention.end], text[mention.end : mention.end + 1]
+    is_name = root(mention.label) == "person" and len(spelling) >= _SHORTEST_JOINED and spelling.istitle()
+    return is_name and not following.islower() and spelling.lower() not in common_words()
+
+
+def _means_the_same(spelling: str, source: Value, nouns: set[str]) -> bool:
+    """The name "Will" is not the word "will", nor "WHO" "who". Nor does one doubtful "pipe" make names of the others.
+
+    `nouns` holds the words that follow a determiner somewhere in the text.
+    """
+    if not spelling.islower():
+        return True
+    if spelling in ALL_LANGUAGES.ordinary_words or (source.spelling.isupper() and len(spelling) <= 4):
+        return False
+    is_ordinary = spelling in nouns or spelling in common_words()
+    return not is_ordinary or (source.score >= CERTAIN and source.spelling.islower() and spelling not in nouns)

@@ -30,6 +30,7 @@ _PLACEHOLDER = re.compile(r"(?i)[*x•_.-]+$|\[[a-z_ \d]+\]|<[a-z_ -]+>|\$[{(]|\
 _NOT_A_CODE = re.compile(
     r"(?i)\d\d?([-/.])\d\d?\1(?:\d\d){1,2}$|\d{4}-\d\d-\d\d(?:$|t)|\d+\.\d\d?$|\d+(?:st|nd|rd|th|s|mg|ml|kg|yo)$"
     r"|\d+-(?:year|month|week|day|hour)|covid|(?:19|20)\d\d[-/](?:19|20)?\d\d$"
+    r"|[a-z_]{2,}\d?\.[a-z_]+\d?[a-z_]*$"  # a member of an object or a table
     r"|[a-z]{3,} \d\d?([-/.])\d\d?\2(?:19|20)\d\d$"  # after "card" in "card expires 12/08/2027"
 )
 _FUNCTION_CALL = re.compile(r"[A-Za-z_][\w.]*[(\[](?:[\"')]|$)")

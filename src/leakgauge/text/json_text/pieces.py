@@ -1,31 +1,51 @@
 """Cuts a JSON text into what a model reads. Amid braces and keys, it is less precise on prose than on prose alone."""
 
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import accumulate
 
 from leakgauge.core.records import Span
-from leakgauge.text.json_text.document import JsonText, Leaf
+from leakgauge.text.json_text.document import Container, JsonText, Leaf
 from leakgauge.text.json_text.roles import key_of
-from leakgauge.text.json_text.words import PROSE_KEYS, words_of
+from leakgauge.text.json_text.words import CHUNK_KEYS, PROSE_KEYS, STREAM_KEYS, words_of
 
 _LONGEST_FIELD = 120
 
 
-class Piece(NamedTuple):
-    start: int
-    """In the decoded text."""
-    text: str
+class Piece:
+    """Text from one place of the decoded text, or from the several chunks of a streamed reply."""
 
-    def to_whole(self, span: Span) -> Span:
-        return replace(span, start=span.start + self.start, end=span.end + self.start)
+    def __init__(self, parts: Sequence[tuple[int, str]]) -> None:
+        """Each part has its start in the decoded text."""
+        self.text = "".join(text for _, text in parts)
+        self.is_stream = len(parts) > 1
+        self._starts = [start for start, _ in parts]
+        self._edges = [0, *accumulate(len(text) for _, text in parts)]
+
+    def to_whole(self, spans: Iterable[Span]) -> Iterator[Span]:
+        for span in spans:
+            for index in range(bisect_right(self._edges, span.start) - 1, bisect_right(self._edges, span.end - 1)):
+                first, last = self._edges[index : index + 2]
+                shift = self._starts[index] - first
+                yield replace(span, start=max(span.start, first) + shift, end=min(span.end, last) + shift)
 
 
-def pieces_of(document: JsonText) -> list[Piece]:
-    """Each string of prose, and the rest with blanks in their places, where a key is context for its value."""
-    prose = list(filter(_is_prose, document.leaves))
-    text, ends = document.decoded, [0, *(leaf.end for leaf in prose)]
-    rest = "".join(text[end : leaf.start] + " " * len(leaf.value) for end, leaf in zip(ends, prose, strict=False))
-    return [Piece(0, rest + text[ends[-1] :]), *(Piece(leaf.start, leaf.value) for leaf in prose)]
+def pieces_of(text: str, document: JsonText | None) -> list[Piece]:
+    """Each stream and string of prose, and the rest with blanks in their places, where a key is context."""
+    if document is None:
+        return [Piece([(0, text)])]
+    streams = _find_streams(document)
+    chunks = {leaf for stream in streams for leaf in stream}
+    taken = [leaf for leaf in document.leaves if leaf in chunks or _is_prose(leaf)]
+    text, ends = document.decoded, [0, *(leaf.end for leaf in taken)]
+    rest = "".join(text[end : leaf.start] + " " * len(leaf.value) for end, leaf in zip(ends, taken, strict=False))
+    groups = [*([leaf] for leaf in taken if leaf not in chunks), *streams]
+    return [
+        Piece([(0, rest + text[ends[-1] :])]),
+        *(Piece([(one.start, one.value) for one in group]) for group in groups),
+    ]
 
 
 def _is_prose(leaf: Leaf) -> bool:
@@ -36,3 +56,27 @@ def _is_prose(leaf: Leaf) -> bool:
     key, holder = key_of(leaf)
     is_turn = key == "value" and holder is not None and "from" in holder.members
     return is_turn or not PROSE_KEYS.isdisjoint(words_of(key)[-1:])
+
+
+def _find_streams(document: JsonText) -> list[list[Leaf]]:
+    streams: dict[object, list[Leaf]] = defaultdict(list)
+    for leaf in document.leaves:
+        if leaf.kind == "string" and leaf.value and (stream := _stream_of(leaf)):
+            streams[stream].append(leaf)
+    return [leaves for leaves in streams.values() if len(leaves) > 1]
+
+
+def _stream_of(leaf: Leaf) -> object:
+    """Chunks belong together if they have the same path, and the same `index` where replies or calls are numbered."""
+    if CHUNK_KEYS.isdisjoint(words_of(key_of(leaf)[0])[-1:]):
+        return None
+    keys, numbers, is_marked = [], [], False
+    node: Leaf | Container = leaf
+    while holder := node.parent:
+        if isinstance(node.name, str):
+            keys.append(node.name)
+            is_marked |= not STREAM_KEYS.isdisjoint(words_of(node.name)[-1:]) or "done" in holder.members
+            if "delta" in holder.members or "function" in holder.members:
+                numbers.append(holder.members.get("index"))
+        node = holder
+    return (*keys, *numbers) if is_marked else None

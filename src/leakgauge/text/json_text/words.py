@@ -32,6 +32,9 @@ PROSE_KEYS = _set(
     """content text parts prompt completion instruction instructions input output question answer response query q
     message body thinking chosen rejected"""
 )
+STREAM_KEYS = _set("delta deltas chunk chunks stream token tokens")
+"""At or below one of these, strings may be the chunks of one reply, if their own key is one of the next."""
+CHUNK_KEYS = STREAM_KEYS | _set("content text json arguments input response completion thinking reasoning transcript")
 MODEL_FAMILIES = _set("claude gemma kimi llama nova titan")
 MEASURES = _set(
     """token tokens count ms ns us millis seconds duration latency elapsed index size bytes length temperature p k n

@@ -7,6 +7,7 @@ from leakgauge.core.labels import root
 from leakgauge.core.records import Span
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import LETTER, UPPER, any_of
+from leakgauge.text.view import NormalizedView
 
 # A line, a cell, or a string of JSON or of code.
 _LINE = re.compile(r"""(?:[^\n\r\t|"']++|["'](?![,:] ?["'])(?<!["'][,:].)(?<!["'][,:] .))++""")
@@ -31,8 +32,9 @@ _CONTINUATIONS = {
 }
 
 
-def fix_boundaries(text: str, spans: Iterable[Span]) -> Iterator[Span]:
+def fix_boundaries(view: NormalizedView, spans: Iterable[Span]) -> Iterator[Span]:
     """No span crosses a line, a cell or a string, ends in a possessive, or holds half a code or a double name."""
+    text = view.text
     for span in spans:
         for line in _LINE.finditer(text, span.start, span.end):
             start, end = line.span()

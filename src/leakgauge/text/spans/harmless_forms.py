@@ -12,6 +12,7 @@ _NUMBER = (
     r"(?!(?=(?:\d{1,3}\.){3}\d{1,3}\b)(?!\d\d?\.\d\d?\.|\d+\.0\.0\.0))"
     r"\d{1,5}(?:\.\d{1,6}){1,3}+(?!\.\d)(?:-\w{1,12}){0,2}"
 )
+_OPERAND = r"\(?(?!0\d)\.?\d[\d,.]{0,14}+\)?"
 _CLOCK = "ts time timestamp epoch millis mtime ctime created updated expires exp iat at"
 _COUNTS = "size bytes length count total rows offset elapsed duration latency seed port pid status errno"
 _UNITS = """ms msec µs ns sec secs second seconds min mins minute minutes kb mb gb tb kib mib gib bytes px hz khz mhz
@@ -86,6 +87,14 @@ HARMLESS_FORMS = (
         min_digits=1,
         keywords=_UNITS,
         margin=4,
+    ),
+    PatternRecognizer(
+        "calculation",
+        rf"(?<![\w.$+/-]){_OPERAND}(?: ?[-+*/x×÷] ?{_OPERAND}){{1,16}}+ ?= ?-?\.?\d[\d,.]{{0,14}}+",
+        SURE,
+        substrings=("=",),
+        min_digits=1,
+        margin=48,
     ),
     PatternRecognizer("resolution", r"\b\d{3,4}[x×]\d{3,4}\b", SURE, min_digits=6),
     PatternRecognizer(
@@ -238,6 +247,7 @@ HARMLESS_FORMS = (
 
 # The labels whose own form a harmless one shares, and accounts for when nothing else speaks for the value.
 SHARED_FORMS = {
+    "calculation": frozenset(("date",)),
     "version": frozenset(("ip_address", "date")),
     "software": frozenset(("ip_address",)),
     "package": frozenset(("email", "api_key")),

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 
 from leakgauge.core.labels import root
 from leakgauge.core.records import Span
 from leakgauge.text.languages import ALL_LANGUAGES as WORDS
+from leakgauge.text.name_words import common_words
 from leakgauge.text.patterns import CERTAIN, any_of
 from leakgauge.text.view import NormalizedView
 
@@ -45,17 +45,10 @@ def drop_unlikely_names(view: NormalizedView, spans: Sequence[Span], threshold: 
 
 def _is_ordinary(view: NormalizedView, span: Span) -> bool:
     """Whether it is a mere letter or two, a common word, or a compound of two."""
-    value, common = view.lower[span.start : span.end], _common_words()
+    value, common = view.lower[span.start : span.end], common_words()
     if len(value) < _SHORTEST_NAME or value in common:
         return True
     return any(value[:cut] in common and value[cut:] in common for cut in range(4, len(value) - 3))
-
-
-@cache
-def _common_words() -> frozenset[str]:
-    from faker.providers.lorem.en_US import Provider
-
-    return WORDS.ordinary_words.union(Provider.word_list, *Provider.parts_of_speech.values())
 
 
 def _is_eponym(view: NormalizedView, span: Span) -> bool:

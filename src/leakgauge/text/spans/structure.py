@@ -1,4 +1,4 @@
-"""The syntax of machine text, which holds no personal data and must survive: tags, delimiters, cue times, masks."""
+"""The syntax of machine text, which holds no personal data and must survive: tags, delimiters, timestamps, masks."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,6 +8,7 @@ from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.policies import STRICT
 from leakgauge.core.records import Span
 from leakgauge.text.hl7 import find_segments
+from leakgauge.text.log_lines import find_log_times
 from leakgauge.text.patterns import any_of
 from leakgauge.text.spans.boundaries import parts_outside
 from leakgauge.text.view import Stretch
@@ -41,7 +42,9 @@ _REDACTED = re.compile(r"(?i)[ _-]?(?:redacted|removed|masked|hidden|anonymi[sz]
 class Structure:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._index = SpanIndex(Span(*stretch, "") for stretch in _find_structure(text))
+        log_times = [Span(*stretch, "") for stretch in find_log_times(text)]
+        self._log_times = SpanIndex(log_times)
+        self._index = SpanIndex([*log_times, *(Span(*stretch, "") for stretch in _find_structure(text))])
 
     def cut_out_of(self, spans: Iterable[Span]) -> list[Span]:
         """Each span, or what is left of it on either side of the structure that it overlaps."""
@@ -49,6 +52,8 @@ class Structure:
             return list(spans)
         kept: list[Span] = []
         for span in spans:
+            if root(span.label) == "date" and self._log_times.touching(span):
+                continue  # what lies outside is the end of the line before, or a process id
             overlapping = self._index.touching(span)
             kept += parts_outside(self._text, span, overlapping) if overlapping else (span,)
         return kept

@@ -6,6 +6,8 @@ from leakgauge.text.patterns import LIKELY, PatternRecognizer, any_of
 _NOT_PEOPLE = """here everyone channel all param params return returns throws override property staticmethod classmethod
     dataclass media import test deprecated author see since type types home work"""
 _SHARED_FOLDERS = "shared public default user username runner ubuntu admin administrator me"
+_SERVICES = "daemon nobody news mail postgres mysql oracle git ftp sshd www-data test login"
+_NO_ACCOUNT = "invalid illegal input id name data type role token credentials account request"
 _BUILT_IN_DOMAINS = "AUTHORITY BUILTIN SERVICE APPPOOL SOFTWARE SYSTEM"
 _FILE_ENDINGS = (".exe", ".dll", ".sys", ".txt", ".log", ".bat", ".ini", ".csv", ".xml", ".json")
 _NOT_A_LOGIN = any_of({*_SHARED_FOLDERS.split(), *ALL_LANGUAGES.not_logins})
@@ -24,6 +26,17 @@ HANDLE = (
         r"(?:[\w.-]{2,32}+\\)?+(?P<value>[a-z]\w{2,31}+(?:[.-]\w{1,31}+){0,2}+)(?!@)",
         LIKELY,
         substrings=("in as ", "on as "),
+        margin=72,
+    ),
+    PatternRecognizer(  # what sshd and PAM log
+        "username",
+        r"(?i)\b(?:(?:invalid|illegal|authenticating|(?:opened|closed|failure|failures) for) user"
+        r"|(?:accepted|failed) (?:password|publickey|none|keyboard-interactive(?:/pam)?) for"
+        r"|(?:login|logon|authentication) (?:failed|failure|succeeded|successful) for(?: user)?"
+        rf"|by(?= \S{{1,32}}\(uid=)) (?!(?:{_NOT_A_LOGIN}|{any_of(_NO_ACCOUNT)}|{any_of(_SERVICES)})(?![\w-]|\.\w))"
+        r"(?P<value>[a-z]\w{0,31}+(?:[.-]\w{1,31}+){0,2}+)(?= from | port | by | \[| \d|\(uid|[ \r]*(?:\n|\Z))",
+        LIKELY,
+        substrings=(" user ", " for ", "(uid="),
         margin=72,
     ),
     PatternRecognizer(  # DOMAIN\login

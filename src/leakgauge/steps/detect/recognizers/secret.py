@@ -14,6 +14,8 @@ _RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 
 def _looks_random(value: str) -> bool:
     """Letters and digits alternate more often than in words, paths or names in code."""
+    if "/" in value and value.islower():  # Base64 has capitals too
+        return False
     runs = _RUN.findall(value)
     return (
         any(map(str.isalpha, runs))

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from leakgauge.core.records import Span
 from leakgauge.text.cues.index import find_phrases
-from leakgauge.text.cues.kinds import Cue
+from leakgauge.text.cues.kinds import CUES, Cue
 from leakgauge.text.patterns import LIKELY
 from leakgauge.text.view import NormalizedView, Stretch
 
@@ -39,6 +39,8 @@ def _find_in_table(
     if any(end - start > 40 for start, end in headings) and not keyed:
         return
     columns = [_cue_in(text[start:end]) for start, end in headings]
+    # Under a heading, a plain word is a login too.
+    columns = [CUES["username"] if cue == CUES["login"] else cue for cue in columns]
     is_form = keyed and sum(end > start for start, end in headings) == 2 and sum(map(bool, columns)) < 2
     for number, line in enumerate(lines):
         cells = _cells(line, pattern)

@@ -9,6 +9,7 @@ from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Span
 from leakgauge.runtime.context import Judgement, SecondOpinion
 from leakgauge.steps.judge.embedded.patterns import PATTERNS
+from leakgauge.text.log_lines import find_log_times
 from leakgauge.text.spans.names import split_names
 from leakgauge.text.view import NormalizedView
 
@@ -26,7 +27,7 @@ class EmbeddedJudge:
     candidates that lie outside `scope`.
     """
 
-    version = "2"
+    version = "3"
     """Replace it with any new string when a rule changes what the judge lists."""
 
     pattern_labels = frozenset(label for pattern in PATTERNS for label in pattern.labels)
@@ -50,8 +51,11 @@ class EmbeddedJudge:
         judgements = []
         for text, view, prediction, (detected, near_misses) in zip(texts, views, predictions, opinions, strict=True):
             found = split_names(view.text, prediction.found) if self._scope.splits_names else prediction.found
-            found, faint, ignored = (list(map(view.to_original, spans)) for spans in (found, *prediction[1:]))
-            matched = list(map(view.to_original, match_patterns(view, model.labels)))
+            log_times = SpanIndex(Span(*place, "") for place in find_log_times(view.text))  # no policy hides them
+            found, faint, ignored, matched = (
+                [view.to_original(span) for span in spans if not log_times.holds(span)]
+                for spans in (found, *prediction[1:], match_patterns(view, model.labels))
+            )
             suspicions = [
                 *(Suspicion(span, "judge" if self._scope.admits(span.label) else "policy") for span in found),
                 *(Suspicion(span, "judge") for span in faint),
