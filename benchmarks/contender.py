@@ -6,8 +6,15 @@ import re
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 BATCH = 32
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    label: str
 
 
 def presidio():
@@ -18,12 +25,30 @@ def presidio():
     return lambda texts: engine.analyze_iterator(texts, language="en", batch_size=BATCH)
 
 
-def leakgauge(name):
+def privacy_filter():
+    import torch
+    from transformers import pipeline
+
+    classify = pipeline("token-classification", "openai/privacy-filter", dtype=torch.float32, device="cpu")
+
+    def spans_in(text):
+        """Neighbouring tokens of one label are one span. The pipeline's own grouping knows no E- and S- tags."""
+        spans = []
+        for token in classify(text):
+            label = token["entity"].partition("-")[2]
+            is_continued = spans and (spans[-1].end, spans[-1].label) == (token["start"], label)
+            spans.append(Found(spans.pop().start if is_continued else token["start"], token["end"], label))
+        return spans
+
+    return lambda texts: list(map(spans_in, texts))
+
+
+def leakgauge(**settings):
     """The detector alone, like Presidio's analyzer. `Anonymizer.detect` would add pandas and the schema checks."""
     from leakgauge.config.detection import DetectorSettings
     from leakgauge.steps.detect import DetectionPipeline
 
-    detector = DetectionPipeline(DetectorSettings(detector=name))
+    detector = DetectionPipeline(DetectorSettings(**settings))
     return lambda texts: [
         spans for at in range(0, len(texts), BATCH) for spans in detector.detect(texts[at : at + BATCH])
     ]
@@ -33,7 +58,7 @@ def with_judge():
     """The default detector, and the embedded judge on the same texts."""
     from leakgauge.steps.judge.embedded import EmbeddedJudge
 
-    detect, judge = leakgauge("default"), EmbeddedJudge("default-judge")
+    detect, judge = leakgauge(), EmbeddedJudge("default-judge")
 
     def detect_and_judge(texts):
         for at in range(0, len(texts), BATCH):
@@ -43,6 +68,16 @@ def with_judge():
     return detect_and_judge
 
 
+CONTENDERS = {
+    "presidio": presidio,
+    "privacy-filter": privacy_filter,
+    "default": leakgauge,
+    "direct": lambda: leakgauge(policy="direct"),
+    "rules": lambda: leakgauge(detector="rules"),
+    "judged": with_judge,
+}
+
+
 def peak_megabytes():
     """getrusage would count the parent's memory from before the exec."""
     return int(re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
@@ -50,7 +85,7 @@ def peak_megabytes():
 
 def main():
     name = sys.argv[1]
-    detect = presidio() if name == "presidio" else with_judge() if name == "judged" else leakgauge(name)
+    detect = CONTENDERS[name]()
     label = "entity_type" if name == "presidio" else "label"
     job = json.load(sys.stdin)
     detect(job["warm_up"])

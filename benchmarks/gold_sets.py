@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 from pathlib import Path
+from statistics import fmean
 
 from leakgauge import LeakgaugeError, score_files
 from leakgauge.io.labelled import read_gold
@@ -24,6 +25,19 @@ class GoldSet:
         if any(record.error or record.gold is None for record in records):
             sys.exit(f"Every record of {path} must be readable and have gold spans.")
         self.texts = [record.text for record in records]
+        self._harmless = [[span for span in record.gold if not span.needs_masking] for record in records]
+
+    def damage(self, found):
+        """The shares of the characters masked, of the records changed, and of the harmless gold spans left whole."""
+        masks = [letters(text, spans) for text, spans in zip(self.texts, found, strict=True)]
+        spared = [
+            masked.isdisjoint(range(span.start, span.end))
+            for masked, spans in zip(masks, self._harmless, strict=True)
+            for span in spans
+        ]
+        characters = sum(sum(map(str.isalnum, text)) for text in self.texts)
+        figures = (sum(map(len, masks)) / characters, fmean(map(bool, masks)), fmean(spared) if spared else None)
+        return " / ".join(map(share, figures))
 
     def quality(self, found):
         """`hidden` and `precision`, as a table's cell."""
@@ -34,6 +48,10 @@ class GoldSet:
         if self.only not in scores["hidden_by_label"]:
             sys.exit(f"{self.name} has no label {self.only}, only {', '.join(scores['hidden_by_label'])}.")
         return share(scores["hidden_by_label"][self.only]["hidden"])
+
+
+def letters(text, spans):
+    return {index for start, end, _ in spans for index in range(start, end) if text[index].isalnum()}
 
 
 def write_spans(path, found):

@@ -19,16 +19,16 @@ Gold = tuple[str, list[tuple[int, int, str]]]
 def read_marked(record: str) -> Gold:
     text, spans, done = "", [], 0
     for mark in MARK.finditer(record):
-        text += record[done : mark.start()]
-        spans.append((len(text), len(text) + len(mark[1]), mark[2]))
-        text += mark[1]
+        text += record[done : mark.start()] + mark[1]
+        spans.append((len(text) - len(mark[1]), len(text), mark[2]))
         done = mark.end()
     return text + record[done:], spans
 
 
 def written(model: str) -> Iterator[tuple[str, Gold]]:
     for path in sorted((HERE / "text" / model).glob("*.txt")):
-        corpus = next((kind for kind in ("clinical", "names") if kind in path.stem), "written")
+        kinds = ("biographies", "posts") if model == "calibration" else ("clinical", "names")
+        corpus = next((kind for kind in kinds if kind in path.stem), "written")
         records = (one.strip("\n") for one in re.split(r"(?m)^%%$", path.read_text(encoding="utf-8")))
         yield from ((corpus, read_marked(record)) for record in records if record)
 
@@ -54,11 +54,11 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=HERE.parent / "out" / "gold")
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
-    for model in ("detector", "judge"):
+    for model in ("detector", "judge", "calibration"):
         corpora = defaultdict(list)
         for corpus, (text, spans) in (*written(model), *labelled(model, args.shared)):
             gold = [{"start": start, "end": end, "label": label} for start, end, label in spans]
-            corpora[corpus].append(json.dumps({"text": text, "spans": gold}) + "\n")
+            corpora[corpus].append(json.dumps({"id": str(len(corpora[corpus])), "text": text, "spans": gold}) + "\n")
         for corpus, lines in corpora.items():
             (args.out / f"{model}_{corpus}.jsonl").write_text("".join(lines), encoding="utf-8")
             print(f"{model}_{corpus}.jsonl: {len(lines)} records")

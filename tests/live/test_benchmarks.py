@@ -45,7 +45,16 @@ def test_a_contender_reports_its_spans():
         # These need Presidio or take minutes, so only their imports are tried.
         *(
             (f"{name} --help", "usage")
-            for name in ("calibrate", "llm_concurrency", "orchestration", "presidio_peer", "review", "scale", "sources")
+            for name in (
+                "calibrate",
+                "llm_concurrency",
+                "orchestration",
+                "corrections",
+                "peers",
+                "review",
+                "scale",
+                "sources",
+            )
         ),
     ],
 )

@@ -1,14 +1,19 @@
 import json
+import re
+import runpy
 from pathlib import Path
 
 import pytest
 
+from leakgauge.config.files import read_settings
 from leakgauge.config.training import TrainSettings
+from leakgauge.core.labels import LABELS
+from leakgauge.core.policies import PERSONAL_FACTS
 from leakgauge.errors import SettingsError
 from leakgauge.runtime.classifier import describe_classifier
 from leakgauge.train.recipe import check_output, read_recipe
 
-DEFAULT_RECIPE = Path(__file__).parents[2] / "recipes" / "default.yaml"
+RECIPES = Path(__file__).parents[2] / "recipes"
 
 
 @pytest.fixture
@@ -58,17 +63,43 @@ def test_training_overwrites_only_an_earlier_run(tmp_path, gold):
         check_output(tmp_path, settings.model_copy(update={"base": str(tmp_path)}))
 
 
-@pytest.mark.parametrize(("name", "file"), [("default", "default.yaml"), ("default-judge", "judge.yaml")])
-def test_a_bundled_model_came_from_a_whole_run_of_its_recipe_and_no_dev_set(shared, name, file):
-    recipe, model = read_recipe(str(DEFAULT_RECIPE.with_name(file))), describe_classifier(name)
+def recipe(name):
+    return TrainSettings.model_validate(read_settings(RECIPES / name))
+
+
+@pytest.mark.parametrize(("name", "file"), [("default", "detector_2.yaml"), ("default-judge", "judge_2.yaml")])
+def test_a_bundled_model_came_from_a_whole_run_of_its_recipe(name, file):
+    settings, model = recipe(file), describe_classifier(name)
     of_inference = {"threshold", "name_threshold", "edge_threshold"}
-    assert model.reading.model_dump(include=of_inference) == recipe.model_dump(include=of_inference)
-    of_weights = recipe.model_dump(mode="json", exclude={"threads", *of_inference})
+    assert model.reading.model_dump(include=of_inference) == settings.model_dump(include=of_inference)
+    of_weights = settings.model_dump(mode="json", exclude={"threads", "base", *of_inference})
     for corpus in of_weights["corpora"]:
         corpus["path"] = Path(corpus["path"]).name
-        assert corpus["path"].endswith("_train.jsonl")
     report = json.loads((model.folder / "training.json").read_text())
     assert report["ran_whole"]
     assert (
         TrainSettings.model_validate(report["settings"]).model_dump(mode="json", include=set(of_weights)) == of_weights
     )
+
+
+@pytest.mark.parametrize("path", sorted(RECIPES.glob("*.yaml")), ids=lambda path: path.stem)
+def test_a_recipe_reads_no_test_set_and_none_of_the_other_models_text(path):
+    own = path.stem.partition("_")[0]
+    assert all("_train." in one.path.name or one.path.name.startswith(own) for one in recipe(path.name).corpora)
+
+
+def test_the_two_models_share_no_labelled_passage():
+    detector, judge = (
+        {json.loads(line)["id"] for path in (RECIPES / "labels" / model).iterdir() for line in path.open()}
+        for model in ("detector", "judge")
+    )
+    assert detector
+    assert judge
+    assert detector.isdisjoint(judge)
+
+
+def test_every_mark_in_the_written_text_is_whole_and_has_a_known_label():
+    read_marked = runpy.run_path(str(RECIPES / "prepare.py"))["read_marked"]
+    text, spans = read_marked("\n".join(path.read_text(encoding="utf-8") for path in RECIPES.glob("text/*/*.txt")))
+    assert not re.search(r"\|[a-z_]+»", text)
+    assert {label for _, _, label in spans} <= {*LABELS, *PERSONAL_FACTS, "public_person", "public_url", "maybe"}

@@ -1,4 +1,4 @@
-"""leakgauge and Presidio on the same texts: quality, characters per CPU-second and peak memory. Needs Linux."""
+"""leakgauge and its peers on the same texts: leaks, damage, characters per CPU-second and peak memory. Needs Linux."""
 
 import argparse
 import json
@@ -33,6 +33,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", help="an interpreter that has presidio-analyzer and en_core_web_lg")
     parser.add_argument("gold", nargs="+", help=GOLD_HELP)
+    parser.add_argument("--privacy-filter", metavar="PYTHON", help="also run openai/privacy-filter (2.8 GB), in torch")
     parser.add_argument("--warm-up", default="sample", help="a gold file that is not timed, so that no cache helps")
     parser.add_argument("--rounds", type=int, default=3, help="the median of so many runs, taken in turns")
     parser.add_argument("--save-spans", type=Path, metavar="FOLDER", help="keep Presidio's, for quality.py --audit")
@@ -42,12 +43,16 @@ def main():
     if len(texts) < len(sets):
         parser.error("two gold files have the same name")
     job = json.dumps({"warm_up": GoldSet(args.warm_up).texts, "sets": texts})
-    pythons = {"presidio": args.python, **dict.fromkeys(("default", "rules", "judged"), sys.executable)}
+    pythons = {"presidio": args.python} | ({"privacy-filter": args.privacy_filter} if args.privacy_filter else {})
+    pythons |= dict.fromkeys(("default", "direct", "rules", "judged"), sys.executable)
     rounds = [{name: run(python, name, job) for name, python in pythons.items()} for _ in range(args.rounds)]
 
     print_head("hidden / precision", *pythons)
     for gold in sets:
         print_row(gold.name, *(gold.quality(result["spans"][gold.name]) for result in rounds[0].values()))
+    print_head("masked / changed / spared", *pythons)
+    for gold in sets:
+        print_row(gold.name, *(gold.damage(result["spans"][gold.name]) for result in rounds[0].values()))
     print_costs(sets, pythons, rounds)
     if args.save_spans:
         args.save_spans.mkdir(parents=True, exist_ok=True)
