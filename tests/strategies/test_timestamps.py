@@ -90,6 +90,14 @@ def test_the_end_of_a_range_of_times_is_no_zone(value):
     assert "11:30" not in moved(value, subject="s1")[0]
 
 
+@pytest.mark.parametrize("subject", [None, "s1"])
+def test_a_birth_at_midnight_does_not_show_how_far_times_move(subject):
+    born = [Mention("date_of_birth", "1990-06-21T00:00:00Z")]
+    (new,) = Substitute().replace(born, RecordContext("", born, KEY, subject=subject))
+    assert new.endswith("T00:00:00Z")
+    assert new != born[0].value
+
+
 def test_a_name_after_a_time_is_no_zone():
     assert not re.search("MATT|Vance", str(moved("10:00 MATT", "10:00:05 +0100 (Vance)", subject="s1")))
 

@@ -59,7 +59,7 @@ def test_another_table_in_another_run_joins_on_the_pseudonyms(strategy, tmp_path
     assert [(one["number"], one["holder"]) for one in others] == [
         (one["customer"], one["name"]) for one in (tickets[2], tickets[0])
     ]
-    assert tickets[0]["customer"].lower() == tickets[1]["customer"].lower() != tickets[2]["customer"].lower()
+    assert len({one["customer"] for one in tickets}) == 3
 
 
 def test_a_subjects_dates_move_together_in_cells_and_text(tmp_path):

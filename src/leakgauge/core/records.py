@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from leakgauge.core.traits import Trait
+
 JSON_COLUMN = "(record)"
 """The column of a record that stands for a whole nested row. Its text is JSON."""
 NO_TEXT_COLUMN = "(cells)"
@@ -35,6 +37,11 @@ class Cell:
     column: str
     label: str
     value: str = field(repr=False)
+    traits: Trait = Trait.NONE
+
+    @property
+    def is_missing(self) -> bool:
+        return Trait.MISSING in self.traits
 
 
 @dataclass(frozen=True, slots=True)

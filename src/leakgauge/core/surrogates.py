@@ -26,6 +26,8 @@ class Pair:
     label: str
     value: str = field(repr=False)
     surrogate: str = field(repr=False)
+    day_first: bool | None = field(default=None, compare=False)
+    """How a typed cell's column writes its dates."""
 
     @property
     def family(self) -> str:

@@ -7,6 +7,7 @@ from leakgauge.core.outcomes import Finding, Outcome
 from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import JSON_COLUMN, Cell, KnownMention, Record, Span
 from leakgauge.core.surrogates import RULES_STEP, Surrogates
+from leakgauge.core.traits import Trait
 from leakgauge.steps.filter.exposed import Masks
 
 
@@ -43,6 +44,7 @@ class CellEntry(TypedDict):
     column: str
     label: str
     value: str
+    traits: NotRequired[int]
 
 
 class ReplacedCellEntry(CellEntry):
@@ -139,9 +141,9 @@ def record_of(line: RecordLine) -> Record:
         line["id"],
         line["text"],
         line["column"],
-        cells=tuple(Cell(one["column"], one["label"], one["value"]) for one in line.get("cells", ())),
+        cells=tuple(map(_cell_of, line.get("cells", ()))),
         known=tuple(
-            KnownMention(one["start"], one["end"], Cell(**one["cell"]), one["certain"])
+            KnownMention(one["start"], one["end"], _cell_of(one["cell"]), one["certain"])
             for one in line.get("known_values", ())
         ),
         subject=line.get("subject"),
@@ -165,7 +167,12 @@ def _describe_faults(surrogates: Surrogates) -> list[SurrogateFaultEntry] | None
 
 
 def _describe_cell(cell: Cell) -> CellEntry:
-    return {"column": cell.column, "label": cell.label, "value": cell.value}
+    entry: CellEntry = {"column": cell.column, "label": cell.label, "value": cell.value}
+    return {**entry, "traits": int(cell.traits)} if cell.traits else entry
+
+
+def _cell_of(entry: CellEntry) -> Cell:
+    return Cell(entry["column"], entry["label"], entry["value"], Trait(entry.get("traits", 0)))
 
 
 def _describe_known(outcome: Outcome) -> list[KnownMentionEntry]:

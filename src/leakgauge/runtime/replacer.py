@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
-from typing import NamedTuple
 
 from leakgauge.config.strategies import StrategySettings
 from leakgauge.core.records import Anonymized, Cell, Edit, Record, Span, apply_edits
@@ -15,12 +14,6 @@ from leakgauge.text.json_text.document import parse_json
 from leakgauge.text.known.spans import mention_behind
 
 Proposals = Mapping[tuple[str, str], str]
-
-
-class _Value(NamedTuple):
-    mention: Mention
-    column: str = ""
-    """The typed column that it comes from, which may have a strategy of its own."""
 
 
 class Replacer:
@@ -54,44 +47,39 @@ class Replacer:
         return self._choose(cell.label, cell.column)
 
     def strategy_of_span(self, record: Record, span: Span) -> SpanStrategy:
-        return self._choose(span.label, _value_at(record, span).column)
+        return self._choose(span.label, _mention_at(record, span).column)
 
     def _choose(self, label: str, column: str) -> SpanStrategy:
         return self._of_columns.get(names.fold(column)) or self._strategy_for(label)
 
     def _replace(self, record: Record, spans: Sequence[Span], proposals: Proposals | None) -> Anonymized:
-        cells = {cell.column: _Value(Mention(cell.label, cell.value, cell.value), cell.column) for cell in record.cells}
-        values = [_value_at(record, span) for span in spans]
-        distinct = list(dict.fromkeys([*cells.values(), *values]))
-        mentions = list(dict.fromkeys(value.mention for value in distinct))
-        context = RecordContext(record.text, mentions, self._key, proposals or {}, record.subject)
-        replacements = self._replacements(distinct, context)
+        cells = {cell: Mention.of(cell, cell.label, cell.value) for cell in record.cells if not cell.is_missing}
+        in_text = [_mention_at(record, span) for span in spans]
+        mentions = list(dict.fromkeys([*cells.values(), *in_text]))
+        new = self._replacements(RecordContext(record.text, mentions, self._key, proposals or {}, record.subject))
         edits = tuple(
-            Edit(span.start, span.end, span.label, replacements[value])
-            for span, value in zip(spans, values, strict=True)
+            Edit(span.start, span.end, span.label, new[one]) for span, one in zip(spans, in_text, strict=True)
         )
-        replaced_cells = {column: replacements[value] for column, value in cells.items()}
-        return Anonymized(apply_edits(record.text, edits), edits, replaced_cells)
+        new_cells = {cell.column: cell.value if cell.is_missing else new[cells[cell]] for cell in record.cells}
+        return Anonymized(apply_edits(record.text, edits), edits, new_cells)
 
-    def _replacements(self, values: Sequence[_Value], context: RecordContext) -> dict[_Value, str]:
+    def _replacements(self, context: RecordContext) -> dict[Mention, str]:
         # Equal strategies share their numbering. One with a list among its options cannot be hashed.
-        groups: list[tuple[SpanStrategy, list[_Value]]] = []
-        for value in values:
-            chosen = self._choose(value.mention.label, value.column)
+        groups: list[tuple[SpanStrategy, list[Mention]]] = []
+        for mention in context.mentions:
+            chosen = self._choose(mention.label, mention.column)
             if group := next((members for one, members in groups if one is chosen or one == chosen), None):
-                group.append(value)
+                group.append(mention)
             else:
-                groups.append((chosen, [value]))
-        replacements: dict[_Value, str] = {}
+                groups.append((chosen, [mention]))
+        replacements: dict[Mention, str] = {}
         for strategy, members in groups:
-            mentions = list(dict.fromkeys(value.mention for value in members))
-            replaced = dict(zip(mentions, strategy.replace(mentions, context), strict=True))
-            replacements |= {value: replaced[value.mention] for value in members}
+            replacements |= zip(members, strategy.replace(members, context), strict=True)
         return replacements
 
 
-def _value_at(record: Record, span: Span) -> _Value:
+def _mention_at(record: Record, span: Span) -> Mention:
     written = record.text[span.start : span.end]
     if known := record.known and mention_behind(record.text, span, record.known):
-        return _Value(Mention(span.label, written, known.cell.value), known.cell.column)
-    return _Value(Mention(span.label, written))
+        return Mention.of(known.cell, span.label, written)
+    return Mention(span.label, written)

@@ -1,4 +1,4 @@
-"""An HMAC of the value. It ignores case, Unicode form and spacing, and the label, on which detectors often vary."""
+"""An HMAC of the value. It ignores Unicode form, spacing, the label, and letter case except in ids."""
 
 import hmac
 from collections.abc import Sequence
@@ -9,7 +9,6 @@ from pydantic import Field
 from leakgauge.strategies.base import SpanStrategy, checked_template
 from leakgauge.strategies.keys import derive_key
 from leakgauge.strategies.mentions import Mention, RecordContext
-from leakgauge.text.normalization import fold
 
 
 class Hash(SpanStrategy):
@@ -31,6 +30,6 @@ class Hash(SpanStrategy):
         key = derive_key(context.key, "hash")
 
         def digest(value: str) -> str:
-            return hmac.digest(key, fold(value).encode(errors="surrogatepass"), "sha256").hex()[: self.length]
+            return hmac.digest(key, value.encode(errors="surrogatepass"), "sha256").hex()[: self.length]
 
-        return [mention.fill(self.template, digest=digest(mention.referent)) for mention in mentions]
+        return [mention.fill(self.template, digest=digest(mention.identity)) for mention in mentions]

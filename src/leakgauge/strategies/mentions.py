@@ -4,17 +4,40 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from leakgauge.core.records import Cell
+from leakgauge.core.traits import Trait
+from leakgauge.text.identity import has_telling_case, identity
+
 
 class Mention(NamedTuple):
     label: str
     value: str
     known: str | None = None
     """The value of the typed cell that this is a form of. A cell is a form of itself."""
+    column: str = ""
+    """That cell's, which may have a strategy of its own."""
+    traits: Trait = Trait.NONE
+
+    @classmethod
+    def of(cls, cell: Cell, label: str, written: str) -> "Mention":
+        return cls(label, written, cell.value, cell.column, cell.traits)
 
     @property
     def referent(self) -> str:
         """The value that all its forms share."""
         return self.value if self.known is None else self.known
+
+    @property
+    def identity(self) -> str:
+        """The same for all that share a pseudonym."""
+        if (
+            self.value != self.referent
+            and self.value.lower() == self.referent.lower()
+            and has_telling_case(self.label, self.value)
+        ):
+            return self.value  # not a form of the cell, but another id
+        # The mark sets an id in lower case apart from its twin in capitals, which is folded to just that.
+        return f"\0{self.referent}" if Trait.EXACT_CASE in self.traits else identity(self.label, self.referent)
 
     def fill(self, template: str, **fields: object) -> str:
         return template.format(label=self.label, LABEL=self.label.upper(), **fields)

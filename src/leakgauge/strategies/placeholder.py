@@ -67,7 +67,7 @@ def _entity_key(mention: Mention, people: dict[_Name, _Name]) -> str:
         return " ".join(people[words(folded)] if mention.known is None else words(folded)) or folded
     if mention.label in _LABELS_IGNORING_SEPARATORS:
         return "".join(words(folded)) or folded
-    return folded
+    return mention.identity
 
 
 def _link_names(mentions: Iterable[_Name]) -> dict[_Name, _Name]:

@@ -22,7 +22,7 @@ class Substitute(SpanStrategy):
     date_shift: Literal["record", "key"] = "record"
     """Move dates by an offset of each record's or subject's own, or by one for all, which one known date gives away."""
     day_first: bool | None = None
-    """Whether 03/05/2019 is the 3rd of May. Set it for a typed column of such dates, since one cell cannot tell."""
+    """Whether 03/05/2019 is the 3rd of May. A typed column's own cells decide where they can."""
     language: str | None = None
     """The language of the surrogates, such as `en`, in place of each record's own. A name then has one surrogate."""
 

@@ -46,3 +46,14 @@ def test_a_rule_tells_a_good_surrogate_from_a_bad_one(rule, others, label, value
 )
 def test_a_rule_that_cannot_tell_gives_no_pass(rule, pair):
     assert verdicts(rule, pair) == []
+
+
+@pytest.mark.parametrize("rule", ["date_order", "date_intervals"])
+def test_dates_that_were_each_read_their_own_way_do_not_pass(rule):
+    assert verdicts(rule, ("date", "28/04/2019", "07/06/2019"), ("date", "03/05/2019", "04/14/2019")) == [False]
+
+
+def test_dates_are_checked_in_their_columns_order():
+    moved_month_first = [("date", "01/02/2019", "02/03/2019"), ("date", "02/02/2019", "03/06/2019")]
+    assert verdicts("date_intervals", *((*one, False) for one in moved_month_first)) == [True]
+    assert verdicts("date_intervals", *((*one, True) for one in moved_month_first)) == [False]

@@ -34,7 +34,7 @@ class KnownValues:
         self._subjects: dict[str, _Subject] = {}
         for number, subject, cells in rows:
             if subject:
-                self._subjects.setdefault(subject, _Subject(number)).cells.update(cells)
+                self._subjects.setdefault(subject, _Subject(number)).cells.update(_present(cells))
 
     def attach(self, record: Record) -> Record:
         subject = self._subjects.get(record.subject or "")
@@ -44,10 +44,14 @@ class KnownValues:
             record = replace(record, subject=digest([record.id, [cell.value for cell in record.cells]]))
         if not (record.text and (record.cells or subject)):
             return record
-        search = _search(record.cells, subject)
+        search = _search(_present(record.cells), subject)
         if document := parse_json(record.text):
             return replace(record, known=mentions_in_json(document, search, typed_places(record)))
         return replace(record, known=search(record.text))
+
+
+def _present(cells: Iterable[Cell]) -> list[Cell]:
+    return [cell for cell in cells if not cell.is_missing]
 
 
 def _search(cells: Sequence[Cell], subject: _Subject | None) -> Callable[[str], tuple[KnownMention, ...]]:

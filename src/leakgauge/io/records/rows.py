@@ -13,10 +13,11 @@ from leakgauge.io import gold
 from leakgauge.io.gold.label_evidence import LabelUse
 from leakgauge.io.gold.labels import LabelFilter
 from leakgauge.io.gold.mentions import GoldError
+from leakgauge.io.records.column_traits import ColumnTraits
 from leakgauge.io.records.columns import Columns
 from leakgauge.io.records.known import KnownValues
 from leakgauge.io.records.nested import row_value
-from leakgauge.io.records.typed import cell_value, read_cells, read_subject
+from leakgauge.io.records.typed import cell_value, read_cells, subject_in
 from leakgauge.io.tables import names
 from leakgauge.io.tables.paths import project
 from leakgauge.io.tables.table import Row, RowError
@@ -28,6 +29,7 @@ class RecordReader:
 
     def __init__(self, rows: Callable[[], Iterable[tuple[Row, Columns]]], declared_labels: frozenset[str]) -> None:
         self._rows = rows
+        self._traits = ColumnTraits(lambda: (cell for _, _, cells in self._subjects() for cell in cells))
         self.labels = LabelFilter(self._label_uses, declared_labels)
 
     def records(self, *, strict_gold: bool = False, only: Callable[[int], bool] | None = None) -> Iterator[Record]:
@@ -35,12 +37,13 @@ class RecordReader:
         rows = ((number, row) for number, row in enumerate(self._rows(), 1) if not only or only(number))
         for record in _to_records(rows, strict_gold=strict_gold):
             if record.cells or record.subject is not None:
+                record = replace(record, cells=tuple(map(self._traits.settle, record.cells)))
                 record = (self._known_values if record.subject is not None else KnownValues()).attach(record)
             yield replace(record, gold=self._with_safe_labels(record.gold)) if record.gold else record
 
     @cached_property
     def _known_values(self) -> KnownValues:
-        return KnownValues(self._subjects())
+        return KnownValues((row, subject, map(self._traits.settle, cells)) for row, subject, cells in self._subjects())
 
     def _subjects(self) -> Iterator[tuple[int, str, tuple[Cell, ...]]]:
         for number, (row, columns) in enumerate(self._rows(), 1):
@@ -113,7 +116,8 @@ def row_id(row: Row, id_column: str | None, number: int) -> str:
 def _typed(row: Row, columns: Columns) -> tuple[tuple[Cell, ...], str | None]:
     if columns.nested:
         return columns.nested.typed.read(row_value(row.cells)) if columns.nested.typed else ((), None)
-    return read_cells(row.cells, columns.typed), read_subject(row.cells, columns.subject) if columns.subject else None
+    subject = columns.subject and subject_in(names.cell(row.cells, columns.subject), columns.subject, columns.typed)
+    return read_cells(row.cells, columns.typed), subject
 
 
 def _text(cells: Mapping[str, object], column: str, columns: Columns) -> str:

@@ -9,13 +9,12 @@ from typing import Any
 from leakgauge.core import limits
 from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
 from leakgauge.core.records import JSON_COLUMN, Cell, KnownMention, Record, Span
-from leakgauge.io.records.typed import cell_value
+from leakgauge.io.records.typed import cell_value, filled, subject_in
 from leakgauge.io.tables.paths import Address, find, lies_in, value_at
 from leakgauge.io.tables.table import RowError
 from leakgauge.text.json_text.document import Container, JsonText, Leaf, is_json
 from leakgauge.text.json_text.numbers import from_json, read_fraction
 from leakgauge.text.known.in_json import span_of
-from leakgauge.text.normalization import fold
 
 
 @dataclass(frozen=True)
@@ -37,12 +36,12 @@ class TypedPaths:
             for address, path in paths.items()
             for value in _scalars(value_at(opened, address), address, path, kept | paths.keys())
         )
-        return tuple(dict.fromkeys(cell for cell in cells if cell.value)), self._subject_of(opened)
+        return filled(cells), self._subject_of(opened)
 
     def _subject_of(self, row: object) -> str | None:
         if not self.subject:
             return None
-        named = {fold(cell_value(value_at(row, one), self.subject)) for one in find(row, self.subject)} - {""}
+        named = {subject_in(value_at(row, one), self.subject, self.labels) for one in find(row, self.subject)} - {""}
         if len(named) > 1:
             raise RowError(f"names {len(named)} subjects at {self.subject!r}, where one should be")
         return next(iter(named), "")
@@ -54,6 +53,7 @@ def typed_places(record: Record) -> list[KnownMention]:
         return []
     labels = {cell.column: cell.label for cell in record.cells}
     paths = _paths_by_address(open_strings(from_json(record.text)), labels)
+    cells = {(cell.column, cell.value): cell for cell in record.cells}
     document, places = JsonText(record.text), []
     for leaf in (leaf for leaf in document.leaves if leaf.kind != "key" and leaf.value.strip()):
         address = _address(leaf)
@@ -62,7 +62,9 @@ def typed_places(record: Record) -> list[KnownMention]:
             value = cell_value(_number(leaf.value) if leaf.kind == "number" else leaf.value, path)
             start = leaf.end - len(leaf.value.lstrip())
             place = document.to_source(Span(start, start + len(leaf.value.strip()), ""))
-            places.append(KnownMention(place.start, place.end, Cell(path, labels[path], value)))
+            cell = cells.get((path, value)) or Cell(path, labels[path], value)
+            if not cell.is_missing:
+                places.append(KnownMention(place.start, place.end, cell))
     return places
 
 

@@ -7,6 +7,7 @@ from dataclasses import astuple
 from leakgauge.core.evidence import Evidence, Suspicion
 from leakgauge.core.outcomes import Candidate, Coverage, Failure, Finding, InvalidDetection, Outcome
 from leakgauge.core.records import Anonymized, Cell, Edit, GoldSpan, KnownMention, Record, Span
+from leakgauge.core.traits import Trait
 from leakgauge.runtime.schemas.batch import Batch, Row, Rows
 from leakgauge.runtime.schemas.frames import SCHEMAS
 from leakgauge.runtime.schemas.surrogate_rows import SURROGATE_STEPS, read_surrogates
@@ -33,7 +34,11 @@ def record_rows(record: Record) -> Rows:
 
 
 def _cell_row(cell: Cell) -> Row:
-    return cell.column, cell.label, cell.value
+    return cell.column, cell.label, cell.value, int(cell.traits)
+
+
+def _cell(column: str, label: str, value: str, traits: int) -> Cell:
+    return Cell(column, label, value, Trait(traits))
 
 
 def failure_rows(failure: Failure) -> Rows:
@@ -162,8 +167,8 @@ def _read_records(batch: Batch) -> Iterator[Record]:
             extra=from_json(extra),
             error=unreadable.get(key),
             marked=_spans(marked.get(key, ())),
-            cells=tuple(Cell(*one) for one in cells.get(key, ())),
-            known=tuple(KnownMention(start, end, Cell(*cell), sure) for start, end, sure, *cell in known.get(key, ())),
+            cells=tuple(_cell(*one) for one in cells.get(key, ())),
+            known=tuple(KnownMention(start, end, _cell(*cell), sure) for start, end, sure, *cell in known.get(key, ())),
             subject=subject,
             subject_row=subject_row,
             template=templates.get(key, [(None,)])[0][0],

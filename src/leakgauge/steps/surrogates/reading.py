@@ -12,6 +12,7 @@ from leakgauge.text.languages import ALL_LANGUAGES, LANGUAGES
 from leakgauge.text.name_words import NOT_NAME_PARTS
 from leakgauge.text.normalization import fold, fold_same_length
 
+PLAIN, MONTH_FIRST, DAY_FIRST = "plain", "month first", "day first"
 _NAME_LOCALES = ("en_US", "en_GB", "de_DE", "es_ES", "fr_FR", "it_IT", "nl_NL", "pt_BR", "pl_PL", "sv_SE", "ru_RU")
 _WORD = regex.compile(r"(?:\b[OoDd]['’](?=\p{L}{2}))?\p{L}[\p{L}\p{M}]*")
 _POSSESSIVE = re.compile(r"['’][sS]\b")
@@ -51,9 +52,9 @@ def read_days(value: str) -> dict[str, date]:
     if len(years) != 1 or len(rest) + len(months[-1:]) != 2 or any(len(one) > 4 for one in numbers):
         return {}
     if months or len(numbers[0]) == 4:
-        orders = {"plain": [*months[-1:], *rest]}
+        orders = {PLAIN: [*months[-1:], *rest]}
     else:
-        orders = {"month first": rest, "day first": rest[::-1]}
+        orders = {MONTH_FIRST: rest, DAY_FIRST: rest[::-1]}
     return {order: day for order, fields in orders.items() if (day := _day(years[0], *fields))}
 
 

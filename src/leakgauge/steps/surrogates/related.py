@@ -4,11 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import NamedTuple
 
 from leakgauge.core.surrogates import Pair
-from leakgauge.steps.surrogates.reading import name_parts, plain_letters, read_days, read_time
+from leakgauge.steps.surrogates.reading import (
+    DAY_FIRST,
+    MONTH_FIRST,
+    PLAIN,
+    name_parts,
+    plain_letters,
+    read_days,
+    read_time,
+)
 from leakgauge.text.ages import TOP_AGE, read_age
 from leakgauge.text.normalization import fold, words
 from leakgauge.text.regions import is_zip_of
@@ -18,6 +26,7 @@ _SHORTEST_NAME = 3
 _STATE_AND_ZIP = re.compile(r"\b([A-Z]{2}),? (\d{5})\b")
 _YEARS_OF_SLACK = 2
 """An age is whole years, and the day on which it held is not known."""
+_ORDERS = {True: DAY_FIRST, False: MONTH_FIRST}
 _HALF_A_DAY = timedelta(hours=12)
 _MOST_COMPARED = 50
 """Of each kind in a record, for the rules that compare each with each."""
@@ -135,7 +144,18 @@ def _moves(pair: Pair) -> dict[str, _Move]:
 
 
 def _neighbours(pairs: Sequence[Pair]) -> Iterator[tuple[Pair, list[tuple[_Move, _Move]]]]:
-    """Each date with the one before it, under each reading of the two."""
-    dated = [(pair, moves) for pair in pairs if pair.family == "date" and (moves := _moves(pair))]
-    for (_, earlier), (pair, later) in pairwise(dated):
-        yield pair, list(product(earlier.values(), later.values()))
+    """Each date with the one before it. If one order of day and month fits all of the record's, both are read in it."""
+    dated = [(pair, _orders(pair)) for pair in pairs if pair.family == "date" and read_days(pair.surrogate)]
+    dated = [(pair, orders) for pair, orders in dated if orders]
+    common = set(_ORDERS.values()).intersection(*(orders for _, orders in dated if PLAIN not in orders))
+    for (before, earlier), (pair, later) in pairwise(dated):
+        readings = [(one, other) for one in earlier for other in later]
+        if common:
+            readings = [both for both in readings if any(set(both) <= {order, PLAIN} for order in common)]
+        starts, ends = _moves(before), _moves(pair)
+        yield pair, [(starts[one], ends[other]) for one, other in readings if one in starts and other in ends]
+
+
+def _orders(pair: Pair) -> set[str]:
+    possible = set(read_days(pair.value))
+    return possible if pair.day_first is None else possible & {_ORDERS[pair.day_first], PLAIN}

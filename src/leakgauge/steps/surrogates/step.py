@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from leakgauge.config.strategies import Substitute
 from leakgauge.core.outcomes import Outcome
-from leakgauge.core.records import JSON_COLUMN, Span
+from leakgauge.core.records import JSON_COLUMN, Cell, Span
 from leakgauge.core.surrogates import RULES_STEP, Pair
+from leakgauge.core.traits import Trait
 from leakgauge.runtime.apply_strategies import replacement_fingerprint
 from leakgauge.runtime.context import Context
 from leakgauge.runtime.replacer import Replacer
@@ -14,20 +15,27 @@ from leakgauge.runtime.schemas.surrogate_rows import check_rows
 from leakgauge.runtime.step import Step
 from leakgauge.text.json_text.document import JsonText, parse_json
 from leakgauge.text.json_text.escapes import unescape
+from leakgauge.text.known.spans import mention_behind
 
 
 def _substituted(outcome: Outcome, replacer: Replacer) -> Iterator[Pair]:
     """The row's typed cells, then the text's values in reading order."""
     record, document = outcome.record, parse_json(outcome.record.text)
     for cell in () if record.column == JSON_COLUMN else record.cells:  # a nested row's cells stand in its text
-        if isinstance(replacer.strategy_of_cell(cell), Substitute):
-            yield Pair(cell.label, cell.value.strip(), outcome.cells[cell.column].strip())
+        if isinstance(strategy := replacer.strategy_of_cell(cell), Substitute) and not cell.is_missing:
+            yield Pair(cell.label, cell.value.strip(), outcome.cells[cell.column].strip(), _day_first(cell, strategy))
     for edit in outcome.edits or ():
         span = Span(edit.start, edit.end, edit.label)
-        if isinstance(replacer.strategy_of_span(record, span), Substitute):
+        if isinstance(strategy := replacer.strategy_of_span(record, span), Substitute):
             written = record.text[edit.start : edit.end], edit.text
             value, surrogate = (_as_read(one, span, document).strip() for one in written)
-            yield Pair(edit.label, value, surrogate)
+            known = mention_behind(record.text, span, record.known)
+            order = _day_first(known.cell, strategy) if known and known.cell.value == value else None
+            yield Pair(edit.label, value, surrogate, order)
+
+
+def _day_first(cell: Cell, strategy: Substitute) -> bool | None:
+    return strategy.day_first if Trait.OPEN_ORDER in cell.traits else cell.traits.day_first
 
 
 def _as_read(written: str, place: Span, document: JsonText | None) -> str:

@@ -1,6 +1,6 @@
 """Move all the dates of a record by one number of days, and its times by one length of time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -17,7 +17,13 @@ _MAX_SHIFTS = 40
 
 
 def shift_together(
-    values: Sequence[str], random: Random, leak_check: LeakCheck, attempt: Attempt, *, day_first: bool | None
+    values: Sequence[str],
+    random: Random,
+    leak_check: LeakCheck,
+    attempt: Attempt,
+    *,
+    day_first: bool | None,
+    whole_days: Collection[str],
 ) -> dict[str, str]:
     """Surrogates under the first shift that moves no date onto a value of the record, else under the best one.
 
@@ -41,7 +47,8 @@ def shift_together(
         moved: dict[str, str] = {}
         failures_left = len(movable) - len(best)
         for value, found in movable.items():
-            shifted = [shift(one, defaults, by) for one, by in zip(found, offsets_for(found, offset), strict=True)]
+            offsets = offsets_for(found, Offset(days) if value in whole_days else offset)
+            shifted = [shift(one, defaults, by) for one, by in zip(found, offsets, strict=True)]
             surrogate = with_shifted_dates(found, shifted, attempt)
             if surrogate and leak_check.is_safe(surrogate):
                 moved[value] = surrogate

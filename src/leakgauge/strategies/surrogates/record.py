@@ -1,8 +1,11 @@
 """The surrogates of one record: an LLM's where they pass the checks, else generated ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from leakgauge.core.labels import root
+from leakgauge.core.traits import Trait
+from leakgauge.errors import SettingsError
 from leakgauge.strategies.keys import derive_key
 from leakgauge.strategies.mentions import Mention, RecordContext
 from leakgauge.strategies.surrogates.attempt import Attempt
@@ -20,6 +23,7 @@ from leakgauge.strategies.surrogates.stable.names import name_words
 from leakgauge.strategies.surrogates.stable.shift import Shift
 from leakgauge.strategies.surrogates.stable.values import StableSurrogates, kind_of
 from leakgauge.strategies.surrogates.stable.words import surrogate_word
+from leakgauge.text.date_layout import day_comes_first, is_midnight
 from leakgauge.text.regions import is_zip_of
 
 _ATTEMPTS = 24
@@ -39,10 +43,23 @@ def choose_surrogates(
     locale = locale_for(language) if language else locale_of(context.text, (one.value for one in context.mentions))
     key = derive_key(context.key, "substitute")
     topic = _shift_topic(context, one_shift=one_shift)
-    stable = StableSurrogates(key, Shift.of(key, topic, day_first=day_first), language, locale)
-    chosen = {one: stable.for_known(one, one.known) for one in mentions if one.known is not None}
+    if day_first is None:
+        _require_settled_order(mentions)
+    shift = Shift.of(key, topic, day_first=day_first)
+    chosen = {
+        one: StableSurrogates(key, shift.for_cell(one.traits), language, locale).for_known(one, one.known)
+        for one in mentions
+        if one.known is not None
+    }
     if len(chosen) == len(mentions):
         return list(chosen.values())
+    day_first = _order_of_columns(context) if day_first is None else day_first
+    births = {one.value for one in mentions if one.label == "date_of_birth" and is_midnight(one.value)}
+
+    def stable(value: str) -> StableSurrogates:
+        own = replace(shift, day_first=day_first).for_cell(Trait.WHOLE_DAY if value in births else Trait.NONE)
+        return StableSurrogates(key, own, language, locale)
+
     record = _RecordSurrogates(key, context, locale)
     record.follow(chosen)
     chosen |= {one: one.fill("[{LABEL}]") for one in find_fragments(context) if one in mentions}
@@ -50,16 +67,34 @@ def choose_surrogates(
     longest_first = sorted((one for one in mentions if one not in chosen), key=lambda mention: -len(mention.value))
     chosen |= {mention: found for mention in longest_first if (found := record.accept_proposal(mention))}
     if context.subject is not None:
-        return [chosen.get(mention) or stable.for_detected(mention, context.mentions) for mention in mentions]
+        return [chosen.get(one) or stable(one.value).for_detected(one, context.mentions) for one in mentions]
     if topic is None:
-        dates = record.shift_dates("" if one_shift else context.text, day_first=day_first)
+        dates = record.shift_dates("" if one_shift else context.text, day_first=day_first, whole_days=births)
     else:
         written = record.values("date")
-        dates = {value: moved for value in written if (moved := stable.move_date(value, written))}
+        dates = {value: moved for value in written if (moved := stable(value).move_date(value, written))}
     return [
         chosen.get(mention) or (root(mention.label) == "date" and dates.get(mention.value)) or record.generate(mention)
         for mention in mentions
     ]
+
+
+def _require_settled_order(mentions: Sequence[Mention]) -> None:
+    for one in mentions:
+        if Trait.OPEN_ORDER in one.traits and kind_of(one.label, one.referent) == "date":
+            raise SettingsError(
+                f"The dates in the column {one.column!r} do not settle whether the day or the month comes first. "
+                "Say which in the settings, as in `strategy: {kind: substitute, day_first: true}`."
+            )
+
+
+def _order_of_columns(context: RecordContext) -> bool | None:
+    """The dates of a text follow those of its row's cells, unless one of them shows the other order."""
+    dates = [one for one in context.mentions if root(one.label) == "date"]
+    orders = {one.traits.day_first for one in dates} - {None}
+    return (
+        orders.pop() if len(orders) == 1 and {day_comes_first(one.value) for one in dates} <= {None, *orders} else None
+    )
 
 
 def _shift_topic(context: RecordContext, *, one_shift: bool) -> tuple[str, ...] | None:
@@ -112,10 +147,12 @@ class _RecordSurrogates:
             self._english_names.accept_proposal(value, proposal)
         return match_case(proposal, value) if root(label) == "person" else proposal
 
-    def shift_dates(self, seed: str, *, day_first: bool | None) -> dict[str, str]:
+    def shift_dates(self, seed: str, *, day_first: bool | None, whole_days: Collection[str]) -> dict[str, str]:
         random = keyed_random(self._key, "shift", seed)
         attempt = Attempt(self._key, self._names, 0)
-        return shift_together(self.values("date"), random, self._leak_check, attempt, day_first=day_first)
+        return shift_together(
+            self.values("date"), random, self._leak_check, attempt, day_first=day_first, whole_days=whole_days
+        )
 
     def generate(self, mention: Mention) -> str:
         """Two values share a surrogate only if there are too few to go round. With none, the label stands in."""

@@ -7,6 +7,7 @@ from itertools import islice, pairwise, product
 
 from leakgauge.core.labels import root
 from leakgauge.core.records import Cell, KnownMention, Span
+from leakgauge.text.identity import may_differ_by_case
 from leakgauge.text.known.base import Forms, Key
 from leakgauge.text.known.dates import DateForms, date_keys
 from leakgauge.text.known.names import NameForms
@@ -14,6 +15,7 @@ from leakgauge.text.known.phones import PhoneForms, phone_keys
 from leakgauge.text.known.tokens import Tokens
 from leakgauge.text.known.values import ValueForms
 from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.missing_values import is_marker
 from leakgauge.text.view import NormalizedView
 
 _LONGEST_VALUE = 500
@@ -33,7 +35,7 @@ class SearchedText:
         return self._tokens.stretches(lengths) | date_keys(self._tokens) | phone_keys(self._tokens)
 
     def mentions(self, cells: Collection[Cell]) -> tuple[KnownMention, ...]:
-        """Where two overlap, the longer stays. Between equals a name does, then the earlier cell."""
+        """Where two overlap, the longer stays. Between equals a name does, an id in its case, or the first."""
         found = [
             KnownMention(*match[:2], cell, match.certain)
             for cell in cells
@@ -41,12 +43,18 @@ class SearchedText:
             for match in forms.find(self._tokens)
         ]
         found += self._in_full_names(cells)
-        found.sort(key=lambda one: (not one.certain, one.start - one.end, not _is_name(one)))
+        found.sort(
+            key=lambda one: (not one.certain, one.start - one.end, not _is_name(one), not self._is_exact_id(one))
+        )
         return tuple(
             KnownMention(part.start, part.end, mention.cell, mention.certain)
             for mention in self._join_name_columns(sorted(_without_overlaps(found), key=lambda one: one.start))
             for part in self._view.to_original_parts(Span(mention.start, mention.end, ""))
         )
+
+    def _is_exact_id(self, mention: KnownMention) -> bool:
+        cell = mention.cell
+        return self._view.text[mention.start : mention.end] == cell.value and may_differ_by_case(cell.label, cell.value)
 
     def _in_full_names(self, cells: Collection[Cell]) -> Iterator[KnownMention]:
         """The forms that take two columns to know, such as "W. Summer" and wsummer. Each word keeps its own cell."""
@@ -77,9 +85,9 @@ def keys_of(cell: Cell) -> set[Key]:
 @lru_cache(maxsize=1024)
 def _forms_of(label: str, written: str) -> tuple[Forms, ...]:
     value = NormalizedView(written).text.strip()
-    if len(value) > _LONGEST_VALUE or value.lower() in ALL_LANGUAGES.empty_values:
+    if len(value) > _LONGEST_VALUE or is_marker(value):
         return ()
-    if root(label) == "person":
+    if root(label) == "person":  # Null, Na and Blank are surnames
         return (NameForms(value),)
     return tuple(forms for one in _values_in(label, value) for forms in _forms_of_one(label, one))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import regex
 
+from leakgauge.core.traits import Trait
 from leakgauge.strategies.surrogates.attempt import Attempt
 from leakgauge.strategies.surrogates.calendars import calendar_of
 from leakgauge.strategies.surrogates.characters import keyed_random
@@ -27,12 +28,16 @@ _WITHOUT_A_DAY = (366, 3653)
 class Shift:
     offset: Offset
     day_first: bool | None
-    """The user's word on 03/05/2019."""
+    """How to read 03/05/2019."""
 
     @classmethod
     def of(cls, key: bytes, topic: object, *, day_first: bool | None) -> "Shift":
         random = keyed_random(key, "stable shift", topic)
         return cls(Offset.of(key, random.choice(_DAYS), random.choice(_MINUTES), topic), day_first)
+
+    def for_cell(self, traits: Trait) -> "Shift":
+        offset = Offset(self.offset.days) if Trait.WHOLE_DAY in traits else self.offset
+        return Shift(offset, self.day_first if traits.day_first is None else traits.day_first)
 
     def move(self, value: str, attempt: Attempt, others: Sequence[str] = ()) -> str | None:
         """None if it holds no date or time. `others` are the dates that tell how to read it."""
