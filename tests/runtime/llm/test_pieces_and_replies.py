@@ -66,7 +66,12 @@ def test_retry_after_may_be_a_date():
 
 @pytest.mark.parametrize(
     ("endpoint", "key"),
-    [("https://api.openai.com/v1", "sk-1"), ("http://127.0.0.1:1/v1", "sk-1"), ("https://llm.example/v1", "")],
+    [
+        ("https://api.openai.com/v1", "sk-1"),
+        ("https://eu.api.openai.com/v1", "sk-1"),
+        ("http://127.0.0.1:1/v1", "sk-1"),
+        ("https://llm.example/v1", ""),
+    ],
 )
 def test_the_openai_key_goes_to_no_third_party_unasked(monkeypatch, endpoint, key):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-1")

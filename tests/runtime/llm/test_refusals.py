@@ -130,6 +130,7 @@ def test_an_error_under_http_200_counts_by_its_own_code(llm):
     "reply",
     [
         Http(429, "You exceeded your current quota for this minute. Check your plan and billing details."),
+        Http(429, "Too many tokens, please wait before trying again."),
         Http(500, "An unexpected error."),
         Http(200, {"error": {"code": 503}}),
     ],
@@ -169,3 +170,38 @@ def test_many_records_that_are_refused_for_their_text_do_not_stop_the_others(llm
     llm.respond = lambda request: reply if "letter" in request.data else JUDGE(request)
     assert judge(llm, [*RECORDS[:12], "Nora waved."], {"concurrency": 1}).metrics["records"]["judged"] == 1
     assert llm.requests[-1].format == "json_schema"
+
+
+def test_openai_is_asked_to_store_nothing(llm, monkeypatch):
+    monkeypatch.setattr(parameters, "is_openai", lambda endpoint: True)
+    llm.respond = refusing("temperature")
+    assert judge(llm, RECORDS[:3]).metrics["records"]["judged"] == 3
+    assert {request.body.get("store") for request in llm.requests} == {False}
+
+
+def test_other_servers_are_not_sent_a_field_that_only_openai_knows(llm):
+    llm.respond = lambda request: Http(400) if "store" in request.body else JUDGE(request)
+    assert judge(llm, RECORDS[:3]).metrics["records"]["judged"] == len(llm.requests) == 3
+
+
+def too_large(**headers):
+    message = (
+        "Request too large for gpt-4o in organization org-1 on tokens per min (TPM): Limit 30000, Requested 31538. "
+        "The input or output tokens must be reduced in order to run successfully."
+    )
+    return Http(429, {"error": {"message": message, "type": "tokens", "code": "rate_limit_exceeded"}}, headers)
+
+
+@pytest.mark.parametrize("headers", [{}, {"Retry-After": 3600}])
+def test_a_request_over_the_rate_limit_is_made_smaller_and_never_repeated(llm, headers):
+    llm.respond = lambda request: too_large(**headers) if len(request.data) > 300 else JUDGE(request)
+    assert judge(llm, [" ".join(RECORDS)]).metrics["records"]["judged"] == 1
+    refused = [request.data for request in llm.requests if len(request.data) > 300]
+    assert len(refused) == len(set(refused)) > 0
+
+
+def test_a_rate_limit_below_the_smallest_request_stops_the_run(llm):
+    llm.respond = lambda request: too_large()
+    with pytest.raises(SettingsError, match=r"HTTP 429.*max_tokens"):
+        judge(llm, RECORDS, {"concurrency": 1})
+    assert len(llm.requests) == 2

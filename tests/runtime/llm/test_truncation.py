@@ -112,7 +112,9 @@ def test_filler_is_sent_again_when_the_server_is_too_busy_to_be_measured(llm):
     assert leaks(judge(llm, [f"Nora: {TEXTS['numbers']}"])) == [["Nora"]]
 
 
-@pytest.mark.parametrize("fault", [Http(500, "out of memory"), Http(429, "Request too large")], ids=["500", "429"])
+@pytest.mark.parametrize(
+    ("fault", "fillers"), [(Http(500, "out of memory"), 2), (Http(429, "Request too large"), 1)], ids=["500", "429"]
+)
 @pytest.mark.parametrize(
     ("text", "answering", "is_cut"),
     [
@@ -122,11 +124,11 @@ def test_filler_is_sent_again_when_the_server_is_too_busy_to_be_measured(llm):
     ],
     ids=["whole", "cut to a usual size", "fewer tokens than words"],
 )
-def test_when_filler_always_fails_the_token_counts_decide(llm, fault, text, answering, is_cut):
+def test_when_filler_always_fails_the_token_counts_decide(llm, fault, fillers, text, answering, is_cut):
     llm.respond = lambda request: answering(request) if request.data else fault
     texts = [f"Nora {number}: {TEXTS[text]}" for number in range(2)]
     assert leaks(judge(llm, texts, retries=0)) == [["Nora"]] * 2
-    assert (records_sent(llm) > 2, len(llm.requests) - records_sent(llm)) == (is_cut, 2)
+    assert (records_sent(llm) > 2, len(llm.requests) - records_sent(llm)) == (is_cut, fillers)
 
 
 def test_an_answer_cached_before_cuts_were_caught_is_not_served(llm):

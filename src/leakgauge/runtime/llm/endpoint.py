@@ -176,7 +176,7 @@ class Endpoint:
             raise
         if isinstance(reply, Reply):
             return reply.prompt_tokens
-        if reply.is_too_long:
+        if reply.is_too_long and not reply.exceeds_rate_limit:  # which says nothing about the context
             raise reply.failure()
         if reply.is_permanent:
             return None
@@ -197,7 +197,7 @@ class Endpoint:
         except openai.APIStatusError as error:
             body = error.response.text[:SEARCHED_CHARACTERS].lower()
             refusal = HttpError(error.status_code, body, retry_after(error.response.headers))
-            if refusal.retry_after <= LONGEST_PAUSE:
+            if refusal.retry_after <= LONGEST_PAUSE and not refusal.is_too_long:
                 self._resume_at = max(self._resume_at, time.monotonic() + refusal.retry_after)
             return refusal
         except (openai.APIConnectionError, httpx2.HTTPError) as error:

@@ -13,7 +13,7 @@ ReadSecret = Callable[[str], str]
 
 
 def is_openai(endpoint: str) -> bool:
-    return urlsplit(endpoint).hostname == "api.openai.com"
+    return f".{urlsplit(endpoint).hostname}".endswith(".api.openai.com")  # or a region's, as eu.api.openai.com
 
 
 def is_loopback(endpoint: str) -> bool:

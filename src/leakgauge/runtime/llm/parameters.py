@@ -30,11 +30,14 @@ class Parameters:
         self._alias = alias
         self._model = model
         self._lock = threading.Lock()
+        # OpenAI may keep a request for later retrieval unless told not to. Other servers may refuse the field.
+        self._privacy = {"store": False} if is_openai(model.endpoint) else {}
         self.accepted = ParameterChoice("max_completion_tokens" if is_openai(model.endpoint) else "max_tokens")
 
     def fields(self, choice: ParameterChoice, reply_tokens: int) -> dict[str, object]:
         sampling = {name: getattr(self._model, name) for name in _SAMPLING if name not in choice.dropped}
-        return {choice.limit_name: reply_tokens} | {name: one for name, one in sampling.items() if one is not None}
+        chosen = {name: one for name, one in sampling.items() if one is not None}
+        return {choice.limit_name: reply_tokens, **chosen, **self._privacy}
 
     def refused(self, choice: ParameterChoice, error: HttpError) -> str | None:
         """The parameter, or the field of `extra_body`, that the error blames."""

@@ -11,7 +11,7 @@ SEARCHED_CHARACTERS = 4096
 _TOO_LONG = re.compile(
     r"context.{0,20}(length|size|window)|maximum.{0,20}length|too (long|many tokens)|output limit was reached"
 )
-_ABOUT_REPLY_LIMIT = re.compile(r"max_(completion_|new_)?tokens|in the completion")
+_ABOUT_REPLY_LIMIT = re.compile(r"max_(completion_|new_)?tokens|in the completion|input or output tokens")
 _CONTENT_FILTER = re.compile(r"content.{0,12}(filter|policy)|moderation|invalid_prompt|data_inspection")
 _NO_SUCH_MODEL = re.compile(r"model.{0,200}(not.found|does not exist)|(invalid|unknown|not a valid|no such).model")
 _BAD_KEY = re.compile(r"(invalid|incorrect).api.key|api.key.not.valid")
@@ -58,16 +58,25 @@ class HttpError:
 
     @property
     def outlasts_retries(self) -> bool:
-        return self.retry_after > LONGEST_PAUSE
+        return self.retry_after > LONGEST_PAUSE and not self.is_too_long
 
     @property
     def is_permanent(self) -> bool:
         """The same request would fail the same, however long we waited."""
-        return self.is_out_of_credit or (self.status < 500 and self.status not in (408, 409, 429))
+        if self.is_out_of_credit or self.exceeds_rate_limit:
+            return True
+        return self.status < 500 and self.status not in (408, 409, 429)
+
+    @property
+    def exceeds_rate_limit(self) -> bool:
+        """This one request has more tokens than the account may send in a minute."""
+        return self.status == 429 and "request too large" in self.body
 
     @property
     def is_too_long(self) -> bool:
-        return self.status == 413 or (self.status in (400, 422, 500) and _TOO_LONG.search(self.body) is not None)
+        if self.status == 413 or self.exceeds_rate_limit:
+            return True
+        return self.status in (400, 422, 500) and _TOO_LONG.search(self.body) is not None
 
     @property
     def is_filtered(self) -> bool:
@@ -114,6 +123,8 @@ class HttpError:
         return next((by_lower_case[word] for word in words if word in by_lower_case), None)
 
     def failure(self) -> RequestError:
+        if self.exceeds_rate_limit:
+            return TooLongError("HTTP 429: the request is larger than the account's rate limit; lower max_tokens")
         if self.is_too_long:
             return TooLongError("the prompt is too long for the server; set context_size to the server's own")
         if self.is_filtered:
