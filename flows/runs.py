@@ -141,9 +141,9 @@ def _read_secret(name: str) -> str:
     return str(load_block(f"secret/{name}").get())
 
 
-def _task_runner(dask_scheduler: str | None) -> TaskRunner[Any]:
+def _task_runner(dask_scheduler: str | None) -> AbstractContextManager[TaskRunner[Any]]:
     if dask_scheduler is None:
         return ThreadPoolTaskRunner()  # the window of batches bounds the threads
-    from prefect_dask.task_runners import DaskTaskRunner
+    from leakgauge.flows.dask_runner import dask_runner
 
-    return DaskTaskRunner(address=dask_scheduler)
+    return dask_runner(dask_scheduler)
