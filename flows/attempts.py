@@ -11,9 +11,10 @@ from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.context import FlowRunContext
 from prefect.states import Completed
 
-from leakgauge.config.addresses import check_addresses, holds_credentials
 from leakgauge.core.metrics.figures import RecordCounts
 from leakgauge.core.metrics.run import Metrics
+from leakgauge.errors import InputError
+from leakgauge.flows.credentials import WITHDRAWN, without_credentials
 from leakgauge.flows.login import use_saved_login
 from leakgauge.flows.merging import merge_overrides, without_defaults
 
@@ -49,21 +50,14 @@ def with_attempt_setup(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def _withdraw_credentials(client: SyncPrefectClient, run: FlowRun) -> None:
-    """Prefect stores what was typed into the form before the flow can refuse it."""
-    names = ("input", "out", "private_out", "database_env", "database_secret")
-    typed: list[object] = []
-
-    def without_credentials(values: dict[str, Any]) -> dict[str, Any]:
-        found = [name for name in names if holds_credentials(values.get(name))]
-        typed.extend(values[name] for name in found)
-        return values | dict.fromkeys(found, "(withdrawn)")
-
-    parameters = without_credentials(run.parameters)
-    if isinstance(more := parameters.get("more_settings"), dict):
-        parameters["more_settings"] = without_credentials(more)
-    if typed:
+    """Prefect stores the parameters before the flow can refuse them."""
+    if (parameters := without_credentials(run.parameters)) != run.parameters:
         client.update_flow_run(run.id, parameters=parameters)
-        check_addresses(*typed)
+    if repr(WITHDRAWN) in repr(parameters):  # also on a retry, which would take the word for a folder's name
+        raise InputError(
+            "Parameters must hold no credentials and no signed query, because they are stored and shown. "
+            "The value was withdrawn. Passwords and keys come from the environment or a Prefect secret."
+        )
 
 
 def _remove_earlier_attempt(client: SyncPrefectClient, run: FlowRun) -> None:

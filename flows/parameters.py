@@ -18,6 +18,7 @@ from leakgauge.config.deployments import PRIVATE_SETTINGS
 from leakgauge.config.input import InputSettings
 from leakgauge.config.options import Command, OfferedSetting, offered_settings
 from leakgauge.config.run import RunSettings, load_settings
+from leakgauge.flows.credentials import refusing_credentials
 
 Result = TypeVar("Result")
 
@@ -45,6 +46,10 @@ def _field(title: str, description: str, **schema: Any) -> Any:
     return Field(description=description, json_schema_extra={"title": title, **schema})
 
 
+def _address_field(title: str, description: str, **schema: Any) -> Any:
+    return _field(title, description, **refusing_credentials("input"), **schema)
+
+
 def _trim(text: str) -> str:
     """Pasted text often brings a space along. A file whose name really has one is still found."""
     return text if os.path.lexists(text) else text.strip() or text  # emptied, it would mean "not set"
@@ -59,11 +64,14 @@ _SWITCH_SCHEMA = WithJsonSchema(
 )
 
 Input = Annotated[
-    _Trimmed, _field("Input", 'A file, a folder, a pattern, an address such as s3://bucket/x, sql:TABLE, or "sample".')
+    _Trimmed,
+    _address_field("Input", 'A file, a folder, a pattern, an address such as s3://bucket/x, sql:TABLE, or "sample".'),
 ]
-Out = Annotated[_Trimmed, _field("Output folder", "Where the results go: a folder or an address.")]
+Out = Annotated[_Trimmed, _address_field("Output folder", "Where the results go: a folder or an address.")]
 FolderPerRun = Annotated[bool, _field("Folder per run", "Give each run a subfolder of its own.")]
-Config = Annotated[_Trimmed, _field("Settings file", "A YAML file. The fields below override it, where they are set.")]
+Config = Annotated[
+    _Trimmed, _address_field("Settings file", "A YAML file. The fields below override it, where they are set.")
+]
 MoreSettings = Annotated[
     dict[str, Any] | _None,
     _field(
@@ -78,12 +86,16 @@ AnonymizedColumn = Annotated[
     list[str] | _None, _field("Anonymized columns", "Columns that hold another tool's anonymized text.", default=[])
 ]
 Spans = Annotated[
-    list[_Trimmed] | _None, _field("Span files", "Files that hold another tool's spans, by id.", default=[])
+    list[_Trimmed] | _None, _address_field("Span files", "Files that hold another tool's spans, by id.", default=[])
 ]
 
-Gold = Annotated[_Trimmed, _field("Gold", "A file or folder of gold spans, in any gold format.")]
-Predicted = Annotated[_Trimmed, _field("Predictions", "A file or folder of predicted spans, in any gold format.")]
-ScoresOut = Annotated[_Trimmed | _None, _field("Output folder", "Where the scores and each error go.", default="")]
+Gold = Annotated[_Trimmed, _address_field("Gold", "A file or folder of gold spans, in any gold format.")]
+Predicted = Annotated[
+    _Trimmed, _address_field("Predictions", "A file or folder of predicted spans, in any gold format.")
+]
+ScoresOut = Annotated[
+    _Trimmed | _None, _address_field("Output folder", "Where the scores and each error go.", default="")
+]
 Lenient = Annotated[bool, _field("Lenient", "Read ill-formed tags as conlleval does, instead of giving no credit.")]
 LabelAliases = Annotated[
     dict[str, str] | _None, _field("Label aliases", "Your own names, each with the label it stands for.", default={})
@@ -137,7 +149,7 @@ def _insert_setting_parameters(own: Mapping[str, Parameter], command: Command) -
 
 def _setting_parameter(setting: OfferedSetting, title: str) -> Parameter:
     name, value_type = setting.name, setting.value_type
-    field = functools.partial(_field, title, setting.help.replace("`", '"'))
+    field = functools.partial(_field, title, setting.help.replace("`", '"'), **refusing_credentials(name))
     if setting.choices:
         choices = Literal[("", *setting.choices)]  # type: ignore[valid-type]
         captions = {"x-enum-varnames": ["not set", *setting.choices]}

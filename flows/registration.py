@@ -17,6 +17,7 @@ from prefect.exceptions import ObjectNotFound, PrefectHTTPStatusError
 from pydantic import BaseModel, ValidationError
 
 from leakgauge.errors import SettingsError
+from leakgauge.flows.credentials import without_credentials
 from leakgauge.flows.definitions import cron_of, form_of
 from leakgauge.flows.merging import merge, only_set_in, without_defaults
 
@@ -165,13 +166,15 @@ def _update_and_resume(
     deployment: DeploymentResponse,
     definition: RunnerDeployment,
     applied: Applied,
+    parameters: dict[str, Any],
     **values: Any,
 ) -> None:
-    _drop_untouched_overrides(client, deployment)
+    _clean_overrides(client, deployment)
     form = form_of(definition)
     form.setdefault("definitions", {})[_APPLIED_KEY] = {"const": applied.model_dump(mode="json")}
     update = DeploymentUpdate(
         **values,
+        parameters=without_credentials(parameters),
         paused=deployment.paused and _PAUSED_BY_SERVE_TAG not in deployment.tags,
         tags=[tag for tag in deployment.tags if tag != _PAUSED_BY_SERVE_TAG],
         version=definition.version,
@@ -190,10 +193,10 @@ def _update_and_resume(
         ) from None
 
 
-def _drop_untouched_overrides(client: SyncPrefectClient, deployment: DeploymentResponse) -> None:
-    """This is the last chance to tell them from chosen ones, as the form is about to lose its defaults."""
+def _clean_overrides(client: SyncPrefectClient, deployment: DeploymentResponse) -> None:
+    """This is the last chance to tell untouched ones from chosen ones, as the form is about to lose its defaults."""
     for schedule in deployment.schedules:
-        chosen = without_defaults(schedule.parameters, deployment.parameter_openapi_schema)
+        chosen = without_credentials(without_defaults(schedule.parameters, deployment.parameter_openapi_schema))
         if chosen != schedule.parameters:
             with suppress(ObjectNotFound):  # the definition has just dropped it
                 client.update_deployment_schedule(deployment.id, schedule.id, parameters=chosen)

@@ -8,12 +8,10 @@ from leakgauge.errors import InputError
 _SQL = "sql:"
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+(?:://|::)", re.IGNORECASE)
 # A password, a token in the user's place, or a query, which is where a signature goes. A lone ? is a wildcard.
-_CREDENTIALS = re.compile(r"://[^/@]*:[^@]*@|https?://[^/]*@|://[^?]*\?.*=|https?://[^?]*\?", re.IGNORECASE)
+_IN_URL = r"://[^/@]*:[^@]*@|https?://[^/]*@|://[^?]*\?.*=|https?://[^?]*\?"
 # A database's address is a secret even without a password: as a URL, or in the drivers' key=value form.
-_DATABASE = re.compile(
-    r"^\s*(?:sql:.*|(?:postgres|postgresql|mysql|mariadb|mssql|oracle|sqlite)(?:\+\w+)?)://|(?:^|[\s;])(?:password|pwd)=",
-    re.IGNORECASE,
-)
+_DATABASE = r"^\s*(?:sql:.*|(?:postgres|postgresql|mysql|mariadb|mssql|oracle|sqlite)(?:\+\w+)?)://|(?:^|[\s;])(?:password|pwd)="
+CREDENTIALS = f"(?i){_IN_URL}|{_DATABASE}"
 
 
 def is_remote(given: str | Path) -> bool:
@@ -29,7 +27,7 @@ def table_of(given: str) -> str:
 
 
 def holds_credentials(given: object) -> bool:
-    return isinstance(given, str) and bool(_CREDENTIALS.search(given) or _DATABASE.search(given))
+    return isinstance(given, str) and bool(re.search(CREDENTIALS, given))
 
 
 def check_addresses(*addresses: object) -> None:
