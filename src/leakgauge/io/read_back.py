@@ -10,11 +10,11 @@ from leakgauge.config.input import InputSettings
 from leakgauge.errors import InputError
 from leakgauge.io.formats import open_tables
 from leakgauge.io.formats.delimited.cells import split_rows
-from leakgauge.io.formats.delimited.write import unescape_formula
 from leakgauge.io.formats.xlsx.write import SHEET_ROWS, fills_a_cell
 from leakgauge.io.records.survey import survey
 from leakgauge.io.source import open_source
 from leakgauge.io.tables import names
+from leakgauge.io.tables.formulas import unescape_formula
 from leakgauge.io.tables.layout import FOLDER_OF_TEXTS, Layout
 from leakgauge.io.tables.table import Row, Table
 from leakgauge.io.tables.values import as_json

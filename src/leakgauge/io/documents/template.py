@@ -76,7 +76,7 @@ class Template:
 
 
 def _edited(text: str, cuts: list[tuple[int, int, str]]) -> str:
-    """Cuts overlap only where a slot was read twice. All that either covers goes, for one replacement."""
+    """Cuts overlap only where a slot has several places. All that either covers goes, for one replacement."""
     parts, done = [], 0
     for start, end, replacement in sorted(cuts, key=lambda cut: (cut[0], not cut[2])):
         if start >= done:
