@@ -180,7 +180,8 @@ def _basis(estimate: Estimate, metrics: RunMetrics) -> str:
         "review": f"a review of {estimate.sample_size or 0:,} of {passages} (method: {estimate.method})",
         "gold": f"the gold: the identifiers marked in advance in {counted(metrics.records.labelled, 'record')}",
     }
-    return f"The estimate rests on {source[estimate.basis]}."
+    others = " Any kind that it does not mark is left to the models." * (estimate.basis == "gold")
+    return f"The estimate rests on {source[estimate.basis]}.{others}"
 
 
 def _words(label: str) -> str:
