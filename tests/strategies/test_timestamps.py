@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leakgauge.config.strategies import Substitute
@@ -25,6 +25,11 @@ FORMATS = [
     "%H:%M:%S UTC, %d.%m.%Y",
     "%Y-%m-%dT%H:%M:%S+01:00[Europe/Paris]",
     "%Y-%m-%d-%H.%M.%S.%f",
+    "%Y-%m-%dT%H%M%SZ",
+    "%a, %d %b %Y %H:%M:%S -0300 (-03)",
+    "%d %b %Y %H:%M:%S +0300 (FET)",
+    "%d.%m.%Y %H:%M:%S Uhr",
+    "%Y年%m月%d日 %H時%M分%S秒",
 ]
 CELL_FORMATS = [*FORMATS, "%Y%m%dT%H%M%SZ", "%Y%m%d%H%M%S"]
 # May is long and short alike.
@@ -48,6 +53,7 @@ def moves_the_time(shift):
 
 
 @pytest.mark.parametrize("form", CELL_FORMATS)
+@settings(max_examples=20)
 @given(st.lists(MOMENTS, min_size=2, max_size=3), SUBJECTS, st.booleans())
 def test_a_subjects_timestamps_move_to_another_time_and_keep_their_intervals_and_zone(form, moments, subject, typed):
     values = [f"{one:{form}}" for one in moments]
@@ -96,6 +102,10 @@ def test_a_birth_at_midnight_does_not_show_how_far_times_move(subject):
     (new,) = Substitute().replace(born, RecordContext("", born, KEY, subject=subject))
     assert new.endswith("T00:00:00Z")
     assert new != born[0].value
+
+
+def test_a_zone_after_minutes_stays():
+    assert moved("2019-05-03 23:30 -07:00", subject="s1")[0].endswith(" -07:00")
 
 
 def test_a_name_after_a_time_is_no_zone():

@@ -155,7 +155,10 @@ def test_once_the_order_is_given_any_column_keeps_its_intervals(days, day_first)
     assert len(shifts(old, new, form)) == 1
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%dT00:00:00Z", "%d/%m/%Y 00:00", "%m/%d/%Y 12:00:00 AM", "%Y%m%d000000"])
+@pytest.mark.parametrize(
+    "form",
+    ["%Y-%m-%dT00:00:00Z", "%d/%m/%Y 00:00", "%m/%d/%Y 12:00:00 AM", "%Y%m%d000000", "%d-%b-%y 12.00.00.000000 AM"],
+)
 def test_a_column_of_midnights_holds_days_and_does_not_show_how_far_times_move(form):
     old = [f"{datetime.date(2019, 5, day):{form}}" for day in (3, 28)]
     (shift,) = shifts(old, column(old, "date", subject_column="who"), form)

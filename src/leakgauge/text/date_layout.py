@@ -6,8 +6,8 @@ _NUMERIC = re.compile(
     r"(?<![\d/.:-])(?P<first>[0-3]?\d)(?P<separator>[-/.]) ?(?P<second>[0-3]?\d)(?:[-/.] ?(?:\d\d){1,2}(?!\d)|$)"
 )
 _TIME = re.compile(
-    r"(?:(?<![\d+-])(?=\d\d?:\d\d)|^\d{8}[T_ -]?(?=\d{4})|^\d{4}-\d\d-\d\d[-T_ ](?=\d\d[.-]))"
-    r"(?P<digits>[\d:.,]+)\s?(?P<morning>a\.?m)?",
+    r"(?:(?<![\d+-])(?=\d\d?:\d\d)|^\d{8}[T_ -]?(?=\d{4})|^\d{4}-\d\d-\d\d[-T_ ](?=\d\d[\d.-])"
+    r"|^\d\d-[a-z]{3}-\d{2,4} (?=\d))(?P<digits>[\d:.,]+)\s?(?P<morning>a\.?m)?",
     re.IGNORECASE,
 )
 _UNIX_TIME = re.compile(r"(1[0-9]{9})(\.[0-9]+|(?:[0-9]{3}){0,3})")
@@ -38,4 +38,4 @@ def is_midnight(value: str) -> bool | None:
 
 
 def _fields(value: str) -> tuple[int, int]:
-    return (int(found["first"]), int(found["second"])) if (found := _NUMERIC.search(value)) else (0, 0)
+    return (int(found["first"]), int(found["second"])) if (found := _NUMERIC.search(_TIME.sub("", value))) else (0, 0)

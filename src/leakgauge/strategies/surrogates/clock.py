@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import regex
 
 from leakgauge.strategies.surrogates.characters import keyed_random, match_case
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.patterns import any_of
 
 MINUTES_A_DAY = 24 * 60
 _DIGITS = 12
@@ -22,16 +24,22 @@ _ZONE_NAME = (
 )
 _HOURS_AHEAD = r"(?:0[0-9]|1[0-4])(?::?[0-5][0-9])?(?!:?[0-9])"
 # Without seconds, the -11:00 of 10:00-11:00 ends a range.
-_SIGN = r"(?:\+|(?<=:\d\d:\d\d[.,\d]*\s?|T\d\d:\d\d)-|(?<=\s)-(?=\d{4}))"
+_SIGN = r"(?:\+|(?<=:\d\d:\d\d[.,\d]*\s?|T\d\d:\d\d)-|(?<=\d,? \d\d?:\d\d )-|(?<=\s)-(?=\d{4}))"
 _OFFSET = rf"(?:(?:GMT|UTC)[+-](?:{_HOURS_AHEAD}|[0-9](?::[0-9]{{2}})?)|{_SIGN}{_HOURS_AHEAD})"
 _REGION = r"(?:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US)(?:/[a-z_-]+){1,2}"
-_IN_WORDS = r"(?:[a-z]+ ){1,4}(?:Standard|Daylight|Summer|Mean|Universal) Time"
+_IN_WORDS = r"(?:[a-z]+\.? ){1,4}(?:Standard|Daylight|Summer|Mean|Universal) Time"
 _NAMED = rf"(?:{_ZONE_NAME}|{_REGION}|{_IN_WORDS})"
-_ZONE = rf"(?:\.?\s?{_OFFSET})?(?:\.?\s?(?:{_NAMED}|[(\[]{_NAMED}[)\]])){{0,2}}"
+_COMMENT = rf"\s?\((?:(?-i:[A-Z]{{1,4}}T)|(?:GMT|UTC)?[+-]{_HOURS_AHEAD})\)"
+_ZONE = (
+    rf"(?:\s?(?:{any_of(ALL_LANGUAGES.hour_words)})\b)?(?:\.?\s?{_OFFSET}(?:{_COMMENT})?)?"
+    rf"(?:\.?\s?(?:{_NAMED}|[(\[]{_NAMED}[)\]])){{0,2}}"
+)
 TIMES = (
     rf"{HOUR}:{MINUTE}(?::{_SECONDS})?(?:{HALF})?{_ZONE}",
     # As Db2, Oracle and file names have it. Anywhere else it would be a date.
     rf"(?<=\d{{4}}-\d\d-\d\d[-T_ ]|\d-[a-z]{{3}}-\d{{2,4}} ){HOUR}[.-]{MINUTE}[.-]{_SECONDS}(?:{HALF})?{_ZONE}",
+    rf"(?<=\d{{4}}-\d\d-\d\dT)(?=\d{{6}}){HOUR}{MINUTE}{_SECONDS}{_ZONE}",
+    rf"{HOUR}[時时]{MINUTE}分(?:{_SECONDS}秒)?",
     rf"(?P<hour>1[0-2]|0?[1-9])(?:\.{MINUTE})?{HALF}{_ZONE}",
 )
 """A zone is part of the match, and so stays as it is."""
