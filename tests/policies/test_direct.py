@@ -31,6 +31,15 @@ PRIVATE_USES = [
     "{}'s order is late.",
     "We lost {} on the way. His phone is off.",
     "You may reach {} on 202-555-0143.",
+    "{}, 54, was diagnosed last week.",
+    "It concerns {} at 12 Elm Street.",
+    "[05/03/2024, 10:00:01] {}: see you at 5",
+    "<{}> hi all",
+    '{{"attendees": ["{}", "Tom Hanks"]}}',
+    "<td>{}</td>",
+    "Name,Ward\n{},4\nTom Hanks,5",
+    "A friend of mine, {}, is ill.",
+    "Dr. {} changed my dose.",
     "{} <mj23@example.org> wrote:",
 ]
 
@@ -51,6 +60,12 @@ def has_to_go(text, value, label="person", scope=SCOPE):
         ("My brother admires Isaac Newton for his optics.", "Isaac Newton"),
         ("Three painters:\n1. Claude Monet\n2. Frida Kahlo\n3. Pablo Picasso", "Frida Kahlo"),
         ("Gabriel Garcia Marquez wrote of Macondo.", "Gabriel Garcia Marquez"),
+        ("Napoleon ordered the retreat.", "Napoleon"),
+        ("Quote Abraham Lincoln's Gettysburg Address.", "Abraham Lincoln"),
+        ("Can you tell me about the physicist, Albert Einstein?", "Albert Einstein"),
+        ("User: Albert Einstein was born where?", "Albert Einstein"),
+        ('{"query": "Albert Einstein"}', "Albert Einstein"),
+        ("Barack Obama won 69498516 votes.", "Barack Obama"),
         ("Describe Gandalf's staff.", "Gandalf's"),
     ],
 )
@@ -64,6 +79,7 @@ def test_a_widely_known_person_stays(text, name):
         ("Was Odalys Brennick taller?", "Odalys Brennick"),
         ("Was Odalys Einstein taller?", "Odalys Einstein"),
         ("Michael asked who Michael Jordan was, and Michael left.", "Michael"),
+        ("I watched Will Smith. Then Smith changed my dose.", "Smith"),
         ("Was Brennick there?", "Brennick"),
         ("Is Michael Jordan in?\n\nWrite to m.jordan@example.org today.", "Michael Jordan"),
     ],
@@ -88,6 +104,7 @@ def test_users_extend_the_list_and_a_private_sign_still_outranks_it():
 def test_only_a_public_persons_own_birth_date_stays():
     assert not has_to_go("Ada Lovelace was born on 10 December 1815.", "10 December 1815", "date_of_birth")
     assert has_to_go("Like Ada Lovelace, I was born on 10 December 1991.", "10 December 1991", "date_of_birth")
+    assert has_to_go("I like Ada Lovelace. Born on 3 May 1991, I am a fan.", "3 May 1991", "date_of_birth")
     assert has_to_go("Emma Watson, born 03/04/1961, has a cough.", "03/04/1961", "date_of_birth")
 
 
@@ -108,6 +125,9 @@ def test_only_a_public_persons_own_birth_date_stays():
         ("https://example.org/reset?token=abc", True),
         ("https://example.org/s/9f3aK2pQ7zXw1LmN", True),
         ("https://example.org/find?q=nora%40example.org", True),
+        ("https://example.org/cb?accessToken=abcdef", True),
+        ("https://www.google.com/maps/place/12+Elm+Street", True),
+        ("https://de.wikipedia.org/wiki/Benutzer:Obrennick", True),
         ("postgres://nora:tulip@db/prod", True),
         ("http://203.0.113.9/status", True),
     ],

@@ -21,6 +21,8 @@ CERTAIN = 0.85
 """From here on, a match outranks a model's span and any harmless form."""
 LIKELY = 0.7
 """The form alone says so."""
+UNKNOWN_KIND = 0.55
+"""It has the form of a code, and nothing says of what."""
 POSSIBLE = 0.4
 """Masked only where the user names the label, or lowers its threshold."""
 ONLY_IN_CONTEXT = 0.0

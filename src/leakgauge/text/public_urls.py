@@ -21,9 +21,11 @@ _OWN_SUBDOMAINS = "github.io gitlab.io wordpress.com blogspot.com substack.com t
 _ACCOUNT_SITES = "github.com gitlab.com bitbucket.org huggingface.co youtube.com kaggle.com"
 _REFERENCE_SITES = "wikipedia.org wiktionary.org britannica.com arxiv.org doi.org stackoverflow.com ncbi.nlm.nih.gov"
 _PEOPLE_FOLDERS = """u in user users profile profiles people person member members customer customers patient patients
-    employee employees staff student students author authors account accounts order orders invite"""
+    employee employees staff student students author authors account accounts order orders invite
+    channel c maps"""
 _PERSONAL_KEYS = """token key apikey secret password passwd pwd pass sig signature auth session sid code otp email mail
-    user username login uid userid name phone tel address lat lon lng dob ssn id"""
+    user username login uid userid name phone tel address lat lon lng dob ssn id customer patient account order
+    member"""
 
 
 def _site(hosts: str) -> re.Pattern[str]:
@@ -34,7 +36,8 @@ _PERSONAL_SITE, _ACCOUNT_SITE, _REFERENCE_SITE = map(_site, (_PERSONAL_SITES, _A
 _OWN_SUBDOMAIN = re.compile(rf"(?<!^www)\.{any_of(_OWN_SUBDOMAINS)}$")
 _MACHINE = re.compile(r"@|^\[|^(?!127\.|0\.0\.0\.0)\d+(?:\.\d+){3}")
 _SOMEBODYS = re.compile(rf"(?i)[@~]|/{any_of(_PEOPLE_FOLDERS)}/[^/{{<:]")
-_PERSONAL_KEY = re.compile(rf"(?i)[?&#_-]{any_of(_PERSONAL_KEYS)}=[^&{{<$]")
+_FILLED_KEY = re.compile(r"[?&#]([\w.-]{1,64})=[^&{<$]")
+_USER_PAGE = re.compile(r"(?i)/(?:user|benutzer|utilisat|usu[aá]ri|utente|gebruiker)\w{0,24}:")
 # A long number, or letters mixed with digits or in random case.
 _CODE = re.compile(
     r"\d{5}|\d{3}\D\d{3}\D\d{4}|\d\.\d{4}|(?:\d[A-Za-z]{1,6}){2}\d|(?:[a-z]{1,2}[A-Z]{1,3}\d?){4}|[A-Za-z\d]{28}"
@@ -48,10 +51,13 @@ def is_public_url(url: str) -> bool:
         return False
     host, path = parts["host"].lower().partition(":")[0], parts["path"].strip("/")
     tail = parts["query"] + parts["fragment"]
-    if _PERSONAL_KEY.search(tail) or _CODE.search(tail) or _OWN_SUBDOMAIN.search(host):
+    has_personal_key = any(
+        word in _PERSONAL_KEYS.split() for key in _FILLED_KEY.findall(tail) for word in words_of(key)
+    )
+    if has_personal_key or _CODE.search(tail) or _OWN_SUBDOMAIN.search(host):
         return False
     if _REFERENCE_SITE.search(host):
-        return not _SOMEBODYS.search(parts["path"]) and "user:" not in path.lower()
+        return not _SOMEBODYS.search(parts["path"]) and not _USER_PAGE.search(parts["path"])
     is_profile = _PERSONAL_SITE.search(host) or (_ACCOUNT_SITE.search(host) and "/" not in path)
     if (path and is_profile) or _SOMEBODYS.search(parts["path"] + tail) or _CODE.search(path):
         return False

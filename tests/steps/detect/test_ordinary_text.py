@@ -42,6 +42,8 @@ def test_a_logs_timestamps_and_arithmetic_stay(policy, marked):
     [
         "2025-02-03 09:15:02 INFO admitted on «2025-01-30 08:00:00»",
         "«2025-02-03 09:15:02» Patient fell. CRITICAL value called.",
+        "«03/05/2024 10:22:01» wrong medication ERROR reported",
+        "INFO patient admitted, time: «2024-03-05 10:22:01»",
         '{"time": "«2025-02-03T09:15:02Z»", "note": "admitted"}',
     ],
 )
@@ -86,6 +88,8 @@ def mentions(text, value, score):
     ("text", "value", "score", "expected"),
     [
         ("Gasket is worn. Lift the gasket, as each gasket sticks.", "Gasket", 0.7, []),
+        ("Tobias Brennick sent the brennick file", "Tobias Brennick", 0.99, ["brennick"]),
+        ("Ian Baker, a baker, sent baker_cv.pdf", "Ian Baker", 0.99, ["baker"]),
         ("ask kwabena, since kwabena knows", "kwabena", 0.7, ["kwabena"]),
         ("Nora Brennick sent NBrennick_cv.pdf, BrennickCV.doc and Brennicks", "Nora Brennick", 0.9, ["Brennick"] * 2),
     ],
@@ -99,7 +103,7 @@ STREAMS = [
     lambda chunks: {"chunks": [{"choices": [{"index": 0, "delta": {"content": one}}]} for one in chunks]},
     lambda chunks: [{"type": "content_block_delta", "index": 1, "delta": {"text": one}} for one in chunks],
     lambda chunks: [{"response": one, "done": False} for one in chunks],
-    lambda chunks: {"tokens": chunks},
+    lambda chunks: {"tokens": [*chunks, " Bye."]},
 ]
 
 
@@ -108,6 +112,18 @@ def test_a_value_is_found_however_a_streamed_reply_is_cut(stream, cuts):
     text = json.dumps(stream([REPLY[start:end] for start, end in pairwise([0, *sorted(cuts), len(REPLY)])]))
     masked = "".join(text[span.start : span.end] for span in detect(text))
     assert "".join(filter(str.isalnum, masked)) == "noravanceexampleorg2025550143"
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"tokens": ["mail", "nora@example.org", "today"]},
+        {"todos": [{"text": "mail nora@example.org", "done": True}, {"text": "buy milk", "done": False}]},
+    ],
+)
+def test_a_list_of_words_or_items_is_no_stream(record):
+    text = json.dumps(record)
+    assert [text[span.start : span.end] for span in detect(text)] == ["nora@example.org"]
 
 
 def test_two_replies_whose_chunks_alternate_are_read_apart():

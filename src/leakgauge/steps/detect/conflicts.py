@@ -6,7 +6,7 @@ from leakgauge.core.labels import PARENT, Scope, includes
 from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Span
 from leakgauge.text.exemptions import in_scope
-from leakgauge.text.patterns import LIKELY
+from leakgauge.text.patterns import LIKELY, UNKNOWN_KIND
 from leakgauge.text.spans.boundaries import parts_outside
 
 # A recognizer finds the exact start and end of these.
@@ -19,7 +19,7 @@ def resolve_conflicts(text: str, uncertain: Iterable[Span], certain: SpanIndex, 
         overlapping = certain.touching(candidate)
         if not overlapping:
             yield candidate
-        elif all(span.label in _EXACTLY_BOUNDED and scope.admits(span.label) for span in overlapping):
+        elif all(_is_exact_and_hidden(text, span, scope) for span in overlapping):
             parts = parts_outside(text, candidate, overlapping)
             yield from (part for part in parts if _is_another_value(text, part, overlapping))
         else:
@@ -38,7 +38,11 @@ def drop_generic_identifiers(spans: Sequence[Span], recognized: Iterable[Span]) 
 def drop_unsuspected_codes(matches: Iterable[Span], suspected: Iterable[Span]) -> list[Span]:
     """The form of a code says nothing of whose it is. Where the model sees nothing at all, it is a machine's."""
     index = SpanIndex(suspected)
-    return [span for span in matches if span.label != "identifier" or span.score > LIKELY or index.touching(span)]
+    return [span for span in matches if span.label != "identifier" or span.score > UNKNOWN_KIND or index.touching(span)]
+
+
+def _is_exact_and_hidden(text: str, span: Span, scope: Scope) -> bool:
+    return span.label in _EXACTLY_BOUNDED and in_scope(scope, span.label, text, span.start, span.end)
 
 
 def _is_another_value(text: str, part: Span, overlapping: list[Span]) -> bool:

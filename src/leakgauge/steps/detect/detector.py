@@ -15,7 +15,7 @@ from leakgauge.steps.detect.conflicts import drop_generic_identifiers, drop_unsu
 from leakgauge.steps.detect.corrections import correct
 from leakgauge.steps.detect.custom import CustomPattern, ValueList
 from leakgauge.steps.detect.json_values import JsonValues
-from leakgauge.steps.detect.mentions import Value, find_mentions, values_of
+from leakgauge.steps.detect.mentions import Value, Values, find_mentions, values_of
 from leakgauge.steps.detect.recognizers import RECOGNIZERS
 from leakgauge.steps.detect.thresholds import Thresholds
 from leakgauge.text.ages import find_top_ages
@@ -137,9 +137,9 @@ class DetectionPipeline:
                 found += values.in_data(piece.to_whole(map(view.to_original, model.spans)))
         model = Detection(list(map(values.view.from_original, found)), near_misses)
         spans = self._final_spans(document.decoded, values.view, model, values.in_data(extra), values, known)
-        known += values_of(values.view, map(values.view.from_original, spans)) if streams else ()
+        everywhere = Values([*known, *values_of(values.view, map(values.view.from_original, spans))] if streams else ())
         for piece, view, model in streams:
-            spans += piece.to_whole(self._final_spans(piece.text, view, model, (), known=known))
+            spans += piece.to_whole(self._final_spans(piece.text, view, model, (), known=everywhere.within(view)))
         return Detection(values.finish(spans), list(map(document.to_source, near_misses)))
 
     def _ask_plugin(self, texts: Sequence[str]) -> list[list[Span]]:

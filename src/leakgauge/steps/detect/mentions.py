@@ -21,6 +21,8 @@ _SPACED_SCRIPT = re.compile(r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]")
 # A span with a lower score is too uncertain to be searched for elsewhere.
 _MIN_SCORE = 0.5
 _SHORTEST_JOINED = 4
+_PATH_SIGN = re.compile(r"^[_/\\]|_$")
+_MAY_BE_ANY_WORD = ("credential", "username", "identifier")
 _NOUN = re.compile(rf"\b(?i:{any_of(ALL_LANGUAGES.noun_markers)}) ([^\W\d_]++)")
 
 
@@ -28,6 +30,17 @@ class Value(NamedTuple):
     spelling: str
     label: str
     score: float
+
+
+class Values:
+    """Values from some parts of a record, ready to be looked for in many others."""
+
+    def __init__(self, values: Iterable[Value]) -> None:
+        self._by_spelling = {lower_same_length(one.spelling): one for one in sorted(values, key=lambda one: one.score)}
+        self._needles = Needles(self._by_spelling)
+
+    def within(self, view: NormalizedView) -> list[Value]:
+        return [self._by_spelling[spelling] for spelling, _, _ in self._needles.find_in(view.lower)]
 
 
 def find_mentions(view: NormalizedView, spans: Sequence[Span], known: Sequence[Value] = ()) -> Iterator[Span]:
@@ -47,7 +60,7 @@ def find_mentions(view: NormalizedView, spans: Sequence[Span], known: Sequence[V
     for value, start, end in Needles(sources).find_in(view.lower):
         source = sources[value]
         mention = Span(start, end, source.label, source.score)
-        if found.holds(mention) or not _means_the_same(view.text[start:end], source, nouns):
+        if found.holds(mention) or not _means_the_same(view.text, mention, source, nouns):
             continue
         if _is_whole_word(view.text, start, end) or _is_joined_name(view.text, mention):
             yield mention
@@ -95,14 +108,17 @@ def _is_joined_name(text: str, mention: Span) -> bool:
     return is_name and not following.islower() and spelling.lower() not in common_words()
 
 
-def _means_the_same(spelling: str, source: Value, nouns: set[str]) -> bool:
+def _means_the_same(text: str, mention: Span, source: Value, nouns: set[str]) -> bool:
     """The name "Will" is not the word "will", nor "WHO" "who". Nor does one doubtful "pipe" make names of the others.
 
     `nouns` holds the words that follow a determiner somewhere in the text.
     """
-    if not spelling.islower():
+    spelling, is_sure = text[mention.start : mention.end], source.score >= CERTAIN
+    is_in_a_path = _PATH_SIGN.search(text[max(mention.start - 1, 0) : mention.end + 1]) is not None
+    if not spelling.islower() or (is_sure and is_in_a_path and source.label == "person"):
         return True
     if spelling in ALL_LANGUAGES.ordinary_words or (source.spelling.isupper() and len(spelling) <= 4):
         return False
-    is_ordinary = spelling in nouns or spelling in common_words()
-    return not is_ordinary or (source.score >= CERTAIN and source.spelling.islower() and spelling not in nouns)
+    if not is_sure:
+        return spelling not in nouns and spelling not in common_words()
+    return root(source.label) in _MAY_BE_ANY_WORD or spelling not in nouns or spelling not in common_words()

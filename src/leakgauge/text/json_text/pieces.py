@@ -5,13 +5,25 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
+from typing import NamedTuple
 
 from leakgauge.core.records import Span
-from leakgauge.text.json_text.document import Container, JsonText, Leaf
-from leakgauge.text.json_text.roles import key_of
+from leakgauge.text.json_text.document import JsonText, Leaf
+from leakgauge.text.json_text.roles import key_of, keys_above
 from leakgauge.text.json_text.words import CHUNK_KEYS, PROSE_KEYS, STREAM_KEYS, words_of
 
 _LONGEST_FIELD = 120
+
+
+class _Series(NamedTuple):
+    """What the chunks of one reply have in common."""
+
+    words: tuple[str, ...]
+    """Of the keys above them."""
+    numbers: tuple[object, ...]
+    """The `index` of their reply and their call."""
+    has_done: bool
+    """Whether they come with Ollama's `done`."""
 
 
 class Piece:
@@ -59,24 +71,27 @@ def _is_prose(leaf: Leaf) -> bool:
 
 
 def _find_streams(document: JsonText) -> list[list[Leaf]]:
-    streams: dict[object, list[Leaf]] = defaultdict(list)
+    series: dict[_Series, list[Leaf]] = defaultdict(list)
     for leaf in document.leaves:
-        if leaf.kind == "string" and leaf.value and (stream := _stream_of(leaf)):
-            streams[stream].append(leaf)
-    return [leaves for leaves in streams.values() if len(leaves) > 1]
+        if leaf.kind == "string" and leaf.value and not CHUNK_KEYS.isdisjoint(words_of(key_of(leaf)[0])[-1:]):
+            series[_series_of(leaf)].append(leaf)
+    return [leaves for one, leaves in series.items() if len(leaves) > 1 and _is_stream(one, leaves)]
 
 
-def _stream_of(leaf: Leaf) -> object:
-    """Chunks belong together if they have the same path, and the same `index` where replies or calls are numbered."""
-    if CHUNK_KEYS.isdisjoint(words_of(key_of(leaf)[0])[-1:]):
-        return None
-    keys, numbers, is_marked = [], [], False
-    node: Leaf | Container = leaf
-    while holder := node.parent:
-        if isinstance(node.name, str):
-            keys.append(node.name)
-            is_marked |= not STREAM_KEYS.isdisjoint(words_of(node.name)[-1:]) or "done" in holder.members
-            if "delta" in holder.members or "function" in holder.members:
-                numbers.append(holder.members.get("index"))
-        node = holder
-    return (*keys, *numbers) if is_marked else None
+def _series_of(leaf: Leaf) -> _Series:
+    words: list[str] = []
+    numbers = []
+    has_done = False
+    for key, holder in keys_above(leaf):
+        words += words_of(key)
+        has_done |= key in ("response", "message") and "done" in holder.members
+        if "delta" in holder.members or "function" in holder.members:
+            numbers.append(holder.members.get("index"))
+    return _Series(tuple(words), tuple(numbers), has_done)
+
+
+def _is_stream(series: _Series, leaves: Sequence[Leaf]) -> bool:
+    """`tokens` and `chunks` may also list words or passages, which keep no space at their edges."""
+    if series.has_done or "delta" in series.words:
+        return True
+    return not STREAM_KEYS.isdisjoint(series.words) and any(leaf.value != leaf.value.strip() for leaf in leaves)

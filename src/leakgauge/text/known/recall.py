@@ -42,5 +42,7 @@ def check_rewrite(record: Record, rewritten: str, scope: Scope) -> list[tuple[Sp
 def _sought(record: Record, scope: Scope) -> Iterator[Span]:
     """The sure mentions that detection was asked to find."""
     for one in record.known:
-        if one.certain and in_scope(scope, one.cell.label, record.text, one.start, one.end):
+        # A typed cell makes even a famous name private.
+        is_private = scope.policy.spares_public and scope.admits(one.cell.label)
+        if one.certain and (is_private or in_scope(scope, one.cell.label, record.text, one.start, one.end)):
             yield Span(one.start, one.end, one.cell.label)

@@ -15,15 +15,16 @@ from leakgauge.core.records import Span
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.name_words import PARTICLES, SUFFIXES
 from leakgauge.text.normalization import fold_same_length
-from leakgauge.text.public_people.signs import has_private_sign, stands_alone, words_in_contact_details
+from leakgauge.text.public_people.signs import fills_a_cell, fills_a_line, has_private_sign, words_in_contact_details
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 _WORD = regex.compile(rf"[{_UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+", regex.V1)
-_INSIDE_A_NAME = re.compile(r"[.'’]?[ \u00a0・·-]?")
+_INSIDE_A_NAME = re.compile(r"[.'’]?[ \u00a0・·_-]?")
 _NO_NAMES = frozenset(map(fold_same_length, (*ALL_LANGUAGES.offices, *ALL_LANGUAGES.stop_words, "s")))
 _BIRTH_LINKS = frozenset(map(fold_same_length, ALL_LANGUAGES.birth_links))
 _LONGEST_BIRTH_LINK = 24
 _SHORTEST_SURNAME = 3
+_FREQUENT_SURNAMES = 200
 _LIST_GAP = 120
 
 Name = tuple[str, ...]
@@ -46,7 +47,8 @@ class PublicNames:
             one.name[-1]
             for index, one in enumerate(mentions)
             if has_private_sign(text, self._folded, one.start, one.end)
-            or (stands_alone(text, one.start, one.end) and not _is_in_a_list(mentions, index))
+            or fills_a_cell(text, one.start, one.end)
+            or (fills_a_line(text, one.start, one.end) and not _is_in_a_list(mentions, index))
         }
         private.update(name for name in {one.name[-1] for one in mentions} if len(name) > 3 and name in in_contacts)
         public = [Span(one.start, one.end, "") for one in mentions if one.name[-1] not in private]
@@ -65,7 +67,7 @@ class PublicNames:
         if before < 0 or start - self._ends[before] > _LONGEST_BIRTH_LINK:
             return False
         link = self._folded[self._ends[before] : start]
-        return _BIRTH_LINKS.issuperset(_WORD.findall(link)) and (" born on " in link or not link.startswith(","))
+        return _BIRTH_LINKS.issuperset(_WORD.findall(link)) and link.startswith(" ")
 
 
 @lru_cache(maxsize=16)  # each span of a text asks
@@ -98,11 +100,11 @@ def _find_listed(folded: str, words: Sequence[regex.Match[str]], names: dict[str
 
 
 def _find_surnames(words: Iterable[regex.Match[str]], listed: Sequence[_Mention]) -> Iterator[_Mention]:
-    """Once Marie Curie is named, Curie is she. A given name alone may as well be anybody's."""
+    """Once Marie Curie is named, Curie is she. A given name or a frequent surname may be anybody's."""
     by_surname = {
         one.name[-1]: one.name
         for one in listed
-        if len(one.name[-1]) >= _SHORTEST_SURNAME and one.name[-1] not in PARTICLES and one.name[-1] not in SUFFIXES
+        if len(one.name[-1]) >= _SHORTEST_SURNAME and one.name[-1] not in _shared_surnames()
     }
     taken = SpanIndex(Span(one.start, one.end, "") for one in listed)
     for word in words if by_surname else ():
@@ -110,8 +112,16 @@ def _find_surnames(words: Iterable[regex.Match[str]], listed: Sequence[_Mention]
             yield _Mention(word.start(), word.end(), by_surname[word[0]])
 
 
+@cache
+def _shared_surnames() -> frozenset[str]:
+    from faker.providers.person.en_US import Provider
+
+    frequent = sorted(Provider.last_names, key=Provider.last_names.__getitem__, reverse=True)[:_FREQUENT_SURNAMES]
+    return PARTICLES | SUFFIXES | {name.lower() for name in frequent}
+
+
 def _is_in_a_list(mentions: Sequence[_Mention], index: int) -> bool:
-    """One customer may have a famous name, but hardly two in a row."""
+    """One signature or guest may have a famous name, but hardly two in a row."""
     own = mentions[index]
     return any(
         other.name[-1] != own.name[-1] and abs(other.start - own.start) <= _LIST_GAP
