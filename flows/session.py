@@ -40,9 +40,16 @@ def prefect_session(verbose: bool = False) -> Iterator[None]:
             log_in()
         else:
             server = stack.enter_context(running_server(temporary=True, verbose=verbose))
-            login = {PREFECT_API_URL: server.api_url, PREFECT_API_AUTH_STRING: server.password}
-            # The server is of our own version, and would build every route before it said so.
-            stack.enter_context(temporary_settings({**login, PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False}))
+            stack.enter_context(
+                temporary_settings(
+                    {
+                        PREFECT_API_URL: server.api_url,
+                        PREFECT_API_AUTH_STRING: server.password,
+                        # The server is of our own version, and would build every route before it said so.
+                        PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False,
+                    }
+                )
+            )
             stack.callback(APILogWorker.drain_all)
             stack.callback(EventsWorker.drain_all)
         yield
