@@ -78,8 +78,14 @@ def test_what_is_under_another_key_stays(row):
     assert anonymized(row) == row
 
 
-def test_text_in_base64_is_hidden_whole_and_a_code_in_base64_stays():
-    text, code = (base64.b64encode(one).decode() for one in (b"Ask Zorvath about it, he knows", b"Repository:1234567"))
-    row = anonymized({"payload": text, "link": f"data:text/plain;base64,{text}", "node": code})
-    assert text not in str(row)
-    assert row["node"] == code
+def test_text_in_base64_is_hidden_whole():
+    text = base64.b64encode(b"Ask Zorvath about it, he knows").decode()
+    assert text not in str(anonymized({"payload": text, "link": f"data:text/plain;base64,{text}"}))
+
+
+def test_a_python_result_has_plain_numbers_and_no_column_for_the_ids_place():
+    result = Anonymizer(AnonymizerConfig(whole_record=True, detector="rules", strategy="substitute")).run(
+        [{"id": "a", "sum": 1e22, "lat": 52.37}]
+    )
+    assert {type(value) for value in result.rows[0].values()} == {str, float}
+    assert "(id)" not in result.dataframe

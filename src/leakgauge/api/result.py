@@ -15,7 +15,7 @@ from leakgauge.config.run import AnonymizerConfig
 from leakgauge.core.metrics.work import LlmUsage
 from leakgauge.core.outcomes import Outcome
 from leakgauge.core.policies import STANDARD
-from leakgauge.core.records import JSON_COLUMN, NO_TEXT_COLUMN
+from leakgauge.core.records import JSON_COLUMN, NO_TEXT_COLUMN, OWN_ID
 from leakgauge.errors import InputError, StepError, describe
 from leakgauge.io.records.nested import anonymized_row
 from leakgauge.io.storage.files import write_atomically
@@ -24,6 +24,7 @@ from leakgauge.results.lines import RecordLine, describe_outcome
 from leakgauge.runtime.schemas.batch import Batch
 from leakgauge.runtime.schemas.rows import read_outcomes
 from leakgauge.runtime.schemas.validation import validate
+from leakgauge.text.json_text.escapes import to_json
 
 FORMAT_VERSION = 1
 ResultsByStep = Mapping[str, Batch]
@@ -113,7 +114,7 @@ class AnonymizerResult:
         frame = pd.DataFrame(rows, dtype=object)
         # A null text travels like a kept cell, but is no column of this frame.
         texts = {outcome.record.column for outcome in self.outcomes} - RecordLine.__annotations__.keys()
-        frame = frame.drop(columns=list(texts), errors="ignore")
+        frame = frame.drop(columns=[*texts, OWN_ID], errors="ignore")
         numbers = {"row": int, "entity_coverage": float, "verified_coverage": float, "repairs": int}
         return frame.astype(numbers | {"rewritten": bool, "needs_human_review": bool}) if rows else frame
 
@@ -130,7 +131,7 @@ class AnonymizerResult:
                 row = {**texts, **outcomes[0].cells, **record.extra}
                 row.pop(NO_TEXT_COLUMN, None)
                 rows.append(None if None in texts.values() else row)
-        return rows
+        return list(json.loads(to_json(rows)))  # with plain floats, which any library can write
 
     @cached_property
     def failed_records(self) -> list[FailedRecord]:

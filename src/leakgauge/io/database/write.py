@@ -142,7 +142,8 @@ class OutTable:
         schema, name = split_name(self.name)
         table = sa.Table(name, sa.MetaData(), sa.Column(id_column), sa.Column(KEY_COLUMN), schema=schema)
         if KEY_COLUMN not in declared_types(connection, name, schema):
-            connection.execute(sa.DDL(f"ALTER TABLE %(fullname)s ADD COLUMN {KEY_COLUMN} TEXT").against(table))
+            quoted = connection.dialect.identifier_preparer.format_table(table)
+            connection.exec_driver_sql(f"ALTER TABLE {quoted} ADD COLUMN {KEY_COLUMN} TEXT")
         change = (
             table.update().where(table.c[id_column] == sa.bindparam("old")).values({KEY_COLUMN: sa.bindparam("new")})
         )
