@@ -40,9 +40,11 @@ def test_a_missing_value_stays_missing(strategy):
     assert released(rows, PERSON, strategy) == rows
 
 
-def test_a_missing_value_stays_missing_in_a_nested_row():
-    rows = [{"user": {"name": one, "phone": one}, "text": "Hello"} for one in ("NULL", "\\N", "N/A")]
-    assert released(rows, {"user.name": "person", "user.phone": "phone_number"}, whole_record=True) == rows
+def test_a_missing_value_stays_missing_in_a_nested_row_whatever_the_detector_makes_of_it():
+    markers = ("NULL", "\\N", "N/A", "None", "0000-00-00")
+    rows = [{"user": {"name": one, "phone": one}, "text": "Hello"} for one in markers]
+    columns = {"user.name": "person", "user.phone": "phone_number"}
+    assert released(rows, columns, whole_record=True, deny={"person": ["None"]}) == rows
 
 
 @pytest.mark.parametrize("name", ["Null", "Na", "Nan", "Nil", "None", "NA"])

@@ -5,6 +5,7 @@ from functools import cache, partial
 
 from leakgauge.config.strategies import StrategySettings
 from leakgauge.core.records import Anonymized, Cell, Edit, Record, Span, apply_edits
+from leakgauge.core.traits import Trait
 from leakgauge.errors import SettingsError, StepError
 from leakgauge.io.tables import names
 from leakgauge.runtime.json_replacing import replace_in_json
@@ -53,14 +54,17 @@ class Replacer:
         return self._of_columns.get(names.fold(column)) or self._strategy_for(label)
 
     def _replace(self, record: Record, spans: Sequence[Span], proposals: Proposals | None) -> Anonymized:
-        cells = {cell: Mention.of(cell, cell.label, cell.value) for cell in record.cells if not cell.is_missing}
+        cells = {cell: Mention.of(cell, cell.label, cell.value) for cell in record.cells}
         in_text = [_mention_at(record, span) for span in spans]
-        mentions = list(dict.fromkeys([*cells.values(), *in_text]))
-        new = self._replacements(RecordContext(record.text, mentions, self._key, proposals or {}, record.subject))
+        missing = {one: one.value for one in (*cells.values(), *in_text) if Trait.MISSING in one.traits}
+        mentions = [one for one in dict.fromkeys([*cells.values(), *in_text]) if one not in missing]
+        new = missing | self._replacements(
+            RecordContext(record.text, mentions, self._key, proposals or {}, record.subject)
+        )
         edits = tuple(
             Edit(span.start, span.end, span.label, new[one]) for span, one in zip(spans, in_text, strict=True)
         )
-        new_cells = {cell.column: cell.value if cell.is_missing else new[cells[cell]] for cell in record.cells}
+        new_cells = {cell.column: new[mention] for cell, mention in cells.items()}
         return Anonymized(apply_edits(record.text, edits), edits, new_cells)
 
     def _replacements(self, context: RecordContext) -> dict[Mention, str]:

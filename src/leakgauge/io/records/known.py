@@ -46,7 +46,8 @@ class KnownValues:
             return record
         search = _search(_present(record.cells), subject)
         if document := parse_json(record.text):
-            return replace(record, known=mentions_in_json(document, search, typed_places(record)))
+            typed = typed_places(record, with_missing=True)  # a detector may take a None for a name
+            return replace(record, known=mentions_in_json(document, search, typed))
         return replace(record, known=search(record.text))
 
 

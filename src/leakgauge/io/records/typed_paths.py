@@ -47,7 +47,7 @@ class TypedPaths:
         return next(iter(named), "")
 
 
-def typed_places(record: Record) -> list[KnownMention]:
+def typed_places(record: Record, *, with_missing: bool = False) -> list[KnownMention]:
     """Where the typed values of a nested row themselves stand in its text. Those of a flat row stand in none."""
     if record.column != JSON_COLUMN or not record.cells:
         return []
@@ -63,8 +63,8 @@ def typed_places(record: Record) -> list[KnownMention]:
             start = leaf.end - len(leaf.value.lstrip())
             place = document.to_source(Span(start, start + len(leaf.value.strip()), ""))
             cell = cells.get((path, value)) or Cell(path, labels[path], value)
-            if not cell.is_missing:
-                places.append(KnownMention(place.start, place.end, cell))
+            if with_missing or not cell.is_missing:
+                places.append(KnownMention(place.start, place.end, cell, certain=not cell.is_missing))
     return places
 
 

@@ -31,7 +31,8 @@ def _substituted(outcome: Outcome, replacer: Replacer) -> Iterator[Pair]:
             value, surrogate = (_as_read(one, span, document).strip() for one in written)
             known = mention_behind(record.text, span, record.known)
             order = _day_first(known.cell, strategy) if known and known.cell.value == value else None
-            yield Pair(edit.label, value, surrogate, order)
+            if not (known and known.cell.is_missing):
+                yield Pair(edit.label, value, surrogate, order)
 
 
 def _day_first(cell: Cell, strategy: Substitute) -> bool | None:
