@@ -21,7 +21,7 @@ def test_the_columns_that_are_left_out_are_named(writer, name, tmp_path, out):
 
 
 def test_a_field_that_only_late_records_have_is_named(out):
-    assert left_out([*["Hello"] * 150, *[{"text": "Hello", "rating": 5}] * 2], out) == "'rating'"
+    assert left_out([*["Hello"] * 150, *[{"text": "Hello", "score": 5}] * 2], out) == "'score'"
 
 
 def test_what_the_paths_leave_out_is_named_by_its_path(out):
@@ -41,9 +41,9 @@ def test_gold_and_an_audited_column_are_not_called_left_out(out):
     assert left_out([{"text": "Hello there", "spans": [], "clean": "Hello there"}], out, audited=["clean"]) is None
 
 
-def test_a_name_that_may_be_personal_data_is_only_counted(tmp_path, out):
-    (tmp_path / "a.csv").write_text("text,Zorvath Quill,nora@example.org,219-09-9999,nora,city\nHello,1,2,3,4,5\n")
-    assert left_out(tmp_path / "a.csv", out) == "'city', and 4 more"
+def test_a_name_that_may_be_personal_data_is_never_shown(tmp_path, out):
+    (tmp_path / "a.csv").write_text("text,Quartermain,nora@example.org,219-09-9999,nora,city\nHello,1,2,3,4,5\n")
+    assert left_out(tmp_path / "a.csv", out) == "column 2, column 3, column 4, column 5, 'city'"
     assert left_out([{"text": "Hello", "zorvath": 1}, {"text": "Hello"}], out) == "1 column"
 
 

@@ -18,7 +18,7 @@ from support.misshapen import FORMATS, PLANTED, each_misshapen_input, misshapen,
 
 def as_data(path, settings):
     source = open_source(path, settings)
-    yield source.warnings(), source.skipped(), source.layout
+    yield source.warnings(), source.left_out_warnings(), source.skipped(), source.layout
     yield [(one.error, one.column, one.gold and [span.label for span in one.gold]) for one in source.records()]
 
 

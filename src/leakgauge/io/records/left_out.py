@@ -1,52 +1,48 @@
 """Names the columns and paths that have no role, and so are missing from the output."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from functools import cache
+from itertools import chain, islice
 
+from leakgauge.core.labels import resolve
 from leakgauge.core.paths import first_key
+from leakgauge.core.policies import STRICT
 from leakgauge.io.records.columns import Columns
 from leakgauge.io.tables import names
 from leakgauge.io.tables.paths import Address, find
 from leakgauge.io.tables.table import Table
-from leakgauge.text.json_text.words import holds_a_name, is_common, words_of
+from leakgauge.text.json_text.words import holds_a_name, is_common, singular, words_of
 
 _ROWS_UNDER_A_HEADER = 100
 _MOST_COUNTED = 10_000
 _MOST_NAMED = 30
 _PLAIN = re.compile(r"(?!(?:.*\d){5})[\w .()\[\]/%#$?-]{1,60}")
-_CAPITALIZED_WORDS = re.compile(r"[A-Z]\w*[ ,]+[A-Z]")
 
 
 def left_out_warnings(tables: Iterable[tuple[Table, Columns]]) -> list[str]:
-    found: dict[str, bool] = {}
-    for table, columns in tables:
-        for name, is_safe in _left_out(table, columns):
-            found[name] = found.get(name, False) or is_safe
+    found = {name: shown for table, columns in tables for name, shown in _left_out(table, columns)}
     if not found:
         return []
-    named = [repr(name) for name, is_safe in found.items() if is_safe][:_MOST_NAMED]
-    others = len(found) - len(named)
-    listed = ", ".join([*named, *[f"and {others:,} more"] * bool(others)])
-    return [
-        f"Left out of the output: {listed if named else f'{others:,} column' + 's' * (others > 1)}. "
-        "To have one, give it to --keep, --text-column or --column."
-    ]
+    named = list(dict.fromkeys(filter(None, found.values())))[:_MOST_NAMED]
+    if (others := len(found) - len(named)) and named:
+        named.append(f"and {others:,} more")
+    listed = ", ".join(named) or f"{others:,} column{'s' * (others > 1)}"
+    return [f"Left out of the output: {listed}. To have one, give it to --keep, --text-column or --column."]
 
 
-def _left_out(table: Table, columns: Columns) -> Iterator[tuple[str, bool]]:
-    """Each with whether a report may show it. A key that one record alone has is often a value."""
+def _left_out(table: Table, columns: Columns) -> Iterator[tuple[str, str | None]]:
+    """Each with what a report may call it."""
     if table.is_document or (used := _used(columns)) is None:
         return
-    counts, rows = Counter[str](), 0
+    found: dict[str, None] = {}
     for row in islice(table.rows(), None if table.columns is None else _ROWS_UNDER_A_HEADER):
-        if not row.problem and len(counts) < _MOST_COUNTED:
-            rows += 1
-            counts.update(dict.fromkeys(_unused(row.cells, used), 1))
-    for name, count in counts.items():
-        is_a_name = table.header_is_sure and (table.columns is not None or count >= min(rows, 2))
-        yield name, names.is_usual_column_name(name) or (is_a_name and _is_impersonal(name))
+        if not row.problem and len(found) < _MOST_COUNTED:
+            found |= dict.fromkeys(_unused(row.cells, used))
+    places = {name: f"column {number}" for number, name in enumerate(table.columns or (), 1)}
+    for name in found:
+        is_safe = names.is_usual_column_name(name) or (table.header_is_sure and _is_impersonal(name))
+        yield name, repr(name) if is_safe else places.get(name)
 
 
 def _used(columns: Columns) -> list[str] | None:
@@ -85,7 +81,20 @@ def _unused(cells: Mapping[str, object], used: list[str]) -> Iterator[str]:
 
 
 def _is_impersonal(name: str) -> bool:
-    """A pivot table has people's names where the columns' should be."""
-    if not _PLAIN.fullmatch(name) or holds_a_name(words_of(name)):
+    """A header or a key may be someone's name, as in a pivot table, so only everyday words are shown."""
+    words = words_of(name)
+    if not (words and _PLAIN.fullmatch(name)) or holds_a_name(words):
         return False
-    return is_common(name) or not _CAPITALIZED_WORDS.search(name)
+    return all(_is_everyday(word) or _is_everyday(singular(word)) for word in words)
+
+
+def _is_everyday(word: str) -> bool:
+    is_a_label = resolve(word) or STRICT.own_name(word) in STRICT.facts
+    return bool(is_a_label or is_common(word) or names.is_usual_column_name(word) or word in _everyday_words())
+
+
+@cache
+def _everyday_words() -> frozenset[str]:
+    from faker.providers.lorem.en_US import Provider
+
+    return frozenset(chain(Provider.word_list, *Provider.parts_of_speech.values()))
