@@ -26,7 +26,7 @@ from leakgauge.runtime.schemas.rows import read_outcomes
 from leakgauge.runtime.schemas.validation import validate
 from leakgauge.text.json_text.escapes import to_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ResultsByStep = Mapping[str, Batch]
 """One batch's results by step, in the order in which the steps ran."""
 # No endpoint is among them: opening a result must never decide where its text is sent.
@@ -177,9 +177,10 @@ class AnonymizerResult:
     def load(cls, path: str | Path) -> Self:
         try:
             stored = json.loads(Path(path).read_bytes())
-            if stored["format_version"] != FORMAT_VERSION:
+            if stored["format_version"] > FORMAT_VERSION:
                 raise InputError(f"{path} was saved by a newer leakgauge.")
-            batches = [{step: Batch.from_json(part) for step, part in parts.items()} for parts in stored["batches"]]
+            read = _from_version_1 if stored["format_version"] == 1 else Batch.from_json
+            batches = [{step: read(part) for step, part in parts.items()} for parts in stored["batches"]]
             settings = remembered_settings(validate_settings(AnonymizerConfig, stored["settings"]))
             result = cls(batches, settings, stored["usage"], stored.get("warnings"))
             for batch in result._joined():
@@ -192,3 +193,9 @@ class AnonymizerResult:
 
     def _joined(self) -> list[Batch]:
         return [Batch.join(list(parts.values())) for parts in self.batches]
+
+
+def _from_version_1(stored: Mapping[str, Any]) -> Batch:
+    """Its typed cells have no traits."""
+    frames = Batch.from_json(stored).frames
+    return Batch({name: one.assign(traits=0) if name in ("cells", "known") else one for name, one in frames.items()})
