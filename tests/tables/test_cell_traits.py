@@ -189,3 +189,15 @@ def test_a_run_checks_and_a_review_keeps_what_the_columns_settled(command, tmp_p
         assert new["text"].startswith(f"{old['who']} came on {old['from']} with ")
         assert NAME not in new["text"]
         assert new["phone"] == "NULL"
+
+
+@pytest.mark.parametrize("form", ["{}", "M{}LLER", "{}-7"])
+def test_ids_that_differ_by_an_accent_get_different_surrogates(form):
+    ids = [form.format(letter) for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZÄÅÉÑÖØÜÇŁŠŐİỆ"]
+    surrogates = column(ids, "customer_id")
+    assert len(set(surrogates)) == len(ids)
+    assert [one.isascii() for one in surrogates[:26]] == [True] * 26
+
+
+def test_an_accented_initial_gets_a_plain_one():
+    assert column(["É. Dupont"], "person")[0][0].isascii()

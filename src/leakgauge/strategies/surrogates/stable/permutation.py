@@ -7,7 +7,7 @@ import string
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from leakgauge.strategies.surrogates.characters import alphabet_of, keyed_random
+from leakgauge.strategies.surrogates.characters import alphabet_of, keyed_random, script_of
 
 _ROUNDS = 8
 _LONGEST_WALK = 5000
@@ -43,9 +43,9 @@ def permute_code(key: bytes, code: str) -> str:
     new = list(code)
     letters = [at for at, one in enumerate(code) if one.isalpha()]
     digits = [at for at, one in enumerate(code) if one.isdecimal()]
-    prefix = "".join(code[at].lower()[0] for at in letters)
+    prefix = "".join(_lower(code[at]) for at in letters)
     is_hexadecimal = bool(digits) and len(letters + digits) >= _SHORTEST_HEXADECIMAL and set(prefix) <= set("abcdef")
-    alphabets = ["abcdef" if is_hexadecimal else alphabet_of(one) for one in prefix]
+    alphabets = ["abcdef" if is_hexadecimal else _peers_of(one) for one in prefix]
     for at, letter in zip(letters, _permute_letters(key, prefix, alphabets), strict=True):
         new[at] = letter.upper()[0] if code[at].isupper() else letter
     number = "".join(str(int(code[at])) for at in digits)
@@ -74,6 +74,23 @@ def permute_within(value: str, permute: Callable[[str], str], kind_of: Callable[
     return permute(value)
 
 
+def _lower(letter: str) -> str:
+    """The small form of İ has two characters, and the first is that of I."""
+    return lower if len(lower := letter.lower()) == 1 else letter
+
+
+@lru_cache(maxsize=1024)
+def _peers_of(letter: str) -> str:
+    """An accented letter becomes another accented one, as the plain ones are all taken."""
+    if letter.isascii() or script_of(letter) != "LATIN":
+        return alphabet_of(letter)
+    block = map(chr, range(ord(letter) & ~0x7F, (ord(letter) | 0x7F) + 1))
+    peers = "".join(
+        one for one in block if script_of(one) == "LATIN" and one != one.upper() and one.upper().lower() == one
+    )
+    return peers if letter in peers else letter
+
+
 def _permute_letters(key: bytes, letters: str, alphabets: Sequence[str]) -> str:
     if not letters:
         return ""
@@ -94,7 +111,7 @@ def _permute_characters(key: bytes, topic: object, characters: str, alphabets: S
 
 
 def _position(character: str, alphabet: str) -> int:
-    """An accented letter is in no alphabet."""
+    """A letter of a script with very few is in no alphabet."""
     return at if (at := alphabet.find(character)) >= 0 else ord(character) % len(alphabet)
 
 

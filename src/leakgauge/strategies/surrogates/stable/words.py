@@ -1,6 +1,7 @@
 """The surrogate for one word of a name. The word alone decides, so a name, its parts and its e-mail address agree."""
 
 import re
+import string
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -57,6 +58,8 @@ def _surrogate(key: bytes, folded: str) -> str:
     script = script_of(folded[0])
     if script == "LATIN" and len(folded) > 1:
         return _given_names(key).get(folded) or _made_up_surname(key, folded)
+    if script == "LATIN" and not folded.isascii():  # an initial gets a plain letter
+        return permute_code(key, string.ascii_lowercase[ord(folded) % 26])
     pool = pool_for(folded, ()) if len(folded) > 1 or script == "CJK" else ()
     if script == "CYRILLIC":  # Петров and Петрова
         pool = tuple(name for name in pool if name.endswith(("а", "я")) == folded.endswith(("а", "я"))) or pool
