@@ -57,6 +57,11 @@ def test_complete_gold_replaces_the_models():
     assert (found.leaks, found.known_leaks, found.leaks_interval) == (1, 1, [1, 1])
 
 
+def test_gold_that_no_judge_read_beside_sets_no_floor():
+    found = estimate([replace(UNJUDGED, record=record(gold=GOLD).record, failures=())] * 100)
+    assert (found.hidden, found.interval[0]) == (1, 0)  # it may lack a kind of value that leaks in every record
+
+
 def test_a_labelled_sample_corrects_models_that_see_no_leak():
     unseen = replace(record(gold=GOLD), entities=(NORA,))
     found = estimate([unseen] * 40 + [record()] * 400)
