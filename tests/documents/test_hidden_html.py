@@ -29,6 +29,15 @@ def test_html_that_shows_stays(markup):
     assert (everything.count("plain"), "secret" in everything) == (2, False)
 
 
+@pytest.mark.parametrize(
+    ("classes", "is_shown"),
+    [("d-none", False), ("d-none btn-block", False), ("d-none d-md-flex", True), ("d-lg-table-cell d-none", True)],
+)
+def test_a_linked_sheets_usual_class_hides_unless_a_wide_screen_undoes_it(classes, is_shown):
+    everything, _ = through(f'<link rel="stylesheet" href="site.css"><p class="{classes}">plain</p>')
+    assert ("plain" in everything) == is_shown
+
+
 def test_a_mails_hidden_html_is_left_out():
     everything, count = through("Content-Type: text/html\n\n<div style='display:none'>secret</div>plain", read_mail)
     assert ("secret" in everything, "plain" in everything, count) == (False, True, 1)

@@ -48,6 +48,8 @@ HIDDEN = [
     '<style>.a{display:none}@media print{.a{display:block}}</style><p class="a">secret</p>',
     '<style>@layer b{.a{display:none}}</style><p class="a">secret</p>',
     '<style>.a{b{display:none}}</style><p class="a"><b>secret</b></p>',
+    '<style>@media (width >= 40rem){.a{display:none}}</style><p class="a">secret</p>',
+    '<table><tr><td style="display:block;max-height:0;overflow:hidden">secret</table>',
     '<div hidden><style>.a{color:white}</style></div><p class="a">secret</p>',
 ]
 SHOWN = [
@@ -69,6 +71,17 @@ SHOWN = [
     '<style>.a{display:none}</style><p class="a" style="display:block">plain</p>',
     "<style>@media print{p{display:none}} @media (max-width:480px){p{display:none}}</style><p>plain",
     '<style media="print">p{display:none}</style><p>plain',
+    "<style>p{display:none} @media (600px <= width < 100em){p{display:block}}</style><p>plain",
+    "<style>@media (width < 600px){p{display:none}} @media (width > 90em){p{display:none}}</style><p>plain",
+    "<style>p{display:none} @media (min-width:600px) and (orientation:landscape){p{display:block}}</style><p>plain",
+    '<table width="100%"><tr><td style="max-width:0;overflow:hidden;text-overflow:ellipsis">plain</table>',
+    '<table><tr><td style="height:1px;overflow:hidden">plain</table>',
+    '<div style="float:left;width:100%;height:9px"></div><div style="float:left;margin-left:-100%">plain</div>',
+    '<p style="background:oklch(0.3 0.1 260);color:white">plain</p>',
+    '<p style="background:color-mix(in srgb, navy, black);color:white">plain</p>',
+    '<p style="background:linear-gradient(red,blue);background-clip:text;color:transparent">plain</p>',
+    '<meta name="color-scheme" content="dark"><p style="color:#eee">plain</p>',
+    "<style>:root{color-scheme:dark;color:white}</style><p>plain",
     "<style>p:hover, p::before{display:none} p:nonsense{display:none}</style><p>plain",
     '<style>div{color:white}</style><div style="color:inherit">plain</div>',
 ]

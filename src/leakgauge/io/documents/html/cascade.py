@@ -17,8 +17,14 @@ _Declaration = tuple[bool, str, str]
 """Whether it is important, its property and its value."""
 
 _SCREEN_PIXELS = 1280
+_LENGTH = r"(\d{1,9})[\d.]{0,20}(?:(r?em)|px)?"
+_OF_A_DESKTOP = (
+    *("", "all", "screen", "onlyscreen", "notprint"),
+    *("(orientation:landscape)", "(hover:hover)", "(pointer:fine)", "(prefers-color-scheme:light)"),
+)
 _MAY_HIDE = re.compile(
-    r"--.*|display|(?:content-)?visibility|opacity|filter|color|background(?:-color|-image)?|font(?:-size)?"
+    r"--.*|display|(?:content-)?visibility|opacity|filter|color(?:-scheme)?|font(?:-size)?"
+    r"|background(?:-color|-image)?|(?:-webkit-)?background-clip"
     r"|(?:max-)?(?:width|height)|overflow(?:-[xy])?|position|(?:margin-)?(?:left|top)|right|text-indent|clip(?:-path)?"
     r"|transform"
 )
@@ -29,7 +35,10 @@ _BROWSER = """
     input, button, select, textarea { color: black; background: white; font-size: 13px }
 """
 # A linked style sheet is not fetched. These names mean the same in all the common ones.
-_LINKED = ".hidden:not([class*=':']), .d-none:not([class*='-block']), .sr-only, .visually-hidden { display: none }"
+_LINKED = """
+    .hidden:not([class*=':']), .sr-only, .visually-hidden,
+    .d-none:not([class*='d-sm-']):not([class*='d-md-']):not([class*='d-lg-']):not([class*='d-xl-']) { display: none }
+"""
 _ATTRIBUTES = {"bgcolor": "background-color", "color": "color", "text": "color"}
 _OF_BROWSER, _OF_ATTRIBUTE, _OF_SHEET, _INLINE = range(4)
 
@@ -122,6 +131,9 @@ def _applies(media: str) -> bool:
 
 
 def _is_met(condition: str) -> bool:
-    if width := re.search(r"(min|max)-(?:device-)?width\s*:\s*(\d+)[\d.]*(r?em)?", condition):
-        return (int(width[2]) * (16 if width[3] else 1) <= _SCREEN_PIXELS) == (width[1] == "min")
-    return condition.split() in ([], ["all"], ["screen"], ["only", "screen"], ["not", "print"])
+    condition = re.sub(r"\s|device-", "", condition).replace("min-width:", "width>").replace("max-width:", "width<")
+    after = [(sign == ">", *length) for sign, *length in re.findall(rf"width([<>])=?{_LENGTH}", condition)]
+    before = [(sign == "<", *length) for *length, sign in re.findall(rf"{_LENGTH}([<>])=?width", condition)]
+    if limits := after + before:
+        return all((int(number) * (16 if em else 1) <= _SCREEN_PIXELS) == is_least for is_least, number, em in limits)
+    return condition in _OF_A_DESKTOP

@@ -17,6 +17,9 @@ _LENGTH = re.compile(r"(-?\d*\.?\d+)([a-z%]*)")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 _SHRUNK = re.compile(r"(?:scale[xy]?|opacity)\(0(?:\.0+)?%?[,)]|translatex?\(-\d{4}")
 _CLIPPED = re.compile(r"rect\((?:\s*[01](?:px)?\s*,?){4}\)|inset\((?:[5-9]\d|100)%\)|circle\(0(?:px|%)?\)")
+_UNKNOWN_PAINT = re.compile(r"(?:url|gradient|var|lab|lch|color|color-mix|light-dark)\(")
+_OF_A_TABLE = ("table", "tbody", "thead", "tfoot", "tr", "td", "th")
+_DARK_PAGE: Colour = (18, 18, 18)
 _SMALLEST_FONT, _FAR_AWAY, _FAINTEST = 2, 999, 0.05
 
 
@@ -41,12 +44,12 @@ def find_hidden(markup: str) -> dict[Position, Hidden]:
     tree = Tree(markup)
     cascade = Cascade(tree)
     hidden: dict[Element, Hidden] = {}
-    waiting = [(tree.root, _Look())]
+    waiting = [(tree.root, _blank_page(tree.root, cascade))]
     while waiting:
         element, outer = waiting.pop()
         if element.tag in ("style", "title", "meta", "link", "script"):  # no style is about these
             continue
-        look = outer if outer.is_gone else _look(cascade.style_of(element), outer)
+        look = outer if outer.is_gone else _look(element, cascade.style_of(element), outer)
         if look.is_gone:
             hidden[element] = Hidden.WHOLLY
         elif not look.is_visible or look.font_pixels < _SMALLEST_FONT or _blends_in(look) or element.tag == "iframe":
@@ -55,7 +58,13 @@ def find_hidden(markup: str) -> dict[Position, Hidden]:
     return {position: hidden[element] for position, element in tree.owners.items() if element in hidden}
 
 
-def _look(given: Style, outer: _Look) -> _Look:
+def _blank_page(root: Element, cascade: Cascade) -> _Look:
+    named = (meta.get("content", "").lower() for meta in root.iterfind(".//meta[@name='color-scheme']"))
+    schemes = cascade.style_of(root).get("color-scheme") or next(named, "")
+    return _Look(ink="white", ground=_DARK_PAGE) if "dark" in schemes and "light" not in schemes else _Look()
+
+
+def _look(element: Element, given: Style, outer: _Look) -> _Look:
     if not given:
         return outer
     own = {name: value for name, value in given.items() if name.startswith("--")}
@@ -66,27 +75,33 @@ def _look(given: Style, outer: _Look) -> _Look:
         if value not in ("inherit", "unset")
     }
     ink = outer.ink if style.get("color", "currentcolor") == "currentcolor" else style["color"]
+    if "text" in (style.get("background-clip"), style.get("-webkit-background-clip")) and "background-image" in style:
+        ink = "its ground"
     is_visible = style["visibility"] not in ("hidden", "collapse") if "visibility" in style else outer.is_visible
     font_pixels = _font_pixels(style.get("font-size", "1em"), outer.font_pixels)
-    return _Look(_is_gone(style), is_visible, font_pixels, ink, _ground(style, ink, outer.ground), variables)
+    is_gone = _is_gone(style, grows=element.tag in _OF_A_TABLE and style.get("display", "table").startswith("table"))
+    return _Look(is_gone, is_visible, font_pixels, ink, _ground(style, ink, outer.ground), variables)
 
 
-def _is_gone(style: Style) -> bool:
+def _is_gone(style: Style, *, grows: bool) -> bool:
+    """A table and its parts grow beyond the size that they are given."""
+
     def is_at_most(limit: float, *names: str) -> bool:
         return any((pixels := _pixels(style.get(name, ""))) is not None and pixels <= limit for name in names)
 
     def is_cut(axis: str, size: str) -> bool:
         overflow = style.get(f"overflow-{axis}", style.get("overflow", "visible"))
-        return overflow != "visible" and is_at_most(1, size, f"max-{size}")
+        return not grows and overflow != "visible" and is_at_most(1, size, f"max-{size}")
 
-    is_placed = style.get("position", "static") != "static"
+    offsets = ["text-indent", "margin-top", *("left", "top", "right") * (style.get("position", "static") != "static")]
+    offsets += ["margin-left"] * (style.get("margin-left") != "-100%")  # that puts a column beside the one before it
     return (
         style.get("display") == "none"
         or style.get("content-visibility") == "hidden"
         or is_at_most(_FAINTEST, "opacity")
         or is_cut("x", "width")
         or is_cut("y", "height")
-        or is_at_most(-_FAR_AWAY, "text-indent", "margin-left", "margin-top", *("left", "top", "right") * is_placed)
+        or is_at_most(-_FAR_AWAY, *offsets)
         or any(_SHRUNK.search(style.get(name, "")) for name in ("transform", "filter"))
         or any(_CLIPPED.fullmatch(style.get(name, "")) for name in ("clip", "clip-path"))
     )
@@ -106,7 +121,7 @@ def _font_pixels(size: str, outer: float) -> float:
 
 def _ground(style: Style, ink: str, outer: Colour | None) -> Colour | None:
     colour = style.get("background-color", "")
-    if re.search(r"url\(|gradient\(|var\(", style.get("background-image", "") + colour):
+    if _UNKNOWN_PAINT.search(f"{style.get('background-image', '')} {colour}"):
         return None
     painted = (_rgba(token) for token in tinycss2.parse_component_value_list(colour.replace("currentcolor", ink)))
     return next((_over(one, outer) for one in painted if one), outer)
