@@ -83,6 +83,11 @@ SHOWN = {
     "automatic in a dark cell": cell(d.run("plain"), own=BLACK_GROUND),
     "white in a table's head": cell(d.run("plain", WHITE), table='<w:tblStyle w:val="Headed"/>'),
     "white in a shape": text_box(d.run("plain", WHITE)),
+    "white on a pattern": cell(d.run("plain", WHITE), own='<w:shd w:val="pct75" w:color="auto" w:fill="FFFFFF"/>'),
+    "white in a dark row": cell(d.run("plain", WHITE)).replace(
+        "<w:tr>", f"<w:tr><w:tblPrEx>{BLACK_GROUND}</w:tblPrEx>"
+    ),
+    "white on a dark marker": d.paragraph(d.run("plain", f'{WHITE}<w:highlight w:val="darkYellow"/>')),
     "yellow marker": d.paragraph(d.run("plain", '<w:highlight w:val="yellow"/>')),
 }
 
@@ -90,13 +95,20 @@ SHOWN = {
 @pytest.mark.parametrize("case", HIDDEN)
 def test_hidden_word_text_is_left_out_and_counted(case):
     text, written, count = through(HIDDEN[case])
-    assert (text, "secret" in written, count) == ("shown\n", False, 1)
+    assert (text.split(), "secret" in written, count) == (["shown"], False, 1)
 
 
 @pytest.mark.parametrize("case", SHOWN)
 def test_word_text_that_shows_stays(case):
     text, _, count = through(SHOWN[case])
     assert (text.split(), count) == (["shown", "plain"], 0)
+
+
+@pytest.mark.parametrize("style", [WHITE, '<w:sz w:val="2"/>'])
+@pytest.mark.parametrize(("gap", "count"), [(" ", 0), (" secret ", 1)])
+def test_unreadable_text_still_keeps_two_words_apart(gap, count, style):
+    text, _, counted = through(d.paragraph(d.run("Nora"), d.run(gap, style), d.run("Vance")))
+    assert (text, counted) == ("shown\nNora Vance\n", count)
 
 
 @pytest.mark.parametrize("kind", ["footnote", "endnote", "comment"])

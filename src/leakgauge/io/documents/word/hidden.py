@@ -1,7 +1,7 @@
 """Takes out of a Word file's parts what is deleted, formatted as hidden, or in the colour of its ground."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tinycss2.color3 import parse_color
 
@@ -15,8 +15,9 @@ _REFERENCES = tuple(qualified(f"{note}Reference") for note in _NOTES)
 _HAS_TEXT = tuple(map(qualified, TEXTS))
 _DELETIONS = ("w:del", "w:moveFrom", "w:moveFromRangeStart", "w:moveFromRangeEnd")
 _DELETED_BY = {"w:tr": "w:trPr/w:del", "w:tc": "w:tcPr/w:cellDel"}
-_BOX, _PARAGRAPH, _CELL, _TABLE = map(qualified, ("w:txbxContent", "w:p", "w:tc", "w:tbl"))
-_SHADING = {_PARAGRAPH: "w:pPr/w:shd", _CELL: "w:tcPr/w:shd", _TABLE: "w:tblPr/w:shd"}
+_BOX, _PARAGRAPH, _CELL, _ROW, _TABLE = map(qualified, ("w:txbxContent", "w:p", "w:tc", "w:tr", "w:tbl"))
+_MARKERS_UNLIKE_CSS = {"green": "00FF00", "darkYellow": "808000", "darkGray": "808080"}
+_SHADING = {_PARAGRAPH: "w:pPr/w:shd", _CELL: "w:tcPr/w:shd", _ROW: "w:tblPrEx/w:shd", _TABLE: "w:tblPr/w:shd"}
 _UNREADABLE_SIZES = ("0", "1", "2")  # in half points
 
 
@@ -38,13 +39,15 @@ class HiddenText:
         for element in parent:  # lxml has already found the next one, so this one can go
             tag = prefixed(element.tag)
             if self._is_hidden(element, tag):
-                if any(text.strip() for one in element.iter(*_HAS_TEXT) if (text := one.text)):
-                    self.pieces += not self._in_piece
-                    self._in_piece = True
+                self._count(element.iter(*_HAS_TEXT))
                 self._orphans |= {(prefixed(one.tag), value(one, "w:id")) for one in element.iter(*_REFERENCES)}
                 parent.remove(element)
             elif tag in TEXTS:
-                self._in_piece = False
+                if self._is_unreadable(parent):
+                    self._count([element])
+                    element.text = " "  # it still sets its neighbours apart
+                else:
+                    self._in_piece = False
             elif tag == "mc:Fallback" and find(parent, ".//wps:txbx") is not None:  # the same box, for older readers
                 counted = self.pieces
                 self._prune(element)
@@ -54,6 +57,11 @@ class HiddenText:
                 self._prune(element)
                 if tag in ("w:tbl", "w:tr") and find(element, ".//w:tc") is None:  # Word refuses an empty one
                     parent.remove(element)
+
+    def _count(self, texts: Iterable[Element]) -> None:
+        if any((one.text or "").strip() for one in texts):
+            self.pieces += not self._in_piece
+            self._in_piece = True
 
     def _is_hidden(self, element: Element, tag: str) -> bool:
         if tag in ("w:r", "m:r"):
@@ -68,21 +76,22 @@ class HiddenText:
             return "visibility:hidden" in element.get("style", "").replace(" ", "")
         return tag in _DELETIONS
 
-    def _is_hidden_run(self, run: Element) -> bool:
-        paragraph, table = _around(run, _PARAGRAPH), _around(run, _TABLE)
-        lineages = [
+    def _lineages(self, run: Element) -> list[list[Element]]:
+        return [
             self._styles.of(run, "character"),
-            self._styles.of(paragraph, "paragraph"),
-            self._styles.of(table, "table"),
+            self._styles.of(_around(run, _PARAGRAPH), "paragraph"),
+            self._styles.of(_around(run, _TABLE), "table"),
             self._styles.defaults,
         ]
-        own = find(run, "w:rPr/w:vanish")
+
+    def _is_hidden_run(self, run: Element) -> bool:
+        if (own := find(run, "w:rPr/w:vanish")) is not None:
+            return is_on(own)
         # A style that switches it off does not overrule a style of another kind.
-        if is_on(own) if own is not None else any(is_on(first(one, "w:rPr/w:vanish")) for one in lineages):
-            return True
-        if not any(child.tag in _HAS_TEXT for child in run):
-            return False
-        holders = [run, *(style for lineage in lineages for style in lineage)]
+        return any(is_on(first(one, "w:rPr/w:vanish")) for one in self._lineages(run))
+
+    def _is_unreadable(self, run: Element) -> bool:
+        holders = [run, *(style for lineage in self._lineages(run) for style in lineage)]
         return value(first(holders, "w:rPr/w:sz")) in _UNREADABLE_SIZES or self._blends_in(run, holders)
 
     def _blends_in(self, run: Element, holders: list[Element]) -> bool:
@@ -94,7 +103,7 @@ class HiddenText:
 
     def _grounds(self, run: Element) -> Iterator[Colour | None]:
         """Each that it may stand on. None for one that is not known."""
-        for holder in run.iterancestors(_PARAGRAPH, _CELL, _TABLE, _BOX):
+        for holder in run.iterancestors(*_SHADING, _BOX):
             if holder.tag == _BOX:
                 yield _fill_of_shape(holder)
                 return
@@ -118,12 +127,17 @@ def _fill_of_shape(box: Element) -> Colour | None:
 
 
 def _fill(shading: Element | None) -> Colour | None:
-    if value(shading) == "solid":
-        return _colour(value(shading, "w:color")) or BLACK
-    return None if value(shading) == "nil" else _colour(value(shading, "w:fill"))
+    """A pattern lays a share of its colour over the fill."""
+    fill = None if value(shading) == "nil" else _colour(value(shading, "w:fill"))
+    if not (pattern := re.fullmatch(r"solid|pct(\d\d?)", value(shading))):
+        return fill
+    share, colour = int(pattern[1] or 100) / 100, _colour(value(shading, "w:color")) or BLACK
+    red, green, blue = (share * over + (1 - share) * under for over, under in zip(colour, fill or WHITE, strict=True))
+    return red, green, blue
 
 
 def _colour(name: str) -> Colour | None:
     """From six hexadecimal digits or a marker's name. None for `auto` and `none`."""
+    name = _MARKERS_UNLIKE_CSS.get(name, name)
     found = parse_color(f"#{name}" if re.fullmatch(r"[0-9A-Fa-f]{6}", name) else name) if name else None
     return (255 * found[0], 255 * found[1], 255 * found[2]) if isinstance(found, tuple) else None
