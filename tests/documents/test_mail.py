@@ -148,3 +148,10 @@ def test_restore_gives_back_an_attached_table_as_it_was(tmp_path):
     d.anonymize(tmp_path / "a.eml", tmp_path, strategy="encrypt")
     restore_file(tmp_path / "anonymized" / "000001.eml", tmp_path / "back.eml", load_key())
     assert table_in((tmp_path / "back.eml").read_bytes()) == table
+
+
+@pytest.mark.parametrize("joint", [b"", b"\n", b"\r\n"])
+def test_a_body_that_was_encoded_piece_by_piece_is_read_whole(joint):
+    body = joint.join(map(base64.b64encode, (b"Dear Nora,", b" we wrote", b" twice", b" in May.", b" Bye!!")))
+    message = read(b"Subject: s\nContent-Transfer-Encoding: base64\n\n" + body + b"\n", None)
+    assert "Dear Nora, we wrote twice in May. Bye!!" in message.text

@@ -23,6 +23,7 @@ _USUAL_HEADER = re.compile(
     rb"(?i)(?:from|to|cc|subject|date|received|message-id|references|(?:content|mime|x|list|reply)-[\w-]+)[ \t]*:"
 )
 _FIRST_BOUNDARY = re.compile(rb"(?im)^--(\S+)[ \t]*\r?\ncontent-")
+_NEXT_PIECE = re.compile(rb"(?m)(?<==)\s*+(?=(?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2,3}=|(?<=[A-Za-z0-9+/])\r?$))")
 _TRANSFER = {
     **dict.fromkeys(("", "7bit", "8bit", "binary", "none", "plain", "text"), "8bit"),
     **dict.fromkeys(("uuencode", "xuuencode", "uue", "xuue"), "uuencode"),
@@ -65,12 +66,10 @@ class Entity:
             return None
         if transfer == "8bit":
             return self._body
-        part = message_from_bytes(f"Content-Transfer-Encoding: {transfer}\n\n".encode() + self._body)
-        content = cast("bytes", part.get_payload(decode=True))
-        # Where decoding fails, the library hands back the encoded text, which must not pass for a body.
-        is_undecoded = transfer == "uuencode" and content == self._body
-        is_cut = any(isinstance(one, errors.InvalidBase64LengthDefect) for one in part.defects)
-        return None if is_undecoded or is_cut else content
+        # Some programs encode a body piece by piece, and the library stops at the first piece's padding.
+        pieces = _NEXT_PIECE.split(self._body) if transfer == "base64" else [self._body]
+        contents = [content for piece in pieces if (content := _decoded(piece, transfer)) is not None]
+        return b"".join(contents) if len(contents) == len(pieces) else None
 
     @cached_property
     def _boundary(self) -> re.Pattern[bytes] | None:
@@ -80,6 +79,15 @@ class Entity:
             return pattern
         used = _FIRST_BOUNDARY.search(self._body)
         return _boundary_line(used[1]) if used else None
+
+
+def _decoded(body: bytes | memoryview, transfer: str) -> bytes | None:
+    part = message_from_bytes(f"Content-Transfer-Encoding: {transfer}\n\n".encode() + body)
+    content = cast("bytes", part.get_payload(decode=True))
+    # Where decoding fails, the library hands back the encoded text, which must not pass for a body.
+    is_undecoded = transfer == "uuencode" and content == body
+    is_cut = any(isinstance(one, errors.InvalidBase64LengthDefect) for one in part.defects)
+    return None if is_undecoded or is_cut else content
 
 
 def _boundary_line(boundary: bytes) -> re.Pattern[bytes]:
