@@ -68,6 +68,7 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
             corrections=job.context.corrections.all,
             prepare=delivery.prepare,
             finish=delivery.finish,
+            left_out=list(job.left_out),
         )
         metrics = publish_run(run, scored)
     publish_artifacts(metrics, delivery.destination)

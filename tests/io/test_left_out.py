@@ -1,7 +1,11 @@
+import json
+
 import pandas as pd
 import pytest
 
 from leakgauge import Anonymizer, AnonymizerConfig
+from leakgauge.results.review.folder import read_metrics
+from leakgauge.results.verdict import assess
 from support.jobs import metrics_of
 from support.reviews import publish
 
@@ -10,8 +14,23 @@ ROW = {"id": 1, "text": "Hello", "city": "Leeds", "diagnosis": "flu", "ward": "B
 
 
 def left_out(source, out, **settings):
-    found = [one for one in metrics_of(publish(source, out, **settings))["warnings"] if one.startswith("Left out")]
-    return found[0].partition(": ")[2].partition(". To ")[0] if found else None
+    said = assess(read_metrics(publish(source, out, **settings))).statements.get("Not in the output")
+    return said and said.partition(". To ")[0]
+
+
+def test_a_column_that_is_left_out_is_no_reservation(out):
+    assert metrics_of(publish([ROW], out))["warnings"] == []
+    assert "Not in the output" in (out / "report.html").read_text()
+
+
+def test_usual_names_of_columns_are_shown(out):
+    usual = ["rating", "salary", "internal_notes", "sentimentScore", "sku", "discharged_at", "utm_campaign"]
+    assert left_out([{"text": "Hello", **dict.fromkeys(usual, 1)}], out) == ", ".join(map(repr, usual))
+
+
+def test_the_private_folder_has_every_name(out):
+    publish([{"text": "Hello", "zorvath": 1, "city": 2}], out)
+    assert json.loads((out / "private" / "left_out.json").read_text()) == ["zorvath", "city"]
 
 
 @pytest.mark.parametrize(("writer", "name"), [("to_csv", "a.csv"), ("to_excel", "a.xlsx"), ("to_parquet", "a.parquet")])

@@ -12,13 +12,14 @@ from leakgauge.errors import InputError
 from leakgauge.io.formats.conll import is_conll, read_sentences
 from leakgauge.io.labelled import read_gold, read_predictions
 from leakgauge.io.read_back import read_anonymized
+from leakgauge.io.records.left_out import describe_left_out
 from leakgauge.io.source import open_source
 from support.misshapen import FORMATS, PLANTED, each_misshapen_input, misshapen, misshapen_inputs, planted_in
 
 
 def as_data(path, settings):
     source = open_source(path, settings)
-    yield source.warnings(), source.left_out_warnings(), source.skipped(), source.layout
+    yield source.warnings(), describe_left_out(source.left_out()), source.skipped(), source.layout
     yield [(one.error, one.column, one.gold and [span.label for span in one.gold]) for one in source.records()]
 
 

@@ -56,7 +56,7 @@ def publish(source, out, audited=(), **settings):
         outputs.append(ScoredOutput(output.name if output else "", batches, counts, mapping))
     provenance, work = partial(describe_run, job), describe_work(context, context.tally)
     shared = (out, plan.files, plan.source.layout, settings, provenance, work, context.key, context.corrections.all)
-    publish_run(RunToPublish(*shared), outputs)
+    publish_run(RunToPublish(*shared, left_out=list(job.left_out)), outputs)
     return out
 
 

@@ -137,11 +137,8 @@ class Job:
         self.load_fingerprint = plan.load_fingerprint(self.data_digest)
         # These read the input, which may be gone or replaced by the time that the run is published.
         self.skipped = plan.source.skipped()
-        self.input_warnings = [
-            *plan.source.warnings(),
-            *plan.source.left_out_warnings(),
-            *spans_warnings(plan.outputs, plan.settings),
-        ]
+        self.left_out = plan.source.left_out()
+        self.input_warnings = [*plan.source.warnings(), *spans_warnings(plan.outputs, plan.settings)]
 
     def input_has_changed(self) -> bool:
         return self.plan.load_fingerprint(self.plan.data_digest()) != self.load_fingerprint

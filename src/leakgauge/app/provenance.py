@@ -10,6 +10,7 @@ from leakgauge.config.run import RunSettings
 from leakgauge.core.metrics.provenance import Hashes, Provenance, RunInfo, Setup, SkippedInput
 from leakgauge.core.metrics.work import BatchCounts, RetryCount, Work
 from leakgauge.core.policies import STANDARD
+from leakgauge.io.records.left_out import describe_left_out
 from leakgauge.io.storage.hashing import digest
 from leakgauge.results.history.inputs import digest_input
 from leakgauge.runtime.context import Context
@@ -63,6 +64,7 @@ def describe_run(job: Job, output: str | None) -> Provenance:
         ),
         warnings=[*list_warnings(settings, auditing=context.auditing), *job.input_warnings, *restart],
         skipped=[SkippedInput(**asdict(one)) for one in job.skipped],
+        left_out=describe_left_out(job.left_out),
         incremental=increment,
     )
 

@@ -15,6 +15,7 @@ from leakgauge.errors import InputError
 from leakgauge.io.formats import has_known_suffix
 from leakgauge.io.gold.labels import declared_labels
 from leakgauge.io.records.columns import choose_columns
+from leakgauge.io.records.left_out import describe_left_out
 from leakgauge.io.records.rows import RecordReader
 from leakgauge.io.remote.download import download
 from leakgauge.io.source import open_source
@@ -36,8 +37,10 @@ def records_from(
         raise InputError("A string is read as a path, and there is no such file; to pass a text, put it in a list.")
     if isinstance(data, str | Path):
         source = open_source(data, settings, also, with_documents=not also)
-        for warning in (*source.warnings(), *source.left_out_warnings()):
+        for warning in source.warnings():
             logger.warning("%s", warning)
+        if left_out := describe_left_out(source.left_out()):
+            logger.warning("Not in the output: %s", left_out.sentence)
         return source.records()
     table = _table(data, settings)
     columns = choose_columns(table, "The data", settings, also)

@@ -14,7 +14,7 @@ from leakgauge.io import gold
 from leakgauge.io.formats import open_tables
 from leakgauge.io.gold.labels import declared_labels
 from leakgauge.io.records.columns import Columns, choose_columns
-from leakgauge.io.records.left_out import left_out_warnings
+from leakgauge.io.records.left_out import find_left_out
 from leakgauge.io.records.rows import RecordReader
 from leakgauge.io.tables import names
 from leakgauge.io.tables.doubts import Doubt, doubt_warnings
@@ -75,9 +75,9 @@ class Source:
         doubts = doubt_warnings(sum((part.table.count_doubts() for part in self._parts), Counter[Doubt]()))
         return [*(one.sentence for one in self.skipped()), *doubts, *labels, *self._prediction_warnings()]
 
-    def left_out_warnings(self) -> list[str]:
-        """For a run, whose output lacks the columns that have no role."""
-        return left_out_warnings((part.table, part.columns) for part in self._parts)
+    def left_out(self) -> dict[str, str | None]:
+        """The columns that have no role, each with what a shared report may call it."""
+        return find_left_out((part.table, part.columns) for part in self._parts)
 
     @cached_property
     def _reader(self) -> RecordReader:

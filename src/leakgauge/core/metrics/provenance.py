@@ -65,6 +65,21 @@ class SkippedInput(MetricsModel):
     count: int
 
 
+class LeftOutColumns(MetricsModel):
+    """Columns and paths that have no role, and so are missing from the output."""
+
+    count: int
+    shown: list[str]
+    """A quoted name, or a column's number where its name could be someone's."""
+
+    @property
+    def sentence(self) -> str:
+        others = self.count - len(self.shown)
+        listed = ", ".join([*self.shown, *[f"and {others:,} more"] * bool(others)])
+        columns = listed if self.shown else f"{others:,} column{'s' * (others > 1)}"
+        return f"{columns}. To have one, give it to `--keep`, `--text-column` or `--column`."
+
+
 class IncrementCounts(MetricsModel):
     """The input's rows against the series' last finished run. The figures cover the first three kinds only."""
 
@@ -89,6 +104,7 @@ class Provenance(MetricsModel):
     warnings: list[str]
     skipped: list[SkippedInput] | None = None
     """None in a run of the first release, which did not count them."""
+    left_out: LeftOutColumns | None = None
     incremental: IncrementCounts | None = None
 
     @property

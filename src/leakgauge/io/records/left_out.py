@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
-from itertools import chain, islice
+from itertools import islice
 
 from leakgauge.core.labels import resolve
+from leakgauge.core.metrics.provenance import LeftOutColumns
 from leakgauge.core.paths import first_key
 from leakgauge.core.policies import STRICT
 from leakgauge.io.records.columns import Columns
@@ -13,26 +13,39 @@ from leakgauge.io.tables import names
 from leakgauge.io.tables.paths import Address, find
 from leakgauge.io.tables.table import Table
 from leakgauge.text.json_text.words import holds_a_name, is_common, singular, words_of
+from leakgauge.text.name_words import common_words
 
 _ROWS_UNDER_A_HEADER = 100
 _MOST_COUNTED = 10_000
 _MOST_NAMED = 30
 _PLAIN = re.compile(r"(?!(?:.*\d){5})[\w .()\[\]/%#$?-]{1,60}")
+_COLUMN_WORDS = frozenset(
+    """active admission admitted allergy annotation annotator app approved archived assigned attachment avg balance
+    barcode batch bic billing bmi branch browser budget campaign cancelled carrier checksum claim clinic closed cohort
+    complaint completed confidence consent contract conversation county coupon credit csat currency dataset deadline
+    deleted delivery device diagnosis discharge discharged discount district division dob dosage dose due employer
+    encounter escalated ethnicity expiry external extra fee filename flag flagged folder geo hash height hired
+    hospital icd idx income insurance insurer internal inventory invoice ip iso lang lat latitude lng locale lon
+    longitude marital medication membership misc modified mrn nps num occupation opened origin os outcome paid payer
+    payload payment pct percent permission phase platform policy postal premium procedure project provider qty
+    quantity queue rating referrer refund region remark resolution resolved revenue risk room salary sale segment
+    sentiment severity sex shipping sku sla slug specialty split ssn stage stars submitted subscription supplier
+    survey symptom tax thread tier timestamp timezone topic tracking transaction treatment ts tz uid urgency utc utm
+    vat vendor verified visit warehouse weight zone""".split()  # noqa: SIM905
+)
 
 
-def left_out_warnings(tables: Iterable[tuple[Table, Columns]]) -> list[str]:
-    found = {name: shown for table, columns in tables for name, shown in _left_out(table, columns)}
-    if not found:
-        return []
-    named = list(dict.fromkeys(filter(None, found.values())))[:_MOST_NAMED]
-    if (others := len(found) - len(named)) and named:
-        named.append(f"and {others:,} more")
-    listed = ", ".join(named) or f"{others:,} column{'s' * (others > 1)}"
-    return [f"Left out of the output: {listed}. To have one, give it to --keep, --text-column or --column."]
+def find_left_out(tables: Iterable[tuple[Table, Columns]]) -> dict[str, str | None]:
+    """Each name, with what a shared report may call it."""
+    return {name: shown for table, columns in tables for name, shown in _left_out(table, columns)}
+
+
+def describe_left_out(found: Mapping[str, str | None]) -> LeftOutColumns | None:
+    shown = list(dict.fromkeys(filter(None, found.values())))[:_MOST_NAMED]
+    return LeftOutColumns(count=len(found), shown=shown) if found else None
 
 
 def _left_out(table: Table, columns: Columns) -> Iterator[tuple[str, str | None]]:
-    """Each with what a report may call it."""
     if table.is_document or (used := _used(columns)) is None:
         return
     found: dict[str, None] = {}
@@ -90,11 +103,5 @@ def _is_impersonal(name: str) -> bool:
 
 def _is_everyday(word: str) -> bool:
     is_a_label = resolve(word) or STRICT.own_name(word) in STRICT.facts
-    return bool(is_a_label or is_common(word) or names.is_usual_column_name(word) or word in _everyday_words())
-
-
-@cache
-def _everyday_words() -> frozenset[str]:
-    from faker.providers.lorem.en_US import Provider
-
-    return frozenset(chain(Provider.word_list, *Provider.parts_of_speech.values()))
+    is_listed = word in _COLUMN_WORDS or word in common_words()
+    return bool(is_a_label or is_listed or is_common(word) or names.is_usual_column_name(word))

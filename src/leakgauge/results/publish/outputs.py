@@ -70,6 +70,8 @@ class RunToPublish:
     """Called with the whole results, before they appear in the run's folder."""
     finish: Callable[[Metrics], None] = lambda metrics: None
     """Called once they have."""
+    left_out: Sequence[str] = ()
+    """The names of the columns that have no role, of which a shared report may show only some."""
 
 
 def publish_run(run: RunToPublish, outputs: Sequence[ScoredOutput]) -> Metrics:
@@ -126,6 +128,8 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
         save_run(metrics, counts, folder=folder)
     write_report(folder, metrics)
     write_private_reports(private / RECORDS, metrics)
+    if run.left_out:
+        (private / "left_out.json").write_text(json_line(run.left_out), encoding="utf-8")
     write_index(private / RECORDS, metrics)
     save_strategies(private, run.settings, run.key, run.layout)
     write_metrics(folder, metrics)

@@ -52,6 +52,7 @@ def assess(metrics: Metrics) -> Assessment:
         "Looked for": sentences.looked_for(best),
         "Still readable": sentences.still_readable(best),
         "Left on purpose": sentences.left_on_purpose(best),
+        "Not in the output": best.left_out.sentence if best.left_out else "",
         "Evidence": sentences.evidence(best),
         "Next": sentences.next_step(best, folder=f"the folder of {name}" if name else "this run's folder"),
     }
