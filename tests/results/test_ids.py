@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import tracemalloc
 import uuid
 
 import pandas as pd
@@ -10,6 +11,8 @@ import pytest
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, Span, restore
 from leakgauge.app.restore import restore_file
 from leakgauge.io.key import load_key
+from leakgauge.results.ids.evidence import IdEvidence
+from leakgauge.results.ids.revealing import find_revealing_ids
 from leakgauge.results.review.decisions import DecisionLog, Undo
 from support.jobs import metrics_of, read_lines, records_of
 from support.reviews import exported, imported, marks, publish
@@ -186,3 +189,27 @@ def test_a_failed_nested_record_gets_no_row_from_a_run_or_a_review(settings, com
     assert ids_in(publish(tmp_path / "in.jsonl", out, **settings)) == ["b"]
     imported(command, out, [one | {"leaks": marks(one, "Zorvath")} for one in exported(command, out)], "--apply")
     assert read_lines(out / "anonymized.jsonl") == [{"id": "b", "notes": ["We saw [REDACTED_PERSON]."]}]
+
+
+def with_phones(count, id_of):
+    chance = random.Random(1)
+    for row in range(1, count + 1):
+        phone = str(chance.randrange(10**9, 10**10))
+        yield IdEvidence(row, id_of(row, phone), [("phone_number", phone)])
+
+
+def test_serial_numbers_stay_although_a_few_of_many_turn_up_inside_a_phone_number():
+    serial = with_phones(5000, lambda row, phone: phone[2:7] if row in (7, 8) else str(50_000 + row))
+    assert find_revealing_ids(serial).first_rows == {}
+
+
+def test_ids_that_are_cut_from_a_phone_number_are_found():
+    assert len(find_revealing_ids(with_phones(50, lambda row, phone: phone[-6:])).first_rows) == 50
+
+
+def test_an_ordinary_id_and_a_hidden_value_take_little_memory():
+    tracemalloc.start()
+    find_revealing_ids(with_phones(10_000, lambda row, phone: f"ticket-{row}"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10_000 * 120

@@ -11,6 +11,7 @@ _LONG_NUMBER = re.compile(r"\d{6,}")
 _LONGEST_ID = 1000
 _DISTINCTIVE = 5
 """Fewer characters than these match by chance: some row's id is another's age."""
+_UNIQUE_DIGITS = 8
 
 
 def shows(name: str, label: str, value: str) -> bool:
@@ -32,6 +33,13 @@ def shows(name: str, label: str, value: str) -> bool:
     if root(label) == "identifier" and numbers[0] == numbers[1] and len("".join(numbers[0])) > 2:  # P-417 and MRN 417
         return True
     return not set(_long_numbers(name)).isdisjoint(_long_numbers(value)) and is_direct(label)
+
+
+def may_overlap_by_chance(name: str, value: str) -> bool:
+    """A short number for an id merely runs inside a longer one, as 48213 does in 4154821390."""
+    digits, numbers = _joined(_parts(name[:_LONGEST_ID])), [part for part in _parts(value) if part.isdecimal()]
+    is_whole = digits in (number.lstrip("0") for number in (*numbers, "".join(numbers)))
+    return _DISTINCTIVE <= len(digits) < _UNIQUE_DIGITS and digits in "".join(numbers) and not is_whole
 
 
 def is_distinctive(name: str) -> bool:
