@@ -83,3 +83,8 @@ def test_restore_takes_away_the_apostrophes_that_guarded_cells_and_no_other(is_r
         assert table_of(run / "anonymized.csv") == guarded
     restore_file(run / "anonymized.csv", tmp_path / "back.csv", load_key())
     assert table_of(tmp_path / "back.csv") == rows
+
+
+def test_an_infinite_number_stays_infinite_in_valid_json(tmp_path):
+    run = run_on(tmp_path, "in.jsonl", '{"text": "Hello", "sums": [Infinity, -Infinity, NaN]}\n', keep="sums")
+    assert '"sums": [1e999, -1e999, null]' in (run / "anonymized.jsonl").read_text()
