@@ -114,7 +114,7 @@ def start_run(plan: Plan) -> Iterator[Run]:
     if settings.notification_block:
         load_notifier(settings.notification_block)
     key = key_from_secret(_read_secret(settings.key_secret)) if settings.key_secret else None
-    context = open_context(settings, auditing=auditing, key=key, read_secret=_read_secret)
+    context = open_context(settings, auditing=auditing, key=key, read_secret=_read_secret, corrections=plan.corrections)
     with _task_runner(settings.dask_scheduler) as runner:
         try:
             yield Run(Job(plan, context, str(flow_run.id), datetime.now(UTC)), runner)

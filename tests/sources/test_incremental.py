@@ -161,11 +161,12 @@ def test_a_new_series_that_finds_nothing_is_an_error_every_night(data, out, tmp_
 
 def test_a_night_that_only_deletes_does_not_say_that_nothing_is_new(data, out):
     night(data, out)
-    said = [assess(night(write_records(data, rows), out)) for rows in (ROWS, ROWS[:2], [])]
+    said = [assess(night(write_records(data, rows), out)) for rows in (ROWS, ROWS[:2], [], [])]
     assert [(one.tone, one.status) for one in said] == [
         ("neutral", "Nothing new"),
         ("neutral", "1 row is gone from the input"),
         ("doubtful", "The input is empty: 2 rows are gone"),
+        ("doubtful", "The input is empty"),
     ]
 
 
@@ -176,4 +177,24 @@ def test_rows_come_again_when_a_correction_would_change_them_and_never_to_unmask
     assert kinds(night(data, out, corrections=reviewed)) == {"changed": 3, "unchanged": 1}
     assert NAME not in (out / "anonymized.jsonl").read_text()
     assert night(data, out, corrections=reviewed).has_nothing_new
-    assert due(data, out) == ["r2"]  # what is no longer called harmless
+    assert due(data, out) == ["r1", "r2"]  # what is no longer called harmless
+
+
+def test_a_pattern_that_is_mistyped_later_is_an_error_and_the_series_forgets_nothing(data, out, tmp_path):
+    night(tmp_path / "*.jsonl", out, series="s")
+    for _ in range(2):
+        with pytest.raises(InputError, match="no files to read"):
+            night(tmp_path / "*.jsnol", out, series="s")
+    assert kinds(night(tmp_path / "*.jsonl", out, series="s")) == {"unchanged": 3}
+    data.unlink()
+    assert kinds(night(tmp_path / "*.jsonl", out, series="s")) == {"deleted": 3}
+
+
+def test_a_series_goes_on_hiding_a_marked_leak_without_the_corrections(data, out, tmp_path, command, own_home):
+    night(write_records(data, [f"{NAME} called."]), reviewed := tmp_path / "reviewed")
+    review(command, reviewed)
+    night(data, out, corrections=reviewed)
+    later = night(write_records(data, [f"{NAME} called twice.", f"Ask {NAME}."]), out)
+    assert kinds(later) == {"new": 1, "changed": 1}
+    assert NAME not in (out / "anonymized.jsonl").read_text()
+    assert not any(NAME.encode() in file.read_bytes() for file in own_home.glob("series/*"))

@@ -79,8 +79,9 @@ def test_no_metrics_stand_beside_a_broken_upload(bucket):
 def test_an_emptied_folder_is_an_empty_night_but_a_missing_file_or_bucket_is_an_error(bucket, out):
     FS.pipe(f"{bucket}/other", b"")
     night(f"{bucket}/in/", out, series="s")
+    night(f"{bucket}/in/*.csv", out, series="pattern")
     FS.rm(f"{bucket}/in", recursive=True)
-    assert due(f"{bucket}/in/", out, series="s") == due(f"{bucket}/in/*.csv", out, series="s") == []
+    assert due(f"{bucket}/in/", out, series="s") == due(f"{bucket}/in/*.csv", out, series="pattern") == []
     for given in (f"{bucket}/in/a.csv", f"{bucket}-gone/in/"):
         with pytest.raises(InputError, match="does not exist"):
             due(given, out, series="s")
@@ -148,9 +149,19 @@ def test_a_run_that_fails_a_gate_keeps_its_output_from_the_address(bucket, own_h
     settings = {"private_out": private and f"{bucket}/{private}"}
     run(f"{bucket}/in", f"{bucket}/out", **settings)
     assert run(f"{bucket}/in", f"{bucket}/out", min_f1=1, **settings).gates.failed
-    shared = [name for name in files(f"{bucket}/out") if not (private == "out" and name.startswith("private/"))]
+    apart = ("earlier/", *["private/"] * (private == "out"))
+    shared = [name for name in files(f"{bucket}/out") if not name.startswith(apart)]
     assert shared == [".leakgauge-run", "metrics.json", "report.html"]
     assert list(own_home.glob("runs/*/anonymized.csv"))
+
+
+def test_a_run_that_fails_a_gate_sets_the_last_good_output_aside(bucket):
+    run(f"{bucket}/in", f"{bucket}/out")
+    good = {name: FS.cat(f"{bucket}/out/{name}") for name in ("anonymized.csv", "metrics.json", "report.html")}
+    for _ in range(2):
+        run(f"{bucket}/in", f"{bucket}/out", min_f1=1)
+    aside = [(name.rpartition("/")[2], FS.cat(name)) for name in FS.find(f"{bucket}/out/earlier")]
+    assert aside == list(good.items())
 
 
 def test_an_audit_that_fails_a_gate_uploads_none_of_its_outputs(bucket, out):

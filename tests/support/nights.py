@@ -50,7 +50,7 @@ def run(given, out, *, killed_after=None, run_id=None, **settings):
     run_id = run_id or uuid4().hex
     with planned(given, out, run_id, **settings) as plan:
         settings, delivery = plan.settings, plan.delivery
-        context = open_context(settings, plugins=Plugins(None, JudgePlugin(Judge())))
+        context = open_context(settings, plugins=Plugins(None, JudgePlugin(Judge())), corrections=plan.corrections)
         job = Job(plan, context, run_id, datetime.now(UTC))
 
         def run_step(step, inputs):

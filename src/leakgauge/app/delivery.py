@@ -50,7 +50,8 @@ class Delivery:
             if self.table:
                 self.table.write(staging, increment)
         with_private = [str(destination.folder), *filter(None, [destination.remote_private])]
-        set_aside(destination.address, with_private, staging, partial(self._stands_for, metrics))
+        stands_for, is_withheld = partial(self._stands_for, metrics), bool(destination.remote) and metrics.gates.failed
+        set_aside(destination.address, with_private, staging, stands_for, brings_output=not is_withheld)
 
     def finish(self, metrics: Metrics) -> None:
         self.destination.upload()

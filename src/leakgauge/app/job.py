@@ -25,6 +25,7 @@ from leakgauge.sample import resolve_input
 from leakgauge.steps.adopt.other_records import compare_records
 from leakgauge.steps.adopt.outputs import Output, attach_spans, name_outputs, spans_warnings, without_outputs
 from leakgauge.steps.load.step import in_batches, to_batch
+from leakgauge.text.corrections import Corrections
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +43,11 @@ class Plan:
     @property
     def increment(self) -> Increment | None:
         return self.delivery.increment
+
+    @property
+    def corrections(self) -> Corrections | None:
+        """Of a series, which may know more of them than the settings name."""
+        return self.increment.corrections if self.increment else None
 
     @property
     def files(self) -> list[Path]:

@@ -1,5 +1,6 @@
 """From a request to a plan: fetch what is not on local disk, and leave out what the series has done before."""
 
+import glob
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -17,6 +18,7 @@ from leakgauge.io.key import key_from_secret, load_key
 from leakgauge.io.remote.download import download
 from leakgauge.io.series.earlier import check_nothing_private_is_lost
 from leakgauge.io.series.increment import Increment
+from leakgauge.io.series.marks import remember_leaks
 from leakgauge.io.series.state import open_state
 from leakgauge.io.source import Source, open_source
 from leakgauge.io.storage.scratch import scratch_folder
@@ -66,9 +68,10 @@ def open_plan(
             recover(state := stack.enter_context(open_state(series, key)))
         restarted = database.check_out_table(state.count_published() if series else 0) if database else None
         if series:
-            increment = Increment(state, _setup(settings), restarted, run_id, load_corrections(settings))
-        # To a series that never read a row, an empty input is more likely a mistyped one.
-        may_be_empty = bool(increment and not increment.is_first)
+            increment = Increment(
+                state, _setup(settings), restarted, run_id, remember_leaks(state, load_corrections(settings))
+            )
+        may_be_empty = bool(increment and _may_be_empty(increment, given, settings))
         local, table = _fetch(stack, given, database, increment, may_be_empty=may_be_empty)
         try:
             plan = _plan(local, destination, settings, audited, may_be_empty=may_be_empty)
@@ -99,6 +102,13 @@ def open_input(given: str, settings: RunSettings) -> Iterator[str]:
     _check_source_settings(given, settings, None)
     with ExitStack() as stack:
         yield _fetch(stack, given, _database(given, settings, None, _no_secrets), None, may_be_empty=False)[0]
+
+
+def _may_be_empty(increment: Increment, given: str, settings: RunSettings) -> bool:
+    """An empty input is more likely mistyped if the series is new, or if it is another pattern than last night's."""
+    increment.notes["input"] = digest_input(_identity(given, settings), ())
+    is_another = increment.state.note("input") not in (None, increment.notes["input"])
+    return not (increment.is_first or (is_another and glob.has_magic(given)))
 
 
 def _no_secrets(name: str) -> str:

@@ -27,6 +27,7 @@ from leakgauge.runtime.context import Context
 from leakgauge.runtime.llm.keys import ReadSecret, find_api_key
 from leakgauge.runtime.plugins import DetectorPlugin, Plugins
 from leakgauge.steps.detect import DetectionPipeline, rule_labels
+from leakgauge.text.corrections import Corrections
 
 _PURPOSES: dict[Role, str] = {
     "entity_coverage_judge": "The LLM judge",
@@ -125,6 +126,7 @@ def open_context(
     plugins: Plugins | None = None,
     key: bytes | None = None,
     read_secret: ReadSecret = _no_secrets,
+    corrections: Corrections | None = None,
 ) -> Context:
     """Resolve the keys, the plug-ins and the embedded judge's model, once for the run."""
     roles = _roles(settings, anonymizing=anonymizing and not auditing)
@@ -138,7 +140,7 @@ def open_context(
         local_judge=choose_local_judge(settings, plugins.judge, auditing=auditing) if judging else None,
         bundled_judge=bundled_judge(settings, plugins.judge, auditing=auditing) if judging else None,
         cache=Cache.at(settings.cache_dir),
-        corrections=load_corrections(settings),
+        corrections=corrections or load_corrections(settings),
     )
     context.cache.expire(settings.cache_days)
     return context

@@ -77,7 +77,7 @@ class LeftOutColumns(MetricsModel):
         others = self.count - len(self.shown)
         listed = ", ".join([*self.shown, *[f"and {others:,} more"] * bool(others)])
         columns = listed if self.shown else f"{others:,} column{'s' * (others > 1)}"
-        return f"{columns}. To have one, give it to `--keep`, `--text-column` or `--column`."
+        return f"{columns}. To have one, give it to --keep, --text-column or --column."
 
 
 class IncrementCounts(MetricsModel):

@@ -1,4 +1,4 @@
-"""An incremental run's rows are published once, so no later run into the same folder may delete them."""
+"""Output that a later run into the same folder must not delete, such as an incremental night, which comes once."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
@@ -28,8 +28,12 @@ def set_aside(
     with_private: Sequence[str],
     staging: Path,
     is_replaced: Callable[[RunMetrics], bool] = lambda night: False,
+    *,
+    brings_output: bool = True,
 ) -> None:
     """Move an uncollected night to a folder under earlier/, unless the run in `staging` stands for it.
+
+    If that run brings no output to the address, any output that passed its gates is moved too.
 
     Its list of inputs may name people. So that goes to private/earlier/, where it stays as long as the night does.
     `with_private` are the run's folders that may hold its private/.
@@ -37,7 +41,8 @@ def set_aside(
     with open_place(address) as place:
         night = _metrics(place)
         names = [name for name in listed_outputs(place) if name not in (METRICS, PRIVATE)]
-        if night and _has_output(names) and _is_only_copy(night) and not is_replaced(night):
+        is_needed = night and (_is_only_copy(night) or not (brings_output or night.gates.failed))
+        if night and is_needed and _has_output(names) and not is_replaced(night):
             for folder in with_private:
                 _keep_list_of_inputs(folder, night)
             target = place / EARLIER / _folder_name(night)

@@ -56,8 +56,8 @@ class Increment:
         """
         self.state, self._sql = state, state.sql
         self._run = state.digest(run_id or uuid.uuid4().hex)[:16]
-        self._corrections = corrections or Corrections()
-        self._corrections_digest = state.digest(self._corrections.fingerprint())
+        self.corrections = corrections or Corrections()
+        self._corrections_digest = state.digest(self.corrections.fingerprint())
         self.offset = 0
         """What is added to a row's place in the input, to give its number."""
         self.notes = {"key": state.digest("key"), "setup": state.digest(setup)}
@@ -156,7 +156,7 @@ class Increment:
             replace(one, key=0, row=0, subject_row=0, id=row_id, error=one.error and "failed") for one in records
         ]
         content += _written_numbers(dict(records[0].extra))
-        marks = describe_marks(records, self._corrections, self.state.digest)
+        marks = describe_marks(records, self.corrections, self.state.digest)
         return records[0].row, self.state.digest(content), self._name(row_id), marks
 
 

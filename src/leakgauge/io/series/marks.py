@@ -1,11 +1,23 @@
-"""The corrections that apply to a row, as a series' state notes them: a word for each place."""
+"""What a series' state notes of a review: the marked leaks, and for each row a word for each corrected place."""
 
 from collections.abc import Callable, Iterable
 
 from leakgauge.core.records import Record
-from leakgauge.text.corrections import Corrections
+from leakgauge.io.series.state import State
+from leakgauge.text.corrections import Correction, Corrections
 
 _LEAK, _HARMLESS = "L", "H"
+
+
+def remember_leaks(state: State, given: Corrections) -> Corrections:
+    """With the leaks that the series' earlier runs were given, which hold until a review calls them harmless."""
+    noted = state.sealed_note("leaks") or ()
+    earlier = [Correction(value, label, False, context and tuple(context)) for value, label, context in noted]
+    repeated = set(given.all)
+    both = Corrections([*(one for one in earlier if one not in repeated), *given.all])
+    if both:
+        state.set_sealed_note("leaks", [[one.value, one.label, one.context] for one in both.all if not one.harmless])
+    return both
 
 
 def describe_marks(records: Iterable[Record], corrections: Corrections, digest: Callable[[object], str]) -> str:

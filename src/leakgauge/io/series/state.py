@@ -55,19 +55,26 @@ class State:
             self.sql.execute("BEGIN")
             yield
 
-    def pending(self) -> dict[str, str] | None:
-        """What a run noted as it began to publish, if it got no further. Empty under another key."""
-        if (sealed := self.note("pending")) is None:
+    def sealed_note(self, name: str) -> Any:
+        """Empty under another key."""
+        if (sealed := self.note(name)) is None:
             return None
         try:
-            return dict(json.loads(self._cipher.decrypt(sealed[:_NONCE], sealed[_NONCE:], None)))
+            return json.loads(self._cipher.decrypt(sealed[:_NONCE], sealed[_NONCE:], None))
         except InvalidTag:
             return {}
 
+    def set_sealed_note(self, name: str, value: object) -> None:
+        nonce = os.urandom(_NONCE)
+        self.set_note(name, nonce + self._cipher.encrypt(nonce, json.dumps(value).encode(), None))
+
+    def pending(self) -> dict[str, str] | None:
+        """What a run noted as it began to publish, if it got no further. Empty under another key."""
+        return None if (noted := self.sealed_note("pending")) is None else dict(noted)
+
     def set_pending(self, **values: str) -> None:
         """Encrypted, since a path may name a person."""
-        nonce = os.urandom(_NONCE)
-        self.set_note("pending", nonce + self._cipher.encrypt(nonce, json.dumps(values).encode(), None))
+        self.set_sealed_note("pending", values)
 
     def commit(self, **notes: str) -> None:
         """The current run has finished."""

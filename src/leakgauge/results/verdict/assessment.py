@@ -77,7 +77,7 @@ def _for_each_output(metrics: Metrics, notes_of: Callable[[RunMetrics], Iterable
 
 def _status_without_rows(rows: IncrementCounts) -> tuple[Tone, str]:
     if not rows.deleted:
-        return "neutral", "Nothing new"
+        return ("neutral", "Nothing new") if rows.unchanged else ("doubtful", "The input is empty")
     gone = f"{counted(rows.deleted, 'row')} {'is' if rows.deleted == 1 else 'are'} gone"
     return ("neutral", f"{gone} from the input") if rows.unchanged else ("doubtful", f"The input is empty: {gone}")
 
