@@ -89,3 +89,14 @@ def test_a_python_result_has_plain_numbers_and_no_column_for_the_ids_place():
     )
     assert {type(value) for value in result.rows[0].values()} == {str, float}
     assert "(id)" not in result.dataframe
+
+
+@pytest.mark.parametrize("start", [b"%PDF-1.7", b"\x89PNG\r\n", b"\xff\xd8\xff\xe0", b"PK\x03\x04", b"\x1f\x8b\x08"])
+def test_a_file_in_base64_is_hidden_whole(start):
+    file, other = (base64.b64encode(one + bytes(range(128, 256))).decode() for one in (start, b"\x00"))
+    source, link = {"type": "base64", "data": file}, {"url": f"data:image/x-other;base64,{other}"}
+    row = anonymized({"content": [{"source": source}, {"image_url": link}]})
+    assert row["content"] == [
+        {"source": source | {"data": "[REDACTED_OTHER]"}},
+        {"image_url": {"url": "[REDACTED_OTHER]"}},
+    ]

@@ -12,7 +12,7 @@ from leakgauge.steps.detect.recognizers.fields import Fields
 from leakgauge.text.cues.index import find_phrases
 from leakgauge.text.cues.values import FULL_NAME, is_placeholder
 from leakgauge.text.json_text.document import JsonText, Leaf
-from leakgauge.text.json_text.encoded import is_encoded_text
+from leakgauge.text.json_text.encoded import is_encoded_content
 from leakgauge.text.json_text.guard import FormatGuard
 from leakgauge.text.json_text.personal_keys import label_by_keys
 from leakgauge.text.json_text.roles import Role, is_call_id, key_of, keys_above
@@ -38,11 +38,11 @@ class JsonValues:
         return list(map(self.view.from_original, parts))
 
     def announced_by_keys(self) -> Iterator[Span]:
-        """Values whose key does not stand right before them, or says too little alone, and encoded text."""
+        """Values whose key does not stand right before them, or says too little alone, and what is encoded."""
         for leaf in self._document.leaves:
             if leaf.kind == "key" or not leaf.value or self._guard.role(leaf) is not Role.DATA:
                 continue
-            if label := OTHER if is_encoded_text(leaf.value) else label_by_keys(leaf):
+            if label := OTHER if is_encoded_content(leaf.value) else label_by_keys(leaf):
                 yield self.view.from_original(Span(leaf.start, leaf.end, label, CERTAIN))
             elif len(leaf.value) <= _LONGEST_VALUE:
                 yield from map(self.view.from_original, _announced(leaf, _full_key(leaf)))
