@@ -302,3 +302,13 @@ def test_a_table_whose_column_would_round_a_number_is_not_written(sql, out, sour
     with pytest.raises(InputError, match="would round"):
         run("sql:tickets", out, **TO_TABLE, keep="amount")
     assert sql("SELECT count(*) FROM clean") == [(0,)]
+
+
+@pytest.mark.parametrize("settings", [{"keep": "meta"}, {"whole_record": True}])
+def test_a_json_null_stays_apart_from_sql_s(sql, out, settings):
+    sql("ALTER TABLE tickets ADD meta jsonb; UPDATE tickets SET meta = 'null' WHERE id IN (2, 5)")
+    night("sql:tickets", out, **NIGHTLY, **settings)
+    sql("UPDATE tickets SET meta = 'null', text = 'New.', updated = now() WHERE id = 4")
+    night("sql:tickets", out, **NIGHTLY, **settings)
+    query = "SELECT id::int, meta::text FROM {} ORDER BY id"
+    assert sql(query.format("clean")) == sql(query.format("tickets"))

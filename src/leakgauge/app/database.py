@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,7 +16,7 @@ from leakgauge.errors import InputError, SettingsError
 from leakgauge.io.anonymized import published_id
 from leakgauge.io.database import read
 from leakgauge.io.database.connection import Database
-from leakgauge.io.database.values import SourceColumn
+from leakgauge.io.database.values import JSON_NULL, SourceColumn
 from leakgauge.io.database.write import OutTable, Update, read_rows
 from leakgauge.io.run_folder import PRIVATE, RECORDS
 from leakgauge.io.series.increment import Increment
@@ -57,7 +58,17 @@ class TableOutput:
         copied = [*self.layout.keep, *([self.layout.id_column] if by_id else [])]
         # The state is asked about every row of the table, and outside a transaction locks its file each time.
         with increment.state.transaction() if increment else nullcontext():
-            self.table.write(lambda: self._rows(folder), self.columns, copied, update)
+            self.table.write(lambda: self._rows_with_json_nulls(folder), self.columns, copied, update)
+
+    def _rows_with_json_nulls(self, folder: Path) -> Iterator[dict[str, Any]]:
+        rows = self._rows(folder)
+        if not (nulls := {name: column.json_nulls for name, column in self.columns.items() if column.json_nulls}):
+            return rows
+        numbers = (number for number, _ in groupby(line["row"] for line in read_lines(folder / PRIVATE / RECORDS)))
+        return (
+            row | {name: JSON_NULL for name in nulls if name in row and row[name] is None and number in nulls[name]}
+            for number, row in zip(numbers, rows, strict=True)
+        )
 
     def _rows(self, folder: Path) -> Iterator[dict[str, Any]]:
         """The file leaves out a nested record that failed. The table has a row of NULLs for it, as for any other."""

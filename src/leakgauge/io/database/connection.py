@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from leakgauge.errors import InputError, LeakgaugeError, SettingsError, StepError, TransientError, describe
-from leakgauge.text.json_text.numbers import from_json
+from leakgauge.io.database.values import read_json_cell
 
 _POSTGRES_DEFAULTS = {
     "connect_timeout": "15",
@@ -137,7 +137,7 @@ def _begin(connection: sa.Connection) -> None:
         from psycopg.types.json import set_json_loads
         from psycopg.types.string import TextLoader
 
-        set_json_loads(from_json, driver)
+        set_json_loads(read_json_cell, driver)
         for name in _READ_AS_TEXT:
             driver.adapters.register_loader(name, TextLoader)
         # The same row must read the same every night.

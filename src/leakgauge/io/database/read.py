@@ -152,14 +152,16 @@ def write_snapshot(
         query = query.where(column(str(id_name)).in_(uncast) if ids else sa.false())
     copied = {id_name, *(found for name in settings.keep for found in names.matches(relation.columns, name))}
     with file.open("w", encoding="utf-8", newline="\n") as lines:
-        for row in stream(connection, query):
-            lines.write(json_line(dict(_cells(relation, row, copied))))
+        for number, row in enumerate(stream(connection, query), 1):
+            lines.write(json_line(dict(_cells(relation, number, row, copied))))
 
 
-def _cells(relation: Relation, row: Iterable[object], copied: set[str | None]) -> Iterator[tuple[str, object]]:
+def _cells(
+    relation: Relation, number: int, row: Iterable[object], copied: set[str | None]
+) -> Iterator[tuple[str, object]]:
     for (name, source), value in zip(relation.columns.items(), row, strict=True):
         value = bytes(value) if isinstance(value, memoryview) else value
-        source.note(value)
+        source.note(value, number)
         yield name, bytes_as_text(value) if isinstance(value, bytes) and name not in copied else to_json(value)
 
 

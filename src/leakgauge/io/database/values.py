@@ -7,14 +7,14 @@ import json
 import math
 import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import sqlalchemy as sa
 
 from leakgauge.io.tables.values import BINARY
 from leakgauge.text.json_text.escapes import dump_json
-from leakgauge.text.json_text.numbers import WrittenNumber
+from leakgauge.text.json_text.numbers import WrittenNumber, from_json
 
 SqlType = sa.types.TypeEngine[Any]
 _TYPES: dict[type, type[SqlType]] = {
@@ -30,6 +30,8 @@ _TYPES: dict[type, type[SqlType]] = {
     dict: sa.JSON,
     list: sa.JSON,
 }
+JSON_NULL = object()
+"""A cell that holds JSON's null, and is thus not NULL."""
 
 
 @dataclass
@@ -41,9 +43,13 @@ class SourceColumn:
     is_json: bool = False
     array_of: str | None = None
     """For a PostgreSQL array, the type of its items."""
+    json_nulls: set[int] = field(default_factory=set)
+    """The rows in which it holds JSON's null. The copy of the source cannot tell that from NULL."""
 
-    def note(self, value: object) -> None:
-        if value is not None and self.seen is not str and (self.seen is None or isinstance(value, str | bytes)):
+    def note(self, value: object, row: int) -> None:
+        if value is JSON_NULL:
+            self.json_nulls.add(row)
+        elif value is not None and self.seen is not str and (self.seen is None or isinstance(value, str | bytes)):
             self.seen = type(value)
 
     @property
@@ -54,6 +60,8 @@ class SourceColumn:
         """Text goes back as text: the database reads a date, a decimal or a UUID from it, and loses nothing."""
         if value is None:
             return None
+        if value is JSON_NULL:
+            return "null"
         if self.seen is bytes and isinstance(value, str):
             return base64.b64decode(value, validate=True)
         if self.array_of and isinstance(value, list):
@@ -72,6 +80,10 @@ class SourceColumn:
         return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+def read_json_cell(text: str | bytes) -> object:
+    return JSON_NULL if (value := from_json(text)) is None else value
+
+
 def to_json(value: object) -> object:
     match value:
         case None | str() | bool() | int() | WrittenNumber():
@@ -84,7 +96,7 @@ def to_json(value: object) -> object:
             return [to_json(item) for item in value]
         case bytes() | memoryview():
             return base64.b64encode(value).decode()
-    return str(value)
+    return None if value is JSON_NULL else str(value)
 
 
 def bytes_as_text(value: bytes) -> object:
