@@ -70,3 +70,11 @@ def test_the_python_api_names_them_too(tmp_path, caplog):
     pd.DataFrame([ROW]).to_csv(tmp_path / "a.csv", index=False)
     Anonymizer(AnonymizerConfig(detector="rules")).run(tmp_path / "a.csv")
     assert "'city', 'diagnosis', 'ward'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "said"), [("id,,text,\n1,x,Hello,\n", "column 2"), ("id,text,\n1,Hello,x\n", "column 3")]
+)
+def test_a_column_without_a_name_goes_by_its_number(content, said, tmp_path, out):
+    (tmp_path / "a.csv").write_text(content)
+    assert left_out(tmp_path / "a.csv", out) == said

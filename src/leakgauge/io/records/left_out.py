@@ -1,7 +1,7 @@
 """Names the columns and paths that have no role, and so are missing from the output."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from leakgauge.core.labels import resolve
@@ -49,13 +49,22 @@ def _left_out(table: Table, columns: Columns) -> Iterator[tuple[str, str | None]
     if table.is_document or (used := _used(columns)) is None:
         return
     found: dict[str, None] = {}
+    last_is_filled = False
     for row in islice(table.rows(), None if table.columns is None else _ROWS_UNDER_A_HEADER):
         if not row.problem and len(found) < _MOST_COUNTED:
             found |= dict.fromkeys(_unused(row.cells, used))
+            last_is_filled |= row.cells.get("") not in (None, "")
     places = {name: f"column {number}" for number, name in enumerate(table.columns or (), 1)}
     for name in found:
         is_safe = names.is_usual_column_name(name) or (table.header_is_sure and _is_impersonal(name))
         yield name, repr(name) if is_safe else places.get(name)
+    yield from ((place, place) for place in _unnamed(table.columns or (), last_is_filled=last_is_filled))
+
+
+def _unnamed(header: Sequence[str], *, last_is_filled: bool) -> list[str]:
+    """Empty ones at the end come from a delimiter too many."""
+    width = len(header) if last_is_filled else max((number for number, name in enumerate(header) if name), default=0)
+    return [f"column {number}" for number, name in enumerate(header[:width], 1) if not name]
 
 
 def _used(columns: Columns) -> list[str] | None:
