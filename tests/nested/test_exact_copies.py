@@ -2,6 +2,7 @@ import csv
 import json
 from decimal import Decimal
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -88,3 +89,12 @@ def test_restore_takes_away_the_apostrophes_that_guarded_cells_and_no_other(is_r
 def test_an_infinite_number_stays_infinite_in_valid_json(tmp_path):
     run = run_on(tmp_path, "in.jsonl", '{"text": "Hello", "sums": [Infinity, -Infinity, NaN]}\n', keep="sums")
     assert '"sums": [1e999, -1e999, null]' in (run / "anonymized.jsonl").read_text()
+
+
+@pytest.mark.parametrize("settings", [{"keep": "ratio"}, {"whole_record": True}])
+def test_an_infinite_number_stays_in_parquet(settings, tmp_path, out):
+    ratios = [float("inf"), float("-inf"), 0.5]
+    pd.DataFrame({"text": "Hello", "ratio": ratios}).to_parquet(tmp_path / "in.parquet")
+    assert (
+        list(pd.read_parquet(publish(tmp_path / "in.parquet", out, **settings) / "anonymized.parquet").ratio) == ratios
+    )

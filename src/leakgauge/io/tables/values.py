@@ -10,7 +10,7 @@ from leakgauge.io.tables.names import MISSING
 from leakgauge.io.tables.table import RowError
 from leakgauge.text.encodings import without_surrogates
 from leakgauge.text.json_text.escapes import dump_json, to_json
-from leakgauge.text.json_text.numbers import WrittenNumber
+from leakgauge.text.json_text.numbers import WrittenNumber, read_fraction
 
 TOO_DEEP = f"is nested deeper than the limit of {limits.NESTING} levels"
 BINARY = "base64 bytes"
@@ -46,8 +46,10 @@ def as_json(value: object, depth: int = 0) -> object:
             return without_surrogates(value)
         case None | bool() | int() | WrittenNumber():
             return value
+        case float() if math.isinf(value):  # JSON has no infinity, but readers take this for it
+            return read_fraction("1e999" if value > 0 else "-1e999")
         case float():
-            return value if math.isfinite(value) else None
+            return None if math.isnan(value) else value
         case Mapping():
             return {without_surrogates(str(key)): as_json(item, depth + 1) for key, item in value.items()}
         case list() | tuple():

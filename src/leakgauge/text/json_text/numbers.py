@@ -26,11 +26,6 @@ def read_fraction(written: str) -> float:
     return number
 
 
-def read_constant(written: str) -> float:
-    """Python writes these, but JSON has none. Most readers take 1e999 for infinity, and NaN is a missing value."""
-    return float(written) if written == "NaN" else read_fraction(written.replace("Infinity", "1e999"))
-
-
 def from_json(text: str | bytes) -> Any:
     """Undoes `to_json`."""
     return json.loads(text, parse_float=read_fraction)

@@ -17,7 +17,7 @@ from leakgauge.io.tables.table import Row, RowError, Table
 from leakgauge.io.tables.values import TOO_DEEP
 from leakgauge.text import encodings
 from leakgauge.text.files import InputFile
-from leakgauge.text.json_text.numbers import read_constant, read_fraction
+from leakgauge.text.json_text.numbers import read_fraction
 
 LINES_SUFFIXES = (".jsonl", ".ndjson", ".jsonlines")
 _BLANK = " \t\r\n\x1a"
@@ -30,9 +30,7 @@ def _without_repeated_keys(pairs: list[tuple[str, object]]) -> dict[str, object]
     return found
 
 
-_DECODER = json.JSONDecoder(
-    parse_float=read_fraction, parse_constant=read_constant, object_pairs_hook=_without_repeated_keys, strict=False
-)
+_DECODER = json.JSONDecoder(parse_float=read_fraction, object_pairs_hook=_without_repeated_keys, strict=False)
 
 
 def _parse(source: str | None) -> object:
