@@ -35,7 +35,8 @@ def test_the_main_job_runs_on_the_sample_with_no_settings(command, prefect_serve
     assert "email" in Artifact.get("leakgauge-tickets-jsonl-scores").data
     verdict = assess(parse_metrics(metrics_of(out)))
     report = html.unescape(re.sub("</?code>", "`", (out / "report.html").read_text()))
-    for opening in (ended.stdout, Artifact.get("leakgauge-tickets-jsonl-summary").data, report):
+    artifact = re.sub(r"\\(.)", r"\1", Artifact.get("leakgauge-tickets-jsonl-summary").data)
+    for opening in (ended.stdout, artifact, report):
         before_figures = opening.partition("Verified coverage")[0]
         assert all(one in before_figures for one in (verdict.status, verdict.headline, *verdict.statements.values()))
 

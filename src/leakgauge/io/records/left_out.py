@@ -21,17 +21,17 @@ _MOST_NAMED = 30
 _PLAIN = re.compile(r"(?!(?:.*\d){5})[\w .()\[\]/%#$?-]{1,60}")
 _COLUMN_WORDS = frozenset(
     """active admission admitted allergy annotation annotator app approved archived assigned attachment avg balance
-    barcode batch bic billing bmi branch browser budget campaign cancelled carrier checksum claim clinic closed cohort
-    complaint completed confidence consent contract conversation county coupon credit csat currency dataset deadline
-    deleted delivery device diagnosis discharge discharged discount district division dob dosage dose due employer
-    encounter escalated ethnicity expiry external extra fee filename flag flagged folder geo hash height hired
-    hospital icd idx income insurance insurer internal inventory invoice ip iso lang lat latitude lng locale lon
-    longitude marital medication membership misc modified mrn nps num occupation opened origin os outcome paid payer
-    payload payment pct percent permission phase platform policy postal premium procedure project provider qty
-    quantity queue rating referrer refund region remark resolution resolved revenue risk room salary sale segment
-    sentiment severity sex shipping sku sla slug specialty split ssn stage stars submitted subscription supplier
-    survey symptom tax thread tier timestamp timezone topic tracking transaction treatment ts tz uid urgency utc utm
-    vat vendor verified visit warehouse weight zone""".split()  # noqa: SIM905
+    barcode batch bic billing bmi branch browser budget campaign cancelled carrier checksum claim clinic closed
+    cohort complaint completed confidence consent contract conversation county coupon credit csat currency dataset
+    deadline deleted delivery device diagnosis discharge discharged discount district division dob dosage dose due
+    employer encounter escalated ethnicity expiry external extra fee filename flag flagged folder geo hash height
+    hired hospital icd idx income insurance insurer internal inventory invoice ip iso lang lat latitude lng locale
+    lon longitude marital medication membership misc modified mrn nps num occupation opened origin os outcome paid
+    payer payload payment pct percent permission phase platform policy postal premium procedure project provenance
+    provider qty quantity queue rating referrer refund region remark resolution resolved revenue risk room salary
+    sale segment sentiment severity sex shipping sku sla slug specialty split ssn stage stars submitted subscription
+    supplier survey symptom tax thread tier timestamp timezone topic tracking transaction treatment ts tz uid
+    urgency utc utm vat vendor verified visit warehouse weight zone""".split()  # noqa: SIM905
 )
 
 
