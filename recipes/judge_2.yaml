@@ -16,7 +16,7 @@ languages:
 swap: 0.3
 recase: 0.1
 held_out: 0.03
-threshold: 0.3
+threshold: 0.2
 strict_only: [health, relationship, finance, sexual_orientation, belief, appearance, offence, event]
 
 corpora:

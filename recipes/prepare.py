@@ -27,7 +27,7 @@ def read_marked(record: str) -> Gold:
 
 def written(model: str) -> Iterator[tuple[str, Gold]]:
     for path in sorted((HERE / "text" / model).glob("*.txt")):
-        kinds = ("biographies", "posts") if model == "calibration" else ("clinical", "names")
+        kinds = ("biographies", "posts") if model == "calibration" else ("hard", "clinical", "names")
         corpus = next((kind for kind in kinds if kind in path.stem), "written")
         records = (one.strip("\n") for one in re.split(r"(?m)^%%$", path.read_text(encoding="utf-8")))
         yield from ((corpus, read_marked(record)) for record in records if record)

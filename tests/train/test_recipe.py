@@ -67,7 +67,7 @@ def recipe(name):
     return TrainSettings.model_validate(read_settings(RECIPES / name))
 
 
-@pytest.mark.parametrize(("name", "file"), [("default", "detector_2.yaml"), ("default-judge", "judge_2.yaml")])
+@pytest.mark.parametrize(("name", "file"), [("default", "detector_3.yaml"), ("default-judge", "judge_2.yaml")])
 def test_a_bundled_model_came_from_a_whole_run_of_its_recipe(name, file):
     settings, model = recipe(file), describe_classifier(name)
     of_inference = {"threshold", "name_threshold", "edge_threshold"}

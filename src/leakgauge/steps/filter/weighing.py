@@ -13,7 +13,7 @@ from leakgauge.steps.filter.exposed import Masks
 from leakgauge.text.exemptions import in_scope, permitted_parts
 from leakgauge.text.normalization import fold
 
-_SURE = 0.3
+_SURE = 0.2
 """The score from which the bundled judge lists a value."""
 
 

@@ -1,5 +1,6 @@
 """Lists the sensitive values of a text without seeing what was detected."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from leakgauge.core.evidence import Suspicion
@@ -9,12 +10,15 @@ from leakgauge.core.overlaps import SpanIndex
 from leakgauge.core.records import Span
 from leakgauge.runtime.context import Judgement, SecondOpinion
 from leakgauge.steps.judge.embedded.patterns import PATTERNS
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.log_lines import find_log_times
 from leakgauge.text.spans.names import split_names
 from leakgauge.text.view import NormalizedView
 
 # Each model raises false alarms of its own, so in an audit the mean of their scores decides.
 _MIN_MEAN_SCORE = 0.375
+_WORD = re.compile(r"[^\W_]+")
+_FUNCTION_WORDS = ALL_LANGUAGES.stop_words | ALL_LANGUAGES.articles | {"The"}
 _BY_DETECTOR = "leakgauge's own detector finds it."
 _BY_MODEL = "The judge's model reads it as personal."
 _BY_PATTERN = "It has the form of such a value."
@@ -51,6 +55,7 @@ class EmbeddedJudge:
         judgements = []
         for text, view, prediction, (detected, near_misses) in zip(texts, views, predictions, opinions, strict=True):
             found = split_names(view.text, prediction.found) if self._scope.splits_names else prediction.found
+            found = [span for span in found if not _are_function_words(view.text[span.start : span.end])]
             log_times = SpanIndex(Span(*place, "") for place in find_log_times(view.text))  # no policy hides them
             found, faint, ignored, matched = (
                 [view.to_original(span) for span in spans if not log_times.holds(span)]
@@ -66,6 +71,11 @@ class EmbeddedJudge:
                 found, detected = _confirmed(found, [*detected, *near_misses]), _confirmed(detected, [*found, *faint])
             judgements.append(Judgement(list_candidates(text, found, matched, detected), suspicions))
         return judgements
+
+
+def _are_function_words(value: str) -> bool:
+    """The model may list the "of" of a longer value alone, which would then be flagged at every mention."""
+    return all(word in _FUNCTION_WORDS or (len(word) == 1 and word.islower()) for word in _WORD.findall(value))
 
 
 def _confirmed(spans: list[Span], by_other_model: list[Span]) -> list[Span]:
