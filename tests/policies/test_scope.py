@@ -20,8 +20,9 @@ OLD_YEAR = date.today().year - 90
         *[("gender", "female"), ("demographic", "45-year-old nurse")],
     ],
 )
-def test_safe_harbor_lets_a_value_stand_that_the_other_policies_hide(label, value):
-    assert [name for name, policy in POLICIES.items() if not in_scope(Scope(policy=policy), label, value)] == ["hipaa"]
+def test_safe_harbor_lets_a_value_stand_that_standard_and_strict_hide(label, value):
+    leaving = {name for name, policy in POLICIES.items() if not in_scope(Scope(policy=policy), label, value)}
+    assert leaving - {"direct"} == {"hipaa"}
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ import pytest
 
 from leakgauge import Span
 from leakgauge.text.spans.birth_dates import relabel_other_dates
-from leakgauge.text.spans.name_edges import complete_names
 from leakgauge.text.view import NormalizedView
 from support.detection import detect, remarked
 
@@ -46,8 +45,3 @@ def test_an_age_over_89_in_words_is_found_whole(age):
 def test_an_expiry_date_is_no_card_number():
     marked = "Card expires «date:12/08/2027»"
     assert remarked(marked) == marked
-
-
-def test_a_name_takes_in_both_characters_of_its_surname():
-    (name,) = complete_names(NormalizedView("请联系司马相如先生。"), [Span(4, 7, "person")])
-    assert (name.start, name.end) == (3, 7)

@@ -81,9 +81,40 @@ def failed_cases(detector, path):
     return failed
 
 
-def test_the_reported_kinds_of_fault_are_absent(detector, shared):
-    failed = failed_cases(detector, shared / "cases" / "detection.jsonl")
-    assert len(failed) <= 2, failed
+@pytest.mark.parametrize(
+    ("name", "policy", "expected_to_fail"),
+    [
+        ("detection", "standard", set()),
+        ("detection_more", "standard", {"hinglish-2", "shorthand-date", "german-nouns"}),
+        (
+            "ordinary_text",
+            "standard",
+            {
+                "payslip-capitals-1",
+                "surname-in-speech-2",
+                "department-names-2",
+                "sql-dump-2",
+                "number-words-1",
+                "other-script-1",
+            },
+        ),
+        ("direct_policy", "direct", {"knowledge-4"}),
+    ],
+)
+def test_only_the_named_cases_of_reported_faults_fail(shared, name, policy, expected_to_fail):
+    failed = failed_cases(DetectionPipeline(DetectorSettings(policy=policy)), shared / "cases" / f"{name}.jsonl")
+    assert set(failed) <= expected_to_fail
+
+
+def figures_on(shared, name, only=None, policy="standard"):
+    gold = read(shared / "corpora" / f"{name}.jsonl")
+    found = DetectionPipeline(DetectorSettings(policy=policy)).detect([record["text"] for record in gold])
+    predicted = [
+        {"id": record["id"], "spans": [{"start": span.start, "end": span.end} for span in spans]}
+        for record, spans in zip(gold, found, strict=True)
+    ]
+    yardstick = runpy.run_path(str(shared / "measure.py"))
+    return yardstick["measure"](gold, predicted, only) | yardstick["measure_damage"](gold, predicted)
 
 
 @pytest.mark.parametrize(
@@ -97,18 +128,16 @@ def test_the_reported_kinds_of_fault_are_absent(detector, shared):
         ("wnut_dev", "person", 0.85, 0),
     ],
 )
-def test_quality_holds_its_floor(detector, shared, name, only, hidden, precision):
-    gold = read(shared / "corpora" / f"{name}.jsonl")
-    predicted = [
-        {"id": record["id"], "spans": [{"start": span.start, "end": span.end} for span in spans]}
-        for record, spans in zip(gold, detector.detect([record["text"] for record in gold]), strict=True)
-    ]
-    figures = runpy.run_path(str(shared / "measure.py"))["measure"](gold, predicted, only)
+def test_quality_holds_its_floor(shared, name, only, hidden, precision):
+    figures = figures_on(shared, name, only)
     assert figures["hidden"] >= hidden
     assert figures["precision"] >= precision
 
 
-# Goes into tests/steps/detect/test_detector.py, after test_the_reported_kinds_of_fault_are_absent.
-def test_machine_text_shorthand_and_other_languages_are_handled(detector, shared):
-    failed = failed_cases(detector, shared / "cases" / "detection_more.jsonl")
-    assert len(failed) <= 5, failed
+def test_ordinary_text_is_left_alone(shared):
+    logs = figures_on(shared, "logs_dev")
+    assert logs["hidden"] >= 0.96
+    assert logs["masked"] <= 0.11
+    assert figures_on(shared, "code_dev")["changed"] <= 0.02
+    assert figures_on(shared, "sums_dev")["spared"] >= 0.97
+    assert figures_on(shared, "sums_dev", policy="direct")["spared"] >= 0.99

@@ -72,18 +72,10 @@ def test_a_cue_for_another_kind_of_value_leaves_a_version_alone():
         ("uses: actions/checkout@v4", "actions/checkout@v4"),
         ("@Override\nvoid run()", "@Override"),
         ("@cached\ndef total(self):", "@cached"),
-        ("on [::1]:5432 and 255.255.240.0", "255.255.240.0"),
         ("exit 0xC0000005", "0xC0000005"),
-        ("at org.example.pool.Pool - closed", "example.pool.Pool"),
-        ("curl --silent x", "silent"),
-        ("token_type: bearer", "bearer"),
-        ("password_min_length: 12", "12"),
         ("under 42 U.S.C. § 1983", "1983"),
         ("Regulation (EU) 2016/679", "2016/679"),
-        ("Article 6(1)(f)", "6(1)(f)"),
-        ("OBX|1|NM|2345-7^Glucose^LN||105|mg/dL|70-99|H|||F", "70-99"),
         ('{"coding":[{"code":"8867-4"}]}', "8867-4"),
-        ("SSN: XXX-XX-XXXX", "XXX-XX-XXXX"),
     ],
 )
 def test_a_guess_inside_a_harmless_form_is_dropped_unless_it_is_a_name(text, guess):

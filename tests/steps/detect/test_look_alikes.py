@@ -33,6 +33,8 @@ def test_only_a_doubtful_look_alike_is_dropped(text, value, label, score, stays)
         ("saw kwabena today" + " and so on" * 50, "kwabena", False),
         ("Payment is due.", "Payment", False),
         ("see the Workbook", "Workbook", False),
+        ("items = ['kumquat']", "kumquat", False),
+        ("see CHANGES.md", "CHANGES", False),
         ("use -q here", "q", False),
     ],
 )

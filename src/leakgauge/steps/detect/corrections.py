@@ -1,6 +1,6 @@
 """The corrections to a model's spans, in the order in which they run.
 
-benchmarks/corrections.py measures each of them switched off. One that mends nothing there has no place here.
+benchmarks/corrections.py measures each of them switched off, though it cannot see a change of label.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -9,7 +9,6 @@ from leakgauge.core.records import Span
 from leakgauge.text.spans.birth_dates import relabel_other_dates
 from leakgauge.text.spans.boundaries import fix_boundaries
 from leakgauge.text.spans.look_alikes import drop_look_alikes
-from leakgauge.text.spans.name_edges import complete_names
 from leakgauge.text.spans.trimming import trim_generic_words
 from leakgauge.text.view import NormalizedView
 
@@ -17,7 +16,6 @@ Correction = Callable[[NormalizedView, Sequence[Span]], Iterable[Span]]
 
 CORRECTIONS: dict[str, Correction] = {
     "fix_boundaries": fix_boundaries,
-    "complete_names": complete_names,
     "trim_generic_words": trim_generic_words,
     "drop_look_alikes": drop_look_alikes,
     "relabel_other_dates": relabel_other_dates,

@@ -33,6 +33,7 @@ _NOT_A_CODE = re.compile(
     r"|[a-z_]{2,}\d?\.[a-z_]+\d?[a-z_]*$"  # a member of an object or a table
     r"|[a-z]{3,} \d\d?([-/.])\d\d?\2(?:19|20)\d\d$"  # after "card" in "card expires 12/08/2027"
 )
+_NOBODYS_LOGINS = ("root", "admin", "system", "anonymous", "guest", "daemon", "nobody", "www-data")
 _FUNCTION_CALL = re.compile(r"[A-Za-z_][\w.]*[(\[](?:[\"')]|$)")
 
 
@@ -137,7 +138,7 @@ TOKEN = ValueFormat(
 )
 USERNAME = ValueFormat(
     re.compile(rf"@?[\w{LETTER}]{{1,40}}+(?:[.\\#-][\w{LETTER}]{{1,40}}+){{0,4}}+(?![@(\[])"),
-    lambda value: len(value) > 2 and value.lower() not in ("root", "admin", "system", "anonymous", "guest"),
+    lambda value: len(value) > 2 and value.lower() not in _NOBODYS_LOGINS,
     lambda value: len(value) > 3 and re.search(r"[^\W\d]\d|\w[._]\w\w|\d[^\W\d]{4}", value),
 )
 UNMISTAKABLE_USERNAME = ValueFormat(

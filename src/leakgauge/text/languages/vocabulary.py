@@ -75,10 +75,6 @@ class Vocabulary(BaseModel):
     title_parts: Words = frozenset()
     """The words of those two lists that are nobody's name."""
     particles: WordTraits = {}
-    surname_particles: Phrases = ()
-    """After a name, one of these and a capitalized word continue it."""
-    not_after_hyphen: Words = frozenset()
-    """Short words that a hyphen joins to a name without being part of it: Obama-era."""
     after_names: Words = frozenset()
     """In a script without spaces, the honorifics and function words at which a name ends."""
     suffixes: WordTraits = {}
@@ -121,8 +117,6 @@ class Vocabulary(BaseModel):
     weekdays: tuple[Annotated[OrderedWords, Field(min_length=7, max_length=7)], ...] = ()
     """Rows from Monday on, the full names first."""
     day_ordinals: Words = frozenset()
-    frequencies: Words = frozenset()
-    """These say how often, and are no dates."""
     day_suffixes: Words = frozenset()
     """3rd, 1er."""
     day_range_links: Phrases = ()

@@ -1,11 +1,9 @@
 """Forms that look like personal data and are not: versions, timings, measurements, citations, names in code."""
 
-from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import SURE, PatternRecognizer, any_of, stdnum_check
 
 _VERSION = "version versions ver section clause"
 _SOFTWARE = "release build firmware kernel driver sdk"
-_CHANGE = "upgrade upgraded downgrade downgraded updated bump bumped"
 _THEN = r"\W{1,4}(?:(?:is|to|from) )?"
 # Of four parts, as an IP address has, the first two are small, unless the rest is zeros or too long for an address.
 _NUMBER = (
@@ -18,19 +16,11 @@ _COUNTS = "size bytes length count total rows offset elapsed duration latency se
 _UNITS = """ms msec µs ns sec secs second seconds min mins minute minutes kb mb gb tb kib mib gib bytes px hz khz mhz
     ghz fps rpm mg mcg ml mmhg mmol bpm iterations rows requests"""
 _TIMERS = "elapsed duration uptime took eta"
-_FREQUENCIES = ALL_LANGUAGES.frequencies
 _STANDARDS = "iso iec ieee rfc cve cwe pep icd isbn"
 _SOURCE_FILES = "py md sh js ts tsx rs go rb java cpp yaml yml toml json ini cfg conf lock exe dll css"
-_COMMANDS = "curl wget git docker kubectl npm pip ssh sshpass scp mysql mysqldump psql redis sudo aws az gcloud openssl"
 _ANNOTATIONS = """Override Autowired Deprecated SuppressWarnings Test BeforeEach AfterEach Bean Component Entity Inject
     Injectable Transactional RestController RequestMapping GetMapping PostMapping Nullable NotNull"""
-_SECRETS = "password passwords passwd token tokens secret secrets key keys auth session login user pin credentials"
-_PROPERTIES = """type length len ttl timeout expiry policy algorithm method mode format rotation limit count size days
-    attempts required enabled scanning"""
-_HL7_CODES = """MR MRN SS PI PT AN VN DL NPI SPO PAR CHD MTH FTH SIB
-    SEL EMC GRD ADT ORU ORM ACK SIU VXU NM ST TX CE CWE LN SCT"""
 _ACTS = "regulation directive decision verordnung richtlinie reglamento directiva règlement regolamento direttiva"
-_PROVISIONS = "article articles art section sections rule rules paragraph artikel artículo articolo artigo"
 _PROVISION = r"\d{1,5}[a-z]?(?:[.-]\d{1,4}[a-z]?)?(?![-./]?\d)(?: ?\(\w{1,4}\)){0,5}"
 
 HARMLESS_FORMS = (
@@ -41,15 +31,6 @@ HARMLESS_FORMS = (
     PatternRecognizer(
         "software", rf"(?i)\b{any_of(_SOFTWARE)}{_THEN}{_NUMBER}", SURE, min_digits=2, keywords=_SOFTWARE, margin=16
     ),
-    PatternRecognizer(
-        "change",
-        rf"(?i)\b{any_of(_CHANGE)}{_THEN}(?![\d.]{{0,12}}\b0\d){_NUMBER}",
-        SURE,
-        min_digits=2,
-        keywords=_CHANGE,
-        margin=16,
-    ),
-    PatternRecognizer("path", rf"[a-z]/{_NUMBER}", SURE, substrings=("/",), min_digits=2),
     PatternRecognizer(
         "package",
         r"(?<![\w.@/-])(?:(?:@?[a-z][\w.-]{0,40}+/){0,3}[a-z][a-z\d._-]{0,60}+@"
@@ -73,12 +54,6 @@ HARMLESS_FORMS = (
         min_digits=1,
         keywords=_COUNTS,
         margin=10,
-    ),
-    PatternRecognizer(
-        "decimal",
-        r"(?<![\w.])(?:0\.\d++(?!\.\d)|\d++\.\d++[eE][-+]?\d+|\d\.\d{9,}+(?![.,] ?-?\d))",
-        SURE,
-        min_digits=2,
     ),
     PatternRecognizer(
         "measure",
@@ -111,7 +86,6 @@ HARMLESS_FORMS = (
         SURE,
         min_digits=5,
     ),
-    PatternRecognizer("frequency", rf"(?i)\b{any_of(_FREQUENCIES)}\b", SURE, keywords=_FREQUENCIES),
     PatternRecognizer(
         "standard", rf"(?i)\b{any_of(_STANDARDS)}[ :-]{{1,2}}(?=[a-f]?\d)[\da-f.-]{{2,24}}\b", SURE, keywords=_STANDARDS
     ),
@@ -122,20 +96,6 @@ HARMLESS_FORMS = (
         "hash", r"(?i)\b(?:commit|sha(?:-?256)?)[ :-]{1,2}(?=[a-f]{0,6}\d)[\da-f]{2,64}\b", SURE, keywords="commit sha"
     ),
     PatternRecognizer("hex code", r"\b0[xX][\dA-Fa-f]{1,16}\b", SURE, substrings=("0x",)),
-    PatternRecognizer(
-        "hex code",
-        r"(?i)(?:colou?r|background|fill|stroke)\W{1,4}#(?:[\da-f]{3}){1,2}\b",
-        SURE,
-        substrings=("#",),
-        margin=16,
-    ),
-    PatternRecognizer(
-        "this machine",
-        r"(?<![\w.:])(?:127\.0\.[01]\.\d{1,3}|0\.0\.0\.0|255\.\d{1,3}\.\d{1,3}\.\d{1,3}|localhost|\[::1?\]|::1)"
-        r"(?:[:/]\d{1,5})?(?!\w|[.:]\w)",
-        SURE,
-        substrings=("127.0.", "0.0.0.0", "255.", "localhost", "::"),
-    ),
     PatternRecognizer(
         "source file",
         rf"(?<![\w.@-])(?!(?:[A-Za-z_-]{{0,40}}+\d){{5}})[\w-]{{1,40}}+\.{any_of(_SOURCE_FILES)}\b(?![./@]\w)",
@@ -151,12 +111,6 @@ HARMLESS_FORMS = (
         substrings=("logging.", "logger.", "log.", "console.", "self.", "os.", "sys.", "()"),
     ),
     PatternRecognizer(
-        "class",
-        r"(?<![\w.@-])(?:com|org|net|io|javax?)(?:\.[a-z][a-z\d_]{0,30}+){1,8}(?:\.[A-Z][\w$]{1,60}+)(?:\.\w{1,60}+)?(?!@)",
-        SURE,
-        substrings=("com.", "org.", "net.", "io.", "java.", "javax."),
-    ),
-    PatternRecognizer(
         "annotation",
         rf"(?<![\w@])@(?:{any_of(_ANNOTATIONS)}\b(?![.-]\w)|pytest(?:\.\w{{1,30}}+){{1,2}}"
         r"|[a-z_]{2,30}+(?:\.[a-z_]{2,30}+){1,2}(?=\([\"')])"
@@ -166,30 +120,10 @@ HARMLESS_FORMS = (
         margin=200,
     ),
     PatternRecognizer(
-        "mask", r"(?<![\w*])[Xx*]{2,12}(?:[-/ .][Xx*]{2,12}){0,4}(?![\w*])", SURE, substrings=("xxx", "***")
-    ),
-    PatternRecognizer(
         "thread",
         r"(?i)\b(?:pool-\d{1,4}-thread|https?-nio-\d{2,5}-exec|thread|worker)-\d{1,3}\b(?!-)",
         SURE,
         substrings=("thread-", "exec-", "worker-"),
-    ),
-    PatternRecognizer(
-        "option",
-        r"(?<=\S )(?:-[A-Za-z]|--[a-z]{2,20}(?:-[a-z]{2,20}){0,3})(?![\w-])",
-        SURE,
-        substrings=(" -",),
-        keywords=_COMMANDS,
-        margin=2,
-    ),
-    PatternRecognizer(
-        "setting",
-        rf"(?i)(?<![\w.-])(?:[a-z]{{1,20}}+[_.-]){{0,3}}(?:{any_of(_SECRETS)}[_.-]?(?:m(?:in|ax)[_.-]?)?{any_of(_PROPERTIES)}"
-        r"|max[_.-]?tokens)[\"']? ?[:=] ?[\"']?(?:\d{1,5}[smhd]?|[a-z]{2,12}|[ehr]s\d{3})(?![\w@-]|\.\w)",
-        SURE,
-        substrings=(":", "="),
-        keywords=_PROPERTIES + " tokens",
-        margin=4,
     ),
     PatternRecognizer(
         "citation",
@@ -197,14 +131,6 @@ HARMLESS_FORMS = (
         SURE,
         substrings=("u.s.c", "u. s. c", " usc ", "c.f.r", " cfr "),
         margin=32,
-    ),
-    PatternRecognizer("provision", rf"§§? ?{_PROVISION}", SURE, substrings=("§",), margin=12),
-    PatternRecognizer(
-        "provision",
-        rf"\b(?i:{any_of(_PROVISIONS)})\.? {_PROVISION}",
-        SURE,
-        substrings=tuple(f"{word}{end}" for word in _PROVISIONS.split() for end in (" ", ". ")),
-        margin=12,
     ),
     PatternRecognizer(
         "citation",
@@ -214,29 +140,6 @@ HARMLESS_FORMS = (
         substrings=("(eu)", "(ec)", "(eg)", "(eec)", "(ue)", "(ce)", "/e", "/ue", "/ce"),
         margin=16,
     ),
-    PatternRecognizer(
-        "record code",
-        rf"(?<=[|^]){any_of(_HL7_CODES)}(?=[|^~\r\n]|$)",
-        SURE,
-        substrings=("^",),
-        keywords="msh pid nk pv obx obr gt in",
-    ),
-    PatternRecognizer(
-        "record code",
-        r"(?<=\|)[A-Z]{3}\^[A-Z]\d\d(?:\^[A-Z]{3}_[A-Z]\d\d)?(?=\|)|\|[DPT]\|2\.\d(?:\.\d)?\b|\bPV1\|\d{0,4}\|[A-Z]\|",
-        SURE,
-        keywords="msh pv",
-        substrings=("|",),
-    ),
-    PatternRecognizer(  # a result, with its unit, range and flags
-        "record code",
-        r"\bOBX\|\d{0,4}\|NM\|[^|\r\n]{0,120}\|\d{0,3}\|"
-        r"(?P<value>\d{1,4}(?:\.\d{1,4})?\|[^|\s]{0,12}\|[\d.<>-]{0,11}(?:\|[A-Z]{0,2}\b|\|){0,4})",
-        SURE,
-        substrings=("obx|",),
-        margin=180,
-    ),
-    PatternRecognizer("record code", r"(?<=\|)\d{3,5}-\d(?=\^)", SURE, substrings=("^",), keywords="obx obr"),
     PatternRecognizer(
         "record code",
         r"\"(?:resourceType|use|status|system|code)\": ?\"(?:[A-Za-z-]{1,32}|\d{1,5}-\d|[A-Z]?\d{2,9}(?:\.\d{1,4})?)\"",

@@ -14,6 +14,7 @@ _NAMED = ("person", "location", "organization")
 _EPONYM = re.compile(rf"(?: [A-Z][a-z]+)? (?i:{any_of(WORDS.after_an_eponym)})\b")
 _NOT_LOWER_CASE = re.compile(r"\b(?=[a-z]?[a-z]?[A-Z])[A-Za-z]{2,4}\b")
 _CAPITALIZED = re.compile(r"[A-Z][a-z]{2}")
+_CODE_SIGN = re.compile(r"[\^|=]|\.[a-z]", re.ASCII)
 _ABBREVIATIONS_IN_SHORTHAND = 3
 _CONTEXT = 100
 _SHORTEST_NAME = 3
@@ -39,8 +40,16 @@ def drop_unlikely_names(view: NormalizedView, spans: Sequence[Span], threshold: 
     return [
         span
         for span in spans
-        if span.label != "person" or span.score >= threshold or (is_short and not _is_ordinary(view, span))
+        if span.label != "person"
+        or span.score >= threshold
+        or (is_short and not _is_ordinary(view, span) and not _is_in_code(view, span))
     ]
+
+
+def _is_in_code(view: NormalizedView, span: Span) -> bool:
+    """Whether it is a part of a file's name, a field or an abbreviation, or a lower-case string."""
+    around = view.text[max(span.start - 1, 0) : span.end + 2]
+    return bool(_CODE_SIGN.search(around)) or (around[0] in "'\"" and around[1].islower())
 
 
 def _is_ordinary(view: NormalizedView, span: Span) -> bool:

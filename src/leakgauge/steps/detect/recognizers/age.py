@@ -13,6 +13,13 @@ AGE = (
     PatternRecognizer(
         "age", rf"(?<![\w.])(?P<value>9\d|1[01]\d){_OLD}", LIKELY, min_digits=2, keywords=_WORDS, margin=14
     ),
+    PatternRecognizer(
+        "age",
+        rf"(?i)(?<![\w{LETTER}])(?P<value>{any_of(ENGLISH.top_age_stems)}[a-z]{{0,3}}(?:[ -][a-z]{{3,5}})??){_OLD}",
+        LIKELY,
+        substrings=tuple(sorted(ENGLISH.top_age_stems)),
+        margin=24,
+    ),
     PatternRecognizer("age", rf"(?<![\w.])(?P<value>\d\d?){_OLD}", POSSIBLE, min_digits=1, keywords=_WORDS, margin=14),
     PatternRecognizer(
         "age",

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from leakgauge.core.records import Span
-from leakgauge.text.languages import ALL_LANGUAGES, BESIDES_ENGLISH, ENGLISH
+from leakgauge.text.languages import ALL_LANGUAGES, BESIDES_ENGLISH, ENGLISH, LANGUAGES, PROFILES
 from leakgauge.text.languages.vocabulary import Vocabulary, with_trait
-from leakgauge.text.local_rules import LocalRecognizer, in_any_case, keywords_of
+from leakgauge.text.local_rules import LocalRecognizer, in_any_case, keywords_of, reads_as
 from leakgauge.text.name_words import (
     AFTER_A_TITLE,
     ANNOUNCING_TITLES,
@@ -16,7 +16,6 @@ from leakgauge.text.name_words import (
     TITLES,
 )
 from leakgauge.text.patterns import LETTER, LIKELY, LOWER, UPPER, PatternRecognizer, any_capitalized, any_of
-from leakgauge.text.spans.name_edges import end_before_a_noun
 from leakgauge.text.view import NormalizedView, Stretch
 
 _WORD = (
@@ -33,11 +32,26 @@ _COURTESY = rf"{in_any_case(COURTESY_TITLES & TITLES)}\.? "
 # "Mag." and "PD" may mean anything; "Priv.-Doz." and "Dott.ssa" do not.
 _UNMISTAKABLE_TITLES = [title for title in ALL_LANGUAGES.academic_titles if re.search(r"\..|ª", title)]
 _SURNAME_IN_CAPITALS = rf"(?:{_PART} )?[{UPPER}]{{3,24}}+(?:-[{UPPER}]{{2,24}}+)?(?![\w{LETTER}])(?: {_PART}(?!:))?"
+_ARTICLE_BEFORE_A_NOUN = {
+    code: re.compile(rf" {any_of(LANGUAGES[code].articles)} ")
+    for code, profile in PROFILES.items()
+    if profile.capitalizes_nouns
+}
+
+
+def _end_before_a_noun(view: NormalizedView, name: Span) -> Span:
+    """In "gab Dr. Weber das Rezept", "das" is no particle."""
+    for code, pattern in _ARTICLE_BEFORE_A_NOUN.items():
+        for article in pattern.finditer(view.text, name.start, name.end):
+            follows_particle = view.text[name.start : article.start()].rpartition(" ")[2] in PARTICLES
+            if not follows_particle and reads_as(code, view, name.start, name.end):
+                return Span(name.start, article.start(), name.label, name.score)
+    return name
 
 
 class _Name(PatternRecognizer):
     def find(self, view: NormalizedView, places: Iterable[Stretch] | None = None) -> Iterable[Span]:
-        return [end_before_a_noun(view, span) for span in super().find(view, places)]
+        return [_end_before_a_noun(view, span) for span in super().find(view, places)]
 
 
 class _LocalName(_Name, LocalRecognizer):

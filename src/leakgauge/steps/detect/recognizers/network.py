@@ -38,8 +38,8 @@ NETWORK = (
         substrings=(":",),
     ),
     PatternRecognizer(
-        "mac_address",
-        rf"(?<!\w)(?<!\b{_HEX}{{2}}[:-])(?:{_HEX}{{2}}([:-])(?:{_HEX}{{2}}\1){{4}}{_HEX}{{2}}(?:\1{_HEX}{{2}}){{0,2}}"
+        "mac_address",  # of up to 20 bytes, as InfiniBand's are
+        rf"(?<!\w)(?<!\b{_HEX}{{2}}[:-])(?:{_HEX}{{2}}([:-])(?:{_HEX}{{2}}\1){{4}}{_HEX}{{2}}(?:\1{_HEX}{{2}}){{0,14}}"
         rf"|{_HEX}{{4}}\.{_HEX}{{4}}\.{_HEX}{{4}})(?!\w|[:.-]{_HEX}{{2}})",
         SURE,
         min_digits=2,

@@ -3,4 +3,3 @@ particles:
   bin: []
   el: [identifying]
   ibn: []
-surname_particles: bin, bint, ibn

@@ -10,7 +10,6 @@ weekdays:
   - montag dienstag mittwoch donnerstag freitag samstag sonntag
 day_ordinals:
   ersten zweiten dritten vierten fünften sechsten siebten achten neunten zehnten elften zwölften zwanzigsten dreißigsten
-frequencies: stündlich täglich wöchentlich monatlich jährlich
 day_range_links: bis, bis zum, und
 date_prepositions: am, vom, bis, seit, ab, zum, dem, den
 time_prepositions: um, gegen

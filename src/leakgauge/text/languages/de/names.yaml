@@ -15,7 +15,6 @@ title_additions: med., dent., vet., univ., phil., jur., iur., habil., rer., nat.
 particles:
   der: []
   von: []
-surname_particles: von, von der, von dem, von den, von und zu
 name_introductions: mein name ist, ich heiße, ich heisse, er heißt, sie heißt, mein nachname ist, mein vorname ist
 spelling_context: nachname buchstabiert buchstabiere
 not_names:

@@ -9,7 +9,6 @@ weekdays:
 day_ordinals:
   first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth
   sixteenth seventeenth eighteenth nineteenth twentieth thirtieth
-frequencies: hourly daily nightly weekly fortnightly monthly quarterly yearly annually
 day_suffixes: st nd rd th
 day_range_links: and, to
 day_month_links: day of, of

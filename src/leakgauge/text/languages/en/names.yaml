@@ -41,5 +41,3 @@ organization_kinds:
 not_logins:
   another any before follows guest her herself him himself his long myself needed normal often our root someone soon
   that the their them they this usual well you your yourself
-not_after_hyphen:
-  aged based born built era esque fan free gate led like made only owned proof ran run said style to type wise

@@ -7,7 +7,6 @@ short_months:
 weekdays:
   - lunes martes miércoles jueves viernes sábado domingo
 day_ordinals: primero
-frequencies: diario diaria diariamente semanal mensual anual
 day_suffixes: º °
 day_range_links: al, y
 day_month_links: de

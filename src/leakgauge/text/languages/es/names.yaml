@@ -18,7 +18,6 @@ particles:
   la: [identifying]
   las: [identifying]
   los: [identifying]
-surname_particles: de, del, de la, de las, de los
 name_introductions: me llamo, mi nombre es, se llama, su nombre es, mi apellido es
 spelling_context: apellido deletrea deletreo
 not_names:

@@ -8,7 +8,6 @@ short_months:
 weekdays:
   - lundi mardi mercredi jeudi vendredi samedi dimanche
 day_ordinals: premier
-frequencies: quotidien quotidienne hebdomadaire mensuel mensuelle annuel annuelle
 day_suffixes: er
 day_range_links: au, et
 date_prepositions: le, du, au

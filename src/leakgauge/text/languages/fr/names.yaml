@@ -15,7 +15,6 @@ particles:
   des: [identifying]
   la: [identifying]
   le: [identifying]
-surname_particles: de, du, de la
 name_introductions: je m'appelle, mon nom est, il s'appelle, elle s'appelle, je me nomme, je soussigné, je soussignée
 spelling_context: épelle épeler épelé
 not_names:

@@ -1,4 +1,3 @@
 particles:
   bin: []
   binti: [identifying]
-surname_particles: bin, binti

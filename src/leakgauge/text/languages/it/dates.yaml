@@ -6,7 +6,6 @@ short_months:
 weekdays:
   - lunedì martedì mercoledì giovedì venerdì sabato domenica
 day_ordinals: primo
-frequencies: giornaliero quotidiano settimanale mensile annuale
 day_suffixes: º °
 day_range_links: al, e
 day_month_links: di

@@ -22,7 +22,6 @@ particles:
   dalla: [identifying]
   degli: [identifying]
   delle: [identifying]
-surname_particles: da, de, del, della, delle, degli, di, dalla
 name_introductions: mi chiamo, il mio nome è, si chiama, il mio cognome è, il sottoscritto, la sottoscritta
 spelling_context: cognome compitare
 not_names: cliente collega colleghi direttore direttrice paziente presidente sindaco utente

@@ -5,7 +5,6 @@ short_months:
 weekdays:
   - maandag dinsdag woensdag donderdag vrijdag zaterdag zondag
 day_ordinals: eerste tweede derde
-frequencies: dagelijks wekelijks maandelijks jaarlijks
 day_suffixes: e ste de
 day_range_links: t/m, tot, tot en met, en
 date_prepositions: op, vanaf, sinds, d.d.

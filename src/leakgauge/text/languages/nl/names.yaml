@@ -18,7 +18,6 @@ particles:
   het: [identifying]
   ten: [identifying]
   ter: [identifying]
-surname_particles: van, van de, van den, van der, van het, van 't, de, den, ten, ter, op de, in 't
 name_introductions: mijn naam is, ik heet, hij heet, zij heet, mijn achternaam is
 spelling_context: achternaam gespeld
 not_names: burgemeester collega directeur klant mevrouw patiënt voorzitter

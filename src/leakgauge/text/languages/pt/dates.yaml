@@ -5,7 +5,6 @@ short_months:
 weekdays:
   - segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo
 day_ordinals: primeiro
-frequencies: diário diária diariamente semanal mensal anual
 day_suffixes: º .º °
 day_range_links: a, e, até
 day_month_links: de

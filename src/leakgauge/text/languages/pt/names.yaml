@@ -15,7 +15,6 @@ particles:
   de: []
   das: [identifying]
   dos: [identifying]
-surname_particles: da, das, de, do, dos
 name_introductions: meu nome é, chamo-me, me chamo, chama-se, se chama, seu nome é
 spelling_context: sobrenome soletra soletrar
 not_names:
