@@ -18,6 +18,7 @@ def guess(text, value, label, score):
         ("Hx of CHF and CKD, seen in the ED.", "ED", "city", 0.6, False),
         ("She moved to LA for work.", "LA", "city", 0.6, True),
         ("Thanks, sent while reading", "reading", "city", 0.9, False),
+        ("7 | positive", "positive", "postcode", 0.9, False),
         ("i live in reading", "reading", "city", 0.9, True),
         ("Thanks, ask will", "will", "person", 0.5, True),
     ],

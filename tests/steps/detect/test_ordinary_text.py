@@ -29,6 +29,7 @@ from support.detection import detect, mark, remarked, unmarked
         "ts=2025-02-03T09:15:02Z level=info msg=started",
         '{"level": "info", "time": "2025-02-03T09:15:02Z", "msg": "started"}',
         "session opened for user root by «tbrook»(uid=0)",
+        "sudo: root : TTY=pts/1 ; PWD=/var/log ; USER=root",
         "So 27-3-14=10 remain, and 48000-12500 = 35500.",
         "SELECT * FROM a JOIN b ON a.id = table2.owner_id",
     ],

@@ -1,4 +1,4 @@
-"""Drops a model's guesses at words that only look like the name of a person, a place or a firm."""
+"""Drops a model's guesses at words that only look like the name of a person, a place or a firm, or like a code."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,6 +26,8 @@ def drop_look_alikes(view: NormalizedView, spans: Iterable[Span]) -> Iterator[Sp
         family = root(span.label)
         is_doubtful = family in _NAMED and span.score < CERTAIN
         if is_doubtful and (_is_eponym(view, span) or _is_clinical_abbreviation(view, span)):
+            continue
+        if (span.label == "postcode" or family == "identifier") and _is_no_code(view.text[span.start : span.end]):
             continue
         if not (family == "location" and _is_everyday_word(view, span)):
             yield span
@@ -58,6 +60,11 @@ def _is_ordinary(view: NormalizedView, span: Span) -> bool:
     if len(value) < _SHORTEST_NAME or value in common:
         return True
     return any(value[:cut] in common and value[cut:] in common for cut in range(4, len(value) - 3))
+
+
+def _is_no_code(value: str) -> bool:
+    """Far down a table the model guesses by the neighbouring cells, even at a common word."""
+    return value in common_words() and value not in WORDS.spoken_digits
 
 
 def _is_eponym(view: NormalizedView, span: Span) -> bool:

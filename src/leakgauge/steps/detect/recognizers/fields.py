@@ -80,8 +80,8 @@ def _value_end(view: NormalizedView, start: int, phrase: Phrase, separator: re.M
 
 
 def _names_an_entry(view: NormalizedView, start: int, separator: re.Match[str], value_end: int) -> bool:
-    """`"key": "dark_mode_v2"` and `sort_key=created_at_desc` hold no secret."""
-    return (
+    """`"key": "dark_mode_v2"` and `sort_key=created_at_desc` hold no secret, nor does a shell's `PWD=/srv`."""
+    return view.text.startswith("PWD=/", start) or (
         view.lower[start : separator.start()] == "key"
         and _LOOKUP_KEY.search(view.lower, max(start - 12, 0), separator.start()) is not None
         and _WORDS_IN_CODE.fullmatch(view.text, separator.end(), value_end) is not None
