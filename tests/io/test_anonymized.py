@@ -92,6 +92,7 @@ def test_parquet_keeps_the_types_of_kept_columns(anonymize, monkeypatch):
     kept = {
         "id": pyarrow.array([7, None], pyarrow.int32()),
         "at": pyarrow.array([None, datetime.datetime(2024, 3, 1, 9)], pyarrow.timestamp("ms", "Europe/Paris")),
+        "tick": pyarrow.array([1_709_283_600_123_456_789, None], pyarrow.timestamp("ns", "Europe/Paris")),
         "price": [decimal.Decimal("1.50"), None],
         "blob": [b"\xff", None],
         "meta": [{"days": [datetime.date(2024, 3, 1)]}, None],

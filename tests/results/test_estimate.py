@@ -177,7 +177,7 @@ def test_an_unsupported_language_widens_the_interval():
         ([replace(record(), anonymized_text=None)], 0, "no record"),
         ([record(reveals_values=True, gold=GOLD)], 0, "keeps the values"),
         ([replace(record(), rewritten=True, evidence=None)], 0, "rewrite"),
-        ([replace(record(), evidence=Evidence())] * 5, 0, "no identifier"),
+        ([replace(record(), evidence=Evidence())] * 5, 0, "too few identifiers"),
         ([replace(record(), evidence=Evidence((replace(OMAR, score=0.1),)))] * 900, 0, "unlike"),
     ],
 )

@@ -70,7 +70,7 @@ def estimate_hidden(counts: Counts, unsupported_share: float = 0, calibration: C
     except _NoEstimateError as error:
         return known.model_copy(update={"reason": str(error)})
     if whole.total < 1:
-        return known.model_copy(update={"reason": "no identifier was seen in the text, hidden or not"})
+        return known.model_copy(update={"reason": "too few identifiers were seen in the text, hidden or not"})
     is_exact = estimator.is_all_labelled and whole.total == estimator.gold.total and not estimator.why_wider
     figures = {
         "leaks_interval": _leaks_interval(whole, known.known_leaks, exact=is_exact),

@@ -3,14 +3,21 @@
 import base64
 import datetime
 import decimal
+import re
 from typing import Any
 
 from leakgauge.io.tables.values import cell_text
+
+_NANOSECONDS = re.compile(r"\.\d{9}")
 
 
 def _timestamp(text: str) -> datetime.datetime:
     """In UTC where it has a zone: importing pandera sets PYARROW_IGNORE_TIMEZONE, and pyarrow then drops offsets."""
     moment = datetime.datetime.fromisoformat(text)
+    if _NANOSECONDS.search(text):  # which datetime drops
+        import pandas as pd
+
+        moment = pd.Timestamp(text)
     return moment.astimezone(datetime.UTC) if moment.tzinfo else moment
 
 
