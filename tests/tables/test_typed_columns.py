@@ -27,7 +27,8 @@ ROWS = [
         (3, "Hope Marsh", "C-8830", "2024-03-01", "I hope that Hope hears from us.", "returns"),
     )
 ]
-VALUES = re.compile(r"(?i:ingrid|voskuijlen|marsh|5521|8830)|Hope")
+# Whole words, since a pseudonym under a random key may hold the same digits or letters by chance.
+VALUES = re.compile(r"\b(?:(?i:ingrid|voskuijlen|marsh|5521|8830)|Hope)\b")
 
 
 def released(tmp_path, rows=ROWS, name="run", **settings):
