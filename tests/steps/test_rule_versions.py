@@ -17,7 +17,7 @@ from leakgauge.steps.judge.embedded import EmbeddedJudge
 from leakgauge.steps.judge.embedded.judge import list_candidates, match_patterns
 from leakgauge.text.view import NormalizedView
 
-DETECTOR_DIGESTS = dict.fromkeys("123456", "ba69298a0c390be7")
+DETECTOR_DIGESTS = dict.fromkeys("1234567", "ba69298a0c390be7")
 JUDGE_DIGESTS = {
     "c03df79a2eef7d4b8d75051bab2d1e44fdbeb9af8c20f16e672678537133ed4b": "61825f4a03004492",
     "2": "08f9f3b41e313700",

@@ -5,6 +5,7 @@ from leakgauge import Anonymizer, AnonymizerConfig
 from leakgauge.config.detection import DetectorSettings
 from leakgauge.errors import ModelUnavailableError
 from leakgauge.steps.detect import DetectionPipeline, custom, rule_labels
+from leakgauge.steps.detect.thresholds import Thresholds
 from support.detection import remarked
 
 
@@ -74,3 +75,17 @@ def test_a_runaway_pattern_fails_its_record_alone(monkeypatch):
     result = Anonymizer(AnonymizerConfig(detector="rules", patterns={"slow": "^(a|aa)+$"})).run(["a" * 60 + "!", "aa"])
     assert result.dataframe["anonymized_text"].tolist() == [None, "[REDACTED_SLOW]"]
     assert "takes too long" in result.failed_records[0].reason
+
+
+@pytest.mark.parametrize(
+    ("text", "detector", "is_lower"),
+    [
+        ("明日は会議です", "default", True),
+        ("Zadzwoń jutro", "default", True),
+        ("Grüße, José 🙂", "default", False),
+        ("Zadzwoń jutro. " * 40, "default", False),
+        ("Zadzwoń jutro", "my-model", False),
+    ],
+)
+def test_a_fainter_name_counts_in_a_short_text_of_an_alphabet_that_the_model_hardly_knows(text, detector, is_lower):
+    assert (Thresholds(DetectorSettings(detector=detector)).for_faint_names(text, 0.07) < 0.07) == is_lower

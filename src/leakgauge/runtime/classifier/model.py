@@ -49,13 +49,16 @@ class TokenClassifier:
         texts: Sequence[str],
         threshold: float | None = None,
         scope: Scope | None = None,
-        name_threshold: float = 1,
+        name_thresholds: Sequence[float] = (),
     ) -> list[Prediction]:
-        """What the scope has no use for counts as O. A name is found from `name_threshold` on too."""
+        """What the scope has no use for counts as O. A name is found from its text's own threshold on too."""
         ignored = [one for one in self._strict_only if scope and not (one in scope.named and scope.admits(one))]
         ignored += scope.distractions(self.labels) if scope else []
         threshold = self.threshold if threshold is None else threshold
-        builders = [SpanBuilder(text, self._tags, threshold, ignored, name_threshold) for text in texts]
+        builders = [
+            SpanBuilder(text, self._tags, threshold, ignored, for_names)
+            for text, for_names in zip(texts, name_thresholds or [1] * len(texts), strict=True)
+        ]
         pending = (
             (builder, window)
             for builder, text in zip(builders, texts, strict=True)

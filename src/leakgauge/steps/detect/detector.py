@@ -48,7 +48,7 @@ class DetectionPipeline:
     A plug-in takes the place of the model and the recognizers. The scope and the user's lists and patterns still apply.
     """
 
-    version = "6"
+    version = "7"
     """Raise it when a rule changes what is detected."""
 
     def __init__(self, settings: DetectorSettings, plugin: DetectorPlugin | None = None) -> None:
@@ -157,15 +157,14 @@ class DetectionPipeline:
 
         model = load_classifier(self._model)
         lowest = min([model.threshold, *self._thresholds.configured.values()])
-        predictions = model.predict([view.text for view in views], lowest, self._scope, model.name_threshold)
+        for_names = tuple(self._thresholds.for_faint_names(view.text, model.name_threshold) for view in views)
+        predictions = model.predict([view.text for view in views], lowest, self._scope, for_names)
         return [
             Detection(
-                self._correct_and_filter(
-                    view, drop_unlikely_names(view, found, lowest), model.threshold, model.name_threshold
-                ),
+                self._correct_and_filter(view, drop_unlikely_names(view, found, lowest), model.threshold, faintest),
                 [view.to_original(span) for span in (*near_misses, *found) if span.score < lowest],
             )
-            for view, (found, near_misses, _) in zip(views, predictions, strict=True)
+            for view, faintest, (found, near_misses, _) in zip(views, for_names, predictions, strict=True)
         ]
 
     def _correct_and_filter(

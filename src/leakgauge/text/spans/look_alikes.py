@@ -18,7 +18,7 @@ _CODE_SIGN = re.compile(r"[\^|=]|\.[a-z]", re.ASCII)
 _ABBREVIATIONS_IN_SHORTHAND = 3
 _CONTEXT = 100
 _SHORTEST_NAME = 3
-_SHORT_TEXT = 400
+SHORT_TEXT = 400
 
 
 def drop_look_alikes(view: NormalizedView, spans: Iterable[Span]) -> Iterator[Span]:
@@ -38,7 +38,7 @@ def drop_unlikely_names(view: NormalizedView, spans: Sequence[Span], threshold: 
 
     Such a guess is right about one time in three in posts on social media, and hardly ever in letters and judgments.
     """
-    is_short = len(view.text) <= _SHORT_TEXT
+    is_short = len(view.text) <= SHORT_TEXT
     return [
         span
         for span in spans
