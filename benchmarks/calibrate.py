@@ -10,8 +10,8 @@ from gold_sets import print_head, print_row, share
 from scipy.optimize import least_squares
 from sklearn.linear_model import LogisticRegression
 
-from leakgauge.results.figures.estimate import angle, model_tally, sampling_error
-from leakgauge.runtime.calibration import CALIBRATION_FILE, PARTS, Calibration, Correction, LeakRate, Margin
+from leakgauge.measure.calibration import CALIBRATION_FILE, PARTS, Calibration, Correction, LeakRate, Margin
+from leakgauge.measure.figures.estimate import angle, model_tally, sampling_error
 
 GROUPS = {"all": PARTS, "direct": ("direct",), "indirect": ("indirect",)}
 MAIN_OUTPUTS = ("default", "rules", "Presidio")

@@ -6,21 +6,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from leakgauge.app.components import bundled_judge
-from leakgauge.config.run import AnonymizerConfig
-from leakgauge.core.count_frames import COLUMNS, build_frame
-from leakgauge.core.labels import canonical, is_direct
-from leakgauge.core.outcomes import Outcome
-from leakgauge.core.overlaps import SpanIndex, resolve_overlaps
-from leakgauge.core.records import Span
-from leakgauge.io.labelled import read_gold
-from leakgauge.results.figures.estimate import estimate_hidden, model_tally
-from leakgauge.runtime.calibration import Signals
-from leakgauge.steps.detect import DetectionPipeline
-from leakgauge.steps.filter import measure_coverage
-from leakgauge.steps.filter.weighing import RecordWeighing
-from leakgauge.steps.score.evidence import FAINT
-from leakgauge.steps.score.exposure import measure_exposure
+from leakgauge.detect.detector import DetectionPipeline
+from leakgauge.formats.labelled import read_gold
+from leakgauge.measure.calibration import Signals
+from leakgauge.measure.counts.evidence import FAINT
+from leakgauge.measure.counts.exposure import measure_exposure
+from leakgauge.measure.counts.frames import COLUMNS, build_frame
+from leakgauge.measure.coverage.findings import measure_coverage
+from leakgauge.measure.coverage.weighing import RecordWeighing
+from leakgauge.measure.figures.estimate import estimate_hidden, model_tally
+from leakgauge.model.labels import canonical, is_direct
+from leakgauge.model.outcomes import Outcome
+from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
+from leakgauge.pipeline.components import bundled_judge
+from leakgauge.settings import AnonymizerConfig
 from leakgauge.text.languages.identify import count_languages
 from leakgauge.text.languages.shares import language_shares
 
@@ -97,19 +96,19 @@ class Case:
 
 def read_cases(gold, peer, other):
     """The models read each text once. They never see its gold."""
-    records, settings = read_gold(gold.path), AnonymizerConfig(policy=gold.policy)
-    texts = [record.text for record in records]
+    documents, settings = read_gold(gold.path), AnonymizerConfig(policy=gold.policy)
+    texts = [document.text for document in documents]
     in_a_run, in_an_audit = (
         [
             Outcome(
-                record,
+                document,
                 anonymized_text="",
                 candidates=tuple(one for one in candidates if settings.scope.admits(one.label)),
                 suspicions=tuple(suspicions),
                 second_opinion=auditing,
             )
-            for record, (candidates, suspicions) in zip(
-                records, bundled_judge(settings, None, auditing=auditing).examiner.examine(texts), strict=True
+            for document, (candidates, suspicions) in zip(
+                documents, bundled_judge(settings, None, auditing=auditing).examiner.examine(texts), strict=True
             )
         ]
         for auditing in (False, True)
@@ -122,27 +121,27 @@ def read_cases(gold, peer, other):
     yield weigh(gold, "rules, repaired", in_a_run, by_rules, settings.scope, repair=True)
     for output, folder in (("Presidio", peer), ("other", other)):
         if folder and (path := folder / gold.path.name).exists():
-            yield weigh(gold, output, in_an_audit, read_spans(path, records), settings.scope)
+            yield weigh(gold, output, in_an_audit, read_spans(path, documents), settings.scope)
 
 
-def read_spans(path, records):
+def read_spans(path, documents):
     lines = {str(line["id"]): line["spans"] for line in map(json.loads, path.read_bytes().splitlines())}
     return [
-        resolve_overlaps(Span(one["start"], one["end"], canonical(one["label"])) for one in lines[record.id])
-        for record in records
+        resolve_overlaps(Span(one["start"], one["end"], canonical(one["label"])) for one in lines[document.id])
+        for document in documents
     ]
 
 
 def weigh(gold, output, outcomes, masks, scope, repair=False):
-    languages = language_shares(sum((count_languages(one.record.text) for one in outcomes), Counter()))
+    languages = language_shares(sum((count_languages(one.document.text) for one in outcomes), Counter()))
     is_own_strict = (output, gold.policy) == ("default", "strict")
     case = Case(gold.name, output, [], [], Counter(), [0, 0, 0, 0], languages.unsupported_share or 0, is_own_strict)
     for examined, spans in zip(outcomes, masks, strict=True):
-        coverage = measure_coverage(examined.record.text, spans, examined.candidates, scope=scope)
+        coverage = measure_coverage(examined.document.text, spans, examined.candidates, scope=scope)
         flagged = (Span(*place, leak.label) for leak in coverage.leaks if repair for place in leak.occurrences)
         outcome = replace(examined, entities=tuple(spans), coverage=coverage, repaired_spans=resolve_overlaps(flagged))
         repaired = SpanIndex(outcome.repaired_spans)
-        exposure = measure_exposure(outcome, [span for span in outcome.record.gold if span.needs_masking], set())
+        exposure = measure_exposure(outcome, [span for span in outcome.document.gold if span.needs_masking], set())
         leaked = set().union(*(visible for _, visible in exposure.spans))
         weighing = RecordWeighing(outcome, scope)
         for place, signals in weighing.doubts(coverage.leaks):

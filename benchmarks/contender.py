@@ -45,8 +45,8 @@ def privacy_filter():
 
 def leakgauge(**settings):
     """The detector alone, like Presidio's analyzer. `Anonymizer.detect` would add pandas and the schema checks."""
-    from leakgauge.config.detection import DetectorSettings
-    from leakgauge.steps.detect import DetectionPipeline
+    from leakgauge.detect.detector import DetectionPipeline
+    from leakgauge.detect.settings import DetectorSettings
 
     detector = DetectionPipeline(DetectorSettings(**settings))
     return lambda texts: [
@@ -56,7 +56,7 @@ def leakgauge(**settings):
 
 def with_judge():
     """The default detector, and the embedded judge on the same texts."""
-    from leakgauge.steps.judge.embedded import EmbeddedJudge
+    from leakgauge.measure.judge.embedded import EmbeddedJudge
 
     detect, judge = leakgauge(), EmbeddedJudge("default-judge")
 

@@ -9,11 +9,11 @@ from statistics import fmean
 from calibration_cases import GoldText
 from gold_sets import letters, print_head, print_row
 
-from leakgauge.config.detection import DetectorSettings
-from leakgauge.io.labelled import read_gold
-from leakgauge.runtime.classifier import load_classifier
-from leakgauge.steps.detect import DetectionPipeline
-from leakgauge.steps.detect.corrections import CORRECTIONS
+from leakgauge.detect.classifier import load_classifier
+from leakgauge.detect.corrections.order import CORRECTIONS
+from leakgauge.detect.detector import DetectionPipeline
+from leakgauge.detect.settings import DetectorSettings
+from leakgauge.formats.labelled import read_gold
 
 
 def remember_predictions(model):

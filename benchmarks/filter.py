@@ -3,9 +3,9 @@
 import argparse
 import time
 
-from leakgauge.core.outcomes import Candidate
-from leakgauge.core.records import Span
-from leakgauge.steps.filter import measure_coverage
+from leakgauge.measure.coverage.findings import measure_coverage
+from leakgauge.model.outcomes import Candidate
+from leakgauge.model.spans import Span
 
 
 def one_long_value(size):

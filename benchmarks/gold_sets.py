@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from leakgauge import LeakgaugeError, score_files
-from leakgauge.io.labelled import read_gold
+from leakgauge.formats.labelled import read_gold
 from leakgauge.sample import resolve_input
 
 GOLD_HELP = "a file or folder in any gold format; PATH=LABEL counts only that label, for gold that leaves others out"

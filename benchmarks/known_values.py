@@ -11,8 +11,8 @@ import time
 from datetime import datetime, timedelta
 from itertools import count
 
-from leakgauge.config.input import InputSettings
-from leakgauge.io.memory import records_from
+from leakgauge.formats.memory import records_from
+from leakgauge.formats.settings import InputSettings
 
 LIMIT = 12
 SERIALS = count(100_000)

@@ -6,9 +6,9 @@ python benchmarks/patterns.py [--size CHARACTERS]
 import argparse
 import time
 
-from leakgauge.config.detection import DetectorSettings
-from leakgauge.steps.detect import DetectionPipeline
-from leakgauge.steps.judge.embedded.judge import match_patterns
+from leakgauge.detect.detector import DetectionPipeline
+from leakgauge.detect.settings import DetectorSettings
+from leakgauge.measure.judge.embedded import match_patterns
 from leakgauge.text.view import NormalizedView
 
 UNITS = ("1", ".", "@", "1.", "1 ", "1-", "a@", "a.", "a", " ", "a1", ":", "%41", "\\n", "http://", "id=1&", "a,b\n")

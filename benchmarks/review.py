@@ -18,14 +18,14 @@ from urllib.request import ProxyHandler, Request, build_opener
 import numpy as np
 from gold_sets import print_head, print_row
 
-from leakgauge.io.labelled import read_gold
-from leakgauge.io.tables.values import json_line
-from leakgauge.results.places import masks_of
-from leakgauge.results.review.folder import ReviewedRun
-from leakgauge.results.review.index import read_lines
-from leakgauge.results.review.interval import Population, count_leaks
-from leakgauge.results.review.server import ReviewServer
-from leakgauge.results.review.session import Session
+from leakgauge.formats.labelled import read_gold
+from leakgauge.formats.tables.values import json_line
+from leakgauge.report.places import masks_of
+from leakgauge.review.folder import ReviewedRun
+from leakgauge.review.index import read_lines
+from leakgauge.review.interval import Population, count_leaks
+from leakgauge.review.server import ReviewServer
+from leakgauge.review.session import Session
 
 LOOK_EVERY = 10
 

@@ -10,8 +10,8 @@ from collections import defaultdict
 from gold_sets import print_head, print_row, share
 
 from leakgauge import Anonymizer, AnonymizerConfig
-from leakgauge.core.labels import resolve, root
-from leakgauge.io.labelled import read_gold
+from leakgauge.formats.labelled import read_gold
+from leakgauge.model.labels import resolve, root
 from leakgauge.sample import resolve_input
 
 TYPED = ("person", "location", "organization", "date", "identifier", "email", "phone_number")

@@ -11,12 +11,12 @@ from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.context import FlowRunContext
 from prefect.states import Completed
 
-from leakgauge.core.metrics.figures import RecordCounts
-from leakgauge.core.metrics.run import Metrics
 from leakgauge.errors import InputError
 from leakgauge.flows.credentials import WITHDRAWN, without_credentials
 from leakgauge.flows.login import use_saved_login
 from leakgauge.flows.merging import merge_overrides, without_defaults
+from leakgauge.model.metrics.figures import RecordCounts
+from leakgauge.model.metrics.run import Metrics
 
 P = ParamSpec("P")
 R = TypeVar("R")

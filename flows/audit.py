@@ -1,14 +1,14 @@
-"""Judge the output of other tools, on one pass of the judge. Its DAG is in `leakgauge.app.dag`."""
+"""Judge the output of other tools, on one pass of the judge. Its DAG is in `leakgauge.pipeline.dag`."""
 
 from typing import Any
 
 from prefect import flow
 
-from leakgauge.config.run import RunSettings
 from leakgauge.flows import parameters as p
 from leakgauge.flows.attempts import with_attempt_setup
 from leakgauge.flows.pipeline import run_pipeline
 from leakgauge.flows.runs import planned
+from leakgauge.settings import RunSettings
 from leakgauge.tasks.guard import guarded
 
 

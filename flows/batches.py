@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from prefect.futures import PrefectFuture
 
-from leakgauge.runtime.batches import BatchRef
+from leakgauge.pipeline.batches import BatchRef
 
 BatchRefOrFuture = BatchRef | PrefectFuture[BatchRef]
 """A step's result for one batch, or the promise of it."""

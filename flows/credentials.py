@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from leakgauge.config.addresses import CREDENTIALS
+from leakgauge.formats.addresses import CREDENTIALS
 
 WITHDRAWN = "(withdrawn)"
 # Also where the scheme was forgotten.

@@ -15,17 +15,17 @@ from prefect.types.entrypoint import EntrypointType
 from pydantic import create_model
 from tzlocal import get_localzone_name
 
-from leakgauge.config.addresses import check_addresses, is_remote
-from leakgauge.config.deployments import Definition, naming_file_in_errors
-from leakgauge.config.files import validate_settings
-from leakgauge.config.run import SETTING_NAMES
-from leakgauge.core.settings import Settings
 from leakgauge.errors import InputError, SettingsError
 from leakgauge.flows.audit import audit
 from leakgauge.flows.evaluate import evaluate
 from leakgauge.flows.parameters import settings_from
 from leakgauge.flows.score import score
-from leakgauge.io.run_folder import check_run_folder
+from leakgauge.formats.addresses import check_addresses, is_remote
+from leakgauge.model.settings import Settings
+from leakgauge.settings import SETTING_NAMES
+from leakgauge.settings.deployments import Definition, naming_file_in_errors
+from leakgauge.settings.files import validate_settings
+from leakgauge.storage.run_folder import check_run_folder
 
 _FLOWS: dict[str, Flow[..., Any]] = {"evaluate": evaluate, "audit": audit, "score": score}
 

@@ -14,7 +14,7 @@ from pydantic import SecretStr
 
 from leakgauge.flows.middleware import LOGIN_PATH
 from leakgauge.flows.server_process import LOOPBACK
-from leakgauge.io.storage.files import private_folder, write_atomically
+from leakgauge.storage.files import private_folder, write_atomically
 
 HOME_ADVICE = "Set PREFECT_HOME to a folder that you can write."
 _PASSWORD_FILE = "password"

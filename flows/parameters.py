@@ -14,11 +14,11 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, Field, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
-from leakgauge.config.deployments import PRIVATE_SETTINGS
-from leakgauge.config.input import InputSettings
-from leakgauge.config.options import Command, OfferedSetting, offered_settings
-from leakgauge.config.run import RunSettings, load_settings
 from leakgauge.flows.credentials import refusing_credentials
+from leakgauge.formats.settings import InputSettings
+from leakgauge.model.settings import Command, OfferedSetting, offered_settings
+from leakgauge.settings import RunSettings, load_settings
+from leakgauge.settings.deployments import PRIVATE_SETTINGS
 
 Result = TypeVar("Result")
 

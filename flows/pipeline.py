@@ -1,15 +1,15 @@
-"""Run the DAG of `leakgauge.app.dag` as Prefect tasks."""
+"""Run the DAG of `leakgauge.pipeline.dag` as Prefect tasks."""
 
 from functools import partial
 from typing import Any
 
-from leakgauge.app.dag import RECORDS, RECORDS_WITH_OUTPUTS, build_dag, run_dag
-from leakgauge.app.job import Plan
 from leakgauge.flows.batches import BatchRefOrFuture
 from leakgauge.flows.runs import Run, start_run
-from leakgauge.runtime.batches import BatchRef
-from leakgauge.runtime.step import Step
-from leakgauge.steps.adopt.outputs import Output
+from leakgauge.measure.audit.outputs import Output
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.pipeline.dag import RECORDS, RECORDS_WITH_OUTPUTS, build_dag, run_dag
+from leakgauge.pipeline.step import Step
+from leakgauge.run.job import Plan
 from leakgauge.tasks.adopt import adopt
 from leakgauge.tasks.anonymize import anonymize
 from leakgauge.tasks.check_surrogates import check_surrogates

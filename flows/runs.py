@@ -10,23 +10,23 @@ from prefect.futures import PrefectFuture
 from prefect.runtime import flow_run
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
-from leakgauge.app.destination import Destination
-from leakgauge.app.job import Job, Plan
-from leakgauge.app.opening import Audited, open_plan
-from leakgauge.app.preflight import list_warnings, open_context
-from leakgauge.config.addresses import is_remote, is_sql
-from leakgauge.config.run import RunSettings
-from leakgauge.core.metrics.run import Metrics
 from leakgauge.errors import GateError
 from leakgauge.flows.attempts import end_incomplete
 from leakgauge.flows.batches import BatchRefOrFuture, run_in_window
 from leakgauge.flows.progress import Progress, listener
-from leakgauge.io.key import key_from_secret
-from leakgauge.results.summary import summary_rows
-from leakgauge.runtime.batches import BatchRef, fetch_batch
-from leakgauge.runtime.llm.connections import disconnect
-from leakgauge.runtime.stored_tallies import discard_tallies
-from leakgauge.steps.score.step import map_labels
+from leakgauge.formats.addresses import is_remote, is_sql
+from leakgauge.llm.connections import disconnect
+from leakgauge.measure.counts.step import map_labels
+from leakgauge.model.metrics.run import Metrics
+from leakgauge.pipeline.batches import BatchRef, fetch_batch
+from leakgauge.pipeline.preflight import list_warnings, open_context
+from leakgauge.pipeline.stored_tallies import discard_tallies
+from leakgauge.report.summary import summary_rows
+from leakgauge.run.destination import Destination
+from leakgauge.run.job import Job, Plan
+from leakgauge.run.opening import Audited, open_plan
+from leakgauge.settings import RunSettings
+from leakgauge.storage.key import key_from_secret
 from leakgauge.tasks.alert import alert, load_block, load_notifier
 from leakgauge.tasks.artifacts import artifact_key
 from leakgauge.tasks.form_terms import in_form_terms

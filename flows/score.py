@@ -5,11 +5,11 @@ from typing import Any
 
 from prefect import flow, get_run_logger
 
-from leakgauge.core.metrics.scores import FileScores
 from leakgauge.flows import parameters as p
 from leakgauge.flows.attempts import with_attempt_setup
 from leakgauge.flows.runs import subfolder
-from leakgauge.results import tables
+from leakgauge.model.metrics.scores import FileScores
+from leakgauge.report import tables
 from leakgauge.sample import resolve_input
 from leakgauge.tasks.artifacts import escape, markdown_table, publish_markdown, publish_table
 from leakgauge.tasks.guard import guarded

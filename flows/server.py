@@ -11,7 +11,7 @@ from leakgauge.errors import SettingsError
 from leakgauge.flows.login import HOME_ADVICE
 from leakgauge.flows.middleware import is_loopback
 from leakgauge.flows.server_process import LOOPBACK, ServerProcess, listen, take_preloaded_server
-from leakgauge.io.storage.files import private_folder
+from leakgauge.storage.files import private_folder
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ import threading
 from collections.abc import Mapping
 
 from leakgauge.errors import StepError
-from leakgauge.io.storage.files import home
+from leakgauge.storage.files import home
 
 LOOPBACK = "127.0.0.1"
 _START_SECONDS = 300  # the first start migrates the database

@@ -4,8 +4,8 @@ import argparse
 import shutil
 from pathlib import Path
 
-from leakgauge.runtime.classifier.sources import CONFIG, INT8_WEIGHTS, TOKENIZER
-from leakgauge.runtime.classifier.weights import Weights, write_int8
+from leakgauge.detect.classifier.sources import CONFIG, INT8_WEIGHTS, TOKENIZER
+from leakgauge.detect.classifier.weights import Weights, write_int8
 from leakgauge.train.results import REPORT
 
 

@@ -1,9 +1,9 @@
 """The adopt task."""
 
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef
-from leakgauge.steps.adopt.outputs import Output
-from leakgauge.steps.adopt.step import adopt_step
+from leakgauge.measure.audit.outputs import Output
+from leakgauge.measure.audit.step import adopt_step
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import cached_task, run_step
 
 

@@ -8,9 +8,9 @@ from prefect.blocks.core import Block
 from prefect.cache_policies import NO_CACHE
 from prefect.events import emit_event
 
-from leakgauge.app.job import Job
-from leakgauge.core.metrics.run import Metrics
 from leakgauge.errors import SettingsError, describe
+from leakgauge.model.metrics.run import Metrics
+from leakgauge.run.job import Job
 from leakgauge.tasks.guard import guarded
 
 GATE_FAILED = "leakgauge.gate.failed"

@@ -1,8 +1,8 @@
 """The anonymize task."""
 
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef
-from leakgauge.steps.anonymize.step import ANONYMIZE
+from leakgauge.anonymize.step import ANONYMIZE
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import run_step, step_task
 
 

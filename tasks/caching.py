@@ -8,13 +8,13 @@ from prefect.cache_policies import CachePolicy
 from prefect.context import TaskRunContext
 from prefect.results import ResultRecord  # type: ignore[attr-defined]
 
-from leakgauge.app.job import Job
-from leakgauge.config.input import InputSettings
-from leakgauge.config.run import AnonymizerConfig
-from leakgauge.io.storage.cache import Cache
-from leakgauge.io.storage.files import write_atomically
-from leakgauge.io.storage.hashing import code_version, digest
-from leakgauge.runtime.batches import is_reusable
+from leakgauge.formats.settings import InputSettings
+from leakgauge.pipeline.batches import is_reusable
+from leakgauge.run.job import Job
+from leakgauge.settings import AnonymizerConfig
+from leakgauge.storage.cache import Cache
+from leakgauge.storage.files import write_atomically
+from leakgauge.storage.hashing import code_version, digest
 
 # The fingerprints of the steps hold those of these settings that they use. Any other setting is part of every step's
 # key, so a new one is never served a stale batch. List it here once the right fingerprints have it.

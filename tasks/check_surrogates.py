@@ -1,8 +1,8 @@
 """The task that checks surrogates."""
 
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef
-from leakgauge.steps.surrogates.step import CHECK_SURROGATES
+from leakgauge.measure.surrogates.step import CHECK_SURROGATES
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import run_step, step_task
 
 

@@ -1,8 +1,8 @@
 """The detect task."""
 
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef
-from leakgauge.steps.detect.step import DETECT
+from leakgauge.detect.step import DETECT
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import run_step, step_task
 
 

@@ -1,8 +1,8 @@
 """The extract task."""
 
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef
-from leakgauge.steps.judge.step import EXTRACT
+from leakgauge.measure.judge.step import EXTRACT
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import run_step, step_task
 
 

@@ -1,8 +1,8 @@
 """The filter task."""
 
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef
-from leakgauge.steps.filter.step import FILTER
+from leakgauge.measure.coverage.step import FILTER
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import run_step, step_task
 
 

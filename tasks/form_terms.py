@@ -4,8 +4,8 @@ import re
 
 from prefect.context import FlowRunContext
 
-from leakgauge.config.input import InputSettings
-from leakgauge.config.run import SETTING_NAMES
+from leakgauge.formats.settings import InputSettings
+from leakgauge.settings import SETTING_NAMES
 
 # With the placeholder for its value, as in `--spans FILE`.
 _FLAG = re.compile(r"(?<![^\s(])--([a-z][a-z0-9-]*)(?![\w/]|\.\w)(?: (?:NAME|FILE|DIR)(?:=\w+)?\b)?")

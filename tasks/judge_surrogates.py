@@ -1,8 +1,8 @@
 """The task that judges surrogates."""
 
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef
-from leakgauge.steps.surrogates.judging import JUDGE_SURROGATES
+from leakgauge.measure.surrogates.judging import JUDGE_SURROGATES
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import run_step, step_task
 
 

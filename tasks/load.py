@@ -1,7 +1,7 @@
 """The load task."""
 
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef, store_batch
+from leakgauge.pipeline.batches import BatchRef, store_batch
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import attempt, cached_task
 
 

@@ -7,15 +7,15 @@ from functools import partial
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from leakgauge.app.job import Job
-from leakgauge.app.provenance import describe_run, describe_work
-from leakgauge.core.metrics.run import Metrics
-from leakgauge.io.storage.cache import Cache
-from leakgauge.results.publish.outputs import RunToPublish, ScoredOutput, publish_run
-from leakgauge.runtime.batches import BatchRef, fetch_batch
-from leakgauge.runtime.schemas.batch import Batch
-from leakgauge.runtime.stored_tallies import collect_tally
-from leakgauge.steps.score.mapping import LabelMapping
+from leakgauge.measure.counts.mapping import LabelMapping
+from leakgauge.model.metrics.run import Metrics
+from leakgauge.pipeline.batches import BatchRef, fetch_batch
+from leakgauge.pipeline.schemas.batch import Batch
+from leakgauge.pipeline.stored_tallies import collect_tally
+from leakgauge.run.job import Job
+from leakgauge.run.provenance import describe_run, describe_work
+from leakgauge.run.publish import RunToPublish, ScoredOutput, publish_run
+from leakgauge.storage.cache import Cache
 from leakgauge.tasks.guard import guarded
 from leakgauge.tasks.run_artifacts import publish_artifacts
 from leakgauge.tasks.running import RETRIES, attempt

@@ -1,8 +1,8 @@
 """The rate task."""
 
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef
-from leakgauge.steps.rewrite.rating import RATE
+from leakgauge.measure.ratings import RATE
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import run_step, step_task
 
 

@@ -1,8 +1,8 @@
 """The rewrite task."""
 
-from leakgauge.app.dag import REWRITE
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.pipeline.dag import REWRITE
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import run_step, step_task
 
 

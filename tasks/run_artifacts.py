@@ -3,14 +3,14 @@
 import re
 from itertools import chain
 
-from leakgauge.app.destination import Destination
-from leakgauge.core.metrics.run import Metrics, RankedMetrics, RunMetrics
-from leakgauge.io.run_folder import PRIVATE
-from leakgauge.results.report.trend import trend_image
-from leakgauge.results.summary import failure_rows, gate_rows, ranking_rows, retry_rows, summary_rows
-from leakgauge.results.surrogates import surrogate_rows
-from leakgauge.results.tables import detection_rows, known_value_rows, leak_rows, score_rows
-from leakgauge.results.verdict import assess
+from leakgauge.model.metrics.run import Metrics, RankedMetrics, RunMetrics
+from leakgauge.report.summary import failure_rows, gate_rows, ranking_rows, retry_rows, summary_rows
+from leakgauge.report.surrogates import surrogate_rows
+from leakgauge.report.tables import detection_rows, known_value_rows, leak_rows, score_rows
+from leakgauge.report.trend import trend_image
+from leakgauge.report.verdict import assess
+from leakgauge.run.destination import Destination
+from leakgauge.storage.run_folder import PRIVATE
 from leakgauge.tasks.artifacts import artifact_key, escape, markdown_table, publish_markdown, publish_table
 
 _ROWS_SHOWN = 100

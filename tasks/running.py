@@ -9,14 +9,14 @@ from typing import Any, ParamSpec, TypeVar
 from prefect import State, Task, task
 from prefect.context import TaskRunContext
 
-from leakgauge.app.job import Job
-from leakgauge.config.models import LlmSettings
 from leakgauge.errors import LeakgaugeError, TransientError, describe
-from leakgauge.runtime.batches import BatchRef, fetch_batch, store_batch
-from leakgauge.runtime.context import Context
-from leakgauge.runtime.step import Step, is_transient, transient_reasons
-from leakgauge.runtime.stored_tallies import record_tally
-from leakgauge.runtime.tally import Tally
+from leakgauge.llm.settings import LlmSettings
+from leakgauge.pipeline.batches import BatchRef, fetch_batch, store_batch
+from leakgauge.pipeline.context import Context
+from leakgauge.pipeline.step import Step, is_transient, transient_reasons
+from leakgauge.pipeline.stored_tallies import record_tally
+from leakgauge.run.job import Job
+from leakgauge.storage.tally import Tally
 from leakgauge.tasks.caching import ContentCachePolicy
 from leakgauge.tasks.guard import guarded
 

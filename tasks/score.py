@@ -1,9 +1,9 @@
 """The score task."""
 
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef, fetch_batch, store_batch
-from leakgauge.steps.score.mapping import LabelMapping
-from leakgauge.steps.score.step import score_batch
+from leakgauge.measure.counts.mapping import LabelMapping
+from leakgauge.measure.counts.step import score_batch
+from leakgauge.pipeline.batches import BatchRef, fetch_batch, store_batch
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import attempt, cached_task
 from leakgauge.text.exemptions import scope_fingerprint
 

@@ -3,9 +3,9 @@
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from leakgauge.config.input import InputSettings
-from leakgauge.core.metrics.scores import FileScores
-from leakgauge.score import files
+from leakgauge.formats.settings import InputSettings
+from leakgauge.measure.scores import files
+from leakgauge.model.metrics.scores import FileScores
 from leakgauge.tasks.guard import guarded
 
 

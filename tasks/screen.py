@@ -1,8 +1,8 @@
 """The screen task."""
 
-from leakgauge.app.dag import SCREEN
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.pipeline.dag import SCREEN
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import run_step, step_task
 
 

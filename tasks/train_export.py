@@ -5,9 +5,9 @@ from pathlib import Path
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from leakgauge.config.training import TrainSettings
 from leakgauge.tasks.guard import guarded
 from leakgauge.train.results import Fitted, Trained
+from leakgauge.train.settings import TrainSettings
 
 
 @task(name="export detector", cache_policy=NO_CACHE, persist_result=False)

@@ -5,11 +5,11 @@ from pathlib import Path
 from prefect import get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 
-from leakgauge.config.training import TrainSettings
-from leakgauge.results.tables import as_text
+from leakgauge.report.tables import as_text
 from leakgauge.tasks.artifacts import publish_table
 from leakgauge.tasks.guard import guarded
 from leakgauge.train.results import Epoch, Fitted
+from leakgauge.train.settings import TrainSettings
 
 
 @task(name="fit detector", cache_policy=NO_CACHE, persist_result=False)

@@ -1,8 +1,8 @@
 """The validity task."""
 
-from leakgauge.app.job import Job
-from leakgauge.runtime.batches import BatchRef
-from leakgauge.steps.validity.step import VALIDITY
+from leakgauge.measure.validity import VALIDITY
+from leakgauge.pipeline.batches import BatchRef
+from leakgauge.run.job import Job
 from leakgauge.tasks.running import run_step, step_task
 
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from leakgauge.core.telemetry import switch_off_telemetry
+from leakgauge.telemetry import switch_off_telemetry
 
 switch_off_telemetry()
 
@@ -11,14 +11,15 @@ if TYPE_CHECKING:
     from leakgauge.api.anonymizer import Anonymizer
     from leakgauge.api.restore import restore
     from leakgauge.api.result import AnonymizerResult
-    from leakgauge.config.models import ModelSettings
-    from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
-    from leakgauge.core.outcomes import Candidate
-    from leakgauge.core.plugins import Detector, Judge
-    from leakgauge.core.records import Span
     from leakgauge.errors import InputError, LeakgaugeError, SettingsError
-    from leakgauge.score.files import score_files
-    from leakgauge.score.trainer import make_compute_metrics
+    from leakgauge.llm.settings import ModelSettings
+    from leakgauge.measure.scores.files import score_files
+    from leakgauge.measure.settings import EvaluateConfig
+    from leakgauge.model.outcomes import Candidate
+    from leakgauge.model.spans import Span
+    from leakgauge.plugins import Detector, Judge
+    from leakgauge.settings import AnonymizerConfig
+    from leakgauge.train.trainer import make_compute_metrics
 
 __all__ = [
     "Anonymizer",
@@ -42,14 +43,15 @@ _MODULES = {
     "api.anonymizer": ("Anonymizer",),
     "api.restore": ("restore",),
     "api.result": ("AnonymizerResult",),
-    "config.models": ("ModelSettings",),
-    "config.run": ("AnonymizerConfig", "EvaluateConfig"),
+    "llm.settings": ("ModelSettings",),
+    "settings": ("AnonymizerConfig",),
+    "measure.settings": ("EvaluateConfig",),
     "errors": ("InputError", "LeakgaugeError", "SettingsError"),
-    "core.outcomes": ("Candidate",),
-    "core.plugins": ("Detector", "Judge"),
-    "core.records": ("Span",),
-    "score.files": ("score_files",),
-    "score.trainer": ("make_compute_metrics",),
+    "model.outcomes": ("Candidate",),
+    "plugins": ("Detector", "Judge"),
+    "model.spans": ("Span",),
+    "measure.scores.files": ("score_files",),
+    "train.trainer": ("make_compute_metrics",),
 }
 
 

@@ -54,6 +54,10 @@ class GateError(LeakgaugeError):
     """The run finished and published, but a gate did not pass."""
 
 
+FATAL_ERRORS = (UsageError, TransientError, OSError)
+"""Errors that are no record's fault."""
+
+
 def describe(error: BaseException) -> str:
     """Say what went wrong without the error's own text, which in most libraries quotes the data."""
     return str(error) if isinstance(error, LeakgaugeError) else describe_foreign(error)

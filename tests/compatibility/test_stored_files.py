@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, score_files
-from leakgauge.config.deployments import read_definitions
-from leakgauge.config.run import load_settings
 from leakgauge.flows.definitions import build_deployments
+from leakgauge.settings import load_settings
+from leakgauge.settings.deployments import read_definitions
 from support.jobs import metrics_of, read_lines
 from support.release import RELEASE, differences, recorded
 

@@ -17,11 +17,11 @@ import pytest
 import yaml
 
 from leakgauge.cli.app import app
-from leakgauge.config.files import validate_settings
-from leakgauge.config.models import ModelSettings, Roles
-from leakgauge.config.run import RunSettings, load_settings
-from leakgauge.config.training import TrainSettings
+from leakgauge.llm.settings import ModelSettings, Roles
 from leakgauge.sample import SAMPLE
+from leakgauge.settings import RunSettings, load_settings
+from leakgauge.settings.files import validate_settings
+from leakgauge.train.settings import TrainSettings
 from support.jobs import read_lines, write_records
 
 ROOT = Path(__file__).parents[2]

@@ -11,8 +11,8 @@ import zipfile
 import pytest
 from lxml import etree
 
-from leakgauge.app.restore import restore_file
-from leakgauge.io.key import load_key
+from leakgauge.formats.restore import restore_file
+from leakgauge.storage.key import load_key
 from support.documents import SAVED, anonymize, everything_in, planted_folder, planted_in
 
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -138,6 +138,6 @@ def test_restore_puts_the_values_back_into_each_document(inbox, tmp_path):
 def test_files_that_libreoffice_saved_come_back_clean(tmp_path, suffix):
     result, _ = anonymize(shutil.copy(SAVED / f"letter.{suffix}", tmp_path), tmp_path)
     (output,) = (tmp_path / "anonymized").iterdir()
-    assert result.outcomes[0].record.text.count("plant.") >= 6
+    assert result.outcomes[0].document.text.count("plant.") >= 6
     assert planted_in(output) == []
     assert "Write to [REDACTED_EMAIL]" in " ".join(everything_in(output).split())

@@ -2,11 +2,11 @@
 
 import pytest
 
-from leakgauge.core import limits
-from leakgauge.io.documents.html.read import read
-from leakgauge.io.documents.kinds import render
-from leakgauge.io.documents.mail.read import read as read_mail
-from leakgauge.io.tables.table import RowError
+from leakgauge.formats.documents.html.read import read
+from leakgauge.formats.documents.kinds import render
+from leakgauge.formats.documents.mail.read import read as read_mail
+from leakgauge.formats.tables.table import RowError
+from leakgauge.model import limits
 from support.hidden_html import HIDDEN, SHOWN
 
 

@@ -5,10 +5,10 @@ import zipfile
 
 import pytest
 
-from leakgauge.core import limits
-from leakgauge.io.documents.kinds import render
-from leakgauge.io.documents.word.read import read
-from leakgauge.io.tables.table import RowError
+from leakgauge.formats.documents.kinds import render
+from leakgauge.formats.documents.word.read import read
+from leakgauge.formats.tables.table import RowError
+from leakgauge.model import limits
 from support import documents as d
 
 SECRET = d.run("secret")

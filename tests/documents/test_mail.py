@@ -8,11 +8,11 @@ import io
 
 import pytest
 
-from leakgauge.app.restore import restore_file
-from leakgauge.io.documents.kinds import render
-from leakgauge.io.documents.mail.read import read
-from leakgauge.io.key import load_key
-from leakgauge.io.tables.table import RowError
+from leakgauge.formats.documents.kinds import render
+from leakgauge.formats.documents.mail.read import read
+from leakgauge.formats.restore import restore_file
+from leakgauge.formats.tables.table import RowError
+from leakgauge.storage.key import load_key
 from support import documents as d
 
 HEAD = b"From: a@b.example\nSubject: Parcel\n"

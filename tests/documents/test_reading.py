@@ -10,17 +10,17 @@ from hypothesis import strategies as st
 from pypdf import PdfWriter
 
 from leakgauge import InputError
-from leakgauge.app.job import plan_audit, plan_run
-from leakgauge.config.input import InputSettings
-from leakgauge.config.run import load_settings
-from leakgauge.core import limits
-from leakgauge.core.records import Edit, apply_edits
-from leakgauge.io.documents.html.read import read as read_html
-from leakgauge.io.documents.kinds import render
-from leakgauge.io.documents.mail.read import read as read_mail
-from leakgauge.io.documents.subtitles import read_vtt
-from leakgauge.io.documents.word.read import read as read_word
-from leakgauge.io.source import open_source
+from leakgauge.formats.documents.html.read import read as read_html
+from leakgauge.formats.documents.kinds import render
+from leakgauge.formats.documents.mail.read import read as read_mail
+from leakgauge.formats.documents.subtitles import read_vtt
+from leakgauge.formats.documents.word.read import read as read_word
+from leakgauge.formats.settings import InputSettings
+from leakgauge.formats.source import open_source
+from leakgauge.model import limits
+from leakgauge.model.document import Edit, apply_edits
+from leakgauge.run.job import plan_audit, plan_run
+from leakgauge.settings import load_settings
 from support import documents as d
 
 HEAD = b"From: a@b.example\nSubject: s\n"

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from leakgauge.app.restore import restore_file
-from leakgauge.core.records import Edit
-from leakgauge.io.documents.kinds import BY_SUFFIX, render
-from leakgauge.io.documents.subtitles import read_srt, read_vtt
-from leakgauge.io.documents.template import Slot, Template, marker
-from leakgauge.io.key import load_key
-from leakgauge.strategies.tokens import TokenCipher
+from leakgauge.anonymize.tokens import TokenCipher
+from leakgauge.formats.documents.kinds import BY_SUFFIX, render
+from leakgauge.formats.documents.subtitles import read_srt, read_vtt
+from leakgauge.formats.documents.template import Slot, Template, marker
+from leakgauge.formats.restore import restore_file
+from leakgauge.model.document import Edit
+from leakgauge.storage.key import load_key
 from support import documents as d
 
 TIMES = "00:00:01.000 --> 00:00:03.000"

@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 from leakgauge import InputError
-from leakgauge.app.restore import restore_file
-from leakgauge.io.key import load_key
-from leakgauge.results.review.apply import apply_corrections
-from leakgauge.results.review.folder import ReviewedRun
+from leakgauge.formats.restore import restore_file
+from leakgauge.review.apply import apply_corrections
+from leakgauge.review.folder import ReviewedRun
+from leakgauge.storage.key import load_key
 from support import documents as d
 from support import nights
 from support.jobs import metrics_of, write_settings

@@ -7,12 +7,12 @@ from prefect.client.schemas.actions import DeploymentUpdate
 from prefect.exceptions import PrefectHTTPStatusError
 from prefect.runner import Runner
 
-from leakgauge.config.deployments import read_definitions
 from leakgauge.errors import UsageError
 from leakgauge.flows.audit import audit
 from leakgauge.flows.definitions import build_deployments
 from leakgauge.flows.evaluate import evaluate
 from leakgauge.flows.serving import registered
+from leakgauge.settings.deployments import read_definitions
 
 SECRET = "Zebedee"
 URL = f"http://me:{SECRET}@127.0.0.1/v1"

@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from leakgauge.runtime.step import Step
+from leakgauge.pipeline.step import Step
 from leakgauge.tasks import load, publish, score
 from support.jobs import records_of
 from support.llm_server import Http, completion, entities_of

@@ -12,8 +12,8 @@ from prefect.artifacts import Artifact
 from prefect.blocks.notifications import CustomWebhookNotificationBlock
 from prefect.blocks.system import Secret
 
-from leakgauge.core.metrics.run import parse_metrics
-from leakgauge.results.verdict import assess
+from leakgauge.model.metrics.run import parse_metrics
+from leakgauge.report.verdict import assess
 from leakgauge.sample import SAMPLE
 from support.faults import FAULTS
 from support.jobs import metrics_of, read_lines, records_of, write_records, write_settings

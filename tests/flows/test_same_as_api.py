@@ -5,8 +5,8 @@ import json
 import pytest
 
 from leakgauge import Anonymizer
-from leakgauge.config.run import load_settings
 from leakgauge.sample import SAMPLE
+from leakgauge.settings import load_settings
 from support.jobs import metrics_of, records_of, write_settings
 
 # The bundled model is the one classifier that needs no download.

@@ -14,7 +14,6 @@ from prefect.runner import Runner
 from prefect.settings import PREFECT_API_URL, PREFECT_HOME, PREFECT_SERVER_API_AUTH_STRING, temporary_settings
 
 import leakgauge.deployments
-from leakgauge.config.deployments import read_definitions
 from leakgauge.errors import SettingsError
 from leakgauge.flows.announcement import describe_deployment
 from leakgauge.flows.definitions import build_deployments
@@ -22,6 +21,7 @@ from leakgauge.flows.registration import find_copies, register
 from leakgauge.flows.server import running_server
 from leakgauge.flows.serving import registered
 from leakgauge.sample import SAMPLE, resolve_input
+from leakgauge.settings.deployments import read_definitions
 from support.jobs import read_lines
 from support.waiting import eventually
 

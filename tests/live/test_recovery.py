@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from leakgauge.io.storage.cache import Cache
+from leakgauge.storage.cache import Cache
 from support.jobs import metrics_of, records_of, write_records, write_settings
 from support.llm_server import knowing
 from support.waiting import PATIENCE, eventually
@@ -133,5 +133,5 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_records(
             assert llm.most_in_flight == CONCURRENCY
             os.kill(workers[0], signal.SIGKILL)
         assert process.wait(2 * PATIENCE) == 0
-        assert any(client.run(lambda: "leakgauge.runtime.step" in sys.modules).values())
+        assert any(client.run(lambda: "leakgauge.pipeline.step" in sys.modules).values())
     assert records_of(out) == undisturbed()

@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from leakgauge.config.training import Corpus, TrainSettings
-from leakgauge.runtime.classifier import describe_classifier, load_classifier
+from leakgauge.detect.classifier import describe_classifier, load_classifier
 from leakgauge.train.data import TrainingData
 from leakgauge.train.rows import to_arrays
+from leakgauge.train.settings import Corpus, TrainSettings
 from support.training import write_gold
 
 pytestmark = pytest.mark.live
@@ -86,8 +86,8 @@ def test_the_loss_asks_only_that_the_right_tags_share_the_probability():
 
 @pytest.mark.parametrize("name", ["dslim/distilbert-NER", "dslim/bert-base-NER"])
 def test_the_int8_runtime_agrees_with_torch_on_hub_models(name):
-    from leakgauge.runtime.classifier.engine import Int8Engine
-    from leakgauge.runtime.classifier.torch_engine import TorchEngine
+    from leakgauge.detect.classifier.engine import Int8Engine
+    from leakgauge.detect.classifier.torch_engine import TorchEngine
 
     text, checkpoint = "Nora Lindqvist moved to New York to work for Siemens.", describe_classifier(name)
     classifier = load_classifier(name)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from leakgauge.config.training import TrainSettings
-from leakgauge.runtime.classifier import load_classifier
-from leakgauge.runtime.classifier.sources import BUNDLED
+from leakgauge.detect.classifier import load_classifier
+from leakgauge.detect.classifier.sources import BUNDLED
 from leakgauge.train.data import TrainingData
 from leakgauge.train.folder import locked
+from leakgauge.train.settings import TrainSettings
 from support.training import write_gold
 
 pytestmark = [pytest.mark.live, pytest.mark.slow]

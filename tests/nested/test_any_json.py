@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leakgauge import Anonymizer, AnonymizerConfig, Span, restore
-from leakgauge.app.restore import restore_file
-from leakgauge.config.strategies import StrategySettings
-from leakgauge.core.records import JSON_COLUMN, Record
-from leakgauge.io.key import load_key
-from leakgauge.runtime.replacer import Replacer
-from leakgauge.strategies.restorer import Restorer
-from leakgauge.text.json_text.document import is_json
+from leakgauge.anonymize.replacer import Replacer
+from leakgauge.anonymize.restorer import Restorer
+from leakgauge.anonymize.settings import StrategySettings
+from leakgauge.formats.restore import restore_file
+from leakgauge.model.document import JSON_COLUMN, Document
+from leakgauge.model.json_body import is_json
+from leakgauge.storage.key import load_key
 from support.jobs import read_lines
 from support.replacing import KEY, restore_text
 from support.reviews import publish
@@ -65,7 +65,7 @@ def assert_same_shape(original, output):
 
 
 def replaced(strategy, text, spans, column="text"):
-    return Replacer(StrategySettings(strategy=strategy), KEY).anonymize(Record(0, 1, "", text, column), spans).text
+    return Replacer(StrategySettings(strategy=strategy), KEY).anonymize(Document(0, 1, "", text, column), spans).text
 
 
 @settings(max_examples=200)

@@ -131,7 +131,7 @@ def test_the_judge_finds_an_escaped_leak_and_counts_no_word_of_the_format():
     (outcome,) = judged.evaluate(judged.run([CHAT])).outcomes
     (leak,) = outcome.coverage.findings
     assert (leak.value, leak.verdict) == ("Jürgen Groß", "leaked")
-    assert outcome.record.text[slice(*leak.occurrences[0])] == r"J\\u00fcrgen Gro\\u00df"
+    assert outcome.document.text[slice(*leak.occurrences[0])] == r"J\\u00fcrgen Gro\\u00df"
 
 
 def test_a_repair_stays_valid():

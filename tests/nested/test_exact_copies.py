@@ -7,10 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.app.restore import restore_file
-from leakgauge.io.key import load_key
-from leakgauge.text.json_text.escapes import to_json
-from leakgauge.text.json_text.numbers import from_json
+from leakgauge.formats.restore import restore_file
+from leakgauge.model.json_values import from_json, to_json
+from leakgauge.storage.key import load_key
 from support.reviews import NAME, exported, imported, marks, publish
 
 pytestmark = pytest.mark.usefixtures("own_home")

@@ -7,11 +7,11 @@ import pyarrow.parquet
 import pytest
 
 from leakgauge import InputError
-from leakgauge.app.restore import restore_file
-from leakgauge.config.input import InputSettings
-from leakgauge.io.key import load_key
-from leakgauge.io.source import open_source
-from leakgauge.io.tables.paths import find
+from leakgauge.formats.restore import restore_file
+from leakgauge.formats.settings import InputSettings
+from leakgauge.formats.source import open_source
+from leakgauge.formats.tables.paths import find
+from leakgauge.storage.key import load_key
 from support.jobs import read_lines, records_of, write_records
 from support.reviews import NAME, exported, imported, marks, publish
 

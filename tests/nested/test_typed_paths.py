@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leakgauge import Anonymizer, AnonymizerConfig, InputError, restore
-from leakgauge.config.input import InputSettings
-from leakgauge.config.strategies import StrategySettings
-from leakgauge.io.memory import records_from
-from leakgauge.io.records.typed_paths import typed_places, with_typed_places
-from leakgauge.io.source import open_source
-from leakgauge.runtime.replacer import Replacer
+from leakgauge.anonymize.replacer import Replacer
+from leakgauge.anonymize.settings import StrategySettings
+from leakgauge.formats.memory import records_from
+from leakgauge.formats.records.typed_paths import typed_places, with_typed_places
+from leakgauge.formats.settings import InputSettings
+from leakgauge.formats.source import open_source
 from support.jobs import read_lines, records_of, write_records
 from support.replacing import KEY
 from support.reviews import NAME, exported, imported, marks, publish

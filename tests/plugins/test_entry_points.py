@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from leakgauge import Anonymizer, AnonymizerConfig, SettingsError
-from leakgauge.runtime.plugins import DetectorPlugin
+from leakgauge.plugins import DetectorPlugin
 from support.jobs import metrics_of, records_of, write_records
 from support.plugins import PluginPackage
 

@@ -3,10 +3,10 @@
 import pytest
 
 from leakgauge import Anonymizer, AnonymizerConfig, Candidate, Span
-from leakgauge.core.labels import Scope
-from leakgauge.core.overlaps import SpanIndex
-from leakgauge.core.policies import HIPAA
-from leakgauge.steps.detect.conflicts import resolve_conflicts
+from leakgauge.detect.conflicts import resolve_conflicts
+from leakgauge.model.labels import Scope
+from leakgauge.model.policies import HIPAA
+from leakgauge.model.spans import SpanIndex
 from leakgauge.text.exemptions import in_scope, permitted_parts
 from support.jobs import write_records
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge import Anonymizer, AnonymizerConfig
-from leakgauge.core.labels import Scope
-from leakgauge.core.policies import DIRECT
+from leakgauge.model.labels import Scope
+from leakgauge.model.policies import DIRECT
 from leakgauge.text.exemptions import in_scope, in_scope_anywhere
 from support.detection import remarked
 

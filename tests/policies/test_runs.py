@@ -3,9 +3,9 @@ import re
 import pytest
 
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, Candidate, SettingsError, Span
-from leakgauge.app.preflight import list_warnings
-from leakgauge.core.metrics.run import parse_metrics
-from leakgauge.results.safe_harbor import safe_harbor_rows
+from leakgauge.model.metrics.run import parse_metrics
+from leakgauge.pipeline.preflight import list_warnings
+from leakgauge.report.safe_harbor import safe_harbor_rows
 from support.jobs import metrics_of, records_of, write_records
 from support.llm_server import completion, judge, knowing
 

@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from leakgauge.core.labels import LABELS, Scope, is_direct, resolve
-from leakgauge.core.policies import HIPAA, PERSONAL_FACTS, POLICIES, SAFE_HARBOR, STRICT
-from leakgauge.runtime.llm.lister import read_label
+from leakgauge.llm.lister import read_label
+from leakgauge.model.labels import LABELS, Scope, is_direct, resolve
+from leakgauge.model.policies import HIPAA, PERSONAL_FACTS, POLICIES, SAFE_HARBOR, STRICT
 from leakgauge.text.exemptions import in_scope, permitted_parts
 
 OLD_YEAR = date.today().year - 90

@@ -1,8 +1,8 @@
 from types import SimpleNamespace
 
 from leakgauge import AnonymizerConfig
-from leakgauge.core.policies import HIPAA
-from leakgauge.steps.score.mapping import LabelMapping
+from leakgauge.measure.counts.mapping import LabelMapping
+from leakgauge.model.policies import HIPAA
 from leakgauge.tasks.score import score
 from leakgauge.text import exemptions
 

@@ -3,10 +3,10 @@
 import pytest
 from prefect import get_client
 
-from leakgauge.config.addresses import holds_credentials
 from leakgauge.errors import InputError
 from leakgauge.flows.evaluate import evaluate
-from leakgauge.results.history import list_runs
+from leakgauge.formats.addresses import holds_credentials
+from leakgauge.measure.history import list_runs
 from support.jobs import metrics_of, write_settings
 from support.nights import published_ids
 

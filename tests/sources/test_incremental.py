@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leakgauge.core.records import Record
 from leakgauge.errors import InputError, SettingsError
-from leakgauge.io.series.increment import Increment
-from leakgauge.io.series.state import open_state
-from leakgauge.results.verdict import assess
+from leakgauge.formats.series.increment import Increment
+from leakgauge.formats.series.state import open_state
+from leakgauge.model.document import Document
+from leakgauge.report.verdict import assess
 from support.jobs import write_records
 from support.nights import KilledError, due, kinds, night, planned, published_ids
 from support.reviews import FALSE_ALARM, FLAGGED, NAME, review
@@ -121,7 +121,7 @@ def test_a_cursor_column_that_a_file_lacks_is_an_error(data, out):
 def test_a_table_write_that_broke_off_does_not_block_the_commit():
     with open_state("series", b"key") as state:
         increment = Increment(state, "setup")
-        increment.compare([Record(row, row, "", "Hello.") for row in range(1, 602)], has_ids=False)
+        increment.compare([Document(row, row, "", "Hello.") for row in range(1, 602)], has_ids=False)
         next(broken_off := increment.due_versions())
         assert len({*increment.due_versions()}) == 601
         increment.commit()
@@ -138,7 +138,7 @@ def test_a_night_takes_what_the_last_one_lacked_however_rows_move_or_repeat(nigh
     shutil.rmtree(own_home, ignore_errors=True)
     before = []
     for rows in nights:
-        records = [Record(number, number, *row) for number, row in enumerate(rows, 1)]
+        records = [Document(number, number, *row) for number, row in enumerate(rows, 1)]
         with open_state("series", b"key") as state:
             increment = Increment(state, "setup")
             increment.compare(records, has_ids=has_ids)

@@ -8,11 +8,11 @@ import fsspec
 import pytest
 from fsspec.implementations.memory import MemoryFileSystem
 
-from leakgauge.app.destination import Destination
-from leakgauge.config.run import AnonymizerConfig
 from leakgauge.errors import InputError, TransientError, UsageError
-from leakgauge.io.memory import records_from
-from leakgauge.io.storage.scratch import scratch_folder
+from leakgauge.formats.memory import records_from
+from leakgauge.run.destination import Destination
+from leakgauge.settings import AnonymizerConfig
+from leakgauge.storage.scratch import scratch_folder
 from support.nights import due, night, planned, run
 from support.reviews import publish
 from support.waiting import eventually
@@ -123,7 +123,9 @@ def test_a_wrong_address_is_refused(bucket, given, out, message):
 
 
 def test_a_missing_driver_names_its_extra(out):
-    code = "import sys; sys.modules['s3fs'] = None; from leakgauge.io.remote.place import _locate; _locate('s3://a')"
+    code = (
+        "import sys; sys.modules['s3fs'] = None; from leakgauge.formats.remote.place import _locate; _locate('s3://a')"
+    )
     assert (
         "install leakgauge[s3]" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     )
@@ -132,7 +134,7 @@ def test_a_missing_driver_names_its_extra(out):
 
 
 def test_the_local_copy_is_private_and_outlives_neither_a_kill_nor_a_power_cut(own_home):
-    code = "from leakgauge.io.storage.scratch import *\nwith scratch_folder() as f: print(f, flush=True); input()"
+    code = "from leakgauge.storage.scratch import *\nwith scratch_folder() as f: print(f, flush=True); input()"
     with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
         (abandoned := own_home / "scratch/abandoned/data").mkdir(parents=True)

@@ -2,8 +2,8 @@
 
 import re
 
-from leakgauge.config.detection import DetectorSettings
-from leakgauge.steps.detect import DetectionPipeline
+from leakgauge.detect.detector import DetectionPipeline
+from leakgauge.detect.settings import DetectorSettings
 
 
 def detect(text, **settings):

@@ -12,8 +12,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from leakgauge import Anonymizer, AnonymizerConfig
-from leakgauge.io.documents.folder import write_documents
-from leakgauge.io.source import open_source
+from leakgauge.formats.documents.folder import write_documents
+from leakgauge.formats.source import open_source
 
 SAVED = Path(__file__).parents[1] / "documents" / "files"
 # Every address starts with the first, which the rules find. The others are names that only their place gives away.

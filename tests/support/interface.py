@@ -15,17 +15,17 @@ from leakgauge.cli.app import app
 DOCUMENTED = (
     *(f"leakgauge.flows.{name}.{name}" for name in ("audit", "evaluate", "score", "train")),
     *("leakgauge.classifier.describe_classifier", "leakgauge.classifier.load_classifier"),
-    *("leakgauge.deployments", "leakgauge.flows", "leakgauge.tasks", "leakgauge.score.files.score_files"),
+    *("leakgauge.deployments", "leakgauge.flows", "leakgauge.tasks", "leakgauge.measure.scores.files.score_files"),
     "leakgauge.cli.main",
 )
 STRATEGIES = ("Annotate", "Encrypt", "Hash", "Mask", "Placeholder", "Redact", "Rewrite", "Substitute")
 SETTINGS = {
-    "run": "leakgauge.config.run.RunSettings",
-    "roles": "leakgauge.config.models.Roles",
-    "deployment": "leakgauge.config.deployments.Definition",
-    "recipe": "leakgauge.config.training.TrainSettings",
-    "corpus": "leakgauge.config.training.Corpus",
-    **{name.lower(): f"leakgauge.config.strategies.{name}" for name in STRATEGIES},
+    "run": "leakgauge.settings.RunSettings",
+    "roles": "leakgauge.llm.settings.Roles",
+    "deployment": "leakgauge.settings.deployments.Definition",
+    "recipe": "leakgauge.train.settings.TrainSettings",
+    "corpus": "leakgauge.train.settings.Corpus",
+    **{name.lower(): f"leakgauge.anonymize.settings.{name}" for name in STRATEGIES},
 }
 """The model behind each section of a settings file. The keys are promised, and these paths are not."""
 

@@ -8,18 +8,18 @@ from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
-from leakgauge.app.dag import RECORDS, build_dag, run_dag
-from leakgauge.app.destination import Destination
-from leakgauge.app.job import Job
-from leakgauge.app.opening import open_plan
-from leakgauge.app.preflight import open_context
-from leakgauge.app.provenance import describe_run, describe_work
-from leakgauge.config.run import load_settings
-from leakgauge.results.publish.outputs import RunToPublish, ScoredOutput, publish_run
-from leakgauge.runtime.plugins import JudgePlugin, Plugins
-from leakgauge.runtime.retrying import run_with_retries
-from leakgauge.runtime.schemas.batch import Batch
-from leakgauge.steps.score.step import map_labels, score_batch
+from leakgauge.measure.counts.step import map_labels, score_batch
+from leakgauge.pipeline.dag import RECORDS, build_dag, run_dag
+from leakgauge.pipeline.preflight import open_context
+from leakgauge.pipeline.retrying import run_with_retries
+from leakgauge.pipeline.schemas.batch import Batch
+from leakgauge.plugins import JudgePlugin, Plugins
+from leakgauge.run.destination import Destination
+from leakgauge.run.job import Job
+from leakgauge.run.opening import open_plan
+from leakgauge.run.provenance import describe_run, describe_work
+from leakgauge.run.publish import RunToPublish, ScoredOutput, publish_run
+from leakgauge.settings import load_settings
 from support.jobs import read_lines
 from support.reviews import Judge
 

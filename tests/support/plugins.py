@@ -3,7 +3,7 @@
 import sys
 import uuid
 
-from leakgauge.runtime import plugins
+from leakgauge import plugins
 
 SOURCE = """
 import re

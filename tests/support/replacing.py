@@ -1,9 +1,9 @@
 """Build a text from its pieces, and replace its spans."""
 
-from leakgauge.config.strategies import StrategySettings
-from leakgauge.core.records import Span
-from leakgauge.runtime.replacer import Replacer
-from leakgauge.strategies.restorer import Restorer
+from leakgauge.anonymize.replacer import Replacer
+from leakgauge.anonymize.restorer import Restorer
+from leakgauge.anonymize.settings import StrategySettings
+from leakgauge.model.spans import Span
 
 KEY = bytes(range(32))
 OTHER_KEY = bytes(range(1, 33))

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from leakgauge.core.metrics.estimate import Estimate, PartEstimate
-from leakgauge.core.metrics.provenance import Provenance
-from leakgauge.core.outcomes import Failure
-from leakgauge.core.records import Span
-from leakgauge.io.tables.values import json_line
-from leakgauge.results.history import StoredRun
-from leakgauge.results.lines import describe_outcome
-from leakgauge.results.ranking import rank_outputs
-from leakgauge.results.report.page import write_report
-from leakgauge.results.report.private import write_private_reports
+from leakgauge.formats.tables.values import json_line
+from leakgauge.measure.history import StoredRun
+from leakgauge.model.metrics.estimate import Estimate, PartEstimate
+from leakgauge.model.metrics.provenance import Provenance
+from leakgauge.model.outcomes import Failure
+from leakgauge.model.spans import Span
+from leakgauge.report.lines import describe_outcome
+from leakgauge.report.page import write_report
+from leakgauge.report.private import write_private_reports
+from leakgauge.report.ranking import rank_outputs
 from support.runs import changed, run_of, with_gates
 from support.scoring import outcome
 

@@ -6,16 +6,16 @@ from functools import partial
 from uuid import uuid4
 
 from leakgauge import Candidate
-from leakgauge.app.dag import RECORDS, RECORDS_WITH_OUTPUTS, build_dag, run_dag
-from leakgauge.app.job import Job, plan_audit, plan_run
-from leakgauge.app.preflight import open_context
-from leakgauge.app.provenance import describe_run, describe_work
-from leakgauge.config.run import load_settings
-from leakgauge.results.publish.outputs import RunToPublish, ScoredOutput, publish_run
-from leakgauge.runtime.plugins import JudgePlugin, Plugins
-from leakgauge.runtime.retrying import run_with_retries
-from leakgauge.runtime.schemas.batch import Batch
-from leakgauge.steps.score.step import map_labels, score_batch
+from leakgauge.measure.counts.step import map_labels, score_batch
+from leakgauge.pipeline.dag import RECORDS, RECORDS_WITH_OUTPUTS, build_dag, run_dag
+from leakgauge.pipeline.preflight import open_context
+from leakgauge.pipeline.retrying import run_with_retries
+from leakgauge.pipeline.schemas.batch import Batch
+from leakgauge.plugins import JudgePlugin, Plugins
+from leakgauge.run.job import Job, plan_audit, plan_run
+from leakgauge.run.provenance import describe_run, describe_work
+from leakgauge.run.publish import RunToPublish, ScoredOutput, publish_run
+from leakgauge.settings import load_settings
 from support.jobs import read_lines, write_records
 
 NAME, FALSE_ALARM, FLAGGED = "Zorvath", "help@example.org", "Kestrel"

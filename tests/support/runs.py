@@ -3,12 +3,12 @@
 import random
 from itertools import count
 
-from leakgauge.config.gates import GateSettings
-from leakgauge.core.metrics.gates import Gates
-from leakgauge.core.metrics.run import RunMetrics
-from leakgauge.results.gates import check_gates
-from leakgauge.results.history import StoredRun, save_run
-from leakgauge.results.publish.failures import FailureLog
+from leakgauge.measure.gates import check_gates
+from leakgauge.measure.gates.settings import GateSettings
+from leakgauge.measure.history import StoredRun, save_run
+from leakgauge.model.metrics.gates import Gates
+from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.run.failures import FailureLog
 from support.scoring import measured, outcome
 
 LABELS = ("person", "email", "phone_number", "date", "iban")

@@ -1,13 +1,14 @@
 """Small outcomes, and their figures by the product's own path."""
 
-from leakgauge.core.count_frames import concatenate
-from leakgauge.core.labels import Scope
-from leakgauge.core.outcomes import Candidate, Outcome
-from leakgauge.core.records import GoldSpan, Record, Span
-from leakgauge.results.figures.summary import summarize
-from leakgauge.steps.filter.coverage import measure_coverage
-from leakgauge.steps.score.counts import count_outcomes
-from leakgauge.steps.score.mapping import LabelMapping
+from leakgauge.measure.counts.counts import count_outcomes
+from leakgauge.measure.counts.frames import concatenate
+from leakgauge.measure.counts.mapping import LabelMapping
+from leakgauge.measure.coverage.findings import measure_coverage
+from leakgauge.measure.figures.summary import summarize
+from leakgauge.model.document import Document, GoldSpan
+from leakgauge.model.labels import Scope
+from leakgauge.model.outcomes import Candidate, Outcome
+from leakgauge.model.spans import Span
 
 
 def placed(text, spans):
@@ -26,11 +27,11 @@ def outcome(text, gold=None, predicted=(), seen=None, key=0, **fields):
     if seen is not None:
         rewritten = fields["anonymized_text"] if fields.get("rewritten") else None
         fields["coverage"] = measure_coverage(text, entities, [Candidate(*one) for one in seen], rewritten=rewritten)
-    return Outcome(Record(key, key + 1, f"id-{key}", text, gold=spans), entities, **fields)
+    return Outcome(Document(key, key + 1, f"id-{key}", text, gold=spans), entities, **fields)
 
 
 def mapping_of(outcomes, aliases=None):
-    gold = {span.label for one in outcomes for span in one.record.gold or ()}
+    gold = {span.label for one in outcomes for span in one.document.gold or ()}
     return LabelMapping.between(gold, {span.label for one in outcomes for span in one.entities}, aliases)
 
 

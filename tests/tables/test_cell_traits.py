@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge import Anonymizer, AnonymizerConfig, SettingsError
-from leakgauge.io.key import load_key
-from leakgauge.strategies.keys import derive_key
+from leakgauge.storage.key import derive_key, load_key
 from support.jobs import metrics_of, read_lines
 from support.reviews import NAME, exported, imported, marks, publish
 

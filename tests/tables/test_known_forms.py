@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.core.overlaps import SpanIndex
-from leakgauge.core.records import Cell, Span
-from leakgauge.text.known.index import CellIndex
-from leakgauge.text.known.search import SearchedText
-from leakgauge.text.known.spans import is_hidden, with_known_values
+from leakgauge.detect.known.index import CellIndex
+from leakgauge.detect.known.search import SearchedText
+from leakgauge.detect.known.spans import is_hidden, with_known_values
+from leakgauge.model.document import Cell
+from leakgauge.model.spans import Span, SpanIndex
 
 
 def found(label, value, text):

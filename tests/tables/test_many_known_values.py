@@ -3,9 +3,9 @@ import datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.core.records import Cell
-from leakgauge.text.known.index import CellIndex
-from leakgauge.text.known.search import SearchedText
+from leakgauge.detect.known.index import CellIndex
+from leakgauge.detect.known.search import SearchedText
+from leakgauge.model.document import Cell
 
 GIVEN, FAMILY = ("Anna", "Piet", "Hope", "Jörg"), ("Voskuijlen", "Marsh", "van der Berg", "Quist", "Lund-Ferro")
 START = datetime.datetime(2019, 5, 3)

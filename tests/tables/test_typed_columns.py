@@ -8,10 +8,10 @@ import yaml
 
 from leakgauge import Anonymizer, AnonymizerConfig, InputError, SettingsError
 from leakgauge.api.suggestions import suggest_for_input
-from leakgauge.app.preflight import list_warnings
-from leakgauge.app.restore import restore_file
-from leakgauge.config.run import load_settings
-from leakgauge.io.key import load_key
+from leakgauge.formats.restore import restore_file
+from leakgauge.pipeline.preflight import list_warnings
+from leakgauge.settings import load_settings
+from leakgauge.storage.key import load_key
 from support.jobs import metrics_of, read_lines, write_records, write_settings
 from support.nights import kinds, night
 from support.reviews import NAME, exported, imported, marks, publish

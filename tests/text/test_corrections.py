@@ -2,8 +2,8 @@ import pickle
 
 import pytest
 
-from leakgauge.core.records import Span
-from leakgauge.text.corrections import Correction, Corrections, context_of
+from leakgauge.detect.reviewed import Correction, Corrections, context_of
+from leakgauge.model.spans import Span
 from support.scoring import outcome, placed
 
 

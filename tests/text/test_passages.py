@@ -3,8 +3,8 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.core.records import Span
-from leakgauge.text.passages import LONGEST, SHORTEST, split_passages
+from leakgauge.model.spans import Span
+from leakgauge.report.passages import LONGEST, SHORTEST, split_passages
 
 PARTS = ["word ", "A sentence ends. ", "Dr. ", "\n", "名字。", "x" * 150, " " * 90, ", "]
 

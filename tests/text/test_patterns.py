@@ -3,10 +3,10 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.steps.detect.recognizers import RECOGNIZERS
+from leakgauge.detect.corrections.harmless_forms import HARMLESS_FORMS
+from leakgauge.detect.recognizer_group import RecognizerGroup
+from leakgauge.detect.recognizers import RECOGNIZERS
 from leakgauge.text.patterns import any_of
-from leakgauge.text.recognizer_group import RecognizerGroup
-from leakgauge.text.spans.harmless_forms import HARMLESS_FORMS
 from leakgauge.text.view import NormalizedView
 
 MEMBERS = [*RECOGNIZERS, *HARMLESS_FORMS]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.core.records import Span
+from leakgauge.model.spans import Span
 from leakgauge.text.view import NormalizedView
 from support.detection import remarked
 

@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.config.training import Corpus, TrainSettings
-from leakgauge.core.records import GoldSpan, Record
+from leakgauge.detect.classifier import load_classifier
 from leakgauge.errors import InputError, SettingsError
-from leakgauge.runtime.classifier import load_classifier
+from leakgauge.model.document import Document, GoldSpan
 from leakgauge.train.augment import recase, respace, swap_entities
 from leakgauge.train.data import TrainingData
 from leakgauge.train.generate import Generator
 from leakgauge.train.gold import read_splits, to_examples
 from leakgauge.train.pieces import Piece, text_of
 from leakgauge.train.rows import label_windows, pack, to_arrays
+from leakgauge.train.settings import Corpus, TrainSettings
 from leakgauge.train.targets import IGNORED, Targets
 from support.training import write_gold
 
@@ -25,7 +25,7 @@ LABELS = ("person", "location", "city", "date", "username")
 
 def example_of(text, *spans, **corpus):
     gold = tuple(GoldSpan(text.index(value), text.index(value) + len(value), label) for value, label in spans)
-    return to_examples([Record(0, 1, "a", text, gold=gold)], Corpus(path=Path("gold"), **corpus))[0]
+    return to_examples([Document(0, 1, "a", text, gold=gold)], Corpus(path=Path("gold"), **corpus))[0]
 
 
 def right_tags(example, labels=LABELS):
@@ -73,7 +73,7 @@ def test_a_span_that_starts_inside_a_word_labels_the_word():
 def test_overlapping_gold_keeps_the_text_and_leaves_no_labelled_character_plain(places):
     text = "abcd efgh ijkl mnop qrst uvwx"
     gold = tuple(GoldSpan(start, start + size, "PER") for start, size in places)
-    (example,) = to_examples([Record(0, 1, "a", text, gold=gold)], Corpus(path=Path("gold")))
+    (example,) = to_examples([Document(0, 1, "a", text, gold=gold)], Corpus(path=Path("gold")))
     assert text_of(example) == text
     labelled = [bool(piece.labels) for piece in example for _ in piece.text]
     assert labelled == [any(span.start <= index < span.end for span in gold) for index in range(len(text))]

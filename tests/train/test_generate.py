@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from leakgauge.core.labels import LABELS
-from leakgauge.core.policies import PERSONAL_FACTS
+from leakgauge.model.labels import LABELS
+from leakgauge.model.policies import PERSONAL_FACTS
 from leakgauge.train.generate import Generator
 from leakgauge.train.generate.fakes import Fakes
 from leakgauge.train.generate.grammar import LANGUAGES, Choice, Slot, parse_grammar, read_grammar, walk

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from leakgauge.config.files import read_settings
-from leakgauge.config.training import TrainSettings
-from leakgauge.core.labels import LABELS
-from leakgauge.core.policies import PERSONAL_FACTS
+from leakgauge.detect.classifier import describe_classifier
 from leakgauge.errors import SettingsError
-from leakgauge.runtime.classifier import describe_classifier
+from leakgauge.model.labels import LABELS
+from leakgauge.model.policies import PERSONAL_FACTS
+from leakgauge.settings.files import read_settings
 from leakgauge.train.recipe import check_output, read_recipe
+from leakgauge.train.settings import TrainSettings
 
 RECIPES = Path(__file__).parents[2] / "recipes"
 

@@ -3,13 +3,13 @@ import shutil
 
 import pytest
 
-from leakgauge.config.training import Corpus, TrainSettings
+from leakgauge.detect.classifier.sources import BUNDLED
 from leakgauge.errors import SettingsError
-from leakgauge.runtime.classifier.sources import BUNDLED
 from leakgauge.train.data import TrainingData
 from leakgauge.train.fingerprint import differences, fingerprint
 from leakgauge.train.folder import locked, remove, staged_model
 from leakgauge.train.results import Epoch
+from leakgauge.train.settings import Corpus, TrainSettings
 from leakgauge.train.state import TrainingState, discard_state
 from support.training import write_gold
 

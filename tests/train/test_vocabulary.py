@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from tokenizers import Tokenizer, models
 
+from leakgauge.detect.classifier.weights import Weights, round_to_int4, write_int8
 from leakgauge.errors import SettingsError
-from leakgauge.runtime.classifier.weights import Weights, round_to_int4, write_int8
 from leakgauge.train.vocabulary import prune_vocabulary
 
 SHARES = {"▁Haus": 0.3, "▁haus": 0.1, "tür": 0.2, "▁rare": 0.001, "▁дом": 0.2, "a": 0.0001, "▁,": 0.1, "王": 0.1}

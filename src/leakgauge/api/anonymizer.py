@@ -8,32 +8,33 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from leakgauge.anonymize.screen.kept_cells import PersonalCells
 from leakgauge.api.ids import without_revealing_ids
 from leakgauge.api.result import AnonymizerResult, ResultsByStep, remembered_settings
-from leakgauge.app.dag import EVALUATION_STEPS, RECORDS, Node, build_dag, run_dag
-from leakgauge.app.preflight import check_settings, list_warnings, open_context
-from leakgauge.config.files import validate_settings
-from leakgauge.config.run import AnonymizerConfig, EvaluateConfig
-from leakgauge.core.metrics.figures import RecordCounts
-from leakgauge.core.plugins import Detector, Judge
-from leakgauge.core.records import Record, Span
+from leakgauge.detect.step import DETECT
 from leakgauge.errors import RecordError
-from leakgauge.io.memory import records_from
-from leakgauge.results.personal_cells import PersonalCells
-from leakgauge.results.summary import share
-from leakgauge.runtime.context import Context
-from leakgauge.runtime.llm.connections import disconnect
-from leakgauge.runtime.llm.usage import summarize_usage
-from leakgauge.runtime.plugins import DetectorPlugin, JudgePlugin, Plugins
-from leakgauge.runtime.retrying import run_with_retries
-from leakgauge.runtime.schemas.batch import Batch
-from leakgauge.runtime.step import Step
-from leakgauge.steps.detect.step import DETECT
-from leakgauge.steps.filter.step import FILTER
-from leakgauge.steps.judge.step import EXTRACT
-from leakgauge.steps.load.step import in_batches, to_batch
-from leakgauge.text.json_text.document import without_syntax
+from leakgauge.formats.memory import records_from
+from leakgauge.llm.connections import disconnect
+from leakgauge.llm.usage import summarize_usage
+from leakgauge.measure.coverage.step import FILTER
+from leakgauge.measure.judge.step import EXTRACT
+from leakgauge.measure.settings import EvaluateConfig
+from leakgauge.model.document import Document
+from leakgauge.model.json_body import without_syntax
+from leakgauge.model.metrics.figures import RecordCounts
+from leakgauge.model.spans import Span
+from leakgauge.pipeline.context import Context
+from leakgauge.pipeline.dag import EVALUATION_STEPS, RECORDS, Node, build_dag, run_dag
+from leakgauge.pipeline.load import in_batches, to_batch
+from leakgauge.pipeline.preflight import check_settings, list_warnings, open_context
+from leakgauge.pipeline.retrying import run_with_retries
+from leakgauge.pipeline.schemas.batch import Batch
+from leakgauge.pipeline.step import Step
+from leakgauge.plugins import Detector, DetectorPlugin, Judge, JudgePlugin, Plugins
+from leakgauge.settings import AnonymizerConfig
+from leakgauge.settings.files import validate_settings
 from leakgauge.text.languages.shares import count_characters, language_shares
+from leakgauge.text.wording import share
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -66,8 +67,8 @@ class Anonymizer:
 
     def detect(self, texts: str | Sequence[str]) -> list[list[Span]]:
         """The spans of each text. It raises if one fails, since an empty list would read as nothing to hide."""
-        records = records_from([texts] if isinstance(texts, str) else texts, AnonymizerConfig())
-        result = self._process(records, [node for node in build_dag(self.config) if node.step is DETECT])
+        documents = records_from([texts] if isinstance(texts, str) else texts, AnonymizerConfig())
+        result = self._process(documents, [node for node in build_dag(self.config) if node.step is DETECT])
         for failed in result.failed_records:
             raise RecordError(f"Text {failed.row} failed in {failed.step}: {failed.reason}")
         return [list(outcome.entities) for outcome in result.outcomes]
@@ -102,18 +103,18 @@ class Anonymizer:
             own |= {"judge_url": None, "judge_model": None}
         return own | given | {name: own[name] | given.get(name, {}) for name in ("models", "roles")}
 
-    def _anonymize(self, records: Iterable[Record]) -> AnonymizerResult:
+    def _anonymize(self, documents: Iterable[Document]) -> AnonymizerResult:
         """A rewrite and a repair need the judge and the filter. Any other measuring waits for `evaluate`."""
         needed = (EXTRACT, FILTER) if self.config.rewrites or self.config.repairs else ()
         nodes = [
             node for node in build_dag(self.config) if node.step.name not in EVALUATION_STEPS or node.step in needed
         ]
-        result, id_warnings = without_revealing_ids(self._process(records, nodes), self.config)
+        result, id_warnings = without_revealing_ids(self._process(documents, nodes), self.config)
         cells = PersonalCells()
         characters = Counter[str]()
         for outcome in result.outcomes:
             cells.add(outcome)
-            characters.update(count_characters(without_syntax(outcome.record.text)))
+            characters.update(count_characters(without_syntax(outcome.document.text)))
         warnings = result.warnings_by_stage["screen"] = [
             *cells.warnings(),
             *id_warnings,
@@ -123,10 +124,10 @@ class Anonymizer:
             logger.warning(warning)
         return result
 
-    def _process(self, records: Iterable[Record], nodes: Sequence[Node]) -> AnonymizerResult:
+    def _process(self, documents: Iterable[Document], nodes: Sequence[Node]) -> AnonymizerResult:
         check_settings(self.config, plugins=self._plugins)
         context = open_context(self.config, judging=any(node.step is EXTRACT for node in nodes), plugins=self._plugins)
-        batches = [{RECORDS: to_batch(batch)} for batch in in_batches(records, self.config.batch_size)]
+        batches = [{RECORDS: to_batch(batch)} for batch in in_batches(documents, self.config.batch_size)]
         return self._run_nodes(context, batches, nodes, AnonymizerResult([], remembered_settings(self.config)))
 
     def _run_nodes(

@@ -2,10 +2,10 @@
 
 from typing import Any, overload
 
+from leakgauge.anonymize.restorer import Restorer
+from leakgauge.anonymize.tokens import TokenError
 from leakgauge.errors import InputError
-from leakgauge.io.key import key_from_secret, load_key
-from leakgauge.strategies.restorer import Restorer
-from leakgauge.strategies.tokens import TokenError
+from leakgauge.storage.key import key_from_secret, load_key
 
 
 @overload

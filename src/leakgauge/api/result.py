@@ -10,21 +10,21 @@ from typing import Any, Self
 
 import pandas as pd
 
-from leakgauge.config.files import validate_settings
-from leakgauge.config.run import AnonymizerConfig
-from leakgauge.core.metrics.work import LlmUsage
-from leakgauge.core.outcomes import Outcome
-from leakgauge.core.policies import STANDARD
-from leakgauge.core.records import JSON_COLUMN, NO_TEXT_COLUMN, OWN_ID
 from leakgauge.errors import InputError, StepError, describe
-from leakgauge.io.records.nested import anonymized_row
-from leakgauge.io.storage.files import write_atomically
-from leakgauge.results.display.record import RecordView
-from leakgauge.results.lines import RecordLine, describe_outcome
-from leakgauge.runtime.schemas.batch import Batch
-from leakgauge.runtime.schemas.rows import read_outcomes
-from leakgauge.runtime.schemas.validation import validate
-from leakgauge.text.json_text.escapes import to_json
+from leakgauge.formats.records.nested import anonymized_row
+from leakgauge.model.document import JSON_COLUMN, NO_TEXT_COLUMN, OWN_ID
+from leakgauge.model.json_values import to_json
+from leakgauge.model.metrics.work import LlmUsage
+from leakgauge.model.outcomes import Outcome
+from leakgauge.model.policies import STANDARD
+from leakgauge.pipeline.schemas.batch import Batch
+from leakgauge.pipeline.schemas.rows import read_outcomes
+from leakgauge.pipeline.schemas.validation import validate
+from leakgauge.report.lines import RecordLine, describe_outcome
+from leakgauge.report.terminal.record import RecordView
+from leakgauge.settings import AnonymizerConfig
+from leakgauge.settings.files import validate_settings
+from leakgauge.storage.files import write_atomically
 
 FORMAT_VERSION = 2
 ResultsByStep = Mapping[str, Batch]
@@ -50,9 +50,9 @@ def remembered_settings(config: AnonymizerConfig) -> dict[str, Any]:
 
 def _with_columns(line: Mapping[str, object], outcome: Outcome) -> dict[str, object]:
     """A table's own column named `subject` must hold its output, where the line has the original of the subject."""
-    record, replaced = outcome.record, outcome.output.cells if outcome.output else {}
-    cells = () if record.column == JSON_COLUMN else record.cells  # those of a nested row are replaced in its text
-    columns = {**record.extra, **{cell.column: replaced.get(cell.column) for cell in cells}}
+    document, replaced = outcome.document, outcome.output.cells if outcome.output else {}
+    cells = () if document.column == JSON_COLUMN else document.cells  # those of a nested row are replaced in its text
+    columns = {**document.extra, **{cell.column: replaced.get(cell.column) for cell in cells}}
     return columns | {name: value for name, value in line.items() if name != "subject" or name not in columns}
 
 
@@ -113,7 +113,7 @@ class AnonymizerResult:
         # As objects, a missing text or error stays None, where pandas would make it a truthy NaN.
         frame = pd.DataFrame(rows, dtype=object)
         # A null text travels like a kept cell, but is no column of this frame.
-        texts = {outcome.record.column for outcome in self.outcomes} - RecordLine.__annotations__.keys()
+        texts = {outcome.document.column for outcome in self.outcomes} - RecordLine.__annotations__.keys()
         frame = frame.drop(columns=[*texts, OWN_ID], errors="ignore")
         numbers = {"row": int, "entity_coverage": float, "verified_coverage": float, "repairs": int}
         return frame.astype(numbers | {"rewritten": bool, "needs_human_review": bool}) if rows else frame
@@ -122,13 +122,13 @@ class AnonymizerResult:
     def rows(self) -> list[Any]:
         """The anonymized rows, nested as they came, with their kept values. None for one that failed or is withheld."""
         rows: list[Any] = []
-        for _, group in groupby(self.outcomes, key=lambda outcome: outcome.record.row):
+        for _, group in groupby(self.outcomes, key=lambda outcome: outcome.document.row):
             outcomes = list(group)
-            record, texts = outcomes[0].record, {one.record.column: one.shareable_text for one in outcomes}
+            document, texts = outcomes[0].document, {one.document.column: one.shareable_text for one in outcomes}
             if (text := texts.get(JSON_COLUMN)) is not None:
-                rows.append(anonymized_row(record.text, text, record.extra))
+                rows.append(anonymized_row(document.text, text, document.extra))
             else:
-                row = {**texts, **outcomes[0].cells, **record.extra}
+                row = {**texts, **outcomes[0].cells, **document.extra}
                 row.pop(NO_TEXT_COLUMN, None)
                 rows.append(None if None in texts.values() else row)
         return list(json.loads(to_json(rows)))  # with plain floats, which any library can write
@@ -137,7 +137,7 @@ class AnonymizerResult:
     def failed_records(self) -> list[FailedRecord]:
         """Each failure, the judge's too."""
         return [
-            FailedRecord(outcome.record.id, outcome.record.row, failure.step, failure.reason)
+            FailedRecord(outcome.document.id, outcome.document.row, failure.step, failure.reason)
             for outcome in self.outcomes
             for failure in outcome.failures
         ]
@@ -145,8 +145,8 @@ class AnonymizerResult:
     @cached_property
     def metrics(self) -> dict[str, Any]:
         """The pooled figures, as in `metrics.json`. Coverage is None before `evaluate`."""
-        from leakgauge.results.figures.summary import summarize
-        from leakgauge.steps.score.step import map_labels, score_batch
+        from leakgauge.measure.counts.step import map_labels, score_batch
+        from leakgauge.measure.figures.summary import summarize
 
         settings = validate_settings(AnonymizerConfig, self.settings)
         mapping = map_labels(settings, self._joined())

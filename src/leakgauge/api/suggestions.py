@@ -9,14 +9,14 @@ from pathlib import Path
 
 import yaml
 
+from leakgauge.anonymize.columns import KEEP, TEXT
 from leakgauge.api.anonymizer import Anonymizer
-from leakgauge.app.column_type import Suggestion, suggest_type
-from leakgauge.config.columns import KEEP, TEXT
-from leakgauge.config.run import AnonymizerConfig
+from leakgauge.api.column_type import Suggestion, suggest_type
 from leakgauge.errors import InputError
-from leakgauge.io import gold
-from leakgauge.io.records.samples import Samples, sample_columns
-from leakgauge.io.tables import names
+from leakgauge.formats import gold
+from leakgauge.formats.records.samples import Samples, sample_columns
+from leakgauge.formats.tables import names
+from leakgauge.settings import AnonymizerConfig
 
 _SUBJECT_LABELS = ("customer_id", "medical_record_number", "employee_id", "username", "email")
 _COMMENT_COLUMN = 40

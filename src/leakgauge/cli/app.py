@@ -9,7 +9,7 @@ import typer
 from leakgauge.cli import cache, fetch, history, preview, restore, review, run, score, serve, train
 from leakgauge.cli.status import Status, status_of
 from leakgauge.errors import LeakgaugeError, describe
-from leakgauge.text.escape import printable
+from leakgauge.report.escape import printable
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000  # at the default of 700, garbage collection slows the imports
 

@@ -3,7 +3,7 @@
 import typer
 
 from leakgauge.cli import options as o
-from leakgauge.config.run import load_settings
+from leakgauge.settings import load_settings
 
 app = typer.Typer(no_args_is_help=True, help="The cache, which holds personal data.")
 
@@ -12,8 +12,8 @@ app = typer.Typer(no_args_is_help=True, help="The cache, which holds personal da
 @o.with_setting_flags
 def clear(config: o.Config = None, **given: object) -> None:
     """Delete every cached batch and LLM reply. The history and the key stay."""
-    from leakgauge.io.storage.cache import Cache
-    from leakgauge.io.storage.scratch import remove_abandoned_scratch
+    from leakgauge.storage.cache import Cache
+    from leakgauge.storage.scratch import remove_abandoned_scratch
 
     remove_abandoned_scratch()
     cache = Cache.at(load_settings(config, given).cache_dir)

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from leakgauge.core.metrics.history import Change, RunHeadline
 from leakgauge.errors import GateError, InputError
-from leakgauge.results.wording import percent, percent_range
+from leakgauge.model.metrics.history import Change, RunHeadline
+from leakgauge.text.wording import percent, percent_range
 
 _AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 _SHORT_ID = 8
@@ -20,8 +20,8 @@ def history(
     as_json: _AsJson = False,
 ) -> None:
     """List earlier runs with their figures, oldest first."""
-    from leakgauge.results.display.tables import print_rows
-    from leakgauge.results.history import trend
+    from leakgauge.measure.history import trend
+    from leakgauge.report.terminal.tables import print_rows
 
     runs = trend(series)
     if as_json:
@@ -39,9 +39,9 @@ def compare(
     as_json: _AsJson = False,
 ) -> None:
     """Compare two runs label by label. Exits 1 if B is worse than A, and 2 if they cannot be compared."""
-    from leakgauge.results import history as runs
-    from leakgauge.results.display.tables import print_rows
-    from leakgauge.results.history.comparison import UPGRADE
+    from leakgauge.measure import history as runs
+    from leakgauge.measure.history.comparison import UPGRADE
+    from leakgauge.report.terminal.tables import print_rows
 
     comparison = runs.compare(a, b)
     if as_json:

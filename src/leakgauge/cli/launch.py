@@ -12,15 +12,15 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from leakgauge.app.destination import Destination
-from leakgauge.app.opening import Audited, check_request
 from leakgauge.cli.status import Status
-from leakgauge.config.options import offered_settings
-from leakgauge.config.run import RunSettings
-from leakgauge.core.metrics.run import Metrics, parse_metrics
 from leakgauge.errors import GateError
-from leakgauge.io.run_folder import METRICS
-from leakgauge.results.display.results import print_results
+from leakgauge.model.metrics.run import Metrics, parse_metrics
+from leakgauge.model.settings import offered_settings
+from leakgauge.report.terminal.results import print_results
+from leakgauge.run.destination import Destination
+from leakgauge.run.opening import Audited, check_request
+from leakgauge.settings import RunSettings
+from leakgauge.storage.run_folder import METRICS
 
 _LINES_PER_STAGE = 5
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from leakgauge.config.options import OfferedSetting, offered_settings
-from leakgauge.config.run import RunSettings
+from leakgauge.model.settings import OfferedSetting, offered_settings
+from leakgauge.settings import RunSettings
 
 Input = Annotated[
     str,

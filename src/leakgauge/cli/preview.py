@@ -6,7 +6,7 @@ from typer import Exit, Option, echo
 
 from leakgauge.cli import options as o
 from leakgauge.cli.status import Status
-from leakgauge.config.run import load_settings
+from leakgauge.settings import load_settings
 
 
 @o.with_setting_flags
@@ -19,7 +19,7 @@ def preview(
     """Show the first records with their entities and leaks, and suggest column types. It prints personal data."""
     from leakgauge.api.anonymizer import Anonymizer
     from leakgauge.api.suggestions import suggest_for_input
-    from leakgauge.app.opening import open_input
+    from leakgauge.run.opening import open_input
     from leakgauge.sample import resolve_input
 
     settings = load_settings(config, given, {"judge_sample": 1})

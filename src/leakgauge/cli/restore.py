@@ -19,10 +19,10 @@ def restore(
     **given: object,
 ) -> None:
     """Get the original values back. The key is LEAKGAUGE_KEY, else the one under LEAKGAUGE_HOME."""
-    from leakgauge.app.restore import restore_file
-    from leakgauge.config.files import validate_settings
-    from leakgauge.config.input import InputSettings
-    from leakgauge.io.key import load_key
+    from leakgauge.formats.restore import restore_file
+    from leakgauge.formats.settings import InputSettings
+    from leakgauge.settings.files import validate_settings
+    from leakgauge.storage.key import load_key
 
     reading = validate_settings(InputSettings, given)
     result = restore_file(file.expanduser(), out.expanduser(), load_key(create=False), reading.delimiter)

@@ -12,10 +12,10 @@ import typer
 
 from leakgauge.cli.status import Status
 from leakgauge.errors import SettingsError
-from leakgauge.text.escape import printable
+from leakgauge.report.escape import printable
 
 if TYPE_CHECKING:
-    from leakgauge.results.review.folder import ReviewedRun
+    from leakgauge.review.folder import ReviewedRun
 
 _SAMPLE_SIZE = 150
 
@@ -38,11 +38,11 @@ def review(
     browser: Annotated[bool, typer.Option(help="Open the page, when started from a terminal.")] = True,
 ) -> None:
     """Read passages of a run, to measure what still leaks and to correct it."""
-    from leakgauge.results.review.apply import apply_corrections
-    from leakgauge.results.review.exchange import export_sample, import_sample
-    from leakgauge.results.review.folder import ReviewedRun
-    from leakgauge.results.review.publish import publish_measurement
-    from leakgauge.results.wording import counted
+    from leakgauge.review.apply import apply_corrections
+    from leakgauge.review.exchange import export_sample, import_sample
+    from leakgauge.review.folder import ReviewedRun
+    from leakgauge.review.publish import publish_measurement
+    from leakgauge.text.wording import counted
 
     if export and (decided or apply):
         raise SettingsError("--export goes with neither --import nor --apply.")
@@ -75,9 +75,9 @@ def review(
 
 
 def _serve(run: "ReviewedRun", config: Path | None, port: int, *, browser: bool) -> None:
-    from leakgauge.io.storage.signals import exit_on_stop_signals
-    from leakgauge.results.review.server import ReviewServer
-    from leakgauge.results.review.session import Session
+    from leakgauge.review.server import ReviewServer
+    from leakgauge.review.session import Session
+    from leakgauge.storage.signals import exit_on_stop_signals
 
     server = ReviewServer(Session(run, config), port)
     with server, suppress(KeyboardInterrupt, SystemExit), exit_on_stop_signals():

@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from leakgauge.cli import options as o
-from leakgauge.config.run import load_settings
 from leakgauge.flows.server_process import preload_temporary_server
+from leakgauge.settings import load_settings
 
 
 @o.with_setting_flags

@@ -7,11 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from leakgauge.cli import options as o
-from leakgauge.config.input import InputSettings
-from leakgauge.config.run import load_settings
-from leakgauge.core.metrics.scores import FileScores
-from leakgauge.core.policies import STANDARD
 from leakgauge.errors import SettingsError
+from leakgauge.formats.settings import InputSettings
+from leakgauge.model.metrics.scores import FileScores
+from leakgauge.model.policies import STANDARD
+from leakgauge.settings import load_settings
 
 
 @o.with_setting_flags
@@ -31,8 +31,8 @@ def score(
     **reading: object,
 ) -> None:
     """Score predicted spans against gold spans, whole entity by whole entity."""
+    from leakgauge.report.escape import printable
     from leakgauge.sample import resolve_input
-    from leakgauge.text.escape import printable
 
     given = dict(map(_alias, mappings or ()))
     options = _configured(config, reading)
@@ -75,13 +75,13 @@ def _configured(config: Path | None, reading: dict[str, object]) -> dict[str, An
 
 def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options: Any) -> dict[str, Any]:
     """Artifacts on a temporary server would help nobody, so only a configured one gets the flow."""
-    from leakgauge.io.paths import find_files
+    from leakgauge.formats.paths import find_files
 
     for path in (gold, predicted):
         find_files(path, None)  # a missing file is reported before the slow imports
 
     from leakgauge.flows.session import prefect_session, server_is_configured
-    from leakgauge.score.files import score_files
+    from leakgauge.measure.scores.files import score_files
 
     if not server_is_configured():
         return score_files(gold, predicted, out=out, **options)
@@ -96,8 +96,8 @@ def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options
 
 
 def _print_report(scores: FileScores) -> None:
-    from leakgauge.results import tables
-    from leakgauge.results.display.tables import print_rows
+    from leakgauge.report import tables
+    from leakgauge.report.terminal.tables import print_rows
 
     print_rows("Label mapping", tables.mapping_rows(scores))
     print_rows("Label confusion", [row for row in tables.confusion_rows(scores) if row["gold"] != row["predicted"]])

@@ -11,8 +11,8 @@ import typer
 from typer import Option
 
 from leakgauge.cli import options as o
-from leakgauge.io.storage.files import home
-from leakgauge.text.escape import printable
+from leakgauge.report.escape import printable
+from leakgauge.storage.files import home
 
 
 def serve(
@@ -41,7 +41,7 @@ def serve(
 
 def _serve(host: str | None, port: int | None, folder: Path | None, out: Path, *, verbose: bool) -> None:
     import leakgauge.deployments
-    from leakgauge.config.deployments import read_definitions
+    from leakgauge.settings.deployments import read_definitions
 
     base = (folder or Path()).expanduser().absolute()
     definitions = read_definitions(base if folder else Path(leakgauge.deployments.__file__).parent)

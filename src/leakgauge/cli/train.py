@@ -36,7 +36,7 @@ def train(
     from leakgauge.flows.session import prefect_session
     from leakgauge.flows.train import train as train_flow
 
-    for name in ("leakgauge.train", "leakgauge.score.trainer"):
+    for name in ("leakgauge.train", "leakgauge.train.trainer"):
         logging.getLogger(name).setLevel(logging.INFO)
         if not verbose:
             logging.getLogger(name).addHandler(logging.StreamHandler())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from leakgauge.core.labels import Scope, root
+from leakgauge.model.labels import Scope, root
 from leakgauge.text.ages import TOP_AGE, may_hold_top_age, read_age, read_duration
 from leakgauge.text.public_people import public_names_in
 from leakgauge.text.public_urls import is_public_url

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from leakgauge.core.labels import OTHER, PARENT
-from leakgauge.core.outcomes import Candidate
+from leakgauge.model.labels import OTHER, PARENT
+from leakgauge.model.outcomes import Candidate
 from leakgauge.text.normalization import FoldedText, fold, trim_punctuation
 from leakgauge.text.search import Occurrence, locate
 

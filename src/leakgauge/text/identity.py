@@ -3,7 +3,7 @@
 import re
 import string
 
-from leakgauge.core.labels import LABELS, root
+from leakgauge.model.labels import LABELS, root
 from leakgauge.text.normalization import fold
 
 _CASELESS_BY_STANDARD = (

@@ -2,7 +2,7 @@
 
 import re
 
-from leakgauge.core.labels import root
+from leakgauge.model.labels import root
 from leakgauge.text.languages import ALL_LANGUAGES
 
 _MARKER = re.compile(

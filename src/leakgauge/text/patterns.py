@@ -8,7 +8,7 @@ from importlib import import_module
 from itertools import groupby
 from typing import Protocol
 
-from leakgauge.core.records import Span
+from leakgauge.model.spans import Span
 from leakgauge.text.view import NormalizedView, Stretch
 
 SURE = 0.95

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from leakgauge.text.json_text.words import holds_a_name, words_of
+from leakgauge.text.fields.words import holds_a_name, words_of
 from leakgauge.text.patterns import any_of
 
 _PARTS = re.compile(

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from leakgauge.core.records import Span
+from leakgauge.model.spans import Span
 from leakgauge.text.letter_spacing import find_letter_spacing
 from leakgauge.text.markup import find_markup
 from leakgauge.text.normalization import find_edits, lower_same_length, plain_characters

@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from leakgauge.core.labels import root
+from leakgauge.model.labels import root
 from leakgauge.text.name_words import (
     TITLES_IN_NAMES,
 )

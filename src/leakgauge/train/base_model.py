@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from leakgauge.config.training import TrainSettings
+from leakgauge.detect.classifier.checkpoint import READING_KEY, describe_classifier, unavailable_on_error
+from leakgauge.detect.classifier.convert import is_convertible
+from leakgauge.detect.classifier.sources import CONFIG, locate
 from leakgauge.errors import SettingsError
-from leakgauge.runtime.classifier.checkpoint import READING_KEY, describe_classifier, unavailable_on_error
-from leakgauge.runtime.classifier.convert import is_convertible
-from leakgauge.runtime.classifier.sources import CONFIG, locate
+from leakgauge.train.settings import TrainSettings
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from transformers import TrainerCallback
 
-from leakgauge.runtime.classifier.sources import TOKENIZER
+from leakgauge.detect.classifier.sources import TOKENIZER
 from leakgauge.train.data import TrainingData
 from leakgauge.train.results import Epoch
 from leakgauge.train.rows import Row

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from leakgauge.config.training import TrainSettings
-from leakgauge.core.policies import PERSONAL_FACTS
+from leakgauge.detect.classifier.checkpoint import InferenceSettings
+from leakgauge.detect.classifier.model import read_tokenizer
+from leakgauge.detect.classifier.words import Windower
 from leakgauge.errors import SettingsError
-from leakgauge.runtime.classifier.checkpoint import InferenceSettings
-from leakgauge.runtime.classifier.model import read_tokenizer
-from leakgauge.runtime.classifier.words import Windower
+from leakgauge.model.policies import PERSONAL_FACTS
 from leakgauge.text.languages.identify import identify_language
 from leakgauge.train.augment import recase, respace, swap_entities, upper_case_names
 from leakgauge.train.base_model import find_base
@@ -18,6 +17,7 @@ from leakgauge.train.generate.grammar import LANGUAGES, OWN_RULES, SHARED_LANGUA
 from leakgauge.train.gold import labels_in, read_splits
 from leakgauge.train.pieces import Example, Piece, text_of
 from leakgauge.train.rows import LabelledWindow, Row, label_windows, pack
+from leakgauge.train.settings import TrainSettings
 from leakgauge.train.targets import NAME_PARTS, Targets
 from leakgauge.train.vocabulary import prune_vocabulary
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from leakgauge.io.storage.files import write_atomically
-from leakgauge.runtime.classifier.checkpoint import describe_classifier
-from leakgauge.runtime.classifier.engine import Int8Engine
-from leakgauge.runtime.classifier.sources import CONFIG, INT8_WEIGHTS, TOKENIZER, WEIGHTS
-from leakgauge.runtime.classifier.weights import Weights, write_int8
+from leakgauge.detect.classifier.checkpoint import describe_classifier
+from leakgauge.detect.classifier.engine import Int8Engine
+from leakgauge.detect.classifier.sources import CONFIG, INT8_WEIGHTS, TOKENIZER, WEIGHTS
+from leakgauge.detect.classifier.weights import Weights, write_int8
+from leakgauge.storage.files import write_atomically
 from leakgauge.train.data import TrainingData
 from leakgauge.train.fit import score
 from leakgauge.train.folder import BEST_EPOCH, staged_model

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from leakgauge.io.storage.hashing import digest, digest_files
-from leakgauge.runtime.classifier.sources import defining_files
+from leakgauge.detect.classifier.sources import defining_files
+from leakgauge.storage.hashing import digest, digest_files
 from leakgauge.train.data import TrainingData
 from leakgauge.train.rows import Row
 

@@ -11,16 +11,16 @@ import torch
 from transformers import EvalPrediction, PrinterCallback, Trainer, TrainingArguments, set_seed
 from transformers.utils import logging as transformers_logging
 
-from leakgauge.config.training import TrainSettings
-from leakgauge.score.trainer import make_compute_metrics
 from leakgauge.train.callbacks import EpochDataset, LogLoss, SaveState
 from leakgauge.train.data import TrainingData
 from leakgauge.train.fingerprint import fingerprint
 from leakgauge.train.network import build_network
 from leakgauge.train.results import Epoch, Fitted
 from leakgauge.train.rows import to_arrays
+from leakgauge.train.settings import TrainSettings
 from leakgauge.train.state import TrainingState
 from leakgauge.train.targets import IGNORED, Ids, Targets
+from leakgauge.train.trainer import make_compute_metrics
 
 _WARMUP = 0.04
 _WEIGHT_DECAY = 0.01

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from leakgauge.detect.classifier.sources import CONFIG
 from leakgauge.errors import SettingsError
-from leakgauge.io.storage.files import private_folder
-from leakgauge.runtime.classifier.sources import CONFIG
+from leakgauge.storage.files import private_folder
 
 BEST_EPOCH = "best-epoch"
 """A folder inside the output, until the export replaces it. If a run is cut off, it serves as a detector."""

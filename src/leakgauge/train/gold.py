@@ -7,14 +7,14 @@ from random import Random
 
 import regex
 
-from leakgauge.config.training import Corpus, TrainSettings
-from leakgauge.core.labels import TREE, canonical
-from leakgauge.core.records import GoldSpan, Record
 from leakgauge.errors import InputError
-from leakgauge.io.labelled import read_gold
-from leakgauge.results.review.gold import is_reviewed, reviewed_gold
+from leakgauge.formats.labelled import read_gold
+from leakgauge.model.document import Document, GoldSpan
+from leakgauge.model.labels import TREE, canonical
+from leakgauge.review.gold import is_reviewed, reviewed_gold
 from leakgauge.train.generate.grammar import read_grammar
 from leakgauge.train.pieces import OUTSIDE, Example, Piece, text_of
+from leakgauge.train.settings import Corpus, TrainSettings
 
 _HANDLE = re.compile(r"(?<!\w)@\w+")
 _CHUNK = re.compile(r"\S+")
@@ -49,15 +49,19 @@ def labels_in(splits: Iterable[Split]) -> set[str]:
     return {piece.labels[0] for example in examples for piece in example if piece.is_entity}
 
 
-def to_examples(records: Sequence[Record], corpus: Corpus) -> list[Example]:
+def to_examples(documents: Sequence[Document], corpus: Corpus) -> list[Example]:
     """Records without gold are left out: nothing is known of them."""
-    reader = _GoldReader(corpus, {span.label for record in records for span in record.gold or ()})
-    return [reader.read(record.text, record.gold) for record in records if record.gold is not None and record.text]
+    reader = _GoldReader(corpus, {span.label for document in documents for span in document.gold or ()})
+    return [
+        reader.read(document.text, document.gold)
+        for document in documents
+        if document.gold is not None and document.text
+    ]
 
 
 def _split(corpus: Corpus, settings: TrainSettings) -> Split:
-    records = reviewed_gold(corpus.path) if is_reviewed(corpus.path) else read_gold(corpus.path, labels=corpus.labels)
-    examples = to_examples(records, corpus)
+    documents = reviewed_gold(corpus.path) if is_reviewed(corpus.path) else read_gold(corpus.path, labels=corpus.labels)
+    examples = to_examples(documents, corpus)
     texts = sorted({text_of(example) for example in examples})  # a repeated text must not fall on both sides
     if len(texts) < 2:
         raise InputError(f"{corpus.path.name} has fewer than two labelled records, so none can be held out.")
@@ -67,7 +71,7 @@ def _split(corpus: Corpus, settings: TrainSettings) -> Split:
         corpus,
         [example for example in examples if text_of(example) not in held],
         [example for example in examples if text_of(example) in held],
-        len(records) - len(examples),
+        len(documents) - len(examples),
     )
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import torch
 from transformers import BertConfig, BertForTokenClassification
 
-from leakgauge.runtime.classifier.checkpoint import READING_KEY, unavailable_on_error
-from leakgauge.runtime.classifier.sources import weights_file
-from leakgauge.runtime.classifier.weights import Weights
-from leakgauge.runtime.classifier.words import SHAPE_COUNT
+from leakgauge.detect.classifier.checkpoint import READING_KEY, unavailable_on_error
+from leakgauge.detect.classifier.sources import weights_file
+from leakgauge.detect.classifier.weights import Weights
+from leakgauge.detect.classifier.words import SHAPE_COUNT
 from leakgauge.train.data import TrainingData
 from leakgauge.train.rows import Row, to_arrays
 

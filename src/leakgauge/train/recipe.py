@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from leakgauge.config.files import read_settings, validate_settings
-from leakgauge.config.training import Corpus, TrainSettings
 from leakgauge.errors import SettingsError
+from leakgauge.settings.files import read_settings, validate_settings
 from leakgauge.train.folder import BEST_EPOCH, PROGRESS, STATE
 from leakgauge.train.results import REPORT
+from leakgauge.train.settings import Corpus, TrainSettings
 
 
 def read_recipe(recipe: str | None, gold: Sequence[str] = (), **options: object) -> TrainSettings:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.runtime.classifier.words import Window, Windower
+from leakgauge.detect.classifier.words import Window, Windower
 from leakgauge.train.pieces import Example, text_of
 from leakgauge.train.targets import IGNORED, Targets
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from leakgauge.detect.classifier.sources import CONFIG, TOKENIZER, WEIGHTS
 from leakgauge.errors import SettingsError
-from leakgauge.io.storage.files import atomic_path
-from leakgauge.io.storage.hashing import digest_files
-from leakgauge.runtime.classifier.sources import CONFIG, TOKENIZER, WEIGHTS
+from leakgauge.storage.files import atomic_path
+from leakgauge.storage.hashing import digest_files
 from leakgauge.train.fingerprint import differences
 from leakgauge.train.folder import BEST_EPOCH, LOCK, PROGRESS, STATE, flush, remove, staged_model
 from leakgauge.train.results import Epoch, best_of

@@ -6,8 +6,8 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.core.labels import TREE
-from leakgauge.runtime.classifier.words import Word
+from leakgauge.detect.classifier.words import Word
+from leakgauge.model.labels import TREE
 from leakgauge.train.pieces import OUTSIDE, Example
 
 IGNORED = -100

@@ -14,10 +14,10 @@ import numpy as np
 import regex
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
+from leakgauge.detect.classifier.tags import Floats
+from leakgauge.detect.classifier.weights import round_to_int4
+from leakgauge.detect.classifier.words import UNSPACED
 from leakgauge.errors import SettingsError
-from leakgauge.runtime.classifier.tags import Floats
-from leakgauge.runtime.classifier.weights import round_to_int4
-from leakgauge.runtime.classifier.words import UNSPACED
 
 # Padding comes first: training takes the token 0 for it.
 _SPECIAL = {"[PAD]": "<pad>", "[UNK]": "<unk>", "[CLS]": "<s>", "[SEP]": "</s>", "[MASK]": "<mask>"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from leakgauge.core.metrics.languages import LanguageShares
+from leakgauge.model.metrics.languages import LanguageShares
 from leakgauge.text.languages.identify import SUPPORTED, count_languages
 
 _NO_LANGUAGE = ""

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import regex
 
-from leakgauge.core.overlaps import SpanIndex
-from leakgauge.core.records import Span
+from leakgauge.model.spans import Span, SpanIndex
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.name_words import PARTICLES, SUFFIXES
 from leakgauge.text.normalization import fold_same_length

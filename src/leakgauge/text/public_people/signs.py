@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from leakgauge.text.json_text.words import PROSE_KEYS
+from leakgauge.text.fields.words import PROSE_KEYS
 from leakgauge.text.languages import ALL_LANGUAGES as WORDS
 from leakgauge.text.name_words import TITLES
 from leakgauge.text.normalization import fold_same_length

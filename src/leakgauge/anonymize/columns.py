@@ -1,0 +1,97 @@
+"""What the columns of a table hold, and whom a row is about."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field, StringConstraints, field_validator, model_validator
+
+from leakgauge.anonymize.strategies.registry import ReplaceStrategy
+from leakgauge.model.labels import canonical, resolve
+from leakgauge.model.settings import Option, Settings
+
+TEXT, KEEP = "text", "keep"
+
+
+class ColumnType(Settings):
+    label: Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"[^\W_]")]
+    """A label, or `text` for free text, or `keep` for a column that is copied."""
+    strategy: ReplaceStrategy | None = None
+    """By default the label's."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _label_alone(cls, given: object) -> object:
+        return {"label": given} if isinstance(given, str) else given
+
+    @model_validator(mode="after")
+    def _check_strategy(self) -> "ColumnType":
+        if self.strategy and self.role:
+            raise ValueError("a strategy goes with a label, not with text or keep")
+        return self
+
+    @property
+    def role(self) -> str | None:
+        return self.label.lower() if self.label.lower() in (TEXT, KEEP) else None
+
+
+class ColumnSettings(Settings):
+    columns: Annotated[
+        dict[str, ColumnType],
+        Option("Input", flag="--column", value_type=list[str], metavar="NAME=TYPE", form_title="Column types"),
+    ] = Field(default_factory=dict)
+    """What a column holds: a label such as `person`, whose cells are replaced whole, or `text`, or `keep`."""
+    subject_column: Annotated[str | None, Option("Input", metavar="NAME", form_title="Subject column")] = None
+    """The column that says whom a row is about. A subject has the same pseudonyms and date shift in every row."""
+
+    @property
+    def column_labels(self) -> dict[str, str]:
+        """The canonical label of each typed column."""
+        return {name: canonical(one.label, self._aliases) for name, one in self.columns.items() if not one.role}
+
+    @property
+    def subject_label(self) -> str:
+        """For a subject column that was given no type."""
+        return resolve(self.subject_column or "", self._aliases) or "identifier"
+
+    @property
+    def _aliases(self) -> Mapping[str, str] | None:
+        """`label_aliases` is a field of DetectorSettings, with which the run's settings combine this model."""
+        return getattr(self, "label_aliases", None)
+
+    @field_validator("columns", mode="before")
+    @classmethod
+    def _mapping_or_pairs(cls, given: object) -> object:
+        return as_column_types(given)
+
+    @field_validator("subject_column", mode="before")
+    @classmethod
+    def _subject_by_number(cls, given: object) -> object:
+        return str(given) if type(given) is int else given
+
+
+def as_column_types(given: object) -> Any:
+    """A mapping by column name, also from NAME=TYPE pairs. Anything else is left for validation to refuse."""
+    if isinstance(given, Mapping):
+        return {str(name) if type(name) is int else name: kind for name, kind in given.items()}
+    pairs = [given] if isinstance(given, str) else given or []
+    if isinstance(pairs, list | tuple) and all(isinstance(pair, str) for pair in pairs):
+        if not all("=" in pair[1:] for pair in pairs):
+            raise ValueError("each must be written as NAME=TYPE, such as name=person")
+        return dict(pair.rsplit("=", 1) for pair in pairs)
+    return given
+
+
+def with_column_roles(given: object) -> object:
+    """`body: text` is another way to write `text_column: body`, and likewise `keep`."""
+    if not (isinstance(given, Mapping) and given.get("columns")):
+        return given
+    try:
+        roles = {name: ColumnType.model_validate(one).role for name, one in as_column_types(given["columns"]).items()}
+    except (ValueError, AttributeError):  # the field's own validation says what is wrong
+        return given
+    merged = dict(given)
+    for setting, role in (("text_column", TEXT), ("keep", KEEP)):
+        listed = given.get(setting) or ()
+        listed = list(listed) if isinstance(listed, list | tuple) else [listed]
+        merged[setting] = [*listed, *(name for name in roles if roles[name] == role and name not in listed)]
+    return merged

@@ -1,0 +1,124 @@
+"""The screen step. It changes no cell. Publishing replaces the ids that it objects to, and warns of the kept cells."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from leakgauge.anonymize.screen.ids import announced_labels, is_chance, is_trusted_from_model
+from leakgauge.detect.settings import DetectorSettings
+from leakgauge.model.document import OWN_ID, Document
+from leakgauge.model.labels import OTHER, canonical, is_direct, root
+from leakgauge.model.outcomes import ID_CELL, Outcome
+from leakgauge.model.spans import Span
+from leakgauge.pipeline.context import Context
+from leakgauge.pipeline.schemas.batch import Rows
+from leakgauge.pipeline.step import Step
+from leakgauge.plugins import Detector
+from leakgauge.text.patterns import CERTAIN
+
+BuildDetector = Callable[[DetectorSettings], Detector]
+# Dates, places and amounts are what people keep a column for, but these two single someone out.
+_ALSO_REPORTED = ("coordinates", "date_of_birth")
+# Every id looks like a code, so these labels are not reported for ids.
+_PLAIN_CODES = frozenset({"identifier", "case_number", "customer_id", "employee_id"})
+_SHORT_NUMBER_OR_UUID = re.compile(r"[\d.,+-]{0,6}|[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
+_JOINER = re.compile(r"_|(?<=[^\W\d]{3})-(?=[^\W\d]{3})|(?<=[^\W\d]{2})/(?=[^\W\d]{3})")
+_WORDS = re.compile(r"[^\W\d_]{2}\s|\s[^\W\d_]{2}|^[^\W\d_][^\d]{2,}$")
+
+
+class _Cell(NamedTuple):
+    column: str
+    value: str
+
+    @property
+    def readable(self) -> str:
+        """With the words of a file name or a slug set apart."""
+        return self.value if "@" in self.value else _JOINER.sub(" ", self.value)
+
+    @property
+    def prefix(self) -> str:
+        """The detector reads it first, as a column's name is often the only sign of what a number is."""
+        return "" if self.column == ID_CELL else f"{self.column}: "
+
+
+def screen_step(build_detector: BuildDetector) -> Step:
+    """The DAG hands the detector in. It is the bundled one with every label, whatever the run detects with."""
+    return Step(
+        "screen", ("screened", "personal_cells"), lambda _: True, _fingerprint, partial(_screen, build_detector)
+    )
+
+
+def _fingerprint(context: Context) -> object:
+    return context.settings.model_dump(mode="json", include={"allow", "deny", "patterns", "label_aliases", "policy"})
+
+
+def _screen(build_detector: BuildDetector, context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
+    rows = {outcome.document.key: list(_cells(outcome.document)) for outcome in outcomes}
+    distinct = sorted({cell for row in rows.values() for cell in row})
+    labels: dict[_Cell, set[str]] = {cell: set() for cell in distinct}
+    also_in_ids = _also_personal_in_ids(context.settings)
+    # The model reads words. In a code it would only guess, and codes are too many to read quickly.
+    by_model = [cell for cell in distinct if _WORDS.search(cell.readable)]
+    by_rules = [cell for cell in distinct if cell.column == ID_CELL or not _WORDS.search(cell.readable)]
+    for name, cells in (("default", by_model), ("rules", by_rules)):
+        if cells:
+            every_label: dict[str, object] = {"policy": "standard", "entity_labels": None, "thresholds": {}}
+            settings = context.settings.model_copy(update={"detector": name, **every_label})
+            found = build_detector(settings).detect([cell.prefix + cell.readable for cell in cells])
+            for cell, spans in zip(cells, found, strict=True):
+                if cell.column != ID_CELL:
+                    personal = (span for span in spans if _is_personal(span, cell))
+                elif name == "rules":
+                    meant = (span for span in spans if not is_chance(span, cell.readable))
+                    personal = (span for span in meant if span.label in also_in_ids or _is_personal(span, cell))
+                else:
+                    personal = (span for span in spans if is_trusted_from_model(span, cell.value))
+                labels[cell].update(span.label for span in personal)
+    _drop_chance_checksums(labels, also_in_ids)
+    for cell in (cell for cell in distinct if cell.column == ID_CELL):
+        labels[cell].update(announced_labels(cell.value))
+    for key, row in rows.items():
+        findings = [(key, cell.column, label) for cell in row for label in sorted(labels[cell])]
+        yield {"screened": [(key,)], "personal_cells": findings}
+
+
+def _also_personal_in_ids(settings: DetectorSettings) -> set[str]:
+    """What the user's own lists and patterns find, and under Safe Harbor a date."""
+    named = (*settings.patterns, *(settings.deny if isinstance(settings.deny, dict) else [OTHER]))
+    dates = ["date"] if settings.scope.policy.safe_harbor else []
+    return {*(canonical(name, settings.label_aliases) for name in named), *dates}
+
+
+def _cells(document: Document) -> Iterator[_Cell]:
+    for column, value in ((ID_CELL, document.id), *document.extra.items()):
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        if not (column == OWN_ID or value is None or isinstance(value, bool) or _SHORT_NUMBER_OR_UUID.fullmatch(text)):
+            yield _Cell(column, text)
+
+
+def _is_personal(span: Span, cell: _Cell) -> bool:
+    if span.end <= len(cell.prefix) or (cell.value.isdecimal() and span.score < CERTAIN):
+        return False
+    text = cell.prefix + cell.readable
+    is_inside_a_code = text[span.start - 1 : span.start].isalnum() or text[span.end : span.end + 1].isalnum()
+    if is_inside_a_code and root(span.label) in ("identifier", "phone_number"):  # such as the digits of a hash
+        return False
+    if root(span.label) == "person" and span.score < CERTAIN:  # out of context, a product's name passes for a person's
+        return False
+    if span.label in _PLAIN_CODES:
+        return cell.column != ID_CELL and span.label != "identifier"
+    # A column of links is usual, and a name inside one is found by itself.
+    return span.label in _ALSO_REPORTED or (is_direct(span.label) and span.label != "url")
+
+
+def _drop_chance_checksums(labels: dict[_Cell, set[str]], sure: set[str]) -> None:
+    """One serial number in ten passes for a card's, so a bare number counts only if most in its column do."""
+    numbers = [cell for cell in labels if cell.value.isdecimal()]
+    total = Counter(cell.column for cell in numbers)
+    personal = Counter(cell.column for cell in numbers if labels[cell])
+    for cell in numbers:
+        if 2 * personal[cell.column] <= total[cell.column]:
+            labels[cell] &= sure

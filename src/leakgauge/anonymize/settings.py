@@ -1,0 +1,119 @@
+"""Which strategy hides which label. The strategies' classes are importable from here too."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Self
+
+from pydantic import Field, model_validator
+
+from leakgauge.anonymize.columns import ColumnSettings
+from leakgauge.anonymize.strategies.annotate import Annotate
+from leakgauge.anonymize.strategies.digest import Hash
+from leakgauge.anonymize.strategies.encrypt import Encrypt
+from leakgauge.anonymize.strategies.generalize import Generalize
+from leakgauge.anonymize.strategies.mask import Mask
+from leakgauge.anonymize.strategies.placeholder import Placeholder
+from leakgauge.anonymize.strategies.redact import Redact
+from leakgauge.anonymize.strategies.registry import SPAN_STRATEGIES, ReplaceStrategy, name_of, one_of
+from leakgauge.anonymize.strategies.rewrite import Rewrite
+from leakgauge.anonymize.strategies.substitute import Substitute
+from leakgauge.model import labels
+from leakgauge.model.policies import HIPAA
+from leakgauge.model.settings import Option, Settings
+
+__all__ = [
+    "Annotate",
+    "Encrypt",
+    "Generalize",
+    "Hash",
+    "Mask",
+    "Placeholder",
+    "Redact",
+    "Rewrite",
+    "StrategySettings",
+    "Substitute",
+]
+
+_STRATEGIES: tuple[type[Settings], ...] = (*SPAN_STRATEGIES, Rewrite)
+_NAMES = tuple(map(name_of, _STRATEGIES))
+
+if TYPE_CHECKING:
+    Strategy = ReplaceStrategy | Rewrite
+else:
+    Strategy = one_of(_STRATEGIES)
+
+
+class StrategySettings(ColumnSettings):
+    """The run's strategy, and other strategies for single labels."""
+
+    strategy: Annotated[
+        Strategy,
+        Option("Anonymizing", commands=("run", "preview"), value_type=str, choices=_NAMES, form_title="Strategy"),
+    ] = Redact()
+    """How entities are hidden. By default they are redacted, or generalized under the policy `hipaa`."""
+    label_strategies: dict[str, ReplaceStrategy] = Field(default_factory=dict)
+    """Another strategy for some labels. A label without one takes its parent's."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_to_the_policys_strategy(cls, given: object) -> object:
+        if isinstance(given, Mapping) and given.get("policy") == HIPAA.name:
+            return {"strategy": Generalize(), **given}
+        return given
+
+    @model_validator(mode="after")
+    def _check_label_strategies(self) -> Self:
+        if len(self._by_label()) < len(self.label_strategies):
+            raise ValueError("label_strategies names one label twice, under different names")
+        if self.rewrites and self.reveals_values:
+            raise ValueError("annotate keeps the values, so it cannot be combined with rewrite")
+        return self
+
+    @property
+    def rewrites(self) -> bool:
+        return isinstance(self.strategy, Rewrite)
+
+    @property
+    def replace_strategies(self) -> tuple[ReplaceStrategy, ...]:
+        """Every strategy that may be applied to a span, the default first."""
+        default = self.strategy.replace if isinstance(self.strategy, Rewrite) else self.strategy
+        of_columns = (one.strategy for one in self.columns.values() if one.strategy)
+        return tuple(map(self._within_policy, (default, *self.label_strategies.values(), *of_columns)))
+
+    @property
+    def needs_key(self) -> bool:
+        return bool(self.subject_column) or any(one.needs_key for one in self.replace_strategies)
+
+    @property
+    def reveals_values(self) -> bool:
+        return any(one.reveals_values for one in self.replace_strategies)
+
+    @property
+    def substitutes(self) -> bool:
+        """Whether the output holds surrogates in known places. A rewrite moves them."""
+        return not self.rewrites and any(isinstance(one, Substitute) for one in self.replace_strategies)
+
+    @property
+    def generalizes(self) -> bool:
+        return any(isinstance(one, Generalize) for one in self.replace_strategies)
+
+    def strategy_for(self, label: str) -> ReplaceStrategy:
+        """What replaces a span with this canonical label; in rewrite mode, before the model sees the text."""
+        chosen = self._by_label()
+        return chosen.get(label) or chosen.get(labels.root(label)) or self.replace_strategies[0]
+
+    @property
+    def column_strategies(self) -> dict[str, ReplaceStrategy]:
+        """Of the typed columns that have their own."""
+        return {name: self._within_policy(one.strategy) for name, one in self.columns.items() if one.strategy}
+
+    def _by_label(self) -> dict[str, ReplaceStrategy]:
+        return {
+            labels.canonical(name, self._aliases): self._within_policy(one)
+            for name, one in self.label_strategies.items()
+        }
+
+    def _within_policy(self, strategy: ReplaceStrategy) -> ReplaceStrategy:
+        # `policy` is a field of DetectorSettings, with which the run's settings combine this model.
+        if isinstance(strategy, Generalize) and getattr(self, "policy", None) == HIPAA.name:
+            return strategy.model_copy(update={"safe_harbor": True})
+        return strategy

@@ -1,0 +1,156 @@
+"""Choose the stable surrogate by label, for a value and for each of its forms."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from leakgauge.anonymize.strategies.base import Mention
+from leakgauge.anonymize.surrogates.attempt import Attempt
+from leakgauge.anonymize.surrogates.characters import alphanumerics
+from leakgauge.anonymize.surrogates.demographics import close_age, top_age
+from leakgauge.anonymize.surrogates.generators import generator_for
+from leakgauge.anonymize.surrogates.identifiers import checks_passed
+from leakgauge.anonymize.surrogates.leak_check import LeakCheck, compact
+from leakgauge.anonymize.surrogates.locales import Locale, locale_for
+from leakgauge.anonymize.surrogates.network import IP_ADDRESS, MAC_ADDRESS
+from leakgauge.anonymize.surrogates.stable import names, numbers
+from leakgauge.anonymize.surrogates.stable.forms import code_in_form, words_in_form
+from leakgauge.anonymize.surrogates.stable.permutation import permute_code
+from leakgauge.anonymize.surrogates.stable.shift import Shift
+from leakgauge.model.labels import LABELS, root
+from leakgauge.text.languages import PROFILES
+
+_ATTEMPTS = 24
+_WITH_CHECKSUMS = ("ssn", "national_id", "tax_id", "routing_number", "medical_record_number", "health_plan_number")
+_LONG_CODE = 13
+"""From this length on, random codes do not meet."""
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+_ISO_DATE = re.compile(r"[12][0-9]{3}-[01][0-9]-[0-3][0-9](?:[T ][0-2][0-9]:.*)?")
+_KINDS_IN_LABELS = {"date": "date", "phone": "phone_number", "mobile": "phone_number"}
+
+
+def kind_of(label: str, value: str) -> str:
+    """The label of the tree that says how to replace it. For the user's own labels, the value has to tell."""
+    if root(label) in ("person", "phone_number", "date"):
+        return root(label)
+    if label in LABELS and label != "other":
+        return label
+    if _EMAIL.fullmatch(value) or _ISO_DATE.fullmatch(value):
+        return "email" if "@" in value else "date"
+    if named := next((_KINDS_IN_LABELS[word] for word in label.split("_") if word in _KINDS_IN_LABELS), None):
+        return named
+    is_prose = " " in value and any(len(word) > 3 and word.isalpha() for word in value.split())
+    return "other" if is_prose or (value.istitle() and value.isalpha()) else "identifier"
+
+
+class StableSurrogates:
+    def __init__(self, key: bytes, shift: Shift, language: str | None, record_locale: Locale) -> None:
+        """`record_locale` is only for reading the dates of the text."""
+        self._key = key
+        self._shift = shift
+        self._language = language
+        self._record_locale = record_locale
+
+    def for_known(self, mention: Mention, known: str) -> str:
+        form, known = mention.value.strip(), known.strip()
+        surrogate = self._generate(mention.label, known)
+        if form != known and surrogate:
+            in_form = self._in_form(mention.label, form, known, surrogate)
+            # The part that is written may be one that the surrogate keeps.
+            surrogate = in_form if in_form and compact(in_form) != compact(form) else surrogate
+        return _in_place_of(mention, surrogate)
+
+    def for_detected(self, mention: Mention, others: Sequence[Mention]) -> str:
+        """The record's `others` tell whose an initial is, and how to read a date."""
+        value, family = mention.value.strip(), root(mention.label)
+        relatives = [one.value for one in others if root(one.label) == family]
+        if family == "person" and (full := names.full_name_for(value, relatives)):
+            return self.for_known(mention, full)
+        moved = self.move_date(value, relatives) if family == "date" else None
+        return _in_place_of(mention, moved or self._generate(mention.label, value))
+
+    def move_date(self, value: str, others: Sequence[str]) -> str | None:
+        moved = self._shift.move(value, self._attempt(self._record_locale), others)
+        return moved if moved != value else None
+
+    def _generate(self, label: str, value: str) -> str | None:
+        if not any(map(str.isalnum, value)):
+            return None
+        kind = kind_of(label, value)
+        if surrogate := self._by_own_rule(kind, value):
+            return surrogate if surrogate.casefold() != value.casefold() else None
+        leak_check, locale = LeakCheck([value]), self._locale_for(kind, value)
+        generate = close_age if kind == "age" else generator_for(kind)  # any row may hold the date of birth
+        attempts = (generate(value, self._attempt(locale, number)) for number in range(_ATTEMPTS))
+        return next(filter(leak_check.is_safe, attempts), None)
+
+    def _by_own_rule(self, kind: str, value: str) -> str | None:
+        """None where the usual generator will do."""
+        match kind:
+            case "person":
+                return names.person(self._key, value)
+            case "email":
+                return names.email(self._key, value)
+            case "phone_number":
+                return numbers.phone_number(self._key, value)
+            case "date":
+                return self._shift.move(value, self._attempt(locale_for(self._language)))
+            case "age" | "demographic":
+                return top_age(value, kind)
+            case "username" | "postcode" | "pin":
+                return permute_code(self._key, value)
+        return self._code(kind, value) if root(kind) == "identifier" else None
+
+    def _code(self, kind: str, value: str) -> str | None:
+        if MAC_ADDRESS.fullmatch(value) or IP_ADDRESS.fullmatch(value):
+            return numbers.ipv4_address(self._key, value)
+        code = alphanumerics(value).upper()
+        if len(code) >= _LONG_CODE and (kind == "crypto_wallet" or (kind != "customer_id" and checks_passed(code))):
+            return None
+        return (numbers.checked_code if kind in _WITH_CHECKSUMS else permute_code)(self._key, value)
+
+    def _in_form(self, label: str, form: str, known: str, surrogate: str) -> str | None:
+        kind = kind_of(label, known)
+        match kind:
+            case "person":
+                return names.person_in_form(self._key, form, known)
+            case "email":
+                local, at, domain = form.partition("@")
+                host = surrogate.rpartition("@")[2]
+                return (
+                    names.local_part(self._key, local)
+                    + at
+                    + (at and (host.upper() if domain.isupper() else host.lower()))
+                )
+            case "phone_number":
+                return numbers.phone_in_form(self._key, form, known)
+            case "date":
+                attempts = self._attempt(locale_for(self._language)), self._attempt(self._record_locale)
+                return self._shift.move_like(form, known, *attempts)
+        is_code = root(kind) in ("identifier", "credential") or kind in ("username", "postcode")
+        return (is_code and code_in_form(form, known, surrogate)) or words_in_form(form, known, surrogate)
+
+    def _attempt(self, locale: Locale, number: int = 0) -> Attempt:
+        return Attempt(self._key, names.StableNames(self._key, locale), number)
+
+    def _locale_for(self, kind: str, value: str) -> Locale:
+        """A street's own words tell its language, so that a Hauptstraße stays a …straße."""
+        if self._language or kind not in ("street_address", "location"):
+            return locale_for(self._language)
+        found = re.findall(r"[^\W\d_]{3,}", value.lower())
+        return max(
+            _supported_locales(),
+            key=lambda one: sum(word in one.place_words or word.endswith(tuple(one.street_endings)) for word in found),
+        )
+
+
+@cache
+def _supported_locales() -> list[Locale]:
+    return [locale_for(code) for code in dict.fromkeys(["en", *PROFILES]) if PROFILES[code].supported]
+
+
+def _in_place_of(mention: Mention, surrogate: str | None) -> str:
+    value = mention.value.strip()
+    if surrogate:
+        return mention.value.replace(value, surrogate, 1)
+    return "[…]" if value == (label := mention.fill("[{LABEL}]")) else label

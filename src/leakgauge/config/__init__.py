@@ -1,1 +1,0 @@
-"""Settings, as pydantic models. This package imports nothing heavy, so bad settings fail at once."""

@@ -1,1 +1,0 @@
-"""Records, spans, labels and figures: the types that every other layer speaks in."""

@@ -1,0 +1,92 @@
+"""Drops a model's guesses at words that only look like the name of a person, a place or a firm, or like a code."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from leakgauge.model.labels import root
+from leakgauge.model.spans import Span
+from leakgauge.text.languages import ALL_LANGUAGES as WORDS
+from leakgauge.text.name_words import common_words
+from leakgauge.text.patterns import CERTAIN, any_of
+from leakgauge.text.view import NormalizedView
+
+_NAMED = ("person", "location", "organization")
+_EPONYM = re.compile(rf"(?: [A-Z][a-z]+)? (?i:{any_of(WORDS.after_an_eponym)})\b")
+_NOT_LOWER_CASE = re.compile(r"\b(?=[a-z]?[a-z]?[A-Z])[A-Za-z]{2,4}\b")
+_CAPITALIZED = re.compile(r"[A-Z][a-z]{2}")
+_CODE_SIGN = re.compile(r"[\^|=]|\.[a-z]", re.ASCII)
+_ABBREVIATIONS_IN_SHORTHAND = 3
+_CONTEXT = 100
+_SHORTEST_NAME = 3
+SHORT_TEXT = 400
+
+
+def drop_look_alikes(view: NormalizedView, spans: Iterable[Span]) -> Iterator[Span]:
+    for span in spans:
+        family = root(span.label)
+        is_doubtful = family in _NAMED and span.score < CERTAIN
+        if is_doubtful and (_is_eponym(view, span) or _is_clinical_abbreviation(view, span)):
+            continue
+        if (span.label == "postcode" or family == "identifier") and _is_no_code(view.text[span.start : span.end]):
+            continue
+        if not (family == "location" and _is_everyday_word(view, span)):
+            yield span
+
+
+def drop_unlikely_names(view: NormalizedView, spans: Sequence[Span], threshold: float) -> list[Span]:
+    """A name below the model's usual threshold is worth masking only in a short text, which gives little context.
+
+    Such a guess is right about one time in three in posts on social media, and hardly ever in letters and judgments.
+    """
+    is_short = len(view.text) <= SHORT_TEXT
+    return [
+        span
+        for span in spans
+        if span.label != "person"
+        or span.score >= threshold
+        or (is_short and not _is_ordinary(view, span) and not _is_in_code(view, span))
+    ]
+
+
+def _is_in_code(view: NormalizedView, span: Span) -> bool:
+    """Whether it is a part of a file's name, a field or an abbreviation, or a lower-case string."""
+    around = view.text[max(span.start - 1, 0) : span.end + 2]
+    return bool(_CODE_SIGN.search(around)) or (around[0] in "'\"" and around[1].islower())
+
+
+def _is_ordinary(view: NormalizedView, span: Span) -> bool:
+    """Whether it is a mere letter or two, a common word, or a compound of two."""
+    value, common = view.lower[span.start : span.end], common_words()
+    if len(value) < _SHORTEST_NAME or value in common:
+        return True
+    return any(value[:cut] in common and value[cut:] in common for cut in range(4, len(value) - 3))
+
+
+def _is_no_code(value: str) -> bool:
+    """Far down a table the model guesses by the neighbouring cells, even at a common word."""
+    return value in common_words() and value not in WORDS.spoken_digits
+
+
+def _is_eponym(view: NormalizedView, span: Span) -> bool:
+    last_word = view.text.rfind(" ", span.start, span.end)
+    return any(_EPONYM.match(view.text, place) for place in (span.end, last_word) if place > 0)
+
+
+def _is_clinical_abbreviation(view: NormalizedView, span: Span) -> bool:
+    """The "LA" of an echo report, among others of its kind. Text in capitals says nothing either way."""
+    value, around = view.text[span.start : span.end].rstrip("."), _around(view, span)
+    if not value.isupper() or value.lower() not in WORDS.clinical_abbreviations or around.isupper():
+        return False
+    found = WORDS.clinical_abbreviations.intersection(map(str.lower, _NOT_LOWER_CASE.findall(around)))
+    return len(found) > _ABBREVIATIONS_IN_SHORTHAND
+
+
+def _is_everyday_word(view: NormalizedView, span: Span) -> bool:
+    """A writer who uses capitals would have written "Mobile" for the town."""
+    if view.text[span.start : span.end] not in WORDS.everyday_words:
+        return False
+    return _CAPITALIZED.search(_around(view, span)) is not None
+
+
+def _around(view: NormalizedView, span: Span) -> str:
+    return view.text[max(span.start - _CONTEXT, 0) : span.end + _CONTEXT]

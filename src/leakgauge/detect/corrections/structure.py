@@ -1,0 +1,100 @@
+"""The syntax of machine text, which holds no personal data and must survive: tags, delimiters, timestamps, masks."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from leakgauge.detect.corrections.boundaries import parts_outside
+from leakgauge.detect.hl7 import find_segments
+from leakgauge.detect.log_lines import find_log_times
+from leakgauge.model.labels import LABELS, resolve, root
+from leakgauge.model.policies import STRICT
+from leakgauge.model.spans import Span, SpanIndex
+from leakgauge.text.patterns import any_of
+from leakgauge.text.view import Stretch
+
+_OFFSET = r"(?:\d\d?:)?\d\d:\d\d[.,]\d{3}"
+_CUE_TIMES = re.compile(rf"(?<![\d:]){_OFFSET} ?--> ?{_OFFSET}(?!\d)|\AWEBVTT\b")
+# Only known names, since <nora> opens a line of chat. What an attribute holds is no part of the structure.
+_ELEMENTS = """a b blockquote body br button c center code div em font footer form h1 h2 h3 h4 h5 h6 head header hr html
+    i img input label li meta ol option p pre section select small span strong sub sup table tbody td th thead title tr
+    u ul v"""
+_ELEMENT = rf"(?:{any_of(_ELEMENTS)}|[wa]:[a-z][A-Za-z]{{0,23}})"
+_TAG = re.compile(rf"</?(?:v(?:\.[a-z]{{1,12}}){{1,4}}|{_ELEMENT}|{_OFFSET})(?P<inside> [^<>\n]{{0,500}}+)?/?>")
+_ATTRIBUTE_SYNTAX = re.compile(r"""["']? [a-z:]{1,24}=["']|["'] ?/?\Z""")
+# With the two codes that say what kind of phone a number belongs to.
+_HL7_DELIMITERS = re.compile(r"[|^~]+(?:\\&\||(?:PRN|ORN|WPN|VHN|EMR|NET|BPN)\^(?:PH|FX|CP|BP|Internet)?(?![^|^~\s]))?")
+_VOCABULARY = re.compile(
+    r"(?:system[\"']: ?|system value=|xmlns(?::\w{1,12})?=)[\"']"
+    r"(https?://(?:www\.|terminology\.)?(?:hl7\.org|loinc\.org|snomed\.info|unitsofmeasure\.org|w3\.org|nlm\.nih\.gov"
+    r"|schemas\.openxmlformats\.org)(?:/[\w./-]{0,80})?)(?=[\"'])"
+)
+_LABELS = (*LABELS, *STRICT.facts)
+# A longer number may be a part of the value: [CARD_4242].
+_MASK = re.compile(
+    r"[\[<{][\[<{*]{0,2}(?P<name>[A-Za-z]{2,24}+(?:[ _-][A-Za-z]{2,24}+(?!\d)){0,3}?)"
+    r"(?P<number>[_-]\d{1,3}| \d)?\*{0,2}[\]>}]{1,2}"
+    rf"|\[{any_of([label.upper() for label in _LABELS])}_(?=\d*[a-f])[\da-f]{{16}}\]|\[REDACTED_[A-Z_]{{2,40}}\]"
+)
+_REDACTED = re.compile(r"(?i)[ _-]?(?:redacted|removed|masked|hidden|anonymi[sz]ed|withheld)[ _-]?")
+
+
+class Structure:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        log_times = [Span(*stretch, "") for stretch in find_log_times(text)]
+        self._log_times = SpanIndex(log_times)
+        self._index = SpanIndex([*log_times, *(Span(*stretch, "") for stretch in _find_structure(text))])
+
+    def cut_out_of(self, spans: Iterable[Span]) -> list[Span]:
+        """Each span, or what is left of it on either side of the structure that it overlaps."""
+        if not self._index:
+            return list(spans)
+        kept: list[Span] = []
+        for span in spans:
+            if root(span.label) == "date" and self._log_times.touching(span):
+                continue  # what lies outside is the end of the line before, or a process id
+            overlapping = self._index.touching(span)
+            kept += parts_outside(self._text, span, overlapping) if overlapping else (span,)
+        return kept
+
+
+def _find_structure(text: str) -> Iterator[Stretch]:
+    if "-->" in text:
+        yield from map(re.Match.span, _CUE_TIMES.finditer(text))
+    if "<" in text:
+        yield from _tag_syntax(text)
+    if "[" in text or "<" in text or "{" in text:
+        yield from (mask.span() for mask in _MASK.finditer(text) if not mask["name"] or _is_a_mask(mask))
+    if "://" in text:
+        yield from (match.span(1) for match in _VOCABULARY.finditer(text))
+    for start, end in find_segments(text):
+        yield start, start + len("MSH")
+        yield from map(re.Match.span, _HL7_DELIMITERS.finditer(text, start, end))
+
+
+def _tag_syntax(text: str) -> Iterator[Stretch]:
+    for tag in _TAG.finditer(text):
+        if tag["inside"] is None:
+            yield tag.span()
+        else:
+            yield tag.start(), tag.start("inside")
+            yield from map(re.Match.span, _ATTRIBUTE_SYNTAX.finditer(text, *tag.span("inside")))
+            yield tag.end("inside"), tag.end()
+
+
+def _is_a_mask(mask: re.Match[str]) -> bool:
+    kind = _REDACTED.sub("", mask["name"])
+    if not kind:
+        return True
+    # Per, Mac, Li Pan and Al_Tin resolve to labels, but are also people.
+    if kind[2:3] == " " or ((len(kind) <= 3 or kind[2] in "_-") and not kind.isupper() and kind.lower() not in _LABELS):
+        return False
+    label = kind.lower() if kind.lower() in _LABELS else resolve(kind)
+    return label is not None and (not mask["number"] or _is_a_counter(mask["number"], kind, label))
+
+
+def _is_a_counter(number: str, kind: str, label: str) -> bool:
+    """Not the value itself, as in [CVV_123] and [AGE 9], nor the end of a login, as in <crypto_99>."""
+    if label in ("age", "amount") or root(label) == "credential":
+        return re.fullmatch(r"_[1-9]|_[12]\d", number) is not None
+    return not kind.islower() or kind in _LABELS

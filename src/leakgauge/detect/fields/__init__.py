@@ -1,0 +1,1 @@
+"""What the key of a field says about its value."""

@@ -1,0 +1,131 @@
+"""Detection in a JSON text: a key is context for its value, and the strings share what is found."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from leakgauge.detect.cues.index import find_phrases
+from leakgauge.detect.cues.values import FULL_NAME, is_placeholder
+from leakgauge.detect.fields.personal_keys import is_encoded_content, label_by_keys
+from leakgauge.detect.recognizers.fields import Fields
+from leakgauge.model.json_body import Field, JsonBody
+from leakgauge.model.labels import OTHER
+from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
+from leakgauge.text.fields.guard import FormatGuard
+from leakgauge.text.fields.roles import Role, is_call_id, key_of, keys_above
+from leakgauge.text.fields.words import PEOPLE, singular, words_of
+from leakgauge.text.markup import find_markup
+from leakgauge.text.normalization import find_edits
+from leakgauge.text.patterns import CERTAIN, LIKELY
+from leakgauge.text.view import NormalizedView
+
+_LONGEST_VALUE = 200
+_ID_LABELS = {"patient": "medical_record_number", "employee": "employee_id"}
+
+
+class JsonValues:
+    """Spans are those of `view`, the view of the decoded text, except where a method says otherwise."""
+
+    def __init__(self, body: JsonBody) -> None:
+        self._body, self.view = body, _view_of(body)
+        self._guard = FormatGuard(body)
+
+    def admit(self, spans: Iterable[Span], *, found_elsewhere: bool = False) -> list[Span]:
+        parts = self._guard.admit(map(self.view.to_original, spans), found_elsewhere=found_elsewhere)
+        return list(map(self.view.from_original, parts))
+
+    def announced_by_keys(self) -> Iterator[Span]:
+        """Values whose key does not stand right before them, or says too little alone, and what is encoded."""
+        for leaf in self._body.leaves:
+            if leaf.kind == "key" or not leaf.value or self._guard.role(leaf) is not Role.DATA:
+                continue
+            if label := OTHER if is_encoded_content(leaf.value) else label_by_keys(leaf):
+                yield self.view.from_original(Span(leaf.start, leaf.end, label, CERTAIN))
+            elif len(leaf.value) <= _LONGEST_VALUE:
+                yield from map(self.view.from_original, _announced(leaf, _full_key(leaf)))
+
+    def finish(self, spans: Sequence[Span]) -> list[Span]:
+        """Turns spans of the decoded text into sorted and disjoint ones of the source, each inside one leaf."""
+        parts = [_whole_name(leaf, part) for span in spans for leaf, part in self._body.parts(span)]
+        tied = resolve_overlaps([*parts, *self._whole_call_ids(parts)])
+        return list(map(self._body.to_source, self._with_one_label_for_each_value(tied)))
+
+    def in_data(self, spans: Iterable[Span]) -> list[Span]:
+        """As `admit`, for spans of the decoded text."""
+        return list(self._guard.admit(spans))
+
+    def _whole_call_ids(self, spans: Sequence[Span]) -> Iterator[Span]:
+        """An id that is hidden in a call is hidden alike in its reply."""
+        copies: dict[str, list[Span]] = defaultdict(list)
+        for leaf in filter(is_call_id, self._body.leaves):
+            copies[leaf.value].append(Span(leaf.start, leaf.end, ""))
+        index = SpanIndex(spans)
+        for places in copies.values():
+            if found := [span for place in places for span in index.touching(place)]:
+                yield from (replace(found[0], start=place.start, end=place.end) for place in places)
+
+    def _with_one_label_for_each_value(self, spans: Sequence[Span]) -> list[Span]:
+        """Otherwise a value would get two placeholders. A short number is often another thing each time."""
+        values = [self._body.text[span.start : span.end] for span in spans]
+        labels: dict[str, str] = {}
+        for span, value in sorted(zip(spans, values, strict=True), key=lambda pair: -pair[0].score):
+            if len(value) > 3:
+                labels.setdefault(value, span.label)
+        return [replace(span, label=labels.get(value, span.label)) for span, value in zip(spans, values, strict=True)]
+
+
+def _view_of(body: JsonBody) -> NormalizedView:
+    """A backslash that is left after decoding is read as it would be in its string alone."""
+    literal: set[int] = set()
+    for leaf in (leaf for leaf in body.leaves if "\\" in leaf.value):
+        escapes = {start for start, _, _ in find_edits(leaf.value, find_markup(leaf.value))}
+        literal.update(leaf.start + at for at, one in enumerate(leaf.value) if one == "\\" and at not in escapes)
+    return NormalizedView(body.text, literal)
+
+
+@lru_cache(maxsize=1024)
+def _holds_a_cue(key: str) -> bool:
+    return bool(find_phrases(NormalizedView(key)))
+
+
+def _announced(leaf: Field, key: str) -> list[Span]:
+    words = words_of(key)
+    is_a_persons_id = words[-1:] == ["id"] and not PEOPLE.isdisjoint(words[-2:-1])
+    if not is_a_persons_id and (key == leaf.name or not _holds_a_cue(key)):
+        return []
+    prefix = f'"{key}": "'
+    field, shift = NormalizedView(f'{prefix}{leaf.value}"'), leaf.start - len(prefix)
+    spans = [
+        replace(span, start=span.start + shift, end=min(span.end + shift, leaf.end))
+        for span in map(field.to_original, Fields().find(field))
+        if span.start >= len(prefix)
+    ]
+    if is_a_persons_id and not spans and not is_placeholder(leaf.value):  # too short or too plain for a code
+        return [Span(leaf.start, leaf.end, _ID_LABELS.get(words[-2], "customer_id"), LIKELY)]
+    return spans
+
+
+def _whole_name(leaf: Field, span: Span) -> Span:
+    """A key has no context of its own, and the model often finds only half of a name in it."""
+    is_name = leaf.kind == "key" and span.label == "person"
+    if is_name and FULL_NAME.find_end(leaf.value, 0, len(leaf.value), field=True) == len(leaf.value):
+        return replace(span, start=leaf.start, end=leaf.end)
+    return span
+
+
+def _full_key(leaf: Field) -> str:
+    key, holder = key_of(leaf)
+    key = singular(key) if isinstance(leaf.name, int) else key
+    if key in ("coordinate", "coord", "location", "loc", "position", "geo", "gps", "latlng") and leaf.kind == "number":
+        return "latitude"
+    if holder is None:
+        return key
+    if key == "name" and holder.members.get("role") == "user":
+        return "full_name" if " " in leaf.value else "username"
+    above = [singular(word) for word in words_of(next(keys_above(holder), ("", None))[0])]
+    if not above or key not in ("name", "id", "number", "value"):
+        return key
+    return (
+        "full_name" if key == "name" and above[-1] in PEOPLE else "_".join(above if key == "value" else [*above, key])
+    )

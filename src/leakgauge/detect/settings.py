@@ -1,0 +1,87 @@
+"""What to look for, and the user's own additions to the detector."""
+
+from typing import Annotated, Self
+
+from pydantic import AliasChoices, BeforeValidator, Field, StringConstraints, field_validator, model_validator
+
+from leakgauge.model.labels import Scope, canonical, resolve
+from leakgauge.model.policies import POLICIES, PolicyName
+from leakgauge.model.settings import Option, Settings
+
+
+def _text_as_tuple(value: object) -> object:
+    return (value,) if isinstance(value, str) else value
+
+
+_Name = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"[^\W_]")]
+_Values = Annotated[tuple[Annotated[str, StringConstraints(pattern=r"\S")], ...], BeforeValidator(_text_as_tuple)]
+
+
+BUILT_IN_DETECTORS = ("default", "rules")
+
+
+class DetectorSettings(Settings):
+    policy: Annotated[PolicyName, Option("Anonymizing", form_title="Policy")] = "standard"
+    """What to hide. `direct`: only private people; `strict`: also facts about a person; `hipaa`: Safe Harbor's list."""
+    entity_labels: Annotated[
+        tuple[_Name, ...] | None,
+        Option("Anonymizing", name="labels", value_type=str, metavar="A,B", form_title="Labels"),
+    ] = Field(default=None, min_length=1, validation_alias=AliasChoices("entity_labels", "labels"))
+    """Only these types, such as `person,email`, each with its children. By default, every type."""
+    label_aliases: dict[_Name, _Name] = Field(default={})
+    """Your own names for labels, each with the label that it stands for."""
+    detector: Annotated[str, Option("Anonymizing", commands=("run", "preview", "fetch"), form_title="Detector")] = (
+        Field(default="default", min_length=1)
+    )
+    """`default`, `rules` (no model), an installed plug-in's name, or a token classifier's folder or Hugging Face id."""
+    allow: _Values = Field(default=(), repr=False)
+    """Values that stay in the text, in any letter case."""
+    public_people: _Values = Field(default=(), repr=False)
+    """More widely known people, whom the policy `direct` leaves unless the text treats them as private."""
+    deny: _Values | dict[_Name, _Values] = Field(default=(), repr=False)
+    """Values that are always masked, in any letter case: a list, or a list for each label."""
+    patterns: dict[_Name, _Values] = Field(default={}, repr=False)
+    """Regular expressions for each label. Where one has a group named `value`, only that group is masked."""
+    thresholds: dict[_Name, Annotated[float, Field(gt=0, le=1)]] = Field(default={})
+    """The least score at which a label, or a label's children, is masked."""
+
+    @property
+    def scope(self) -> Scope:
+        labels = tuple(dict.fromkeys(canonical(name, self.label_aliases) for name in self.entity_labels or ()))
+        return Scope(labels or None, POLICIES[self.policy], self.public_people)
+
+    @field_validator("entity_labels", mode="before")
+    @classmethod
+    def _split_at_commas(cls, value: object) -> object:
+        if isinstance(value, set | frozenset):
+            return sorted(value, key=str)  # a set's order differs between processes, and so would the cache key
+        return [name for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _check_patterns(self) -> Self:
+        for label, patterns in self.patterns.items():
+            for number, pattern in enumerate(patterns, 1):
+                if not _compiles(pattern):
+                    raise ValueError(f"pattern {number} of {label!r} is not a regular expression")
+        return self
+
+    @model_validator(mode="after")
+    def _check_thresholds(self) -> Self:
+        """Reject a misspelt label, which would be ignored. Only the built-in detectors' labels are known."""
+        if self.detector in BUILT_IN_DETECTORS:
+            named = (*self.patterns, *self.scope.named, *(self.deny if isinstance(self.deny, dict) else ()))
+            own = {canonical(name) for name in named}
+            for name in self.thresholds:
+                if not resolve(name, self.label_aliases) and canonical(name) not in own:
+                    raise ValueError(f"thresholds names {name!r}, which is not a label")
+        return self
+
+
+def _compiles(pattern: str) -> bool:
+    import regex
+
+    try:
+        regex.compile(pattern)
+    except regex.error:
+        return False
+    return True

@@ -1,0 +1,136 @@
+"""Finds the gold spans in a row, whichever tool wrote them."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from leakgauge.formats.gold import azure, label_studio, nemo, presidio, prodigy, span_lists, tab
+from leakgauge.formats.gold.mentions import GoldError, GoldFormat, Mention, parse_if_serialized
+from leakgauge.formats.gold.offsets import check_offsets
+from leakgauge.formats.tables import names
+from leakgauge.formats.tables.values import as_text
+from leakgauge.model.document import GoldSpan
+
+GOLD_FORMATS = [
+    span_lists.NATIVE,
+    span_lists.AI4PRIVACY,
+    azure.AZURE,
+    span_lists.ENTITIES,
+    span_lists.DOCCANO,
+    span_lists.OLD_DOCCANO,
+    tab.TAB,
+    label_studio.ANNOTATIONS,
+    label_studio.PREDICTIONS,
+    nemo.NEMO_ANONYMIZER,
+    presidio.ANALYZER_RESULTS,
+]
+# Under the other formats' names, applications keep their own findings, such as the links in a chat message.
+_PLAINLY_GOLD = [span_lists.NATIVE, span_lists.AI4PRIVACY, tab.TAB, label_studio.ANNOTATIONS]
+TEXT_COLUMNS = tuple(dict.fromkeys(column for one in GOLD_FORMATS for column in one.text_columns))
+ID_COLUMNS = ("data.id", "id", "doc_id")  # Label Studio numbers its tasks anew, and keeps our id in their data
+
+
+def formats_to_read(named_column: str | None, *, is_gold_file: bool) -> list[GoldFormat]:
+    """A field that may be something else is gold only if the user names it, or gives the file as gold."""
+    if not named_column:
+        return GOLD_FORMATS if is_gold_file else _PLAINLY_GOLD
+    known = [one for one in GOLD_FORMATS if names.fold(one.column) == names.fold(named_column)]
+    return known or [replace(span_lists.NATIVE, column=named_column)]
+
+
+def has_gold_column(cells: Mapping[str, object], formats: Sequence[GoldFormat]) -> bool:
+    return not {names.fold(one.column) for one in formats}.isdisjoint(map(names.fold, cells))
+
+
+def read_gold_spans(
+    cells: Mapping[str, object],
+    formats: Sequence[GoldFormat],
+    text: str,
+    column: str,
+    *,
+    only_text: bool,
+    file_has_spans: bool,
+) -> tuple[GoldSpan, ...] | None:
+    """The union of all annotators' spans, or None for a record that is unlabelled."""
+    found = _find_mentions(cells, formats)
+    if found is None and file_has_spans and _is_confirmed_without_spans(cells):
+        found = span_lists.NATIVE, []
+    if found is None:
+        return None
+    own_column = names.first_present(cells, found[0].text_columns)
+    if not (names.fold(own_column) == names.fold(column) if own_column else only_text):
+        return None
+    return unite(GoldSpan(one.start, one.end, one.label, one.needs_masking) for one in check_offsets(found[1], text))
+
+
+def unite(spans: Iterable[GoldSpan]) -> tuple[GoldSpan, ...]:
+    """Equal spans count once. One that any annotator would mask needs masking."""
+    return tuple({(one.start, one.end, one.label): one for one in sorted(spans)}.values())
+
+
+def read_predicted_mentions(cells: Mapping[str, object]) -> tuple[list[Mention], bool] | None:
+    """The spans, and whether they were checked against a text in the row. None if it does not say what was found."""
+    found = _find_mentions(cells, sorted(GOLD_FORMATS, key=lambda one: not one.is_tool_output))
+    if found is None or _has_failed(cells) or (not found[1] and _has_unreadable_spans(cells, found[0])):
+        return None
+    column = names.first_present(cells, found[0].text_columns)
+    text = as_text(names.cell(cells, column), column) if column else ""
+    return check_offsets(found[1], text or None), bool(text)
+
+
+def _has_unreadable_spans(cells: Mapping[str, object], empty: GoldFormat) -> bool:
+    """An empty list of classes under `label` must not read as "no spans" beside spans in a layout that is not known."""
+    if empty not in (span_lists.DOCCANO, span_lists.OLD_DOCCANO):
+        return False
+    values = (parse_if_serialized(value) for name, value in cells.items() if names.fold(name) != "comments")
+    return any(isinstance(value, list) and any(isinstance(item, dict) for item in value) for value in values)
+
+
+def is_only_predicted(cells: Mapping[str, object]) -> bool:
+    """Whether the row's gold is a Label Studio prediction, for want of an annotation."""
+    try:
+        found = _find_mentions(cells, GOLD_FORMATS)
+    except GoldError:
+        return False
+    return found is not None and found[0] is label_studio.PREDICTIONS
+
+
+def holds_spans(column: str, value: object) -> bool | None:
+    """True for spans, sound or not. False for something else under a gold format's name. None if it does not show."""
+    formats = [one for one in GOLD_FORMATS if names.fold(one.column) == names.fold(column)]
+    if not formats or _is_blank(value) or parse_if_serialized(value) == []:
+        return None
+    try:
+        return _find_mentions({column: value}, formats) is not None
+    except GoldError:
+        return True
+
+
+def _find_mentions(
+    cells: Mapping[str, object], formats: Sequence[GoldFormat]
+) -> tuple[GoldFormat, list[Mention]] | None:
+    if prodigy.is_discarded(cells) or ("anonymized_text" in cells and _has_failed(cells)):
+        return None
+    by_fold = {names.fold(name): value for name, value in cells.items()}
+    for gold_format in formats:
+        value = by_fold.get(names.fold(gold_format.column))
+        if not _is_blank(value) and (mentions := gold_format.read(parse_if_serialized(value))) is not None:
+            return gold_format, mentions
+    return None
+
+
+def _is_confirmed_without_spans(cells: Mapping[str, object]) -> bool:
+    has_no_field = all(names.cell(cells, one.column) is names.MISSING for one in GOLD_FORMATS)  # null is unlabelled
+    is_confirmed = prodigy.is_accepted(cells) or label_studio.is_submitted(cells)
+    return has_no_field and is_confirmed and not prodigy.is_discarded(cells)
+
+
+def _has_failed(cells: Mapping[str, object]) -> bool:
+    """In a records.jsonl, an error beside an anonymized text is the judge's, so the entities are still valid."""
+    return bool(cells.get("error")) and cells.get("anonymized_text") is None
+
+
+def _is_blank(value: object) -> bool:
+    if isinstance(value, str):
+        return value.strip().casefold() in ("", "null", "none", "nan")
+    return value is None or value is names.MISSING or (isinstance(value, float) and math.isnan(value))

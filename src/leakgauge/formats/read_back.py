@@ -1,0 +1,112 @@
+"""Read a run's anonymized file back, cell for cell, as its writer was given it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from leakgauge.errors import InputError
+from leakgauge.formats.delimited.cells import split_rows
+from leakgauge.formats.files import InputFile
+from leakgauge.formats.records.survey import survey
+from leakgauge.formats.registry import open_tables
+from leakgauge.formats.settings import InputSettings
+from leakgauge.formats.source import open_source
+from leakgauge.formats.tables import names
+from leakgauge.formats.tables.formulas import unescape_formula
+from leakgauge.formats.tables.layout import FOLDER_OF_TEXTS, Layout
+from leakgauge.formats.tables.table import Row, Table
+from leakgauge.formats.tables.values import as_json
+from leakgauge.formats.xlsx.write import SHEET_ROWS, fills_a_cell
+
+
+def read_anonymized(path: Path, delimiter: str | None = None) -> tuple[Layout, Iterator[list[object]]]:
+    """The rows hold the values of `layout.columns`. Unlike records, they keep a withheld text's null."""
+    name = path.name.lower().removesuffix(".gz")
+    if path.is_dir() or name.endswith(".txt"):
+        tables = [table for _, table in open_tables(path, InputSettings(format="text"))]
+        layout = Layout(format=FOLDER_OF_TEXTS if path.is_dir() else "text")
+        return layout, _values(path, (row for table in tables for row in table.rows()), layout)
+    is_delimited = name.endswith((".csv", ".tsv"))
+    settings = InputSettings(
+        delimiter=delimiter,
+        header_row=1 if is_delimited or name.endswith(".xlsx") else None,
+        sheet="1" if name.endswith(".xlsx") else None,
+    )
+    file, table = open_tables(path, settings)[0]
+    # A Parquet table also lists the paths into its structs, which are no columns of the file.
+    own_names = (tuple(row.cells) for row in table.rows() if not row.problem)
+    columns = (table.columns or ()) if is_delimited else next(own_names, table.columns or ())
+    if len(columns) < 2:
+        advice = " If its delimiter is unusual, give --delimiter." if is_delimited else ""
+        raise InputError(f"{path} is not a file that leakgauge wrote: it has no id and text columns.{advice}")
+    settings = settings.model_copy(update={"id_column": columns[0], "text_column": columns[1:2], "keep": columns[2:]})
+    layout = _all_kept(_layout(path, settings), table)
+    if layout.format == "xlsx":
+        return layout, _join_continued_rows(_rows_of_all_sheets(path, settings, layout))
+    if not is_delimited:
+        return layout, _values(path, table.rows(), layout)
+    id_column, *keep = map(unescape_formula, layout.columns)
+    layout = replace(layout, id_column=id_column, keep=tuple(keep))
+    return layout, _values(path, _delimited_rows(file, layout), layout)
+
+
+def _layout(path: Path, settings: InputSettings) -> Layout:
+    with suppress(InputError):  # it would quote the names in `settings`, which are the file's own first row
+        return open_source(path, settings).layout
+    raise InputError(f"{path} is not a file that leakgauge wrote: it is empty or damaged, or its columns are not ours.")
+
+
+def _all_kept(layout: Layout, table: Table) -> Layout:
+    """The file does not say which columns are text, so each one goes back with the type that it has."""
+    columns, dates = layout.columns, survey(table, ()).with_dates
+    return replace(
+        layout,
+        text_columns=(),
+        keep=columns[1:],
+        date_columns=tuple(name for name in columns[1:] if names.fold(name) in dates),
+        arrow_schema=table.arrow_schema(columns) if table.arrow_schema else "",
+    )
+
+
+def _delimited_rows(file: InputFile, layout: Layout) -> Iterator[Row]:
+    """Not the reader for input, which skips empty rows and fails a row whose id looks unlike the others."""
+    for line, cells, problem, *_ in islice(split_rows(file.lines(), layout.delimiter, spaced=False), 1, None):
+        if problem or len(cells) > len(layout.columns):
+            yield Row(f"Line {line}", problem=problem or "has more cells than the header")
+        elif cells:
+            yield Row(f"Line {line}", dict(zip(layout.columns, map(unescape_formula, cells), strict=False)))
+
+
+def _values(path: Path, rows: Iterable[Row], layout: Layout) -> Iterator[list[object]]:
+    for number, row in enumerate(rows, 1):
+        if problem := row.problem or (row.cells.keys() - layout.columns and "has other fields than the first"):
+            raise InputError(f"Row {number} of {path} {problem}, so the file cannot be copied whole.")
+        yield [as_json(row.cells.get(column)) for column in layout.columns]
+
+
+def _rows_of_all_sheets(path: Path, settings: InputSettings, layout: Layout) -> Iterator[list[object]]:
+    sheet, rows = 1, 0
+    while rows == (sheet - 1) * SHEET_ROWS:
+        table = open_tables(path, settings.model_copy(update={"sheet": str(sheet)}))[0][1]
+        for row in _values(path, table.rows(), layout):
+            rows += 1
+            yield row
+        sheet += 1
+
+
+def _join_continued_rows(lines: Iterable[list[object]]) -> Iterator[list[object]]:
+    """A text too long for a cell goes on in the next row, and the break may fall inside a token."""
+    row: list[object] = []
+    is_continued = False
+    for line in lines:
+        if is_continued and line[0] == row[0]:
+            row[1:] = [f"{cell}{more}" if more else cell for cell, more in zip(row[1:], line[1:], strict=True)]
+        else:
+            if row:
+                yield row
+            row = line.copy()
+        is_continued = any(isinstance(cell, str) and fills_a_cell(cell) for cell in line)
+    if row:
+        yield row

@@ -1,0 +1,88 @@
+"""How to read the input. A setting is needed only where it cannot be detected from the file."""
+
+import codecs
+import io
+from typing import Annotated
+
+from pydantic import Field, field_validator, model_validator
+
+from leakgauge.anonymize.columns import ColumnSettings, with_column_roles
+from leakgauge.model.paths import first_key, is_path
+from leakgauge.model.settings import Command, Option
+
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
+_READERS: tuple[Command, ...] = ("run", "audit", "preview", "score")
+
+
+class InputSettings(ColumnSettings):
+    text_column: Annotated[
+        tuple[str, ...], Option("Input", commands=_READERS, metavar="NAME", form_title="Text columns")
+    ] = ()
+    """The columns, or paths such as `messages[].content`, to anonymize. By default `text`, or the gold format's own."""
+    whole_record: Annotated[bool, Option("Input", commands=("run", "audit", "preview"))] = False
+    """Anonymize every value of a JSON or Parquet record in place, but for the paths to keep."""
+    id_column: Annotated[str | None, Option("Input", commands=_READERS, metavar="NAME", form_title="Id column")] = None
+    """The column that names each record. By default `id` where it exists, else the row number."""
+    keep: Annotated[tuple[str, ...], Option("Input", commands=("run", "audit"), metavar="NAME")] = ()
+    """Columns or paths to copy into the anonymized file untouched. Every other column is left out."""
+    gold_column: Annotated[str | None, Option("Input", commands=("run", "audit", "score"), metavar="NAME")] = None
+    """The column with gold spans. Needed for a name that other data has too, such as `entities` or `label`."""
+    encoding: Annotated[str | None, Option("Input", commands=_READERS)] = None
+    """The file's encoding, such as cp1251. UTF-8, UTF-16, UTF-32 and Windows-1252 are recognized without it."""
+    delimiter: Annotated[str | None, Option("Input", commands=(*_READERS, "restore"))] = None
+    """The character between cells, or `tab`. Comma, semicolon, tab and bar are recognized without it."""
+    sheet: Annotated[str | None, Option("Input", commands=_READERS)] = None
+    """The workbook's sheet, by name or by number from 1. By default the one that has the text column."""
+    header_row: Annotated[int | None, Option("Input", commands=_READERS)] = Field(default=None, ge=0, le=1000)
+    """The row of column names, counted from 1. With 0 there is none, and the columns are named 1, 2, 3 and so on."""
+    format: Annotated[str | None, Option("Input", commands=_READERS)] = None
+    """csv, tsv, json, jsonl, parquet, xlsx, text, conll, brat, documents or one kind, as docx. By default detected."""
+
+    @property
+    def paths(self) -> list[str]:
+        """Those that need a row to be read whole. A kept path with a column to itself does not."""
+        read = (*self.text_column, *self.column_labels, self.subject_column or "")
+        shared = {"*", *map(first_key, (*read, self.id_column or ""))}
+        kept = (name for name in self.keep if first_key(name) in shared)
+        return list(filter(is_path, (*read, *kept)))
+
+    @property
+    def is_nested(self) -> bool:
+        return self.whole_record or bool(self.paths)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_roles_from_columns(cls, given: object) -> object:
+        return with_column_roles(given)
+
+    @field_validator("text_column", "keep", mode="before")
+    @classmethod
+    def _one_column_or_many(cls, value: object) -> object:
+        names = () if value is None else (value,) if isinstance(value, str | int) else value
+        return tuple(map(cls._number_as_name, names)) if isinstance(names, list | tuple) else names
+
+    @field_validator("id_column", "sheet", mode="before")
+    @classmethod
+    def _number_as_name(cls, value: object) -> object:
+        return str(value) if type(value) is int else value
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        if name is None:
+            return None
+        try:
+            io.TextIOWrapper(io.BytesIO(), name)
+        except LookupError:
+            raise ValueError("must name a text encoding, such as utf-8 or cp1252") from None
+        return codecs.lookup(name).name
+
+    @field_validator("delimiter")
+    @classmethod
+    def _one_character(cls, given: str | None) -> str | None:
+        if given is None:
+            return None
+        delimiter = _DELIMITER_NAMES.get(given.lower(), given)
+        if len(delimiter) != 1 or delimiter in '"\r\n':
+            raise ValueError("must be one character other than a quote or a line end, or the word tab")
+        return delimiter

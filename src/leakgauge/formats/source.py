@@ -1,0 +1,193 @@
+"""Opens a file, a folder or a pattern as one stream of records."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import repeat
+from pathlib import Path
+
+from leakgauge.errors import InputError, NoRecordsError
+from leakgauge.formats import gold
+from leakgauge.formats.files import InputFile
+from leakgauge.formats.gold.labels import declared_labels
+from leakgauge.formats.records.columns import Columns, choose_columns
+from leakgauge.formats.records.left_out import find_left_out
+from leakgauge.formats.records.rows import RecordReader
+from leakgauge.formats.registry import open_tables
+from leakgauge.formats.settings import InputSettings
+from leakgauge.formats.tables import names
+from leakgauge.formats.tables.doubts import Doubt, doubt_warnings
+from leakgauge.formats.tables.layout import DOCUMENTS, FOLDER_OF_TEXTS, Layout
+from leakgauge.formats.tables.skipped import Skip, Skipped, list_skipped
+from leakgauge.formats.tables.table import Row, Table
+from leakgauge.model.document import Document
+
+
+@dataclass(frozen=True)
+class _OpenFile:
+    file: InputFile
+    table: Table
+    columns: Columns
+
+
+@dataclass(frozen=True)
+class Source:
+    files: list[Path] = field(repr=False)
+    """Every file that the records depend on."""
+    layout: Layout
+    declared_labels: frozenset[str] = field(repr=False)
+    """The user's own labels, which the gold may use. The records depend on them too."""
+    _parts: list[_OpenFile] = field(repr=False)
+    _skipped_files: Counter[Skip] = field(repr=False)
+    _is_due: Callable[[int], bool] | None = field(default=None, repr=False)
+
+    @classmethod
+    def empty(cls) -> "Source":
+        return cls([], Layout(), frozenset(), [], Counter())
+
+    @property
+    def has_ids(self) -> bool:
+        """False where row numbers stand in for them."""
+        return all(part.columns.id for part in self._parts)
+
+    @property
+    def anonymous_name(self) -> str | None:
+        """What to call an input of one document, which is often named after its subject."""
+        is_one_file = any(part.table.is_document and not part.file.root for part in self._parts)
+        return {"text": "text file", DOCUMENTS: "document"}.get(self.layout.format) if is_one_file else None
+
+    def limited_to(self, is_due: Callable[[int], bool]) -> "Source":
+        """Documents in other rows are neither read again nor counted as skipped. The caller drops their records."""
+        return replace(self, _is_due=is_due) if self.layout.format == DOCUMENTS else self
+
+    def records(self, *, strict_gold: bool = False, only: Callable[[int], bool] | None = None) -> Iterator[Document]:
+        """Streams from the start each time. Rows are numbered on from one file to the next, whichever `only` picks."""
+        return self._reader.records(strict_gold=strict_gold, only=only)
+
+    def skipped(self) -> list[Skipped]:
+        """What the input holds besides its records. The first call reads the files through by itself."""
+        return list_skipped(self._skipped)
+
+    def warnings(self) -> list[str]:
+        """What is skipped or in doubt, and what may make figures against this gold mislead."""
+        labels = self._reader.labels.warnings() if any(part.columns.may_have_gold for part in self._parts) else []
+        doubts = doubt_warnings(sum((part.table.count_doubts() for part in self._parts), Counter[Doubt]()))
+        return [*(one.sentence for one in self.skipped()), *doubts, *labels, *self._prediction_warnings()]
+
+    def left_out(self) -> dict[str, str | None]:
+        """The columns that have no role, each with what a shared report may call it."""
+        return find_left_out((part.table, part.columns) for part in self._parts)
+
+    @cached_property
+    def _reader(self) -> RecordReader:
+        return RecordReader(self._rows, self.declared_labels)
+
+    @cached_property
+    def _skipped(self) -> Counter[Skip]:
+        if self._is_due:
+            rows = enumerate((counts for part in self._parts for counts in _skipped_by_row(part)), 1)
+            return sum((counts for number, counts in rows if self._is_due(number)), self._skipped_files)
+        return sum((part.table.count_skipped() for part in self._parts), self._skipped_files)
+
+    def _prediction_warnings(self) -> list[str]:
+        if not any(part.columns.has_predictions for part in self._parts):
+            return []
+        rows = [number for number, (row, _) in enumerate(self._rows(), 1) if gold.is_only_predicted(row.cells)]
+        what = "Tasks without an annotation, whose unchecked prediction is taken as gold"
+        return [f"{what}: {len(rows)}, first in row {rows[0]}."] if rows else []
+
+    def _rows(self) -> Iterator[tuple[Row, Columns]]:
+        before = 0
+        for part in self._parts:
+            first = self._parts[0].columns
+            # Every record goes by the first file's spelling of the names, as the layout does.
+            columns = replace(part.columns, texts=first.texts, keep=first.keep, typed=first.typed)
+            rows = part.table.rows()
+            if self._is_due:
+                numbers = range(before + 1, (before := before + len(_skipped_by_row(part))) + 1)
+                if not any(map(self._is_due, numbers)):
+                    rows = repeat(Row("The document", problem="is not due"), len(numbers))
+            for row in rows:
+                yield replace(row, place=f"{row.place} of file {part.file.number}") if part.file.root else row, columns
+
+
+def _skipped_by_row(part: _OpenFile) -> Sequence[Counter[Skip]]:
+    """A text file among documents is one row, of which nothing is left out."""
+    return part.table.skipped_by_row() if part.table.skipped_by_row else [Counter()]
+
+
+def open_source(
+    path: str | Path,
+    settings: InputSettings,
+    also: Sequence[str] = (),
+    labels: Iterable[str] = (),
+    *,
+    with_documents: bool = False,
+    is_gold_file: bool = False,
+) -> Source:
+    """Raises InputError for whatever can be known before the records are read.
+
+    `labels` are the user's own, besides those that the settings name.
+    """
+    skipped: Counter[Skip] = Counter()
+    tables = open_tables(path, settings, skipped, with_documents=with_documents)
+    parts = [
+        _OpenFile(file, table, columns)
+        for file, table in tables
+        if (columns := choose_columns(table, file.name, settings, also, is_gold_file=is_gold_file))
+    ]
+    if not parts:
+        raise NoRecordsError(f"{path} holds no records.")
+    for part in parts:
+        if list(map(names.fold, part.columns.texts)) != list(map(names.fold, parts[0].columns.texts)):
+            raise InputError(f"{part.file.name} has another text column than the first file; run them separately.")
+    files = [found for file, table in tables for found in (file.path, *table.companions)]
+    skipped[Skip.EMPTY_FILE] += len(tables) - len(parts)
+    return Source(files, _layout(parts[0], settings), declared_labels(settings, labels), parts, skipped)
+
+
+def _layout(part: _OpenFile, settings: InputSettings) -> Layout:
+    file, table, columns = part.file, part.table, part.columns
+    output = FOLDER_OF_TEXTS if table.output == "text" and file.root else table.output
+    is_named = bool(settings.id_column or (columns.id and names.matches(settings.keep, columns.id)))
+    if columns.nested:
+        return Layout(
+            format=output,
+            suffix=_suffix(output, file),
+            id_column="" if columns.nested.hides_id else columns.id or "id",
+            keep=columns.keep,
+            integer_ids=columns.integer_ids,
+            numbered=columns.nested.hides_id,
+            ids_are_named=is_named and not columns.nested.hides_id,
+            arrow_schema=table.arrow_schema(table.columns or ()) if table.arrow_schema else "",
+            nested=True,
+            is_array=table.is_array or bool(file.root),
+        )
+    return Layout(
+        format=output,
+        suffix=_suffix(output, file),
+        id_column=columns.id or _unused_name("id", (*columns.texts, *columns.typed, *columns.keep)),
+        text_columns=columns.texts,
+        keep=columns.keep,
+        delimiter=table.delimiter,
+        byte_order_mark=table.byte_order_mark,
+        integer_ids=columns.integer_ids,
+        numbered=table.is_document and settings.id_column is None,
+        ids_are_named=is_named,
+        date_columns=columns.dates,
+        typed=tuple(columns.typed),
+        order=columns.order,
+        arrow_schema=table.arrow_schema((*filter(None, [columns.id]), *columns.keep)) if table.arrow_schema else "",
+    )
+
+
+def _suffix(output: str, file: InputFile) -> str:
+    if output in (FOLDER_OF_TEXTS, DOCUMENTS):
+        return ""
+    suffix = ".txt" if output == "text" else f".{output}"
+    return f"{suffix}.gz" if output not in ("xlsx", "parquet") and file.compressed else suffix
+
+
+def _unused_name(name: str, taken: Sequence[str]) -> str:
+    return _unused_name(f"row_{name}", taken) if names.matches(taken, name) else name

@@ -1,8 +1,0 @@
-"""JSON and JSON Lines."""
-
-from leakgauge.io.formats.json.read import LINES_SUFFIXES, is_json, open_json
-from leakgauge.io.formats.json.write import write_json, write_json_lines
-from leakgauge.io.tables.table import Format
-
-JSON = Format("json", (".json",), open_json, write=write_json)
-JSON_LINES = Format("jsonl", LINES_SUFFIXES, open_json, is_json, write_json_lines)

@@ -1,0 +1,89 @@
+"""Put questions to the model in one role. Each success is cached by its request."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+from leakgauge.errors import FATAL_ERRORS, SettingsError
+from leakgauge.llm.connections import connect
+from leakgauge.llm.errors import RequestError
+from leakgauge.llm.question import A, Question
+from leakgauge.llm.settings import SMALLEST_CONTEXT, Role
+from leakgauge.llm.truncation import CHECK_VERSION
+from leakgauge.model.outcomes import Outcome
+from leakgauge.pipeline.context import Context
+from leakgauge.pipeline.schemas.batch import Rows
+from leakgauge.pipeline.step import failed
+from leakgauge.storage.hashing import digest
+
+T = TypeVar("T")
+R = TypeVar("R")
+_PIECES_AT_ONCE = 8
+BYTES_PER_TOKEN = 2.5
+"""A cautious figure: English prose has about four, but identifiers and other scripts have fewer."""
+
+
+class Chat:
+    def __init__(self, context: Context, role: Role) -> None:
+        alias, model = context.settings.alias_for(role), context.settings.model_for(role)
+        if alias is None or model is None:
+            raise SettingsError(f"No model has the role {role}.")
+        self.model = model
+        self._cache = context.cache
+        self._count = partial(context.tally.add, "llm", role)
+        self._endpoint = connect(context, alias, model, context.api_keys.get(role, ""))
+
+    def ask(self, question: Question[A]) -> A:
+        """One attempt. The whole batch is retried, and retrying here too would multiply the attempts."""
+        if (known := self._cache.get("replies", self._cache_key(question))) is not None:
+            self._count("cached")
+            return question.answer.model_validate_json(known)
+        try:
+            answer = self._endpoint.complete(question.messages, question.schema, self._count).answer_to(question)
+        except RequestError as error:
+            self._count("failures", str(error))
+            raise
+        self.remember(question, answer)
+        return answer
+
+    def remember(self, question: Question[A], answer: A) -> None:
+        self._cache.put("replies", self._cache_key(question), answer.model_dump_json().encode())
+
+    def for_each_record(self, step: str, outcomes: Sequence[Outcome], work: Callable[[Outcome], Rows]) -> list[Rows]:
+        def attempt(outcome: Outcome) -> Rows:
+            try:
+                return work(outcome)
+            except FATAL_ERRORS:
+                raise
+            except Exception as error:
+                return failed(step, outcome, error)
+
+        # One thread more than the limit, so that a request is ready when a slot comes free.
+        return _in_threads(attempt, outcomes, self.model.concurrency + 1)
+
+    def for_each_piece(self, pieces: Sequence[T], work: Callable[[T], R]) -> list[R]:
+        return _in_threads(work, pieces, min(self.model.concurrency, _PIECES_AT_ONCE))
+
+    def room_for_data(self, instructions: str) -> int:
+        """The bytes of a record that fit in the context, beside the instructions and the longest reply."""
+        tokens = self.model.context_size - self.model.reply_tokens - len(instructions.encode()) // 4 - 100
+        if tokens < 100:
+            raise SettingsError("The prompt leaves no room for a record: raise context_size or shorten data_summary.")
+        return int(tokens * BYTES_PER_TOKEN)
+
+    def _cache_key(self, question: Question[A]) -> str:
+        request = [self.model.identity, question.messages, question.schema]
+        # A token takes at least a byte, so a shorter prompt was never cut, and its earlier answers stay good.
+        may_be_cut = sum(len(message["content"].encode()) for message in question.messages) > SMALLEST_CONTEXT
+        return digest([*request, CHECK_VERSION] if may_be_cut else request)
+
+
+def _in_threads(work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
+    if len(items) <= 1:
+        return [work(item) for item in items]
+    pool = ThreadPoolExecutor(threads)
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

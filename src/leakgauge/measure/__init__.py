@@ -1,0 +1,1 @@
+"""Measures what still leaks: the judge, the filter, the figures, and the gates on them."""

@@ -1,0 +1,125 @@
+"""Gates with a fixed floor or ceiling."""
+
+from collections.abc import Iterator, Mapping
+from itertools import count
+
+from leakgauge.measure.gates.settings import GateSettings
+from leakgauge.model.labels import canonical, includes, root
+from leakgauge.model.metrics.figures import Figures, RecordCounts
+from leakgauge.model.metrics.gates import Gates, GateVerdict
+from leakgauge.model.metrics.known_values import UnaidedRecall
+from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.model.metrics.scores import Scores, ScoreWithCounts
+from leakgauge.model.outcomes import ratio
+
+EVERY_LABEL = "*"
+_NO_GOLD = "the run has no gold spans (--gold-column names a column of them)"
+
+
+def check_limits(settings: GateSettings, metrics: RunMetrics) -> Iterator[GateVerdict]:
+    if settings.min_hidden is not None:
+        yield check_hidden(settings.min_hidden, metrics)
+    if settings.min_coverage is not None:
+        why = metrics.why_coverage_is_undefined
+        verdict = _floor("min_coverage", "Verified coverage", metrics.verified_coverage, settings.min_coverage, why)
+        yield _unless_gold_is_below(settings.min_coverage, verdict, metrics)
+    if settings.min_f1 is not None:
+        yield _floor("min_f1", "F1", metrics.f1, settings.min_f1, _NO_GOLD)
+    if (floors := settings.min_recall) is not None:
+        yield from _check_recall(floors if isinstance(floors, dict) else {EVERY_LABEL: floors}, metrics)
+    if settings.max_unjudged is not None:
+        yield _unjudged_ceiling(settings.max_unjudged, metrics.records)
+
+
+def check_hidden(limit: float, metrics: RunMetrics) -> GateVerdict:
+    estimate = metrics.estimate
+    low = estimate.interval[0] if estimate and estimate.interval else None
+    why_null = estimate.reason if estimate and estimate.reason else "the run made no estimate"
+    return _unless_gold_is_below(limit, _floor("min_hidden", "The estimate's low end", low, limit, why_null), metrics)
+
+
+def _unless_gold_is_below(limit: float, verdict: GateVerdict, metrics: RunMetrics) -> GateVerdict:
+    """Leaks that are certain outrank a figure that rests on the judge. In an audit, known values are gold too."""
+    scores, known, shares = metrics.scores, metrics.known_values, {}
+    if scores and scores.gold_spans:
+        shares["The gold's hidden share"] = (scores.gold_spans - metrics.gold_leaks) / scores.gold_spans
+    if metrics.run.flow == "audit" and known and known.recall is not None:
+        shares["The known values' hidden share"] = known.recall
+    checks = (_floor(verdict.gate, subject, share, limit, "") for subject, share in shares.items())
+    return next((one for one in (verdict, *checks) if not one.passed), verdict)
+
+
+def leak_floor(gates: Gates) -> float | None:
+    """The highest share that a gate asks to be hidden. None if no gate limits leaks."""
+    limits = (verdict.limit for verdict in gates.verdicts if verdict.gate in ("min_hidden", "min_coverage"))
+    return max((limit for limit in limits if limit is not None), default=None)
+
+
+def _floor(gate: str, subject: str, figure: float | None, limit: float, why_null: str) -> GateVerdict:
+    if figure is None:
+        passed, detail = False, f"{subject} is undefined: {why_null}."
+    else:
+        passed = figure >= limit
+        detail = f"{subject} of {_format_against_limit(figure, limit)} {'reaches' if passed else 'is below'} {limit:g}."
+    return GateVerdict(gate=gate, passed=passed, figure=figure, limit=limit, detail=detail)
+
+
+def _format_against_limit(figure: float, limit: float) -> str:
+    """Use enough digits that rounding carries the figure across neither the limit nor 1."""
+    texts = (f"{figure:.{digits}f}" for digits in count(4))
+    return next(text for text in texts if all((float(text) < bound) == (figure < bound) for bound in (limit, 1)))
+
+
+def _check_recall(floors: Mapping[str, float], metrics: Figures) -> Iterator[GateVerdict]:
+    """A floor holds for the gold and for the known values. It is undefined only if neither can measure it."""
+    of_known = list(_unaided_floors(floors, metrics.known_values.by_label if metrics.known_values else {}))
+    measured = {"min_recall", *(verdict.gate for verdict in of_known)} if of_known else set()
+    of_gold = _recall_floors(floors, metrics.scores)
+    yield from (verdict for verdict in of_gold if verdict.figure is not None or verdict.gate not in measured)
+    yield from of_known
+
+
+def _unaided_floors(floors: Mapping[str, float], rows: Mapping[str, UnaidedRecall]) -> Iterator[GateVerdict]:
+    named = {name: [label for label in rows if includes(canonical(name), label)] for name in floors}
+    unnamed = sorted(set(rows).difference(*named.values())) if EVERY_LABEL in floors else []
+    for name, labels in (named | {label: [label] for label in unnamed}).items():
+        if labels:
+            recall = ratio(sum(rows[one].found_unaided for one in labels), sum(rows[one].mentions for one in labels))
+            limit = floors[name if name in floors else EVERY_LABEL]
+            yield _floor(f"min_recall:{name}", f"The unaided {name} recall", recall, limit, _NO_GOLD)
+
+
+def _recall_floors(floors: Mapping[str, float], scores: Scores | None) -> Iterator[GateVerdict]:
+    rows = {label: row for label, row in scores.labels.items() if row.support} if scores else {}
+    aliases = scores.mapping.aliases if scores else {}
+    kinds = {label: canonical(label, aliases) for label in rows}
+    unnamed = set(rows)
+    for name, limit in floors.items():
+        if name == EVERY_LABEL:
+            continue
+        kind = canonical(name, aliases)
+        # A gold label's own name means that label alone, unless it is also a parent in the tree.
+        labels = [name] if name in rows and name != kind else [one for one in rows if includes(kind, kinds[one])]
+        unnamed -= set(labels)
+        why = f"it is scored as {root(kind)}" if root(kind) in kinds.values() else "the gold has no such span"
+        yield _recall_floor(name, [rows[label] for label in labels], limit, why if rows else _NO_GOLD)
+    if EVERY_LABEL in floors:
+        for label in sorted(unnamed):
+            yield _recall_floor(label, [rows[label]], floors[EVERY_LABEL], _NO_GOLD)
+        if not rows:
+            yield _floor("min_recall", "Recall", None, floors[EVERY_LABEL], _NO_GOLD)
+
+
+def _recall_floor(name: str, rows: list[ScoreWithCounts], limit: float, why_null: str) -> GateVerdict:
+    recall = ratio(sum(row.true_positives for row in rows), sum(row.support for row in rows))
+    return _floor(f"min_recall:{name}", f"The {name} recall", recall, limit, why_null)
+
+
+def _unjudged_ceiling(limit: float, records: RecordCounts) -> GateVerdict:
+    """Records outside the judged sample were never meant to be judged, so they do not dilute the share."""
+    missing = records.failed_or_unjudged
+    sampled = missing + records.judged
+    figure = missing if limit >= 1 else ratio(missing, sampled)
+    detail = f"{missing} of {sampled} records failed or went unjudged."
+    passed = figure is not None and figure <= limit
+    return GateVerdict(gate="max_unjudged", passed=passed, figure=figure, limit=limit, detail=detail)

@@ -1,0 +1,1 @@
+"""What all other folders speak of: documents, spans, labels, policies and results."""

@@ -1,0 +1,51 @@
+"""`report.html`. It is made of metrics alone, so it can hold nothing from the records."""
+
+from pathlib import Path
+
+from leakgauge.model.metrics.run import RankedMetrics, RunMetrics
+from leakgauge.report.ranking import ranks_by_estimate
+from leakgauge.report.render import write_page
+from leakgauge.report.safe_harbor import safe_harbor_rows
+from leakgauge.report.summary import failure_rows, gate_rows, retry_rows
+from leakgauge.report.surrogates import surrogate_rows
+from leakgauge.report.tables import NOTHING, detection_rows, error_rows, leak_rows, mapping_rows
+from leakgauge.report.trend import recent_runs, trend_chart
+from leakgauge.report.verdict import assess
+
+REPORT = "report.html"
+
+
+def write_report(folder: Path, metrics: RunMetrics) -> None:
+    runs, scores = recent_runs(metrics), metrics.scores
+    write_page(
+        folder / REPORT,
+        "report.html.j2",
+        style="report.css",
+        metrics=metrics,
+        assessment=assess(metrics),
+        gates=gate_rows(metrics.gates),
+        leaks=leak_rows(metrics.coverage),
+        detections=detection_rows(metrics.coverage),
+        safe_harbor=safe_harbor_rows(metrics),
+        surrogates=surrogate_rows(metrics.surrogates),
+        runs=len(runs),
+        chart=trend_chart(runs),
+        errors=scores and error_rows(scores),
+        mapping=scores and [row for row in mapping_rows(scores) if {*row.values()} - {row["scored as"], NOTHING}],
+        failures=failure_rows(metrics),
+        retries=retry_rows(metrics),
+    )
+
+
+def write_ranking(folder: Path, metrics: RankedMetrics) -> None:
+    """The page above an audit's several outputs, which links to the report in each one's folder."""
+    write_page(
+        folder / REPORT,
+        "ranking.html.j2",
+        style="report.css",
+        metrics=metrics,
+        assessment=assess(metrics),
+        gates=gate_rows(metrics.gates),
+        report=REPORT,
+        by_estimate=ranks_by_estimate(metrics.outputs),
+    )

@@ -1,0 +1,59 @@
+"""Several audited outputs, side by side."""
+
+from collections.abc import Mapping
+
+from leakgauge.model.metrics.gates import Gates
+from leakgauge.model.metrics.provenance import Provenance
+from leakgauge.model.metrics.run import RankedMetrics, RankedOutput, RunMetrics
+
+
+def rank_outputs(provenance: Provenance, outputs: Mapping[str, RunMetrics]) -> RankedMetrics:
+    """The output that hides most comes first, unless it does so by masking the harmless text too."""
+    by_estimate = ranks_by_estimate(outputs)
+
+    def sort_key(name: str) -> tuple[bool, bool, float, float, str]:
+        hidden, masking = _hidden_in_all_records(outputs[name], by_estimate=by_estimate), outputs[name].masking
+        return hidden is None, masking.is_excessive, -(hidden or 0), masking.share or 0, name
+
+    warnings = dict.fromkeys(warning for metrics in outputs.values() for warning in metrics.warnings)
+    return RankedMetrics(
+        **dict(provenance.model_copy(update={"warnings": list(warnings)})),
+        ranking=[_ranked(rank, name, outputs[name]) for rank, name in enumerate(sorted(outputs, key=sort_key), 1)],
+        gates=Gates.from_verdicts(
+            verdict.model_copy(update={"gate": f"{name}: {verdict.gate}"})
+            for name, metrics in outputs.items()
+            for verdict in metrics.gates.verdicts
+        ),
+        outputs=dict(outputs),
+    )
+
+
+def ranks_by_estimate(outputs: Mapping[str, RunMetrics]) -> bool:
+    """Coverage is on another scale, so if one output has nothing else, all are ranked by it."""
+    return all(one.estimated_hidden is not None or one.verified_coverage is None for one in outputs.values())
+
+
+def _hidden_in_all_records(metrics: RunMetrics, *, by_estimate: bool) -> float | None:
+    """A record that is missing from the figure counts as hiding nothing, so dropping hard records gains nothing."""
+    records = metrics.records
+    if by_estimate:
+        hidden, missing = metrics.estimated_hidden, records.failed_or_unjudged + records.needs_human_review
+    else:
+        hidden, missing = metrics.verified_coverage, records.failed_or_unjudged
+    return None if hidden is None else hidden * max(1 - missing / records.total, 0)
+
+
+def _ranked(rank: int, name: str, metrics: RunMetrics) -> RankedOutput:
+    return RankedOutput(
+        rank=rank,
+        output=name,
+        verified_coverage=metrics.verified_coverage,
+        entity_coverage=metrics.entity_coverage,
+        leaked=metrics.coverage.remaining_leaks.total if metrics.records.judged else None,
+        unjudged=metrics.records.failed_or_unjudged,
+        hidden=metrics.hidden,
+        precision=metrics.scores.precision if metrics.scores else None,
+        f1=metrics.f1,
+        estimated_hidden=metrics.estimated_hidden,
+        masked_share=metrics.masking.share,
+    )

@@ -1,0 +1,110 @@
+"""The chart of a series' latest runs. X positions are shares of the width, so the text does not scale with it."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from markupsafe import Markup
+
+from leakgauge.measure.history import list_runs
+from leakgauge.model.metrics.base import Interval
+from leakgauge.model.metrics.provenance import Hashes
+from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.report.render import render
+
+RUNS_SHOWN = 30
+_LINES = {
+    "estimate": "Hidden, estimated",
+    "verified_coverage": "Verified coverage",
+    "hidden": "Gold hidden",
+    "f1": "Entity F1",
+}
+_LEFT, _RIGHT = 0.1, 0.99
+_TOP, _BOTTOM = 50, 220
+_IMAGE_WIDTH = 760
+
+
+@dataclass(frozen=True)
+class _Point:
+    x: float
+    started_at: str
+    figures: dict[str, float | None]
+    interval: Interval | None
+    flags: set[str]
+    hashes: Hashes
+
+
+@dataclass(frozen=True)
+class _Line:
+    name: str
+    title: str
+    segments: list[tuple[_Point, _Point]]
+
+
+def recent_runs(metrics: RunMetrics) -> list[RunMetrics]:
+    """This run, whether it is in the history yet or not, after those of its series that started before it."""
+    run = metrics.run
+    earlier = [
+        other
+        for other in list_runs(run.series)
+        if other.run.id != run.id and other.run.start_timestamp <= run.start_timestamp
+    ]
+    return [*earlier, metrics][-RUNS_SHOWN:]
+
+
+def trend_chart(runs: Sequence[RunMetrics], width: int | str = "100%") -> Markup:
+    """SVG. The last of `runs` is the one reported on."""
+    step = (_RIGHT - _LEFT) / len(runs)
+    points = [_point(run, _LEFT + step * (number + 0.5), runs[-1]) for number, run in enumerate(runs)]
+    values = [value for point in points for value in point.figures.values() if value is not None]
+    lowest = min([*values, *(point.interval[0] for point in points if point.interval)], default=0)
+    span = next((span for span in (0.04, 0.08, 0.2, 0.4, 0.6, 0.8) if 1 - span < lowest), 1)
+    chart = render(
+        "trend.svg.j2",
+        width=width,
+        points=points,
+        flagged={flag for point in points for flag in point.flags},
+        lines=[_line(name, points) for name in _LINES if any(point.figures[name] is not None for point in points)],
+        ticks=[1 - span * quarter / 4 for quarter in range(5)],
+        y=lambda value: round(_TOP + (1 - value) / span * (_BOTTOM - _TOP), 1),
+        frame={"left": _LEFT, "right": _RIGHT, "top": _TOP, "bottom": _BOTTOM, "step": step},
+    )
+    return Markup(chart)
+
+
+def trend_image(metrics: RunMetrics) -> str:
+    """The chart as a `data:` address."""
+    chart = trend_chart(recent_runs(metrics), _IMAGE_WIDTH)
+    return f"data:image/svg+xml;base64,{b64encode(chart.encode()).decode()}"
+
+
+def _point(metrics: RunMetrics, x: float, latest: RunMetrics) -> _Point:
+    flags = {
+        "failed": metrics.gates.failed,
+        "incomplete": metrics.records.failed_or_unjudged > 0 or metrics.verified_coverage is None,
+        "incomparable": not metrics.hashes.comparable_with(latest.hashes),
+    }
+    return _Point(
+        x=x,
+        started_at=metrics.run.started_at,
+        figures={
+            "estimate": metrics.estimated_hidden,
+            "verified_coverage": metrics.verified_coverage,
+            "hidden": metrics.hidden,
+            "f1": metrics.f1,
+        },
+        interval=metrics.estimated_interval or metrics.coverage.intervals.verified_coverage,
+        flags={flag for flag, applies in flags.items() if applies},
+        hashes=metrics.hashes,
+    )
+
+
+def _line(name: str, points: Sequence[_Point]) -> _Line:
+    """A null figure leaves a gap, and so does a change of judge or scope."""
+    segments = [
+        (before, after)
+        for before, after in pairwise(points)
+        if None not in (before.figures[name], after.figures[name]) and before.hashes.comparable_with(after.hashes)
+    ]
+    return _Line(name, _LINES[name], segments)

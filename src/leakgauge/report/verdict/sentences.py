@@ -1,0 +1,188 @@
+"""The verdict's sentences, for a reader who knows no machine learning."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from leakgauge.measure.gates.limits import leak_floor
+from leakgauge.model.labels import root
+from leakgauge.model.metrics.estimate import Estimate
+from leakgauge.model.metrics.provenance import Provenance
+from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.model.policies import POLICIES, STRICT
+from leakgauge.text.languages import PROFILES
+from leakgauge.text.wording import counted, listed, percent, percent_range
+
+_STANDARD = "Names, contact details, codes, places, organizations, dates, amounts and traits such as age"
+_POLICIES = {
+    "standard": _STANDARD,
+    "direct": "What points to a private person, such as a name, an address, contact details, a birth date or a code",
+    "strict": f"{_STANDARD}, and what is said about a person, such as health, family or work",
+    "hipaa": "The identifiers that HIPAA's Safe Harbor lists, such as names, contact details, codes, towns and dates",
+}
+_TOPICS = {"relationship": "family", "occupation": "work", "finance": "money", "offence": "offences", "event": "events"}
+_PUBLIC_TOPICS = {
+    "person": "widely known people",
+    "url": "public URLs",
+    "location": "places",
+    "organization": "organizations",
+    "date": "dates",
+    "amount": "amounts",
+}
+_MOST_NAMED = 4
+_SMALLEST_LANGUAGE_SHARE = 0.02
+
+
+def headline(metrics: RunMetrics) -> str:
+    hidden, interval = metrics.estimated_hidden, metrics.estimated_interval
+    if hidden is None:
+        return "There is no estimate of how much is hidden"
+    subject = "the identifiers" if metrics.setup.labels is None else "the identifiers that were looked for"
+    spread = f" (likely {percent_range(interval)})" if interval else ""
+    return f"About {percent(hidden)} of {subject} are hidden{spread}"
+
+
+def covers(metrics: Provenance) -> str:
+    """Empty unless the run is incremental."""
+    if not (rows := metrics.incremental):
+        return ""
+    own = f"The output and every figure cover only this incremental run's {counted(rows.processed, 'row')}"
+    kinds = f"{rows.new:,} new, {rows.changed:,} changed and {rows.retried:,} tried again"
+    first = f"{own}: {kinds}." if rows.processed else "No row is new or changed since the series' last finished run."
+    return f"{first} Left out: {rows.unchanged:,} unchanged, and {rows.deleted:,} deleted from the source."
+
+
+def looked_for(metrics: RunMetrics) -> str:
+    setup = metrics.setup
+    if setup.labels:
+        parts = [f"Only {listed(map(_words, setup.labels))}."]
+    else:
+        parts = [f"{_POLICIES[setup.policy]} (policy `{setup.policy}`)."]
+    languages = [
+        f"{percent(share)} {PROFILES[code].name if code in PROFILES else 'unidentified'}"
+        + " (not supported)" * (code in metrics.unsupported_languages)
+        for code, share in metrics.languages.items()
+        if share >= _SMALLEST_LANGUAGE_SHARE
+    ]
+    if languages:
+        parts.append(f"The text is {listed(languages)}.")
+    return " ".join(parts)
+
+
+def still_readable(metrics: RunMetrics) -> str:
+    return " ".join(_still_readable(metrics))
+
+
+def left_on_purpose(metrics: RunMetrics) -> str:
+    """Empty where the judge saw nothing outside the scope."""
+    setup, left = metrics.setup, metrics.estimate.left_by_policy if metrics.estimate else {}
+    if POLICIES[setup.policy].spares_public and not setup.labels:
+        public = Counter(_PUBLIC_TOPICS.get(root(label), label) for label in Counter(left).elements())
+        return _remain(public, "the policy `direct` leaves {} on purpose", "mention") if public else ""
+    only_strict = set() if setup.policy == STRICT.name else {*STRICT.requires, *POLICIES[setup.policy].keeps}
+    by_policy = {label: count for label, count in left.items() if label in only_strict}
+    others = {label: count for label, count in left.items() if label not in only_strict}
+    strict = "`strict` without `labels`" if setup.labels else "`strict`"
+    cause = "`labels` leaves" if setup.labels else "the policy leaves"
+    groups = ((by_policy, f"{strict} would hide {{}}"), (others, f"{cause} {{}} out"))
+    return " ".join(_remain(counts, remedy) for counts, remedy in groups if any(counts.values()))
+
+
+def evidence(metrics: RunMetrics) -> str:
+    estimate, records = metrics.estimate, metrics.records
+    read = "all" if records.judged == records.total > 1 else f"{records.judged:,} of" if records.judged else "none of"
+    parts = [f"The judge, an automatic second check, read {read} {counted(records.total, 'record')}."]
+    if estimate and estimate.hidden is not None:
+        parts.insert(0, _basis(estimate, metrics))
+        if estimate.reason:
+            parts.append(f"The range is wider than usual, because {estimate.reason}.")
+    if (known := metrics.known_values) and known.mentions:
+        mentions = counted(known.mentions, "mention")
+        parts.append(f"Of {mentions} of the typed columns' values, {known.found_unaided:,} had been found unaided.")
+    if metrics.masking.share is not None:
+        verb = "marked" if metrics.setup.strategy == "annotate" else "masked"
+        parts.append(f"{percent(metrics.masking.share)} of the text was {verb}.")
+    return " ".join(parts)
+
+
+def next_step(metrics: RunMetrics, folder: str) -> str:
+    steps = []
+    if metrics.gates.failed:
+        steps.append("Do not share the output yet.")
+    if metrics.failures:
+        steps.append("Fix the failures that are listed below, and run again.")
+    has_leaks = metrics.known_leaks or metrics.coverage.remaining_leaks.total
+    purpose = "To see the leaks and correct them" if has_leaks else "To check a sample yourself"
+    steps.append(f"{purpose}, run `leakgauge review RUN`, where RUN is {folder}.")
+    if leak_floor(metrics.gates) is None and metrics.estimated_interval:
+        steps.append("Set --min-hidden to have a run fail when too much is left.")
+    return " ".join(steps)
+
+
+def _still_readable(metrics: RunMetrics) -> Iterator[str]:
+    estimate, coverage = metrics.estimate, metrics.coverage
+    if estimate and estimate.leaks is not None:
+        yield _estimated_leaks(estimate, estimate.leaks)
+    else:
+        yield "How many is not known" + (f", because {estimate.reason}." if estimate and estimate.reason else ".")
+    if known := metrics.known_leaks:
+        source = "The gold shows" if known == metrics.gold_leaks else "The checks show"
+        yield f"{source} {counted(known, 'leak')} for certain{_gold_leaks_by_label(metrics)}."
+    if estimate and estimate.corrected_records:
+        yield f"This is before the review's corrections, which changed {counted(estimate.corrected_records, 'record')}."
+    remaining = coverage.remaining_leaks
+    if remaining.total:
+        yield f"The judge points to {counted(remaining.total, 'value')} in {counted(remaining.records, 'record')}."
+    if coverage.repaired:
+        yield f"This is after repair, which masked {counted(coverage.repaired, 'value')} that the judge had found."
+
+
+def _estimated_leaks(estimate: Estimate, leaks: int) -> str:
+    fewest, most = estimate.leaks_interval or (leaks, leaks)
+    if not most:
+        return "None of the identifiers that were checked."
+    amount = counted(leaks, "identifier")
+    if fewest < most:
+        amount = f"About {amount} (likely {fewest:,} to {most:,})" if leaks else f"Up to {counted(most, 'identifier')}"
+    parts = (
+        (estimate.direct.leaks, "direct, such as names or contact details"),
+        (estimate.indirect.leaks, "indirect, such as places or dates"),
+    )
+    kinds = [f"{count:,} {kind}" for count, kind in parts if count is not None]
+    return f"{amount}: {', and '.join(kinds)}." if leaks and kinds else f"{amount}."
+
+
+def _gold_leaks_by_label(metrics: RunMetrics) -> str:
+    """The scores by label include repaired spans and failed records, so they serve only where there are none."""
+    by_label = metrics.scores.hidden_by_label if metrics.scores else {}
+    leaks = Counter[str]()
+    for label, row in by_label.items():
+        leaks[root(label)] += round(row.spans * (1 - row.hidden))
+    if leaks.total() != metrics.known_leaks:
+        return ""
+    named = [f"{_words(label)} {count:,}" for label, count in (+leaks).most_common()]
+    return f" ({', '.join(named[:_MOST_NAMED])}{', and others' * (len(named) > _MOST_NAMED)})"
+
+
+def _remain(counts: Mapping[str, int], remedy: str, noun: str = "detail") -> str:
+    total = sum(counts.values())
+    topics = [_TOPICS.get(label, _words(label)) for label, _ in (+Counter(counts)).most_common()]
+    if len(topics) > _MOST_NAMED:
+        topics[_MOST_NAMED - 1 :] = ["the like"]
+    verb, pronoun = ("remains", "it") if total == 1 else ("remain", "them")
+    return f"{counted(total, noun)} of {listed(topics, 'or')} {verb}; {remedy.format(pronoun)}."
+
+
+def _basis(estimate: Estimate, metrics: RunMetrics) -> str:
+    passages = counted(estimate.passages or 0, "passage")
+    source = {
+        "model": "how sure the models were and how they did on other text, not on a person's reading",
+        "known_values": "how sure the models were, and on how often they found your typed columns' values unaided",
+        "review": f"a review of {estimate.sample_size or 0:,} of {passages} (method: {estimate.method})",
+        "gold": f"the gold: the identifiers marked in advance in {counted(metrics.records.labelled, 'record')}",
+    }
+    others = " Any kind that it does not mark is left to the models." * (estimate.basis == "gold")
+    return f"The estimate rests on {source[estimate.basis]}.{others}"
+
+
+def _words(label: str) -> str:
+    return label.replace("_", " ")

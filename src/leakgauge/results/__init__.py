@@ -1,1 +1,0 @@
-"""From a run's counts to its figures, gates, history and reports."""

@@ -1,1 +1,0 @@
-"""Keep the ids from giving away what the texts hide."""

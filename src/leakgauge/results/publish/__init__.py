@@ -1,1 +1,0 @@
-"""Write what a run leaves behind."""

@@ -1,0 +1,223 @@
+"""Rewrite a run's anonymized file with the corrections of its review. `records.jsonl` stays as the run wrote it."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, zip_longest
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from leakgauge.anonymize.replacer import Replacer
+from leakgauge.anonymize.screen.stand_ins import StandIns
+from leakgauge.detect.reviewed import Corrections
+from leakgauge.errors import InputError
+from leakgauge.formats.documents.folder import write_documents
+from leakgauge.formats.nested_files import read_nested
+from leakgauge.formats.read_back import read_anonymized
+from leakgauge.formats.records.typed_paths import typed_places, with_typed_places
+from leakgauge.formats.registry import write_table
+from leakgauge.formats.tables.layout import DOCUMENTS, Layout
+from leakgauge.model.document import NO_TEXT_COLUMN, Anonymized
+from leakgauge.model.spans import SpanIndex
+from leakgauge.report.lines import RecordLine, record_of
+from leakgauge.report.places import is_shared, masks_of
+from leakgauge.review.decisions import Applied, Stored
+from leakgauge.review.documents import corrected_documents
+from leakgauge.review.folder import ReviewedRun
+from leakgauge.review.ids import CorrectedIds
+from leakgauge.review.index import REVIEW_FOLDER, read_lines
+from leakgauge.review.nested_rows import corrected_nested_rows, survey_nested_rows
+from leakgauge.settings import AnonymizerConfig, load_settings
+from leakgauge.settings.files import validate_settings
+from leakgauge.storage.files import private_folder, write_atomically
+from leakgauge.storage.key import key_fingerprint, load_key
+from leakgauge.text.wording import counted
+
+_STRATEGIES = "strategies.json"
+_REPLACING = {"strategy", "label_strategies", "label_aliases", "policy", "columns", "subject_column"}
+_RECORDS_CHECKED = 20
+
+
+class _Strategies(Stored):
+    format_version: Literal[1, 2] = 2
+    settings: dict[str, Any]
+    key: str | None = None
+    """Its fingerprint."""
+    suffix: str | None = None
+    delimiter: str | None = None
+    nested_id: str | None = None
+    """Set for nested rows: the id column that they get, if any."""
+    numbered_documents: bool | None = None
+    """Set for documents: whether their files are named by row."""
+    replaces_ids: bool = False
+    """Where they give something away. Version 1 has neither this field nor the next."""
+    integer_ids: bool | None = None
+
+
+class Changes(NamedTuple):
+    file: Path
+    corrected: int
+    withheld: int
+
+    def __str__(self) -> str:
+        withheld = f", and {counted(self.withheld, 'leaking rewrite')} withheld" if self.withheld else ""
+        return f"{self.file} is rewritten, with {counted(self.corrected, 'record')} corrected{withheld}."
+
+
+def save_strategies(private: Path, settings: AnonymizerConfig, key: bytes | None, layout: Layout) -> None:
+    stored = _Strategies(
+        settings=settings.model_dump(mode="json", include=_REPLACING),
+        key=key_fingerprint(key) if key else None,
+        suffix=layout.suffix,
+        delimiter=layout.delimiter,
+        nested_id=layout.id_column if layout.nested else None,
+        numbered_documents=layout.numbered if layout.format == DOCUMENTS else None,
+        replaces_ids=(layout.publishes_ids or layout.nested) and not layout.ids_are_named,
+        integer_ids=layout.integer_ids,
+    )
+    write_atomically(private_folder(private / REVIEW_FOLDER) / _STRATEGIES, stored.model_dump_json().encode())
+
+
+def apply_corrections(run: ReviewedRun, config: Path | None = None) -> Changes:
+    """It starts from the run's own output each time, so a decision that was undone since is taken back."""
+    with run.locked():
+        stored = _stored_strategies(run, config)
+        target = _anonymized_file(run, stored.suffix)
+        settings, corrections = validate_settings(AnonymizerConfig, stored.settings), Corrections(run.log.corrections())
+        key = _key(settings, stored)
+        corrector = _Corrector(Replacer(settings, key), corrections)
+        naming = StandIns.of_run(settings, key, run.metrics, integer_ids=bool(stored.integer_ids))
+        ids = CorrectedIds.of(run.records, corrections, naming) if stored.replaces_ids else None
+        with tempfile.TemporaryDirectory(dir=run.records.parent) as drafts:
+            draft = Path(drafts, target.name)
+            if stored.numbered_documents is None:
+                write_table(draft, *_corrected_table(run, target, stored, corrector, ids))
+            else:
+                documents = corrected_documents(run.records, corrector.output_of)
+                write_documents(draft, Path(drafts), documents, numbered=stored.numbered_documents)
+            shutil.copymode(target, draft)
+            if target.is_dir():
+                target.replace(Path(drafts, "replaced"))
+            draft.replace(target)
+        run.log.append(Applied(records=corrector.corrected + corrector.withheld))
+    return Changes(target, corrector.corrected, corrector.withheld)
+
+
+class _Corrector:
+    def __init__(self, replacer: Replacer, corrections: Corrections) -> None:
+        self._replacer, self._corrections = replacer, corrections
+        self._leaks_by_place = Corrections(one for one in corrections.all if one.context and not one.harmless)
+        self.corrected = self.withheld = self._checked = 0
+
+    def output_of(self, line: RecordLine) -> Anonymized | None:
+        """With the place of each replacement, which a document needs and the run's lines do not hold."""
+        if (text := self.text_of(line)) is None:
+            return None
+        output = self._replacer.anonymize(record_of(line), self._corrections.correct(line["text"], masks_of(line)))
+        if output.text != text:
+            raise _not_reproduced(line)
+        return output
+
+    def text_of(self, line: RecordLine) -> str | None:
+        text, output = line["text"], line["anonymized_text"]
+        if output is None or not is_shared(line):
+            return None
+        if line["rewritten"]:  # no offset leads from the original into a rewrite
+            leaks = self._leaks_by_place.places_in(text).leaks or self._corrections.places_in(output).leaks
+            self.withheld += bool(leaks)
+            return None if leaks else output
+        record = record_of(line)
+        masks, places = masks_of(line), self._corrections.places_in(text)
+        corrected = with_typed_places(places.correct(masks), typed_places(record))
+        is_changed = not (all(map(SpanIndex(masks).holds, corrected)) and all(map(SpanIndex(corrected).holds, masks)))
+        # A record without masks comes out the same under any strategy, so others have to show that it is the right one.
+        if is_changed or (masks and self._checked < _RECORDS_CHECKED):
+            self._checked += bool(masks)
+            if self._replacer.anonymize(record, masks).text != output:
+                raise _not_reproduced(line)
+        self.corrected += is_changed
+        return self._replacer.anonymize(record, corrected).text if is_changed else output
+
+
+def _not_reproduced(line: RecordLine) -> InputError:
+    return InputError(
+        f"The strategies do not reproduce row {line['row']} of the run's output, as with another tool's "
+        "text, an LLM's surrogates or another key. For a run of the first release, give its --config. "
+        "Otherwise use `leakgauge run --corrections`."
+    )
+
+
+def _corrected_table(
+    run: ReviewedRun, file: Path, stored: _Strategies, corrector: _Corrector, ids: CorrectedIds | None
+) -> tuple[Layout, Iterator[list[object]]]:
+    stand_ins = ids.stand_ins if ids else {}
+    if stored.nested_id is not None and (nested := read_nested(file)):
+        layout, rows = nested
+        has_integers = survey_nested_rows(file, rows, read_lines(run.records), stored.nested_id)
+        with_ids = Layout(id_column=stored.nested_id, integer_ids=stored.integer_ids or has_integers)
+        return layout, corrected_nested_rows(read_lines(run.records), with_ids, stand_ins, corrector.text_of)
+    layout, rows = read_anonymized(file, stored.delimiter)
+    layout = replace(layout, text_columns=_text_columns(run, layout), order=layout.columns[1:])
+    layout = replace(layout, integer_ids=False) if stand_ins else layout
+    return layout, _corrected_rows(run, file, layout, rows, corrector, ids)
+
+
+def _corrected_rows(
+    run: ReviewedRun,
+    file: Path,
+    layout: Layout,
+    rows: Iterator[list[object]],
+    corrector: _Corrector,
+    ids: CorrectedIds | None,
+) -> Iterator[list[object]]:
+    """The kept columns are the file's. The texts are made anew, and so are the ids that may be replaced."""
+    by_row = (list(lines) for _, lines in groupby(read_lines(run.records), key=lambda line: line["row"]))
+    for cells, lines in zip_longest(rows, by_row):
+        if not (
+            cells and lines and (_is_row_of(cells[0], lines[0], layout) or (ids and ids.may_be_of(cells[0], lines[0])))
+        ):
+            raise InputError(f"{file} no longer has the rows that the run wrote.")
+        texts = {line["column"]: corrector.text_of(line) for line in lines if line["text"]}  # a null stays null
+        yield [ids.of_line(lines[0]) if ids else cells[0], *map(texts.get, layout.columns[1:], cells[1:])]
+
+
+def _is_row_of(name: object, line: RecordLine, layout: Layout) -> bool:
+    typed = [one["replacement"] or "" for one in line.get("cells", ()) if one["column"] == layout.id_column]
+    names = [one.lstrip("'") for one in (line["id"], str(line["row"]), f"{line['row']:06}.txt", *typed)]
+    return layout.format == "text" or not is_shared(line) or ("" if name is None else str(name)).lstrip("'") in names
+
+
+def _text_columns(run: ReviewedRun, layout: Layout) -> tuple[str, ...]:
+    named = {line["column"] for line in read_lines(run.records)}
+    if named == {NO_TEXT_COLUMN}:
+        raise InputError("The run has typed columns alone, so there is no text to correct.")
+    if not named.issubset(layout.columns[1:]):
+        raise InputError("The anonymized file no longer has the columns that the run wrote.")
+    return tuple(name for name in layout.columns[1:] if name in named)
+
+
+def _anonymized_file(run: ReviewedRun, suffix: str | None) -> Path:
+    folder = run.records.parent if run.reveals_values else run.folder
+    found = list(folder.glob(f"anonymized{'*' if suffix is None else suffix}"))
+    if len(found) != 1:
+        raise InputError(f"{folder} must hold the run's anonymized file, and no other of that name.")
+    return found[0]
+
+
+def _stored_strategies(run: ReviewedRun, config: Path | None) -> _Strategies:
+    path, setup = run.records.with_name(REVIEW_FOLDER) / _STRATEGIES, run.metrics.setup
+    if not path.exists():
+        settings = load_settings(config, {"strategy": setup.strategy, "policy": setup.policy})
+        return _Strategies(settings=settings.model_dump(mode="json", include=_REPLACING), delimiter=settings.delimiter)
+    try:
+        return _Strategies.model_validate_json(path.read_bytes())
+    except ValueError:
+        raise InputError(f"{path} is damaged, or from another version of leakgauge.") from None
+
+
+def _key(settings: AnonymizerConfig, stored: _Strategies) -> bytes | None:
+    key = load_key(create=False) if settings.needs_key else None
+    if key and stored.key not in (None, key_fingerprint(key)):
+        raise InputError("The run used another key. Set LEAKGAUGE_KEY to that one.")
+    return key

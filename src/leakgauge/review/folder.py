@@ -1,0 +1,64 @@
+"""A finished run's folder, opened for review."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from leakgauge.errors import InputError
+from leakgauge.model.metrics.run import Metrics, RankedMetrics, RunMetrics, parse_metrics
+from leakgauge.report.private import offered_labels
+from leakgauge.review.decisions import DECISIONS, DecisionLog
+from leakgauge.review.index import REVIEW_FOLDER, PassageIndex, read_summary, write_index
+from leakgauge.storage.run_folder import LOCK, METRICS, PRIVATE, RECORDS, RUN_MARKER
+
+
+def read_metrics(folder: Path) -> Metrics:
+    try:
+        return parse_metrics(json.loads((folder / METRICS).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        raise InputError(f"{folder} is not the output folder of a finished run or audit.") from None
+
+
+def read_run(folder: Path) -> RunMetrics:
+    metrics = read_metrics(folder)
+    if isinstance(metrics, RankedMetrics):
+        choices = ", ".join(str(folder / name) for name in metrics.outputs)
+        raise InputError(f"{folder} ranks several outputs. Name one of them: {choices}.")
+    return metrics
+
+
+class ReviewedRun:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.expanduser()
+        self.metrics = read_run(self.folder)
+        self.labels = offered_labels(self.metrics)
+        self.records = self.folder / PRIVATE / RECORDS
+        if not self.records.is_file():
+            raise InputError(f"{self.records} is gone, and a review needs the records that it held.")
+        above = self.folder.resolve().parent
+        is_ranked = not (self.folder / RUN_MARKER).exists() and (above / RUN_MARKER).exists()
+        self.ranking_folder = above if is_ranked else None
+        self._lock = FileLock((self.ranking_folder or self.folder) / LOCK)
+        with self._lock:
+            while (summary := read_summary(self.records)) is None:
+                write_index(self.records, self.metrics)
+            self.index = PassageIndex(self.records, summary)
+            self.log = DecisionLog(self.records.with_name(REVIEW_FOLDER) / DECISIONS, summary.digest)
+
+    @property
+    def reveals_values(self) -> bool:
+        """The output of `annotate` hides nothing, and is kept with the private files."""
+        return any(self.records.parent.glob("anonymized*"))
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """It keeps out other review commands, and a run that would publish into the folder."""
+        with self._lock:
+            summary = read_summary(self.records)
+            if summary is None or summary.run != self.index.summary.run:
+                raise InputError(f"Another run has replaced the one in {self.folder}. Start the review again.")
+            self.log.refresh()
+            yield

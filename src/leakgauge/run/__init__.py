@@ -1,0 +1,1 @@
+"""One run over files: opening its input, and publishing its results."""

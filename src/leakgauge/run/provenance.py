@@ -1,0 +1,100 @@
+"""`metrics.json`: the figures, and what they were measured on. It holds nothing from the records."""
+
+from dataclasses import asdict
+from importlib.metadata import version
+
+from leakgauge.detect.detector import DetectionPipeline
+from leakgauge.formats.records.left_out import describe_left_out
+from leakgauge.llm.usage import summarize_usage
+from leakgauge.measure.history.inputs import digest_input
+from leakgauge.measure.judge.step import judge_identity
+from leakgauge.model.metrics.provenance import Hashes, Provenance, RunInfo, Setup, SkippedInput
+from leakgauge.model.metrics.work import BatchCounts, RetryCount, Work
+from leakgauge.model.policies import STANDARD
+from leakgauge.pipeline.components import undetectable_labels, unjudged_labels
+from leakgauge.pipeline.context import Context
+from leakgauge.pipeline.preflight import list_warnings
+from leakgauge.run.job import Job
+from leakgauge.settings import RunSettings
+from leakgauge.storage.hashing import digest
+from leakgauge.storage.tally import Tally
+
+FORMAT_VERSION = 1
+# The hash of a short list of names can be reversed by guessing, so only the length of these is hashed.
+_SETTINGS_WITH_PERSONAL_DATA = {"allow", "deny", "patterns", "public_people"}
+
+
+def describe_run(job: Job, output: str | None) -> Provenance:
+    """`output` names one of an audit's several outputs, each of which is a run of its own in the history."""
+    context, settings, plugin = job.context, job.settings, job.context.detector_plugin
+    increment = job.plan.increment and job.plan.increment.counts
+    restart = (
+        [f"Every row was processed again, because {increment.restarted}."] if increment and increment.restarted else []
+    )
+    detector = f"{plugin.name} {plugin.version}" if plugin else settings.detector
+    return Provenance(
+        format_version=FORMAT_VERSION,
+        run=RunInfo(
+            id=f"{job.run_id}-{output}" if output else job.run_id,
+            started_at=job.started_at.isoformat(timespec="milliseconds"),
+            flow="audit" if context.auditing else "evaluate",
+            series=f"{job.series}: {output}" if output else job.series,
+            version=version("leakgauge"),
+        ),
+        setup=Setup(
+            detector=None if context.auditing else detector,
+            strategy=settings.strategy.kind,
+            repair=settings.repair,
+            labels=None if settings.scope.labels is None else list(settings.scope.labels),
+            judges=_judges(context),
+            judge_sample=settings.judge_sample,
+            matching=settings.matching,
+            strict_entity_protection=settings.strict,
+            policy=settings.policy,
+            undetectable_labels=[] if context.auditing else undetectable_labels(settings),
+            unjudged_labels=unjudged_labels(settings, auditing=context.auditing),
+        ),
+        hashes=Hashes(
+            data=job.data_digest,
+            settings=_settings_digest(settings),
+            judge=digest([judge_identity(context), settings.matching]),
+            scope=_scope_digest(settings),
+            detector=None if context.auditing else digest(DetectionPipeline(settings, plugin).identity),
+            input=digest_input(job.plan.input_path, settings.text_column),
+        ),
+        warnings=[*list_warnings(settings, auditing=context.auditing), *job.input_warnings, *restart],
+        skipped=[SkippedInput(**asdict(one)) for one in job.skipped],
+        left_out=describe_left_out(job.left_out),
+        incremental=increment,
+    )
+
+
+def describe_work(context: Context, tally: Tally) -> Work:
+    batches = {}
+    for (step,), submitted in tally.entries("submitted"):
+        if submitted:
+            computed = tally.total("computed", step)
+            batches[step] = BatchCounts(computed=computed, cached=max(submitted - computed, 0))
+    return Work(
+        llm=summarize_usage(context.settings, tally),
+        retries=[RetryCount(step=step, reason=why, count=count) for (step, why), count in tally.entries("retries")],
+        batches=batches,
+    )
+
+
+def _judges(context: Context) -> list[str]:
+    settings = context.settings
+    llm = settings.model_for("entity_coverage_judge") if settings.judges_by_llm else None
+    return [*([f"LLM {llm.model}"] if llm else []), *([context.local_judge.name] if context.local_judge else [])]
+
+
+def _scope_digest(settings: RunSettings) -> str:
+    """The standard policy adds nothing, so that baselines which name no policy still compare."""
+    labels, policy = settings.scope.labels, [] if settings.policy == STANDARD.name else [settings.policy]
+    public = [len(settings.public_people)] if settings.public_people else []
+    return digest([labels and sorted(labels), settings.strict, *policy, *public])
+
+
+def _settings_digest(settings: RunSettings) -> str:
+    sizes = {name: len(getattr(settings, name)) for name in _SETTINGS_WITH_PERSONAL_DATA}
+    return digest(settings.model_dump(mode="json", exclude=_SETTINGS_WITH_PERSONAL_DATA) | sizes)

@@ -1,1 +1,0 @@
-"""What every step runs on, under Prefect and in the Python API alike."""

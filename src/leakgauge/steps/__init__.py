@@ -1,1 +1,0 @@
-"""One folder for each step of the DAG. No step imports another."""

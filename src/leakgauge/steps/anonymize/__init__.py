@@ -1,1 +1,0 @@
-"""Hide the detected values."""

@@ -1,1 +1,0 @@
-"""Cut the input's records into batches."""

@@ -1,1 +1,0 @@
-"""Mask what the judge found, after coverage is measured."""

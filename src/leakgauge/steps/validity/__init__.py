@@ -1,1 +1,0 @@
-"""Ask an LLM whether each detection is right."""

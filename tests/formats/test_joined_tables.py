@@ -1,0 +1,178 @@
+"""Raw text never reaches an id or a kept cell through a second header or a stray quote."""
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from leakgauge.formats.settings import InputSettings
+from leakgauge.formats.source import open_source
+from support.tables import workbook
+
+MAIL = "Mail Nora Vance at nora@example.org"
+FIRST = [["id", "text", "dept"], ["1", "Call me", "ops"]]
+
+
+@pytest.fixture(params=["csv", "xlsx"])
+def table(request, read):
+    """The id, text and kept cell of each row, or None for one that fails."""
+
+    def rows(grid, **options):
+        content = workbook(grid) if request.param == "xlsx" else "".join(",".join(row) + "\n" for row in grid)
+        records = read(f"a.{request.param}", content, **options)
+        assert not any("Nora" in f"{one.id} {one.extra} {one.error}" for one in records)
+        return [None if one.error else (one.id, one.text, *one.extra.values()) for one in records]
+
+    return rows
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "expected"),
+    [
+        (["text", "dept", "id"], [MAIL, "hr", "7"], ("7", MAIL, "hr")),
+        ([" TEXT", "Id", "DEPT"], [MAIL, "7", "hr"], ("7", MAIL, "hr")),
+        (["ID", "Text", "Dept"], ["7", MAIL, "hr"], ("7", MAIL, "hr")),
+        (["text", "id"], [MAIL, "7"], ("7", MAIL, None)),
+        (["text"], [MAIL], None),
+        (["text", "Kunde"], [MAIL, "Nora"], None),
+        (["Kunde", "text"], ["Nora", MAIL], None),
+        (["Kunde", "Ort", "dept", "id", "text"], ["Nora", "Nora", "hr", "7", MAIL], ("7", MAIL, "hr")),
+        (["body", "id"], [MAIL, "7"], None),
+        (["body", "ref"], [MAIL, "7"], None),
+        (["text", "text", "id"], [MAIL, MAIL, "7"], None),
+    ],
+)
+def test_rows_below_a_second_header_are_read_by_it_or_fail(table, header, row, expected):
+    assert table([*FIRST, header, row, *FIRST], keep="dept") == [
+        ("1", "Call me", "ops"),
+        expected,
+        ("1", "Call me", "ops"),
+    ]
+
+
+def test_text_in_the_place_of_an_id_fails_under_a_header_that_shares_no_name(table):
+    assert table([*FIRST, ["Nachricht", "Nummer"], [MAIL, "7"]])[-1] is None
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["1,Call me", "Inhalt,Nr", "Nora Vance,2"],
+        ["1,Call me", "Inhalt,Nr", "Nora,2"],
+        ["1,Call me", "Nora Vance,2"],
+        ["AB,Call me", "body,ticket", f"{MAIL},CD"],
+        ["AB,Call me", "Inhalt,Nr", "Nora Vance,CD"],
+    ],
+)
+def test_a_row_whose_id_and_text_have_changed_places_fails(table, lines):
+    assert table([line.split(",") for line in ["id,text", *lines]])[-1] is None
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["id,channel,text", "101,email,Hello Ola Hansen", "TEST,text,ping", f"103,email,{MAIL}"],
+        ["id,channel,text", "k3Jx9a,email,Hello", "QwErTz,text,Call me back", f"m8Lp2q,email,{MAIL}"],
+        ["id,type,text", "1,image,Look", ",text,type", f"3,image,{MAIL}"],
+        ["channel,text", "email,Hello", "text,Status", f"email,{MAIL}"],
+        ["id,score,text", "1,5,hi", "ann@example.org,4,hello"],
+        ["id,text", "1,Call me", "Total,57"],
+    ],
+)
+def test_an_unusual_row_is_read_like_the_others(table, lines):
+    grid = [line.split(",") for line in lines]
+    assert [row[1] for row in table(grid)] == [row[-1] for row in grid[1:]]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["7", "k3Jx9a", "QwErTz", "TEST", ""]),
+            st.sampled_from(["text", "email", "phone"]),
+            st.sampled_from(["Status", "ping", "Call me", "Please call me back", MAIL]),
+        ),
+        max_size=8,
+    )
+)
+def test_a_channel_called_text_never_costs_a_row(read, rows):
+    rows = [("1", "email", "Hello"), *rows]
+    content = "id,channel,text\n" + "".join(",".join(row) + "\n" for row in rows)
+    assert [(one.id, one.text) for one in read("a.csv", content)] == [(name, text) for name, _, text in rows]
+
+
+def test_a_line_that_may_be_a_header_of_unknown_names_gives_a_warning(save):
+    path = save("a.csv", f"id,text,dept\n1,Call me,ops\nnr,abteilung,inhalt\n2,ops,{MAIL}\n")
+    (warning,) = open_source(path, InputSettings()).warnings()
+    assert "may be another table's header: 1." in warning
+
+
+def test_rows_below_a_header_with_another_delimiter_fail(read):
+    records = read("a.csv", "id,text\n1,a\ntext;id\nNora,please;2\n")
+    assert [(one.id, bool(one.error)) for one in records] == [("1", False), ("2", True)]
+
+
+def test_data_that_resembles_column_names_is_no_header(table):
+    assert table([["id", "type", "text"], ["1", "text", "id"], ["2", "text", "text"]]) == [("1", "id"), ("2", "text")]
+    assert table([["type", "text"], ["text", "Hi"], ["text", "Question"]]) == [("1", "Hi"), ("2", "Question")]
+    assert table([["1", "2"], ["3", "4"]], header_row=0, text_column="2") == [("1", "2"), ("2", "4")]
+
+
+def test_each_file_of_a_folder_is_read_by_its_own_headers(save, tmp_path):
+    save("a.csv", "id,text\n1,a\n")
+    save("b.csv", f"Text,ID\nb,2\nid,text\n3,{MAIL}\n")
+    records = open_source(tmp_path, InputSettings()).records()
+    assert [(one.id, one.text) for one in records] == [("1", "a"), ("2", "b"), ("3", MAIL)]
+
+
+@pytest.mark.parametrize("keep", ["dept", ()], ids=["kept", "left out"])
+def test_rows_that_stray_quotes_put_into_a_cell_are_recovered(read, keep):
+    records = read("a.csv", f'id,text,dept\n1,hi,"ops\n2,{MAIL},ops\n3,third,ops 5"\n4,last,x\n', keep=keep)
+    assert [one.text for one in records] == ["", MAIL, "third", "last"]
+    assert records[0].error.startswith("Line 2 has a stray quote")
+    assert not any("Nora" in f"{one.id} {one.extra}" for one in records)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f'id,text,dept\n"1,hi,ops\n2,{MAIL},ops\n3",third,ops\n4,last,x\n',
+        f'id,dept,text\n1,"ops,{MAIL}\n2,ops 5",third\n4,x,last\n',
+        f'text,dept\nhi,"ops\n{MAIL},ops\nthird,5"\nlast,x\n',
+        f'id,text,dept\na,hi,"ops\nb,{MAIL},ops 5"\nc,last,x\n',
+        f'id\ttext\tdept\n1\thi\t"ops\n2\t{MAIL}\t5"\n4\tlast\tx\n',
+    ],
+)
+def test_whole_rows_never_stay_in_an_id_or_a_kept_cell(read, content):
+    records = read("a.csv", content, keep="dept")
+    assert records[0].error
+    assert records[-1].text == "last"
+    assert not any("Nora" in f"{one.id} {one.extra} {one.error}" for one in records)
+
+
+def test_rows_without_numbers_are_recovered_from_a_cell_too(read):
+    records = read("a.csv", 'user,text,dept\nann,hi,"ops\nbob,Mail x,ops\ncat,third,ops 5"\ndan,last,x\n')
+    assert [one.text for one in records] == ["", "Mail x", "third", "last"]
+    assert records[0].error
+
+
+@pytest.mark.parametrize("keep", ["more", ()], ids=["kept", "left out"])
+@pytest.mark.parametrize(
+    ("content", "warnings"),
+    [
+        ('text,more\nhello,"Paid\nTotal 1,200 dollars"\n', 1),
+        ('id,text,more\n1,hello,"12 Main St\nApt 4,Springfield,IL"\n', 1),
+        ('id,text,more\n1,hello,"ops\n2,a row that is short of a cell"\n', 1),
+        ('id,text,more\n1,hello,"12 Main St\nApt 4, Springfield, IL"\n', 0),
+        ('id,text,more\n1,hello,"{\n""a"":1,""b"":2,""c"":3\n}"\n', 0),
+    ],
+)
+def test_a_cell_whose_lines_only_resemble_rows_is_read_with_a_warning_at_most(save, content, warnings, keep):
+    source = open_source(save("a.csv", content), InputSettings(keep=keep))
+    assert [(one.text, one.error) for one in source.records()] == [("hello", None)]
+    assert ["may be rows of their own: 1." in one for one in source.warnings()] == [True] * warnings
+
+
+def test_cells_may_have_several_lines(read):
+    content = 'id,text,address,copy\n1,"a\n2,b,c,d","Unit 4\n12 Main St, Leeds, West Yorkshire, UK","a\n2,b,c,d"\n'
+    (record,) = read("a.csv", content, keep="address")
+    assert (record.text, record.extra["address"][:9]) == ("a\n2,b,c,d", "Unit 4\n12")

@@ -1,0 +1,120 @@
+import http.client
+import json
+import threading
+
+import pytest
+
+from leakgauge.errors import InputError
+from leakgauge.review.folder import ReviewedRun
+from leakgauge.review.server import ReviewServer
+from leakgauge.review.session import Request, Session
+from support.jobs import metrics_of
+from support.reviews import FLAGGED, NAME, TEXTS, publish
+
+
+class Reader:
+    def __init__(self, run, mode="measure"):
+        self.session, self.mode = Session(ReviewedRun(run)), mode
+        self.send("next")
+
+    def send(self, action, **fields):
+        self.state = self.session.answer(action, Request(mode=self.mode, **fields))
+        return self.state
+
+    @property
+    def number(self):
+        return self.state["passage"]["number"]
+
+    def words(self, value):
+        tokens = self.state["passage"]["tokens"]
+        return [
+            token | {"label": "person"} for token in tokens if token["piece"][0] == value and not token["isContext"]
+        ]
+
+    def decide(self):
+        return self.send("decide", passage=self.number, leaks=self.words(NAME))
+
+
+def test_flags_are_shown_only_after_the_decision_and_reading_all_is_exact(small):
+    reader, missed = Reader(small), []
+    while reader.state["passage"]:
+        assert '"flag"' not in json.dumps(reader.state["passage"])
+        assert reader.state["passage"]["flags"] == []
+        missed += reader.decide()["missed"]
+    assert (missed, reader.state["estimate"]["leaks_interval"]) == ([FLAGGED], [2, 2])
+
+
+def test_a_restart_keeps_the_decisions_and_the_passage_even_after_a_torn_line(large):
+    reader = Reader(large)
+    state = [reader.decide() for _ in range(3)][-1]
+    with (large / "private/review/decisions.jsonl").open("a") as log:
+        log.write('{"event": "deci')
+    again = Reader(large)
+    assert again.state | {"missed": state["missed"]} == state
+    again.decide()
+    assert Reader(large).state["read"] == 4
+    assert state["gate"]["passed"] is None
+    assert 0 < state["gate"]["more_passages"] <= state["passages"] - 3
+
+
+def test_undoing_everything_brings_back_the_passage_and_the_runs_own_estimate(large):
+    reader, before = Reader(large), metrics_of(large)
+    first = reader.number
+    reader.decide()
+    reader.send("finish")
+    assert metrics_of(large)["estimate"]["basis"] == "review"
+    reader.send("undo")
+    reader.send("finish")
+    assert (reader.number, metrics_of(large)) == (first, before)
+
+
+def test_a_skipped_passage_stays_in_the_sample_and_comes_up_again(large):
+    reader = Reader(large)
+    skipped = reader.number
+    reader.send("skip", passage=skipped)
+    assert (reader.decide()["read"], reader.state["skipped"]) == (1, 1)
+    assert Reader(large).number == skipped
+
+
+def test_fixing_starts_at_the_flag_offers_other_places_and_measures_nothing(small):
+    reader, before = Reader(small, "fix"), metrics_of(small)
+    assert any(token["piece"][1:2] == ["flag"] for token in reader.state["passage"]["tokens"])
+    while not reader.words(NAME):
+        reader.decide()
+    offer = Request(mode="fix", passage=reader.number, leaks=reader.words(NAME))
+    assert reader.session.answer("occurrences", offer)["count"] == 1
+    reader.decide()
+    assert (reader.send("apply")["estimate"], metrics_of(small)) == (None, before)
+    assert NAME not in (small / "anonymized.jsonl").read_text()
+
+
+def test_a_chosen_passage_or_one_of_a_replaced_run_is_refused(small):
+    reader = Reader(small)
+    with pytest.raises(InputError, match="not offered"):
+        reader.send("decide", passage=(reader.number + 1) % 4)
+    publish(TEXTS, small)
+    with pytest.raises(InputError, match="replaced"):
+        reader.decide()
+
+
+def test_only_the_pages_own_requests_get_anything(small):
+    with ReviewServer(Session(ReviewedRun(small))) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+
+        def fetch(method, path, **headers):
+            connection = http.client.HTTPConnection(*server.server_address)
+            headers = {"Content-Type": "application/json"} | {
+                key.replace("_", "-"): one for key, one in headers.items()
+            }
+            connection.request(method, path, b'{"mode": "fix"}' if method == "POST" else None, headers)
+            return connection.getresponse().read()
+
+        assert server.server_address[0] == "127.0.0.1"
+        for method, action in (("GET", ""), ("GET", "records"), ("POST", "next")):
+            path = f"/{server.secret}/{action}"
+            assert fetch(method, path)
+            assert fetch(method, f"/{action}") == fetch(method, f"/{server.secret[:-1]}/{action}") == b""
+            assert fetch(method, path, Origin="http://other.example") == fetch(method, path, Origin="null") == b""
+            assert fetch(method, path, Host="other.example") == fetch(method, path, Sec_Fetch_Site="same-site") == b""
+        assert fetch("POST", f"/{server.secret}/next", Content_Type="text/plain") == b""
+        server.shutdown()

@@ -1,0 +1,117 @@
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from leakgauge.errors import SettingsError
+from leakgauge.settings import RunSettings
+from leakgauge.settings.files import read_settings, validate_settings
+
+YAML = """\
+text_column: body
+data_summary: Café tickets 🙂
+min_coverage: 0.90
+repair: true
+strategy:
+  kind: mask
+  keep_last: 4
+"""
+VALUES = {
+    "text_column": "body",
+    "data_summary": "Café tickets 🙂",
+    "min_coverage": 0.9,
+    "repair": True,
+    "strategy": {"kind": "mask", "keep_last": 4},
+}
+AS_SAVED = {
+    "clean": YAML,
+    "versioned": "---\nformat_version: 1\n" + YAML,
+    "windows": YAML.replace("\n", "\r\n").encode("utf-8-sig"),
+    "utf-16": YAML.encode("utf-16"),
+    "old mac": YAML.replace("\n", "\r"),
+    "key spelling": YAML.replace("text_column", "Text Column").replace("min_c", "--min-c").replace("keep_l", "KeepL"),
+    "value spelling": YAML.replace("mask", "Mask").replace("true", "Yes"),
+    "one tab among spaces": YAML.replace("  kind", "\tkind"),
+    "pasted": "```yaml\n" + YAML.replace("  ", "\xa0\xa0").replace(": ", ":\xa0") + "```\n",
+    "emptied list": YAML + "allow:\n#  - Acme\n",
+    "json": json.dumps(VALUES, separators=(",", ":")),
+    "json with tabs and a comment": "// ours\n" + json.dumps(VALUES, indent="\t"),
+}
+
+
+@pytest.fixture
+def load(tmp_path):
+    def settings(content):
+        (tmp_path / "s.yaml").write_bytes(content.encode() if isinstance(content, str) else content)
+        return validate_settings(RunSettings, read_settings(tmp_path / "s.yaml"))
+
+    return settings
+
+
+@pytest.mark.parametrize("form", AS_SAVED)
+def test_settings_as_people_save_them_are_the_same(load, form):
+    assert load(AS_SAVED[form]) == RunSettings(**VALUES)
+
+
+def test_names_that_yaml_would_convert_stay_text(load):
+    names = ("no", "007", "None", "null", "true", "1.10", "2024-03-01", "12:30", "Zoë")
+    settings = load(f"allow: [{', '.join(names)}]\nsheet: 2024\nid_column: no\ndata_summary: 1.5".encode("cp1252"))
+    assert (settings.allow, settings.sheet, settings.id_column, settings.data_summary) == (names, "2024", "no", "1.5")
+
+
+def test_the_users_own_keys_keep_their_spelling_and_anchors_work(load):
+    settings = load("label_aliases: &a {Client-Name: person}\nstrategy: {<<: {kind: mask, keep_last: 1}, keep_last: 2}")
+    assert (settings.label_aliases, settings.strategy.keep_last) == ({"Client-Name": "person"}, 2)
+
+
+ALIAS_BOMB = "a0: &a0 [Nora, Nora]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(20))
+FAULTS = [
+    ("sheet: Nora\nSheet: Nora", "line 2, repeats a key"),
+    ("strategy: {kind: mask, Kind: hash}", "strategy.kind is given twice"),
+    ('sheet: a\ndata_summary: "Nora\nrepair: true', "line 2, is not valid"),
+    ("sheet: a\ndata_summary: Nora: x", "line 2, is not valid"),
+    ('sheet: "C:\\Nora\\q"', "backslash"),
+    ("sheet: a\nid_column: Nora\x07", "line 2, holds a control character"),
+    ("sheet: !!python/name:Nora", "line 1, has a YAML tag"),
+    ("sheet: &Nora [*Nora]", "alias that is not defined"),
+    ("sheet: a\n---\nsheet: Nora", "line 3, starts a second document"),
+    ("- Nora", "key: value"),
+    ("format_version: 2", "newer leakgauge"),
+    (ALIAS_BOMB, "aliases that expand"),
+    ("sheet: " + "[" * 500 + "]" * 500, "nested deeper"),
+    ("stratgy: Nora", "'stratgy' is not known; did you mean 'strategy'"),
+    ("strategy: {kind: mask, keep_lst: Nora}", "under strategy is not known; did you mean 'keep_last'"),
+    ("label_strategies: {email: {kind: mask, Nora Quill: 1}}", "A setting under label_strategies is not known"),
+    ("strategy: Nora", "strategy must be one of 'redact'"),
+    ("matching: Nora", "matching must be 'position' or 'value'"),
+    ("batch_size: Nora", "batch_size must be a valid integer.$"),
+    ("deny: {Nora: [a, [b]]}", r"deny \(item 2\) must be a valid string"),
+    ("encoding: Nora", "encoding must name a text encoding"),
+    ("delimiter: Nora", "delimiter must be one character"),
+    ("OpenAI API key: Nora", "keys come from the environment"),
+]
+
+
+@pytest.mark.parametrize(("content", "message"), FAULTS, ids=[message for _, message in FAULTS])
+def test_a_fault_gets_one_sentence_that_repeats_no_value(load, content, message):
+    with pytest.raises(SettingsError, match=message) as raised:
+        load(content)
+    assert "Nora" not in str(raised.value)
+    assert "\n" not in str(raised.value)
+    assert raised.value.__context__ is None or "Nora" not in str(raised.value.__context__)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(SettingsError, match=r"none\.yaml does not exist"):
+        read_settings(tmp_path / "none.yaml")
+
+
+PIECES = [*YAML.split(), *"\n\t :-[]{},\"'&*!|>#?%\\\0", "<<: ", "---\n", "\n  ", "&a ", "*a ", '"\\ud800"', "deny: "]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.binary(max_size=20))
+def test_any_file_gives_settings_or_our_own_error(load, content):
+    with suppress(SettingsError):
+        assert isinstance(load(content), RunSettings)
