@@ -149,6 +149,7 @@ def test_the_sample_is_labelled_with_our_own_labels():
 
 
 def test_importing_the_readers_and_writers_loads_no_heavy_library():
-    code = "import sys, leakgauge.formats.source, leakgauge.settings.files; print(*sys.modules)"
+    modules = "leakgauge.formats.source, leakgauge.formats.anonymized, leakgauge.settings"
+    code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pandas", "pyarrow", "openpyxl", "numpy", "charset_normalizer", "prefect"} & set(loaded)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from leakgauge.anonymize.screen.stand_ins import as_integer
 from leakgauge.formats.documents.folder import write_documents
 from leakgauge.formats.records.nested import anonymized_row
 from leakgauge.formats.registry import write_table
 from leakgauge.formats.tables.layout import DOCUMENTS, Layout
 from leakgauge.model.document import Anonymized, Document
 from leakgauge.storage.run_folder import PRIVATE
+from leakgauge.text.identity import as_integer
 
 
 def write_anonymized(

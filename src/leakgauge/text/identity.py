@@ -39,3 +39,9 @@ def has_telling_case(label: str, value: str) -> bool:
 def _is_mixed(run: str) -> bool:
     word = run.rstrip(string.digits)
     return run not in (run.lower(), run.upper()) and not (word.isalpha() and word.istitle())
+
+
+def as_integer(name: str) -> int | None:
+    """None unless the number is written just so."""
+    digits = name.removeprefix("-")
+    return int(name) if digits.isdecimal() and len(digits) <= 20 and str(int(name)) == name else None

@@ -9,6 +9,7 @@ from leakgauge.model.document import JSON_COLUMN, Document
 from leakgauge.model.json_values import from_json
 from leakgauge.model.metrics.provenance import Provenance
 from leakgauge.model.spans import Span
+from leakgauge.text.identity import as_integer
 
 _LABEL = "identifier"
 _DISTINCT_STRATEGIES = ("hash", "encrypt")
@@ -65,9 +66,3 @@ def id_warnings(ids: RevealingIds, column: str, *, are_replaced: bool) -> list[s
         f"Personal data ({labels}) is published in {cells} of the id column {column!r} that you named, and no "
         "figure counts it. Give the column a label, or take the ids from another."
     ]
-
-
-def as_integer(name: str) -> int | None:
-    """None unless the number is written just so."""
-    digits = name.removeprefix("-")
-    return int(name) if digits.isdecimal() and len(digits) <= 20 and str(int(name)) == name else None
