@@ -5,8 +5,8 @@ from pydantic import ValidationError
 
 from leakgauge.errors import SettingsError
 from leakgauge.measure.gates import check_baseline
-from leakgauge.measure.gates.settings import GateSettings
 from leakgauge.measure.history import compare
+from leakgauge.measure.settings import GateSettings
 from leakgauge.model.metrics.estimate import Estimate
 from leakgauge.model.outcomes import Failure
 from support.reports import estimate_of, with_estimate

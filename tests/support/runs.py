@@ -4,8 +4,8 @@ import random
 from itertools import count
 
 from leakgauge.measure.gates import check_gates
-from leakgauge.measure.gates.settings import GateSettings
 from leakgauge.measure.history import StoredRun, save_run
+from leakgauge.measure.settings import GateSettings
 from leakgauge.model.metrics.gates import Gates
 from leakgauge.model.metrics.run import RunMetrics
 from leakgauge.run.failures import FailureLog

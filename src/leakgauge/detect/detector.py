@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from leakgauge.detect.classifier.names import DEFAULT
 from leakgauge.detect.conflicts import drop_generic_identifiers, drop_unsuspected_codes, resolve_conflicts
 from leakgauge.detect.corrections.harmless import drop_harmless
 from leakgauge.detect.corrections.layout import cut_at_delimiters
@@ -16,6 +15,7 @@ from leakgauge.detect.corrections.structure import Structure
 from leakgauge.detect.custom import CustomPattern, ValueList
 from leakgauge.detect.fields.values import JsonValues
 from leakgauge.detect.mentions import Value, Values, find_mentions, values_of
+from leakgauge.detect.model_names import DEFAULT
 from leakgauge.detect.recognizer_group import RecognizerGroup
 from leakgauge.detect.recognizers import RECOGNIZERS
 from leakgauge.detect.settings import DetectorSettings

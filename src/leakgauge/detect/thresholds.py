@@ -2,8 +2,8 @@
 
 import re
 
-from leakgauge.detect.classifier.names import DEFAULT
 from leakgauge.detect.corrections.look_alikes import SHORT_TEXT
+from leakgauge.detect.model_names import DEFAULT
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.model.labels import canonical, root
 from leakgauge.text.patterns import POSSIBLE

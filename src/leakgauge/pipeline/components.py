@@ -4,8 +4,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from leakgauge.detect.classifier.names import DEFAULT_JUDGE
 from leakgauge.detect.detector import DetectionPipeline
+from leakgauge.detect.model_names import DEFAULT_JUDGE
 from leakgauge.detect.settings import BUILT_IN_DETECTORS, DetectorSettings
 from leakgauge.errors import ModelUnavailableError
 from leakgauge.measure.judge.embedded import EmbeddedJudge

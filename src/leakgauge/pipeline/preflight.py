@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from leakgauge.anonymize.columns import KEEP, TEXT
 from leakgauge.anonymize.settings import Placeholder
 from leakgauge.anonymize.step import asks_for_surrogates
-from leakgauge.detect.classifier.names import is_same_model
 from leakgauge.detect.detector import DetectionPipeline, rule_labels
+from leakgauge.detect.model_names import is_same_model
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import SettingsError
 from leakgauge.llm.keys import ReadSecret, find_api_key

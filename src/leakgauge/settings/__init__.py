@@ -14,8 +14,7 @@ from leakgauge.errors import SettingsError
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source_settings import SourceSettings
 from leakgauge.llm.settings import LlmSettings as LlmSettings
-from leakgauge.measure.gates.settings import GateSettings
-from leakgauge.measure.settings import EvaluateConfig
+from leakgauge.measure.settings import EvaluateConfig, GateSettings
 from leakgauge.model.settings import Option
 from leakgauge.plugins import JUDGE_GROUP as JUDGE_GROUP
 from leakgauge.plugins import installed_plugins as installed_plugins

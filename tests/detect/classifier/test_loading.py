@@ -11,9 +11,9 @@ from huggingface_hub import constants
 from safetensors.numpy import save_file
 
 from leakgauge.detect.classifier import TokenClassifier, describe_classifier, load_classifier
-from leakgauge.detect.classifier.names import is_same_model
 from leakgauge.detect.classifier.sources import BUNDLED, CONFIG, INT8_WEIGHTS, TOKENIZER, WEIGHTS
 from leakgauge.detect.classifier.weights import Weights, write_int8
+from leakgauge.detect.model_names import is_same_model
 from leakgauge.errors import ModelUnavailableError
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from leakgauge.detect.classifier.names import DEFAULT, DEFAULT_JUDGE, HubModel, parse_hub_name
+from leakgauge.detect.model_names import DEFAULT, DEFAULT_JUDGE, HubModel, parse_hub_name
 from leakgauge.errors import ModelUnavailableError
 
 BUNDLED = Path(__file__).with_name("bundled")

@@ -3,8 +3,8 @@
 from leakgauge.measure.counts.frames import Counts
 from leakgauge.measure.gates.limits import check_limits
 from leakgauge.measure.gates.regression import check_regression
-from leakgauge.measure.gates.settings import GateSettings
 from leakgauge.measure.history import StoredRun
+from leakgauge.measure.settings import GateSettings
 from leakgauge.model.metrics.gates import Gates
 from leakgauge.model.metrics.run import RunMetrics
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import count
 
-from leakgauge.measure.gates.settings import GateSettings
+from leakgauge.measure.settings import GateSettings
 from leakgauge.model.labels import canonical, includes, root
 from leakgauge.model.metrics.figures import Figures, RecordCounts
 from leakgauge.model.metrics.gates import Gates, GateVerdict

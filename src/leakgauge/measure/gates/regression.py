@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from leakgauge.errors import InputError, SettingsError
 from leakgauge.measure.gates.baseline import REGRESSION, find_baselines, has_figures, load_or_warn
 from leakgauge.measure.gates.best import best_runs, distinct_runs
-from leakgauge.measure.gates.settings import GateSettings
 from leakgauge.measure.history import StoredRun, compare, load_run
 from leakgauge.measure.history.comparison import UNCHANGED, UPGRADE
 from leakgauge.measure.history.significance import ERROR_RATE
+from leakgauge.measure.settings import GateSettings
 from leakgauge.model.metrics.gates import GateVerdict
 from leakgauge.model.metrics.history import Change, Comparison
 from leakgauge.model.metrics.run import RunMetrics
