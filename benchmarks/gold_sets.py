@@ -8,6 +8,7 @@ from statistics import fmean
 
 from leakgauge import LeakgaugeError, score_files
 from leakgauge.formats.labelled import read_gold
+from leakgauge.model.labels import canonical, resolve
 from leakgauge.sample import resolve_input
 
 GOLD_HELP = "a file or folder in any gold format; PATH=LABEL counts only that label, for gold that leaves others out"
@@ -42,12 +43,15 @@ class GoldSet:
     def quality(self, found):
         """`hidden` and `precision`, as a table's cell."""
         with tempfile.TemporaryDirectory() as folder:
-            scores = score_files(self.path, write_spans(Path(folder, "predicted.jsonl"), found))
+            predicted = write_spans(Path(folder, "predicted.jsonl"), found)
+            declared = {self.only: self.only} if self.only and not resolve(self.only) else None
+            scores = score_files(self.path, predicted, label_aliases=declared)
         if not self.only:
             return f"{share(scores['hidden'])} / {share(scores['precision'])}"
-        if self.only not in scores["hidden_by_label"]:
+        label = self.only if self.only in scores["hidden_by_label"] else canonical(self.only)
+        if label not in scores["hidden_by_label"]:
             sys.exit(f"{self.name} has no label {self.only}, only {', '.join(scores['hidden_by_label'])}.")
-        return share(scores["hidden_by_label"][self.only]["hidden"])
+        return share(scores["hidden_by_label"][label]["hidden"])
 
 
 def letters(text, spans):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from leakgauge.errors import InputError
 from leakgauge.formats.anonymized import write_anonymized
-from leakgauge.formats.labelled import read_predictions
+from leakgauge.formats.labelled import Predictions
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
 from leakgauge.model.document import Anonymized
@@ -55,7 +55,7 @@ def check(folder, name, content):
     (folder / "a.txt" if name == "a.ann" else folder / "unused").write_text(ROW["text"])
     (folder / name).write_bytes(content)
     with suppress(InputError):
-        list(read_predictions(folder / name, InputSettings()))
+        list(Predictions(folder / name, InputSettings()))
     try:
         source = open_source(folder / name, InputSettings())
         records = list(source.records())

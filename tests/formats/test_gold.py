@@ -4,7 +4,7 @@ import pytest
 
 from leakgauge.errors import InputError
 from leakgauge.formats.conll import is_conll, read_sentences
-from leakgauge.formats.labelled import read_gold, read_predictions
+from leakgauge.formats.labelled import Predictions, read_gold
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
 from leakgauge.model.document import GoldSpan
@@ -17,7 +17,7 @@ OTHER_REGION = {"value": {"start": 0, "end": 2, "text": "Hi", "labels": ["PER"]}
 
 
 def read_spans(path):
-    return [(one.id or str(one.row), one.spans) for one in read_predictions(path, InputSettings())]
+    return [(one.id or str(one.row), one.spans_in(one.text, str)) for one in Predictions(path, InputSettings())]
 
 
 def tab_mention(start, end, kind="DIRECT"):
@@ -172,7 +172,7 @@ def test_predictions_need_no_text_and_unreadable_ones_are_none(save):
     ],
 )
 def test_other_tagging_schemes_give_the_spans_of_iob2(save, tags, expected):
-    (record,) = read_gold(save("a.conll", "".join(f"x {tag}\n" for tag in tags.split())))
+    (record,) = read_gold(save("a.conll", "".join(f"x {tag}\n" for tag in tags.split())), labels=["A", "B"])
     found = ["O"] * len(tags.split())
     for span in record.gold:
         for offset in range(span.start, span.end, 2):

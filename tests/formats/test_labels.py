@@ -1,17 +1,17 @@
-"""Nothing from a data file is a label unless it is plainly one."""
+"""A label from a data file keeps its name only if it is known or declared."""
 
 import json
 
 import pytest
 
+from leakgauge.detect.classifier.sources import BUNDLED
 from leakgauge.errors import InputError
 from leakgauge.formats.conll import read_sentences
-from leakgauge.formats.labelled import read_gold, read_predictions
+from leakgauge.formats.labelled import read_gold, read_gold_to_learn
 from leakgauge.formats.memory import records_from
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
 from leakgauge.model.document import GoldSpan
-from leakgauge.model.spans import Span
 from leakgauge.settings import RunSettings
 
 TEXT = "I am Zebulon Quartermain, of Thrushcross."
@@ -26,92 +26,23 @@ def labels_of(records):
     return [span.label for record in records for span in record.gold]
 
 
-@pytest.mark.parametrize(
-    "label",
-    [
-        *("Zebulon Quartermain", "ZEBULON_QUARTERMAIN", "quartermain", "THRUSHCROSS", "am"),
-        *("Ottoline Farquharson", "Farquharson", "nora", "NORA_SMITH", "ottoline.farquharson", "Acme Hospital", "山田"),
-        *("ivo@example.org", "536-90-4399", 42, "AB123456", "https://example.org", "please call me back", "x" * 65),
-    ],
-)
-def test_a_value_in_the_labels_place_keeps_its_span_and_is_warned_of(save, label):
-    source = open_source(save("a.jsonl", lines(label)), DEFAULTS)
-    assert [one.gold for one in source.records()] == [(GoldSpan(5, 24, "label_1"),)]
-    assert "as in 'label_1': 1." in source.warnings()[0]
+@pytest.mark.parametrize("label", ["Zebulon Quartermain", "wombat", "山田", "ivo@example.org", 42, "?!", "x" * 65])
+def test_an_unknown_label_keeps_its_span_under_a_number(read, label):
+    assert [one.gold for one in read("a.jsonl", lines(label))] == [(GoldSpan(5, 24, "label_1"),)]
 
 
-@pytest.mark.parametrize(
-    "label",
-    [
-        *("PER", "Phone Number", "creative-work", "NOMBRE_SUJETO_ASISTENCIA", "PESSOA", "ticket_no", "LOCderiv"),
-        *("sexual orientation", "Medical Condition", "USSocialSecurityNumber", "GRANT_NUMBER", "LASTNAME2", "wombat"),
-    ],
-)
-def test_a_corpus_keeps_its_own_labels(save, label):
-    source = open_source(save("a.jsonl", lines(label)), DEFAULTS)
-    assert (labels_of(source.records()), source.warnings()) == ([label], [])
+@pytest.mark.parametrize("label", ["PER", "Phone Number", "USSocialSecurityNumber", "sexual orientation", "Diagnosis"])
+def test_a_label_of_the_tree_or_of_a_policy_keeps_its_name(read, label):
+    assert labels_of(read("a.jsonl", lines(label))) == [label]
 
 
-def test_a_label_may_be_a_word_of_the_text(read):
-    assert labels_of(read("a.jsonl", lines("CALLE", "health", "IPP", text="IPP: Calle Mayor 5, Madrid; health"))) == [
-        "CALLE",
-        "health",
-        "IPP",
-    ]
+def test_every_pass_numbers_the_labels_in_the_order_of_the_input(save):
+    source = open_source(save("a.jsonl", lines("Nora", "Zebulon", "NORA", "LABEL_1")), DEFAULTS)
+    assert labels_of(source.records()) == labels_of(source.records()) == ["label_1", "label_2", "label_1", "label_3"]
 
 
-def test_a_capitalized_label_passes_once_it_labels_different_values(read):
-    assert labels_of(read("a.jsonl", lines("Wombat") + lines("Wombat", text=TEXT.lower()))) == ["Wombat"] * 2
-
-
-def test_labels_that_never_recur_are_values(read):
-    codes = [f"{one}{other}qz" for one in "bcdfg" for other in "hjklm"]
-    assert labels_of(read("a.jsonl", lines(*codes, "ticket_no"))) == [
-        *(f"label_{n}" for n in range(1, 26)),
-        "ticket_no",
-    ]
-
-
-def over_different_values(label, text="Then {} left."):
-    rows = [{"text": text.format(name), "spans": [[5, 9, label]]} for name in ("Imre", "Olav", "Kari")]
-    return "".join(json.dumps(row) + "\n" for row in rows)
-
-
-@pytest.mark.parametrize(
-    "label",
-    [
-        "JUDGE",
-        "LAWYER",
-        "Name (patient)",
-        "Driver's licence no.",
-        "NURSE",
-        "HEIGHT",
-        "SURGEON",
-        "surgeon",
-        "BAILIFF",
-        1,
-        12,
-    ],
-)
-def test_a_label_of_different_values_passes_though_the_text_has_the_word(read, label):
-    content = over_different_values(label, "Then {}, the surgeon, of height 1, left. Bailiff and nurse stayed.")
-    assert labels_of(read("a.jsonl", content)) == [str(label)] * 3
-
-
-@pytest.mark.parametrize(
-    "label",
-    [
-        *("Zebulon Quartermain", "NORA", "Nora (patient)", "Nora's doctor", "O'Farquhar", "Thrushcross", "THRUSHCROSS"),
-        *("Gimmerton Street", "12 High Street", "GIMMERTON_ROAD", "ivo@example.org", "4155550171", "(415) 555", 1984),
-    ],
-)
-def test_a_name_an_address_or_a_number_is_hidden_though_it_recurs(read, label):
-    assert labels_of(read("a.jsonl", over_different_values(label, "Then {} left Thrushcross."))) == ["label_1"] * 3
-
-
-def test_numbered_names_follow_the_label_and_avoid_the_files_own(read):
-    found = labels_of(read("a.jsonl", lines("Nora", "Zebulon", "NORA", "LABEL_1")))
-    assert found == ["label_2", "label_3", "label_2", "LABEL_1"]
+def test_a_number_is_never_a_declared_label(save):
+    assert labels_of(read_gold(save("a.jsonl", lines("Nora", "LABEL_1")), labels=["LABEL_1"])) == ["label_2", "LABEL_1"]
 
 
 def test_numbered_names_are_bounded(read):
@@ -126,15 +57,35 @@ def test_the_users_own_labels_always_pass(save):
     assert labels_of(read_gold(path, labels=["707"])) == ["707", "label_1"]
 
 
-def test_data_in_memory_and_tags_are_checked_too(save):
+def test_the_labels_of_the_users_own_detector_pass(save, tmp_path):
+    folder = tmp_path / "detector"
+    folder.mkdir()
+    for file in BUNDLED.iterdir():
+        if file.name != "config.json":
+            (folder / file.name).symlink_to(file)
+    (folder / "config.json").write_text((BUNDLED / "config.json").read_text().replace("-city", "-ward"))
+    path = save("a.jsonl", lines("Ward", "Nora"))
+    assert labels_of(records_from(path, RunSettings(detector=str(folder)))) == ["Ward", "label_1"]
+
+
+def test_data_in_memory_is_numbered_too():
     assert labels_of(records_from([json.loads(lines("Quartermain"))], DEFAULTS)) == ["label_1"]
-    (sentence,) = read_sentences(save("a.conll", "Hi O\nzebulon B-zebulon\nLeeds B-LOC\n"))
-    assert sentence.tags == ("O", "B-label_1", "B-LOC")
 
 
-def test_spans_without_a_text_are_checked_against_their_record(save):
-    (line,) = read_predictions(save("a.jsonl", '{"spans": [[5, 24, "quartermain"], [0, 1, "wombat"]]}'), DEFAULTS)
-    assert line.spans_in(TEXT.lower()) == (Span(0, 1, "wombat"), Span(5, 24, "predicted_label_1"))
+def test_an_audits_spans_get_the_golds_numbers_whichever_comes_first(save):
+    source = open_source(save("a.jsonl", lines("wombat", "numbat")), DEFAULTS)
+    assert list(map(source.name_predicted, ["quoll", "NUMBAT", "PER"])) == ["label_3", "label_2", "PER"]
+    assert labels_of(source.records()) == ["label_1", "label_2"]
+
+
+def test_training_learns_new_labels_by_name_but_no_value(save, caplog):
+    other = "I am Ottoline Farquharson."
+    content = lines("Ticket No", "Zebulon Quartermain", "Nora", "rare") + lines(
+        "TICKET_NO", "Zebulon Quartermain", text=other
+    )
+    learnt = labels_of(read_gold_to_learn(save("a.jsonl", content), ["rare"]))
+    assert learnt == ["ticket_no", "other", "other", "rare", "ticket_no", "other"]
+    assert "learnt as `other`" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -188,10 +139,3 @@ def test_conll_lines_in_another_order_than_the_rest_are_refused(save):
     path = save("a.conll", "a O\nb O\nc O\n\nO am\nB-PER zebulon\n")
     with pytest.raises(InputError, match="line 5 has its token and its tag in another order"):
         list(read_sentences(path))
-
-
-def test_the_labels_of_real_corpora_all_pass(shared):
-    for path in sorted((shared / "corpora").glob("*_dev.jsonl")):
-        with path.open(encoding="utf-8") as file:
-            stated = {span["label"] for line in file for span in json.loads(line)["spans"]}
-        assert set(labels_of(read_gold(path))) == stated, path.name

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from leakgauge.errors import InputError
-from leakgauge.formats.labelled import read_gold, read_predictions
+from leakgauge.formats.labelled import Predictions, read_gold
 from leakgauge.formats.settings import InputSettings
 from leakgauge.model.document import GoldSpan
 from leakgauge.model.spans import Span
@@ -29,8 +29,8 @@ def spans(save):
     """Each line's id, or else its row, with its spans in TEXT."""
 
     def read(content, name="a.jsonl"):
-        lines = read_predictions(save(name, content), InputSettings())
-        return [(one.id or one.row, one.spans_in(TEXT)) for one in lines]
+        lines = Predictions(save(name, content), InputSettings())
+        return [(one.id or one.row, one.spans_in(TEXT, str)) for one in lines]
 
     return read
 
@@ -187,7 +187,7 @@ def test_presidios_replies_are_read_by_their_place(spans, name, content):
 def test_presidios_replies_may_have_a_file_each(save, tmp_path):
     for number, reply in enumerate(REPLIES):
         save(f"{number}.json", json.dumps(reply))
-    assert [one.spans_in(TEXT) for one in read_predictions(tmp_path, InputSettings())] == [(), NORA, None, NORA]
+    assert [one.spans_in(TEXT, str) for one in Predictions(tmp_path, InputSettings())] == [(), NORA, None, NORA]
 
 
 def test_a_list_of_records_with_presidios_results_keeps_its_ids(spans):

@@ -9,7 +9,8 @@ from hypothesis import given
 
 from leakgauge.errors import InputError
 from leakgauge.formats.conll import is_conll, read_sentences
-from leakgauge.formats.labelled import read_gold, read_predictions
+from leakgauge.formats.gold.labels import LabelNames
+from leakgauge.formats.labelled import Predictions, read_gold
 from leakgauge.formats.read_back import read_anonymized
 from leakgauge.formats.records.left_out import describe_left_out
 from leakgauge.formats.settings import InputSettings
@@ -28,13 +29,17 @@ def as_gold(path, settings):
 
 
 def as_spans(path, settings):
-    predictions = read_predictions(path, settings)
+    predictions = Predictions(path, settings)
     yield predictions.warnings()
-    yield [span.label for one in predictions for span in one.spans_in(one.text or " ".join(PLANTED)) or ()]
+    yield [
+        span.label
+        for one in predictions
+        for span in one.spans_in(one.text or " ".join(PLANTED), LabelNames().name_predicted) or ()
+    ]
 
 
 def as_tags(path, settings):
-    yield is_conll(path) and [one.tags for one in read_sentences(path)]
+    yield is_conll(path) and list(read_sentences(path))
 
 
 def as_file_to_restore(path, settings):

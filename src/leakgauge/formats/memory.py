@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from leakgauge.errors import InputError
 from leakgauge.formats.addresses import is_remote
-from leakgauge.formats.gold.labels import declared_labels
+from leakgauge.formats.gold.labels import declared_labels, detector_labels
 from leakgauge.formats.records.columns import choose_columns
 from leakgauge.formats.records.left_out import describe_left_out
 from leakgauge.formats.records.rows import RecordReader
@@ -36,7 +36,7 @@ def records_from(
     if isinstance(data, str) and not _may_be_a_path(data):
         raise InputError("A string is read as a path, and there is no such file; to pass a text, put it in a list.")
     if isinstance(data, str | Path):
-        source = open_source(data, settings, also, with_documents=not also)
+        source = open_source(data, settings, also, detector_labels(settings), with_documents=not also)
         for warning in source.warnings():
             logger.warning("%s", warning)
         if left_out := describe_left_out(source.left_out()):
@@ -46,7 +46,8 @@ def records_from(
     columns = choose_columns(table, "The data", settings, also)
     if not columns:
         return iter(())
-    return RecordReader(lambda: ((row, columns) for row in table.rows()), declared_labels(settings)).records()
+    labels = declared_labels(settings, detector_labels(settings))
+    return RecordReader(lambda: ((row, columns) for row in table.rows()), labels).records()
 
 
 def _remote_records(address: str, settings: InputSettings, also: Sequence[str]) -> Iterator[Document]:

@@ -1,6 +1,6 @@
 """Opens a file, a folder or a pattern as one stream of records."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +10,7 @@ from pathlib import Path
 from leakgauge.errors import InputError, NoRecordsError
 from leakgauge.formats import gold
 from leakgauge.formats.files import InputFile
-from leakgauge.formats.gold.labels import declared_labels
+from leakgauge.formats.gold.labels import LabelNames, declared_labels
 from leakgauge.formats.records.columns import Columns, choose_columns
 from leakgauge.formats.records.left_out import find_left_out
 from leakgauge.formats.records.rows import RecordReader
@@ -71,9 +71,23 @@ class Source:
 
     def warnings(self) -> list[str]:
         """What is skipped or in doubt, and what may make figures against this gold mislead."""
-        labels = self._reader.labels.warnings() if any(part.columns.may_have_gold for part in self._parts) else []
         doubts = doubt_warnings(sum((part.table.count_doubts() for part in self._parts), Counter[Doubt]()))
-        return [*(one.sentence for one in self.skipped()), *doubts, *labels, *self._prediction_warnings()]
+        return [*(one.sentence for one in self.skipped()), *doubts, *self._prediction_warnings()]
+
+    @property
+    def labels(self) -> LabelNames:
+        """The names of the gold labels that have been read so far."""
+        return self._reader.labels
+
+    def name_predicted(self, label: str) -> str:
+        """For spans that are joined to the records as they stream. The gold's numbers must not depend on them."""
+        return label if self.labels.is_known(label) else self._all_labels.name_predicted(label)
+
+    @cached_property
+    def _all_labels(self) -> LabelNames:
+        if any(part.columns.may_have_gold for part in self._parts):
+            deque(self.records(), maxlen=0)
+        return self.labels
 
     def left_out(self) -> dict[str, str | None]:
         """The columns that have no role, each with what a shared report may call it."""

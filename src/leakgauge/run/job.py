@@ -9,6 +9,7 @@ from typing import Any
 
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import InputError, SettingsError
+from leakgauge.formats.gold.labels import detector_labels
 from leakgauge.formats.series.increment import Increment
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import Source, open_source
@@ -80,7 +81,8 @@ class Plan:
 
     def batches(self) -> Iterator[list[Batch]]:
         """For each batch its records and, in an audit, the same records with the outputs attached."""
-        documents = attach_spans(compare_records(self.records, self.outputs), self.outputs, self.settings)
+        compared = compare_records(self.records, self.outputs)
+        documents = attach_spans(compared, self.outputs, self.settings, self.source.name_predicted)
         for batch in in_batches(documents, self.settings.batch_size):
             if self.outputs:
                 yield [to_batch([without_outputs(one, self.source.layout.keep) for one in batch]), to_batch(batch)]
@@ -112,8 +114,9 @@ def plan_audit(
 def _plan(given: str | Path, out: str | Path, settings: RunSettings, outputs: Sequence[Output]) -> Plan:
     path = resolve_input(given)
     audited = [output.column for output in outputs if output.column]
+    labels = () if outputs else detector_labels(settings)
     # Only replacements at known places can be put back into a document.
-    source = open_source(path, settings, audited, with_documents=not (outputs or settings.rewrites))
+    source = open_source(path, settings, audited, labels, with_documents=not (outputs or settings.rewrites))
     name = source.anonymous_name or path.name
     destination = Destination(Path(out).expanduser().absolute())
     plan = Plan(settings, source, path, name, Delivery(destination), outputs)

@@ -8,7 +8,7 @@ from random import Random
 import regex
 
 from leakgauge.errors import InputError
-from leakgauge.formats.labelled import read_gold
+from leakgauge.formats.labelled import read_gold_to_learn
 from leakgauge.model.document import Document, GoldSpan
 from leakgauge.model.labels import TREE, canonical
 from leakgauge.review.gold import is_reviewed, reviewed_gold
@@ -60,7 +60,9 @@ def to_examples(documents: Sequence[Document], corpus: Corpus) -> list[Example]:
 
 
 def _split(corpus: Corpus, settings: TrainSettings) -> Split:
-    documents = reviewed_gold(corpus.path) if is_reviewed(corpus.path) else read_gold(corpus.path, labels=corpus.labels)
+    documents = (
+        reviewed_gold(corpus.path) if is_reviewed(corpus.path) else read_gold_to_learn(corpus.path, corpus.labels)
+    )
     examples = to_examples(documents, corpus)
     texts = sorted({text_of(example) for example in examples})  # a repeated text must not fall on both sides
     if len(texts) < 2:

@@ -93,8 +93,9 @@ def test_each_real_file_scores_one_against_itself_with_its_full_support(shared, 
     path = shared / "formats" / name
     scores = score_files(path, path)
     assert (scores["micro"]["f1"], scores["hidden"], scores["micro"]["support"]) == (1, 1, support(path))
-    unchecked = ["Tasks without an annotation"] if name == "label_studio.json" else []
-    assert [warning.partition(",")[0] for warning in scores["warnings"]] == unchecked
+    numbered = ["An unknown label may be a value"]
+    expected = {"brat": numbered, "label_studio.json": ["Tasks without an annotation", *numbered]}.get(name, [])
+    assert [warning.partition(",")[0] for warning in scores["warnings"]] == expected
 
 
 @pytest.mark.parametrize("row", FORMATS.values(), ids=FORMATS)

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from leakgauge import score_files
+from leakgauge.formats.gold.labels import LabelNames
 from leakgauge.measure.audit.outputs import attach_spans, name_outputs
 from leakgauge.model.document import Document
 from leakgauge.settings import RunSettings
@@ -26,13 +27,15 @@ def save(tmp_path):
     ("line", "label"),
     [
         ({"entities": [AZURE]}, "Person"),
-        ({"spans": [[3, 14, "quartermain"]]}, "predicted_label_1"),
+        ({"spans": [[3, 14, "quartermain"]]}, "label_1"),
         ({"spans": [[3, 14, 7]]}, "7"),
     ],
 )
 def test_an_audit_gets_code_points_and_safe_labels(save, line, label):
     outputs = name_outputs([], [save("spans.jsonl", line)])
-    (record,) = attach_spans([Document(0, 1, "1", TEXT)], outputs, RunSettings(label_aliases={"7": "person"}))
+    (record,) = attach_spans(
+        [Document(0, 1, "1", TEXT)], outputs, RunSettings(), LabelNames(frozenset("7")).name_predicted
+    )
     assert record.extra[outputs[0].field] == [(3, 14, label, 1.0)]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import accumulate, chain, islice
 from pathlib import Path
 
@@ -11,14 +11,12 @@ from leakgauge.errors import InputError
 from leakgauge.formats import encodings
 from leakgauge.formats.conll.columns import MOST_COLUMNS, TAG, TokenColumns, find_columns
 from leakgauge.formats.files import InputFile
-from leakgauge.formats.gold.label_evidence import LabelUse
-from leakgauge.formats.gold.labels import LabelFilter, declared_labels
 from leakgauge.formats.paths import find_files
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.tables.skipped import Skip
 from leakgauge.formats.tables.table import Row, Table
 from leakgauge.model import limits
-from leakgauge.model.tagging import read_leniently, split_tag
+from leakgauge.model.tagging import read_leniently
 
 SUFFIXES = (".conll", ".iob", ".iob2", ".bio", ".bioes")
 _SAMPLED_LINES = 500
@@ -27,8 +25,8 @@ _SAMPLED_LINES = 500
 @dataclass(frozen=True)
 class Sentence:
     tokens: tuple[str, ...] = field(repr=False)
-    tags: tuple[str, ...]
-    """As the file has them, but for labels that may be values."""
+    tags: tuple[str, ...] = field(repr=False)
+    """As the file has them, so a label may be a value."""
     line: int
 
     @property
@@ -47,30 +45,13 @@ def is_conll(path: str | Path, encoding: str | None = None) -> bool:
         return False
 
 
-def read_sentences(path: str | Path, encoding: str | None = None, labels: Iterable[str] = ()) -> Iterator[Sentence]:
-    """A line that cannot be read raises InputError: without it, the tokens of two files would not pair up.
-
-    `labels` are the user's own.
-    """
-    files = find_files(path, encoding)
-    label_filter = LabelFilter(lambda: _label_uses(files), declared_labels(InputSettings(), labels))
-    for file in files:
+def read_sentences(path: str | Path, encoding: str | None = None) -> Iterator[Sentence]:
+    """A line that cannot be read raises InputError: without it, the tokens of two files would not pair up."""
+    for file in find_files(path, encoding):
         for sentence in _sentences(file):
             if isinstance(sentence, Row):
                 raise InputError(f"{file.name}: {sentence.place.lower()} {sentence.problem}.")
-            yield replace(sentence, tags=tuple(_safe_tag(tag, label_filter) for tag in sentence.tags))
-
-
-def _safe_tag(tag: str, label_filter: LabelFilter) -> str:
-    label = split_tag(tag)[1]
-    return tag.removesuffix(label) + label_filter.safe_label(label) if label and tag.endswith(label) else tag
-
-
-def _label_uses(files: Sequence[InputFile]) -> Iterator[LabelUse]:
-    for sentence in (one for file in files for one in _sentences(file) if isinstance(one, Sentence)):
-        text = " ".join(sentence.tokens)
-        for start, end, label in read_leniently(sentence.tags):
-            yield LabelUse(label, " ".join(sentence.tokens[start:end]), text)
+            yield sentence
 
 
 def _sentences(file: InputFile) -> Iterator[Sentence | Row]:

@@ -38,10 +38,6 @@ def formats_to_read(named_column: str | None, *, is_gold_file: bool) -> list[Gol
     return known or [replace(span_lists.NATIVE, column=named_column)]
 
 
-def has_gold_column(cells: Mapping[str, object], formats: Sequence[GoldFormat]) -> bool:
-    return not {names.fold(one.column) for one in formats}.isdisjoint(map(names.fold, cells))
-
-
 def read_gold_spans(
     cells: Mapping[str, object],
     formats: Sequence[GoldFormat],

@@ -8,8 +8,7 @@ from itertools import count
 
 from leakgauge.errors import InputError
 from leakgauge.formats import gold
-from leakgauge.formats.gold.label_evidence import LabelUse
-from leakgauge.formats.gold.labels import LabelFilter
+from leakgauge.formats.gold.labels import LabelNames
 from leakgauge.formats.gold.mentions import GoldError
 from leakgauge.formats.records.column_traits import ColumnTraits
 from leakgauge.formats.records.columns import Columns
@@ -30,7 +29,7 @@ class RecordReader:
     def __init__(self, rows: Callable[[], Iterable[tuple[Row, Columns]]], declared_labels: frozenset[str]) -> None:
         self._rows = rows
         self._traits = ColumnTraits(lambda: (cell for _, _, cells in self._subjects() for cell in cells))
-        self.labels = LabelFilter(self._label_uses, declared_labels)
+        self.labels = LabelNames(declared_labels)
 
     def records(self, *, strict_gold: bool = False, only: Callable[[int], bool] | None = None) -> Iterator[Document]:
         """`strict_gold` is for a file given as gold. Wrong gold then raises: figures from the rest would mislead."""
@@ -53,13 +52,7 @@ class RecordReader:
                     yield number, subject or "", cells
 
     def _with_safe_labels(self, spans: Iterable[GoldSpan]) -> tuple[GoldSpan, ...]:
-        return gold.unite(replace(span, label=self.labels.safe_label(span.label)) for span in spans)
-
-    def _label_uses(self) -> Iterator[LabelUse]:
-        labelled = (one for one in self._rows() if gold.has_gold_column(one[0].cells, one[1].gold_formats))
-        for document in _to_records(enumerate(labelled, 1), strict_gold=False):
-            for span in document.gold or ():
-                yield LabelUse(span.label, document.text[span.start : span.end], document.text)
+        return gold.unite(replace(span, label=self.labels.name_gold(span.label)) for span in spans)
 
 
 def _to_records(rows: Iterable[tuple[int, tuple[Row, Columns]]], *, strict_gold: bool) -> Iterator[Document]:

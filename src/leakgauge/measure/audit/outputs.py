@@ -1,13 +1,12 @@
 """Another tool's outputs, and how each reaches its record."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from leakgauge.errors import InputError
-from leakgauge.formats.gold.labels import declared_labels
-from leakgauge.formats.labelled import Prediction, Predictions, read_predictions
+from leakgauge.formats.labelled import Prediction, Predictions
 from leakgauge.formats.settings import InputSettings
 from leakgauge.model.document import OWN_ID, Document
 
@@ -41,7 +40,7 @@ def name_outputs(columns: Sequence[str], spans_files: Sequence[str | Path]) -> l
         raise InputError("Say what to audit, with --anonymized-column NAME or --spans FILE.")
     files = [Path(file).expanduser().absolute() for file in spans_files]
     for file in files:
-        read_predictions(file, InputSettings())  # raises now for a file that cannot be opened
+        Predictions(file, InputSettings())  # raises now for a file that cannot be opened
     stems = [file.name.partition(".")[0] for file in files]
     outputs = [Output(column, column=column) for column in columns] + [
         Output(stem if stems.count(stem) == 1 else file.parent.name, spans_file=file)
@@ -58,13 +57,13 @@ def name_outputs(columns: Sequence[str], spans_files: Sequence[str | Path]) -> l
 
 
 def attach_spans(
-    documents: Iterable[Document], outputs: Sequence[Output], settings: InputSettings
+    documents: Iterable[Document], outputs: Sequence[Output], settings: InputSettings, name_label: Callable[[str], str]
 ) -> Iterator[Document]:
     """Join on the id, or on the row's number for a line without one. Lines with one id go to its records in order."""
     by_output = {output.field: _lines_by_id(output.spans_file, settings) for output in outputs if output.spans_file}
     for document in documents:
         waiting = {name: by_id.get(document.id) or by_id.get(document.row) for name, by_id in by_output.items()}
-        lines = {name: queue.popleft().spans_in(document.text) for name, queue in waiting.items() if queue}
+        lines = {name: queue.popleft().spans_in(document.text, name_label) for name, queue in waiting.items() if queue}
         spans = {name: None if line is None else list(map(astuple, line)) for name, line in lines.items()}
         yield replace(document, extra={**document.extra, **spans}) if spans else document
 
@@ -80,7 +79,7 @@ def spans_warnings(outputs: Sequence[Output], settings: InputSettings) -> list[s
 
 
 def _read_lines(file: Path, settings: InputSettings) -> Predictions:
-    return read_predictions(file, InputSettings(id_column=settings.id_column), declared_labels(settings))
+    return Predictions(file, InputSettings(id_column=settings.id_column))
 
 
 def _lines_by_id(file: Path, settings: InputSettings) -> dict[str | int, deque[Prediction]]:

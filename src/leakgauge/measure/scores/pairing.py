@@ -8,12 +8,11 @@ from pathlib import Path
 
 from leakgauge.errors import InputError
 from leakgauge.formats.conll import Sentence, is_conll, read_sentences
-from leakgauge.formats.gold.labels import AS_WRITTEN, declared_labels
-from leakgauge.formats.labelled import Prediction, read_predictions
+from leakgauge.formats.gold.labels import MOST_NUMBERED, OVERFLOW, LabelNames, numbered_label_warnings
+from leakgauge.formats.labelled import Prediction, Predictions
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
 from leakgauge.measure.scores import tags
-from leakgauge.measure.scores.label_names import hide_doubtful_labels
 from leakgauge.model.document import Document
 from leakgauge.model.outcomes import Outcome
 from leakgauge.model.spans import Span
@@ -39,7 +38,7 @@ class Pairing:
 def pair_files(
     gold: Path, predicted: Path, settings: InputSettings, lenient: bool, own_labels: Sequence[str] = ()
 ) -> Pairing:
-    source = open_source(gold, settings, labels=AS_WRITTEN, is_gold_file=True)
+    source = open_source(gold, settings, labels=own_labels, is_gold_file=True)
     documents = list(source.records(strict_gold=True))
     if broken := next((document for document in documents if document.error), None):
         raise InputError(f"Row {broken.row} of {gold} cannot be read: {str(broken.error).rstrip('.')}.")
@@ -48,25 +47,28 @@ def pair_files(
             f"{gold} has no gold spans: every row is unlabelled, rejected or ignored. "
             "Spans in a format that leakgauge does not know leave a row unlabelled."
         )
-    if is_conll(predicted):
-        sentences = (
-            list(read_sentences(gold, settings.encoding, AS_WRITTEN)) if is_conll(gold, settings.encoding) else None
+    if any(span.label == OVERFLOW for document in documents for span in document.gold or ()):
+        raise InputError(
+            f"The gold has over {MOST_NUMBERED} different labels that may be values. "
+            "Check the order of each span's fields, or name your own labels in label_aliases."
         )
-        pairing = _pair_in_order(documents, sentences, list(read_sentences(predicted, labels=AS_WRITTEN)), lenient)
+    if is_conll(predicted):
+        sentences = list(read_sentences(gold, settings.encoding)) if is_conll(gold, settings.encoding) else None
+        pairing = _pair_in_order(documents, sentences, list(read_sentences(predicted)), source.labels, lenient)
     else:
-        naming = InputSettings(id_column=settings.id_column, text_column=settings.text_column)
-        lines = read_predictions(predicted, naming, AS_WRITTEN)
-        pairing = _pair_by_id(documents, list(lines), predicted)
+        lines = Predictions(predicted, InputSettings(id_column=settings.id_column, text_column=settings.text_column))
+        pairing = _pair_by_id(documents, list(lines), predicted, source.labels)
         pairing.warnings += lines.warnings()
     pairing.warn_with_count(
         "Records without gold, which are not scored", [one.row for one in documents if one.gold is None]
     )
-    pairing.outcomes, label_warnings = hide_doubtful_labels(pairing.outcomes, declared_labels(settings, own_labels))
-    pairing.warnings += source.warnings() + label_warnings
+    pairing.warnings += source.warnings() + numbered_label_warnings(source.labels.numbered.values())
     return pairing
 
 
-def _pair_by_id(documents: Sequence[Document], predictions: Sequence[Prediction], predicted: Path) -> Pairing:
+def _pair_by_id(
+    documents: Sequence[Document], predictions: Sequence[Prediction], predicted: Path, labels: LabelNames
+) -> Pairing:
     """Records that share an id pair up in the order of their files."""
     waiting: dict[str, deque[Prediction]] = defaultdict(deque)
     for name, prediction in zip(_gold_ids(predictions, documents, predicted), predictions, strict=True):
@@ -79,7 +81,7 @@ def _pair_by_id(documents: Sequence[Document], predictions: Sequence[Prediction]
         found = waiting[document.id].popleft() if waiting[document.id] else Prediction(0, None)
         if document.gold is None:
             continue
-        spans = found.spans_in(document.text)
+        spans = found.spans_in(document.text, labels.name_predicted)
         if spans is None:
             missing.append(document.row)
         elif any(span.end > len(document.text) for span in spans):
@@ -117,7 +119,11 @@ def _gold_ids(predictions: Sequence[Prediction], documents: Sequence[Document], 
 
 
 def _pair_in_order(
-    documents: Sequence[Document], gold: Sequence[Sentence] | None, predicted: Sequence[Sentence], lenient: bool
+    documents: Sequence[Document],
+    gold: Sequence[Sentence] | None,
+    predicted: Sequence[Sentence],
+    labels: LabelNames,
+    lenient: bool,
 ) -> Pairing:
     gold_scheme = tags.detect_scheme(one.tags for one in gold) if gold and _has_entities(documents) else None
     scheme = tags.predicted_scheme((one.tags for one in predicted), gold_scheme)
@@ -135,7 +141,11 @@ def _pair_in_order(
             well_formed = tags.read_strictly(sentence.tags, scheme)
             pairing.ill_formed_tags += tags.count_ill_formed(sentence.tags, well_formed)
             entities = read_leniently(sentence.tags) if lenient else well_formed
-            pairing.add(document, [Span(places[start][0], places[end - 1][1], label) for start, end, label in entities])
+            spans = [
+                Span(places[start][0], places[end - 1][1], labels.name_predicted(label))
+                for start, end, label in entities
+            ]
+            pairing.add(document, spans)
     if len(documents) != len(predicted):
         raise InputError(
             f"The gold has {len(documents)} sentences and the predictions have {len(predicted)}, "
