@@ -20,9 +20,9 @@ from gold_sets import print_head, print_row
 
 from leakgauge.formats.labelled import read_gold
 from leakgauge.formats.tables.values import json_line
+from leakgauge.report.lines import read_lines
 from leakgauge.report.places import masks_of
 from leakgauge.review.folder import ReviewedRun
-from leakgauge.review.index import read_lines
 from leakgauge.review.interval import Population, count_leaks
 from leakgauge.review.server import ReviewServer
 from leakgauge.review.session import Session

@@ -21,7 +21,7 @@ from leakgauge.model.metrics.run import Metrics
 from leakgauge.pipeline.batches import BatchRef, fetch_batch
 from leakgauge.pipeline.preflight import list_warnings, open_context
 from leakgauge.pipeline.stored_tallies import discard_tallies
-from leakgauge.report.summary import summary_rows
+from leakgauge.report.tables import summary_rows
 from leakgauge.run.destination import Destination
 from leakgauge.run.job import Job, Plan
 from leakgauge.run.opening import Audited, open_plan

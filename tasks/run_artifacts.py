@@ -4,9 +4,18 @@ import re
 from itertools import chain
 
 from leakgauge.model.metrics.run import Metrics, RankedMetrics, RunMetrics
-from leakgauge.report.summary import failure_rows, gate_rows, ranking_rows, retry_rows, summary_rows
 from leakgauge.report.surrogates import surrogate_rows
-from leakgauge.report.tables import detection_rows, known_value_rows, leak_rows, score_rows
+from leakgauge.report.tables import (
+    detection_rows,
+    failure_rows,
+    gate_rows,
+    known_value_rows,
+    leak_rows,
+    ranking_rows,
+    retry_rows,
+    score_rows,
+    summary_rows,
+)
 from leakgauge.report.trend import trend_image
 from leakgauge.report.verdict import assess
 from leakgauge.run.destination import Destination

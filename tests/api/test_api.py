@@ -10,7 +10,7 @@ import pytest
 from pydantic import ValidationError
 
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, EvaluateConfig, InputError, SettingsError
-from leakgauge.report.terminal.record import RecordView
+from leakgauge.report.record_view import RecordView
 from leakgauge.sample import SAMPLE
 from support.llm_server import completion, knowing, llm_server
 

@@ -4,7 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from leakgauge.errors import SettingsError
-from leakgauge.measure.gates import check_baseline
+from leakgauge.measure.gates.regression import check_baseline
 from leakgauge.measure.history import compare
 from leakgauge.measure.settings import GateSettings
 from leakgauge.model.metrics.estimate import Estimate

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from leakgauge.measure.history.inputs import digest_input
+from leakgauge.measure.history.digests import digest_input
 
 
 def digest_of(name, columns=("text",)):

@@ -5,8 +5,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.report.cards import describe_card
-from leakgauge.report.worst import WorstRecords
+from leakgauge.report.private import WorstRecords, describe_card
 from support.reports import NORA, clean, failed, leaky, line_of, repaired, unjudged, write_reports
 from support.scoring import outcome
 

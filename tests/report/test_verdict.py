@@ -9,7 +9,7 @@ from leakgauge.model.labels import TREE
 from leakgauge.model.metrics.estimate import Estimate
 from leakgauge.model.metrics.run import parse_metrics
 from leakgauge.model.outcomes import Failure
-from leakgauge.report.summary import summary_rows
+from leakgauge.report.tables import summary_rows
 from leakgauge.report.verdict import assess
 from leakgauge.text.wording import percent, percent_range
 from support.release import recorded

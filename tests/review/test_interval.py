@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from leakgauge.review.index import expected_leaks, sampling_weights
 from leakgauge.review.interval import Population, count_leaks
-from leakgauge.review.passages import expected_leaks, sampling_weights
 
 SIZE, TRIALS = 800, 200
 

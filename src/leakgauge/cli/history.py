@@ -21,7 +21,7 @@ def history(
 ) -> None:
     """List earlier runs with their figures, oldest first."""
     from leakgauge.measure.history import trend
-    from leakgauge.report.terminal.tables import print_rows
+    from leakgauge.report.terminal import print_rows
 
     runs = trend(series)
     if as_json:
@@ -41,7 +41,7 @@ def compare(
     """Compare two runs label by label. Exits 1 if B is worse than A, and 2 if they cannot be compared."""
     from leakgauge.measure import history as runs
     from leakgauge.measure.history.comparison import UPGRADE
-    from leakgauge.report.terminal.tables import print_rows
+    from leakgauge.report.terminal import print_rows
 
     comparison = runs.compare(a, b)
     if as_json:

@@ -16,7 +16,7 @@ from leakgauge.cli.status import Status
 from leakgauge.errors import GateError
 from leakgauge.model.metrics.run import Metrics, parse_metrics
 from leakgauge.model.settings import offered_settings
-from leakgauge.report.terminal.results import print_results
+from leakgauge.report.terminal import print_results
 from leakgauge.run.destination import Destination
 from leakgauge.run.opening import Audited, check_request
 from leakgauge.settings import RunSettings

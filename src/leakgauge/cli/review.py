@@ -32,7 +32,7 @@ def review(
     ] = None,
     apply: Annotated[bool, typer.Option("--apply", help="Rewrite the anonymized file with the corrections.")] = False,
     config: Annotated[
-        Path | None, typer.Option(help="The settings of a run of the first release, to apply with.", metavar="FILE")
+        Path | None, typer.Option(help="The settings to apply with, if the run did not store them.", metavar="FILE")
     ] = None,
     port: Annotated[int, typer.Option(help="The page's port; any free one by default.", min=0, max=65535)] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page, when started from a terminal.")] = True,
@@ -41,7 +41,7 @@ def review(
     from leakgauge.review.apply import apply_corrections
     from leakgauge.review.exchange import export_sample, import_sample
     from leakgauge.review.folder import ReviewedRun
-    from leakgauge.review.publish import publish_measurement
+    from leakgauge.review.measurement import publish_measurement
     from leakgauge.text.wording import counted
 
     if export and (decided or apply):

@@ -97,7 +97,7 @@ def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options
 
 def _print_report(scores: FileScores) -> None:
     from leakgauge.report import tables
-    from leakgauge.report.terminal.tables import print_rows
+    from leakgauge.report.terminal import print_rows
 
     print_rows("Label mapping", tables.mapping_rows(scores))
     print_rows("Label confusion", [row for row in tables.confusion_rows(scores) if row["gold"] != row["predicted"]])

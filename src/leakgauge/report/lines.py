@@ -1,10 +1,12 @@
 """A record's result as JSON: a line of `records.jsonl`, and a row of the Python API's frame."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NotRequired, TypedDict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict
 
 from leakgauge.measure.coverage.exposed import Masks
 from leakgauge.model.document import JSON_COLUMN, Cell, Document, KnownMention, Trait
+from leakgauge.model.json_values import from_json
 from leakgauge.model.outcomes import RULES_STEP, Finding, Outcome, Surrogates
 from leakgauge.model.spans import Span, SpanIndex
 
@@ -94,6 +96,25 @@ class RecordLine(TypedDict):
     """None where the rules could not be applied."""
     detection_valid: NotRequired[bool | None]
     detection_invalid_entities: NotRequired[list[InvalidSpanEntry] | None]
+
+
+def read_lines(records: Path) -> Iterator[RecordLine]:
+    with records.open("rb") as lines:
+        yield from map(parse_line, lines)
+
+
+def parse_line(raw: bytes) -> RecordLine:
+    return _upgrade(from_json(raw))
+
+
+def _upgrade(stored: Any) -> RecordLine:
+    """The first release weighed no doubts, so its leaks have no probability."""
+    line: RecordLine = stored
+    if "doubts" not in stored:
+        line["doubts"] = None
+        for leak in line["leaked_entities"] or ():
+            leak.update({"exposed": leak["value"], "probability": None})
+    return line
 
 
 def describe_outcome(outcome: Outcome, *, with_validity: bool) -> RecordLine:

@@ -6,9 +6,17 @@ from leakgauge.model.metrics.run import RankedMetrics, RunMetrics
 from leakgauge.report.ranking import ranks_by_estimate
 from leakgauge.report.render import write_page
 from leakgauge.report.safe_harbor import safe_harbor_rows
-from leakgauge.report.summary import failure_rows, gate_rows, retry_rows
 from leakgauge.report.surrogates import surrogate_rows
-from leakgauge.report.tables import NOTHING, detection_rows, error_rows, leak_rows, mapping_rows
+from leakgauge.report.tables import (
+    NOTHING,
+    detection_rows,
+    error_rows,
+    failure_rows,
+    gate_rows,
+    leak_rows,
+    mapping_rows,
+    retry_rows,
+)
 from leakgauge.report.trend import recent_runs, trend_chart
 from leakgauge.report.verdict import assess
 

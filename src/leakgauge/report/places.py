@@ -1,11 +1,19 @@
-"""What is masked and what is in doubt, in a line of `records.jsonl` from any release."""
+"""What is masked, what leaks and what is in doubt, in a line of `records.jsonl`."""
 
-from collections.abc import Mapping
-from typing import Any, cast
-
+from leakgauge.measure.counts.masking import is_repaired
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
-from leakgauge.report.lines import RecordLine
+from leakgauge.report.lines import LeakEntry, RecordLine
 
+STATES = {
+    "failed": "Failed",
+    "unjudged": "Unjudged",
+    "leaks": "With leaks",
+    "withheld": "Withheld for review",
+    "not_sampled": "Not sampled",
+    "repaired": "Repaired",
+    "no_leak": "No leak found",
+}
+"""Worst first."""
 _UNCALIBRATED_FLAG = 0.4
 _LIKELY = 0.25
 
@@ -21,14 +29,38 @@ def masks_of(line: RecordLine) -> list[Span]:
     return resolve_overlaps(Span(one["start"], one["end"], one["label"], one["score"]) for one in entries)
 
 
+def leaks_of(line: RecordLine) -> list[LeakEntry]:
+    """The judge's leaks that no repair has masked."""
+    if not line["repaired_entities"]:
+        return line["leaked_entities"] or []
+    repaired = SpanIndex(Span(one["start"], one["end"], one["label"]) for one in line["repaired_entities"])
+    return [
+        leak
+        for leak in line["leaked_entities"] or ()
+        if not is_repaired(((place["start"], place["end"]) for place in leak["occurrences"]), repaired)
+    ]
+
+
+def states_of(line: RecordLine) -> list[str]:
+    """Worst first. Only a withheld record has two."""
+    if line["anonymized_text"] is None:
+        return ["failed"]
+    if line["leaked_entities"] is not None:
+        state = "leaks" if leaks_of(line) else "repaired" if line["leaked_entities"] else "no_leak"
+    elif line["error"]:
+        state = "unjudged"
+    else:
+        state = "not_sampled"
+    return sorted([state, "withheld"], key=list(STATES).index) if line["needs_human_review"] else [state]
+
+
 def doubts_of(line: RecordLine) -> list[Span]:
     """The places that may still leak, scored by their probability. A run without doubts has only the judge's flags."""
-    listed = cast("Mapping[str, Any]", line).get("doubts") or ()
-    doubts = [Span(one["start"], one["end"], one["label"], one["probability"]) for one in listed]
+    doubts = [Span(one["start"], one["end"], one["label"], one["probability"]) for one in line["doubts"] or ()]
     doubts += [
         Span(place["start"], place["end"], leak["label"], _UNCALIBRATED_FLAG)
-        for leak in cast("list[Mapping[str, Any]]", line["leaked_entities"] or ())
-        if leak.get("probability") is None
+        for leak in line["leaked_entities"] or ()
+        if leak["probability"] is None
         for place in leak["occurrences"]
     ]
     if not line["repaired_entities"]:

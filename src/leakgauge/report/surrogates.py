@@ -2,7 +2,6 @@
 
 from leakgauge.model.metrics.surrogates import CheckCounts, JudgedSurrogates, SurrogateQuality
 from leakgauge.model.outcomes import Rule
-from leakgauge.report.tables import TableRow
 from leakgauge.text.wording import percent
 
 QUESTIONS: dict[Rule, str] = {
@@ -19,7 +18,7 @@ QUESTIONS: dict[Rule, str] = {
 }
 
 
-def surrogate_rows(quality: SurrogateQuality | None) -> list[TableRow]:
+def surrogate_rows(quality: SurrogateQuality | None) -> list[dict[str, object]]:
     if quality is None:
         return []
     rows = [_row(question, quality.checks[name]) for name, question in QUESTIONS.items() if name in quality.checks]
@@ -34,7 +33,7 @@ def describe_surrogates(quality: SurrogateQuality) -> str:
     return f"{quality.surrogates:,}: {by_rule}; {by_llm}"
 
 
-def _row(check: str, counts: CheckCounts | JudgedSurrogates | None) -> TableRow:
+def _row(check: str, counts: CheckCounts | JudgedSurrogates | None) -> dict[str, object]:
     if counts is None or counts.rate is None:
         return {"check": check, "checked": 0, "failed": None, "share passed": "not checked"}
     failed = counts.checked - counts.passed

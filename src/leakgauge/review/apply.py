@@ -2,32 +2,33 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from leakgauge.anonymize.replacer import Replacer
+from leakgauge.anonymize.screen.revealing import IdEvidence, find_revealing_ids, hidden_values
 from leakgauge.anonymize.screen.stand_ins import StandIns
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import InputError
-from leakgauge.formats.documents.folder import write_documents
+from leakgauge.formats.anonymized import published_id, with_id
+from leakgauge.formats.documents.folder import TEMPLATES, stored_templates, write_documents
 from leakgauge.formats.nested_files import read_nested
 from leakgauge.formats.read_back import read_anonymized
+from leakgauge.formats.records.nested import anonymized_row
 from leakgauge.formats.records.typed_paths import typed_places, with_typed_places
 from leakgauge.formats.registry import write_table
 from leakgauge.formats.tables.layout import DOCUMENTS, Layout
-from leakgauge.model.document import NO_TEXT_COLUMN, Anonymized
+from leakgauge.model.document import NO_TEXT_COLUMN, Anonymized, Document
 from leakgauge.model.spans import SpanIndex
-from leakgauge.report.lines import RecordLine, record_of
+from leakgauge.report.lines import RecordLine, read_lines, record_of
 from leakgauge.report.places import is_shared, masks_of
 from leakgauge.review.decisions import Applied, Stored
-from leakgauge.review.documents import corrected_documents
 from leakgauge.review.folder import ReviewedRun
-from leakgauge.review.ids import CorrectedIds
-from leakgauge.review.index import REVIEW_FOLDER, read_lines
-from leakgauge.review.nested_rows import corrected_nested_rows, survey_nested_rows
+from leakgauge.review.index import REVIEW_FOLDER
 from leakgauge.settings import AnonymizerConfig, load_settings
 from leakgauge.settings.files import validate_settings
 from leakgauge.storage.files import private_folder, write_atomically
@@ -44,15 +45,16 @@ class _Strategies(Stored):
     settings: dict[str, Any]
     key: str | None = None
     """Its fingerprint."""
-    suffix: str | None = None
-    delimiter: str | None = None
+    suffix: str
+    """Of the anonymized file, as a glob pattern."""
+    delimiter: str | None
     nested_id: str | None = None
     """Set for nested rows: the id column that they get, if any."""
     numbered_documents: bool | None = None
     """Set for documents: whether their files are named by row."""
     replaces_ids: bool = False
-    """Where they give something away. Version 1 has neither this field nor the next."""
-    integer_ids: bool | None = None
+    """Where they give something away."""
+    integer_ids: bool = False
 
 
 class Changes(NamedTuple):
@@ -87,14 +89,14 @@ def apply_corrections(run: ReviewedRun, config: Path | None = None) -> Changes:
         settings, corrections = validate_settings(AnonymizerConfig, stored.settings), Corrections(run.log.corrections())
         key = _key(settings, stored)
         corrector = _Corrector(Replacer(settings, key), corrections)
-        naming = StandIns.of_run(settings, key, run.metrics, integer_ids=bool(stored.integer_ids))
-        ids = CorrectedIds.of(run.records, corrections, naming) if stored.replaces_ids else None
+        naming = StandIns.of_run(settings, key, run.metrics, integer_ids=stored.integer_ids)
+        ids = _CorrectedIds.of(run.records, corrections, naming) if stored.replaces_ids else None
         with tempfile.TemporaryDirectory(dir=run.records.parent) as drafts:
             draft = Path(drafts, target.name)
             if stored.numbered_documents is None:
                 write_table(draft, *_corrected_table(run, target, stored, corrector, ids))
             else:
-                documents = corrected_documents(run.records, corrector.output_of)
+                documents = _corrected_documents(run.records, corrector.output_of)
                 write_documents(draft, Path(drafts), documents, numbered=stored.numbered_documents)
             shutil.copymode(target, draft)
             if target.is_dir():
@@ -140,23 +142,52 @@ class _Corrector:
         return self._replacer.anonymize(record, corrected).text if is_changed else output
 
 
+@dataclass(frozen=True, repr=False)
+class _CorrectedIds:
+    """A value that a reviewer hides in the text must not stay in an id."""
+
+    naming: StandIns
+    stand_ins: dict[str, str]
+
+    @classmethod
+    def of(cls, records: Path, corrections: Corrections, naming: StandIns) -> "_CorrectedIds":
+        """The stand-ins that the run chose stay, since the text may not be the only reason for them."""
+        of_run: dict[str, str] = {}
+
+        def evidence() -> Iterator[IdEvidence]:
+            for line in read_lines(records):
+                if "anonymized_id" in line:
+                    of_run[line["id"]] = line["anonymized_id"]
+                masks = corrections.correct(line["text"], masks_of(line))
+                yield IdEvidence(line["row"], line["id"], hidden_values(record_of(line), masks))
+
+        return cls(naming, naming.choose(find_revealing_ids(evidence())) | of_run)
+
+    def of_line(self, line: RecordLine) -> str | int | None:
+        return published_id(Layout(integer_ids=self.naming.integer_ids), record_of(line), self.stand_ins)
+
+    def may_be_of(self, published: object, line: RecordLine) -> bool:
+        """Whether the run or an earlier correction may have written this in place of the line's id."""
+        return bool(line["id"]) and self.naming.may_stand_for(str(published), line["id"])
+
+
 def _not_reproduced(line: RecordLine) -> InputError:
     return InputError(
         f"The strategies do not reproduce row {line['row']} of the run's output, as with another tool's "
-        "text, an LLM's surrogates or another key. For a run of the first release, give its --config. "
+        "text, an LLM's surrogates or another key. If the run did not store its strategies, give its --config. "
         "Otherwise use `leakgauge run --corrections`."
     )
 
 
 def _corrected_table(
-    run: ReviewedRun, file: Path, stored: _Strategies, corrector: _Corrector, ids: CorrectedIds | None
+    run: ReviewedRun, file: Path, stored: _Strategies, corrector: _Corrector, ids: _CorrectedIds | None
 ) -> tuple[Layout, Iterator[list[object]]]:
     stand_ins = ids.stand_ins if ids else {}
     if stored.nested_id is not None and (nested := read_nested(file)):
         layout, rows = nested
-        has_integers = survey_nested_rows(file, rows, read_lines(run.records), stored.nested_id)
+        has_integers = _survey_nested_rows(file, rows, read_lines(run.records), stored.nested_id)
         with_ids = Layout(id_column=stored.nested_id, integer_ids=stored.integer_ids or has_integers)
-        return layout, corrected_nested_rows(read_lines(run.records), with_ids, stand_ins, corrector.text_of)
+        return layout, _corrected_nested_rows(read_lines(run.records), with_ids, stand_ins, corrector.text_of)
     layout, rows = read_anonymized(file, stored.delimiter)
     layout = replace(layout, text_columns=_text_columns(run, layout), order=layout.columns[1:])
     layout = replace(layout, integer_ids=False) if stand_ins else layout
@@ -169,7 +200,7 @@ def _corrected_rows(
     layout: Layout,
     rows: Iterator[list[object]],
     corrector: _Corrector,
-    ids: CorrectedIds | None,
+    ids: _CorrectedIds | None,
 ) -> Iterator[list[object]]:
     """The kept columns are the file's. The texts are made anew, and so are the ids that may be replaced."""
     by_row = (list(lines) for _, lines in groupby(read_lines(run.records), key=lambda line: line["row"]))
@@ -197,19 +228,21 @@ def _text_columns(run: ReviewedRun, layout: Layout) -> tuple[str, ...]:
     return tuple(name for name in layout.columns[1:] if name in named)
 
 
-def _anonymized_file(run: ReviewedRun, suffix: str | None) -> Path:
+def _anonymized_file(run: ReviewedRun, suffix: str) -> Path:
     folder = run.records.parent if run.reveals_values else run.folder
-    found = list(folder.glob(f"anonymized{'*' if suffix is None else suffix}"))
+    found = list(folder.glob(f"anonymized{suffix}"))
     if len(found) != 1:
         raise InputError(f"{folder} must hold the run's anonymized file, and no other of that name.")
     return found[0]
 
 
 def _stored_strategies(run: ReviewedRun, config: Path | None) -> _Strategies:
+    """Upgrades too: version 1 replaced no ids, and the first release stored nothing, so `config` stands in."""
     path, setup = run.records.with_name(REVIEW_FOLDER) / _STRATEGIES, run.metrics.setup
     if not path.exists():
         settings = load_settings(config, {"strategy": setup.strategy, "policy": setup.policy})
-        return _Strategies(settings=settings.model_dump(mode="json", include=_REPLACING), delimiter=settings.delimiter)
+        replacing = settings.model_dump(mode="json", include=_REPLACING)
+        return _Strategies(settings=replacing, suffix="*", delimiter=settings.delimiter)
     try:
         return _Strategies.model_validate_json(path.read_bytes())
     except ValueError:
@@ -221,3 +254,34 @@ def _key(settings: AnonymizerConfig, stored: _Strategies) -> bytes | None:
     if key and stored.key not in (None, key_fingerprint(key)):
         raise InputError("The run used another key. Set LEAKGAUGE_KEY to that one.")
     return key
+
+
+def _corrected_documents(
+    records: Path, output_of: Callable[[RecordLine], Anonymized | None]
+) -> Iterator[tuple[Document, Anonymized | None]]:
+    """From the templates that the run kept, so the input is not needed."""
+    for line, template in zip_longest(read_lines(records), stored_templates(records.parent), fillvalue=False):
+        if isinstance(line, bool) or isinstance(template, bool):
+            raise InputError(f"{records.parent / TEMPLATES} no longer has the records that the run wrote.")
+        yield replace(record_of(line), template=template), output_of(line)
+
+
+def _corrected_nested_rows(
+    lines: Iterable[RecordLine],
+    layout: Layout,
+    stand_ins: Mapping[str, str],
+    text_of: Callable[[RecordLine], str | None],
+) -> Iterator[list[object]]:
+    for line in lines:
+        if (text := text_of(line)) is not None:
+            row = anonymized_row(line["text"], text, line.get("kept", {}), stand_ins.get(line["id"]))
+            yield [with_id(layout, published_id(layout, record_of(line), stand_ins), row)]
+
+
+def _survey_nested_rows(file: Path, rows: Iterable[list[object]], lines: Iterable[RecordLine], id_column: str) -> bool:
+    """Whether the file's ids are integers. It raises if someone has deleted rows, which must not come back."""
+    kinds = Counter(type(row.get(id_column) if isinstance(row, dict) else None) for (row,) in rows)
+    # An earlier correction may have withheld a rewrite.
+    if kinds.total() < sum(is_shared(line) and not line["rewritten"] for line in lines):
+        raise InputError(f"{file} no longer has the rows that the run wrote.")
+    return int in kinds

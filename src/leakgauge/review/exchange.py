@@ -11,10 +11,9 @@ from pydantic import Field, ValidationError
 from leakgauge.errors import InputError, describe
 from leakgauge.formats.tables.values import json_line
 from leakgauge.report.places import masks_of
-from leakgauge.review.decisions import Decision, Draw, Export, Stored
+from leakgauge.review.decisions import Decision, Draw, Export, GivenMark, Stored, check_marks
 from leakgauge.review.folder import ReviewedRun
 from leakgauge.review.index import Located
-from leakgauge.review.marks import GivenMark, check_marks
 from leakgauge.storage.files import write_atomically
 from leakgauge.storage.run_folder import PRIVATE
 

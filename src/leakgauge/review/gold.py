@@ -9,9 +9,9 @@ from leakgauge.model.document import Document, GoldSpan
 from leakgauge.model.labels import OTHER, canonical
 from leakgauge.model.spans import Span
 from leakgauge.report.places import masks_of
+from leakgauge.review.decisions import GivenMark
 from leakgauge.review.exchange import read_sample
 from leakgauge.review.folder import ReviewedRun
-from leakgauge.review.marks import GivenMark
 from leakgauge.storage.run_folder import METRICS, PRIVATE
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from array import array
+from bisect import bisect_right
 from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -10,15 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from leakgauge.errors import InputError
-from leakgauge.model.json_values import from_json
 from leakgauge.model.labels import is_direct
 from leakgauge.model.metrics.base import MetricsModel
 from leakgauge.model.metrics.estimate import Estimate
 from leakgauge.model.metrics.run import RunMetrics
-from leakgauge.report.lines import RecordLine
-from leakgauge.report.places import is_shared, masks_of
+from leakgauge.report.lines import RecordLine, parse_line
+from leakgauge.report.passages import split_passages
+from leakgauge.report.places import doubts_of, is_shared, masks_of
 from leakgauge.review.interval import Floats, Population
-from leakgauge.review.passages import expected_leaks, passages_of, sampling_weights
 from leakgauge.storage.files import atomic_path, private_folder, write_atomically
 
 FORMAT_VERSION = 1
@@ -26,6 +26,10 @@ REVIEW_FOLDER = "review"
 _SUMMARY, _TABLE = "index.json", "passages.npy"
 _OFFSET, _START, _END, _WEIGHT, _CUMULATIVE_WEIGHT, _RANKING = range(6)
 _DRAWS_AT_ONCE = 256
+# Leaks that nobody suspects are shared out by the length of the text, and by masks, since identifiers come in groups.
+_UNSUSPECTED_SHARE, _UNSUSPECTED_PER_PASSAGE = 0.3, 0.02
+_CHARACTERS_PER_MASK = 60
+_LOWEST_WEIGHT = 0.6
 
 
 class IndexSummary(MetricsModel):
@@ -83,11 +87,6 @@ def read_summary(records: Path) -> IndexSummary | None:
         return None
 
 
-def read_lines(records: Path) -> Iterator[RecordLine]:
-    with records.open("rb") as lines:
-        yield from map(from_json, lines)
-
-
 class PassageIndex:
     def __init__(self, records: Path, summary: IndexSummary) -> None:
         self.summary, self._records = summary, records
@@ -102,7 +101,7 @@ class PassageIndex:
         offset, start, end = map(int, self._table[:_WEIGHT, passage])
         with self._records.open("rb") as lines:
             lines.seek(offset)
-            return Located(json.loads(lines.readline()), start, end)
+            return Located(parse_line(lines.readline()), start, end)
 
     def likeliest_first(self) -> Iterator[int]:
         return map(int, self._table[_RANKING])
@@ -129,7 +128,44 @@ def _lines_to_read(records: Path, *, is_audit: bool) -> Iterator[tuple[int, Reco
     offset = 0
     with records.open("rb") as lines:
         for raw in lines:
-            line = json.loads(raw)
+            line = parse_line(raw)
             if is_shared(line) or (is_audit and line["anonymized_text"] is not None):
                 yield offset, line
             offset += len(raw)
+
+
+class Passage(NamedTuple):
+    start: int
+    end: int
+    doubt: float
+    """The number of leaks that the judge expects."""
+    size: float
+    """Its characters, and some more for each mask."""
+
+
+def passages_of(line: RecordLine) -> Iterator[Passage]:
+    masks, doubts = masks_of(line), doubts_of(line)
+    places = split_passages(line["text"], masks)
+    starts = [start for start, _ in places]
+    doubt, size = [0.0] * len(places), [float(end - start) for start, end in places]
+    for one in doubts:
+        doubt[bisect_right(starts, one.start) - 1] += one.score
+    for one in masks:
+        size[bisect_right(starts, one.start) - 1] += _CHARACTERS_PER_MASK
+    for number, (start, end) in enumerate(places):
+        if line["text"][start:end].strip():
+            yield Passage(start, end, doubt[number], size[number])
+
+
+def expected_leaks(doubt: Floats, size: Floats) -> Floats:
+    unsuspected = _UNSUSPECTED_SHARE * doubt.mean() + _UNSUSPECTED_PER_PASSAGE
+    expected: Floats = doubt + unsuspected * size / size.mean()
+    return expected
+
+
+def sampling_weights(expected: Floats) -> Floats:
+    """With a mean of 1. The variance is least where a weight is the root of the expected square of the leaks."""
+    best = np.sqrt(expected + expected**2)
+    weights: Floats = np.maximum(best, _LOWEST_WEIGHT * best.mean())
+    weights /= weights.mean()
+    return weights

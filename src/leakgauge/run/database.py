@@ -21,9 +21,8 @@ from leakgauge.formats.series.increment import Increment
 from leakgauge.formats.tables import names
 from leakgauge.formats.tables.layout import Layout
 from leakgauge.llm.keys import ReadSecret
-from leakgauge.report.lines import RecordLine, record_of
+from leakgauge.report.lines import RecordLine, read_lines, record_of
 from leakgauge.report.places import is_shared
-from leakgauge.review.index import read_lines
 from leakgauge.settings import RunSettings
 from leakgauge.storage.hashing import digest
 from leakgauge.storage.run_folder import PRIVATE, RECORDS

@@ -19,7 +19,7 @@ from leakgauge.formats.series.earlier import published_run, set_aside
 from leakgauge.formats.series.increment import Increment
 from leakgauge.formats.series.state import State
 from leakgauge.model.metrics.run import Metrics, RunMetrics
-from leakgauge.review.index import read_lines
+from leakgauge.report.lines import read_lines
 from leakgauge.run.destination import Destination
 from leakgauge.storage.run_folder import PRIVATE, RECORDS
 

@@ -15,7 +15,7 @@ from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import Source, open_source
 from leakgauge.measure.audit.other_records import compare_records
 from leakgauge.measure.audit.outputs import Output, attach_spans, name_outputs, spans_warnings, without_outputs
-from leakgauge.measure.gates import check_baseline
+from leakgauge.measure.gates.regression import check_baseline
 from leakgauge.model.document import Document
 from leakgauge.pipeline.context import Context
 from leakgauge.pipeline.load import in_batches, to_batch

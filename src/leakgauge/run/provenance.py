@@ -6,7 +6,7 @@ from importlib.metadata import version
 from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.formats.records.left_out import describe_left_out
 from leakgauge.llm.usage import summarize_usage
-from leakgauge.measure.history.inputs import digest_input
+from leakgauge.measure.history.digests import digest_input
 from leakgauge.measure.judge.step import judge_identity
 from leakgauge.model.metrics.provenance import Hashes, Provenance, RunInfo, Setup, SkippedInput
 from leakgauge.model.metrics.work import BatchCounts, RetryCount, Work

@@ -16,9 +16,9 @@ from leakgauge.measure.counts.examples import error_examples
 from leakgauge.measure.counts.frames import concatenate
 from leakgauge.measure.counts.mapping import LabelMapping
 from leakgauge.measure.figures.summary import summarize
-from leakgauge.measure.gates import check_gates
+from leakgauge.measure.gates.limits import check_gates
 from leakgauge.measure.history import StoredRun, save_run
-from leakgauge.measure.history.originals import Originals
+from leakgauge.measure.history.digests import Originals
 from leakgauge.model.document import OWN_ID, Anonymized, Document
 from leakgauge.model.metrics.gates import Gates
 from leakgauge.model.metrics.provenance import Provenance

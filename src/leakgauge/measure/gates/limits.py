@@ -1,8 +1,11 @@
-"""Gates with a fixed floor or ceiling."""
+"""Decide whether a run passes: its floors and ceilings, and then the regression gate."""
 
 from collections.abc import Iterator, Mapping
 from itertools import count
 
+from leakgauge.measure.counts.frames import Counts
+from leakgauge.measure.gates.regression import check_regression
+from leakgauge.measure.history import StoredRun
 from leakgauge.measure.settings import GateSettings
 from leakgauge.model.labels import canonical, includes, root
 from leakgauge.model.metrics.figures import Figures, RecordCounts
@@ -123,3 +126,13 @@ def _unjudged_ceiling(limit: float, records: RecordCounts) -> GateVerdict:
     detail = f"{missing} of {sampled} records failed or went unjudged."
     passed = figure is not None and figure <= limit
     return GateVerdict(gate="max_unjudged", passed=passed, figure=figure, limit=limit, detail=detail)
+
+
+def check_gates(settings: GateSettings, metrics: RunMetrics, counts: Counts) -> Gates:
+    """Call this before the run is saved. The gates that `metrics` already holds are ignored."""
+    if metrics.has_nothing_new:
+        return Gates.from_verdicts([])
+    verdicts = list(check_limits(settings, metrics))
+    if settings.baseline is not None:
+        verdicts.append(check_regression(settings.baseline, StoredRun(metrics, counts)))
+    return Gates.from_verdicts(verdicts)

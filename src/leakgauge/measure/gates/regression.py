@@ -1,15 +1,17 @@
-"""The gate that compares a run with an earlier one."""
+"""The gate that compares a run with earlier ones: the last baseline, and the series' best."""
 
+import logging
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from leakgauge.errors import InputError, SettingsError
-from leakgauge.measure.gates.baseline import REGRESSION, find_baselines, has_figures, load_or_warn
-from leakgauge.measure.gates.best import best_runs, distinct_runs
-from leakgauge.measure.history import StoredRun, compare, load_run
-from leakgauge.measure.history.comparison import UNCHANGED, UPGRADE
+from leakgauge.measure.figures.intervals import Beta
+from leakgauge.measure.history import StoredRun, compare, list_runs, load_run
+from leakgauge.measure.history.comparison import SMALLEST_FALL, UNCHANGED, UPGRADE
 from leakgauge.measure.history.significance import ERROR_RATE
 from leakgauge.measure.settings import GateSettings
+from leakgauge.model.metrics.figures import Figures
 from leakgauge.model.metrics.gates import GateVerdict
 from leakgauge.model.metrics.history import Change, Comparison
 from leakgauge.model.metrics.run import RunMetrics
@@ -20,6 +22,10 @@ _NEW_BASELINE = "The next run like this one is compared with it, unless another 
 _PIN_AGAIN = "To compare from now on, give this run as the baseline."
 _ACCEPT = "To accept the decline, run the job once without a baseline."
 _FIGURE_NAMES = {"verified_coverage": "verified coverage", "hidden": "hidden share", "unaided_recall": "unaided recall"}
+REGRESSION = "regression"
+# Against a much smaller run hardly any fall is significant, so passing says little and so would the next comparison.
+_SMALLEST_SHARE_OF_EVIDENCE = 0.5
+logger = logging.getLogger(__name__)
 
 
 def check_baseline(settings: GateSettings) -> None:
@@ -102,3 +108,139 @@ def _describe_falls(falls: list[Change]) -> Iterator[str]:
         before, after = (share(one) if isinstance(one, float) else one for one in (changes[0].before, changes[0].after))
         also = f" Also down: {listed(others)}." if others else ""
         yield f"The {label} {name} fell from {before} to {after}.{also}"
+
+
+def has_figures(metrics: Figures) -> bool:
+    has_gold = (metrics.scores and metrics.scores.gold_spans) or (
+        metrics.known_values and metrics.known_values.mentions
+    )
+    return metrics.verified_coverage is not None or bool(has_gold)
+
+
+def find_baselines(run: RunMetrics) -> tuple[StoredRun, list[RunMetrics]] | None:
+    """The last baseline, and all that the series has had since a fall was last accepted, oldest first.
+
+    Only a series' regular job moves it.
+    """
+    earlier = [
+        metrics
+        for metrics in list_runs(run.run.series)
+        if metrics.run.id != run.run.id and not metrics.gates.failed and has_figures(metrics)
+    ]
+    while earlier:
+        baselines = _choose(earlier, run)
+        if last := load_or_warn(baselines[-1]):
+            return last, baselines
+        earlier.remove(baselines[-1])
+    return None
+
+
+def load_or_warn(metrics: RunMetrics) -> StoredRun | None:
+    try:
+        return load_run(metrics.run.id)
+    except InputError as error:
+        logger.warning("%s", error)
+        return None
+
+
+def _choose(earlier: list[RunMetrics], run: RunMetrics) -> list[RunMetrics]:
+    """`earlier` has the oldest first."""
+    nearest = min(_distance(metrics, run) for metrics in earlier)
+    first, *later = (metrics for metrics in earlier if _distance(metrics, run) == nearest)
+    baselines, gate_in_use = [first], _is_gated(first)
+    for metrics in later:
+        if _is_gated(metrics):
+            gate_in_use = True
+            if _passed_comparison(metrics) and not _is_much_smaller(metrics, baselines[-1]):
+                baselines.append(metrics)
+        # A run without the gate accepts a fall, but only for its own setup: one with another was a trial.
+        elif not gate_in_use or _same_setup(metrics, run):
+            baselines = [metrics]
+
+    # After an upgrade or under a new name, an input's first run has to earn its place like any other.
+    if before := [one for one in earlier[: earlier.index(first)] if one.hashes.comparable_with(run.hashes)]:
+        last, previous = baselines[-1], _choose(before, run)
+        too_small = _passed_comparison(last) and _is_much_smaller(last, previous[-1]) and _is_much_smaller(last, run)
+        trial = not gate_in_use and any(map(_is_gated, before)) and not _same_setup(last, run)
+        if too_small or trial:
+            return previous
+    return baselines
+
+
+def _distance(earlier: RunMetrics, run: RunMetrics) -> tuple[bool, bool, bool]:
+    """The same judge and scope count most. Then comes the same input, then an unrecorded one, then any other."""
+    hashes = earlier.hashes
+    return not hashes.comparable_with(run.hashes), hashes.input != run.hashes.input, hashes.input is not None
+
+
+def _is_gated(metrics: RunMetrics) -> bool:
+    return any(verdict.gate == REGRESSION for verdict in metrics.gates.verdicts)
+
+
+def _passed_comparison(metrics: RunMetrics) -> bool:
+    return any(verdict.gate == REGRESSION and verdict.passed for verdict in metrics.gates.verdicts)
+
+
+def _same_setup(one: RunMetrics, other: RunMetrics) -> bool:
+    return (one.setup, one.hashes.detector) == (other.setup, other.hashes.detector)
+
+
+def _is_much_smaller(one: Figures, other: Figures) -> bool:
+    return _evidence(one) < _SMALLEST_SHARE_OF_EVIDENCE * _evidence(other)
+
+
+def _evidence(metrics: Figures) -> int:
+    """The values on which its figures rest."""
+    counts = metrics.coverage.counts
+    return counts.covered + counts.leaked + (metrics.scores.gold_spans if metrics.scores else 0)
+
+
+class _Share(NamedTuple):
+    share: float
+    values: int
+
+    @property
+    def assured(self) -> float:
+        """A small run is easily flawless, and proves little."""
+        return Beta(self.share * self.values, (1 - self.share) * self.values + 1).low_end()
+
+
+def distinct_runs(runs: Sequence[RunMetrics]) -> list[RunMetrics]:
+    """Of runs with the same figures, the latest stands for all. The order stays."""
+    latest = {frozenset(_shares(run).items()): place for place, run in enumerate(runs)}
+    return [runs[place] for place in sorted(latest.values())]
+
+
+def best_runs(earlier: Sequence[RunMetrics], run: RunMetrics) -> list[RunMetrics]:
+    """Those that show a slow decline: for each figure, the one that did best, if it was better than `run`."""
+    shares = [_shares(one) for one in earlier]
+    best = set()
+    for name, now in _shares(run).items():
+        better = [
+            (one[name].assured, place)
+            for place, one in enumerate(shares)
+            if name in one and round(one[name].share - now.share, 9) >= SMALLEST_FALL
+        ]
+        if better:
+            best.add(max(better)[1])
+    return [earlier[place] for place in sorted(best)]
+
+
+def _shares(run: Figures) -> dict[tuple[str, str | None], _Share]:
+    """Each figure that runs are compared by, overall and by label."""
+    counts, scores, known = run.coverage.counts, run.scores, run.known_values
+    found: dict[tuple[str, str | None], tuple[float | None, int]] = {
+        ("coverage", None): (run.verified_coverage, counts.covered + counts.leaked)
+    }
+    for label, row in run.coverage.by_label.items():
+        found["coverage", label] = row.verified_coverage, row.covered + row.leaked
+    if scores:
+        found["hidden", None] = scores.hidden, scores.gold_spans
+        found["recall", None] = scores.micro.recall, scores.micro.support
+        found["precision", None] = scores.micro.precision, scores.micro.support
+        found |= {("hidden", label): (one.hidden, one.spans) for label, one in scores.hidden_by_label.items()}
+        found |= {("recall", label): (one.recall, one.support) for label, one in scores.labels.items()}
+    if known:
+        found["unaided", None] = known.recall, known.mentions
+        found |= {("unaided", label): (one.recall, one.mentions) for label, one in known.by_label.items()}
+    return {name: _Share(share, values) for name, (share, values) in found.items() if share is not None and values}

@@ -1,13 +1,17 @@
-"""Tell a series' inputs apart without keeping their names, which may be people's."""
+"""Tell whether two runs read the same input, without keeping its name or its texts, which may be people's."""
 
+import hashlib
 import os
 import re
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
+import pandas as pd
 from filelock import FileLock
 
+from leakgauge.measure.counts.frames import build_frame
+from leakgauge.model.outcomes import Outcome
 from leakgauge.storage.files import home, private_folder, write_atomically
 from leakgauge.storage.hashing import digest
 
@@ -28,3 +32,24 @@ def _salt() -> str:
         if not path.exists():
             write_atomically(path, f"leakgauge-salt-v1:{secrets.token_hex(32)}\n".encode())
     return path.read_bytes().hex()
+
+
+class Originals:
+    """A short text's own digest could be guessed, so only its rank among the others is kept."""
+
+    def __init__(self) -> None:
+        self._digests: list[tuple[bytes, int]] = []
+
+    def add(self, outcome: Outcome) -> None:
+        document = outcome.document
+        content = digest([document.text, [cell.value for cell in document.cells]])
+        self._digests.append((bytes.fromhex(content)[:12], document.key))
+
+    def digest(self) -> str:
+        self._digests.sort()
+        return hashlib.sha256(b"".join(content for content, _ in self._digests)).hexdigest()
+
+    def ranks(self) -> pd.DataFrame:
+        self._digests.sort()
+        frame = pd.DataFrame({"key": [key for _, key in self._digests], "rank": range(len(self._digests))})
+        return frame.astype(build_frame("originals", []).dtypes)

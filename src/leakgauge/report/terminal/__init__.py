@@ -1,1 +1,0 @@
-"""Records and results, shown in a terminal or a notebook."""

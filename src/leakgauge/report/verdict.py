@@ -1,0 +1,174 @@
+"""What the terminal, the summary artifact and the report say first. It follows from the metrics alone.
+
+It is green only for a complete run that passed its gates, on enough evidence, with no reservation.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from leakgauge.measure.gates.limits import leak_floor
+from leakgauge.measure.gates.regression import REGRESSION
+from leakgauge.model.labels import OTHER, TREE, Scope
+from leakgauge.model.metrics.gates import Gates
+from leakgauge.model.metrics.provenance import IncrementCounts
+from leakgauge.model.metrics.run import Metrics, RankedMetrics, RunMetrics
+from leakgauge.model.policies import POLICIES
+from leakgauge.report import sentences
+from leakgauge.text.wording import counted, percent, percent_range, rows_named
+
+Tone = Literal["failed", "doubtful", "neutral", "passed"]
+# With fewer, even a flawless result leaves room for one leak in thirty.
+_FEWEST_IDENTIFIERS = 100
+_FEWEST_SAMPLED_RECORDS = 30
+
+
+@dataclass(frozen=True)
+class Assessment:
+    tone: Tone
+    status: str
+    headline: str
+    """The estimate."""
+    statements: dict[str, str]
+    """By their captions. A command or a name stands between backticks."""
+    reservations: list[str]
+
+
+@dataclass(frozen=True)
+class _Reservations:
+    """Each reason for which a run that failed no gate is still not green."""
+
+    incomplete: list[str]
+    known_leaks: list[str]
+    thin: list[str]
+    others: list[str]
+
+
+def assess(metrics: Metrics) -> Assessment:
+    """Of several outputs, the sentences describe the best, and the reservations cover all."""
+    if metrics.incremental and metrics.has_nothing_new:
+        headline = "No record was processed, so there is no figure and no gate was checked"
+        covers = {"Covers": sentences.covers(metrics)}
+        return Assessment(*_status_without_rows(metrics.incremental), headline, covers, metrics.warnings)
+    reservations = _Reservations(
+        incomplete=_for_each_output(metrics, _missing_evidence),
+        known_leaks=_for_each_output(metrics, _known_leaks_beyond_gate),
+        thin=_for_each_output(metrics, _thin_evidence),
+        others=[*_for_each_output(metrics, _limits_of_the_result), *metrics.warnings],
+    )
+    name = metrics.ranking[0].output if isinstance(metrics, RankedMetrics) else ""
+    best = metrics.outputs[name]
+    headline = sentences.headline(best)
+    statements = {
+        "Covers": sentences.covers(best),
+        "Looked for": sentences.looked_for(best),
+        "Still readable": sentences.still_readable(best),
+        "Left on purpose": sentences.left_on_purpose(best),
+        "Not in the output": best.left_out.sentence if best.left_out else "",
+        "Evidence": sentences.evidence(best),
+        "Next": sentences.next_step(best, folder=f"the folder of {name}" if name else "this run's folder"),
+    }
+    return Assessment(
+        *_status(metrics.gates, reservations),
+        headline=f"Of {len(metrics.outputs)} outputs, {name} comes first. {headline}" if name else headline,
+        statements={caption: text for caption, text in statements.items() if text},
+        reservations=[*reservations.incomplete, *reservations.known_leaks, *reservations.thin, *reservations.others],
+    )
+
+
+def _for_each_output(metrics: Metrics, notes_of: Callable[[RunMetrics], Iterable[str]]) -> list[str]:
+    """A note that holds for every output is given once."""
+    notes = {name: list(notes_of(output)) for name, output in metrics.outputs.items()}
+    named = (
+        note if all(note in others for others in notes.values()) else f"{name}: {note}"
+        for name in notes
+        for note in notes[name]
+    )
+    return list(dict.fromkeys(named))
+
+
+def _status_without_rows(rows: IncrementCounts) -> tuple[Tone, str]:
+    if not rows.deleted:
+        return ("neutral", "Nothing new") if rows.unchanged else ("doubtful", "The input is empty")
+    gone = f"{counted(rows.deleted, 'row')} {'is' if rows.deleted == 1 else 'are'} gone"
+    return ("neutral", f"{gone} from the input") if rows.unchanged else ("doubtful", f"The input is empty: {gone}")
+
+
+def _status(gates: Gates, reservations: _Reservations) -> tuple[Tone, str]:
+    results = [verdict.passed for verdict in gates.verdicts]
+    passed = f"Passed {results.count(True)} of {counted(len(results), 'gate')}"
+    if gates.failed:
+        return "failed", f"Failed {results.count(False)} of {counted(len(results), 'gate')}"
+    if reservations.incomplete:
+        return "doubtful", "Incomplete: this run is no evidence of a clean output"
+    if reservations.known_leaks:
+        return "doubtful", f"{passed}, but known leaks remain"
+    if reservations.thin:
+        return "doubtful", "Too little evidence to say"
+    if gates.passed is None:
+        status = "No verdict: no gate could be checked" if results else "No verdict: no gate was set"
+        return "doubtful" if reservations.others else "neutral", status
+    return ("doubtful", f"{passed}, with reservations") if reservations.others else ("passed", passed)
+
+
+def _missing_evidence(metrics: RunMetrics) -> Iterator[str]:
+    records = metrics.records
+    if records.failed:
+        yield f"{counted(records.failed, 'record')} failed, with no output."
+    if records.unjudged:
+        yield f"{counted(records.unjudged, 'record')} went unjudged: the output is there, but was not checked."
+    if metrics.failures and not records.failed_or_unjudged:
+        yield "A step failed on some records, which are listed under Failures."
+    if records.needs_human_review:
+        yield f"{counted(records.needs_human_review, 'record')} had to be withheld for a person to review."
+    if metrics.verified_coverage is None:
+        yield f"Verified coverage is undefined: {metrics.why_coverage_is_undefined}."
+
+
+def _known_leaks_beyond_gate(metrics: RunMetrics) -> Iterator[str]:
+    if metrics.gates.passed and metrics.known_leaks and leak_floor(metrics.gates) is None:
+        yield f"{counted(metrics.known_leaks, 'identifier')} stayed readable for certain, and no gate allows for that."
+
+
+def _thin_evidence(metrics: RunMetrics) -> Iterator[str]:
+    records, counts, scores = metrics.records, metrics.coverage.counts, metrics.scores
+    in_gold = scores.gold_spans if scores else 0
+    checked = max(in_gold, counts.covered + counts.leaked)
+    if checked < _FEWEST_IDENTIFIERS:
+        yield f"Only {counted(checked, 'identifier')} could be checked. A verdict needs {_FEWEST_IDENTIFIERS}."
+    if records.not_sampled and records.judged < _FEWEST_SAMPLED_RECORDS:
+        yield f"The judged sample has only {counted(records.judged, 'record')}. It needs {_FEWEST_SAMPLED_RECORDS}."
+
+
+def _limits_of_the_result(metrics: RunMetrics) -> Iterator[str]:
+    if _has_narrow_scope(metrics):
+        yield "The scope is narrow: any other kind of identifier may still be readable, and is in no figure."
+    if metrics.run.flow == "audit" and (unchanged := metrics.unchanged) and unchanged.records:
+        rows, them = rows_named(unchanged.rows), "it" if unchanged.records == 1 else "them"
+        yield f"{counted(unchanged.records, 'record')} came back unchanged, with identifiers in {them}: {rows}."
+    if metrics.masking.is_excessive:
+        yield f"{percent(metrics.masking.share or 0)} of the text is masked, most of its harmless words too."
+    for verdict in metrics.gates.verdicts:
+        if verdict.passed is None:
+            yield "The run was not compared with an earlier one, so it may have got worse."
+    if metrics.gates.passed:
+        yield from _limits_of_the_pass(metrics)
+
+
+def _has_narrow_scope(metrics: RunMetrics) -> bool:
+    labels, policy = metrics.setup.labels, POLICIES[metrics.setup.policy]
+    kinds = filter(Scope(policy=policy).admits, (*TREE, *policy.facts))
+    return labels is not None and any(kind not in labels for kind in kinds if kind != OTHER)
+
+
+def _limits_of_the_pass(metrics: RunMetrics) -> Iterator[str]:
+    floor, interval = leak_floor(metrics.gates), metrics.estimated_interval
+    if floor is None:
+        if any(verdict.gate == REGRESSION and verdict.passed for verdict in metrics.gates.verdicts):
+            yield "The pass means only that this run is no worse than an earlier one, which may have leaked too."
+        else:
+            yield "The pass does not say how much may leak: no gate limits that."
+    elif not interval:
+        yield "The pass rests on what the judge saw, with no estimate of what it missed."
+    elif interval[0] < floor:
+        yield f"Likely {percent_range(interval)} is really hidden, which may be less than the gate's {100 * floor:g}%."
