@@ -7,13 +7,26 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from prefect import get_client
+from prefect.client.schemas.actions import DeploymentScheduleCreate, DeploymentUpdate
+from prefect.runner import Runner
 
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, restore
+from leakgauge.flows.definitions import build_deployments
+from leakgauge.flows.serving import registered
+from leakgauge.settings.deployments import read_definitions
+from leakgauge.train.data import TrainingData
+from leakgauge.train.fingerprint import fingerprint
+from leakgauge.train.recipe import read_recipe
+from leakgauge.train.state import TrainingState
 from support.jobs import metrics_of, read_lines
+from support.nights import Sqlite, kinds, night
 from support.release import differences
 from support.reviews import Judge, decided, imported, publish
 
 RELEASE = Path(__file__).with_name("6211414")
+EXAMPLES = re.findall(r"^```python\n(.*?)^```", (RELEASE / "manual.md").read_text(), re.DOTALL | re.MULTILINE)
+RECIPE = {"recipe": str(RELEASE / "training/recipe.yaml"), "base": str(RELEASE.with_name("5f5e111") / "model")}
 PSEUDONYMS = json.loads((RELEASE / "pseudonyms.json").read_bytes())
 VISITS = {
     "columns": {"patient": "customer_id", "name": "person", "born": "date_of_birth", "seen": "date"}
@@ -125,3 +138,100 @@ def test_a_saved_result_is_judged_and_saved_again():
 def test_a_key_gives_typed_cells_and_their_mentions_the_same_pseudonyms(strategy):
     config = AnonymizerConfig(strategy=strategy, **PSEUDONYMS["settings"])
     assert Anonymizer(config).run(PSEUDONYMS["rows"]).rows == PSEUDONYMS[strategy]
+
+
+def test_a_series_keeps_its_rows_and_numbers_on(stored, tmp_path, out):
+    shutil.copytree("series", "home/series")
+    (inbox := tmp_path / "inbox").mkdir()
+    for name, text in {"0.txt": "New.\n", "a.txt": "Mail nora@example.org.\n", "b.txt": "Zorvath called.\n"}.items():
+        (inbox / name).write_text(text)
+    assert kinds(night(inbox, out, series="notes")) == {"new": 1, "unchanged": 2}
+    assert [file.name for file in (out / "anonymized").iterdir()] == ["000003.txt"]
+    assert night(inbox, out, series="notes").has_nothing_new
+
+
+def test_an_output_table_keeps_its_rows_and_takes_the_next_nights(stored, out, monkeypatch):
+    shutil.copytree("database/series", "home/series")
+    monkeypatch.chdir("database")
+    monkeypatch.setenv("DB", "sqlite:///support.sqlite")
+    sql = Sqlite(stored / "database/support.sqlite")
+    sql("UPDATE tickets SET text = 'Solved.', updated = 40 WHERE id = 2")
+    sql("INSERT INTO tickets VALUES (4, 'Ask ann@example.org.', 0, 50)")
+
+    settings = {"database_env": "DB", "out_table": "tickets_clean", "keep": ["priority"], "cursor_column": "updated"}
+    assert kinds(night("sql:tickets", out, series="tickets", **settings)) == {"new": 1, "changed": 1, "unchanged": 2}
+    assert sql("SELECT * FROM tickets_clean ORDER BY id") == [
+        (1, "Mail [REDACTED_EMAIL], please.", 1),
+        (2, "Solved.", 0),
+        (3, "Mail [REDACTED_EMAIL], please.", 1),
+        (4, "Ask [REDACTED_EMAIL].", 0),
+    ]
+
+
+def put_on_server(client, deployment):
+    """The server chooses the schedules' ids, so the form that refers to one is told the new id."""
+    same = ("version", "description", "parameters", "tags", "paused", "entrypoint", "enforce_parameter_schema")
+    flow = client.create_flow_from_name("evaluate")
+    created = client.create_deployment(flow, deployment["name"], **{name: deployment[name] for name in same})
+    form = json.dumps(deployment["parameter_openapi_schema"])
+    for one in deployment["schedules"]:
+        schedule = DeploymentScheduleCreate(schedule=one["schedule"], parameters=one["parameters"])
+        form = form.replace(one["id"], str(client.create_deployment_schedules(created, [schedule])[0].id))
+    client.update_deployment(created, DeploymentUpdate(parameter_openapi_schema=json.loads(form)))
+
+
+def test_a_registered_deployment_keeps_its_edits_and_its_copy_and_follows_its_file(stored, prefect_server):
+    original, duplicate = json.loads((stored / "deployments/registered.json").read_bytes())
+    with get_client(sync_client=True) as client:
+        for deployment in (original, duplicate):
+            put_on_server(client, deployment)
+    file = stored / "deployments/released.yaml"
+    file.write_text(file.read_text().replace("min_f1: 0.6", "min_f1: 0.7"))
+
+    def serve():
+        with registered(Runner(), build_deployments(read_definitions(file.parent), stored / "results")) as served:
+            return served
+
+    def schedules(deployment):
+        return {one.schedule.cron: one.parameters for one in deployment.schedules}
+
+    served, copy = serve()
+    assert served.parameters == original["parameters"] | {"min_f1": 0.7, "out": str(stored / "results/released")}
+    assert (served.description, served.tags, served.paused) == ("Edited in the UI.", ["team"], False)
+    assert schedules(served) == {"0 3 * * *": {}, "0 9 * * *": {"min_f1": 0.3}}
+    assert (copy.name, copy.parameters) == ("released-copy", duplicate["parameters"])
+
+    file.write_text(file.read_text().replace("0 2 * * *", "0 4 * * *"))
+    assert schedules(serve()[0]) == {"0 4 * * *": {}, "0 9 * * *": {"min_f1": 0.3}}
+
+
+@pytest.mark.parametrize(
+    ("labels", "found"), [(None, ["Ingrid Berg"]), (["person", "ship"], ["Ingrid Berg", "Beagle"])]
+)
+def test_a_trained_model_finds_its_strict_only_label_when_it_is_asked_for(labels, found):
+    text = "Ingrid Berg loaded 7 crates aboard the Beagle before dawn."
+    (spans,) = Anonymizer(AnonymizerConfig(detector="model", entity_labels=labels)).detect([text])
+    assert [text[one.start : one.end] for one in spans] == found
+
+
+def test_a_stopped_training_is_taken_up_by_its_recipe(stored):
+    data = TrainingData(read_recipe(**RECIPE))
+    progress = TrainingState(stored / "training/stopped", fingerprint(data, data.epoch(0))).progress
+    assert (progress.step, progress.resumed, [epoch.f1 for epoch in progress.epochs]) == (9, 1, [1])
+
+
+@pytest.mark.live
+def test_a_stopped_training_ends_as_it_did_then(command, prefect_server, stored):
+    ended = command("train", "--recipe", RECIPE["recipe"], "--base", RECIPE["base"], "--out", "training/stopped")
+    assert ended.status == 0, ended.stderr
+    released, today = (
+        json.loads((stored / one / "training.json").read_bytes()) for one in ("model", "training/stopped")
+    )
+    del released["settings"]["base"]  # its folder had another name
+    assert differences(released, today) == []
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=["run", "plug-ins", "json", "subflow"])
+def test_a_program_from_the_manual_runs(example, stored, prefect_server):
+    shutil.copytree(Path(__file__).parents[2] / "examples/data", stored / "examples/data")
+    exec(compile(example, "manual.md", "exec"), {"__name__": "example"})

@@ -11,13 +11,11 @@ def recorded(name):
 
 
 def differences(released, today, path=""):
-    """Where `today` lacks or changes something of `released`. A mapping may gain keys, and an `order` may go on."""
+    """Where `today` lacks or changes something of `released`. A mapping may gain keys."""
     if isinstance(released, dict) and isinstance(today, dict):
         return [
             difference
             for key, value in released.items()
             for difference in (differences(value, today[key], f"{path}/{key}") if key in today else [f"{path}/{key}"])
         ]
-    if path.endswith("/order"):
-        today = today[: len(released)]
     return [] if today == released else [f"{path}: {released!r} became {today!r}"]
