@@ -1,6 +1,5 @@
 PYTHON ?= python3
 WORKERS ?= 2
-LIVE ?= live
 # .venv holds only what `demo` and `test` need, so that neither comes to depend on an extra unnoticed.
 BIN := .venv/bin
 FULL := .live/venv
@@ -27,7 +26,7 @@ test: .venv/.test
 	$(BIN)/pytest $(IN_PARALLEL)
 
 test-live: $(FULL)/.installed .live/tools
-	PATH="$$PATH:$(LLAMA)/bin:$(SERVERS)/bin" $(FULL)/bin/pytest -m '$(LIVE)' $(IN_PARALLEL)
+	PATH="$$PATH:$(LLAMA)/bin:$(SERVERS)/bin" $(FULL)/bin/pytest -m live $(IN_PARALLEL)
 
 lint: $(FULL)/.installed
 	$(FULL)/bin/ruff check .

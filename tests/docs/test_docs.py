@@ -66,7 +66,7 @@ def snippets(page):
 
 
 def pages_with(contents):
-    trains = {"training.md": [pytest.mark.live, pytest.mark.slow]}
+    trains = {"training.md": pytest.mark.live}
     return [pytest.param(page, id=page.name, marks=trains.get(page.name, ())) for page in PAGES if contents(page)]
 
 

@@ -9,7 +9,7 @@ import pytest
 from leakgauge import score_files
 from leakgauge.sample import SAMPLE
 
-pytestmark = [pytest.mark.live, pytest.mark.slow]
+pytestmark = pytest.mark.live
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 

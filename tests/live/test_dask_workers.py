@@ -8,7 +8,7 @@ from distributed import Client, LocalCluster
 from support.jobs import records_of
 from support.stored import wait_until_prefect_has_stored
 
-pytestmark = [pytest.mark.live, pytest.mark.slow]
+pytestmark = pytest.mark.live
 
 TEXTS = ["Write to nora@example.org."]
 

@@ -11,7 +11,7 @@ import pytest
 
 from support.jobs import metrics_of
 
-pytestmark = [pytest.mark.live, pytest.mark.slow]
+pytestmark = pytest.mark.live
 
 CHECKOUT = Path(__file__).parents[2]
 PACKAGED = ("src/leakgauge", "flows", "tasks", "deployments")

@@ -4,7 +4,7 @@ import pytest
 
 from support.jobs import metrics_of, read_lines, records_of
 
-pytestmark = [pytest.mark.live, pytest.mark.slow]
+pytestmark = pytest.mark.live
 
 KEY = "a key for this test"
 TEXTS = [

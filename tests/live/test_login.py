@@ -15,7 +15,7 @@ from support.jobs import metrics_of, write_records, write_settings
 from support.serving import Api, log_in, serving
 from support.waiting import PATIENCE
 
-pytestmark = [pytest.mark.live, pytest.mark.slow]
+pytestmark = pytest.mark.live
 
 SCORE = {"flow": "score", "parameters": {"gold": "sample", "predicted": "sample-predictions"}}
 OWN_FLOW = """

@@ -16,7 +16,7 @@ from support.jobs import metrics_of, records_of, write_records, write_settings
 from support.llm_server import knowing
 from support.waiting import PATIENCE, eventually
 
-pytestmark = [pytest.mark.live, pytest.mark.slow]
+pytestmark = pytest.mark.live
 
 TEXTS = [f"Nora wrote from user{number}@example.org" for number in range(120)]
 CONCURRENCY = 2

@@ -14,7 +14,7 @@ from leakgauge.train.folder import locked
 from leakgauge.train.settings import TrainSettings
 from support.training import write_gold
 
-pytestmark = [pytest.mark.live, pytest.mark.slow]
+pytestmark = pytest.mark.live
 
 EARLIER_MODEL = Path(__file__).parents[1] / "compatibility/5f5e111/model"
 MODEL_FILES = ["config.json", "model.int8.safetensors", "tokenizer.json"]

@@ -24,7 +24,7 @@ from support.llm_server import Http, knowing
 from support.serving import Api, serving
 from support.waiting import PATIENCE, eventually
 
-pytestmark = [pytest.mark.live, pytest.mark.slow]
+pytestmark = pytest.mark.live
 
 SHIPPED = Path(leakgauge.deployments.__file__).parent
 LOGIN = ("tester", "made-up-for-this-test")

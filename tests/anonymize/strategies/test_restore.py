@@ -162,12 +162,14 @@ def test_restore_never_creates_a_key(tmp_path, monkeypatch):
 
 # Signals itself at the nth call of a function, so that the moment is the same in every run.
 INTERRUPTED_RESTORE = """
-import os, sys
+import os, signal, sys
 from pathlib import Path
-from leakgauge.app.restore import restore_file
+from leakgauge.formats.restore import restore_file
 
-path, out, key, number, function, calls = sys.argv[1:]
+path, out, key, number, function, calls, hangup = sys.argv[1:]
 calls = int(calls)
+# A process inherits an ignored signal, so tests that run under nohup would otherwise pass theirs on.
+signal.signal(signal.SIGHUP, signal.Handlers[hangup])
 
 def interrupt(frame, event, _):
     global calls
@@ -177,6 +179,18 @@ def interrupt(frame, event, _):
 sys.setprofile(interrupt)
 restore_file(Path(path), Path(out), bytes.fromhex(key))
 """
+
+
+def interrupted_restore(tmp_path, layout, stop, function, calls, hangup=signal.SIG_DFL):
+    """The exit status, and the names of the files that it leaves, temporary ones among them."""
+    encrypted = write(tmp_path / "run", layout, [f"{TOKEN} {'a' * 1000}"] * 40)
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    arguments = [encrypted, scratch / f"out{layout.suffix}", KEY.hex(), int(stop), function, calls, hangup.name]
+    command = [sys.executable, "-c", INTERRUPTED_RESTORE, *map(str, arguments)]
+    ended = subprocess.run(command, env=os.environ | {"TMPDIR": str(scratch)}, capture_output=True, check=False)
+    assert ended.stderr == b""
+    return ended.returncode, [path.name for path in scratch.iterdir()]
 
 
 @pytest.mark.parametrize(
@@ -191,11 +205,9 @@ restore_file(Path(path), Path(out), bytes.fromhex(key))
     ],
 )
 def test_a_restore_that_is_stopped_leaves_no_file(tmp_path, layout, stop, function, calls):
-    encrypted = write(tmp_path / "run", layout, [f"{TOKEN} {'a' * 1000}"] * 40)
-    scratch = tmp_path / "scratch"
-    scratch.mkdir()
-    arguments = [encrypted, scratch / f"out{layout.suffix}", KEY.hex(), int(stop), function, calls]
-    command = [sys.executable, "-c", INTERRUPTED_RESTORE, *map(str, arguments)]
-    ended = subprocess.run(command, env=os.environ | {"TMPDIR": str(scratch)}, capture_output=True, check=False)
-    assert ended.returncode in (-stop, 128 + stop)
-    assert (list(scratch.iterdir()), ended.stderr) == ([], b"")
+    assert interrupted_restore(tmp_path, layout, stop, function, calls) in [(-stop, []), (128 + stop, [])]
+
+
+def test_a_restore_under_nohup_outlives_a_hangup(tmp_path):
+    ended = interrupted_restore(tmp_path, Layout("csv", ".csv"), signal.SIGHUP, "copyfileobj", 1, signal.SIG_IGN)
+    assert ended == (0, ["out.csv"])
