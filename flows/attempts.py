@@ -13,8 +13,8 @@ from prefect.states import Completed
 
 from leakgauge.errors import InputError
 from leakgauge.flows.credentials import WITHDRAWN, without_credentials
-from leakgauge.flows.login import use_saved_login
-from leakgauge.flows.merging import merge_overrides, without_defaults
+from leakgauge.flows.edits import merge_overrides, without_defaults
+from leakgauge.flows.server import use_saved_login
 from leakgauge.model.metrics.figures import RecordCounts
 from leakgauge.model.metrics.run import Metrics
 

@@ -8,7 +8,7 @@ from prefect.settings import get_current_settings
 from prefect_dask.task_runners import DaskTaskRunner
 
 from leakgauge.errors import SettingsError
-from leakgauge.llm.keys import is_loopback
+from leakgauge.llm.settings import is_loopback
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from leakgauge.tasks.guard import guarded
 @guarded
 @with_attempt_setup
 @p.with_setting_parameters("run")
-def evaluate(input: p.Input, out: p.Out, settings: RunSettings, folder_per_run: p.FolderPerRun = False) -> Any:
+def evaluate(input: p.Input, out: p.Out, *, settings: RunSettings, folder_per_run: p.FolderPerRun = False) -> Any:
     """Anonymize the input, and measure what still leaks."""
     with planned(input, out, settings, folder_per_run=folder_per_run) as plan:
         return run_pipeline(plan)

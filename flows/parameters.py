@@ -18,27 +18,10 @@ from leakgauge.flows.credentials import refusing_credentials
 from leakgauge.formats.settings import InputSettings
 from leakgauge.model.settings import Command, OfferedSetting, offered_settings
 from leakgauge.settings import RunSettings, load_settings
-from leakgauge.settings.deployments import PRIVATE_SETTINGS
 
 Result = TypeVar("Result")
-
-# Callers may pass these by position, so the list is final. Any other setting is keyword-only.
-_POSITIONAL_SETTINGS = (
-    "text_column",
-    "id_column",
-    "labels",
-    "data_summary",
-    "strategy",
-    "detector",
-    "judge_url",
-    "judge_model",
-    "matching",
-    "min_coverage",
-    "min_f1",
-    "max_unjudged",
-    "baseline",
-    "series",
-)
+PRIVATE_SETTINGS = ("allow", "deny", "patterns", "public_people")
+"""These hold values from the data, so they can be no parameters."""
 
 
 def _field(title: str, description: str, **schema: Any) -> Any:
@@ -107,7 +90,7 @@ GoldSettings = Annotated[
 
 
 def with_setting_parameters(command: Command) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
-    """Replace a flow's `settings` parameter with `config`, the command's options and `more_settings`."""
+    """Replace a flow's keyword-only `settings` parameter with `config`, the command's options and `more_settings`."""
 
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
         own = inspect.signature(function)
@@ -132,19 +115,13 @@ def settings_from(parameters: Mapping[str, Any]) -> RunSettings:
 
 
 def _insert_setting_parameters(own: Mapping[str, Parameter], command: Command) -> list[Parameter]:
-    offered = {
-        setting.name: _setting_parameter(setting, title)
+    offered = [
+        _setting_parameter(setting, title)
         for setting in offered_settings(RunSettings)
         if (title := setting.option.form_title) and command in setting.option.commands
-    }
-    settings = [_parameter("config", Config, ""), *(offered.pop(one) for one in _POSITIONAL_SETTINGS if one in offered)]
-    positional = [
-        parameter.replace(kind=Parameter.POSITIONAL_OR_KEYWORD)
-        for name in own
-        for parameter in (settings if name == "settings" else [own[name]])
     ]
-    keyword_only = [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in offered.values()]
-    return [*positional, _parameter("more_settings", MoreSettings, None), *keyword_only]
+    settings = [_parameter("config", Config, ""), *offered, _parameter("more_settings", MoreSettings, None)]
+    return [parameter for name in own for parameter in (settings if name == "settings" else [own[name]])]
 
 
 def _setting_parameter(setting: OfferedSetting, title: str) -> Parameter:
@@ -176,4 +153,4 @@ def _nullable_field_schema(setting: OfferedSetting) -> WithJsonSchema:
 
 
 def _parameter(name: str, annotation: object, default: object) -> Parameter:
-    return Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=default, annotation=annotation)
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from http import HTTPStatus
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
 from prefect.client.orchestration import SyncPrefectClient
@@ -14,40 +14,22 @@ from prefect.client.schemas.responses import DeploymentResponse
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.deployments.runner import RunnerDeployment
 from prefect.exceptions import ObjectNotFound, PrefectHTTPStatusError
-from pydantic import BaseModel, ValidationError
 
 from leakgauge.errors import SettingsError
 from leakgauge.flows.credentials import without_credentials
 from leakgauge.flows.definitions import cron_of, form_of
-from leakgauge.flows.merging import merge, only_set_in, without_defaults
+from leakgauge.flows.edits import APPLIED_KEY, Applied, last_applied, merge, without_defaults
 
 _PAUSED_BY_SERVE_TAG = "not-served"
 """The tag that tells our own pause from the user's."""
-_APPLIED_KEY = "leakgauge_applied"
 _PAGE_SIZE = 200
-_SAME_WRITE_SECONDS = 0.01  # seconds between the two times that one write gives a row
-
-
-class Applied(BaseModel):
-    """A definition as it was last applied.
-
-    It is kept among the definitions of the form's schema, which no form edits, Duplicate copies in both UIs and
-    `prefect deploy` replaces.
-    """
-
-    format_version: Literal[1] = 1
-    name: str
-    description: str | None = None
-    parameters: dict[str, Any] = {}
-    cron: CronSchedule | None = None
-    schedule_id: UUID | None = None
 
 
 def register(client: SyncPrefectClient, definition: RunnerDeployment) -> UUID:
     deployment = _find(client, definition) or client.read_deployment(_create(client, definition))
     before = last_applied(deployment)
     if before is None or before.name != deployment.name:
-        before = _infer_applied(definition, deployment)
+        before = _taken_over(definition, deployment)
     applied = Applied(
         name=definition.name,
         description=definition.description,
@@ -68,14 +50,13 @@ def find_copies(
     for flow_name in {str(definition.flow_name) for definition in definitions}:
         originals = {one.name: one for one in definitions if one.flow_name == flow_name}
         for deployment in _read_flow_deployments(client, flow_name):
-            if deployment.name in originals or deployment.work_pool_name:
-                continue
-            applied, first = last_applied(deployment), next(iter(originals.values()))
-            if applied and applied.name in originals:
+            applied = last_applied(deployment)
+            if (
+                applied
+                and applied.name in originals
+                and not (deployment.name in originals or deployment.work_pool_name)
+            ):
                 yield deployment, originals[applied.name]
-            # A copy from before definitions were recorded. Only the UI makes a deployment without a version.
-            elif not applied and not deployment.version and deployment.entrypoint in (None, first.entrypoint):
-                yield deployment, first
 
 
 def register_copy(client: SyncPrefectClient, copy: DeploymentResponse, original: RunnerDeployment) -> None:
@@ -90,14 +71,6 @@ def pause(client: SyncPrefectClient, deployment: DeploymentResponse) -> None:
         )
 
 
-def last_applied(deployment: DeploymentResponse) -> Applied | None:
-    definitions = (deployment.parameter_openapi_schema or {}).get("definitions", {})
-    try:
-        return Applied.model_validate(definitions.get(_APPLIED_KEY, {}).get("const"))
-    except ValidationError:
-        return None
-
-
 def _find(client: SyncPrefectClient, definition: RunnerDeployment) -> DeploymentResponse | None:
     try:
         return client.read_deployment_by_name(definition.full_name)
@@ -106,15 +79,10 @@ def _find(client: SyncPrefectClient, definition: RunnerDeployment) -> Deployment
 
 
 def _create(client: SyncPrefectClient, definition: RunnerDeployment) -> UUID:
-    """Until it is complete, the pause keeps the scheduler off it, and the version another `serve` that seeks copies."""
+    """Until it is complete, the pause keeps the scheduler off it."""
     flow_id = client.create_flow_from_name(str(definition.flow_name))
     return client.create_deployment(
-        flow_id,
-        definition.name,
-        version=definition.version,
-        paused=True,
-        tags=[_PAUSED_BY_SERVE_TAG],
-        enforce_parameter_schema=True,
+        flow_id, definition.name, paused=True, tags=[_PAUSED_BY_SERVE_TAG], enforce_parameter_schema=True
     )
 
 
@@ -126,20 +94,12 @@ def _read_flow_deployments(client: SyncPrefectClient, name: str) -> list[Deploym
     return found + page
 
 
-def _infer_applied(definition: RunnerDeployment, deployment: DeploymentResponse) -> Applied:
-    """For a deployment without a record. Where it shows no sign of an edit in the UI, the definition wins."""
-    current, defined = deployment.parameters, definition.parameters
-    saved_by_form = any(value in (None, "") for value in current.values())  # its form sent the empty fields too
-    # An empty field shows no choice, so the definition fills it: it may have gained a gate since.
-    parameters = only_set_in(defined, current) if saved_by_form else only_set_in(current, defined)
+def _taken_over(definition: RunnerDeployment, deployment: DeploymentResponse) -> Applied:
+    """For a deployment that has followed no file. Its oldest cron is replaced, or it would run twice a night."""
     oldest = min(deployment.schedules, key=lambda one: str(one.created), default=None)
-    if oldest is None or not isinstance(oldest.schedule, CronSchedule) or cron_of(definition) is None:
-        return Applied(name=definition.name, parameters=parameters)
-    edited = (
-        oldest.created and oldest.updated and (oldest.updated - oldest.created).total_seconds() > _SAME_WRITE_SECONDS
-    )
-    cron = cron_of(definition) if edited else oldest.schedule
-    return Applied(name=definition.name, parameters=parameters, cron=cron, schedule_id=oldest.id)
+    if oldest and isinstance(oldest.schedule, CronSchedule) and cron_of(definition):
+        return Applied(name=definition.name, cron=oldest.schedule, schedule_id=oldest.id)
+    return Applied(name=definition.name)
 
 
 def _apply_cron(
@@ -171,7 +131,7 @@ def _update_and_resume(
 ) -> None:
     _clean_overrides(client, deployment)
     form = form_of(definition)
-    form.setdefault("definitions", {})[_APPLIED_KEY] = {"const": applied.model_dump(mode="json")}
+    form.setdefault("definitions", {})[APPLIED_KEY] = {"const": applied.model_dump(mode="json")}
     update = DeploymentUpdate(
         **values,
         parameters=without_credentials(parameters),

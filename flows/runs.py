@@ -29,7 +29,7 @@ from leakgauge.settings import RunSettings
 from leakgauge.storage.key import key_from_secret
 from leakgauge.tasks.alert import alert, load_block, load_notifier
 from leakgauge.tasks.artifacts import artifact_key
-from leakgauge.tasks.form_terms import in_form_terms
+from leakgauge.tasks.guard import in_form_terms
 from leakgauge.tasks.load import load
 from leakgauge.tasks.publish import Scored, publish
 from leakgauge.tasks.run_artifacts import describe_location

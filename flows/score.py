@@ -32,7 +32,16 @@ def score(
     """Score predicted spans against gold spans, whole entity by whole entity."""
     folder = str(Path(out, subfolder(folder_per_run=folder_per_run)).expanduser()) if out else None
     gold, predicted = str(resolve_input(gold)), str(resolve_input(predicted))
-    scores = score_files(gold, predicted, folder, lenient, label_aliases, entity_labels, input_settings)
+    scored = score_files(
+        gold,
+        predicted,
+        out=folder,
+        lenient=lenient,
+        label_aliases=label_aliases,
+        entity_labels=entity_labels,
+        input_settings=input_settings,
+    )
+    scores = FileScores.model_validate(scored)
     location = f"The results are in {Path(folder).absolute()}" if folder else "No output folder is set."
     get_run_logger().info("%s", location)
     publish_markdown("score-summary", _summary(scores, location), "Headline figures with 95% intervals, and errors")

@@ -4,15 +4,19 @@ The child loads its code, waits for a byte on its input, opens the database, pri
 closes. So it ends with its parent, even one that is killed.
 """
 
+import asyncio
 import atexit
 import gc
+import ipaddress
 import os
 import secrets
 import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from http import HTTPStatus
+from typing import Any
 
 from leakgauge.errors import StepError
 from leakgauge.storage.files import home
@@ -28,6 +32,13 @@ _TEMPORARY_DEFAULTS = {
     "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
 }
 _UI_DEFAULTS = {"PREFECT_SERVER_UI_API_URL": "/api", "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false"}
+App = Callable[[Any, Any, Any], Awaitable[None]]
+LOGIN_PATH = "/leakgauge-login"
+_LOGIN_PAGE = b"""<!doctype html><script>
+if (location.hash) localStorage.setItem("prefect-password", location.hash.slice(1));
+location.replace("/");
+</script>"""
+_RETRY_DELAYS = (0.1, 0.2, 0.5, 1, 1, 2, 2, 3)  # seconds; on a busy machine one write can take several
 
 
 class ServerProcess:
@@ -119,7 +130,7 @@ def _serve(host: str, port: int, temporary: bool) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
 
-    from leakgauge.flows.middleware import retry_on_503, with_login_page
+    from leakgauge.flows.server_process import retry_on_503, with_login_page
 
     app = with_login_page(retry_on_503(create_app(ephemeral=temporary, final=not temporary)))
     gc.freeze()
@@ -146,3 +157,68 @@ def _serve(host: str, port: int, temporary: bool) -> None:
 if __name__ == "__main__":
     _serve(sys.argv[1], int(sys.argv[2]), sys.argv[3] == "temporary")
     os._exit(0)  # the database is closed, and unloading the modules would take another second
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def with_login_page(app: App) -> App:
+    """Prefect's UI reads its password from the browser's storage, which only a page of this origin can fill."""
+
+    async def app_with_page(scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] != "http" or scope["path"] != LOGIN_PATH:
+            return await app(scope, receive, send)
+        headers = [(b"content-type", b"text/html")]
+        await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": headers})
+        await send({"type": "http.response.body", "body": _LOGIN_PAGE})
+        return None
+
+    return app_with_page
+
+
+def retry_on_503(app: App) -> App:
+    """Two writes at once to SQLite give a 503. Prefect's client tries again, but a click in its UI would be lost."""
+
+    async def retrying_app(scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] != "http":
+            return await app(scope, receive, send)
+        request = [await receive()]
+        while request[-1].get("more_body"):
+            request.append(await receive())
+        for delay in _RETRY_DELAYS:
+            if await _forward_unless_busy(app, dict(scope), _replay_request(request, receive), send):
+                return None
+            await asyncio.sleep(delay)
+        return await app(scope, _replay_request(request, receive), send)
+
+    return retrying_app
+
+
+def _replay_request(request: list[Any], receive: Any) -> Any:
+    unread = iter(request)
+
+    async def replay() -> Any:
+        return next(unread, None) or await receive()
+
+    return replay
+
+
+async def _forward_unless_busy(app: App, scope: Any, receive: Any, send: Any) -> bool:
+    busy = False
+
+    async def send_unless_busy(message: Any) -> None:
+        nonlocal busy
+        busy = busy or message.get("status") == HTTPStatus.SERVICE_UNAVAILABLE
+        if not busy:
+            await send(message)
+
+    try:
+        await app(scope, receive, send_unless_busy)
+    except Exception:
+        if not busy:  # the application raises its error again once it has answered
+            raise
+    return not busy

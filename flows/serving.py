@@ -21,13 +21,10 @@ from prefect.runner import Runner
 from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, get_current_settings, temporary_settings
 
 from leakgauge.errors import SettingsError, StepError, describe
-from leakgauge.flows.announcement import describe_deployment
-from leakgauge.flows.login import SavedLogin, saved_login
-from leakgauge.flows.middleware import is_loopback
+from leakgauge.flows.edits import describe_deployment
 from leakgauge.flows.registration import find_copies, pause, register, register_copy
-from leakgauge.flows.server import running_server
-from leakgauge.flows.server_process import LOOPBACK
-from leakgauge.flows.session import check_server, log_in, quiet_console
+from leakgauge.flows.server import SavedLogin, check_server, log_in, quiet_console, running_server, saved_login
+from leakgauge.flows.server_process import LOOPBACK, is_loopback
 
 _PORT = 4200
 _RUNNER_DEFAULTS = {"process_limit": 2, "poll_frequency": 2}  # so a long nightly run leaves room for one from the UI

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
-from leakgauge.tasks.form_terms import in_form_terms
+from leakgauge.tasks.guard import in_form_terms
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|!#&~]")
 # What would change a whole cell's look, or make a link of it. An underscore within a word does not.

@@ -1,11 +1,16 @@
 """Anonymize free text, and measure what still leaks."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from leakgauge.telemetry import switch_off_telemetry
-
-switch_off_telemetry()
+# Dependencies read their telemetry switches on import, so the package sets them first.
+os.environ.update(
+    DO_NOT_TRACK="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY="false",
+    PREFECT_SERVER_ANALYTICS_ENABLED="false",
+)
 
 if TYPE_CHECKING:
     from leakgauge.api.anonymizer import Anonymizer

@@ -12,9 +12,8 @@ from prefect.client.schemas.actions import DeploymentScheduleCreate, DeploymentU
 from prefect.runner import Runner
 
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, restore
-from leakgauge.flows.definitions import build_deployments
+from leakgauge.flows.definitions import build_deployments, read_definitions
 from leakgauge.flows.serving import registered
-from leakgauge.settings.deployments import read_definitions
 from leakgauge.train.data import TrainingData
 from leakgauge.train.fingerprint import fingerprint
 from leakgauge.train.recipe import read_recipe

@@ -8,9 +8,8 @@ import pytest
 import yaml
 
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, score_files
-from leakgauge.flows.definitions import build_deployments
+from leakgauge.flows.definitions import build_deployments, read_definitions
 from leakgauge.settings import load_settings
-from leakgauge.settings.deployments import read_definitions
 from support.jobs import metrics_of, read_lines
 from support.release import RELEASE, differences, recorded
 

@@ -16,11 +16,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from leakgauge.cli.app import app
+from leakgauge.cli import app
 from leakgauge.llm.settings import ModelSettings, Roles
 from leakgauge.sample import SAMPLE
-from leakgauge.settings import RunSettings, load_settings
-from leakgauge.settings.files import validate_settings
+from leakgauge.settings import RunSettings, load_settings, validate_settings
 from leakgauge.train.settings import TrainSettings
 from support.jobs import read_lines, write_records
 

@@ -15,7 +15,7 @@ from leakgauge.errors import GateError, InputError
 from leakgauge.flows.evaluate import evaluate
 from leakgauge.flows.score import score
 from leakgauge.tasks.artifacts import escape, escape_cell
-from leakgauge.tasks.form_terms import name_fields
+from leakgauge.tasks.guard import name_fields
 from support.jobs import metrics_of, write_records, write_settings
 from support.llm_server import Http, knowing
 

@@ -9,10 +9,9 @@ from prefect.runner import Runner
 
 from leakgauge.errors import UsageError
 from leakgauge.flows.audit import audit
-from leakgauge.flows.definitions import build_deployments
+from leakgauge.flows.definitions import build_deployments, read_definitions
 from leakgauge.flows.evaluate import evaluate
 from leakgauge.flows.serving import registered
-from leakgauge.settings.deployments import read_definitions
 
 SECRET = "Zebedee"
 URL = f"http://me:{SECRET}@127.0.0.1/v1"

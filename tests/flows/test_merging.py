@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.flows.merging import describe_differences, merge
+from leakgauge.flows.edits import describe_differences, merge
 
 flat = st.dictionaries(st.sampled_from(["a", "b", "c"]), st.sampled_from([0, 0.5, "x", ["y"]]))
 values = st.builds(lambda own, more: own | ({"more_settings": more} if more else {}), flat, flat)

@@ -15,13 +15,11 @@ from prefect.settings import PREFECT_API_URL, PREFECT_HOME, PREFECT_SERVER_API_A
 
 import leakgauge.deployments
 from leakgauge.errors import SettingsError
-from leakgauge.flows.announcement import describe_deployment
-from leakgauge.flows.definitions import build_deployments
-from leakgauge.flows.registration import find_copies, register
+from leakgauge.flows.definitions import build_deployments, read_definitions
+from leakgauge.flows.edits import describe_deployment
 from leakgauge.flows.server import running_server
 from leakgauge.flows.serving import registered
 from leakgauge.sample import SAMPLE, resolve_input
-from leakgauge.settings.deployments import read_definitions
 from support.jobs import read_lines
 from support.waiting import eventually
 
@@ -97,6 +95,7 @@ def given(**parameters):
         (given(deny=["Zebedee"]), "deny belongs in the file"),
         (given(more_settings={"Deny": ["Zebedee"]}), "deny belongs in the file"),
         (given(more_settings={"allow": ["Zebedee"]}), "allow belongs in the file"),
+        (given(more_settings={"public_people": ["Zebedee"]}), "public_people belongs in the file"),
         (given(api_key="Zebedee"), "cannot hold a key"),
         (given(more_settings={"models": {"a": {"api_key": "Zebedee"}}}), "cannot hold a key"),
         (given(judge_url="http://me:Zebedee@judge.invalid/v1", judge_model="m"), "must hold no password"),
@@ -295,33 +294,32 @@ def test_a_schedule_that_was_deleted_in_the_ui_stays_deleted(client, define):
         assert again.schedules == []
 
 
-def test_a_deployment_of_the_first_release_keeps_its_edits_and_regains_its_gates(client, define):
-    earlier = client.read_deployment(define(**given(baseline="last")).apply())  # as that release registered it
-    saved_by_form = {"baseline": None, "max_unjudged": None, "min_f1": 0.3}
-    moved = CronSchedule(cron="0 3 * * *")
-    client.update_deployment_schedule(earlier.id, earlier.schedules[0].id, schedule=moved, parameters=saved_by_form)
-    edit(client, earlier, input="theirs.csv", min_coverage=None)
-    with registered(Runner(), [define(**given(baseline="last"))]) as (served,):
-        assert served.parameters == earlier.parameters | {"input": "theirs.csv"}
-        assert [(one.schedule, one.parameters) for one in served.schedules] == [(moved, {"min_f1": 0.3})]
-
-
-def test_a_gate_that_the_file_gains_during_the_upgrade_is_applied(client, define):
-    earlier = client.read_deployment(define(**given(more_settings={"retries": 1})).apply())
-    edit(client, earlier, min_coverage=None, baseline="")  # as that release's form saved its empty fields
-    gates = {"min_coverage": 0.9, "baseline": "last", "more_settings": {"retries": 1, "min_recall": 0.5}}
-    with registered(Runner(), [define(**given(**gates))]) as (served,):
-        assert served.parameters.items() >= gates.items()
-
-
-def test_an_untouched_deployment_of_the_first_release_follows_its_edited_definition(client, define):
-    define(**given(min_f1=0.5)).apply()
+def test_a_deployment_that_prefect_made_follows_the_definition_and_keeps_one_schedule(client, define):
+    earlier = client.read_deployment(define(**given(min_f1=0.5, series="theirs")).apply())
+    saved_by_form = {"baseline": "", "max_unjudged": None, "min_f1": 0.3}
+    client.update_deployment_schedule(earlier.id, earlier.schedules[0].id, parameters=saved_by_form)
     with registered(Runner(), [define(cron="0 4 * * *", **given(min_f1=0.6, baseline="last"))]) as (served,):
-        assert (crons(served), served.parameters["min_f1"], served.parameters["baseline"]) == (
-            ["0 4 * * *"],
-            0.6,
-            "last",
-        )
+        assert served.parameters.items() >= {"min_f1": 0.6, "baseline": "last", "series": "theirs"}.items()
+        assert [(one.schedule.cron, one.parameters) for one in served.schedules] == [("0 4 * * *", {"min_f1": 0.3})]
+
+
+def test_a_deployment_of_the_previous_release_keeps_its_edits(client, define):
+    definition = define(timezone="UTC", **given(min_f1=0.5, more_settings={"retries": 1}))
+    earlier = client.read_deployment(definition.apply())
+    record = {
+        "format_version": 1,
+        "name": earlier.name,
+        "description": earlier.description,
+        "parameters": earlier.parameters,
+        "cron": {"cron": "0 2 * * *", "timezone": "UTC", "day_or": True},
+        "schedule_id": str(earlier.schedules[0].id),
+    }
+    form = earlier.parameter_openapi_schema | {"definitions": {"leakgauge_applied": {"const": record}}}
+    edited = earlier.parameters | {"min_f1": 0.3, "more_settings": {"retries": 2}}
+    client.update_deployment(earlier.id, DeploymentUpdate(parameter_openapi_schema=form, parameters=edited))
+    client.update_deployment_schedule(earlier.id, earlier.schedules[0].id, schedule=CronSchedule(cron="0 3 * * *"))
+    with registered(Runner(), [definition]) as (served,):
+        assert (served.parameters, crons(served)) == (edited, ["0 3 * * *"])
 
 
 def test_a_copy_is_served_with_its_original_and_rests_with_it(client, define):
@@ -340,19 +338,6 @@ def test_a_copy_of_a_deployment_that_is_served_elsewhere_is_left_alone(client, d
     duplicate(client, other)
     with registered(Runner(), [define()]) as served:
         assert len(served) == 1
-
-
-def test_a_deployment_that_another_serve_is_still_registering_is_no_copy(client, define, monkeypatch):
-    ours, complete, searches = define(), client.update_deployment, []
-
-    def search_then_complete(*arguments):
-        searches.append([copy.name for copy, _ in find_copies(client, [ours])])
-        complete(*arguments)
-
-    monkeypatch.setattr(client, "update_deployment", search_then_complete)
-    register(client, ours.model_copy(update={"name": "half-made"}))
-    (found,) = searches
-    assert "half-made" not in found
 
 
 def test_the_work_pool_file_holds_the_same_deployments():

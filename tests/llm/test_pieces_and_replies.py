@@ -7,12 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge.llm.errors import RequestError
-from leakgauge.llm.keys import find_api_key
-from leakgauge.llm.limits import retry_after
 from leakgauge.llm.pieces import split
 from leakgauge.llm.question import Answer, Question
 from leakgauge.llm.replies import Reply
-from leakgauge.llm.settings import ModelSettings
+from leakgauge.llm.settings import ModelSettings, find_api_key
+from leakgauge.llm.transport import retry_after
 
 TEXTS = st.text("ab .\né語😀", max_size=600)
 JSON = st.recursive(

@@ -3,7 +3,7 @@
 import pytest
 
 from leakgauge import SettingsError
-from leakgauge.llm import parameters
+from leakgauge.llm import negotiation
 from support.llm_server import Http, completion, judge, knowing, openai_error
 
 JUDGE = knowing({"Nora": "person"})
@@ -45,7 +45,7 @@ def test_requests_in_flight_adapt_together(llm):
 
 
 def test_the_older_name_of_the_limit_is_taken_when_the_newer_is_refused(llm, monkeypatch):
-    monkeypatch.setattr(parameters, "is_openai", lambda endpoint: True)
+    monkeypatch.setattr(negotiation, "is_openai", lambda endpoint: True)
     llm.respond = refusing("max_completion_tokens")
     assert judge(llm, RECORDS[:3], {"concurrency": 1}).metrics["records"]["judged"] == 3
     assert ["max_tokens" in request.body for request in llm.requests] == [False, True, True, True]
@@ -173,7 +173,7 @@ def test_many_records_that_are_refused_for_their_text_do_not_stop_the_others(llm
 
 
 def test_openai_is_asked_to_store_nothing(llm, monkeypatch):
-    monkeypatch.setattr(parameters, "is_openai", lambda endpoint: True)
+    monkeypatch.setattr(negotiation, "is_openai", lambda endpoint: True)
     llm.respond = refusing("temperature")
     assert judge(llm, RECORDS[:3]).metrics["records"]["judged"] == 3
     assert {request.body.get("store") for request in llm.requests} == {False}

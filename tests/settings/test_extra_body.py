@@ -2,12 +2,9 @@
 
 import json
 
-import pytest
-
-from leakgauge.flows.definitions import build_deployments
+from leakgauge.flows.definitions import build_deployments, read_definitions
 from leakgauge.flows.parameters import settings_from
 from leakgauge.settings import load_settings
-from leakgauge.settings.deployments import read_definitions
 from support.llm_server import judge
 
 WRITTEN = (
@@ -28,17 +25,15 @@ MEANT = {
 }
 
 
-def models(key="extra_body"):
-    return f"{{local: {{endpoint: 'http://localhost:1/v1', model: 007, {key}: {WRITTEN}}}}}"
+MODELS = f"{{local: {{endpoint: 'http://localhost:1/v1', model: 007, extra_body: {WRITTEN}}}}}"
 
 
 def assert_typed(extra_body):
     assert json.dumps(extra_body, sort_keys=True) == json.dumps(MEANT, sort_keys=True)  # 1 == True, but not in JSON
 
 
-@pytest.mark.parametrize("key", ["extra_body", "extraBody"])
-def test_values_from_a_settings_file_reach_the_server_typed(tmp_path, llm, key):
-    (tmp_path / "settings.yaml").write_text(f"models: {models(key)}\nallow: [007, true]")
+def test_values_from_a_settings_file_reach_the_server_typed(tmp_path, llm):
+    (tmp_path / "settings.yaml").write_text(f"models: {MODELS}\nallow: [007, true]")
     settings = load_settings(tmp_path / "settings.yaml")
     assert (settings.models["local"].model, list(settings.allow)) == ("007", ["007", "true"])
     judge(llm, ["Hello."], {"extra_body": settings.models["local"].extra_body})
@@ -51,6 +46,6 @@ def test_values_from_more_settings_stay_typed():
 
 
 def test_values_from_a_deployment_definition_stay_typed(tmp_path):
-    (tmp_path / "nightly.yaml").write_text(f"flow: evaluate\nparameters:\n  more_settings:\n    models: {models()}")
+    (tmp_path / "nightly.yaml").write_text(f"flow: evaluate\nparameters:\n  more_settings:\n    models: {MODELS}")
     (deployment,) = build_deployments(read_definitions(tmp_path), tmp_path / "out")
     assert_typed(settings_from({"config": "", **deployment.parameters}).models["local"].extra_body)

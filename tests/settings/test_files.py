@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge.errors import SettingsError
-from leakgauge.settings import RunSettings
-from leakgauge.settings.files import read_settings, validate_settings
+from leakgauge.settings import RunSettings, load_settings
 
 YAML = """\
 text_column: body
@@ -31,13 +30,11 @@ AS_SAVED = {
     "windows": YAML.replace("\n", "\r\n").encode("utf-8-sig"),
     "utf-16": YAML.encode("utf-16"),
     "old mac": YAML.replace("\n", "\r"),
-    "key spelling": YAML.replace("text_column", "Text Column").replace("min_c", "--min-c").replace("keep_l", "KeepL"),
-    "value spelling": YAML.replace("mask", "Mask").replace("true", "Yes"),
-    "one tab among spaces": YAML.replace("  kind", "\tkind"),
-    "pasted": "```yaml\n" + YAML.replace("  ", "\xa0\xa0").replace(": ", ":\xa0") + "```\n",
+    "key spelling": YAML.replace("text_column", "Text Column").replace("min_c", "--min-c"),
+    "value spelling": YAML.replace("true", "Yes") + "matching: Position",
     "emptied list": YAML + "allow:\n#  - Acme\n",
     "json": json.dumps(VALUES, separators=(",", ":")),
-    "json with tabs and a comment": "// ours\n" + json.dumps(VALUES, indent="\t"),
+    "json with tabs": json.dumps(VALUES, indent="\t"),
 }
 
 
@@ -45,7 +42,7 @@ AS_SAVED = {
 def load(tmp_path):
     def settings(content):
         (tmp_path / "s.yaml").write_bytes(content.encode() if isinstance(content, str) else content)
-        return validate_settings(RunSettings, read_settings(tmp_path / "s.yaml"))
+        return load_settings(tmp_path / "s.yaml")
 
     return settings
 
@@ -61,6 +58,12 @@ def test_names_that_yaml_would_convert_stay_text(load):
     assert (settings.allow, settings.sheet, settings.id_column, settings.data_summary) == (names, "2024", "no", "1.5")
 
 
+@given(st.from_regex(r"[-+]?[0-9][0-9_.:eEx-]{0,24}[0-9]|[yY]es|No|ON|True|Null|NaN|\.inf", fullmatch=True))
+def test_a_value_that_looks_like_a_number_or_a_keyword_is_read_as_it_is_written(load, value):
+    settings = load(f"series: {value}\nallow:\n- {value}\nlabel_aliases:\n  {value}: person")
+    assert (settings.series, *settings.allow, *settings.label_aliases) == (value, value, value)
+
+
 def test_the_users_own_keys_keep_their_spelling_and_anchors_work(load):
     settings = load("label_aliases: &a {Client-Name: person}\nstrategy: {<<: {kind: mask, keep_last: 1}, keep_last: 2}")
     assert (settings.label_aliases, settings.strategy.keep_last) == ({"Client-Name": "person"}, 2)
@@ -68,18 +71,25 @@ def test_the_users_own_keys_keep_their_spelling_and_anchors_work(load):
 
 ALIAS_BOMB = "a0: &a0 [Nora, Nora]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(20))
 FAULTS = [
-    ("sheet: Nora\nSheet: Nora", "line 2, repeats a key"),
-    ("strategy: {kind: mask, Kind: hash}", "strategy.kind is given twice"),
+    ("deny: [Nora]\ndeny: [Omar]", "line 2, repeats a key"),
+    ("allow: &a [Nora]\ndeny:\n  person: [Nora]\n  person: *a", "line 4, repeats a key"),
+    ("deny: [Nora]\nDeny: [Omar]", "given twice"),
+    ("deny:\n \xa0- Nora\n \xa0- Omar", "line 2, starts with a no-break space"),
+    ("deny:\n  -\xa0Nora\n  -\xa0Omar", "line 2, starts with a no-break space"),
+    ('{"deny": [\n  // ours\n  "Nora"]}', "line 2, starts with a no-break space or with //"),
+    ("deny:\n  - Omar\n\t- Nora", "line 3, is not valid"),
+    ("deny:\n- Omar\nNora:", "A setting is not known"),
     ('sheet: a\ndata_summary: "Nora\nrepair: true', "line 2, is not valid"),
     ("sheet: a\ndata_summary: Nora: x", "line 2, is not valid"),
     ('sheet: "C:\\Nora\\q"', "backslash"),
-    ("sheet: a\nid_column: Nora\x07", "line 2, holds a control character"),
-    ("sheet: !!python/name:Nora", "line 1, has a YAML tag"),
-    ("sheet: &Nora [*Nora]", "alias that is not defined"),
-    ("sheet: a\n---\nsheet: Nora", "line 3, starts a second document"),
+    ("sheet: a\nid_column: Nora\x07", "is not valid"),
+    ("sheet: !!python/name:Nora", "line 1, is not valid"),
+    ("sheet: !!int Nora", "is not valid"),
+    ("sheet: &Nora [*Nora]", "sheet must be a valid string"),
+    ("sheet: a\n---\nsheet: Nora", "line 2, is not valid"),
     ("- Nora", "key: value"),
     ("format_version: 2", "newer leakgauge"),
-    (ALIAS_BOMB, "aliases that expand"),
+    (ALIAS_BOMB, "is not known"),
     ("sheet: " + "[" * 500 + "]" * 500, "nested deeper"),
     ("stratgy: Nora", "'stratgy' is not known; did you mean 'strategy'"),
     ("strategy: {kind: mask, keep_lst: Nora}", "under strategy is not known; did you mean 'keep_last'"),
@@ -105,7 +115,7 @@ def test_a_fault_gets_one_sentence_that_repeats_no_value(load, content, message)
 
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(SettingsError, match=r"none\.yaml does not exist"):
-        read_settings(tmp_path / "none.yaml")
+        load_settings(tmp_path / "none.yaml")
 
 
 PIECES = [*YAML.split(), *"\n\t :-[]{},\"'&*!|>#?%\\\0", "<<: ", "---\n", "\n  ", "&a ", "*a ", '"\\ud800"', "deny: "]

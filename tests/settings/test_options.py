@@ -1,19 +1,14 @@
-import inspect
 import json
 import subprocess
 import sys
 
-import pytest
 import typer
 from typer.testing import CliRunner
 
-from leakgauge.cli.options import with_setting_flags
-from leakgauge.flows.audit import audit
-from leakgauge.flows.evaluate import evaluate
-from leakgauge.flows.parameters import with_setting_parameters
+from leakgauge.cli.shared import with_setting_flags
+from leakgauge.flows.parameters import PRIVATE_SETTINGS, with_setting_parameters
 from leakgauge.model.settings import offered_settings
 from leakgauge.settings import RunSettings
-from leakgauge.settings.deployments import PRIVATE_SETTINGS
 
 # The commands and flows read the settings' fields when they are imported, so this needs a process of its own.
 WITH_A_NEW_FIELD = """
@@ -21,20 +16,20 @@ import inspect, json
 from typing import Annotated
 from pydantic import Field
 from typer.testing import CliRunner
-from leakgauge.config import run
-from leakgauge.config.options import Option
+from leakgauge import settings
+from leakgauge.model.settings import Option
 
-class Extended(run.RunSettings):
+class Extended(settings.RunSettings):
     patience: Annotated[int, Option("Running", commands=("run",), form_title="Patience")] = Field(
         3, ge=1, description="Tries."
     )
 
-run.RunSettings = Extended
-from leakgauge.cli.app import app
+settings.RunSettings = Extended
+from leakgauge.cli import app
 from leakgauge.flows import audit, evaluate, parameters
 
 @parameters.with_setting_parameters("run")
-def read(settings):
+def read(*, settings):
     return settings.patience
 
 print(json.dumps({
@@ -59,29 +54,15 @@ def test_one_new_field_gives_a_flag_and_a_flow_parameter():
     assert "patience" not in seen["audit"]
 
 
-@pytest.mark.parametrize(
-    ("flow", "before_judge"),
-    [
-        (evaluate, "config text_column id_column labels data_summary strategy detector"),
-        (audit, "anonymized_column spans config text_column id_column labels data_summary"),
-    ],
-    ids=["evaluate", "audit"],
-)
-def test_released_flow_parameters_keep_their_positions(flow, before_judge):
-    gates = "min_coverage min_f1 max_unjudged baseline series"
-    released = f"input out {before_judge} judge_url judge_model matching {gates} folder_per_run more_settings"
-    parameters = inspect.signature(flow.fn).parameters.values()
-    assert [one.name for one in parameters if one.kind is one.POSITIONAL_OR_KEYWORD] == released.split()
-
-
 def test_flow_parameters_override_more_settings_which_override_the_file(tmp_path):
     @with_setting_parameters("run")
-    def read(settings):
+    def read(*, settings):
         return settings.id_column, settings.series, settings.batch_size
 
     file = tmp_path / "settings.yaml"
     file.write_text("id_column: file\nseries: file\nbatch_size: 5\n")
-    assert read(str(file), None, "own", more_settings={"id_column": "more", "series": "more"}) == ("own", "more", 5)
+    more = {"id_column": "more", "Series": "more"}
+    assert read(config=str(file), id_column="own", more_settings=more) == ("own", "more", 5)
 
 
 def test_a_command_receives_only_the_flags_that_were_given():

@@ -9,7 +9,7 @@ from leakgauge.detect.classifier import describe_classifier
 from leakgauge.errors import SettingsError
 from leakgauge.model.labels import LABELS
 from leakgauge.model.policies import PERSONAL_FACTS
-from leakgauge.settings.files import read_settings
+from leakgauge.settings import read_settings
 from leakgauge.train.recipe import check_output, read_recipe
 from leakgauge.train.settings import TrainSettings
 

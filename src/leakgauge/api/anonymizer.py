@@ -31,8 +31,7 @@ from leakgauge.pipeline.retrying import run_with_retries
 from leakgauge.pipeline.schemas.batch import Batch
 from leakgauge.pipeline.step import Step
 from leakgauge.plugins import Detector, DetectorPlugin, Judge, JudgePlugin, Plugins
-from leakgauge.settings import AnonymizerConfig
-from leakgauge.settings.files import validate_settings
+from leakgauge.settings import AnonymizerConfig, validate_settings
 from leakgauge.text.languages.shares import count_characters, language_shares
 from leakgauge.text.wording import share
 

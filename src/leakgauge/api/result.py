@@ -22,8 +22,7 @@ from leakgauge.pipeline.schemas.rows import read_outcomes
 from leakgauge.pipeline.schemas.validation import validate
 from leakgauge.report.lines import RecordLine, describe_outcome
 from leakgauge.report.record_view import RecordView
-from leakgauge.settings import AnonymizerConfig
-from leakgauge.settings.files import validate_settings
+from leakgauge.settings import AnonymizerConfig, validate_settings
 from leakgauge.storage.files import write_atomically
 
 FORMAT_VERSION = 2

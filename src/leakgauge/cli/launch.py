@@ -6,40 +6,39 @@ import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from leakgauge.cli.status import Status
+from leakgauge.cli.shared import Status
 from leakgauge.errors import GateError
 from leakgauge.model.metrics.run import Metrics, parse_metrics
 from leakgauge.model.settings import offered_settings
 from leakgauge.report.terminal import print_results
 from leakgauge.run.destination import Destination
 from leakgauge.run.opening import Audited, check_request
-from leakgauge.settings import RunSettings
+from leakgauge.settings import RunSettings, load_settings
 from leakgauge.storage.run_folder import METRICS
 
 _LINES_PER_STAGE = 5
 
 
 def launch(
-    given: str,
-    out: str,
-    settings: RunSettings,
-    parameters: Mapping[str, Any],
-    audited: Audited | None = None,
-    *,
-    verbose: bool,
+    input: str, out: str, config: Path | None, flags: Mapping[str, Any], audited: Audited | None, *, verbose: bool
 ) -> None:
+    settings = load_settings(config, flags)
     destination = Destination.of(out, settings.private_out)
-    check_request(given, destination, settings, audited)
+    check_request(input, destination, settings, audited)
+    parameters = {"input": input, "config": str(config or ""), **flags}
+    if audited:
+        parameters["anonymized_column"], parameters["spans"] = audited
     atexit.register(gc.freeze)  # or the interpreter spends its last second collecting what it is about to drop
     with _progress(live=not verbose) as show:
         show("Starting Prefect", 0, 0)
-        metrics = _run_flow(destination, {"input": given, **parameters}, show, auditing=bool(audited), verbose=verbose)
+        metrics = _run_flow(destination, parameters, show, auditing=bool(audited), verbose=verbose)
     print_results(metrics, _describe_location(destination, None if metrics.gates.failed else settings.out_table))
     if metrics.gates.failed:
         raise typer.Exit(Status.GATE_FAILED)
@@ -66,7 +65,7 @@ def _run_flow(
     from leakgauge.flows.audit import audit
     from leakgauge.flows.evaluate import evaluate
     from leakgauge.flows.progress import listener
-    from leakgauge.flows.session import prefect_session
+    from leakgauge.flows.server import prefect_session
 
     flow = audit if auditing else evaluate
     # The settings accept `Mask` for `mask` and a parameter's choices do not, so such values go through more_settings.
@@ -77,9 +76,8 @@ def _run_flow(
     listener.set(show)
     with prefect_session(verbose):
         try:
-            metrics = parse_metrics(
-                flow(out=f"{destination.address}/", more_settings=others, **named)
-            )  # so it is not trimmed
+            # The slash keeps a space at the end of the folder's name from being trimmed.
+            metrics = parse_metrics(flow(out=f"{destination.address}/", more_settings=others, **named))
         except GateError:
             metrics = parse_metrics(json.loads((destination.folder / METRICS).read_bytes()))
             if not metrics.gates.failed:  # another run has published there since

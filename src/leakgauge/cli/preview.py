@@ -4,16 +4,15 @@ from typing import Annotated
 
 from typer import Exit, Option, echo
 
-from leakgauge.cli import options as o
-from leakgauge.cli.status import Status
+from leakgauge.cli import shared
 from leakgauge.settings import load_settings
 
 
-@o.with_setting_flags
+@shared.with_setting_flags
 def preview(
-    input: o.Input,
+    input: shared.Input,
     num_records: Annotated[int, Option("--num-records", "-n", min=1, help="How many records to show.")] = 3,
-    config: o.Config = None,
+    config: shared.Config = None,
     **given: object,
 ) -> None:
     """Show the first records with their entities and leaks, and suggest column types. It prints personal data."""
@@ -35,4 +34,4 @@ def preview(
     if suggested:
         echo("\n# Suggested from the first rows. Check it, then save it as a file for --config.")
         echo(suggested.as_yaml())
-    raise Exit(Status.INCOMPLETE if result.failed_records else Status.DONE)
+    raise Exit(shared.Status.INCOMPLETE if result.failed_records else shared.Status.DONE)

@@ -6,13 +6,12 @@ from typing import Annotated
 
 import typer
 
-from leakgauge.cli import options as o
-from leakgauge.cli.status import Status
+from leakgauge.cli import shared
 
 _ROWS_SHOWN = 10
 
 
-@o.with_setting_flags
+@shared.with_setting_flags
 def restore(
     file: Annotated[Path, typer.Argument(help="The anonymized file or folder of a run with --strategy encrypt.")],
     out: Annotated[Path, typer.Option(help="Where to write the copy, which has the same format.")],
@@ -21,7 +20,7 @@ def restore(
     """Get the original values back. The key is LEAKGAUGE_KEY, else the one under LEAKGAUGE_HOME."""
     from leakgauge.formats.restore import restore_file
     from leakgauge.formats.settings import InputSettings
-    from leakgauge.settings.files import validate_settings
+    from leakgauge.settings import validate_settings
     from leakgauge.storage.key import load_key
 
     reading = validate_settings(InputSettings, given)
@@ -34,4 +33,4 @@ def restore(
         more = f" and {len(rows) - _ROWS_SHOWN:,} more" if len(rows) > _ROWS_SHOWN else ""
         typer.echo(f"Left encrypted in row {', '.join(map(str, rows[:_ROWS_SHOWN]))}{more}. {reason}", err=True)
     if result.failures:
-        raise typer.Exit(Status.INCOMPLETE)
+        raise typer.Exit(shared.Status.INCOMPLETE)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from leakgauge.cli.status import Status
+from leakgauge.cli.shared import Status
 from leakgauge.errors import SettingsError
 from leakgauge.report.escape import printable
 

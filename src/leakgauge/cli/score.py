@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from leakgauge.cli import options as o
+from leakgauge.cli import shared
 from leakgauge.errors import SettingsError
 from leakgauge.formats.settings import InputSettings
 from leakgauge.model.metrics.scores import FileScores
@@ -14,7 +14,7 @@ from leakgauge.model.policies import STANDARD
 from leakgauge.settings import load_settings
 
 
-@o.with_setting_flags
+@shared.with_setting_flags
 def score(
     gold: Annotated[Path, typer.Argument(help="The gold spans, in any gold format.")],
     predicted: Annotated[Path, typer.Argument(help="The predictions, in any gold format.")],
@@ -27,7 +27,7 @@ def score(
     config: Annotated[
         Path | None, typer.Option(help="A settings file, for its label_aliases, labels and input settings.")
     ] = None,
-    verbose: o.Verbose = False,
+    verbose: shared.Verbose = False,
     **reading: object,
 ) -> None:
     """Score predicted spans against gold spans, whole entity by whole entity."""
@@ -80,7 +80,7 @@ def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options
     for path in (gold, predicted):
         find_files(path, None)  # a missing file is reported before the slow imports
 
-    from leakgauge.flows.session import prefect_session, server_is_configured
+    from leakgauge.flows.server import prefect_session, server_is_configured
     from leakgauge.measure.scores.files import score_files
 
     if not server_is_configured():

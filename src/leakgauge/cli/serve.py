@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from leakgauge.cli import options as o
+from leakgauge.cli import shared
 from leakgauge.report.escape import printable
 from leakgauge.storage.files import home
 
@@ -29,7 +29,7 @@ def serve(
     out: Annotated[
         Path | None, Option("--out", "-o", metavar="DIR", help="Where results go. By default LEAKGAUGE_HOME/results.")
     ] = None,
-    verbose: o.Verbose = False,
+    verbose: shared.Verbose = False,
 ) -> None:
     """Start a Prefect server with its UI, or join the configured one, and run the deployments."""
     with ExitStack() as stack, suppress(KeyboardInterrupt):
@@ -40,18 +40,16 @@ def serve(
 
 
 def _serve(host: str | None, port: int | None, folder: Path | None, out: Path, *, verbose: bool) -> None:
-    import leakgauge.deployments
-    from leakgauge.settings.deployments import read_definitions
-
-    base = (folder or Path()).expanduser().absolute()
-    definitions = read_definitions(base if folder else Path(leakgauge.deployments.__file__).parent)
     for name in ("LEAKGAUGE_HOME", "PREFECT_HOME"):
         if os.environ.get(name):  # runs start in another folder
             os.environ[name] = str(Path(os.environ[name]).expanduser().absolute())
 
-    from leakgauge.flows.definitions import build_deployments
+    import leakgauge.deployments
+    from leakgauge.flows.definitions import build_deployments, read_definitions
     from leakgauge.flows.serving import run_until_stopped, serving_session
 
+    base = (folder or Path()).expanduser().absolute()
+    definitions = read_definitions(base if folder else Path(leakgauge.deployments.__file__).parent)
     with chdir(base):
         deployments = build_deployments(definitions, out)
     with serving_session(host, port, verbose=verbose) as server, chdir(base):

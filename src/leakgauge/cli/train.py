@@ -33,7 +33,7 @@ def train(
     require_training_extra()
     check_output(out, read_recipe(recipe_file, files, base=base, epochs=epochs, seed=seed, threads=threads))
 
-    from leakgauge.flows.session import prefect_session
+    from leakgauge.flows.server import prefect_session
     from leakgauge.flows.train import train as train_flow
 
     for name in ("leakgauge.train", "leakgauge.train.trainer"):

@@ -12,8 +12,7 @@ from leakgauge.detect.marked import with_marked
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.formats.records.typed_paths import typed_places, with_typed_places, without_typed_places
 from leakgauge.llm.chat import Chat
-from leakgauge.llm.lister import LlmLister
-from leakgauge.llm.lister_prompt import ListerPrompt
+from leakgauge.llm.lister import ListerPrompt, LlmLister
 from leakgauge.model.document import JSON_COLUMN, Document
 from leakgauge.model.json_body import parse_json
 from leakgauge.model.outcomes import Outcome

@@ -10,15 +10,12 @@ import httpx2
 import openai
 
 from leakgauge.errors import SettingsError
-from leakgauge.llm.errors import BusyError, RequestError, TooLongError
-from leakgauge.llm.formats import Format, Formats
-from leakgauge.llm.limits import Slots, retry_after
-from leakgauge.llm.parameters import ParameterChoice, Parameters
+from leakgauge.llm.errors import LONGEST_PAUSE, SEARCHED_CHARACTERS, BusyError, HttpError, RequestError, TooLongError
+from leakgauge.llm.negotiation import Format, Formats, ParameterChoice, Parameters
 from leakgauge.llm.question import Messages
 from leakgauge.llm.replies import Reply
 from leakgauge.llm.settings import ModelSettings
-from leakgauge.llm.statuses import LONGEST_PAUSE, SEARCHED_CHARACTERS, HttpError
-from leakgauge.llm.transport import TIMED_OUT, connection_failure, open_client
+from leakgauge.llm.transport import TIMED_OUT, Slots, connection_failure, open_client, retry_after
 from leakgauge.llm.truncation import TruncationCheck
 from leakgauge.storage.cache import Cache
 from leakgauge.storage.hashing import digest

@@ -1,15 +1,29 @@
 """An LLM lists the sensitive values of a text, piece by piece."""
 
+import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 
 from leakgauge.llm.chat import Chat
 from leakgauge.llm.errors import TooLongError
-from leakgauge.llm.lister_prompt import ListerPrompt
 from leakgauge.llm.pieces import split
-from leakgauge.llm.question import STRING, Answer, Item, Question, Remark, Text, as_data, list_of, object_of
-from leakgauge.model.labels import OTHER, Scope, canonical, resolve
+from leakgauge.llm.question import (
+    STRING,
+    Answer,
+    Item,
+    Question,
+    Remark,
+    Text,
+    about_the_data,
+    as_data,
+    list_of,
+    object_of,
+    paragraphs,
+)
+from leakgauge.model.labels import LABELS, OTHER, TREE, Scope, canonical, resolve
 from leakgauge.model.outcomes import Candidate
+from leakgauge.model.policies import PERSONAL_FACTS, PolicyName
 
 # Recall falls on long input, well before the context is full.
 _LARGEST_PIECE = 6000
@@ -30,6 +44,106 @@ _GENERIC_WORDS = {
     "sensitive",
     "unknown",
 }
+_EXAMPLES: tuple[tuple[str, dict[str, tuple[str, str]]], ...] = (
+    (
+        "Odalys Brennick of Tarnow Mills rang from 555-0142 on 3 May 2021 and mails as ob@tarnow.example.",
+        {
+            "Odalys Brennick": ("person", "names the caller"),
+            "Tarnow Mills": ("organization", "her employer"),
+            "555-0142": ("phone_number", "her number"),
+            "3 May 2021": ("date", "the day of the call"),
+            "ob@tarnow.example": ("email", "her address"),
+        },
+    ),
+    ("The printer jams on thick paper.", {}),
+)
+_POLICY_EXAMPLES: dict[PolicyName, tuple[tuple[str, dict[str, tuple[str, str]]], ...]] = {
+    "strict": (
+        (
+            "My husband drives a bus, and since my stroke we are behind on the rent.",
+            {
+                "husband": ("relationship", "the writer is married"),
+                "drives a bus": ("occupation", "his job"),
+                "stroke": ("health", "the writer's illness"),
+                "behind on the rent": ("finance", "their debt"),
+            },
+        ),
+    ),
+    "direct": (("My aunt Ilse read Dickens in Leeds in 1990.", {"Ilse": ("person", "the writer's aunt")}),),
+    "hipaa": (("A man of 61 from Ohio has had asthma since 2015. His mother is 94.", {"94": ("age", "over 89")}),),
+}
+_POLICY_RULES: dict[PolicyName, str] = {
+    "strict": "What is said about a person counts too. "
+    + " ".join(f"{label}: {meaning}." for label, meaning in PERSONAL_FACTS.items())
+    + " Any job is an occupation, any schooling is education, and racial or ethnic origin is demographic.",
+    "direct": "Only what points to a private person counts. Widely known people and fictional characters do not, "
+    "unless the record treats such a name as a private person's. Nor do towns, countries, organizations, dates "
+    "other than birth dates, ages, amounts, jobs, or a URL that points to nobody and holds no secret{unless}.",
+    "hipaa": "Follow HIPAA's Safe Harbor rule. Places smaller than a state count, and so do hospitals and employers, "
+    "dates that give more than the year, years of birth, ages over 89, and every number or code that belongs to a "
+    "person. States, countries, other years, younger ages and clinical content do not count{unless}.",
+}
+_TASK = (
+    "You audit text for personal data. List each distinct sensitive value in the record. Copy a value exactly as it "
+    "is written, without the words around it. Never list a value that the record does not hold."
+)
+_DIRECT = "List values that are stated outright. Leave out what could only be inferred."
+_INDIRECT = (
+    "Indirect identifiers count too: a job, a rare trait, a relationship, an event or any other detail that narrows "
+    "down who someone is. For something that can merely be inferred, let `value` quote the words that give it away, "
+    "and let `reasoning` say what they reveal."
+)
+_FORMAT = (
+    'Answer with JSON alone: {"entities": [{"value": "...", "label": "...", "reasoning": "a few words"}]}. '
+    "The list is empty only if the record holds nothing to list."
+)
+
+
+@dataclass(frozen=True)
+class ListerPrompt:
+    """What the model is told about the run. It never holds the detections."""
+
+    scope: Scope
+    data_summary: str | None
+    strict: bool
+
+    def instructions(self) -> str:
+        examples = (*_EXAMPLES, *_POLICY_EXAMPLES.get(self.scope.policy.name, ()))
+        return paragraphs(
+            _TASK,
+            self._types(),
+            self._policy_rules(),
+            _INDIRECT if self.strict else _DIRECT,
+            about_the_data(self.data_summary),
+            _FORMAT,
+            *(self._example(text, values) for text, values in examples),
+        )
+
+    def _policy_rules(self) -> str | None:
+        rules = _POLICY_RULES.get(self.scope.policy.name)
+        return rules and rules.format(unless=", unless their type is listed above" if self.scope.labels else "")
+
+    def _types(self) -> str:
+        if self.scope.labels is None:
+            known = ", ".join(one for one in (*LABELS, *self.scope.named) if one != OTHER and self.scope.admits(one))
+            opening = "" if self.scope.policy.keeps else "Every type of personal data counts. "
+            return f"{opening}Take the closest label from: {known}, or else {OTHER}."
+        named = (
+            f"{label} (with {', '.join(TREE[label])})" if TREE.get(label) else label for label in self.scope.labels
+        )
+        return f"List only these types, under exactly these labels: {'; '.join(named)}."
+
+    def _example(self, text: str, values: dict[str, tuple[str, str]]) -> str:
+        first, last = "Odalys", "Brennick"
+        wanted = self.scope.labels
+        if wanted and first in text and "person" not in wanted:
+            values = values | {first: ("first_name", "names the caller"), last: ("last_name", "names the caller")}
+        entities = [
+            {"value": value, "label": label, "reasoning": reasoning}
+            for value, (label, reasoning) in values.items()
+            if (self.scope.admits(label) if wanted is None else label in wanted)
+        ]
+        return f"Example record: {text}\nExample answer: {json.dumps({'entities': entities})}"
 
 
 class _Entity(Item):
@@ -45,11 +159,11 @@ class _Entities(Answer):
 class LlmLister:
     """Serves as the coverage judge, and as the LLM detector."""
 
-    def __init__(self, chat: Chat, brief: ListerPrompt, aliases: Mapping[str, str]) -> None:
+    def __init__(self, chat: Chat, prompt: ListerPrompt, aliases: Mapping[str, str]) -> None:
         self._chat = chat
-        self._instructions = brief.instructions()
+        self._instructions = prompt.instructions()
         self._piece_size = min(chat.room_for_data(self._instructions), _LARGEST_PIECE)
-        self._label = partial(read_label, scope=brief.scope, aliases=aliases)
+        self._label = partial(read_label, scope=prompt.scope, aliases=aliases)
 
     def find(self, text: str) -> list[Candidate]:
         """Raises if any piece fails: half an answer would read as fewer leaks."""

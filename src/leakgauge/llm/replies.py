@@ -7,9 +7,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from leakgauge.llm.errors import BusyError, RequestError, TooLongError
+from leakgauge.llm.errors import SEARCHED_CHARACTERS, BusyError, HttpError, RequestError, TooLongError
 from leakgauge.llm.question import A, Question
-from leakgauge.llm.statuses import SEARCHED_CHARACTERS, HttpError
 
 _THINKING = re.compile(r"\A.*?</think(?:ing)?>", re.DOTALL)
 _FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)

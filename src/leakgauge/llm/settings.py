@@ -1,10 +1,14 @@
-"""LLM endpoints, and the roles that they play."""
+"""LLM endpoints, the roles that they play, and which API key goes to which."""
 
+import ipaddress
+import os
+from collections.abc import Callable
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, AliasChoices, Field, JsonValue, model_validator
 
+from leakgauge.errors import SettingsError
 from leakgauge.model.settings import Option, Settings
 
 Role = Literal[
@@ -20,6 +24,9 @@ FLAG_ALIAS = "judge"
 """The alias of the model that `judge_url` and `judge_model` name."""
 # These roles are switched on by another setting, so the judge's model can stand in. The others are on when set.
 _DEFAULT_TO_JUDGE: tuple[Role, ...] = ("detection_validity_judge", "rewriter", "surrogate_writer", "surrogate_judge")
+SMALLEST_CONTEXT = 1024
+KEY_VARIABLE = "LEAKGAUGE_API_KEY"
+ReadSecret = Callable[[str], str]
 
 
 def _check_url(url: str) -> str:
@@ -36,7 +43,6 @@ def _check_url(url: str) -> str:
 
 
 Url = Annotated[str, AfterValidator(_check_url)]
-SMALLEST_CONTEXT = 1024
 
 
 class ModelSettings(Settings):
@@ -155,3 +161,34 @@ class LlmSettings(Settings):
     @property
     def retry_delays(self) -> list[float]:
         return [self.retry_delay * 2**attempt for attempt in range(self.retries)]
+
+
+def is_openai(endpoint: str) -> bool:
+    return f".{urlsplit(endpoint).hostname}".endswith(".api.openai.com")  # or a region's, as eu.api.openai.com
+
+
+def is_loopback(endpoint: str) -> bool:
+    host = urlsplit(endpoint).hostname or ""
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified  # servers print 0.0.0.0 as their address
+
+
+def find_api_key(alias: str, model: ModelSettings, read_secret: ReadSecret, *, named_by_flag: bool) -> str:
+    """Empty for a server that needs none."""
+    if model.api_key_secret:
+        key = read_secret(model.api_key_secret)
+    elif model.api_key_env:
+        key = os.environ.get(model.api_key_env, "")
+        if not key.strip():
+            raise SettingsError(f"The variable that api_key_env names for the model {alias!r} is not set.")
+    else:
+        key = os.environ.get(KEY_VARIABLE, "") if named_by_flag else ""
+        if is_openai(model.endpoint) or is_loopback(model.endpoint):
+            key = key or os.environ.get("OPENAI_API_KEY", "")
+    key = key.strip()
+    if not (key.isascii() and key.isprintable()):
+        raise SettingsError(f"The API key of the model {alias!r} holds characters that no key has.")
+    return key

@@ -10,8 +10,7 @@ from leakgauge.detect.detector import DetectionPipeline, rule_labels
 from leakgauge.detect.model_names import is_same_model
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import SettingsError
-from leakgauge.llm.keys import ReadSecret, find_api_key
-from leakgauge.llm.settings import FLAG_ALIAS, Role
+from leakgauge.llm.settings import FLAG_ALIAS, ReadSecret, Role, find_api_key
 from leakgauge.model.labels import LABELS, canonical
 from leakgauge.model.policies import SAFE_HARBOR
 from leakgauge.pipeline.components import (

@@ -29,8 +29,7 @@ from leakgauge.report.places import is_shared, masks_of
 from leakgauge.review.decisions import Applied, Stored
 from leakgauge.review.folder import ReviewedRun
 from leakgauge.review.index import REVIEW_FOLDER
-from leakgauge.settings import AnonymizerConfig, load_settings
-from leakgauge.settings.files import validate_settings
+from leakgauge.settings import AnonymizerConfig, load_settings, validate_settings
 from leakgauge.storage.files import private_folder, write_atomically
 from leakgauge.storage.key import key_fingerprint, load_key
 from leakgauge.text.wording import counted

@@ -20,7 +20,7 @@ from leakgauge.formats.database.write import OutTable, Update, read_rows
 from leakgauge.formats.series.increment import Increment
 from leakgauge.formats.tables import names
 from leakgauge.formats.tables.layout import Layout
-from leakgauge.llm.keys import ReadSecret
+from leakgauge.llm.settings import ReadSecret
 from leakgauge.report.lines import RecordLine, read_lines, record_of
 from leakgauge.report.places import is_shared
 from leakgauge.settings import RunSettings

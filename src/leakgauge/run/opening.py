@@ -17,7 +17,7 @@ from leakgauge.formats.series.marks import remember_leaks
 from leakgauge.formats.series.state import open_state
 from leakgauge.formats.source import Source, open_source
 from leakgauge.formats.tables.layout import DOCUMENTS, FOLDER_OF_TEXTS
-from leakgauge.llm.keys import ReadSecret
+from leakgauge.llm.settings import ReadSecret
 from leakgauge.measure.history.digests import digest_input
 from leakgauge.measure.settings import EvaluateConfig
 from leakgauge.review.corrections import load_corrections

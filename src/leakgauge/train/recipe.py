@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from leakgauge.errors import SettingsError
-from leakgauge.settings.files import read_settings, validate_settings
+from leakgauge.settings import read_settings, validate_settings
 from leakgauge.train.folder import BEST_EPOCH, PROGRESS, STATE
 from leakgauge.train.results import REPORT
 from leakgauge.train.settings import Corpus, TrainSettings

@@ -3,7 +3,7 @@ from typer.main import get_command
 
 from leakgauge.anonymize.settings import StrategySettings
 from leakgauge.anonymize.strategies.registry import SPAN_STRATEGIES, name_of
-from leakgauge.cli.app import app
+from leakgauge.cli import app
 from leakgauge.flows.evaluate import evaluate
 from support.replacing import KEY, OTHER_KEY, anonymized
 

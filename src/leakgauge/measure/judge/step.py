@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from leakgauge.errors import ModelUnavailableError, RecordError, StepError
 from leakgauge.llm.chat import Chat
-from leakgauge.llm.lister import LlmLister
-from leakgauge.llm.lister_prompt import ListerPrompt
+from leakgauge.llm.lister import ListerPrompt, LlmLister
 from leakgauge.measure.judge.in_json import examine_any
 from leakgauge.model.document import JSON_COLUMN, Document
 from leakgauge.model.json_body import decoded

@@ -1,8 +1,9 @@
-"""The options that commands share, and the flags that are made from the settings' fields."""
+"""What the commands share: exit statuses, options, and the flags that are made from the settings' fields."""
 
 import functools
 import inspect
 from collections.abc import Callable
+from enum import IntEnum
 from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,6 +22,16 @@ Out = Annotated[
 ]
 Config = Annotated[Path | None, Option("--config", "-c", help="A YAML file of settings.", metavar="FILE")]
 Verbose = Annotated[bool, Option("--verbose", "-v", help="Show Prefect's logs.")]
+
+
+class Status(IntEnum):
+    DONE = 0
+    GATE_FAILED = 1
+    BAD_USAGE = 2
+    INCOMPLETE = 3
+    """Done, but some records failed or went unjudged."""
+    BROKE = 4
+    """Could not finish, as on a full disk."""
 
 
 def with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
