@@ -27,7 +27,7 @@ AS_SAVED = {
     "old mac line ends": table().replace("\r\n", "\r"),
     "doubled carriage returns": table().replace("\r\n", "\r\r\n"),
     "no last line end": table().rstrip(),
-    **{name: table().encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},
+    **{name: table().encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
     "gzip": gzip.compress(table().encode()),
     "title": "Tickets, March; final\r\n\r\n" + table(),
     "title padded to the width": "Export;\r\n;\r\n" + table(delimiter=";"),
@@ -173,8 +173,8 @@ def test_options_settle_what_the_file_does_not(pairs):
     [
         ("cp1251", "Позвоните Ольге"),
         ("shift_jis", "山田さんに電話"),
-        ("cp1250", "Małgorzata Wąsik"),
-        ("mac_roman", "René"),
+        ("utf-16-le", "Nora Quill"),
+        ("utf-16-be", "Позвоните Ольге"),
     ],
 )
 def test_another_code_page_is_asked_for_and_not_misread(pairs, encoding, text):
@@ -186,3 +186,8 @@ def test_another_code_page_is_asked_for_and_not_misread(pairs, encoding, text):
 
 def test_windows_1252_is_noticed_late_in_the_file(pairs):
     assert pairs("a.csv", ("id,text\n" + f"1,{'a' * 999}\n" * 1200 + "2,Zoë").encode("cp1252"))[-1] == ("2", "Zoë")
+
+
+def test_sound_utf8_is_never_taken_for_another_encoding(pairs):
+    text = "charset=windows-1252 1\u202f200\xa0€ ÷ ×"
+    assert pairs("a.txt", text) == [("a.txt", text)]

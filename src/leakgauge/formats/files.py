@@ -51,7 +51,12 @@ class InputFile:
         if self.compressed:
             for _ in self._chunks():  # refuses a bomb or a cut-off download before any work is done
                 pass
-        return encodings.detect(self._chunks(), self.name, self.given_encoding)
+        if encoding := encodings.find_encoding(self._sample(), self.given_encoding):
+            return encoding
+        raise InputError(
+            f"{self.name} is not text in UTF-8, in Windows-1252 or with a byte-order mark; "
+            "name its encoding with --encoding, as in cp1251 or utf-16-le."
+        )
 
     @contextmanager
     def open_bytes(self) -> Iterator[IO[bytes]]:
@@ -94,6 +99,14 @@ class InputFile:
                 while line and not line.endswith(("\n", "\r")):
                     line = text.readline(_CHUNK)
                 yield number, None
+
+    def _sample(self) -> bytes:
+        """The start, and the first chunk that is more than ASCII, as far as it takes to finish a character."""
+        with self.open_bytes() as stream:
+            start = chunk = stream.read(_CHUNK)
+            while chunk and chunk.isascii() and not self.given_encoding:
+                chunk = stream.read(_CHUNK)
+            return (start if chunk is start else start + chunk) + stream.read(4)
 
     def _check_unchanged(self) -> None:
         """Comparing contents would miss an export that wrote the same bytes again, and was halfway when we read."""

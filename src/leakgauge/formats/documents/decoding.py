@@ -6,7 +6,6 @@ from contextlib import suppress
 
 import webencodings
 
-from leakgauge.errors import InputError
 from leakgauge.formats import encodings
 from leakgauge.formats.tables.table import RowError
 
@@ -34,10 +33,10 @@ def _decoded(content: bytes, declared: str | None, given: str | None) -> str:
             return _as_declared(content, declared, given)
         if content.isascii() and _SPELT_IN_ASCII.search(declared):
             raise RowError(encodings.UNDECODABLE)
-    try:
-        return content.decode(encodings.detect(iter([content]), "", given))
-    except (InputError, UnicodeError):
-        raise RowError(encodings.UNDECODABLE) from None
+    if encoding := encodings.find_encoding(content, given):
+        with suppress(UnicodeError):
+            return content.decode(encoding)
+    raise RowError(encodings.UNDECODABLE)
 
 
 def _as_declared(content: bytes, declared: str, given: str | None) -> str:
