@@ -19,7 +19,7 @@ import numpy as np
 from gold_sets import print_head, print_row
 
 from leakgauge.formats.labelled import read_gold
-from leakgauge.formats.tables.values import json_line
+from leakgauge.formats.values import json_line
 from leakgauge.report.lines import read_lines
 from leakgauge.report.places import masks_of
 from leakgauge.review.folder import ReviewedRun

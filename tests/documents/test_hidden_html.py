@@ -5,7 +5,7 @@ import pytest
 from leakgauge.formats.documents.html.read import read
 from leakgauge.formats.documents.kinds import render
 from leakgauge.formats.documents.mail.read import read as read_mail
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 from support.hidden_html import HIDDEN, SHOWN
 

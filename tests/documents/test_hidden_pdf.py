@@ -8,7 +8,7 @@ from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, NameObject
 
 from leakgauge.formats.documents.kinds import BY_NAME, read_documents
-from leakgauge.formats.paths import find_files
+from leakgauge.formats.files import find_files
 from support import documents as d
 
 LINE = "BT /F 12 Tf 50 700 Td (Before secret after) Tj ET"

@@ -7,7 +7,7 @@ import pytest
 
 from leakgauge.formats.documents.kinds import render
 from leakgauge.formats.documents.word.read import read
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 from support import documents as d
 

@@ -11,7 +11,7 @@ import pytest
 from leakgauge.formats.documents.kinds import render
 from leakgauge.formats.documents.mail.read import read
 from leakgauge.formats.restore import restore_file
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 from leakgauge.storage.key import load_key
 from support import documents as d
 

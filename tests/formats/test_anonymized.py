@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from leakgauge.formats.anonymized import write_anonymized
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
-from leakgauge.formats.tables.layout import Layout
+from leakgauge.formats.table import Layout
 from leakgauge.model.document import Anonymized, Document
 from support.tables import parquet, workbook
 

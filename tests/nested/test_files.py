@@ -7,10 +7,10 @@ import pyarrow.parquet
 import pytest
 
 from leakgauge import InputError
+from leakgauge.formats.records.paths import find
 from leakgauge.formats.restore import restore_file
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
-from leakgauge.formats.tables.paths import find
 from leakgauge.storage.key import load_key
 from support.jobs import read_lines, records_of, write_records
 from support.reviews import NAME, exported, imported, marks, publish

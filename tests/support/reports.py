@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from leakgauge.formats.tables.values import json_line
+from leakgauge.formats.values import json_line
 from leakgauge.measure.history import StoredRun
 from leakgauge.model.metrics.estimate import Estimate, PartEstimate
 from leakgauge.model.metrics.provenance import Provenance

@@ -8,7 +8,7 @@ from leakgauge.anonymize.settings import StrategySettings
 from leakgauge.anonymize.strategies.base import Mention, RecordContext, SpanStrategy
 from leakgauge.detect.known.spans import mention_behind
 from leakgauge.errors import SettingsError, StepError
-from leakgauge.formats.tables import names
+from leakgauge.formats import names
 from leakgauge.model.document import Anonymized, Cell, Document, Edit, Trait, apply_edits
 from leakgauge.model.json_body import parse_json
 from leakgauge.model.spans import Span

@@ -7,7 +7,7 @@ from typing import Any
 from leakgauge.anonymize.screen.revealing import evidence_of, find_revealing_ids
 from leakgauge.anonymize.screen.stand_ins import StandIns, id_warnings
 from leakgauge.api.result import AnonymizerResult
-from leakgauge.formats.tables import names
+from leakgauge.formats import names
 from leakgauge.model.document import OWN_ID, Document
 from leakgauge.pipeline.dag import RECORDS
 from leakgauge.pipeline.load import to_batch

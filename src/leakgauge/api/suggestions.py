@@ -13,9 +13,8 @@ from leakgauge.anonymize.columns import KEEP, TEXT
 from leakgauge.api.anonymizer import Anonymizer
 from leakgauge.api.column_type import Suggestion, suggest_type
 from leakgauge.errors import InputError
-from leakgauge.formats import gold
+from leakgauge.formats import gold, names
 from leakgauge.formats.records.samples import Samples, sample_columns
-from leakgauge.formats.tables import names
 from leakgauge.settings import AnonymizerConfig
 
 _SUBJECT_LABELS = ("customer_id", "medical_record_number", "employee_id", "username", "email")

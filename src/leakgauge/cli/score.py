@@ -75,7 +75,7 @@ def _configured(config: Path | None, reading: dict[str, object]) -> dict[str, An
 
 def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options: Any) -> dict[str, Any]:
     """Artifacts on a temporary server would help nobody, so only a configured one gets the flow."""
-    from leakgauge.formats.paths import find_files
+    from leakgauge.formats.files import find_files
 
     for path in (gold, predicted):
         find_files(path, None)  # a missing file is reported before the slow imports

@@ -8,7 +8,7 @@ from pathlib import Path
 from leakgauge.formats.documents.folder import write_documents
 from leakgauge.formats.records.nested import anonymized_row
 from leakgauge.formats.registry import write_table
-from leakgauge.formats.tables.layout import DOCUMENTS, Layout
+from leakgauge.formats.table import DOCUMENTS, Layout
 from leakgauge.model.document import Anonymized, Document
 from leakgauge.storage.run_folder import PRIVATE
 from leakgauge.text.identity import as_integer

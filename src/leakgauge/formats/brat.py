@@ -9,7 +9,7 @@ from leakgauge.formats.files import InputFile
 from leakgauge.formats.gold.mentions import read_mention
 from leakgauge.formats.gold.offsets import offsets_fit
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables.table import Format, Row, RowError, Table
+from leakgauge.formats.table import Format, Row, RowError, Table
 from leakgauge.formats.text import whole_text
 
 _ENTITY = re.compile(r"T\S*\s+(?P<label>\S+) (?P<offsets>\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(?P<value>.*))?")

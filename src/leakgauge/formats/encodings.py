@@ -1,7 +1,11 @@
 """Turns bytes into text, and marks those that do not decode."""
 
 import codecs
+import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
 
 MARK = "leakgauge.mark"
 """A codec error handler. It leaves a lone surrogate, which no valid file decodes to."""
@@ -50,3 +54,13 @@ def is_damaged(text: str) -> bool:
 def without_surrogates(text: str) -> str:
     """One for one, so that offsets hold."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+@contextmanager
+def as_text_stream(stream: IO[bytes], encoding: str = "utf-8") -> Iterator[IO[str]]:
+    """Line ends are written as they are, and `stream` stays open."""
+    text = io.TextIOWrapper(stream, encoding, newline="")
+    try:
+        yield text
+    finally:
+        text.detach()

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from leakgauge.formats import gold
+from leakgauge.formats import gold, names
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.table import Row
+from leakgauge.formats.table import Row
 
 SEARCHED_ROWS = 50
 

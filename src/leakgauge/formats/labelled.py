@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from leakgauge.formats import gold
+from leakgauge.formats import gold, names
 from leakgauge.formats.encodings import without_surrogates
 from leakgauge.formats.gold.labels import OVERFLOW
 from leakgauge.formats.gold.mentions import GoldError, Mention
@@ -17,10 +17,9 @@ from leakgauge.formats.gold.responses import number_documents
 from leakgauge.formats.records.rows import row_id
 from leakgauge.formats.registry import open_tables
 from leakgauge.formats.settings import InputSettings
+from leakgauge.formats.skipped import Skip, list_skipped
 from leakgauge.formats.source import Source, open_source
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.skipped import Skip, list_skipped
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 from leakgauge.model.document import Document
 from leakgauge.model.labels import OTHER, canonical
 from leakgauge.model.spans import Span

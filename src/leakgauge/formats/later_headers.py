@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 
+from leakgauge.formats import names
 from leakgauge.formats.header import Header, make_header, stripped
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.shapes import ColumnShapes, Shape, shape_of
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.doubts import Doubt, Tally
-from leakgauge.formats.tables.skipped import Skip
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import Doubt, Tally
 
 _NAME_CHARACTERS = 100
 _OTHER_DELIMITERS = re.compile(r"[,;\t|]")

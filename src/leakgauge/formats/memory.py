@@ -18,7 +18,7 @@ from leakgauge.formats.registry import has_known_suffix
 from leakgauge.formats.remote.download import download
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
-from leakgauge.formats.tables.table import Row, Table
+from leakgauge.formats.table import Row, Table
 from leakgauge.model.document import JSON_COLUMN, Document
 from leakgauge.storage.scratch import scratch_folder
 

@@ -10,8 +10,7 @@ from leakgauge.formats.parquet.read import stored_types
 from leakgauge.formats.records.nested import row_value
 from leakgauge.formats.registry import open_tables
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables.layout import Layout
-from leakgauge.formats.tables.table import RowError, Table
+from leakgauge.formats.table import Layout, RowError, Table
 
 
 def read_nested(path: Path) -> tuple[Layout, Iterator[list[object]]] | None:

@@ -7,17 +7,15 @@ from itertools import islice
 from pathlib import Path
 
 from leakgauge.errors import InputError
+from leakgauge.formats import names
 from leakgauge.formats.delimited.cells import split_rows
 from leakgauge.formats.files import InputFile
 from leakgauge.formats.records.survey import survey
 from leakgauge.formats.registry import open_tables
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.formulas import unescape_formula
-from leakgauge.formats.tables.layout import FOLDER_OF_TEXTS, Layout
-from leakgauge.formats.tables.table import Row, Table
-from leakgauge.formats.tables.values import as_json
+from leakgauge.formats.table import FOLDER_OF_TEXTS, Layout, Row, Table
+from leakgauge.formats.values import as_json, unescape_formula
 from leakgauge.formats.xlsx.write import SHEET_ROWS, fills_a_cell
 
 

@@ -12,13 +12,10 @@ from leakgauge.errors import InputError
 from leakgauge.formats import brat, conll, delimited, json, parquet, text, xlsx
 from leakgauge.formats.delimited.read import holds_a_table
 from leakgauge.formats.documents import tables as documents
-from leakgauge.formats.files import InputFile
-from leakgauge.formats.paths import find_files
+from leakgauge.formats.files import InputFile, find_files
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables.doubts import Doubt
-from leakgauge.formats.tables.layout import DOCUMENTS, FOLDER_OF_TEXTS, Layout
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import Format, Table
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS, Doubt, Format, Layout, Table
 
 # Where a file's name does not settle its format, the first of these to recognize it reads it.
 FORMATS = [

@@ -18,8 +18,8 @@ from leakgauge.formats.documents.read_back import edited_documents, holds_docume
 from leakgauge.formats.nested_files import read_nested
 from leakgauge.formats.read_back import read_anonymized
 from leakgauge.formats.registry import write_stream, write_table
-from leakgauge.formats.tables.layout import FOLDER_OF_TEXTS
-from leakgauge.formats.tables.values import json_line
+from leakgauge.formats.table import FOLDER_OF_TEXTS
+from leakgauge.formats.values import json_line
 from leakgauge.model.document import Edit
 from leakgauge.storage.files import FolderError, private_folder
 from leakgauge.storage.signals import exit_on_stop_signals

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from leakgauge.formats import names
 from leakgauge.formats.header import Header, stripped
-from leakgauge.formats.tables import names
 
 _SAMPLED_ROWS = 100
 _DIGIT = re.compile(r"\d")

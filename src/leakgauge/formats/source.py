@@ -8,7 +8,7 @@ from itertools import repeat
 from pathlib import Path
 
 from leakgauge.errors import InputError, NoRecordsError
-from leakgauge.formats import gold
+from leakgauge.formats import gold, names
 from leakgauge.formats.files import InputFile
 from leakgauge.formats.gold.labels import LabelNames, declared_labels
 from leakgauge.formats.records.columns import Columns, choose_columns
@@ -16,11 +16,8 @@ from leakgauge.formats.records.left_out import find_left_out
 from leakgauge.formats.records.rows import RecordReader
 from leakgauge.formats.registry import open_tables
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.doubts import Doubt, doubt_warnings
-from leakgauge.formats.tables.layout import DOCUMENTS, FOLDER_OF_TEXTS, Layout
-from leakgauge.formats.tables.skipped import Skip, Skipped, list_skipped
-from leakgauge.formats.tables.table import Row, Table
+from leakgauge.formats.skipped import Skip, Skipped, list_skipped
+from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS, Doubt, Layout, Row, Table, doubt_warnings
 from leakgauge.model.document import Document
 
 

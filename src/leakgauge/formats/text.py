@@ -8,9 +8,8 @@ from leakgauge.errors import InputChangedError, InputError
 from leakgauge.formats import encodings
 from leakgauge.formats.files import InputFile
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables.layout import Layout
-from leakgauge.formats.tables.table import Format, Row, RowError, Table
-from leakgauge.formats.tables.values import cell_text
+from leakgauge.formats.table import Format, Layout, Row, RowError, Table
+from leakgauge.formats.values import cell_text
 from leakgauge.model import limits
 
 

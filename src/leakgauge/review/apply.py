@@ -21,7 +21,7 @@ from leakgauge.formats.read_back import read_anonymized
 from leakgauge.formats.records.nested import anonymized_row
 from leakgauge.formats.records.typed_paths import typed_places, with_typed_places
 from leakgauge.formats.registry import write_table
-from leakgauge.formats.tables.layout import DOCUMENTS, Layout
+from leakgauge.formats.table import DOCUMENTS, Layout
 from leakgauge.model.document import NO_TEXT_COLUMN, Anonymized, Document
 from leakgauge.model.spans import SpanIndex
 from leakgauge.report.lines import RecordLine, read_lines, record_of

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import Field, ValidationError
 
 from leakgauge.errors import InputError, describe
-from leakgauge.formats.tables.values import json_line
+from leakgauge.formats.values import json_line
 from leakgauge.report.places import masks_of
 from leakgauge.review.decisions import Decision, Draw, Export, GivenMark, Stored, check_marks
 from leakgauge.review.folder import ReviewedRun

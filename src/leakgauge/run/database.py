@@ -11,6 +11,7 @@ from typing import Any, Self
 from sqlalchemy import Connection
 
 from leakgauge.errors import InputError, SettingsError
+from leakgauge.formats import names
 from leakgauge.formats.addresses import table_of
 from leakgauge.formats.anonymized import published_id
 from leakgauge.formats.database import read
@@ -18,8 +19,7 @@ from leakgauge.formats.database.connection import Database
 from leakgauge.formats.database.values import JSON_NULL, SourceColumn
 from leakgauge.formats.database.write import OutTable, Update, read_rows
 from leakgauge.formats.series.increment import Increment
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.layout import Layout
+from leakgauge.formats.table import Layout
 from leakgauge.llm.settings import ReadSecret
 from leakgauge.report.lines import RecordLine, read_lines, record_of
 from leakgauge.report.places import is_shared

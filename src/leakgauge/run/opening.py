@@ -16,7 +16,7 @@ from leakgauge.formats.series.increment import Increment
 from leakgauge.formats.series.marks import remember_leaks
 from leakgauge.formats.series.state import open_state
 from leakgauge.formats.source import Source, open_source
-from leakgauge.formats.tables.layout import DOCUMENTS, FOLDER_OF_TEXTS
+from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS
 from leakgauge.llm.settings import ReadSecret
 from leakgauge.measure.history.digests import digest_input
 from leakgauge.measure.settings import EvaluateConfig

@@ -9,8 +9,8 @@ from leakgauge.anonymize.screen.revealing import RevealingIds, evidence_of, find
 from leakgauge.anonymize.screen.stand_ins import StandIns, id_warnings
 from leakgauge.detect.reviewed import Correction
 from leakgauge.formats.anonymized import write_anonymized
-from leakgauge.formats.tables.layout import Layout
-from leakgauge.formats.tables.values import json_line
+from leakgauge.formats.table import Layout
+from leakgauge.formats.values import json_line
 from leakgauge.measure.counts.counts import COUNT_SCHEMAS
 from leakgauge.measure.counts.examples import error_examples
 from leakgauge.measure.counts.frames import concatenate

@@ -16,7 +16,7 @@ from leakgauge.formats.anonymized import write_anonymized
 from leakgauge.formats.restore import restore_file
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
-from leakgauge.formats.tables.layout import Layout
+from leakgauge.formats.table import Layout
 from leakgauge.model.document import Anonymized, Document
 from leakgauge.storage.key import key_from_secret
 from support.replacing import KEY, OTHER_KEY, anonymized, compose, restore_text

@@ -10,11 +10,10 @@ from pathlib import Path
 from leakgauge.errors import InputError
 from leakgauge.formats import encodings
 from leakgauge.formats.conll.columns import MOST_COLUMNS, TAG, TokenColumns, find_columns
-from leakgauge.formats.files import InputFile
-from leakgauge.formats.paths import find_files
+from leakgauge.formats.files import InputFile, find_files
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import Row, Table
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import Row, Table
 from leakgauge.model import limits
 from leakgauge.model.tagging import read_leniently
 

@@ -12,12 +12,11 @@ import sqlalchemy as sa
 from sqlalchemy import column
 
 from leakgauge.errors import InputError, describe
-from leakgauge.formats import gold
+from leakgauge.formats import gold, names
 from leakgauge.formats.database.connection import split_name
 from leakgauge.formats.database.values import SourceColumn, SqlType, bytes_as_text, to_json
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.values import as_text, json_line
+from leakgauge.formats.values import as_text, json_line
 
 _ROWS_AT_A_TIME = 500
 _MOST_FETCHED_BY_ID = 20_000  # beyond this, reading everything is the cheaper query

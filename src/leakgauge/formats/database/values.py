@@ -12,7 +12,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from leakgauge.formats.tables.values import BINARY
+from leakgauge.formats.values import BINARY
 from leakgauge.model.json_values import WrittenNumber, dump_json, from_json
 
 SqlType = sa.types.TypeEngine[Any]

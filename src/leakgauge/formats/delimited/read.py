@@ -8,6 +8,7 @@ from functools import cache
 from itertools import dropwhile, islice, takewhile
 
 from leakgauge.errors import InputError
+from leakgauge.formats import names
 from leakgauge.formats.delimited.cells import NO_DELIMITER, SplitRow, split_rows
 from leakgauge.formats.delimited.fragments import FRAGMENT, FirstCells
 from leakgauge.formats.delimited.stray_quotes import StrayQuotes
@@ -16,10 +17,8 @@ from leakgauge.formats.header import Header, find_header, rows_to_search
 from leakgauge.formats.later_headers import CurrentHeader
 from leakgauge.formats.lookahead import Lookahead
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.doubts import Tally
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import Row, Table
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import Row, Table, Tally
 
 _DELIMITERS = ",;\t|"
 _HEADER_CHARACTERS = 2**17

@@ -12,7 +12,7 @@ from leakgauge.formats.delimited.cells import Line, SplitRow, split_rows
 from leakgauge.formats.header import Header
 from leakgauge.formats.later_headers import CurrentHeader
 from leakgauge.formats.shapes import Shape, shape_of
-from leakgauge.formats.tables.doubts import Doubt, Tally
+from leakgauge.formats.table import Doubt, Tally
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _STRAY_QUOTE = "has a stray quote, which takes the lines below it into one cell"

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import IO
 
-from leakgauge.formats.tables.formulas import escape_formula, escape_unless_number
-from leakgauge.formats.tables.layout import Layout
-from leakgauge.formats.tables.values import cell_text
-from leakgauge.formats.text_output import as_text_stream
+from leakgauge.formats.encodings import as_text_stream
+from leakgauge.formats.table import Layout
+from leakgauge.formats.values import cell_text, escape_formula, escape_unless_number
 
 
 def write_delimited(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import webencodings
 
 from leakgauge.formats import encodings
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Programs write the characters of the larger set under the name of the smaller.

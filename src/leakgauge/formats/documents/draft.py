@@ -8,8 +8,8 @@ from typing import Any
 from leakgauge.formats.documents.escapes import Escape
 from leakgauge.formats.documents.template import Slot, Template, marker
 from leakgauge.formats.encodings import without_surrogates
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 from leakgauge.model.spans import Span
 

@@ -10,7 +10,7 @@ from leakgauge.errors import InputChangedError, InputError
 from leakgauge.formats.documents.draft import DAMAGED, Document
 from leakgauge.formats.documents.template import Template
 from leakgauge.formats.files import InputFile
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 from leakgauge.model.document import Edit
 

@@ -7,8 +7,8 @@ from leakgauge.errors import InputError
 from leakgauge.formats.documents.folder import FILES
 from leakgauge.formats.documents.kinds import BY_SUFFIX, read_documents, render
 from leakgauge.formats.documents.wrapped import spread
-from leakgauge.formats.paths import find_files
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.files import find_files
+from leakgauge.formats.table import RowError
 from leakgauge.model.document import Edit, apply_edits
 from leakgauge.storage.run_folder import PRIVATE
 

@@ -8,8 +8,8 @@ from leakgauge.formats.documents.decoding import decode
 from leakgauge.formats.documents.draft import DAMAGED, Document, Draft
 from leakgauge.formats.documents.escapes import Escape
 from leakgauge.formats.documents.speakers import find_role, find_speaker, has_caption, is_role
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import RowError
 
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,3})?"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})(.*)", re.ASCII)

@@ -8,9 +8,8 @@ from leakgauge.errors import InputError
 from leakgauge.formats.documents.kinds import BY_NAME, BY_SUFFIX, MBOX, Kind, read_documents
 from leakgauge.formats.files import InputFile
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables.layout import DOCUMENTS
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import Row, RowError, Table
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import DOCUMENTS, Row, RowError, Table
 from leakgauge.formats.text import TEXT
 
 NAMES = (DOCUMENTS, *BY_NAME)

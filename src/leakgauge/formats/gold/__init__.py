@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from leakgauge.formats import names
 from leakgauge.formats.gold import azure, label_studio, nemo, presidio, prodigy, span_lists, tab
 from leakgauge.formats.gold.mentions import GoldError, GoldFormat, Mention, parse_if_serialized
 from leakgauge.formats.gold.offsets import check_offsets
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.values import as_text
+from leakgauge.formats.values import as_text
 from leakgauge.model.document import GoldSpan
 
 GOLD_FORMATS = [

@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
+from leakgauge.formats import names
 from leakgauge.formats.encodings import without_surrogates
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 
 _START = ("start", "start_offset", "start_position", "begin", "BeginOffset")
 _END = ("end", "end_offset", "end_position")

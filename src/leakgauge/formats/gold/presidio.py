@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from leakgauge.formats.files import InputFile
 from leakgauge.formats.gold.mentions import GoldFormat
 from leakgauge.formats.gold.span_lists import read_spans
-from leakgauge.formats.tables.table import Row
+from leakgauge.formats.table import Row
 
 ANALYZER_RESULTS = GoldFormat("analyzer_results", read_spans, is_tool_output=True)
 """As /anonymize names them."""

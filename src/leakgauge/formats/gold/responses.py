@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import chain
 
 from leakgauge.errors import InputError
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.table import Row
+from leakgauge.formats import names
+from leakgauge.formats.table import Row
 
 _FAILED = "reports a failure"
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from leakgauge.errors import InputError
-from leakgauge.formats import gold
+from leakgauge.formats import gold, names
 from leakgauge.formats.gold.mentions import looks_like_a_span
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables import names
 
 Cells = Mapping[str, object]
 

@@ -12,9 +12,9 @@ from leakgauge.formats.files import InputFile
 from leakgauge.formats.json import nested
 from leakgauge.formats.json.stream import nesting_depth, split_values
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import Row, RowError, Table
-from leakgauge.formats.tables.values import TOO_DEEP
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import Row, RowError, Table
+from leakgauge.formats.values import TOO_DEEP
 from leakgauge.model import limits
 from leakgauge.model.document import JSON_COLUMN
 from leakgauge.model.json_values import read_fraction

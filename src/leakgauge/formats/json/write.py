@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import IO
 
-from leakgauge.formats.tables.layout import Layout
-from leakgauge.formats.tables.values import json_line
-from leakgauge.formats.text_output import as_text_stream
+from leakgauge.formats.encodings import as_text_stream
+from leakgauge.formats.table import Layout
+from leakgauge.formats.values import json_line
 
 
 def _json_object(layout: Layout, row: list[object]) -> str:

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import IO, Any
 
 from leakgauge.formats.parquet.values import from_json_value
-from leakgauge.formats.tables.layout import Layout
-from leakgauge.formats.tables.values import BINARY, cell_text
+from leakgauge.formats.table import Layout
+from leakgauge.formats.values import BINARY, cell_text
 
 TYPES_KEY = b"leakgauge.types.v1"
 """In the file's metadata: the types that the fields came with, for `restore`."""

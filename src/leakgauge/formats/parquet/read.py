@@ -9,7 +9,7 @@ from leakgauge.errors import InputError
 from leakgauge.formats.files import InputFile
 from leakgauge.formats.parquet.nested import TYPES_KEY
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables.table import Row, Table
+from leakgauge.formats.table import Row, Table
 from leakgauge.model import limits
 
 _BATCH_BYTES = 2**28

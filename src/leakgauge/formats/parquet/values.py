@@ -6,7 +6,7 @@ import decimal
 import re
 from typing import Any
 
-from leakgauge.formats.tables.values import cell_text
+from leakgauge.formats.values import cell_text
 
 _NANOSECONDS = re.compile(r"\.\d{9}")
 

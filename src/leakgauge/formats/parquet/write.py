@@ -7,8 +7,8 @@ from typing import IO, Any
 from leakgauge.errors import InputError
 from leakgauge.formats.parquet.nested import write_nested
 from leakgauge.formats.parquet.values import from_json_value
-from leakgauge.formats.tables.layout import Layout
-from leakgauge.formats.tables.values import cell_text
+from leakgauge.formats.table import Layout
+from leakgauge.formats.values import cell_text
 
 _GROUP_CHARACTERS = 2**24
 

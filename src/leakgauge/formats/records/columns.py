@@ -4,15 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from leakgauge.errors import InputError
-from leakgauge.formats import gold
+from leakgauge.formats import gold, names
 from leakgauge.formats.encodings import without_surrogates
 from leakgauge.formats.gold import label_studio
 from leakgauge.formats.gold.mentions import GoldFormat
 from leakgauge.formats.records.nested_columns import NestedColumns, choose_nested, find_kept_paths, is_nested
 from leakgauge.formats.records.survey import Survey, survey
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.table import Table
+from leakgauge.formats.table import Table
 from leakgauge.model.document import JSON_COLUMN
 from leakgauge.model.paths import first_key
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
+from leakgauge.formats import names
 from leakgauge.formats.records.columns import Columns
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.paths import Address, find
-from leakgauge.formats.tables.table import Table
+from leakgauge.formats.records.paths import Address, find
+from leakgauge.formats.table import Table
 from leakgauge.model.labels import resolve
 from leakgauge.model.metrics.provenance import LeftOutColumns
 from leakgauge.model.paths import first_key

@@ -9,10 +9,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.paths import Address, find, lies_in, project, set_at, value_at, visit
-from leakgauge.formats.tables.table import RowError
-from leakgauge.formats.tables.values import BINARY, TOO_DEEP, as_json
+from leakgauge.formats import names
+from leakgauge.formats.records.paths import Address, find, lies_in, project, set_at, value_at, visit
+from leakgauge.formats.table import RowError
+from leakgauge.formats.values import BINARY, TOO_DEEP, as_json
 from leakgauge.model import limits
 from leakgauge.model.document import JSON_COLUMN, OWN_ID
 from leakgauge.model.json_body import is_json

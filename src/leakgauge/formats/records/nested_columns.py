@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from leakgauge.errors import InputError
 from leakgauge.formats import gold
 from leakgauge.formats.records.nested import Selection, row_value
+from leakgauge.formats.records.paths import Address, find, lies_in, value_at
 from leakgauge.formats.records.typed_paths import TypedPaths, open_strings
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables.paths import Address, find, lies_in, value_at
-from leakgauge.formats.tables.table import RowError, Table
+from leakgauge.formats.table import RowError, Table
 from leakgauge.model.paths import is_path
 
 _SAMPLED_ROWS = 100

@@ -7,18 +7,17 @@ from functools import cached_property
 from itertools import count
 
 from leakgauge.errors import InputError
-from leakgauge.formats import gold
+from leakgauge.formats import gold, names
 from leakgauge.formats.gold.labels import LabelNames
 from leakgauge.formats.gold.mentions import GoldError
 from leakgauge.formats.records.column_traits import ColumnTraits
 from leakgauge.formats.records.columns import Columns
 from leakgauge.formats.records.known import KnownValues
 from leakgauge.formats.records.nested import row_value
+from leakgauge.formats.records.paths import project
 from leakgauge.formats.records.typed import cell_value, read_cells, subject_in
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.paths import project
-from leakgauge.formats.tables.table import Row, RowError
-from leakgauge.formats.tables.values import as_json, as_text
+from leakgauge.formats.table import Row, RowError
+from leakgauge.formats.values import as_json, as_text
 from leakgauge.model.document import NO_TEXT_COLUMN, Cell, Document, GoldSpan
 from leakgauge.model.paths import first_key
 

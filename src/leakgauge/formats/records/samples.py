@@ -11,7 +11,7 @@ from leakgauge.formats import gold
 from leakgauge.formats.records.typed import cell_value
 from leakgauge.formats.registry import open_tables
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 
 SAMPLED_ROWS = 50
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from leakgauge.formats import gold
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.table import Row, Table
+from leakgauge.formats import gold, names
+from leakgauge.formats.table import Row, Table
 
 _SAMPLED_ROWS = 100
 _SEARCHED_ROWS = 10_000

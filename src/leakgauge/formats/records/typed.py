@@ -4,8 +4,8 @@ import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.values import as_text
+from leakgauge.formats import names
+from leakgauge.formats.values import as_text
 from leakgauge.model.document import Cell, Trait
 from leakgauge.text.identity import identity
 from leakgauge.text.missing_values import is_missing, may_be_missing

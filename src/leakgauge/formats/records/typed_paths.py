@@ -7,9 +7,9 @@ from itertools import filterfalse
 from typing import Any
 
 from leakgauge.detect.known.in_json import span_of
+from leakgauge.formats.records.paths import Address, find, lies_in, value_at
 from leakgauge.formats.records.typed import cell_value, filled, subject_in
-from leakgauge.formats.tables.paths import Address, find, lies_in, value_at
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 from leakgauge.model.document import JSON_COLUMN, Cell, Document, KnownMention
 from leakgauge.model.json_body import Container, Field, JsonBody, is_json

@@ -1,6 +1,6 @@
 """Excel workbooks."""
 
-from leakgauge.formats.tables.table import Format
+from leakgauge.formats.table import Format
 from leakgauge.formats.xlsx.read import is_xlsx, open_xlsx
 from leakgauge.formats.xlsx.write import write_xlsx
 

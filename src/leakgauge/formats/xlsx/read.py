@@ -12,15 +12,14 @@ from itertools import islice
 from typing import Any
 
 from leakgauge.errors import InputError, LeakgaugeError
+from leakgauge.formats import names
 from leakgauge.formats.files import InputFile
 from leakgauge.formats.header import Header, count_filled, find_header, rows_to_search
 from leakgauge.formats.later_headers import CurrentHeader
 from leakgauge.formats.lookahead import Lookahead
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables import names
-from leakgauge.formats.tables.doubts import Tally
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import Row, Table
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import Row, Table, Tally
 from leakgauge.model import limits
 
 _ZIP = b"PK\x03\x04"

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import zip_longest
 from typing import IO, Any
 
-from leakgauge.formats.tables.layout import Layout
-from leakgauge.formats.tables.values import cell_text
+from leakgauge.formats.table import Layout
+from leakgauge.formats.values import cell_text
 
 SHEET_ROWS = 1_048_575
 """Below the header."""

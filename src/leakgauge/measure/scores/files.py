@@ -9,7 +9,7 @@ from typing import Any
 from leakgauge.errors import InputError
 from leakgauge.formats.series.earlier import check_nothing_private_is_lost, set_aside
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.tables.values import json_line
+from leakgauge.formats.values import json_line
 from leakgauge.measure.counts.counts import count_outcomes
 from leakgauge.measure.counts.examples import error_examples
 from leakgauge.measure.counts.mapping import LabelMapping

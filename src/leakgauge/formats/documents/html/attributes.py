@@ -9,7 +9,7 @@ from leakgauge.formats.documents.fonts import font_name
 from leakgauge.formats.documents.html import css
 from leakgauge.formats.documents.html.vocabulary import LAYOUT, LINKS, NAMES, OWN_ATTRIBUTE, TEXTS, is_keyword
 from leakgauge.formats.documents.links import link_target
-from leakgauge.formats.tables.skipped import Skip
+from leakgauge.formats.skipped import Skip
 
 _MEASURE = re.compile(r"[+-]?\d{1,4}(?:\.\d+)?(?:%|px|\*)?|#[\da-fA-F]{3,8}|[a-zA-Z]")
 _LANGUAGE = re.compile(r"[a-z]{2}(?:-(?:[A-Za-z]{2}|Han[st]))?")

@@ -9,7 +9,7 @@ import tinycss2
 from leakgauge.formats.documents.draft import Draft
 from leakgauge.formats.documents.fonts import font_name
 from leakgauge.formats.documents.html.vocabulary import STYLE_FUNCTIONS, STYLE_PROPERTY, TAGS, is_keyword
-from leakgauge.formats.tables.skipped import Skip
+from leakgauge.formats.skipped import Skip
 
 _KEYWORD = re.compile(r"[a-zA-Z-]{1,30}")
 _MEASURE = re.compile(r"[+-]?\d{0,5}(?:\.\d{1,17})?(?:%|[a-zA-Z]{1,4})?|#[\da-fA-F]{3,8}")

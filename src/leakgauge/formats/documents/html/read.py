@@ -11,8 +11,8 @@ from leakgauge.formats.documents.html.attributes import write_attributes
 from leakgauge.formats.documents.html.hidden import Hidden, find_hidden
 from leakgauge.formats.documents.html.tree import Position
 from leakgauge.formats.documents.html.vocabulary import CELLS, INLINE, TAGS, TEXTS
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 
 _LEFT_OUT = {

@@ -15,7 +15,7 @@ from typing import cast
 import webencodings
 
 from leakgauge.formats.documents.draft import DAMAGED
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 
 _EMPTY_LINE = re.compile(rb"(?m)^\r?\n")
 _HEADER = re.compile(rb"([!-9;-~]+)[ \t]*:")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from leakgauge.formats.tables.formulas import escape_unless_number, unescape_formula
+from leakgauge.formats.values import escape_unless_number, unescape_formula
 
 _DELIMITERS = ",;\t"
 

@@ -14,8 +14,8 @@ from urllib.parse import quote, unquote
 
 from leakgauge.formats.documents.decoding import decode
 from leakgauge.formats.documents.draft import Draft, Section
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import RowError
 
 _DOMAIN = "redacted.invalid"
 _HIDDEN_DATE = "X-Anonymized-Date"

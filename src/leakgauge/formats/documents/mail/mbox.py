@@ -10,7 +10,7 @@ from typing import IO
 from leakgauge.formats.documents.draft import Document
 from leakgauge.formats.documents.mail import write as eml
 from leakgauge.formats.documents.mail.read import Part, read_message
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 
 _HEADER = re.compile(rb"[A-Za-z][\w-]*:")

@@ -12,9 +12,9 @@ from leakgauge.formats.documents.mail.entity import Entity
 from leakgauge.formats.documents.mail.formulas import unguarded
 from leakgauge.formats.documents.mail.headers import is_mail, read_headers
 from leakgauge.formats.documents.mail.signed import signed_content
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import RowError
-from leakgauge.formats.tables.values import TOO_DEEP
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import RowError
+from leakgauge.formats.values import TOO_DEEP
 from leakgauge.model import limits
 
 Part = dict[str, Any]

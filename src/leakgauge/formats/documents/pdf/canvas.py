@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from leakgauge.formats.documents.pdf.covers import Box
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 
 Pixels = NDArray[np.uint8]

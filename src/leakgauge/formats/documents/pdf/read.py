@@ -18,8 +18,8 @@ from leakgauge.formats.documents.pdf.covers import hidden_notes, undrawn_covers
 from leakgauge.formats.documents.pdf.objects import entry, items, text_of
 from leakgauge.formats.documents.pdf.page import read_page
 from leakgauge.formats.documents.pdf.size import has_packed_content, unpacked_size
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 
 # Its warnings quote the file.

@@ -9,7 +9,7 @@ from pypdf import PageObject
 from pypdf.generic import StreamObject
 
 from leakgauge.formats.documents.pdf.objects import entry, items
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 
 _PAINTING = re.compile(rb"(?<=[\s)\]>])(?:[fFbBsS]\*?|T[jJ]|['\"]|Do|BI|sh)(?![^\s(\[</])")

@@ -8,7 +8,7 @@ from leakgauge.formats.documents.links import link_target
 from leakgauge.formats.documents.word.attributes import Attributes, is_usual_style
 from leakgauge.formats.documents.word.package import Element
 from leakgauge.formats.documents.word.vocabulary import qualified
-from leakgauge.formats.tables.skipped import Skip
+from leakgauge.formats.skipped import Skip
 
 _SWITCH = re.compile(r'\\[hnprwzu]\b|\\o "\d-\d"|\\\* (?i:MERGEFORMAT|Arabic|roman)\b')
 _WORD = re.compile(r'"([^"]*)"|(\S+)')

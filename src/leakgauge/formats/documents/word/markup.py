@@ -8,7 +8,7 @@ from leakgauge.formats.documents.word import vocabulary as v
 from leakgauge.formats.documents.word.attributes import Attributes
 from leakgauge.formats.documents.word.fields import Fields
 from leakgauge.formats.documents.word.package import Element
-from leakgauge.formats.tables.skipped import Skip
+from leakgauge.formats.skipped import Skip
 
 _GAPS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n"}
 _OWN_FLOW = ("w:txbxContent", "w:footnote", "w:endnote", "w:comment", "w:rt")

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from leakgauge.formats.documents.draft import DAMAGED, ENCRYPTED
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 
 Element = etree._Element

@@ -13,8 +13,8 @@ from leakgauge.formats.documents.word.markup import PartCopier
 from leakgauge.formats.documents.word.package import Package, Relationship, relationships_of
 from leakgauge.formats.documents.word.styles import Styles
 from leakgauge.formats.documents.word.vocabulary import NAMESPACES, prefixed
-from leakgauge.formats.tables.skipped import Skip
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import RowError
 
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _TYPES = "application/vnd.openxmlformats-"

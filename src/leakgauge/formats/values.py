@@ -3,11 +3,12 @@
 import base64
 import datetime
 import math
+import re
 from collections.abc import Mapping
 
 from leakgauge.formats.encodings import without_surrogates
-from leakgauge.formats.tables.names import MISSING
-from leakgauge.formats.tables.table import RowError
+from leakgauge.formats.names import MISSING
+from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 from leakgauge.model.json_values import WrittenNumber, dump_json, read_fraction, to_json
 
@@ -68,3 +69,21 @@ def cell_text(value: object) -> str:
 
 def json_line(value: object) -> str:
     return to_json(value) + "\n"
+
+
+# Apostrophes that were there before get one more, so that ours can be told from them.
+_FORMULA = re.compile(r"'*[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
+_NUMBER_OR_DASH = re.compile(r"[+-][0-9]+(?:[.,][0-9]+)*(?:[eE][+-]?[0-9]+)?%?|-")
+
+
+def escape_formula(text: str) -> str:
+    """A spreadsheet takes a cell that starts with an apostrophe as text."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def escape_unless_number(cell: str) -> str:
+    return cell if _NUMBER_OR_DASH.fullmatch(cell) else escape_formula(cell)
+
+
+def unescape_formula(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

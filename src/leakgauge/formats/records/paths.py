@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from leakgauge.formats.tables import names
+from leakgauge.formats import names
 
 Address = tuple[str | int, ...]
 _INDEX = re.compile(r"\[(?:\*|(\d*))\]\.?")
