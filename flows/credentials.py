@@ -9,7 +9,7 @@ from leakgauge.formats.addresses import CREDENTIALS
 WITHDRAWN = "(withdrawn)"
 # Also where the scheme was forgotten.
 _IN_ENDPOINT = rf"{CREDENTIALS}|^\s*(?:\w+://)?[^/]*@|\?"
-# Settings are recognized in any letter case and with any separators, so these names have none.
+# Prefect stores a misspelt key too, so keys are compared without their letter case and separators.
 _IN_PARAMETERS = {
     **dict.fromkeys(("input", "out", "config", "spans", "gold", "predicted"), CREDENTIALS),
     **dict.fromkeys(("privateout", "databaseenv", "databasesecret", "daskscheduler"), CREDENTIALS),

@@ -59,7 +59,8 @@ MoreSettings = Annotated[
     dict[str, Any] | _None,
     _field(
         "More settings",
-        "Any other key of the settings file, but for allow, deny and patterns: Prefect stores what you enter here.",
+        "Any other key of the settings file, but for allow, deny, patterns and public_people: "
+        "Prefect stores what you enter here.",
         default={},
         propertyNames={"not": {"enum": list(PRIVATE_SETTINGS)}},
     ),

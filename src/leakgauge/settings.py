@@ -4,6 +4,7 @@ import difflib
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
@@ -14,7 +15,8 @@ from pydantic_core import ErrorDetails
 from leakgauge.anonymize.columns import as_column_types
 from leakgauge.anonymize.settings import StrategySettings
 from leakgauge.detect.settings import DetectorSettings
-from leakgauge.errors import InputError, SettingsError
+from leakgauge.errors import SettingsError
+from leakgauge.formats.encodings import find_encoding
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source_settings import SourceSettings
 from leakgauge.measure.settings import EvaluateConfig, GateSettings
@@ -41,10 +43,6 @@ class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, Evalua
 
     data_summary: Annotated[str | None, Option("Anonymizing", form_title="Data summary")] = None
     """What the data is, to help an LLM read its values. Put no personal data here."""
-    strict_entity_protection: Annotated[bool, Option("Anonymizing")] = False
-    """In rewrite mode, indirect identifiers count too."""
-    repair: Annotated[bool, Option("Anonymizing", commands=("run", "preview"))] = False
-    """In replace mode, also mask what the judge found."""
     corrections: Annotated[
         tuple[str, ...], Option("Anonymizing", commands=("run", "preview"), metavar="RUN", form_title="Corrections")
     ] = ()
@@ -57,19 +55,10 @@ class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, Evalua
     """Days after its last use that a cache entry is deleted."""
 
     @property
-    def strict(self) -> bool:
-        return self.strict_entity_protection and self.rewrites
-
-    @property
     def batches_in_flight(self) -> int:
         """Enough to keep two cores busy, and to have the next LLM requests ready when a batch ends."""
         concurrency = max((model.concurrency for model in self.models.values()), default=0)
         return min(4 + concurrency // 4, 32)
-
-    @property
-    def repairs(self) -> bool:
-        """Whether the repair step runs. The rewrite step does its own repairs."""
-        return self.repair and not self.rewrites
 
     @property
     def rates_rewrites(self) -> bool:
@@ -155,7 +144,7 @@ def read_settings(path: str | Path) -> dict[str, Any]:
     if found := _FALSE_SYNTAX.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise SettingsError(f"{path}, line {line}, starts with a no-break space or with //; use plain spaces and #.")
-    if text.startswith("{"):  # JSON is YAML, but for the pairs in which it escapes an emoji
+    if text.lstrip().startswith("{"):  # JSON is YAML, but for the pairs in which it escapes an emoji
         text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     try:
         values = yaml.load(text, _Loader) or {}
@@ -172,19 +161,12 @@ def read_settings(path: str | Path) -> dict[str, Any]:
 
 
 def _read_text(path: Path) -> str:
-    from leakgauge.formats.encodings import is_damaged
-    from leakgauge.formats.files import InputFile
-
     if not path.is_file():
         raise SettingsError(f"The settings file {path} {'is not a file' if path.exists() else 'does not exist'}.")
-    try:
-        with InputFile(path, str(path)).open_text() as file:
-            text = file.read()
-    except InputError:
-        text = None
-    if text is None or is_damaged(text):
-        raise SettingsError(f"The settings file {path} cannot be read as text; check that it is readable UTF-8.")
-    return text
+    with suppress(OSError, UnicodeError):
+        content = path.read_bytes()
+        return content.decode(find_encoding(content) or "utf-8")
+    raise SettingsError(f"The settings file {path} cannot be read as text; check that it is readable UTF-8.")
 
 
 class _RefusalError(yaml.MarkedYAMLError):

@@ -296,7 +296,7 @@ def test_a_schedule_that_was_deleted_in_the_ui_stays_deleted(client, define):
 
 def test_a_deployment_that_prefect_made_follows_the_definition_and_keeps_one_schedule(client, define):
     earlier = client.read_deployment(define(**given(min_f1=0.5, series="theirs")).apply())
-    saved_by_form = {"baseline": "", "max_unjudged": None, "min_f1": 0.3}
+    saved_by_form = {"baseline": None, "max_unjudged": None, "min_f1": 0.3}
     client.update_deployment_schedule(earlier.id, earlier.schedules[0].id, parameters=saved_by_form)
     with registered(Runner(), [define(cron="0 4 * * *", **given(min_f1=0.6, baseline="last"))]) as (served,):
         assert served.parameters.items() >= {"min_f1": 0.6, "baseline": "last", "series": "theirs"}.items()

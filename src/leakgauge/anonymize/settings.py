@@ -52,6 +52,10 @@ class StrategySettings(ColumnSettings):
     """How entities are hidden. By default they are redacted, or generalized under the policy `hipaa`."""
     label_strategies: dict[str, ReplaceStrategy] = Field(default_factory=dict)
     """Another strategy for some labels. A label without one takes its parent's."""
+    strict_entity_protection: Annotated[bool, Option("Anonymizing")] = False
+    """In rewrite mode, indirect identifiers count too."""
+    repair: Annotated[bool, Option("Anonymizing", commands=("run", "preview"))] = False
+    """In replace mode, also mask what the judge found."""
 
     @model_validator(mode="before")
     @classmethod
@@ -71,6 +75,15 @@ class StrategySettings(ColumnSettings):
     @property
     def rewrites(self) -> bool:
         return isinstance(self.strategy, Rewrite)
+
+    @property
+    def strict(self) -> bool:
+        return self.strict_entity_protection and self.rewrites
+
+    @property
+    def repairs(self) -> bool:
+        """Whether the repair step runs. The rewrite step does its own repairs."""
+        return self.repair and not self.rewrites
 
     @property
     def replace_strategies(self) -> tuple[ReplaceStrategy, ...]:

@@ -167,7 +167,7 @@ def is_openai(endpoint: str) -> bool:
     return f".{urlsplit(endpoint).hostname}".endswith(".api.openai.com")  # or a region's, as eu.api.openai.com
 
 
-def is_loopback(endpoint: str) -> bool:
+def is_on_this_machine(endpoint: str) -> bool:
     host = urlsplit(endpoint).hostname or ""
     try:
         address = ipaddress.ip_address(host)
@@ -186,7 +186,7 @@ def find_api_key(alias: str, model: ModelSettings, read_secret: ReadSecret, *, n
             raise SettingsError(f"The variable that api_key_env names for the model {alias!r} is not set.")
     else:
         key = os.environ.get(KEY_VARIABLE, "") if named_by_flag else ""
-        if is_openai(model.endpoint) or is_loopback(model.endpoint):
+        if is_openai(model.endpoint) or is_on_this_machine(model.endpoint):
             key = key or os.environ.get("OPENAI_API_KEY", "")
     key = key.strip()
     if not (key.isascii() and key.isprintable()):

@@ -14,7 +14,7 @@ import openai
 from filelock import FileLock, Timeout
 
 from leakgauge.llm.errors import BusyError, RequestError
-from leakgauge.llm.settings import ModelSettings, is_loopback, is_openai
+from leakgauge.llm.settings import ModelSettings, is_on_this_machine, is_openai
 
 MAX_REPLY_BYTES = 4 * 2**20
 TIMED_OUT = "the request timed out"
@@ -61,7 +61,7 @@ def open_client(model: ModelSettings, api_key: str | None) -> openai.OpenAI:
 
     http = httpx2.Client(
         follow_redirects=False,
-        trust_env=not is_loopback(model.endpoint),  # text for this machine must not leave through a proxy
+        trust_env=not is_on_this_machine(model.endpoint),  # text for this machine must not leave through a proxy
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=model.concurrency),
         event_hooks={"request": [] if is_openai(model.endpoint) else [drop_openai_headers], "response": [limit_reply]},
     )
