@@ -20,8 +20,7 @@ from leakgauge.model.outcomes import Outcome
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
 from leakgauge.pipeline.components import bundled_judge
 from leakgauge.settings import AnonymizerConfig
-from leakgauge.text.languages.identify import count_languages
-from leakgauge.text.languages.shares import language_shares
+from leakgauge.text.languages.identify import count_languages, language_shares
 
 # How the gold labels that the label tree does not know begin, where they are direct identifiers.
 DIRECT_GOLD = (

@@ -10,7 +10,7 @@ from calibration_cases import GoldText
 from gold_sets import letters, print_head, print_row
 
 from leakgauge.detect.classifier import load_classifier
-from leakgauge.detect.corrections.order import CORRECTIONS
+from leakgauge.detect.corrections import CORRECTIONS
 from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.formats.labelled import read_gold

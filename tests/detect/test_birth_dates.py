@@ -3,7 +3,7 @@ import re
 import pytest
 
 from leakgauge import Span
-from leakgauge.detect.corrections.birth_dates import relabel_other_dates
+from leakgauge.detect.corrections.look_alikes import relabel_other_dates
 from leakgauge.text.view import NormalizedView
 from support.detection import detect, remarked
 

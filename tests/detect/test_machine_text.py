@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.detect.corrections.structure import Structure
+from leakgauge.detect.structure import Structure
 from leakgauge.model.spans import Span
 from support.detection import mark, remarked
 

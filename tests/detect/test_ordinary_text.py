@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge import Anonymizer, AnonymizerConfig
-from leakgauge.detect.corrections.layout import cut_at_delimiters
+from leakgauge.detect.corrections.boundaries import cut_at_delimiters
 from leakgauge.detect.mentions import find_mentions
 from leakgauge.model.spans import Span
 from leakgauge.text.view import NormalizedView

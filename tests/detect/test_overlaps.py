@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge.detect.conflicts import resolve_conflicts
-from leakgauge.detect.corrections.boundaries import fix_boundaries
-from leakgauge.detect.corrections.trimming import trim_generic_words
+from leakgauge.detect.corrections.boundaries import fix_boundaries, trim_generic_words
 from leakgauge.model.labels import Scope
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
 from leakgauge.text.view import NormalizedView

@@ -86,7 +86,7 @@ def test_the_loss_asks_only_that_the_right_tags_share_the_probability():
 
 @pytest.mark.parametrize("name", ["dslim/distilbert-NER", "dslim/bert-base-NER"])
 def test_the_int8_runtime_agrees_with_torch_on_hub_models(name):
-    from leakgauge.detect.classifier.engine import Int8Engine
+    from leakgauge.detect.classifier.model import Int8Engine
     from leakgauge.detect.classifier.torch_engine import TorchEngine
 
     text, checkpoint = "Nora Lindqvist moved to New York to work for Siemens.", describe_classifier(name)

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.detect.known.index import CellIndex
-from leakgauge.detect.known.search import SearchedText
+from leakgauge.detect.known.search import CellIndex, SearchedText
 from leakgauge.detect.known.spans import is_hidden, with_known_values
 from leakgauge.model.document import Cell
 from leakgauge.model.spans import Span, SpanIndex

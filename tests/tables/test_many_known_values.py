@@ -3,8 +3,7 @@ import datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.detect.known.index import CellIndex
-from leakgauge.detect.known.search import SearchedText
+from leakgauge.detect.known.search import CellIndex, SearchedText
 from leakgauge.model.document import Cell
 
 GIVEN, FAMILY = ("Anna", "Piet", "Hope", "Jörg"), ("Voskuijlen", "Marsh", "van der Berg", "Quist", "Lund-Ferro")

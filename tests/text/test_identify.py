@@ -3,8 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge import Anonymizer, AnonymizerConfig
-from leakgauge.text.languages.identify import SUPPORTED, count_languages, identify_language
-from leakgauge.text.languages.shares import count_characters, language_shares
+from leakgauge.text.languages.identify import (
+    SUPPORTED,
+    count_characters,
+    count_languages,
+    identify_language,
+    language_shares,
+)
 
 PROSE = {
     "en": "Please call Иван Петров about the invoice that we sent on Monday.",

@@ -4,7 +4,7 @@ from importlib import import_module
 import pytest
 from pydantic import ValidationError
 
-from leakgauge.detect.cues.kinds import CUES
+from leakgauge.detect.cues import CUES
 from leakgauge.text.languages import ALL_LANGUAGES, BESIDES_ENGLISH, ENGLISH, PROFILES
 from leakgauge.text.languages.loading import merge_languages, read_languages
 from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_SUFFIXES, SAFE_TITLES

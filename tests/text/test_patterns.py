@@ -3,10 +3,9 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.detect.corrections.harmless_forms import HARMLESS_FORMS
-from leakgauge.detect.recognizer_group import RecognizerGroup
+from leakgauge.detect.corrections.harmless import HARMLESS_FORMS
 from leakgauge.detect.recognizers import RECOGNIZERS
-from leakgauge.text.patterns import any_of
+from leakgauge.text.patterns import RecognizerGroup, any_of
 from leakgauge.text.view import NormalizedView
 
 MEMBERS = [*RECOGNIZERS, *HARMLESS_FORMS]

@@ -17,7 +17,7 @@ from leakgauge.pipeline.schemas.rows import REPLACED_FRAMES, replaced_rows, span
 from leakgauge.pipeline.step import Step, is_anonymized
 from leakgauge.settings import AnonymizerConfig
 from leakgauge.storage.key import key_fingerprint
-from leakgauge.text.years import last_year_of_top_age
+from leakgauge.text.dates import last_year_of_top_age
 
 Replace = Callable[[Document, Sequence[Span]], Anonymized]
 

@@ -32,7 +32,7 @@ from leakgauge.pipeline.schemas.batch import Batch
 from leakgauge.pipeline.step import Step
 from leakgauge.plugins import Detector, DetectorPlugin, Judge, JudgePlugin, Plugins
 from leakgauge.settings import AnonymizerConfig, validate_settings
-from leakgauge.text.languages.shares import count_characters, language_shares
+from leakgauge.text.languages.identify import count_characters, language_shares
 from leakgauge.text.wording import share
 
 if TYPE_CHECKING:

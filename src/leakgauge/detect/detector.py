@@ -5,20 +5,19 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from leakgauge.detect.conflicts import drop_generic_identifiers, drop_unsuspected_codes, resolve_conflicts
+from leakgauge.detect.corrections import correct
+from leakgauge.detect.corrections.boundaries import cut_at_delimiters
 from leakgauge.detect.corrections.harmless import drop_harmless
-from leakgauge.detect.corrections.layout import cut_at_delimiters
 from leakgauge.detect.corrections.look_alikes import drop_unlikely_names
 from leakgauge.detect.corrections.names import join_names, split_names, without_title
-from leakgauge.detect.corrections.order import correct
 from leakgauge.detect.corrections.qualifiers import add_qualifiers, find_facts
-from leakgauge.detect.corrections.structure import Structure
 from leakgauge.detect.custom import CustomPattern, ValueList
 from leakgauge.detect.fields.values import JsonValues
 from leakgauge.detect.mentions import Value, Values, find_mentions, values_of
 from leakgauge.detect.model_names import DEFAULT
-from leakgauge.detect.recognizer_group import RecognizerGroup
 from leakgauge.detect.recognizers import RECOGNIZERS
 from leakgauge.detect.settings import DetectorSettings
+from leakgauge.detect.structure import Structure
 from leakgauge.detect.thresholds import Thresholds
 from leakgauge.model.json_body import JsonBody, decoded, parse_json
 from leakgauge.model.labels import OTHER, Scope, canonical, root
@@ -28,7 +27,7 @@ from leakgauge.plugins import DetectorPlugin
 from leakgauge.text.ages import find_top_ages
 from leakgauge.text.exemptions import in_scope
 from leakgauge.text.fields.pieces import Piece, pieces_of
-from leakgauge.text.patterns import CERTAIN
+from leakgauge.text.patterns import CERTAIN, RecognizerGroup
 from leakgauge.text.view import NormalizedView
 
 RULES = "rules"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from leakgauge.model.outcomes import Candidate
 from leakgauge.model.spans import Span
-from leakgauge.text.grounding import ground
 from leakgauge.text.normalization import FoldedText
+from leakgauge.text.search import ground
 
 
 def locate_values(text: str, values: Sequence[Candidate]) -> list[Span]:

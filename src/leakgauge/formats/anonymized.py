@@ -11,7 +11,7 @@ from leakgauge.formats.registry import write_table
 from leakgauge.formats.table import DOCUMENTS, Layout
 from leakgauge.model.document import Anonymized, Document
 from leakgauge.storage.run_folder import PRIVATE
-from leakgauge.text.identity import as_integer
+from leakgauge.text.values import as_integer
 
 
 def write_anonymized(

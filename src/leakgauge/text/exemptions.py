@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from leakgauge.model.labels import Scope, root
 from leakgauge.text.ages import TOP_AGE, may_hold_top_age, read_age, read_duration
+from leakgauge.text.dates import last_year_of_top_age, may_be_a_time_or_code, read_bare_years, read_year
 from leakgauge.text.public_people import public_names_in
 from leakgauge.text.public_urls import is_public_url
 from leakgauge.text.regions import is_state_or_country, may_name_a_town_or_person, zip_area
 from leakgauge.text.search import Occurrence
-from leakgauge.text.years import last_year_of_top_age, may_be_a_time_or_code, read_bare_years, read_year
 
 _AFTER_A_COMMA = re.compile(r", ([^,\d]++)(?=$|,|\d{5}(?:-\d{4})?(?:$|,))")
 _CLOSING_ZIP = re.compile(r"(?<![\w-])\d{5}(?:-\d{4})?(?=$|,)")

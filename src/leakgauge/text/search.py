@@ -1,13 +1,16 @@
-"""Find many values in one pass over a text."""
+"""Finds where many values stand in a text, in one pass."""
 
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 import ahocorasick
 
+from leakgauge.model.labels import OTHER, PARENT
+from leakgauge.model.outcomes import Candidate
 from leakgauge.text.languages import ALL_LANGUAGES
-from leakgauge.text.normalization import FoldedText
+from leakgauge.text.normalization import FoldedText, fold, trim_punctuation
 
 Occurrence = tuple[int, int]
 Match = tuple[str, int, int]
@@ -72,3 +75,37 @@ def locate(text: FoldedText, values: Mapping[str, bool], needles: Needles | None
             if values[value] or value not in ALL_LANGUAGES.ordinary_words or not text.original[start:end].islower():
                 found[value].append((start, end))
     return dict(found)
+
+
+@dataclass(frozen=True)
+class GroundedValue:
+    folded: str
+    candidate: Candidate
+    lower_case: bool
+    occurrences: list[Occurrence]
+    """Empty for an invented value."""
+
+
+def ground(text: FoldedText, candidates: Iterable[Candidate]) -> list[GroundedValue]:
+    """One entry for each distinct value, in an order that does not depend on the candidates'."""
+    folded = [(fold(candidate.value), candidate) for candidate in candidates]
+    # A judge may quote a value with the punctuation around it; that does not make the value invented.
+    trimmed = {value: trim_punctuation(value) for value, _ in folded}
+    lower_case: dict[str, bool] = defaultdict(bool)
+    for value, candidate in folded:
+        for spelling in (value, trimmed[value]) if trimmed[value] else ():
+            lower_case[spelling] |= candidate.value.islower()
+    occurrences = locate(text, lower_case)
+
+    groups: dict[str, list[Candidate]] = defaultdict(list)
+    for value, candidate in folded:
+        groups[value if value in occurrences else trimmed[value]].append(candidate)
+    return [
+        GroundedValue(value, min(group, key=_most_specific_first), lower_case[value], occurrences.get(value, []))
+        for value, group in sorted(groups.items())
+    ]
+
+
+def _most_specific_first(candidate: Candidate) -> tuple[object, ...]:
+    label = candidate.label
+    return label == OTHER, label not in PARENT, label, candidate.reasoning, candidate.value

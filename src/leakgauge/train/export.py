@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from leakgauge.detect.classifier.checkpoint import describe_classifier
-from leakgauge.detect.classifier.engine import Int8Engine
+from leakgauge.detect.classifier.model import Int8Engine
 from leakgauge.detect.classifier.sources import CONFIG, INT8_WEIGHTS, TOKENIZER, WEIGHTS
 from leakgauge.detect.classifier.weights import Weights, write_int8
 from leakgauge.storage.files import write_atomically

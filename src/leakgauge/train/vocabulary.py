@@ -14,7 +14,7 @@ import numpy as np
 import regex
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
-from leakgauge.detect.classifier.tags import Floats
+from leakgauge.detect.classifier.checkpoint import Floats
 from leakgauge.detect.classifier.weights import round_to_int4
 from leakgauge.detect.classifier.words import UNSPACED
 from leakgauge.errors import SettingsError

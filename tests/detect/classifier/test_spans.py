@@ -3,8 +3,8 @@ import re
 import numpy as np
 import pytest
 
+from leakgauge.detect.classifier.checkpoint import TagSet
 from leakgauge.detect.classifier.spans import Prediction, SpanBuilder, extend_edges
-from leakgauge.detect.classifier.tags import TagSet
 from leakgauge.detect.classifier.words import Window, Word
 from leakgauge.model.spans import Span
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from leakgauge.detect.cues.index import find_phrases
+from leakgauge.detect.cues import find_phrases
 from leakgauge.model.labels import root
 from leakgauge.model.spans import Span
 from leakgauge.text.fields.words import holds_a_name

@@ -9,7 +9,7 @@ from leakgauge.model.document import JSON_COLUMN, Document
 from leakgauge.model.json_values import from_json
 from leakgauge.model.metrics.provenance import Provenance
 from leakgauge.model.spans import Span
-from leakgauge.text.identity import as_integer
+from leakgauge.text.values import as_integer
 
 _LABEL = "identifier"
 _DISTINCT_STRATEGIES = ("hash", "encrypt")

@@ -10,7 +10,7 @@ from pydantic import AfterValidator
 
 from leakgauge.model.document import Cell, Trait
 from leakgauge.model.settings import Settings
-from leakgauge.text.identity import has_telling_case, identity
+from leakgauge.text.values import has_telling_case, identity
 
 
 class Mention(NamedTuple):

@@ -38,7 +38,7 @@ class Generalize(SpanStrategy):
         return None
 
     def _year(self, date: Mention) -> str | None:
-        from leakgauge.text.years import last_year_of_top_age, read_bare_years, read_year
+        from leakgauge.text.dates import last_year_of_top_age, read_bare_years, read_year
 
         year = read_year(date.value)
         if year is None or read_bare_years(date.value):

@@ -23,7 +23,7 @@ from leakgauge.errors import SettingsError
 from leakgauge.model.document import Trait
 from leakgauge.model.labels import root
 from leakgauge.storage.key import derive_key
-from leakgauge.text.date_layout import day_comes_first, is_midnight
+from leakgauge.text.dates import day_comes_first, is_midnight
 from leakgauge.text.regions import is_zip_of
 
 _ATTEMPTS = 24

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leakgauge.detect.classifier.tags import Floats, TagSet
+from leakgauge.detect.classifier.checkpoint import Floats, TagSet
 from leakgauge.detect.classifier.words import Window
 from leakgauge.model.labels import TREE, root
 from leakgauge.model.spans import Span

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import torch
 from transformers import AutoModelForTokenClassification
 
-from leakgauge.detect.classifier.checkpoint import Checkpoint
-from leakgauge.detect.classifier.tags import Floats
+from leakgauge.detect.classifier.checkpoint import Checkpoint, Floats
 from leakgauge.detect.classifier.words import Window
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import save
 
-from leakgauge.detect.classifier.tags import Floats
+from leakgauge.detect.classifier.checkpoint import Floats
 from leakgauge.storage.files import write_atomically
 
 _SCALE = "_scale"

@@ -4,9 +4,7 @@ import base64
 import re
 from functools import lru_cache
 
-from leakgauge.detect.cues.index import find_phrases
-from leakgauge.detect.cues.kinds import CUES
-from leakgauge.detect.cues.values import is_placeholder
+from leakgauge.detect.cues import CUES, find_phrases, is_placeholder
 from leakgauge.model.json_body import Field
 from leakgauge.model.labels import resolve, root
 from leakgauge.text.fields.roles import key_of, keys_above

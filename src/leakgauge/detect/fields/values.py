@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from leakgauge.detect.cues.index import find_phrases
-from leakgauge.detect.cues.values import FULL_NAME, is_placeholder
+from leakgauge.detect.cues import FULL_NAME, find_phrases, is_placeholder
 from leakgauge.detect.fields.personal_keys import is_encoded_content, label_by_keys
-from leakgauge.detect.recognizers.fields import Fields
+from leakgauge.detect.recognizers.cued import Fields
 from leakgauge.model.json_body import Field, JsonBody
 from leakgauge.model.labels import OTHER
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps

@@ -1,22 +1,19 @@
-"""Find the mentions of some cells' values in a text."""
+"""Finds the mentions of cells' values in a text, and the few cells among many that a text may mention."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, pairwise, product
 
-from leakgauge.detect.known.base import Forms, Key
-from leakgauge.detect.known.dates import DateForms, date_keys
+from leakgauge.detect.known.forms import DateForms, PhoneForms, ValueForms, date_keys, phone_keys
 from leakgauge.detect.known.names import NameForms
-from leakgauge.detect.known.phones import PhoneForms, phone_keys
-from leakgauge.detect.known.tokens import Tokens
-from leakgauge.detect.known.values import ValueForms
+from leakgauge.detect.known.tokens import Forms, Key, Tokens
 from leakgauge.model.document import Cell, KnownMention
 from leakgauge.model.labels import root
 from leakgauge.model.spans import Span
-from leakgauge.text.identity import may_differ_by_case
 from leakgauge.text.languages import ALL_LANGUAGES
-from leakgauge.text.missing_values import is_marker
+from leakgauge.text.values import is_marker, may_differ_by_case
 from leakgauge.text.view import NormalizedView
 
 _LONGEST_VALUE = 500
@@ -119,3 +116,19 @@ def _without_overlaps(best_first: Iterable[KnownMention]) -> Iterator[KnownMenti
         if taken.isdisjoint(places := range(mention.start, mention.end)):
             taken.update(places)
             yield mention
+
+
+class CellIndex:
+    """Where a column's cells share a form, as a thousand Annas do, the first stands for all: it would win anyway."""
+
+    def __init__(self, cells: Iterable[Cell]) -> None:
+        self._cells: dict[str, list[Cell]] = defaultdict(list)
+        taken: dict[str, set[Key]] = defaultdict(set)
+        for cell in sorted(cells, key=lambda one: (one.column, one.value)):
+            for key in keys_of(cell) - taken[cell.column]:
+                taken[cell.column].add(key)
+                self._cells[key.sought].append(cell)
+        self._lengths = set(map(len, self._cells))
+
+    def candidates(self, text: SearchedText) -> set[Cell]:
+        return {cell for sought in text.keys(self._lengths) for cell in self._cells.get(sought, ())}

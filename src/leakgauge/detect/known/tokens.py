@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import regex
 
@@ -110,3 +110,27 @@ def _plain(word: str, *, spell_out: bool = False) -> str:
     caseless = unicodedata.normalize("NFKC", word).casefold()
     caseless = (caseless.translate(_SPELT_OUT) if spell_out else caseless).translate(_WITHOUT_STROKES)
     return _ACCENT.sub("", unicodedata.normalize("NFKD", caseless)) or caseless
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    certain: bool
+
+
+class Key(NamedTuple):
+    """Values that share a key are found alike by it."""
+
+    sought: str
+    """What a text that holds the form has among its own keys."""
+    variant: str = ""
+    """Whatever else decides whether and how surely the form is found."""
+
+
+class Forms(Protocol):
+    """The ways to write one value."""
+
+    def keys(self) -> set[Key]:
+        """One for each form."""
+
+    def find(self, text: Tokens) -> Iterator[Match]: ...

@@ -1,29 +1,15 @@
 """The recognizers that every run uses. To add one, write a file beside this one and list it here."""
 
-from leakgauge.detect.recognizers.address import ADDRESS
-from leakgauge.detect.recognizers.age import AGE
-from leakgauge.detect.recognizers.amount import AMOUNT
-from leakgauge.detect.recognizers.amount_in_words import AmountInWords
-from leakgauge.detect.recognizers.bank import BANK
-from leakgauge.detect.recognizers.code import CODE
-from leakgauge.detect.recognizers.command_line import COMMAND_LINE
-from leakgauge.detect.recognizers.credit_card import CREDIT_CARD
-from leakgauge.detect.recognizers.date import DATE
-from leakgauge.detect.recognizers.email import EMAIL
-from leakgauge.detect.recognizers.fhir import Fhir
-from leakgauge.detect.recognizers.fields import Fields
-from leakgauge.detect.recognizers.handle import HANDLE
-from leakgauge.detect.recognizers.hl7 import Hl7
-from leakgauge.detect.recognizers.iban import Iban
-from leakgauge.detect.recognizers.name import NAME
-from leakgauge.detect.recognizers.national_id import NATIONAL_ID
-from leakgauge.detect.recognizers.network import NETWORK
-from leakgauge.detect.recognizers.phone import Phone
-from leakgauge.detect.recognizers.secret import SECRET
-from leakgauge.detect.recognizers.subtitles import SUBTITLES
-from leakgauge.detect.recognizers.tables import Tables
-from leakgauge.detect.recognizers.url import URL
-from leakgauge.detect.recognizers.vehicle import VEHICLE
+from leakgauge.detect.recognizers.addresses import ADDRESS
+from leakgauge.detect.recognizers.clinical import Fhir, Hl7
+from leakgauge.detect.recognizers.codes import CODE, NATIONAL_ID, VEHICLE
+from leakgauge.detect.recognizers.cued import Fields, Tables
+from leakgauge.detect.recognizers.dates import AGE, DATE
+from leakgauge.detect.recognizers.internet import EMAIL, HANDLE, NETWORK, URL
+from leakgauge.detect.recognizers.money import AMOUNT, BANK, CREDIT_CARD, AmountInWords, Iban
+from leakgauge.detect.recognizers.names import NAME, SUBTITLES
+from leakgauge.detect.recognizers.phones import Phone
+from leakgauge.detect.recognizers.secrets import COMMAND_LINE, SECRET
 from leakgauge.text.patterns import Recognizer
 
 RECOGNIZERS: list[Recognizer] = [

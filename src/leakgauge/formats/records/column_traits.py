@@ -7,8 +7,8 @@ from functools import cached_property
 
 from leakgauge.model.document import Cell, Trait
 from leakgauge.model.labels import LABELS, root
-from leakgauge.text.date_layout import day_comes_first, fits_both_orders, is_dotted, is_midnight
-from leakgauge.text.identity import has_telling_case, may_differ_by_case
+from leakgauge.text.dates import day_comes_first, fits_both_orders, is_dotted, is_midnight
+from leakgauge.text.values import has_telling_case, may_differ_by_case
 
 
 @dataclass

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from leakgauge.detect.known.in_json import mentions_in_json
-from leakgauge.detect.known.index import CellIndex
-from leakgauge.detect.known.search import SearchedText
+from leakgauge.detect.known.search import CellIndex, SearchedText
 from leakgauge.formats.records.typed_paths import typed_places
 from leakgauge.model.document import Cell, Document, KnownMention
 from leakgauge.model.json_body import parse_json

@@ -7,8 +7,7 @@ from dataclasses import replace
 from leakgauge.formats import names
 from leakgauge.formats.values import as_text
 from leakgauge.model.document import Cell, Trait
-from leakgauge.text.identity import identity
-from leakgauge.text.missing_values import is_missing, may_be_missing
+from leakgauge.text.values import identity, is_missing, may_be_missing
 
 
 def read_cells(row: Mapping[str, object], labels: Mapping[str, str]) -> tuple[Cell, ...]:

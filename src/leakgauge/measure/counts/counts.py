@@ -22,7 +22,7 @@ from leakgauge.model.labels import OTHER, Scope, resolve
 from leakgauge.model.outcomes import COVERED, Coverage, Outcome
 from leakgauge.model.policies import STRICT
 from leakgauge.text.exemptions import permitted_parts
-from leakgauge.text.languages.shares import count_characters
+from leakgauge.text.languages.identify import count_characters
 
 _PART_AND_WHOLE_COLUMNS = {
     "gold": [("correct", "support"), ("correct", "predicted"), ("hidden", "spans"), ("masked_in_gold", "masked")],

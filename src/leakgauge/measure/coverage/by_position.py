@@ -9,11 +9,10 @@ import regex
 from leakgauge.model.labels import root
 from leakgauge.model.outcomes import Verdict
 from leakgauge.model.spans import Span
-from leakgauge.text.grounding import GroundedValue
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.name_words import TITLES
 from leakgauge.text.normalization import fold, words
-from leakgauge.text.search import Occurrence
+from leakgauge.text.search import GroundedValue, Occurrence
 
 _STOPWORD = regex.compile(r"\b\L<stopwords>\b", stopwords=ALL_LANGUAGES.stop_words)
 _TITLES_BEFORE = regex.compile(r"(?ir)(?:\b\L<titles>\.? ?){1,4}", titles=TITLES)

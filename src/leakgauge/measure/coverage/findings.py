@@ -9,9 +9,8 @@ from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Candidate, Coverage, Finding, Verdict
 from leakgauge.model.spans import Span
 from leakgauge.text.exemptions import permitted_parts
-from leakgauge.text.grounding import GroundedValue, ground
 from leakgauge.text.normalization import FoldedText, fold
-from leakgauge.text.search import Occurrence, locate
+from leakgauge.text.search import GroundedValue, Occurrence, ground, locate
 
 _Result = tuple[GroundedValue, Verdict, Sequence[Occurrence]]
 

@@ -11,8 +11,8 @@ from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Candidate, Coverage, Finding
 from leakgauge.model.spans import Span, SpanIndex
 from leakgauge.text.fields.guard import FormatGuard
-from leakgauge.text.grounding import ground
 from leakgauge.text.normalization import FoldedText, fold, trim_punctuation
+from leakgauge.text.search import ground
 
 _MOST_ESCAPINGS = 3
 

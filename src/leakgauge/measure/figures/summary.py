@@ -23,7 +23,7 @@ from leakgauge.model.metrics.figures import (
     Validity,
 )
 from leakgauge.model.outcomes import COVERED, entity_coverage, ratio
-from leakgauge.text.languages.shares import language_shares
+from leakgauge.text.languages.identify import language_shares
 
 CAVEAT = "Coverage counts only the values that the judge lists. The share really hidden may be lower or higher."
 _PROBLEMS = ("false_positive", "wrong_label", "wrong_boundary")

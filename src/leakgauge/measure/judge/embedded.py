@@ -4,14 +4,50 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from leakgauge.detect.corrections.names import split_names
-from leakgauge.detect.log_lines import find_log_times
-from leakgauge.measure.judge.patterns import PATTERNS
+from leakgauge.detect.structure import find_log_times
 from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Candidate, Suspicion
 from leakgauge.model.spans import Span, SpanIndex
 from leakgauge.pipeline.context import Judgement, SecondOpinion
 from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.patterns import LETTER, LIKELY, PatternRecognizer, digits_of
 from leakgauge.text.view import NormalizedView
+
+
+def _has_digits(count: int, value: str) -> bool:
+    return len(digits_of(value)) >= count
+
+
+# Fixed forms, for the labels that the judge's classifier lacks. The first that matches a value names it.
+PATTERNS = (
+    PatternRecognizer(
+        "email", rf"(?<![\w{LETTER}.+-])[\w{LETTER}.+-]++@[A-Za-z][\w-]*+(?:\.[\w-]++)++", LIKELY, substrings=("@",)
+    ),
+    PatternRecognizer("url", r"""(?i)\b(?:https?://|www\.)[^\s<>"']*\w""", LIKELY, substrings=("://", "www.")),
+    PatternRecognizer("username", r"(?<![\w@.])@[A-Za-z]\w{2,}+", LIKELY, substrings=("@",)),
+    PatternRecognizer(
+        "date",
+        r"(?<![\w./-])(?:\d\d?([-/.])\d\d?\1(?:19|20)\d\d|\d\d?/\d\d?/\d\d|(?:19|20)\d\d([-/.])\d\d?\2\d\d?)"
+        r"(?![\d/]|[-.]\d)",
+        LIKELY,
+        min_digits=4,
+    ),
+    PatternRecognizer(
+        "phone_number",
+        r"(?<![\w+])(?:\+\d|\(\d|\d{3}[ .-]\d{3}[ .-]\d{4}|0\d)[\d ().-]{0,18}(?<=\d)\b",
+        LIKELY,
+        check=lambda value: _has_digits(9, value),
+        min_digits=9,
+    ),
+    PatternRecognizer(
+        "identifier",
+        r"(?<![\w.,/-])(?:\d{2,6}(?: \d{2,6}){1,7}\b|\w++(?:[-/]\w++){0,8}+(?![.,]\d))",
+        LIKELY,
+        check=lambda value: _has_digits(6, value),
+        min_digits=6,
+    ),
+)
+
 
 # Each model raises false alarms of its own, so in an audit the mean of their scores decides.
 _MIN_MEAN_SCORE = 0.375

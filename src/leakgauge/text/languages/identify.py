@@ -1,11 +1,12 @@
-"""Tells the language of a text from its script and its most frequent words."""
+"""x"""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from leakgauge.model.metrics.languages import LanguageShares
 from leakgauge.text.languages import PROFILES
 
 SUPPORTED = tuple(code for code, profile in PROFILES.items() if profile.supported)
@@ -128,3 +129,20 @@ def _is_unknown_prose(plain: Sequence[str], hits: Counter[str]) -> bool:
 @lru_cache(maxsize=8192)
 def _script(character: str) -> str:
     return unicodedata.name(character, "").partition(" ")[0]
+
+
+_NO_LANGUAGE = ""
+
+
+def count_characters(text: str) -> Mapping[str, int]:
+    """By language, and adding up to the text's length."""
+    return count_languages(text) or {_NO_LANGUAGE: len(text)}
+
+
+def language_shares(characters: Mapping[str, int]) -> LanguageShares:
+    total = sum(characters.values())
+    largest_first = sorted(characters.keys() - {_NO_LANGUAGE}, key=lambda code: (-characters[code], code))
+    return LanguageShares(
+        languages={code: characters[code] / total for code in largest_first},
+        unsupported_languages=[code for code in largest_first if code not in SUPPORTED],
+    )

@@ -7,8 +7,7 @@ from typing import Any
 
 import yaml
 
-from leakgauge.text.languages.profile import Profile
-from leakgauge.text.languages.vocabulary import Vocabulary
+from leakgauge.text.languages.vocabulary import Profile, Vocabulary
 
 LanguageData = dict[str, Any]
 

@@ -1,4 +1,4 @@
-"""The keys of a language's files. Each is optional, and may stand in any file of the folder."""
+"""The keys of a language's files. Each key of `Vocabulary` is optional, and may stand in any file of the folder."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -235,7 +235,7 @@ class Vocabulary(BaseModel):
 
     # cues.yaml
     cues: Mapping[str, Mapping[CuePosition, Words]] = {}
-    """The phrases that announce a value, by the cue's name in `cues/kinds.py`. `_` joins the words of a phrase."""
+    """The phrases that announce a value, by the cue's name in `detect/cues.py`. `_` joins the words of a phrase."""
     phone_context: Words = frozenset()
     card_context: Words = frozenset()
     vehicle_context: Words = frozenset()
@@ -304,3 +304,27 @@ def with_trait(words: WordTraits, trait: Trait) -> frozenset[str]:
 
 def without_trait(words: WordTraits, trait: Trait) -> frozenset[str]:
     return frozenset(words) - with_trait(words, trait)
+
+
+class Profile(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    supported: bool = False
+    """Whether the folder is complete. A run warns of text in any other language."""
+    scripts: Words
+    """The first word of the Unicode names of its letters: LATIN, CYRILLIC, CJK."""
+    letters: str = ""
+    """Its lower-case letters beyond ASCII."""
+    frequent_words: Words = frozenset()
+    """These tell it from the other languages of its script."""
+    word_endings: OrderedWords = ()
+    """These tell its terse notes, which have few frequent words, from a language that no folder describes."""
+    capitalizes_nouns: bool = False
+    """If so, a capital after an article does not show a surname."""
+    units_before_tens: bool = False
+    """As in "zweiundneunzig"."""
+    faker_locales: OrderedWords = ()
+    """Surrogates take their names from all of these, and their places and jobs from the first."""
+    phone_regions: OrderedWords = ()
+    """Where a number without a country code may be from, the likeliest first."""

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 from leakgauge.detect.corrections.boundaries import parts_outside
-from leakgauge.detect.hl7 import find_segments
-from leakgauge.detect.log_lines import find_log_times
 from leakgauge.model.labels import LABELS, resolve, root
 from leakgauge.model.policies import STRICT
 from leakgauge.model.spans import Span, SpanIndex
@@ -98,3 +96,65 @@ def _is_a_counter(number: str, kind: str, label: str) -> bool:
     if label in ("age", "amount") or root(label) == "credential":
         return re.fullmatch(r"_[1-9]|_[12]\d", number) is not None
     return not kind.islower() or kind in _LABELS
+
+
+_NUMBERED = "PID NK1 PV1 GT1 IN1 IN3 OBR OBX NTE DG1 AL1 PR1 FT1 SPM TXA AIP AIL AIS"
+_OTHERS = "MSH EVN PD1 PV2 IN2 MRG ORC MSA SCH ROL RXA RXE RXO RXR"
+_SEGMENT = re.compile(
+    rf"(?<![\w|])(?:(?:{_NUMBERED.replace(' ', '|')})(?=\|\d{{0,4}}\|)|{_OTHERS.replace(' ', '|')})\|[^\r\n\"]*+"
+    r'(?:"(?![,}\]])[^\r\n"]*+)*+'
+)
+_NEXT_ON_THE_LINE = re.compile(rf" (?=(?:{_NUMBERED.replace(' ', '|')})\|\d{{0,4}}\|)")
+
+
+def find_segments(text: str) -> Iterator[tuple[int, int]]:
+    """Of HL7 version 2. A table's row may begin with `PID|` too, but has neither components nor a header before it."""
+    if "|" not in text:
+        return
+    has_header = "MSH|^" in text
+    for line in _SEGMENT.finditer(text):
+        if has_header or "^" in line[0] or "||" in line[0]:
+            start = line.start()
+            for space in _NEXT_ON_THE_LINE.finditer(text, *line.span()):
+                yield start, space.start()
+                start = space.end()
+            yield start, line.end()
+
+
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_CLOCK = r"\d\d?:\d\d:\d\d(?:[.,:]\d{1,9})?(?: [AP]M)?(?:Z| ?[+-]\d\d:?\d\d| (?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b)?"
+_DAY = (
+    r"(?:\d{2,4}[-/.]\d\d[-/.]\d{2,4}|\d\d?/\d\d?/\d{4}|\d\d-\d\d|\d{8}"
+    rf"|(?:[A-Z][a-z]{{2}},? )?(?:{_MONTH} [ \d]?\d(?:,? \d{{4}})?|\d\d?[-/ ]{_MONTH}[-/ ]\d{{4}}))"
+)
+_TIME = rf"(?P<time>(?:{_DAY}(?:[T:_-]|,? ))?{_CLOCK}(?: \d{{4}}(?=\]))?)"
+# Not ALERT, CRITICAL or NOTICE, which a clinical note writes too.
+_LEVELS = "TRACE|DEBUG|INFO|WARN|WARNING|ERROR|SEVERE|FATAL|LOG(?=:)"
+_LEVEL = (
+    rf"(?:\b(?:{_LEVELS})\b|(?i:\[(?:\w{{1,16}}:)?(?:{_LEVELS}|notice|crit|note) ?\]"
+    rf"|\b(?:level|lvl|severity)\W{{1,4}}(?:{_LEVELS})\b))"
+)
+# Syslog's host and program, or Android's process, thread and level.
+_SOURCE = r"[\w.-]{1,64}+ (?:[\w./()-]{1,64}+\[\d{1,7}\]|kernel|sudo|su|cron|sshd|systemd):|\d{1,7} +\d{1,7} [VDIWEF] "
+# A thread, a process or a logger, and never the plain words of a sentence.
+_FIELD = r"(?:\[[^\]\n]{0,80}+\]|(?![^\W\d_]++[ ,])[^\s\[]{1,80}+)[ \t|]{1,8}+"
+_THEN_LOG = rf"(?=\]?[ \t|,]{{1,8}}+(?:{_SOURCE}|(?:{_FIELD}){{0,4}}?(?:[a-z]{{1,24}} (?:- )?)?\[?{_LEVEL}))"
+# What stands before a key at the top level of a line of JSON or logfmt.
+_PAIRS = r"""\{(?:[^{\n]{0,400}?, ?)??|(?:[\w.]{1,40}=(?:"[^"\n]{0,200}"|\S{0,200}+) ){1,20}?"""
+_TIME_KEY = r'"?@?(?:timestamp|time|ts|asctime)"?(?:=|: ?)"?'
+_LOG_FORMS = (
+    re.compile(rf"(?m)^(?:<\d{{1,3}}>\d? ?)?\[?{_TIME}{_THEN_LOG}"),
+    re.compile(rf"(?m)^\[?{_LEVEL}\]?[ \t:|-]{{0,8}}\[?{_TIME}"),
+    re.compile(rf'\[{_TIME}\] "[A-Z]{{3,7}} '),  # a web server's
+    re.compile(rf"(?m)^(?=[^\n]{{0,400}}?{_LEVEL})(?:{_PAIRS})?{_TIME_KEY}{_TIME}"),
+    re.compile(
+        rf"(?m)^(?P<time>\d\d[01]\d[0-3]\d [0-2]\d[0-5]\d[0-5]\d \d{{1,7}}) {_LEVEL}"
+    ),  # Hadoop's, with a thread
+)
+_ANY_TIME = re.compile(r":\d\d:\d\d|\d{6} \d{6}")
+
+
+def find_log_times(text: str) -> Iterator[Stretch]:
+    """The time at which a program wrote a line tells nothing of a person, unlike a date in the message."""
+    if _ANY_TIME.search(text):
+        yield from (match.span("time") for form in _LOG_FORMS for match in form.finditer(text))

@@ -1,9 +1,10 @@
-"""When two values are the same one. Letter case tells only ids apart."""
+"""When two values are the same one, and when a value only marks a missing one."""
 
 import re
 import string
 
 from leakgauge.model.labels import LABELS, root
+from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.normalization import fold
 
 _CASELESS_BY_STANDARD = (
@@ -45,3 +46,27 @@ def as_integer(name: str) -> int | None:
     """None unless the number is written just so."""
     digits = name.removeprefix("-")
     return int(name) if digits.isdecimal() and len(digits) <= 20 and str(int(name)) == name else None
+
+
+_MARKER = re.compile(
+    r"NULL|null|NaN|NaT|\\{1,2}N|-{1,3}|[–—?.]|0000-00-00(?: 00:00:00)?"
+    r"|(?i:#?n/a|n\.a\.|unknown|undefined|not (?:available|applicable|provided)|[(<\[](?:null|none|na|blank)[)>\]])"
+)
+_ALSO_WORDS = frozenset(("NA", "None", "NONE", "none", "nan", "NAN", "NIL", "nil"))
+"""A surname in capitals, Namibia, or somebody's religion."""
+_NEVER_WORDS = ("date", "phone_number", "email", "url", "postcode", "coordinates", "age", "amount")
+
+
+def is_marker(value: str) -> bool:
+    """What exports write for a missing value, under any label. Some markers are names too, so in doubt it is none."""
+    return bool(_MARKER.fullmatch(value))
+
+
+def is_missing(label: str, value: str) -> bool:
+    if label in _NEVER_WORDS or root(label) in _NEVER_WORDS:
+        return is_marker(value) or value.lower() in ALL_LANGUAGES.empty_values
+    return is_marker(value) or (root(label) == "identifier" and may_be_missing(value))
+
+
+def may_be_missing(value: str) -> bool:
+    return value in _ALSO_WORDS

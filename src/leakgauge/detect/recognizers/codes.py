@@ -1,6 +1,22 @@
-"""Numbers that a state gives to a person. A form that many numbers share counts only near its name."""
+"""Numbers that a state gives to a person or a vehicle, and codes of unknown kind.
 
-from leakgauge.text.patterns import END, LIKELY, ONLY_IN_CONTEXT, START, SURE, PatternRecognizer, stdnum_check
+A form that many numbers share counts only near its name.
+"""
+
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.patterns import (
+    END,
+    LIKELY,
+    ONLY_IN_CONTEXT,
+    POSSIBLE,
+    START,
+    SURE,
+    UNKNOWN_KIND,
+    PatternRecognizer,
+    any_of,
+    digits_of,
+    stdnum_check,
+)
 
 
 def _by_form(label: str, pattern: str, digits: int, module: str | None = None) -> PatternRecognizer:
@@ -56,4 +72,63 @@ NATIONAL_ID = (
     _near_keyword("tax_id", r"\d\d ?\d{3} ?\d{3} ?\d{3}", 11, "de.idnr", "steuer idnr steueridentifikationsnummer"),
     _near_keyword("tax_id", r"\d{3} ?\d{3} ?\d{2,3}", 8, "au.tfn", "tfn tax"),
     _near_keyword("medical_record_number", r"\d{3}[ -]?\d{3}[ -]?\d{4}", 10, "gb.nhs", "nhs"),
+)
+
+
+_VEHICLE_CONTEXT = ALL_LANGUAGES.vehicle_context
+
+VEHICLE = (
+    PatternRecognizer(
+        "license_plate",
+        r"\b(?:[A-Z]{2}[0-7]\d [A-Z]{3}|[A-Z]{2}-\d{3}-[A-Z]{2})\b(?!-| ?\d)",  # United Kingdom, France
+        LIKELY,
+        _VEHICLE_CONTEXT,
+        min_digits=2,
+        margin=4,
+    ),
+    PatternRecognizer(
+        "license_plate",
+        r"\b(?:\d[A-Z]{3}\d{3}|[A-Z]{3}-?\d{3,4}|[A-Z]{1,3}-[A-Z]{1,2}[ -]\d{2,4}|[A-Z]{2} ?\d\d ?[A-Z]{1,3} ?\d{4})\b",
+        ONLY_IN_CONTEXT,
+        _VEHICLE_CONTEXT,
+        min_digits=2,
+        margin=8,
+    ),
+    PatternRecognizer(
+        "license_plate",
+        r"\b(?=\d{0,12}[A-Z])[A-HJ-NPR-Z0-9]{13}\d{4}\b",
+        LIKELY,
+        "vin chassis vehicle",
+        min_digits=4,
+    ),
+)
+
+
+_READ_OUT = 0.6
+_HEX = "[0-9A-Fa-f]"
+_TOKEN = r"(?<![\w$€£¥])(?<!\w[-/])(?<!\d\.)(?<!\b0,)[A-Za-z0-9]++(?:[-/][A-Za-z0-9]++){0,8}+(?![\w%]|\.\d)"
+
+
+def _is_code(value: str) -> bool:
+    digits = digits_of(value)
+    if len(digits) < 5 or digits.endswith("0000") or value.startswith("0x"):
+        return False
+    if value.isdigit():
+        return len(digits) >= 8
+    longest = max(len(digits_of(part)) for part in value.replace("/", "-").split("-"))
+    return longest >= 5 or len(digits) >= 9 or (len(digits) >= 7 and value[0].isupper())
+
+
+_DIGIT = any_of(ALL_LANGUAGES.spoken_digits)
+
+CODE = (
+    PatternRecognizer("identifier", rf"\b{_HEX}{{8}}(?:-{_HEX}{{4}}){{3}}-{_HEX}{{12}}\b", UNKNOWN_KIND, min_digits=4),
+    PatternRecognizer("identifier", _TOKEN, UNKNOWN_KIND, check=_is_code, min_digits=5),
+    PatternRecognizer("identifier", r"(?<![\w.,])\d{5,7}(?![\w%]|[.,]\d)", POSSIBLE, min_digits=5),
+    PatternRecognizer(  # a number read out in a call
+        "identifier",
+        rf"(?i)\b(?!one,? two,? three,? four){_DIGIT}(?:(?:,? |-){_DIGIT}\b){{5,}}+",
+        _READ_OUT,
+        keywords=ALL_LANGUAGES.spoken_digits - {"one", "double", "triple"},  # too common to be a pre-check
+    ),
 )

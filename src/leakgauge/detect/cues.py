@@ -1,14 +1,24 @@
-"""What a value of each kind looks like, once a cue has said where it begins."""
+"""Values that the words before or above them announce: `passport no. X123`, `"city": "Leeds"`, a table's column.
+
+A `ValueFormat` says what such a value looks like, and `CUES` gives each kind its label and its format. Each language
+lists its phrases under the names of `CUES`.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from typing import Any, get_args
+
+import ahocorasick
 
 from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.languages.vocabulary import CuePosition
 from leakgauge.text.name_words import (
     PARTICLES,
 )
 from leakgauge.text.patterns import LETTER, UPPER, any_of, digits_of
+from leakgauge.text.view import NormalizedView
 
 
 @dataclass(frozen=True)
@@ -167,3 +177,107 @@ ADDRESS = ValueFormat(
     lambda value: " " in value and digits_of(value) and any(map(str.isalpha, value)),
     _never,
 )
+
+
+@dataclass(frozen=True)
+class Cue:
+    label: str
+    value_format: ValueFormat
+
+
+# Where cues share a phrase, the first whose format fits the value wins.
+CUES = {
+    "ssn": Cue("ssn", CODE),
+    "national_id": Cue("national_id", CODE),
+    "passport_number": Cue("passport_number", CODE),
+    "driver_license": Cue("driver_license", CODE),
+    "tax_id": Cue("tax_id", CODE),
+    "license_number": Cue("license_number", CODE),
+    "license_plate": Cue("license_plate", PLATE),
+    "vehicle_id": Cue("license_plate", CODE),
+    "medical_record_number": Cue("medical_record_number", CODE),
+    "health_plan_number": Cue("health_plan_number", CODE),
+    "case_number": Cue("case_number", CODE),
+    "customer_id": Cue("customer_id", CODE),
+    "employee_id": Cue("employee_id", CODE),
+    "device_id": Cue("device_id", CODE),
+    "account_number": Cue("account_number", CODE),
+    "routing_number": Cue("routing_number", CODE),
+    "sort_code": Cue("routing_number", SORT_CODE),
+    "iban": Cue("iban", CODE),
+    "credit_card": Cue("credit_card", CODE),
+    "identifier": Cue("identifier", CODE),
+    "phone_number": Cue("phone_number", PHONE),
+    "fax_number": Cue("fax_number", PHONE),
+    "password": Cue("password", PASSWORD),
+    "api_key": Cue("api_key", TOKEN),
+    "pin": Cue("pin", PIN),
+    "username": Cue("username", USERNAME),
+    "login": Cue("username", UNMISTAKABLE_USERNAME),
+    "date_of_birth": Cue("date_of_birth", DATE),
+    "expiry": Cue("date", EXPIRY),
+    "postcode": Cue("postcode", POSTCODE),
+    "coordinates": Cue("coordinates", DEGREES),
+    "age": Cue("age", AGE),
+    "first_name": Cue("first_name", NAME),
+    "last_name": Cue("last_name", NAME),
+    "person": Cue("person", NAME),
+    "person_role": Cue("person", FULL_NAME),
+    "street_address": Cue("street_address", ADDRESS),
+    "city": Cue("city", WORDS),
+    "location": Cue("location", WORDS),
+    "country": Cue("country", WORDS),
+    "organization": Cue("organization", WORDS),
+    "occupation": Cue("occupation", WORDS),
+    "nationality": Cue("nationality", WORDS),
+    "gender": Cue("gender", WORDS),
+    "religion": Cue("religion", WORDS),
+    "political_view": Cue("political_view", WORDS),
+    "demographic": Cue("demographic", WORDS),
+}
+
+
+_NUMBER_WORDS = ("number", "num", "no", "nr", "id")
+
+
+@dataclass(frozen=True)
+class Phrase:
+    cue: Cue
+    position: CuePosition
+
+
+def find_phrases(view: NormalizedView) -> list[tuple[int, int, list[Phrase]]]:
+    """Each phrase that stands as whole words or ends a camelCase key. Of those that end together, the longest first."""
+    if view.phrases is None:
+        view.phrases = list(_scan(view))
+    return view.phrases
+
+
+def _scan(view: NormalizedView) -> Iterator[tuple[int, int, list[Phrase]]]:
+    text, letters = view.text, view.letters
+    for last, (length, phrases) in _automaton().iter(letters + " "):
+        start = last - length
+        if start == 0 or letters[start - 1] == " " or (text[start].isupper() and text[start - 1].islower()):
+            yield start, last, phrases
+
+
+@cache
+def _automaton() -> Any:
+    spellings: dict[str, list[Phrase]] = {}
+    if unknown := ALL_LANGUAGES.cues.keys() - CUES.keys():
+        raise ValueError(f"A language lists phrases for cues that do not exist: {', '.join(sorted(unknown))}.")
+    for name, cue in CUES.items():
+        for position in get_args(CuePosition):
+            for phrase in ALL_LANGUAGES.cues.get(name, {}).get(position, ()):
+                joined = phrase.replace("_", "")
+                for spelling in dict.fromkeys((phrase.replace("_", " "), joined)):
+                    if len(spelling) > 2 or spelling == phrase:
+                        spellings.setdefault(spelling, []).append(Phrase(cue, position))
+                if position in ("anywhere", "numbered"):
+                    for word in _NUMBER_WORDS:
+                        spellings.setdefault(joined + word, []).append(Phrase(cue, "keys"))
+    automaton = ahocorasick.Automaton()
+    for spelling, phrases in spellings.items():
+        automaton.add_word(spelling + " ", (len(spelling), phrases))
+    automaton.make_automaton()
+    return automaton

@@ -1,9 +1,9 @@
-"""Names that a title or a turn of phrase announces. Other names need a model."""
+"""Names that a title, a turn of phrase or a subtitle's voice tag announces. Other names need a model."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from leakgauge.detect.local_rules import LocalRecognizer, in_any_case, keywords_of, reads_as
+from leakgauge.detect.recognizers.local import LocalRecognizer, in_any_case, keywords_of, reads_as
 from leakgauge.model.spans import Span
 from leakgauge.text.languages import ALL_LANGUAGES, BESIDES_ENGLISH, ENGLISH, LANGUAGES, PROFILES
 from leakgauge.text.languages.vocabulary import Vocabulary, with_trait
@@ -15,7 +15,7 @@ from leakgauge.text.name_words import (
     TITLE_IN_NAME,
     TITLES,
 )
-from leakgauge.text.patterns import LETTER, LIKELY, LOWER, UPPER, PatternRecognizer, any_capitalized, any_of
+from leakgauge.text.patterns import CUED, LETTER, LIKELY, LOWER, UPPER, PatternRecognizer, any_capitalized, any_of
 from leakgauge.text.view import NormalizedView, Stretch
 
 _WORD = (
@@ -123,6 +123,27 @@ NAME = (
         r"(?<![\w'-])[A-Za-z]([ -])(?:[A-Za-z]\1){2,24}[A-Za-z](?![\w'])",
         LIKELY,
         keywords=ALL_LANGUAGES.spelling_context,
+        covers_label=False,
+    ),
+)
+
+
+_ROLES = frozenset(("speaker", "interviewer", "interviewee", "participant", "moderator", "narrator", "host", "unknown"))
+
+
+def _names_someone(speaker: str) -> bool:
+    words = {word for word in speaker.lower().split() if len(word) > 1 and not word[-1].isdigit()}
+    return bool(words - _ROLES - ALL_LANGUAGES.not_names)
+
+
+SUBTITLES = (
+    PatternRecognizer(
+        "person",
+        r"<v(?:\.[\w-]{1,24}){0,4} (?P<value>[^<>=\n]{2,80})>",
+        CUED,
+        check=_names_someone,
+        substrings=("<v ", "<v."),
+        margin=100,
         covers_label=False,
     ),
 )

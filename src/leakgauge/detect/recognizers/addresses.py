@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from leakgauge.detect.local_rules import LocalRecognizer, in_any_case, keywords_of
+from leakgauge.detect.recognizers.local import LocalRecognizer, in_any_case, keywords_of
 from leakgauge.model.spans import Span
 from leakgauge.text.languages import ALL_LANGUAGES, BESIDES_ENGLISH, ENGLISH
 from leakgauge.text.languages.vocabulary import Vocabulary
