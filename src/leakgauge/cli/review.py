@@ -77,7 +77,7 @@ def review(
 def _serve(run: "ReviewedRun", config: Path | None, port: int, *, browser: bool) -> None:
     from leakgauge.review.server import ReviewServer
     from leakgauge.review.session import Session
-    from leakgauge.storage.signals import exit_on_stop_signals
+    from leakgauge.storage.scratch import exit_on_stop_signals
 
     server = ReviewServer(Session(run, config), port)
     with server, suppress(KeyboardInterrupt, SystemExit), exit_on_stop_signals():

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from leakgauge.errors import InputError
 from leakgauge.formats.files import InputFile
-from leakgauge.formats.gold.mentions import read_mention
-from leakgauge.formats.gold.offsets import offsets_fit
+from leakgauge.formats.gold.mentions import offsets_fit, read_mention
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.table import Format, Row, RowError, Table
 from leakgauge.formats.text import whole_text

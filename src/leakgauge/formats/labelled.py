@@ -10,10 +10,8 @@ from pathlib import Path
 from leakgauge.formats import gold, names
 from leakgauge.formats.encodings import without_surrogates
 from leakgauge.formats.gold.labels import OVERFLOW
-from leakgauge.formats.gold.mentions import GoldError, Mention
-from leakgauge.formats.gold.offsets import check_offsets
-from leakgauge.formats.gold.presidio import holds_replies, read_replies
-from leakgauge.formats.gold.responses import number_documents
+from leakgauge.formats.gold.mentions import GoldError, Mention, check_offsets
+from leakgauge.formats.gold.responses import holds_replies, number_documents, read_replies
 from leakgauge.formats.records.rows import row_id
 from leakgauge.formats.registry import open_tables
 from leakgauge.formats.settings import InputSettings

@@ -15,7 +15,7 @@ from leakgauge.formats.records.columns import choose_columns
 from leakgauge.formats.records.left_out import describe_left_out
 from leakgauge.formats.records.rows import RecordReader
 from leakgauge.formats.registry import has_known_suffix
-from leakgauge.formats.remote.download import download
+from leakgauge.formats.remote.transfer import download
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
 from leakgauge.formats.table import Row, Table

@@ -11,7 +11,7 @@ from typing import IO, cast
 from leakgauge.errors import InputError
 from leakgauge.formats import brat, conll, delimited, json, parquet, text, xlsx
 from leakgauge.formats.delimited.read import holds_a_table
-from leakgauge.formats.documents import tables as documents
+from leakgauge.formats.documents import kinds as documents
 from leakgauge.formats.files import InputFile, find_files
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.skipped import Skip

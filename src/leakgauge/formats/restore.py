@@ -14,7 +14,7 @@ from typing import IO
 from leakgauge.anonymize.restorer import Restorer
 from leakgauge.anonymize.tokens import TokenError
 from leakgauge.errors import InputError, describe
-from leakgauge.formats.documents.read_back import edited_documents, holds_documents, write_pieces
+from leakgauge.formats.documents.folder import edited_documents, holds_documents, write_pieces
 from leakgauge.formats.nested_files import read_nested
 from leakgauge.formats.read_back import read_anonymized
 from leakgauge.formats.registry import write_stream, write_table
@@ -22,7 +22,7 @@ from leakgauge.formats.table import FOLDER_OF_TEXTS
 from leakgauge.formats.values import json_line
 from leakgauge.model.document import Edit
 from leakgauge.storage.files import FolderError, private_folder
-from leakgauge.storage.signals import exit_on_stop_signals
+from leakgauge.storage.scratch import exit_on_stop_signals
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Self
 
 from leakgauge.errors import SettingsError
 from leakgauge.formats.addresses import check_addresses, is_remote, is_sql, join
-from leakgauge.formats.remote.upload import check_remote_folder, upload_run
+from leakgauge.formats.remote.transfer import check_remote_folder, upload_run
 from leakgauge.review.folder import read_metrics
 from leakgauge.storage.files import home, private_folder
 from leakgauge.storage.hashing import digest

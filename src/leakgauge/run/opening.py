@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 
 from leakgauge.errors import InputError, NoRecordsError, SettingsError
 from leakgauge.formats.addresses import check_addresses, is_remote, is_sql, table_of
-from leakgauge.formats.remote.download import download
+from leakgauge.formats.remote.transfer import download
 from leakgauge.formats.series.earlier import check_nothing_private_is_lost
-from leakgauge.formats.series.increment import Increment
-from leakgauge.formats.series.marks import remember_leaks
+from leakgauge.formats.series.increment import Increment, remember_leaks
 from leakgauge.formats.series.state import open_state
 from leakgauge.formats.source import Source, open_source
 from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS

@@ -12,12 +12,6 @@ from filelock import FileLock
 from leakgauge.errors import SettingsError, describe
 from leakgauge.storage.files import home, private_folder
 
-
-def derive_key(key: bytes, purpose: str) -> bytes:
-    """32 bytes that tell nothing about `key`, or about the key for another purpose."""
-    return hmac.digest(key, f"leakgauge/v1/{purpose}".encode(errors="surrogatepass"), "sha256")
-
-
 KEY_VARIABLE = "LEAKGAUGE_KEY"
 MIN_SECRET_LENGTH = 16
 _FILE_FORMAT = re.compile(r"leakgauge-key-v1:[0-9a-f]{64}")
@@ -36,9 +30,14 @@ def load_key(*, create: bool = True) -> bytes:
         secret = path.read_text(encoding="ascii", errors="replace").strip()
     except OSError as error:
         raise SettingsError(f"The key file {path} cannot be used: {describe(error)}.") from None
-    if not _FILE_FORMAT.fullmatch(secret):
+    return key_from_secret(_upgraded(secret, path))
+
+
+def _upgraded(line: str, path: Path) -> str:
+    """A key file's line in today's format, which so far is the only one. The key is derived from all of it."""
+    if not _FILE_FORMAT.fullmatch(line):
         raise SettingsError(f"The key file {path} is damaged or from a newer leakgauge. Put back a copy of it.")
-    return key_from_secret(secret)
+    return line
 
 
 def key_from_secret(secret: str) -> bytes:
@@ -50,6 +49,11 @@ def key_from_secret(secret: str) -> bytes:
         )
     # Slow on purpose: anyone who knows one value and its hash can test guesses at a passphrase.
     return hashlib.scrypt(secret.encode(errors="surrogatepass"), salt=b"leakgauge-key-v1", n=2**14, r=8, p=1, dklen=32)
+
+
+def derive_key(key: bytes, purpose: str) -> bytes:
+    """32 bytes that tell nothing about `key`, or about the key for another purpose."""
+    return hmac.digest(key, f"leakgauge/v1/{purpose}".encode(errors="surrogatepass"), "sha256")
 
 
 def key_fingerprint(key: bytes) -> str:

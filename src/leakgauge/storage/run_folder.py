@@ -79,17 +79,26 @@ def _move_in(staging: Path, out: Path, earlier: list[str]) -> None:
     _list_outputs(out, names)
 
 
-def _listed_outputs(out: Path) -> list[str]:
+def read_marker(content: bytes | None) -> list[str]:
+    """The names that a run wrote into its folder. This is where a marker is upgraded; so far it has one format."""
     try:
-        listed = json.loads((out / RUN_MARKER).read_bytes())["outputs"]
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return list(json.loads(content or b"")["outputs"])
+    except (ValueError, KeyError, TypeError):
         return []
+
+
+def new_marker(names: list[str]) -> bytes:
+    return json.dumps({"format_version": FORMAT_VERSION, "outputs": names}).encode()
+
+
+def _listed_outputs(out: Path) -> list[str]:
+    marker = out / RUN_MARKER
+    listed = read_marker(marker.read_bytes()) if marker.exists() else []
     return [path.name for path in out.iterdir() if path.name in listed]
 
 
 def _list_outputs(out: Path, names: list[str]) -> None:
-    listing = {"format_version": FORMAT_VERSION, "outputs": names}
-    write_atomically(out / RUN_MARKER, json.dumps(listing).encode(), private=False)
+    write_atomically(out / RUN_MARKER, new_marker(names), private=False)
 
 
 def _is_foreign(path: Path) -> bool:

@@ -1,9 +1,11 @@
-"""An owner-only folder for copies of the source data. It does not outlive its process, however that ends."""
+"""Cleanup that has to happen however the process ends."""
 
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,10 +17,12 @@ from leakgauge.storage.files import home, private_folder
 _IN_USE = ".in-use"
 # Its input ends when the parent does, even by SIGKILL.
 _WATCHER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
+    """An owner-only folder for copies of the source data. It does not outlive its process."""
     remove_abandoned_scratch()
     root = _root()
     with FileLock(root / ".lock"):  # or another run would take the new folder for an abandoned one
@@ -48,3 +52,23 @@ def remove_abandoned_scratch() -> None:
 
 def _root() -> Path:
     return private_folder(home() / "scratch")
+
+
+@contextmanager
+def exit_on_stop_signals() -> Iterator[None]:
+    """Raise SystemExit where a signal would end the process at once. One that is handled or ignored stays so."""
+    is_main = threading.current_thread() is threading.main_thread()
+    replaced = [one for one in _STOP_SIGNALS if is_main and signal.getsignal(one) == signal.SIG_DFL]
+
+    def stop(number: int, frame: object) -> None:
+        for one in replaced:  # a second signal must not cut the cleanup short
+            signal.signal(one, signal.SIG_IGN)
+        raise SystemExit(128 + number)
+
+    try:
+        for one in replaced:
+            signal.signal(one, stop)
+        yield
+    finally:
+        for one in replaced:
+            signal.signal(one, signal.SIG_DFL)

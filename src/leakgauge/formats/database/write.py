@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from leakgauge.errors import InputError
 from leakgauge.formats.database.connection import Database, split_name
 from leakgauge.formats.database.read import Relation, declared_types, id_text, stream
-from leakgauge.formats.database.values import SourceColumn
+from leakgauge.formats.database.values import SourceColumn, SqlType
 from leakgauge.model.json_values import from_json
 from leakgauge.storage.hashing import digest
 
@@ -38,13 +38,13 @@ class Update:
     """The ids that are not the source's own."""
 
 
-@dataclass(frozen=True, repr=False)
 class OutTable:
     """An index marks it as leakgauge's, and as the work of one series. No other table's rows are ever deleted."""
 
-    database: Database
-    name: str
-    series: str | None
+    def __init__(self, database: Database, name: str, series: str | None) -> None:
+        self.name, self._database = name, database
+        self._schema, self._table = split_name(name)
+        self._index_name = _INDEX_PREFIX + digest([self._table, series])[:24]
 
     def check(self, connection: sa.Connection, relation: Relation, source: str, *, is_query: bool) -> bool:
         """In the transaction that has opened the source. Says whether the table holds this series' rows."""
@@ -57,8 +57,7 @@ class OutTable:
         return self._index_name in (self._own_indexes(connection) or ())
 
     def count(self, connection: sa.Connection) -> int:
-        schema, table = split_name(self.name)
-        if not sa.inspect(connection).has_table(table, schema):
+        if not sa.inspect(connection).has_table(self._table, self._schema):
             return 0
         return connection.execute(sa.select(sa.func.count()).select_from(self._untyped())).scalar_one()
 
@@ -71,9 +70,11 @@ class OutTable:
     ) -> None:
         """`copied` are the columns whose values are the source's own. The first column is the id, if there is one."""
         columns = _columns(rows(), source, copied)
-        with self.database.writing() as connection:
+        with self._database.writing() as connection:
             self._lock(connection)
-            update = self._settle_keys(connection, update)
+            has_keys = self._upgrade(connection, update)
+            if update.by_id and not has_keys:
+                update = replace(update, keys=None)
             match = self._prepare(connection, columns, update)
             if match is None:
                 return
@@ -94,21 +95,20 @@ class OutTable:
                     values = [row | {KEY_COLUMN: next(keys)} for row in values]
                 connection.execute(insert, values)
 
-    @property
-    def _index_name(self) -> str:
-        return _INDEX_PREFIX + digest([split_name(self.name)[1], self.series])[:24]
-
     def _untyped(self, *columns: str) -> sa.TableClause:
-        schema, table = split_name(self.name)
-        return sa.table(table, *map(sa.column, columns), schema=schema)
+        return sa.table(self._table, *map(sa.column, columns), schema=self._schema)
+
+    def _types(self, connection: sa.Connection) -> dict[str, SqlType]:
+        return declared_types(connection, self._table, self._schema)
 
     def _own_indexes(self, connection: sa.Connection) -> dict[str, str] | None:
         """With the column of each. None if the table does not exist."""
-        schema, table = split_name(self.name)
         inspector = sa.inspect(connection)
-        if not inspector.has_table(table, schema):
+        if not inspector.has_table(self._table, self._schema):
             return None
-        indexes = {str(one["name"]): str(one["column_names"][0]) for one in inspector.get_indexes(table, schema)}
+        indexes = {
+            str(one["name"]): str(one["column_names"][0]) for one in inspector.get_indexes(self._table, self._schema)
+        }
         own = {name: first for name, first in indexes.items() if name.startswith(_INDEX_PREFIX)}
         if not own and connection.scalar(sa.select(sa.literal(1)).select_from(self._untyped()).limit(1)):
             raise InputError(f"The table {self.name} holds rows that leakgauge did not write: name a new or empty one.")
@@ -116,8 +116,7 @@ class OutTable:
 
     def _scales(self, connection: sa.Connection) -> dict[str, int]:
         """The decimal places to which PostgreSQL would round each column without a word."""
-        schema, table = split_name(self.name)
-        types = declared_types(connection, table, schema) if connection.dialect.name == "postgresql" else {}
+        types = self._types(connection) if connection.dialect.name == "postgresql" else {}
         scales = {
             name: 0 if isinstance(kind, sa.Integer) else getattr(kind, "scale", None) for name, kind in types.items()
         }
@@ -125,23 +124,19 @@ class OutTable:
 
     def _lock(self, connection: sa.Connection) -> None:
         if connection.dialect.name == "postgresql":  # two runs at once would each keep their rows
-            name = f"leakgauge {split_name(self.name)[1]}"
+            name = f"leakgauge {self._table}"
             connection.execute(sa.text("SELECT pg_advisory_xact_lock(hashtext(:name))"), {"name": name})
 
-    def _settle_keys(self, connection: sa.Connection, update: Update) -> Update:
-        """A table goes by its ids until one of them has to be replaced, and by keys from then on."""
-        match = (self._own_indexes(connection) or {}).get(self._index_name) if update.stays else None
-        if update.by_id and match != KEY_COLUMN:
-            return replace(update, keys=None)
-        if update.stand_ins and match and match != KEY_COLUMN:
-            self._add_keys(connection, match)
-        return update
+    def _upgrade(self, connection: sa.Connection, update: Update) -> bool:
+        """Says whether the rows that stay have keys.
 
-    def _add_keys(self, connection: sa.Connection, id_column: str) -> None:
-        """The rows that it has take their ids as keys."""
-        schema, name = split_name(self.name)
-        table = sa.Table(name, sa.MetaData(), sa.Column(id_column), sa.Column(KEY_COLUMN), schema=schema)
-        if KEY_COLUMN not in declared_types(connection, name, schema):
+        A table goes by its ids until one of them has to be replaced. Then its rows take their ids as keys.
+        """
+        id_column = (self._own_indexes(connection) or {}).get(self._index_name) if update.stays else None
+        if id_column is None or id_column == KEY_COLUMN or not update.stand_ins:
+            return id_column == KEY_COLUMN
+        table = sa.Table(self._table, sa.MetaData(), sa.Column(id_column), sa.Column(KEY_COLUMN), schema=self._schema)
+        if KEY_COLUMN not in self._types(connection):
             quoted = connection.dialect.identifier_preparer.format_table(table)
             connection.exec_driver_sql(f"ALTER TABLE {quoted} ADD COLUMN {KEY_COLUMN} TEXT")
         change = (
@@ -152,13 +147,13 @@ class OutTable:
         index = sa.Index(self._index_name, table.c[KEY_COLUMN])
         index.drop(connection)
         index.create(connection)
+        return True
 
     def _with_ids_that_fit(
         self, connection: sa.Connection, rows: Iterable[Mapping[str, object]], update: Update
     ) -> Iterator[Mapping[str, object]]:
         """A column of integers or UUIDs cannot hold a stand-in, and others rely on its type."""
-        schema, table = split_name(self.name)
-        types = declared_types(connection, table, schema) if update.stand_ins else {}
+        types = self._types(connection) if update.stand_ins else {}
         for row in rows:
             first = next(iter(row), "")
             is_misfit = first in types and row[first] in update.stand_ins and not _holds_any_text(types[first])
@@ -166,7 +161,6 @@ class OutTable:
 
     def _prepare(self, connection: sa.Connection, columns: Mapping[str, SourceColumn], update: Update) -> str | None:
         """Create the table or make it fit. Returns the column that names its rows, or None if there is no table."""
-        schema, name = split_name(self.name)
         own = self._own_indexes(connection)
         if update.stays and self._index_name not in (own or ()):
             raise InputError(f"The table {self.name} was dropped or replaced during the run. Run again.")
@@ -174,10 +168,10 @@ class OutTable:
             return next(iter((own or {}).values()), None)
         wanted = [sa.Column(title, kind.type) for title, kind in columns.items()]
         wanted += [] if update.keys is None else [sa.Column(KEY_COLUMN, sa.String(64))]
-        table = sa.Table(name, sa.MetaData(), *wanted, schema=schema)
+        table = sa.Table(self._table, sa.MetaData(), *wanted, schema=self._schema)
         match = wanted[0] if update.keys is None else wanted[-1]
         if own is not None:
-            present = declared_types(connection, name, schema)
+            present = self._types(connection)
             missing = [one.name for one in wanted if one.name not in present]
             if missing and (update.stays or not own):
                 raise InputError(f"The table {self.name} has no column {missing[0]!r}: add it, or drop the table.")

@@ -1,5 +1,7 @@
 """Whether text can be told from its ground."""
 
+from collections.abc import Sequence
+
 Colour = tuple[float, float, float]
 """Red, green and blue, from 0 to 255."""
 
@@ -11,3 +13,8 @@ LEAST_CONTRAST = 30
 
 def look_alike(one: Colour, other: Colour) -> bool:
     return all(abs(mine - its) < LEAST_CONTRAST for mine, its in zip(one, other, strict=True))
+
+
+def blend(over: Sequence[float], under: Colour, share: float) -> Colour:
+    red, green, blue = (share * mine + (1 - share) * its for mine, its in zip(over, under, strict=True))
+    return red, green, blue

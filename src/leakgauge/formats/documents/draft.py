@@ -1,12 +1,12 @@
 """What a reader builds: the record's text, and for each piece of it the marker that takes its place in the markup."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import unquote
 
-from leakgauge.formats.documents.escapes import Escape
-from leakgauge.formats.documents.template import Slot, Template, marker
+from leakgauge.formats.documents.template import Escape, Slot, Template, marker
 from leakgauge.formats.encodings import without_surrogates
 from leakgauge.formats.skipped import Skip
 from leakgauge.formats.table import RowError
@@ -27,10 +27,22 @@ _ENCODED = re.compile(
     r"|(?<![A-Za-z0-9+/])(?=[A-Z0-9+/]{0,40}[a-z])[A-Za-z0-9+/]{200,}=*",
     re.MULTILINE,
 )
+_FONT_WORDS = """
+    antiqua aptos arabic arial batang baskerville black blinkmacsystemfont bold book bookman caladea calibri cambria
+    candara carlito century cjk comic condensed consolas console constantia corbel courier cursive dejavu dengxian
+    devanagari display emoji fantasy franklin freesans garamond geneva georgia gill gothic grande hei helvetica
+    hindi impact inherit inter italic jhenghei lato liberation light linotype lohit lucida malgun mangal math medium
+    meiryo menlo micro microsoft mincho mingliu monaco mono monospace ms mt narrow neue new noto nsimsun old open
+    opensymbol palatino pingfang pmingliu pro roboto roman sans sc schoolbook segoe semibold serif simhei simsun source
+    style symbol system tahoma times trebuchet ubuntu ui unicode verdana webdings wenquanyi wingdings yahei yu apple
+    ｍｓ 明朝 ゴシック 宋体 黑体 等线 游明朝 游ゴシック 2 3
+"""
+_USUAL_FONTS = frozenset(_FONT_WORDS.split())
+_CONTACT = re.compile(r"(?i)\s*(mailto|tel):([^?]*)")
 
 
 @dataclass(frozen=True, repr=False)
-class Document:
+class ParsedDocument:
     text: str
     marked: tuple[Span, ...]
     """What is personal by where it stands."""
@@ -45,19 +57,23 @@ class Section:
     draft: "Draft"
     parts: list[str] = field(default_factory=list)
     length: int = 0
-    places: list[tuple[int, int]] = field(default_factory=list)
-    """Each slot's number and start."""
+    has_slots: bool = False
 
     def add(self, text: str, escape: Escape, label: str | None = None, spelling: str | None = None) -> str:
         """Returns the marker. With a label, the text is hidden whatever the detector finds."""
-        slot = self.draft.new_slot(text, label, spelling)
-        self.place(slot)
-        return "" if slot is None else marker(slot, escape)
+        return _marker(self.new_slot(text, label, spelling), escape)
 
-    def place(self, slot: int | None) -> None:
-        if slot is not None:
-            self.places.append((slot, self.length))
-            self.context(self.draft.pieces[slot].text)
+    def new_slot(self, text: str, label: str | None, spelling: str | None = None, caption: str = "") -> int | None:
+        """None where there is no text."""
+        text, left_out = _ENCODED.subn("", without_surrogates(text))
+        self.draft.skipped[Skip.ENCODED_DATA] += left_out
+        if not text:
+            return None
+        self.context(caption)
+        self.draft.pieces.append(_Piece(self, self.length, len(text), label, spelling))
+        self.has_slots = True
+        self.context(text)
+        return len(self.draft.pieces) - 1
 
     def context(self, text: str) -> None:
         """Text that the detector reads, and that has no slot: a caption, or the tab between two cells."""
@@ -73,7 +89,9 @@ class Section:
 
 @dataclass(frozen=True, repr=False)
 class _Piece:
-    text: str
+    section: Section
+    start: int
+    length: int
     label: str | None
     spelling: str | None
 
@@ -95,44 +113,48 @@ class Draft:
         """The marker of a text outside any flow, such as an author. Each is read once, on a line at the end."""
         key = (text.strip(), label)
         if key not in self._slots_of_values:
-            slot = self._slots_of_values[key] = self.new_slot(*key)
-            if slot is not None:
-                self._values.context(f"{caption}: ")
-                self._values.place(slot)
+            self._slots_of_values[key] = self._values.new_slot(*key, caption=f"{caption}: ")
+            if self._slots_of_values[key] is not None:
                 self._values.context("\n")
-        slot = self._slots_of_values[key]
-        return "" if slot is None else marker(slot, escape)
-
-    def new_slot(self, text: str, label: str | None = None, spelling: str | None = None) -> int | None:
-        """None where there is no text."""
-        text, left_out = _ENCODED.subn("", without_surrogates(text))
-        self.skipped[Skip.ENCODED_DATA] += left_out
-        if not text:
-            return None
-        self.pieces.append(_Piece(text, label, spelling))
-        return len(self.pieces) - 1
+        return _marker(self._slots_of_values[key], escape)
 
     def count_characters(self, added: int) -> None:
         self._characters += added
         if self._characters > limits.TEXT_CHARACTERS:
             raise RowError(limits.too_long(limits.TEXT_CHARACTERS))
 
-    def finish(self, kind: str, body: Any) -> Document:
-        texts: list[str] = []
-        starts: dict[int, list[int]] = defaultdict(list)
+    def finish(self, kind: str, body: Any) -> ParsedDocument:
+        offsets: dict[Section, int] = {}
         offset = 0
         for section in (*self._sections, self._values):
-            if section.places:
+            if section.has_slots:
                 section.separate()
-                for slot, start in section.places:
-                    starts[slot].append(offset + start)
-                texts.append("".join(section.parts))
+                offsets[section] = offset
                 offset += section.length + 1
-        slots = [Slot(starts[number], len(one.text), one.spelling) for number, one in enumerate(self.pieces)]
-        marked = [
-            Span(start, start + slot.length, piece.label)
-            for slot, piece in zip(slots, self.pieces, strict=True)
-            if piece.label
-            for start in slot.starts
-        ]
-        return Document("\n".join(texts), tuple(sorted(marked)), Template(kind, body, slots), +self.skipped)
+        slots, marked = [], []
+        for piece in self.pieces:
+            start = offsets[piece.section] + piece.start
+            slots.append(Slot([start], piece.length, piece.spelling))
+            if piece.label:
+                marked.append(Span(start, start + piece.length, piece.label))
+        text = "\n".join("".join(section.parts) for section in offsets)
+        return ParsedDocument(text, tuple(sorted(marked)), Template(kind, body, slots), +self.skipped)
+
+
+def _marker(slot: int | None, escape: Escape) -> str:
+    return "" if slot is None else marker(slot, escape)
+
+
+def font_name(draft: Draft, name: str, escape: Escape) -> str:
+    """A detector takes Georgia for a place, so the usual fonts are not shown to it."""
+    is_usual = _USUAL_FONTS.issuperset(filter(None, re.split("[ ;-]", name.lower())))
+    return name if is_usual else draft.value("Font", name, escape)
+
+
+def link_target(draft: Draft, target: str, escape: Escape) -> str:
+    """It is always hidden: a path or a query can name someone in ways that no detector knows."""
+    if contact := _CONTACT.match(target):
+        scheme = contact[1].lower()
+        label = "email" if scheme == "mailto" else "phone_number"
+        return f"{scheme}:{draft.value('Link', unquote(contact[2]), escape, label)}"
+    return draft.value("Link", unquote(target) if escape == "url" else target, escape, "url")

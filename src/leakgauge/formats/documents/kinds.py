@@ -1,16 +1,20 @@
-"""Each kind of document, with its reader and its writer. A library is loaded only once a file needs it."""
+"""Each kind of document, with its reader and its writer, and documents as tables of one row each."""
 
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from typing import Any
 
 from leakgauge.errors import InputChangedError, InputError
-from leakgauge.formats.documents.draft import DAMAGED, Document
+from leakgauge.formats.documents.draft import DAMAGED, ParsedDocument
 from leakgauge.formats.documents.template import Template
 from leakgauge.formats.files import InputFile
-from leakgauge.formats.table import RowError
+from leakgauge.formats.settings import InputSettings
+from leakgauge.formats.skipped import Skip
+from leakgauge.formats.table import DOCUMENTS, Row, RowError, Table
+from leakgauge.formats.text import TEXT
 from leakgauge.model import limits
 from leakgauge.model.document import Edit
 
@@ -21,14 +25,17 @@ class Kind:
     suffixes: tuple[str, ...]
     output_suffix: str
     reader: str
-    """As `module:function`. It takes the bytes, the --encoding and `restoring`, and returns a Document."""
+    """As `module:function`, so that a library is loaded only once a file needs it.
+
+    It takes the bytes, the --encoding and `restoring`, and returns a ParsedDocument.
+    """
     writer: str | None = None
     """It takes the template's filled body. None where that is the file's text."""
 
 
-MBOX = Kind("mbox", (".mbox",), ".mbox", "mail.mbox:split", "mail.mbox:write")
+MBOX = Kind("mbox", (".mbox",), ".mbox", "mail.read:read_mbox", "mail.write:write_mbox")
 KINDS = [
-    Kind("docx", (".docx", ".docm", ".dotx"), ".docx", "word.read:read", "word.package:write"),
+    Kind("docx", (".docx", ".docm", ".dotx"), ".docx", "word.read:read", "word.read:write"),
     Kind("eml", (".eml",), ".eml", "mail.read:read", "mail.write:write"),
     MBOX,
     Kind("html", (".html", ".htm"), ".html", "html.read:read"),
@@ -38,9 +45,11 @@ KINDS = [
 ]
 BY_NAME = {kind.name: kind for kind in KINDS}
 BY_SUFFIX = {suffix: kind for kind in KINDS for suffix in kind.suffixes}
+NAMES = (DOCUMENTS, *BY_NAME)
+SUFFIXES = tuple(BY_SUFFIX)
 
 
-def read_documents(file: InputFile, kind: Kind, *, restoring: bool = False) -> Iterator[Document | RowError]:
+def read_documents(file: InputFile, kind: Kind, *, restoring: bool = False) -> Iterator[ParsedDocument | RowError]:
     """One, or for an mbox one for each message. An error stands in the place of one that cannot be read.
 
     With `restoring`, the file is a run's output on its way back to its owner, so no text in it is taken as hidden.
@@ -75,7 +84,7 @@ def render(template: Template, text: str, edits: Sequence[Edit]) -> bytes:
     return content
 
 
-def _attempt(read: Callable[[], Document]) -> Document | RowError:
+def _attempt(read: Callable[[], ParsedDocument]) -> ParsedDocument | RowError:
     try:
         document = read()
         render(document.template, document.text, ())  # by the time of publishing, it could no longer fail alone
@@ -89,3 +98,58 @@ def _attempt(read: Callable[[], Document]) -> Document | RowError:
 def _function(name: str) -> Any:
     module, function = name.split(":")
     return getattr(import_module(f"{__package__}.{module}"), function)
+
+
+def kind_named(name: str) -> str | None:
+    """One of NAMES, for a --format that stands for documents."""
+    spelled = name.strip().lower().lstrip(".")
+    return spelled if spelled == DOCUMENTS else kind.name if (kind := BY_SUFFIX.get(f".{spelled}")) else None
+
+
+def open_documents(files: Sequence[InputFile], name: str, settings: InputSettings) -> list[tuple[InputFile, Table]]:
+    """`name` is one of NAMES. A format that no file's name has is taken to be that of them all.
+
+    Unlike tables, documents may be of several formats in one folder.
+    """
+    if name in BY_NAME:
+        named = [file for file in files if BY_SUFFIX.get(file.suffix) is BY_NAME[name]]
+        return [(file, _open(file, BY_NAME[name])) for file in named or files]
+    tables = []
+    for file in files:
+        if file.suffix in BY_SUFFIX:
+            tables.append((file, _open(file, BY_SUFFIX[file.suffix])))
+        elif file.suffix in TEXT.suffixes:
+            tables.append((file, replace(TEXT.open(file, settings), output=DOCUMENTS)))
+    if not tables:
+        raise InputError(f"The input holds no documents ({', '.join(SUFFIXES)}).")
+    return tables
+
+
+def _open(file: InputFile, kind: Kind) -> Table:
+    known: list[Counter[Skip]] | None = None
+
+    def rows() -> Iterator[Row]:
+        nonlocal known
+        name, skipped = file.relative_path.as_posix(), list[Counter[Skip]]()
+        for number, found in enumerate(read_documents(file, kind), 1):
+            place, row_id = (f"Message {number}", f"{name}#{number}") if kind is MBOX else ("The document", name)
+            if isinstance(found, RowError):
+                skipped.append(Counter())
+                yield Row(place, {"id": row_id}, str(found))
+            else:
+                skipped.append(found.skipped)
+                cells = {"id": row_id, "text": found.text}
+                yield Row(place, cells, marked=found.marked, template=found.template.pack())
+        known = skipped
+
+    def skipped_by_row() -> list[Counter[Skip]]:
+        if known is None:
+            deque(rows(), maxlen=0)
+        return known or []
+
+    def count_skipped() -> Counter[Skip]:
+        return sum(skipped_by_row(), Counter[Skip]()) if skipped_by_row() else Counter([Skip.EMPTY_FILE])
+
+    return Table(
+        rows, DOCUMENTS, ("id", "text"), is_document=True, count_skipped=count_skipped, skipped_by_row=skipped_by_row
+    )

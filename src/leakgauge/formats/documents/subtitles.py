@@ -1,15 +1,27 @@
-"""WebVTT and SubRip. The times stay, and what is said is read as one text."""
+"""WebVTT and SubRip. The times stay, what is said is read as one text, and speakers are hidden."""
 
 import html
 import re
 from collections.abc import Iterator
 
 from leakgauge.formats.documents.decoding import decode
-from leakgauge.formats.documents.draft import DAMAGED, Document, Draft
-from leakgauge.formats.documents.escapes import Escape
-from leakgauge.formats.documents.speakers import find_role, find_speaker, has_caption, is_role
+from leakgauge.formats.documents.draft import DAMAGED, Draft, ParsedDocument
+from leakgauge.formats.documents.template import Escape
 from leakgauge.formats.skipped import Skip
 from leakgauge.formats.table import RowError
+
+# The speaker that a line starts with: `NORA VANCE:`, `- Nora:` or `[Nora]`.
+_START = r"[\s>–—-]{0,8}"
+_CAPTION = re.compile(rf"{_START}(?P<name>[^\s:：>–—-][^:：!?]{{0,79}}?) ?(?::(?:\s|$|(?=[A-Z]))|：)")
+_BRACKETS = re.compile(rf"{_START}[\[(](?P<name>[^\[\]()]{{1,60}})[\])]:?\s*\S")
+_PARTICLES = frozenset(("al", "bin", "da", "de", "del", "den", "der", "di", "du", "el", "la", "le", "van", "von", "y"))
+_ROLE_WORDS = """
+    speaker interviewer interviewee participant moderator narrator host guest unknown unidentified agent customer caller
+    operator doctor nurse patient teacher student man woman male female voice all both audience question answer q a
+    note warning example step music applause laughter laughs laughing sighs silence inaudible crosstalk noise
+"""
+_ROLES = frozenset(_ROLE_WORDS.split())
+_MOST_WORDS = 6
 
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,3})?"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})(.*)", re.ASCII)
@@ -27,14 +39,14 @@ _VOICE = re.compile(r"(?i)<v(?:\.\S*)?\s+(.*)>")
 _KEYWORD = re.compile(r"WEBVTT|NOTE\b|Kind: \w+s$|Language: [a-z]{2}(?:-[A-Z]{2})?$")
 
 
-def read_vtt(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
+def read_vtt(content: bytes, encoding: str | None, *, restoring: bool = False) -> ParsedDocument:
     text = decode(content, None, encoding)
     if not text.lstrip().startswith("WEBVTT"):
         raise RowError(DAMAGED)
     return _Reader("vtt", text).read()
 
 
-def read_srt(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
+def read_srt(content: bytes, encoding: str | None, *, restoring: bool = False) -> ParsedDocument:
     text = decode(content, None, encoding)
     if text.strip() and not any(map(_TIMING.match, text.splitlines())):
         raise RowError(DAMAGED)
@@ -61,9 +73,9 @@ class _Reader:
         self._speech = self._draft.section()
         self._speaker: str | None = None
         first_lines = [block[at + 1] for block in self._blocks if 0 <= (at := _timing_at(block)) < len(block) - 1]
-        self._names_speakers = 2 * sum(map(has_caption, first_lines)) > len(first_lines)
+        self._names_speakers = 2 * sum(bool(_CAPTION.match(line)) for line in first_lines) > len(first_lines)
 
-    def read(self) -> Document:
+    def read(self) -> ParsedDocument:
         return self._draft.finish(
             self._kind, {"blocks": list(map(self._block, self._blocks)), "newline": self._newline}
         )
@@ -102,8 +114,8 @@ class _Reader:
         tokens = _TAG.split(line)
         texts = [html.unescape(text) if self._kind == "vtt" else text for text in tokens[::2]]
         said = "".join(texts)
-        speaker = find_speaker(said, any_words=self._names_speakers and is_first)
-        name = said[slice(*speaker)] if speaker else find_role(said)
+        speaker = _find_speaker(said, any_words=self._names_speakers and is_first)
+        name = said[slice(*speaker)] if speaker else _find_role(said)
         offset, parts = 0, []
         if name and self._goes_on(name) and texts[0].startswith(caption := f"{name}: "):
             parts.append(f"{self._draft.value('Speaker', name, self._kind, 'person' if speaker else None)}: ")
@@ -124,7 +136,7 @@ class _Reader:
         return speaker == before and bool(self._speech.parts) and not self._speech.parts[-1].endswith("\n")
 
     def _voice(self, name: str) -> str:
-        label = None if is_role(name) else "person"
+        label = None if _is_role(name) else "person"
         if self._goes_on(name):
             self._speech.separate(" ")
             return self._draft.value("Speaker", name, "vtt", label)
@@ -165,3 +177,27 @@ def _blocks(text: str) -> Iterator[list[str]]:
             block = []
     if block:
         yield block
+
+
+def _is_role(name: str) -> bool:
+    """Such as `Speaker 2`, which names nobody and is all that tells the voices apart."""
+    return all(word in _ROLES or re.fullmatch(r"\d{1,2}", word) for word in re.findall(r"[^\W_]+", name.lower()))
+
+
+def _find_role(line: str) -> str | None:
+    caption = _CAPTION.match(line)
+    return caption["name"] if caption and _is_role(caption["name"]) else None
+
+
+def _find_speaker(line: str, *, any_words: bool) -> tuple[int, int] | None:
+    """With `any_words`, most cues name their speaker, so a name need not look like one."""
+    caption = _CAPTION.match(line)
+    for found, is_sure in ((caption, any_words), (_BRACKETS.match(line), False)):
+        if found and not _is_role(found["name"]) and (is_sure or _is_written_as_name(found["name"])):
+            return found.span("name")
+    return None
+
+
+def _is_written_as_name(name: str) -> bool:
+    words = re.sub(r"\(.*\)", "", name).split()
+    return 0 < len(words) <= _MOST_WORDS and all(word in _PARTICLES or not word[0].islower() for word in words)

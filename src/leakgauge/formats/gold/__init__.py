@@ -5,27 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from leakgauge.formats import names
-from leakgauge.formats.gold import azure, label_studio, nemo, presidio, prodigy, span_lists, tab
-from leakgauge.formats.gold.mentions import GoldError, GoldFormat, Mention, parse_if_serialized
-from leakgauge.formats.gold.offsets import check_offsets
+from leakgauge.formats.gold import tools
+from leakgauge.formats.gold.mentions import GoldError, Mention, check_offsets, parse_if_serialized
+from leakgauge.formats.gold.tools import GOLD_FORMATS, GoldFormat
 from leakgauge.formats.values import as_text
 from leakgauge.model.document import GoldSpan
 
-GOLD_FORMATS = [
-    span_lists.NATIVE,
-    span_lists.AI4PRIVACY,
-    azure.AZURE,
-    span_lists.ENTITIES,
-    span_lists.DOCCANO,
-    span_lists.OLD_DOCCANO,
-    tab.TAB,
-    label_studio.ANNOTATIONS,
-    label_studio.PREDICTIONS,
-    nemo.NEMO_ANONYMIZER,
-    presidio.ANALYZER_RESULTS,
-]
-# Under the other formats' names, applications keep their own findings, such as the links in a chat message.
-_PLAINLY_GOLD = [span_lists.NATIVE, span_lists.AI4PRIVACY, tab.TAB, label_studio.ANNOTATIONS]
 TEXT_COLUMNS = tuple(dict.fromkeys(column for one in GOLD_FORMATS for column in one.text_columns))
 ID_COLUMNS = ("data.id", "id", "doc_id")  # Label Studio numbers its tasks anew, and keeps our id in their data
 
@@ -33,9 +18,12 @@ ID_COLUMNS = ("data.id", "id", "doc_id")  # Label Studio numbers its tasks anew,
 def formats_to_read(named_column: str | None, *, is_gold_file: bool) -> list[GoldFormat]:
     """A field that may be something else is gold only if the user names it, or gives the file as gold."""
     if not named_column:
-        return GOLD_FORMATS if is_gold_file else _PLAINLY_GOLD
-    known = [one for one in GOLD_FORMATS if names.fold(one.column) == names.fold(named_column)]
-    return known or [replace(span_lists.NATIVE, column=named_column)]
+        return [one for one in GOLD_FORMATS if is_gold_file or one.is_plainly_gold]
+    return _formats_in(named_column) or [replace(tools.NATIVE, column=named_column)]
+
+
+def _formats_in(column: str) -> list[GoldFormat]:
+    return [one for one in GOLD_FORMATS if names.fold(one.column) == names.fold(column)]
 
 
 def read_gold_spans(
@@ -50,7 +38,7 @@ def read_gold_spans(
     """The union of all annotators' spans, or None for a record that is unlabelled."""
     found = _find_mentions(cells, formats)
     if found is None and file_has_spans and _is_confirmed_without_spans(cells):
-        found = span_lists.NATIVE, []
+        found = tools.NATIVE, []
     if found is None:
         return None
     own_column = names.first_present(cells, found[0].text_columns)
@@ -76,7 +64,7 @@ def read_predicted_mentions(cells: Mapping[str, object]) -> tuple[list[Mention],
 
 def _has_unreadable_spans(cells: Mapping[str, object], empty: GoldFormat) -> bool:
     """An empty list of classes under `label` must not read as "no spans" beside spans in a layout that is not known."""
-    if empty not in (span_lists.DOCCANO, span_lists.OLD_DOCCANO):
+    if empty not in tools.DOCCANO:
         return False
     values = (parse_if_serialized(value) for name, value in cells.items() if names.fold(name) != "comments")
     return any(isinstance(value, list) and any(isinstance(item, dict) for item in value) for value in values)
@@ -88,12 +76,12 @@ def is_only_predicted(cells: Mapping[str, object]) -> bool:
         found = _find_mentions(cells, GOLD_FORMATS)
     except GoldError:
         return False
-    return found is not None and found[0] is label_studio.PREDICTIONS
+    return found is not None and found[0] is tools.PREDICTIONS
 
 
 def holds_spans(column: str, value: object) -> bool | None:
     """True for spans, sound or not. False for something else under a gold format's name. None if it does not show."""
-    formats = [one for one in GOLD_FORMATS if names.fold(one.column) == names.fold(column)]
+    formats = _formats_in(column)
     if not formats or _is_blank(value) or parse_if_serialized(value) == []:
         return None
     try:
@@ -105,7 +93,7 @@ def holds_spans(column: str, value: object) -> bool | None:
 def _find_mentions(
     cells: Mapping[str, object], formats: Sequence[GoldFormat]
 ) -> tuple[GoldFormat, list[Mention]] | None:
-    if prodigy.is_discarded(cells) or ("anonymized_text" in cells and _has_failed(cells)):
+    if tools.is_discarded(cells) or ("anonymized_text" in cells and _has_failed(cells)):
         return None
     by_fold = {names.fold(name): value for name, value in cells.items()}
     for gold_format in formats:
@@ -117,8 +105,7 @@ def _find_mentions(
 
 def _is_confirmed_without_spans(cells: Mapping[str, object]) -> bool:
     has_no_field = all(names.cell(cells, one.column) is names.MISSING for one in GOLD_FORMATS)  # null is unlabelled
-    is_confirmed = prodigy.is_accepted(cells) or label_studio.is_submitted(cells)
-    return has_no_field and is_confirmed and not prodigy.is_discarded(cells)
+    return has_no_field and tools.is_confirmed(cells) and not tools.is_discarded(cells)
 
 
 def _has_failed(cells: Mapping[str, object]) -> bool:

@@ -1,14 +1,22 @@
-"""Turns the responses of Azure AI Language and Amazon Comprehend into one row for each document."""
+"""Turns the responses of Presidio, Azure AI Language and Amazon Comprehend into one row for each document."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 
 from leakgauge.errors import InputError
 from leakgauge.formats import names
+from leakgauge.formats.files import InputFile
+from leakgauge.formats.gold.tools import PRESIDIO
 from leakgauge.formats.table import Row
 
 _FAILED = "reports a failure"
+# An empty list, or one of results. In a list of records, another list would open before the first result.
+_REPLY = re.compile(r'^\[[\s\[]*+(?:\]|\{[^\[\]]*?"entity_type"\s*:)', re.MULTILINE)
+_NEXT_VALUE = re.compile(r"\S")
+_NEXT_LINE_AT_THE_MARGIN = re.compile(r"(?<=\n)[^\s\]}]")
 
 
 def number_documents(rows: Iterable[Row], name: str) -> Iterator[tuple[int, Row]]:
@@ -43,3 +51,36 @@ def _results(row: Row, reply: Mapping[str, object], done: str, failed: str) -> l
 
 def _objects(value: object) -> list[Mapping[str, object]]:
     return [one for one in value if isinstance(one, dict)] if isinstance(value, list) else []
+
+
+def holds_replies(file: InputFile) -> bool:
+    """Those of Presidio's /analyze: a bare list of results for each text, or a list of such lists."""
+    return file.suffix in (".json", ".jsonl", ".ndjson", ".jsonlines") and bool(_REPLY.search(file.head()))
+
+
+def read_replies(file: InputFile) -> Iterator[Row]:
+    """A row for each text. An error or a broken reply keeps its place, since only that says whose the others are."""
+    with file.open_text() as text:
+        values = _values(text.read())
+    for value in values:
+        for reply in value if isinstance(value, list) and any(isinstance(one, list) for one in value) else [value]:
+            if isinstance(reply, list) and not any(isinstance(item, dict) and "id" in item for item in reply):
+                yield Row("The reply", {PRESIDIO.column: reply})
+            else:
+                yield Row("The reply", problem="is not a list of one text's results")
+
+
+def _values(source: str) -> Iterator[object]:
+    """None for each that is not valid JSON."""
+    decoder, found = json.JSONDecoder(), _NEXT_VALUE.search(source)
+    while found:
+        try:
+            value, end = decoder.raw_decode(source, found.start())
+        except (ValueError, RecursionError):
+            value, end = None, 0
+        if isinstance(value, list | dict):
+            yield value
+            found = _NEXT_VALUE.search(source, end)
+        else:
+            yield None
+            found = _NEXT_LINE_AT_THE_MARGIN.search(source, found.end())

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from leakgauge.errors import InputError
 from leakgauge.formats import gold, names
 from leakgauge.formats.encodings import without_surrogates
-from leakgauge.formats.gold import label_studio
-from leakgauge.formats.gold.mentions import GoldFormat
+from leakgauge.formats.gold.tools import ANNOTATIONS, PREDICTIONS, GoldFormat
 from leakgauge.formats.records.nested_columns import NestedColumns, choose_nested, find_kept_paths, is_nested
 from leakgauge.formats.records.survey import Survey, survey
 from leakgauge.formats.settings import InputSettings
@@ -97,8 +96,7 @@ def choose_columns(
         gold_formats=tuple(formats),
         may_have_gold=table.columns is None or any(names.matches(present, one.column) for one in formats),
         has_spans=any(names.fold(one.column) in seen.with_spans for one in formats if not one.is_tool_output),
-        has_predictions=label_studio.PREDICTIONS in formats
-        and bool(names.matches(present, label_studio.PREDICTIONS.column)),
+        has_predictions=PREDICTIONS in formats and bool(names.matches(present, PREDICTIONS.column)),
         integer_ids=id_column is None or (names.fold(id_column) in seen.with_integers and id_column not in typed),
         dates=tuple(name for name in keep if names.fold(name) in seen.with_dates),
         kept_paths=tuple(path for path in kept_paths if not names.matches(settings.keep, first_key(path))),
@@ -116,8 +114,8 @@ def _gold_formats(
         raise InputError(f"--gold-column {named!r} has another role too; choose one.")
     if named and names.fold(named) in not_gold:
         raise InputError(f"--gold-column {named!r} holds no spans in a format that leakgauge knows.")
-    if not named and names.fold(label_studio.ANNOTATIONS.column) in seen.with_spans:
-        not_gold.add(names.fold(label_studio.PREDICTIONS.column))  # nobody has checked the other tasks yet
+    if not named and names.fold(ANNOTATIONS.column) in seen.with_spans:
+        not_gold.add(names.fold(PREDICTIONS.column))  # nobody has checked the other tasks yet
     formats = gold.formats_to_read(named, is_gold_file=is_gold_file)
     return [one for one in formats if names.fold(one.column) not in not_gold]
 

@@ -9,7 +9,7 @@ from leakgauge.errors import InputError
 from leakgauge.formats.addresses import join
 from leakgauge.formats.documents.folder import FILES
 from leakgauge.formats.remote.place import Place, open_place
-from leakgauge.formats.remote.upload import listed_outputs
+from leakgauge.formats.remote.transfer import listed_outputs
 from leakgauge.model.metrics.run import RunMetrics
 from leakgauge.storage.files import private_folder
 from leakgauge.storage.run_folder import METRICS, PRIVATE, RECORDS

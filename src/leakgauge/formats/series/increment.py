@@ -2,19 +2,19 @@
 
 import hashlib
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
-from leakgauge.detect.reviewed import Corrections
-from leakgauge.formats.series.marks import describe_marks, needs_correcting
+from leakgauge.detect.reviewed import Correction, Corrections
 from leakgauge.formats.series.state import State
 from leakgauge.model.document import Document
 from leakgauge.model.json_values import WrittenNumber
 from leakgauge.model.metrics.provenance import IncrementCounts
 
+_LEAK, _HARMLESS = "L", "H"
 _COMPARE = (
     # Rows that are alike in everything are told apart by their order.
     """INSERT INTO current
@@ -158,6 +158,34 @@ class Increment:
         content += _written_numbers(dict(documents[0].extra))
         marks = describe_marks(documents, self.corrections, self.state.digest)
         return documents[0].row, self.state.digest(content), self._name(row_id), marks
+
+
+def remember_leaks(state: State, given: Corrections) -> Corrections:
+    """With the leaks that the series' earlier runs were given, which hold until a review calls them harmless."""
+    noted = state.sealed_note("leaks") or ()
+    earlier = [Correction(value, label, False, context and tuple(context)) for value, label, context in noted]
+    repeated = set(given.all)
+    both = Corrections([*(one for one in earlier if one not in repeated), *given.all])
+    if both:
+        state.set_sealed_note("leaks", [[one.value, one.label, one.context] for one in both.all if not one.harmless])
+    return both
+
+
+def describe_marks(documents: Iterable[Document], corrections: Corrections, digest: Callable[[object], str]) -> str:
+    """A word for each place of the row that a review corrects."""
+    marks = []
+    for document in documents if corrections else ():
+        places = corrections.places_in(document.text)
+        for kind, spans in ((_LEAK, places.leaks), (_HARMLESS, [*places.harmless_here, *places.harmless_values])):
+            marks += [kind + digest([document.column, span.start, span.end]) for span in spans]
+    return " ".join(marks)
+
+
+def needs_correcting(published: str, now: str) -> bool:
+    """A run that merely lacks earlier corrections must not bring a marked leak back."""
+    before, after = {*published.split()}, {*now.split()}
+    dropped = {mark[0] for mark in before - after}
+    return bool(after - before) or dropped == {_HARMLESS}
 
 
 def _written_numbers(value: object) -> Iterator[str]:

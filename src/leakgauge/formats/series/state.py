@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import fields, is_dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from cryptography.exceptions import InvalidTag
@@ -111,15 +112,7 @@ def open_state(series: str, key: bytes) -> Iterator[State]:
         with closing(sqlite3.connect(path, isolation_level=None, check_same_thread=False)) as connection:
             state = State(connection, key)
             with state.transaction():
-                version = connection.execute("PRAGMA user_version").fetchone()[0]
-                if version > FORMAT_VERSION:
-                    raise SettingsError(f"The series' state {path} is from a newer leakgauge.")
-                if version == 1:
-                    _upgrade_from_1(state)
-                connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-                connection.execute("CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value)")
-                for table in ("finished", "current"):
-                    connection.execute(f"CREATE TABLE IF NOT EXISTS {table} {_ROWS}")
+                _upgrade(state, path)
             yield state
     except sqlite3.OperationalError as error:
         raise StepError(f"The series' state {path} cannot be used: {error.sqlite_errorname}.") from None
@@ -129,13 +122,21 @@ def open_state(series: str, key: bytes) -> Iterator[State]:
         lock.release()
 
 
-def _upgrade_from_1(state: State) -> None:
-    """Its documents were numbered by their places in the input."""
+def _upgrade(state: State, path: Path) -> None:
+    """Bring a new or an older file to today's format."""
+    version = state.sql.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT_VERSION:
+        raise SettingsError(f"The series' state {path} is from a newer leakgauge.")
+    state.sql.execute("CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value)")
     for table in ("finished", "current"):
-        state.sql.execute(f"ALTER TABLE {table} ADD COLUMN run TEXT")
-        state.sql.execute(f"ALTER TABLE {table} ADD COLUMN marks TEXT NOT NULL DEFAULT ''")
-    highest = "SELECT max(row) FROM (SELECT row FROM finished UNION ALL SELECT row FROM current)"
-    state.set_note("last_number", state.sql.execute(highest).fetchone()[0])
+        state.sql.execute(f"CREATE TABLE IF NOT EXISTS {table} {_ROWS}")
+        if version == 1:
+            state.sql.execute(f"ALTER TABLE {table} ADD COLUMN run TEXT")
+            state.sql.execute(f"ALTER TABLE {table} ADD COLUMN marks TEXT NOT NULL DEFAULT ''")
+    if version == 1:  # its documents were numbered by their places in the input
+        highest = "SELECT max(row) FROM (SELECT row FROM finished UNION ALL SELECT row FROM current)"
+        state.set_note("last_number", state.sql.execute(highest).fetchone()[0])
+    state.sql.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def _plain(value: Any) -> object:

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import tinycss2
 from tinycss2 import color4
 
-from leakgauge.formats.documents.colours import BLACK, WHITE, Colour, look_alike
-from leakgauge.formats.documents.html.cascade import Cascade, Style
-from leakgauge.formats.documents.html.tree import Element, Position, Tree
+from leakgauge.formats.documents.colours import BLACK, WHITE, Colour, blend, look_alike
+from leakgauge.formats.documents.html.cascade import Cascade, Element, Position, Style, Tree
 
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "em": 16, "rem": 16, "%": 10, "vw": 13, "vh": 8, "cm": 38, "mm": 4, "in": 96}
 _LENGTH = re.compile(r"(-?\d*\.?\d+)([a-z%]*)")
@@ -142,7 +141,4 @@ def _rgba(value: object) -> tuple[float, ...] | None:
 
 def _over(paint: tuple[float, ...], ground: Colour | None) -> Colour | None:
     *colour, alpha = paint
-    if ground is None and alpha < 1:
-        return None
-    red, green, blue = (alpha * own + (1 - alpha) * under for own, under in zip(colour, ground or BLACK, strict=True))
-    return red, green, blue
+    return None if ground is None and alpha < 1 else blend(colour, ground or BLACK, alpha)

@@ -5,11 +5,10 @@ import re
 from html.parser import HTMLParser
 
 from leakgauge.formats.documents.decoding import decode
-from leakgauge.formats.documents.draft import Document, Draft
-from leakgauge.formats.documents.html import css
-from leakgauge.formats.documents.html.attributes import write_attributes
+from leakgauge.formats.documents.draft import Draft, ParsedDocument
+from leakgauge.formats.documents.html.attributes import write_attributes, write_style_sheet
+from leakgauge.formats.documents.html.cascade import Position
 from leakgauge.formats.documents.html.hidden import Hidden, find_hidden
-from leakgauge.formats.documents.html.tree import Position
 from leakgauge.formats.documents.html.vocabulary import CELLS, INLINE, TAGS, TEXTS
 from leakgauge.formats.skipped import Skip
 from leakgauge.formats.table import RowError
@@ -29,7 +28,7 @@ _DOCTYPE = re.compile(
 _LAYOUT_SPACE = re.compile(r"([ \t\r\n]{2,}|[\t\r\n])")
 
 
-def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
+def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> ParsedDocument:
     draft = Draft()
     markup = decode(content, declared_charset(content), encoding)
     return draft.finish("html", read_markup(draft, markup, restoring))
@@ -129,7 +128,7 @@ class _Reader(HTMLParser):
         if self._left_out:
             return
         if self._in_style:
-            self.written.append(css.style_sheet(self._draft, data))
+            self.written.append(write_style_sheet(self._draft, data))
             return
         if hidden := self._hidden.get(self.getpos()):
             self._count_hidden(data)

@@ -1,29 +1,31 @@
-"""A message as a tree of headers and text parts. What is no text is left out."""
+"""A message as a tree of headers and text parts, and the messages of an mbox. What is no text is left out."""
 
 import hashlib
 import re
+from collections.abc import Callable, Iterator
 from email.message import Message
-from typing import Any
+from functools import partial
+from itertools import chain, pairwise
+from typing import IO
 
 from leakgauge.formats.documents.decoding import decode
-from leakgauge.formats.documents.draft import DAMAGED, ENCRYPTED, Document, Draft
+from leakgauge.formats.documents.draft import DAMAGED, ENCRYPTED, Draft, ParsedDocument
 from leakgauge.formats.documents.html.read import declared_charset, read_markup
-from leakgauge.formats.documents.mail.entity import Entity
-from leakgauge.formats.documents.mail.formulas import unguarded
+from leakgauge.formats.documents.mail.entity import Entity, signed_content
 from leakgauge.formats.documents.mail.headers import is_mail, read_headers
-from leakgauge.formats.documents.mail.signed import signed_content
+from leakgauge.formats.documents.mail.write import Part, unguarded
 from leakgauge.formats.skipped import Skip
 from leakgauge.formats.table import RowError
 from leakgauge.formats.values import TOO_DEEP
 from leakgauge.model import limits
-
-Part = dict[str, Any]
 
 _S_MIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 _TEXT_TYPES = ("text/plain", "text/html", "text/markdown", "text/csv")
 _NO_BODY = re.compile(r"text/(?:x-)?(?:v?calendar|vcard|directory|rfc822-headers|xml|css|javascript)")
 _HTML = re.compile(r"(?i)<(?:html|body|div|p|table)[\s>]")
 _ONLY_PGP = re.compile(r"\s*-----BEGIN PGP MESSAGE-----")
+_HEADER = re.compile(rb"[A-Za-z][\w-]*:")
+_DATED = re.compile(rb"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d")
 
 
 class _LostBodyError(RowError):
@@ -31,11 +33,11 @@ class _LostBodyError(RowError):
         super().__init__("has a body that cannot be decoded")
 
 
-def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
-    return read_message(content, encoding, "eml", hashlib.sha256(content).digest(), restoring)
+def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> ParsedDocument:
+    return _read_message(content, encoding, "eml", hashlib.sha256(content).digest(), restoring)
 
 
-def read_message(content: bytes, encoding: str | None, kind: str, salt: bytes, restoring: bool) -> Document:
+def _read_message(content: bytes, encoding: str | None, kind: str, salt: bytes, restoring: bool) -> ParsedDocument:
     content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
     message = Entity(content if b"\n" in content.rstrip() else content.replace(b"\r", b"\n"))
     if not is_mail(message.headers):
@@ -135,3 +137,34 @@ def _unwrapped(text: str, joint: str) -> str:
 
 def _is_inline_picture(part: Message) -> bool:
     return part.get_content_maintype() == "image" and part.get_content_disposition() != "attachment"
+
+
+def read_mbox(
+    stream: IO[bytes], encoding: str | None, *, restoring: bool = False
+) -> Iterator[Callable[[], ParsedDocument]]:
+    """It is streamed, and each of its messages is a document that fails alone."""
+    salt = b""
+    for content in _messages(stream):
+        salt = salt or hashlib.sha256(content).digest()
+        yield partial(_read_from_mbox, content, encoding, salt, restoring)
+
+
+def _read_from_mbox(content: bytes, encoding: str | None, salt: bytes, restoring: bool) -> ParsedDocument:
+    if len(content) > limits.DOCUMENT_BYTES:
+        raise RowError(limits.DOCUMENT_TOO_LARGE)
+    return _read_message(re.sub(rb"\r?\n(\r?\n)\Z", rb"\1", content), encoding, "mbox", salt, restoring)
+
+
+def _messages(stream: IO[bytes]) -> Iterator[bytes]:
+    """Not every program escapes a sentence that starts with From, so that word alone starts no message."""
+    message = bytearray()
+    lines = iter(partial(stream.readline, 2**20), b"")
+    for line, following in pairwise(chain(lines, [b""])):
+        if _DATED.match(line) or (line.startswith(b"From ") and _HEADER.match(following)):
+            if message.strip():
+                yield bytes(message)
+            message.clear()
+        elif len(message) <= limits.DOCUMENT_BYTES:
+            message += line[1:] if re.match(rb">+From ", line) else line
+    if message.strip():
+        yield bytes(message)

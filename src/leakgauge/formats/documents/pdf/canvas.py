@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from leakgauge.formats.documents.pdf.covers import Box
+from leakgauge.formats.documents.pdf.objects import Box
 from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 

@@ -13,11 +13,17 @@ import pypdfium2 as pdfium
 from pypdf import PdfReader
 from pypdfium2 import raw
 
-from leakgauge.formats.documents.draft import DAMAGED, ENCRYPTED, Document, Draft, Section
-from leakgauge.formats.documents.pdf.covers import hidden_notes, undrawn_covers
-from leakgauge.formats.documents.pdf.objects import entry, items, text_of
+from leakgauge.formats.documents.draft import DAMAGED, ENCRYPTED, Draft, ParsedDocument, Section
+from leakgauge.formats.documents.pdf.objects import (
+    entry,
+    has_packed_content,
+    hidden_notes,
+    items,
+    text_of,
+    undrawn_covers,
+    unpacked_size,
+)
 from leakgauge.formats.documents.pdf.page import read_page
-from leakgauge.formats.documents.pdf.size import has_packed_content, unpacked_size
 from leakgauge.formats.skipped import Skip
 from leakgauge.formats.table import RowError
 from leakgauge.model import limits
@@ -36,7 +42,7 @@ _Line = tuple[str, str, str | None]
 """A caption, a text, and its label if it is personal by where it stands."""
 
 
-def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
+def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> ParsedDocument:
     with _ONE_AT_A_TIME, closing(_open(content)) as document:
         if len(document) > limits.PAGES:
             raise RowError(f"has more than the limit of {limits.PAGES:,} pages")
@@ -53,7 +59,7 @@ def _open(content: bytes) -> pdfium.PdfDocument:
     raise RowError(ENCRYPTED if is_locked else DAMAGED)
 
 
-def _read(document: pdfium.PdfDocument, reader: PdfReader) -> Document:
+def _read(document: pdfium.PdfDocument, reader: PdfReader) -> ParsedDocument:
     draft, pages = Draft(), []
     seen, hidden_fields = set[tuple[str, str]](), set[tuple[str, str]]()
     unpacked = readable = 0

@@ -2,14 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from tinycss2.color3 import parse_color
 
-from leakgauge.formats.documents.colours import BLACK, WHITE, Colour, look_alike
-from leakgauge.formats.documents.word.package import Element
-from leakgauge.formats.documents.word.styles import Styles, find, first, is_on, value
-from leakgauge.formats.documents.word.vocabulary import NAMESPACES, TEXTS, prefixed, qualified
+from leakgauge.formats.documents.colours import BLACK, WHITE, Colour, blend, look_alike
+from leakgauge.formats.documents.word.vocabulary import (
+    NAMESPACES,
+    TEXTS,
+    Element,
+    find,
+    first,
+    is_on,
+    prefixed,
+    qualified,
+    value,
+)
+from leakgauge.model import limits
 
+_STYLE_OF = {"character": "w:rPr/w:rStyle", "paragraph": "w:pPr/w:pStyle", "table": "w:tblPr/w:tblStyle"}
 _NOTES = ("w:footnote", "w:endnote", "w:comment")
 _REFERENCES = tuple(qualified(f"{note}Reference") for note in _NOTES)
 _HAS_TEXT = tuple(map(qualified, TEXTS))
@@ -19,6 +30,29 @@ _BOX, _PARAGRAPH, _CELL, _ROW, _TABLE = map(qualified, ("w:txbxContent", "w:p", 
 _MARKERS_UNLIKE_CSS = {"green": "00FF00", "darkYellow": "808000", "darkGray": "808080"}
 _SHADING = {_PARAGRAPH: "w:pPr/w:shd", _CELL: "w:tcPr/w:shd", _ROW: "w:tblPrEx/w:shd", _TABLE: "w:tblPr/w:shd"}
 _UNREADABLE_SIZES = ("0", "1", "2")  # in half points
+
+
+class Styles:
+    """The formatting that a run, a paragraph or a table inherits."""
+
+    def __init__(self, root: Element | None) -> None:
+        styles = [] if root is None else root.findall("w:style", NAMESPACES)
+        self._by_id = {value(style, "w:styleId"): style for style in styles}
+        self._usual = {value(one, "w:type"): one for one in styles if value(one, "w:default") in ("1", "true", "on")}
+        self._lineage = cache(self._lineage_of)
+        self.defaults = [] if root is None else root.findall("w:docDefaults/w:rPrDefault", NAMESPACES)
+
+    def of(self, element: Element | None, kind: str) -> list[Element]:
+        """Its style, followed by those on which that is based."""
+        return [] if element is None else self._lineage(value(find(element, _STYLE_OF[kind])), kind)
+
+    def _lineage_of(self, name: str, kind: str) -> list[Element]:
+        lineage: list[Element] = []
+        style = self._by_id.get(name, self._usual.get(kind))
+        while style is not None and style not in lineage and len(lineage) < limits.NESTING:
+            lineage.append(style)
+            style = self._by_id.get(value(find(style, "w:basedOn")))
+        return lineage
 
 
 class HiddenText:
@@ -132,8 +166,7 @@ def _fill(shading: Element | None) -> Colour | None:
     if not (pattern := re.fullmatch(r"solid|pct(\d\d?)", value(shading))):
         return fill
     share, colour = int(pattern[1] or 100) / 100, _colour(value(shading, "w:color")) or BLACK
-    red, green, blue = (share * over + (1 - share) * under for over, under in zip(colour, fill or WHITE, strict=True))
-    return red, green, blue
+    return blend(colour, fill or WHITE, share)
 
 
 def _colour(name: str) -> Colour | None:

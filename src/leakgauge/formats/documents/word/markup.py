@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 
+from lxml import etree
+
 from leakgauge.formats.documents.draft import Draft, Section
 from leakgauge.formats.documents.word import vocabulary as v
-from leakgauge.formats.documents.word.attributes import Attributes
-from leakgauge.formats.documents.word.fields import Fields
-from leakgauge.formats.documents.word.package import Element
+from leakgauge.formats.documents.word.attributes import Attributes, Fields
+from leakgauge.formats.documents.word.vocabulary import Element
 from leakgauge.formats.skipped import Skip
 
 _GAPS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n"}
@@ -132,3 +133,27 @@ class PartCopier:
                 return f'<{tag}><mc:Choice Requires="{needs}">{self._children(choice, section)}</mc:Choice></{tag}>'
         self._draft.skipped[Skip.UNKNOWN_MARKUP] += 1
         return ""
+
+
+def spell_out_answers(root: Element) -> None:
+    """The check boxes and lists of Word's older forms keep their answers in settings instead of text."""
+    for settings in list(root.iter(v.qualified("w:ffData"))):
+        field = settings.getparent()
+        if field is not None and (answer := _answer(settings)):
+            text = etree.Element(v.qualified("w:t"))
+            text.text = answer
+            field.addprevious(text)
+
+
+def _answer(settings: Element) -> str:
+    if (box := v.find(settings, "w:checkBox")) is not None:
+        return "☒" if v.is_on(_chosen(box, "w:checked")) else "☐"
+    if (choices := v.find(settings, "w:ddList")) is not None:
+        entries = {str(number): v.value(one) for number, one in enumerate(choices.findall("w:listEntry", v.NAMESPACES))}
+        return entries.get(v.value(_chosen(choices, "w:result")) or "0", "")
+    return ""
+
+
+def _chosen(control: Element, name: str) -> Element | None:
+    chosen = v.find(control, name)
+    return v.find(control, "w:default") if chosen is None else chosen

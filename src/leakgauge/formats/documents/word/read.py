@@ -1,21 +1,26 @@
-"""Follows a Word file's relationships to the parts that are known, and lays out a new package of their copies."""
+"""Follows a Word file's relationships to the parts that are known, and writes a new package of their copies."""
 
+import io
+import posixpath
 import re
+import zipfile
 from collections import Counter, defaultdict
 from functools import cache, partial
+from typing import NamedTuple
+from urllib.parse import unquote
 
-from leakgauge.formats.documents.draft import DAMAGED, Document, Draft
-from leakgauge.formats.documents.links import link_target
+from lxml import etree
+
+from leakgauge.formats.documents.draft import DAMAGED, ENCRYPTED, Draft, ParsedDocument, link_target
 from leakgauge.formats.documents.word.attributes import Attributes, author
-from leakgauge.formats.documents.word.forms import spell_out_answers
-from leakgauge.formats.documents.word.hidden import HiddenText
-from leakgauge.formats.documents.word.markup import PartCopier
-from leakgauge.formats.documents.word.package import Package, Relationship, relationships_of
-from leakgauge.formats.documents.word.styles import Styles
-from leakgauge.formats.documents.word.vocabulary import NAMESPACES, prefixed
+from leakgauge.formats.documents.word.hidden import HiddenText, Styles
+from leakgauge.formats.documents.word.markup import PartCopier, spell_out_answers
+from leakgauge.formats.documents.word.vocabulary import NAMESPACES, Element, prefixed
 from leakgauge.formats.skipped import Skip
 from leakgauge.formats.table import RowError
+from leakgauge.model import limits
 
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _TYPES = "application/vnd.openxmlformats-"
 _WORD_TYPES = f"{_TYPES}officedocument.wordprocessingml."
@@ -41,12 +46,80 @@ _UNREAD_PARTS = (
 )
 
 
-def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> Document:
-    return _Reader(Package(content), restoring).read()
+class _Relationship(NamedTuple):
+    kind: str
+    """The last word of its type, such as `header`."""
+    target: str
+    """A part's name, or an address."""
+    is_external: bool
+
+
+class _Package:
+    def __init__(self, content: bytes) -> None:
+        if content.startswith(_COMPOUND_FILE):
+            raise RowError(f"{ENCRYPTED}, or is in Word's older .doc format")
+        self._zip = zipfile.ZipFile(io.BytesIO(content))
+        self._entries = {entry.filename.lower(): entry for entry in self._zip.infolist() if not entry.is_dir()}
+        if any(entry.flag_bits & 1 for entry in self._entries.values()):
+            raise RowError(ENCRYPTED)
+        if sum(entry.file_size for entry in self._entries.values()) > limits.DOCUMENT_BYTES:
+            raise RowError(limits.DOCUMENT_TOO_LARGE + " once unpacked")
+        self.unread = set(self._entries)
+        self._unpacked = self._nodes = 0
+
+    def has(self, name: str) -> bool:
+        return name in self._entries
+
+    def part(self, name: str) -> Element:
+        entry = self._entries[name]
+        self.unread.discard(name)
+        self._unpacked += entry.file_size
+        if self._unpacked > limits.UNPACKED_BYTES:
+            raise RowError(limits.UNPACKS_TOO_FAR)
+        with self._zip.open(entry) as stream:
+            content = stream.read(entry.file_size + 1)
+        self._nodes += content.count(b"<") - content.count(b"</") + content.count(b"=")
+        if self._nodes > limits.MARKUP_NODES:
+            raise RowError(limits.TOO_MUCH_MARKUP)
+        parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+        root = etree.fromstring(content, parser)
+        if root.getroottree().docinfo.doctype:
+            raise RowError(DAMAGED)
+        return root
+
+    def relationships(self, part: str) -> dict[str, _Relationship]:
+        name = _relationships_of(part)
+        found = {}
+        for one in self.part(name) if name in self._entries else ():
+            target, is_external = one.get("Target", ""), one.get("TargetMode") == "External"
+            if not is_external:
+                path = posixpath.join("/", posixpath.dirname(part), unquote(target))
+                target = posixpath.normpath(path).lstrip("/").lower()
+            found[one.get("Id", "")] = _Relationship(one.get("Type", "").rpartition("/")[2], target, is_external)
+        return found
+
+
+def _relationships_of(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
+def write(parts: dict[str, str]) -> bytes:
+    """The entries have no time and no owner."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as package:
+        for name, xml in parts.items():
+            declared = f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n{xml}'
+            package.writestr(zipfile.ZipInfo(name), declared, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> ParsedDocument:
+    return _Reader(_Package(content), restoring).read()
 
 
 class _Reader:
-    def __init__(self, package: Package, restoring: bool) -> None:
+    def __init__(self, package: _Package, restoring: bool) -> None:
         self._package, self._restoring = package, restoring
         self._top = {one.kind: one.target for one in package.relationships("").values()}
         self._related = cache(package.relationships)
@@ -60,7 +133,7 @@ class _Reader:
         self._new_names: dict[str, str] = {}
         self._relationships: dict[str, list[str]] = defaultdict(list)
 
-    def read(self) -> Document:
+    def read(self) -> ParsedDocument:
         self._copy("officeDocument", self._top["officeDocument"], _MAIN)
         self._add_relationship("", f"{NAMESPACES['r']}/officeDocument", _MAIN)
         if self._top.get("core-properties") in self._package.unread:
@@ -69,7 +142,7 @@ class _Reader:
         self._draft.skipped[Skip.HIDDEN_TEXT] += self._hidden.pieces
         for part, entries in self._relationships.items():
             listed = f'<Relationships xmlns="{_PACKAGE}/relationships">{"".join(entries)}</Relationships>'
-            self._parts[relationships_of(part)] = listed
+            self._parts[_relationships_of(part)] = listed
         return self._draft.finish("docx", {"[Content_Types].xml": self._content_types(), **self._parts})
 
     def _copy(self, kind: str, source: str, name: str) -> None:
@@ -91,7 +164,7 @@ class _Reader:
                 if other in by_kind:
                     self._copy_related(by_kind[other], "theme/theme1" if other == "theme" else other)
 
-    def _relate(self, part: str, related: dict[str, Relationship], old: str) -> str | None:
+    def _relate(self, part: str, related: dict[str, _Relationship], old: str) -> str | None:
         one = related.get(old)
         if one and one.kind == "hyperlink" and one.is_external and one.target.strip():
             target = link_target(self._draft, one.target, "url")
@@ -101,7 +174,7 @@ class _Reader:
             return self._copy_related(one, f"{one.kind}{number}")
         return None
 
-    def _copy_related(self, one: Relationship, stem: str) -> str:
+    def _copy_related(self, one: _Relationship, stem: str) -> str:
         if one.target not in self._new_names:
             self._copy(one.kind, one.target, f"word/{stem}.xml")
         target = self._new_names[one.target].removeprefix("word/")

@@ -1,6 +1,11 @@
 """The namespaces, elements and attributes that are written back. None of them holds free text."""
 
 import re
+from collections.abc import Iterable
+
+from lxml import etree
+
+Element = etree._Element
 
 _OPEN_XML = "http://schemas.openxmlformats.org"
 _WORD_2010 = "http://schemas.microsoft.com/office/word/2010"
@@ -33,6 +38,22 @@ def prefixed(name: object) -> str:
     """The reverse. A name from another namespace is in none of the lists."""
     uri, _, local = str(name).removeprefix("{").rpartition("}")
     return f"{_PREFIXES.get(uri, '?')}:{local}" if uri else local
+
+
+def find(holder: Element, path: str) -> Element | None:
+    return holder.find(path, NAMESPACES)
+
+
+def first(holders: Iterable[Element], path: str) -> Element | None:
+    return next((found for holder in holders if (found := find(holder, path)) is not None), None)
+
+
+def value(setting: Element | None, name: str = "w:val") -> str:
+    return "" if setting is None else setting.get(qualified(name), "")
+
+
+def is_on(setting: Element | None) -> bool:
+    return setting is not None and value(setting) not in ("0", "false", "off")
 
 
 def _names(prefix: str, text: str) -> set[str]:
