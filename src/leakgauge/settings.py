@@ -243,12 +243,13 @@ def validate_settings(model: type[Model], values: Mapping[str, Any]) -> Model:
 
 def _describe_fault(errors: list[ErrorDetails], model: type[BaseModel]) -> str:
     schema = model.model_json_schema(by_alias=False)
+    own = {*model.model_fields, *(["labels"] if issubclass(model, DetectorSettings) else [])}
     nested = {name for part in schema.get("$defs", {}).values() for name in part.get("properties", ())}
-    names = {*model.model_fields, *nested, "labels"}
+    names = own | nested
     # Unknown keys come first: a misspelled key is also reported as a missing one.
     if unknown := next((one["loc"] for one in errors if one["type"] == "extra_forbidden"), None):
         parent = _path_of(unknown[:-1], names)
-        return _describe_unknown_key(str(unknown[-1]), parent, sorted(nested if parent else model.model_fields))
+        return _describe_unknown_key(str(unknown[-1]), parent, sorted(nested if parent else own))
     # A union gives an error for each member. The most deeply nested one is for the member that the user meant.
     error = max((one for one in errors if one["loc"][:1] == errors[0]["loc"][:1]), key=lambda one: len(one["loc"]))
     name, context = _path_of(error["loc"], names), error.get("ctx", {})

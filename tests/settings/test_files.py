@@ -91,6 +91,7 @@ FAULTS = [
     ("format_version: 2", "newer leakgauge"),
     (ALIAS_BOMB, "is not known"),
     ("sheet: " + "[" * 500 + "]" * 500, "nested deeper"),
+    ("entity_labels: [Nora]\nlabels: [Nora]", "labels does not go with"),
     ("stratgy: Nora", "'stratgy' is not known; did you mean 'strategy'"),
     ("strategy: {kind: mask, keep_lst: Nora}", "under strategy is not known; did you mean 'keep_last'"),
     ("label_strategies: {email: {kind: mask, Nora Quill: 1}}", "A setting under label_strategies is not known"),

@@ -36,10 +36,10 @@ def train(
     from leakgauge.flows.server import prefect_session
     from leakgauge.flows.train import train as train_flow
 
-    for name in ("leakgauge.train", "leakgauge.train.trainer"):
-        logging.getLogger(name).setLevel(logging.INFO)
-        if not verbose:
-            logging.getLogger(name).addHandler(logging.StreamHandler())
+    logger = logging.getLogger("leakgauge.train")
+    logger.setLevel(logging.INFO)
+    if not verbose:
+        logger.addHandler(logging.StreamHandler())
     with prefect_session(verbose):
         trained = train_flow(str(out.absolute()), files, recipe_file, base, epochs, seed, threads, restart)
     typer.echo(f"Kept epoch {trained.best_epoch}: strict F1 {trained.f1:.4f}, and {trained.export_f1:.4f} in int8.")
