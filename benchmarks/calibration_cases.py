@@ -20,7 +20,7 @@ from leakgauge.model.outcomes import Outcome
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
 from leakgauge.pipeline.components import bundled_judge
 from leakgauge.settings import AnonymizerConfig
-from leakgauge.text.languages.identify import count_languages, language_shares
+from leakgauge.text.languages.identify import count_characters, language_shares
 
 # How the gold labels that the label tree does not know begin, where they are direct identifiers.
 DIRECT_GOLD = (
@@ -132,7 +132,7 @@ def read_spans(path, documents):
 
 
 def weigh(gold, output, outcomes, masks, scope, repair=False):
-    languages = language_shares(sum((count_languages(one.document.text) for one in outcomes), Counter()))
+    languages = language_shares(sum((Counter(count_characters(one.document.text)) for one in outcomes), Counter()))
     is_own_strict = (output, gold.policy) == ("default", "strict")
     case = Case(gold.name, output, [], [], Counter(), [0, 0, 0, 0], languages.unsupported_share or 0, is_own_strict)
     for examined, spans in zip(outcomes, masks, strict=True):

@@ -6,7 +6,6 @@ from leakgauge import Anonymizer, AnonymizerConfig
 from leakgauge.text.languages.identify import (
     SUPPORTED,
     count_characters,
-    count_languages,
     identify_language,
     language_shares,
 )
@@ -59,7 +58,6 @@ def test_a_language_without_a_folder_is_undetermined(text):
     [
         "",
         "Nora Vance",
-        "王伟",
         "Maria de la Cruz",
         "4111 1111 1111 1111",
         "for (i = 0; i < n; i++) { if (a[i]) f(i); }",
@@ -69,6 +67,10 @@ def test_a_name_a_number_and_code_have_no_language(text):
     assert identify_language(text) is None
 
 
+def test_capitals_and_a_lone_surrogate_do_not_hide_the_language():
+    assert identify_language(PROSE["de"].upper()) == identify_language(PROSE["de"] + "\ud800") == "de"
+
+
 def test_terse_english_is_not_taken_for_an_unknown_language():
     note = "pt reports worsening chest pain radiating left arm, denies fever, chills, vomiting, started aspirin daily"
     assert identify_language(note) in ("en", None)
@@ -76,7 +78,7 @@ def test_terse_english_is_not_taken_for_an_unknown_language():
 
 def test_a_long_record_is_counted_passage_by_passage():
     english, polish = (f"{PROSE[code]} " * 12 for code in ("en", "pl"))
-    assert count_languages(english + polish) == pytest.approx({"en": len(english), "pl": len(polish)}, abs=160)
+    assert count_characters(english + polish) == pytest.approx({"en": len(english), "pl": len(polish)}, abs=160)
 
 
 @given(st.lists(st.sampled_from(list(PROSE.values())) | st.text()).map("\n".join))

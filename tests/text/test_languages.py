@@ -5,8 +5,7 @@ import pytest
 from pydantic import ValidationError
 
 from leakgauge.detect.cues import CUES
-from leakgauge.text.languages import ALL_LANGUAGES, BESIDES_ENGLISH, ENGLISH, PROFILES
-from leakgauge.text.languages.loading import merge_languages, read_languages
+from leakgauge.text.languages import ALL_LANGUAGES, BESIDES_ENGLISH, ENGLISH, PROFILES, merge_languages, read_languages
 from leakgauge.text.name_words import SAFE_PARTICLES, SAFE_SUFFIXES, SAFE_TITLES
 from leakgauge.text.patterns import any_of
 from leakgauge.train.generate.grammar import read_grammar, walk

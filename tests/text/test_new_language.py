@@ -11,8 +11,6 @@ ESPERANTO = {
     "profile.yaml": """
 name: Esperanto
 supported: true
-scripts: LATIN
-letters: ĉĝĥĵŝŭ
 frequent_words: kaj estas mi ŝi ĉe kun ekde loĝas
 """,
     "words.yaml": """
@@ -29,16 +27,12 @@ cues: {customer_id: {anywhere: klientnumero}}
 TEXT = "Sinjorino Zamen havas 41 jarojn kaj loĝas ĉe Strato Verda 5 ekde 3-a el majo 2021, kun klientnumero 88A-4412."
 SCRIPT = """
 import json, sys
-from leakgauge.config.detection import DetectorSettings
-from leakgauge.config.strategies import StrategySettings
-from leakgauge.runtime.replacer import Replacer
-from leakgauge.steps.detect import DetectionPipeline
+from leakgauge import Anonymizer, AnonymizerConfig
 from leakgauge.text.languages.identify import SUPPORTED, identify_language
 
 text = sys.argv[1]
-[spans] = DetectionPipeline(DetectorSettings(detector="rules")).detect([text])
-replacers = [Replacer(StrategySettings(strategy=one), bytes(32)) for one in ("generalize", "substitute")]
-written = [replacer.apply(text, spans) for replacer in replacers]
+configs = [AnonymizerConfig(detector="rules", strategy=one) for one in ("generalize", "substitute")]
+written = [Anonymizer(config).run([text]).dataframe["anonymized_text"][0] for config in configs]
 print(json.dumps([identify_language(text), SUPPORTED, *written]))
 """
 
@@ -51,7 +45,7 @@ def test_one_folder_of_data_adds_a_language(tmp_path):
     for name, content in ESPERANTO.items():
         (folder / name).write_text(content, encoding="utf-8")
 
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    environment = os.environ | {"PYTHONPATH": str(tmp_path), "LEAKGAUGE_KEY": "a passphrase that protects nothing"}
     output = subprocess.check_output([sys.executable, "-c", SCRIPT, TEXT], env=environment, cwd=tmp_path)
     language, supported, generalized, substituted = json.loads(output)
 

@@ -307,19 +307,15 @@ def without_trait(words: WordTraits, trait: Trait) -> frozenset[str]:
 
 
 class Profile(BaseModel):
+    """The keys of a folder's `profile.yaml`: what holds for its language as a whole."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str
     supported: bool = False
     """Whether the folder is complete. A run warns of text in any other language."""
-    scripts: Words
-    """The first word of the Unicode names of its letters: LATIN, CYRILLIC, CJK."""
-    letters: str = ""
-    """Its lower-case letters beyond ASCII."""
     frequent_words: Words = frozenset()
-    """These tell it from the other languages of its script."""
-    word_endings: OrderedWords = ()
-    """These tell its terse notes, which have few frequent words, from a language that no folder describes."""
+    """A rule that holds in one supported language only looks for these around its match."""
     capitalizes_nouns: bool = False
     """If so, a capital after an article does not show a surname."""
     units_before_tens: bool = False

@@ -1,2 +1,1 @@
 name: Arabic
-scripts: ARABIC

@@ -1,8 +1,5 @@
 name: German
 supported: true
-scripts: LATIN
-letters: äöüßé
-word_endings: ung ungen keit heit lich liche isch ische sch chen ten cht
 frequent_words:
   aber alle als also am an auch auf aus bei beim bin bis bitte da danke das dass dem den der des die diese dieser doch
   du durch ein eine einem einen einer er es frau für geb gibt habe haben hat hatte heiße herr herrn ich ihnen ihr ihre

@@ -1,8 +1,5 @@
 name: English
 supported: true
-scripts: LATIN
-letters: é
-word_endings: ing ed tion ly ness ght ity ies ent ous er ers ive ck sh
 frequent_words:
   a about after all also am an and any are as at be because been before but by call can could did do does don for from
   get going got had has have he hello her here hi him his how i if in into is it its just know like lives me more my

@@ -1,8 +1,5 @@
 name: Spanish
 supported: true
-scripts: LATIN
-letters: áéíóúüñ
-word_endings: ción ciones dad ado ada ados idos mente ía
 frequent_words:
   a al años como con cuando de del desde donde dos el él ella en entre era es esta está este estoy fue gracias ha
   había han hasta hay hola la las le llamo lo los más me mi muy nació no nombre nos o paciente para pero por porque

@@ -1,8 +1,5 @@
 name: French
 supported: true
-scripts: LATIN
-letters: àâæçéèêëîïôœùûü
-word_endings: tion ment eur eux ée ées ique ait aire ité
 frequent_words:
   a à ai ans appelle au aussi aux avec avez avons bien bonjour c ce ces cette chez comme d dans de depuis des du elle
   en est et été être fait habite il ils j je l la le les leur lui ma madame mais me merci mes mon monsieur n ne né née

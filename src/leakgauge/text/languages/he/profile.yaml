@@ -1,2 +1,1 @@
 name: Hebrew
-scripts: HEBREW

@@ -1,2 +1,1 @@
 name: Hindi
-scripts: DEVANAGARI

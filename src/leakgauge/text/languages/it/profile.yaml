@@ -1,8 +1,5 @@
 name: Italian
 supported: true
-scripts: LATIN
-letters: àèéìòù
-word_endings: zione zioni ità ato ata ati etto mente ale
 frequent_words:
   a abita ad agli ai al all alla alle anche anni buongiorno che chiamo ci ciao come con cui da dal dalla degli dei del
   dell della delle di dopo e è ed era essere gli grazie ha hanno ho i il in io l la le lei lo ma mi mia mio molto nato

@@ -1,4 +1,3 @@
 name: Korean
-scripts: HANGUL
 faker_locales: ko_KR
 phone_regions: KR

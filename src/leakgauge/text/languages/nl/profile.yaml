@@ -1,8 +1,5 @@
 name: Dutch
 supported: true
-scripts: LATIN
-letters: éëïè
-word_endings: lijk lijke heid ingen tje ijn ten aar
 frequent_words:
   aan al als bedankt ben bent bij dan dat de deze die dit door een en er geboren geen graag haar had heb hebben heeft
   heer heet het hij hoe ik in is jaar je kan kunt maar me meer met mevrouw mij mijn na naam naar niet nog nu of om

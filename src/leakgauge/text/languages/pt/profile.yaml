@@ -1,8 +1,5 @@
 name: Portuguese
 supported: true
-scripts: LATIN
-letters: áàâãçéêíóôõúü
-word_endings: ção ções dade ado ada ados mente ão
 frequent_words:
   a à anos ao aos as até chamo com como da das de depois do dos e é ela ele em entre era essa esta está este estou eu
   foi foram há isso já mais mas me meu minha mora muito na não nas nasceu no nome nos o obrigada obrigado olá os ou

@@ -1,2 +1,1 @@
 name: Thai
-scripts: THAI

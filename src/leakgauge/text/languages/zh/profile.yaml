@@ -1,4 +1,3 @@
 name: Chinese
-scripts: CJK
 faker_locales: zh_CN
 phone_regions: CN
