@@ -1,18 +1,21 @@
-"""One try at a surrogate, and the word-by-word replacement that most kinds build on."""
+"""One try at a surrogate, and the check that it must pass."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 
 import regex
 
-from leakgauge.anonymize.surrogates.characters import keyed_random, match_case, scramble
-from leakgauge.anonymize.surrogates.leak_check import compact
+from leakgauge.anonymize.surrogates.characters import WORD, compact, keyed_random, match_case, scramble
 from leakgauge.anonymize.surrogates.locales import Locale
-from leakgauge.anonymize.surrogates.name_map import WORD, NameMap
+from leakgauge.text.normalization import FoldedText, fold, words
+from leakgauge.text.search import Needles
 
 _PIECE = regex.compile(rf"(?P<ordinal>\d{{1,9}})(?i:st|nd|rd|th)\b|(?P<number>\p{{N}}+)|{WORD}", regex.V1)
+MOST_ATTEMPTS = 24
 _ATTEMPTS_KEEPING_GENERIC = 4
+# From this length on, a value counts however it is spaced and wherever it stands in a word.
+_MIN_LENGTH_INSIDE_WORD = 7
 
 
 def ordinal_suffix(number: int) -> str:
@@ -22,13 +25,11 @@ def ordinal_suffix(number: int) -> str:
 @dataclass(frozen=True, repr=False)
 class Attempt:
     key: bytes
-    names: NameMap
-    number: int
+    locale: Locale
+    rename: Callable[[str], str]
+    """Gives the surrogate for one word of a name."""
+    number: int = 0
     """Rises while the record's other values rule the surrogate out."""
-
-    @property
-    def locale(self) -> Locale:
-        return self.names.locale
 
     def random(self, value: str) -> Random:
         """The same for a value however it is spaced, punctuated or capitalized."""
@@ -59,7 +60,30 @@ class Attempt:
                 if lower in locale.related_words:
                     return match_case(random.choice(locale.related_words[lower]), word)
             if ending := next((one for one in locale.street_endings if one in generic and lower[3:].endswith(one)), ""):
-                return self.names.surrogate_for(word[: -len(ending)]) + word[-len(ending) :]
-            return scramble(word, random) if len(word) < 3 and word.isascii() else self.names.surrogate_for(word)
+                return self.rename(word[: -len(ending)]) + word[-len(ending) :]
+            return scramble(word, random) if len(word) < 3 and word.isascii() else self.rename(word)
 
         return _PIECE.sub(replace, value)
+
+
+class LeakCheck:
+    """What a surrogate must not be: a value of its record, or text that holds one."""
+
+    def __init__(self, values: Iterable[str]) -> None:
+        folded = {fold(value) for value in values} - {""}
+        self.words = frozenset(word for value in folded for word in words(value))
+        self._compact = {"".join(words(value)) or value for value in folded}
+        # With an age of 12 in the record, the 12th of a month must still be a possible date.
+        self._spelled = Needles(value for value in folded if words(value) and not (value.isdigit() and len(value) < 3))
+        self._unspaced = Needles(value for value in self._compact if len(value) >= _MIN_LENGTH_INSIDE_WORD)
+
+    def is_safe(self, surrogate: str) -> bool:
+        text = FoldedText.of(surrogate)
+        letters = "".join(words(text.folded)) or text.folded.strip()
+        if not letters or letters in self._compact or any(self._unspaced.find_in(letters)):
+            return False
+        # "Johnson" would show a John, but "Lisa" does not show a Li.
+        return not any(
+            text.is_word_edge(start) and (len(value) > 2 or text.is_word_edge(end))
+            for value, start, end in self._spelled.find_in(text.folded)
+        )

@@ -1,4 +1,4 @@
-"""Keyed random numbers, and random characters in the format of a value."""
+"""A value's letters and digits: how they are spelled, and keyed random ones in the same format."""
 
 import hmac
 import re
@@ -8,8 +8,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 from random import Random
 
+from leakgauge.text.normalization import fold, words
+
+# O'Brien is one word; the 's of a possessive is no part of one. Chinese names have no spaces to part them at.
+WORD = r"\p{Han}|(?:\b[OoDd]['’](?=\p{L}{2}))?(?<!\w['’](?=[sS]\b))\p{L}[[\p{L}\p{M}]--\p{Han}]*"
 HEX_DIGITS = "0123456789abcdef"
 _HEXADECIMAL = re.compile(r"[0-9a-f]{12,}", re.IGNORECASE)
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe", "æ": "ae"})
+_WITHOUT_STROKES = str.maketrans("øłđıØŁĐ", "oldiOLD")
 
 
 def keyed_random(key: bytes, *topic: object) -> Random:
@@ -24,6 +30,30 @@ def match_case(surrogate: str, example: str) -> str:
 
 def alphanumerics(value: str) -> str:
     return "".join(filter(str.isalnum, value))
+
+
+def compact(value: str) -> str:
+    """The letters and digits, folded; all of the value if it has none."""
+    folded = fold(value)
+    return "".join(words(folded)) or folded
+
+
+def without_accents(text: str) -> str:
+    if text.isascii():
+        return text
+    letters = unicodedata.normalize("NFD", text.translate(_WITHOUT_STROKES))
+    return unicodedata.normalize("NFC", "".join(one for one in letters if not "\u0300" <= one <= "\u036f"))
+
+
+def spellings(word: str) -> list[str]:
+    """Jürgen, Juergen and Jurgen."""
+    folded = fold(word)
+    return [folded, without_accents(folded.translate(_SPELLED_OUT)), without_accents(folded)]
+
+
+def has_prose(value: str) -> bool:
+    """Whether a word in it is too long for the prefix of a code."""
+    return any(len(word) > 3 and word.isalpha() for word in value.split())
 
 
 def fill_template(characters: Iterable[str], template: str) -> str:

@@ -1,17 +1,17 @@
-"""The function that generates the surrogate for each label."""
+"""The function that generates the surrogate for each label. A person's comes from the record's `NameMap`."""
 
 from collections.abc import Callable
 
-from leakgauge.anonymize.surrogates import demographics, identifiers, network, people, phones, places, wallets
+from leakgauge.anonymize.surrogates import contacts, demographics, identifiers, names, places
 from leakgauge.anonymize.surrogates.attempt import Attempt
+from leakgauge.anonymize.surrogates.characters import has_prose
 from leakgauge.model.labels import root
 
 Generate = Callable[[str, Attempt], str]
 
 _GENERATORS: dict[str, Generate] = {
-    "person": people.person,
-    "organization": people.organization,
-    "username": people.username,
+    "organization": names.organization,
+    "username": names.username,
     "location": places.location,
     "street_address": places.street_address,
     "city": places.city,
@@ -20,14 +20,14 @@ _GENERATORS: dict[str, Generate] = {
     "postcode": places.postcode,
     "coordinates": places.coordinates,
     "date": demographics.amount,  # what cannot be shifted: "three weeks ago"
-    "email": network.email,
-    "url": network.url,
-    "ip_address": network.ip_address,
-    "mac_address": network.mac_address,
-    "phone_number": phones.phone_number,
+    "email": contacts.email,
+    "url": contacts.url,
+    "ip_address": contacts.ip_address,
+    "mac_address": contacts.mac_address,
+    "phone_number": contacts.phone_number,
     "identifier": identifiers.identifier,
     "ssn": identifiers.ssn,
-    "crypto_wallet": wallets.crypto_wallet,
+    "crypto_wallet": identifiers.crypto_wallet,
     "credential": identifiers.credential,
     "demographic": demographics.demographic,
     "age": demographics.age,
@@ -46,5 +46,5 @@ def generator_for(label: str) -> Generate:
 
 
 def _for_other_label(value: str, attempt: Attempt) -> str:
-    is_code = any(map(str.isdigit, value)) and not any(len(word) > 3 and word.isalpha() for word in value.split())
+    is_code = any(map(str.isdigit, value)) and not has_prose(value)
     return identifiers.identifier(value, attempt) if is_code else attempt.replace_words(value)

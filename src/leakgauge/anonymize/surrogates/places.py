@@ -7,7 +7,7 @@ from faker.providers.address.en_US import Provider as Addresses
 
 from leakgauge.anonymize.surrogates.attempt import Attempt
 from leakgauge.anonymize.surrogates.characters import match_case, scramble, script_of
-from leakgauge.anonymize.surrogates.name_pools import surnames
+from leakgauge.anonymize.surrogates.names import surnames
 from leakgauge.text.regions import is_zip_of, zip_prefixes
 
 _COUNTRIES = tuple(name for name in Addresses.countries if re.fullmatch(r"[A-Z][a-z]+( [A-Z][a-z]+)?", name))

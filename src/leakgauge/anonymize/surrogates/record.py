@@ -3,32 +3,33 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+import regex
+
 from leakgauge.anonymize.strategies.base import Mention, RecordContext
-from leakgauge.anonymize.surrogates.attempt import Attempt
-from leakgauge.anonymize.surrogates.characters import keyed_random, match_case
-from leakgauge.anonymize.surrogates.dates import shift_together
+from leakgauge.anonymize.surrogates.attempt import MOST_ATTEMPTS, LeakCheck
+from leakgauge.anonymize.surrogates.characters import compact, keyed_random, match_case
 from leakgauge.anonymize.surrogates.demographics import close_age, top_age
-from leakgauge.anonymize.surrogates.fragments import find_fragments
 from leakgauge.anonymize.surrogates.generators import Generate, generator_for
 from leakgauge.anonymize.surrogates.identifiers import keeps_checksums
-from leakgauge.anonymize.surrogates.leak_check import LeakCheck, compact
 from leakgauge.anonymize.surrogates.locales import Locale, locale_for, locale_of
-from leakgauge.anonymize.surrogates.name_map import NameMap
+from leakgauge.anonymize.surrogates.names import NameMap, pool_for
 from leakgauge.anonymize.surrogates.places import postcode, zip_code_in
-from leakgauge.anonymize.surrogates.stable.names import name_words
-from leakgauge.anonymize.surrogates.stable.shift import Shift
-from leakgauge.anonymize.surrogates.stable.values import StableSurrogates, kind_of
-from leakgauge.anonymize.surrogates.stable.words import surrogate_word
+from leakgauge.anonymize.surrogates.shifts import Shift, shift_together
+from leakgauge.anonymize.surrogates.stable import StableSurrogates, kind_of
+from leakgauge.anonymize.surrogates.stable_names import name_words, surrogate_word
 from leakgauge.errors import SettingsError
 from leakgauge.model.document import Trait
 from leakgauge.model.labels import root
 from leakgauge.storage.key import derive_key
 from leakgauge.text.dates import day_comes_first, is_midnight
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.patterns import any_of
 from leakgauge.text.regions import is_zip_of
 
-_ATTEMPTS = 24
 # Records are joined by these, so their surrogates must not depend on a record's language.
 _SAME_IN_EVERY_LANGUAGE = ("email", "username", "url", "identifier", "credential")
+_HAN = regex.compile(r"\p{Han}")
+_GOES_ON = regex.compile(rf"(?!{any_of(ALL_LANGUAGES.after_names)})\p{{Han}}")
 
 
 def choose_surrogates(
@@ -62,7 +63,7 @@ def choose_surrogates(
 
     record = _RecordSurrogates(key, context, locale)
     record.follow(chosen)
-    chosen |= {one: one.fill("[{LABEL}]") for one in find_fragments(context) if one in mentions}
+    chosen |= {one: one.fill("[{LABEL}]") for one in _find_fragments(context) if one in mentions}
     # Full names first: their parts follow them.
     longest_first = sorted((one for one in mentions if one not in chosen), key=lambda mention: -len(mention.value))
     chosen |= {mention: found for mention in longest_first if (found := record.accept_proposal(mention))}
@@ -149,7 +150,7 @@ class _RecordSurrogates:
 
     def shift_dates(self, seed: str, *, day_first: bool | None, whole_days: Collection[str]) -> dict[str, str]:
         random = keyed_random(self._key, "shift", seed)
-        attempt = Attempt(self._key, self._names, 0)
+        attempt = self._names.attempt()
         return shift_together(
             self.values("date"), random, self._leak_check, attempt, day_first=day_first, whole_days=whole_days
         )
@@ -161,8 +162,8 @@ class _RecordSurrogates:
         if (oldest := top_age(value, mention.label)) and oldest != value:
             return mention.value.replace(value, oldest, 1)
         names = self._english_names if root(mention.label) in _SAME_IN_EVERY_LANGUAGE else self._names
-        for number in range(_ATTEMPTS if value else 0):
-            surrogate = generate(value, Attempt(self._key, names, number))
+        for number in range(MOST_ATTEMPTS if value else 0):
+            surrogate = generate(value, names.attempt(number))
             if self._leak_check.is_safe(surrogate):
                 surrogate = mention.value.replace(value, surrogate, 1)
                 if self._claim(surrogate, value):
@@ -172,6 +173,8 @@ class _RecordSurrogates:
 
     def _generator_for(self, mention: Mention) -> Generate:
         """An age fits the record's date of birth, and a ZIP code its state."""
+        if root(mention.label) == "person":
+            return self._names.person
         if mention.label == "age" and self._has_birth_date:
             return close_age
         states = self._states if mention.label == "postcode" else ()
@@ -186,3 +189,35 @@ class _RecordSurrogates:
 
     def values(self, family: str) -> list[str]:
         return [one.value for one in self._context.mentions if root(one.label) == family]
+
+
+def _find_fragments(context: RecordContext) -> set[Mention]:
+    """Parts of names whose rest still stands in the text. A surrogate for one would pass for a whole made-up name.
+
+    Such are the 王 of 王小明, or its 明, but not the 王 of 王先生.
+    """
+    lone = [one for one in context.mentions if root(one.label) == "person" and _HAN.fullmatch(one.value)]
+    return {one for one in lone if one.known is None and _is_fragment(one.value, context)}
+
+
+def _is_fragment(character: str, context: RecordContext) -> bool:
+    text = context.text
+    for other in sorted({one.value for one in context.mentions} - {character, ""}, key=len, reverse=True):
+        text = text.replace(other, " ")
+    return any(
+        _GOES_ON.match(text, place.end()) or _ends_a_name(text, place.start())
+        for place in regex.finditer(character, text)
+    )
+
+
+def _ends_a_name(text: str, at: int) -> bool:
+    """Many given names end in a character that is a surname too, so a surname shortly before it decides."""
+    if not (at and _HAN.match(text, at - 1)):
+        return False
+    has_title = _HAN.match(text, at + 1) is not None
+    follows_surname = any(map(_is_surname, _HAN.findall(text, max(at - 2, 0), at)))
+    return not _is_surname(text[at]) or (follows_surname and not has_title)
+
+
+def _is_surname(character: str) -> bool:
+    return character in pool_for(character, ()) + pool_for(character, ("ja_JP",))

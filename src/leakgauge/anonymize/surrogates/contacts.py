@@ -1,4 +1,4 @@
-"""Phone numbers: fictional ones where a country reserves some, else of the same country and length."""
+"""Phone numbers and addresses on the internet, in the ranges that are reserved for fiction where there are any."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,22 +7,75 @@ from random import Random
 import phonenumbers
 
 from leakgauge.anonymize.surrogates.attempt import Attempt
-from leakgauge.anonymize.surrogates.characters import alphanumerics, fill_template, scramble
+from leakgauge.anonymize.surrogates.characters import HEX_DIGITS, alphanumerics, fill_template, match_case, scramble
+from leakgauge.anonymize.surrogates.names import surnames, username
 
-EXTENSION = re.compile(r"(?<=\d)[ ,]{0,2}(?:x|ext\.?|extension|#) ?(?=\d+$)", re.IGNORECASE)
+DOMAINS = ("example.com", "example.org", "example.net")  # RFC 2606
+_NETWORKS = ("192.0.2", "198.51.100", "203.0.113")  # RFC 5737
+_URL = re.compile(r"((?:(?:https?|s?ftps?|wss?)://)?(?:www\.)?)([^/?#]*)(.*)", re.IGNORECASE | re.DOTALL)
+_IPV4 = re.compile(r"(\d{1,3}(?:\.\d{1,3}){3})(/\d{1,2}|:\d{1,5})?")
+MAC_ADDRESS = re.compile(r"[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5}|[0-9a-f]{4}(?:\.[0-9a-f]{4}){2}", re.IGNORECASE)
+IP_ADDRESS = re.compile(
+    rf"{_IPV4.pattern}|(?=.*::|(?:\w+:){{7}})(?:[0-9a-f]{{0,4}}:){{2,7}}[0-9a-f]{{0,4}}", re.IGNORECASE
+)
+_EXTENSION = re.compile(r"(?<=\d)[ ,]{0,2}(?:x|ext\.?|extension|#) ?(?=\d+$)", re.IGNORECASE)
 _AREA_CODES = (
     *(201, 202, 203, 205, 206, 207, 208, 212, 213, 214, 215, 216, 217, 301, 302, 303, 304, 305, 307, 312, 313, 314),
     *(401, 402, 404, 405, 406, 408, 410, 412, 414, 415, 501, 502, 503, 504, 505, 512, 513, 515, 601, 602, 603, 605),
     *(608, 612, 614, 615, 617, 619, 701, 702, 703, 704, 713, 716, 718, 801, 802, 803, 804, 808, 901, 904, 907, 919),
 )
+_LONGEST_NATIONAL = 14
 # Ofcom's numbers for drama, by first digit.
 _BRITISH = {"1": "1632960", "2": "2079460", "3": "3069990", "7": "7700900", "8": "8081570", "9": "9098790"}
 
 
+def email(value: str, attempt: Attempt) -> str:
+    local, at, domain = value.rpartition("@")
+    if not at:
+        local, domain = value, DOMAINS[0]
+    reserved = attempt.random(domain).choice(DOMAINS)
+    return f"{username(local, attempt)}@{reserved.upper() if domain.isupper() else reserved}"
+
+
+def url(value: str, attempt: Attempt) -> str:
+    opening, host, rest = next(_URL.finditer(value)).groups()
+    random = attempt.random(host)
+    reserved = f"{random.choice(surnames()).lower()}.{random.choice(DOMAINS)}"
+    # A percent escape would not stay one.
+    return (
+        opening
+        + (reserved.upper() if host.isupper() else reserved)
+        + scramble(rest.replace("%", ""), attempt.random(value))
+    )
+
+
+def ip_address(value: str, attempt: Attempt) -> str:
+    if found := _IPV4.fullmatch(value):
+        random = attempt.random(found[1].replace(".", "x"))
+        # The three networks have 762 hosts; a log that fills them goes on in the benchmarking range of RFC 2544.
+        network = (
+            random.choice(_NETWORKS) if attempt.number < 4 else f"198.{random.randint(18, 19)}.{random.randrange(256)}"
+        )
+        return f"{network}.{random.randint(1, 254)}{found[2] or ''}"
+    random = attempt.random(value)
+    if value.count(":") < 2:
+        return scramble(value, random)
+    groups = [f"{random.randrange(0x1000, 0x10000):x}" for _ in range(6)]
+    return match_case("2001:db8:" + ":".join(["", *groups[:3]] if "::" in value else groups), value)  # RFC 3849
+
+
+def mac_address(value: str, attempt: Attempt) -> str:
+    """Locally administered, so it is no manufacturer's."""
+    length = len(alphanumerics(value))
+    digits = ["0", "2", *attempt.random(value).choices(HEX_DIGITS, k=length)]
+    address = fill_template(digits, value)
+    return address.upper() if value.isupper() else address.lower()
+
+
 def phone_number(value: str, attempt: Attempt) -> str:
-    if extension := EXTENSION.search(value):
-        number, digits = value[: extension.start()], value[extension.end() :]
-        return phone_number(number, attempt) + extension[0] + scramble(digits, attempt.random(value))
+    number, separator, extension = split_extension(value)
+    if separator:
+        return phone_number(number, attempt) + separator + scramble(extension, attempt.random(value))
     digits = alphanumerics(value)
     if not (digits.isascii() and digits.isdigit()):
         return scramble(value, attempt.random(value))
@@ -36,6 +89,18 @@ def phone_number(value: str, attempt: Attempt) -> str:
     return fill_template(
         prefix + (_fictional(country, prefix, national, random) or _plausible(country, national, random)), value
     )
+
+
+def split_extension(value: str) -> tuple[str, str, str]:
+    found = _EXTENSION.search(value)
+    return (value[: found.start()], found[0], value[found.end() :]) if found else (value, "", "")
+
+
+def is_valid_national(country: int | None, national: str) -> bool | None:
+    """None where there is no plan to test it by."""
+    if not country or not 0 < len(national) <= _LONGEST_NATIONAL:
+        return None
+    return phonenumbers.is_valid_number(phonenumbers.PhoneNumber(country, int(national)))
 
 
 def dialling_prefix(digits: str, *, international: bool) -> tuple[int | None, str]:
@@ -79,12 +144,7 @@ def _is_valid_in(region: str, digits: str) -> bool:
 
 
 def _plausible(country: int | None, national: str, random: Random) -> str:
-    def will_do(candidate: str) -> bool:
-        if not country or not 0 < len(candidate) < 15:
-            return True
-        return phonenumbers.is_valid_number(phonenumbers.PhoneNumber(country, int(candidate)))
-
-    return _like(national, random, will_do)
+    return _like(national, random, lambda new: is_valid_national(country, new) is not False)
 
 
 def _like(national: str, random: Random, will_do: Callable[[str], bool]) -> str:

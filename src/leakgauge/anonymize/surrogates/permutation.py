@@ -1,17 +1,22 @@
-"""Keyed permutations: two values never get the same result, and none is its own."""
+"""Keyed permutations of ids and phone numbers: however dense they are, no two share a result, and none is its own."""
 
 import hashlib
 import hmac
+import ipaddress
 import math
 import string
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from leakgauge.anonymize.surrogates.characters import alphabet_of, keyed_random, script_of
+from leakgauge.anonymize.surrogates.characters import alphabet_of, alphanumerics, fill_template, keyed_random, script_of
+from leakgauge.anonymize.surrogates.contacts import dialling_prefix, is_valid_national, split_extension
+from leakgauge.anonymize.surrogates.identifiers import checks_passed
 
 _ROUNDS = 8
 _LONGEST_WALK = 5000
 _SHORTEST_HEXADECIMAL = 12
+_LONGEST_PREFIX = 6
+_SHORTEST_WITH_AREA = 7
 
 
 def permute_number(key: bytes, topic: object, number: int, size: int) -> int:
@@ -129,3 +134,47 @@ def _leading_digits(key: bytes) -> dict[str, str]:
 
 def _cycle(order: list[str]) -> dict[str, str]:
     return dict(zip(order, order[1:] + order[:1], strict=True))
+
+
+def permute_checked_code(key: bytes, code: str) -> str:
+    """Passes the first checksum that the code passes."""
+    return permute_within(code, partial(permute_code, key), lambda one: checks_passed(alphanumerics(one).upper())[:1])
+
+
+def permute_ipv4_address(key: bytes, value: str) -> str | None:
+    """The documentation ranges are too small for a table."""
+    try:
+        number = int(ipaddress.IPv4Address(value))
+    except ValueError:
+        return None
+    return str(ipaddress.IPv4Address(permute_number(key, "ipv4", number, 2**32)))
+
+
+def permute_phone_number(key: bytes, value: str) -> str:
+    """The country code and the next digit stay, and a valid number stays valid. Fictional numbers are too few."""
+    number, separator, extension = split_extension(value)
+    digits = alphanumerics(number)
+    if not (digits.isascii() and digits.isdigit()):
+        return permute_code(key, value)
+    country, prefix = dialling_prefix(digits, international=number.lstrip("( ").startswith("+"))
+    national = digits[len(prefix) :]
+    if not prefix and len(national) == 10:
+        country = 1
+    kept = national[:1] if len(national) >= _SHORTEST_WITH_AREA else ""
+
+    def is_valid(rest: str) -> bool:
+        return is_valid_national(country, kept + rest) is True
+
+    rest = permute_within(national[len(kept) :], lambda one: permute_digits(key, one, f"phone {kept}"), is_valid)
+    return fill_template(prefix + kept + rest, number) + separator + permute_code(key, extension)
+
+
+def phone_in_form(key: bytes, form: str, known: str) -> str | None:
+    """The digits that end both are those of the known number's surrogate. Only a dialling prefix may precede them."""
+    (number, separator, extension), whole = split_extension(form), split_extension(known)[0]
+    digits, old, new = (alphanumerics(one) for one in (number, whole, permute_phone_number(key, whole)))
+    shared = max(length for length in range(len(digits) + 1) if old.endswith(digits[len(digits) - length :]))
+    prefix = digits[: len(digits) - shared]
+    if not shared or (prefix and (len(prefix) > _LONGEST_PREFIX or shared < _SHORTEST_WITH_AREA)):
+        return None
+    return fill_template(prefix + new[-shared:], number) + separator + permute_code(key, extension)
