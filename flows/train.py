@@ -7,9 +7,9 @@ from prefect import flow
 from leakgauge.tasks.artifacts import publish_table
 from leakgauge.tasks.guard import guarded
 from leakgauge.tasks.train import export_detector, fit_detector
-from leakgauge.train.folder import locked
-from leakgauge.train.recipe import check_output, read_recipe, require_training_extra
 from leakgauge.train.results import Trained
+from leakgauge.train.settings import read_recipe, require_training_extra
+from leakgauge.train.state import check_output, locked
 
 
 @flow(name="train", persist_result=False)

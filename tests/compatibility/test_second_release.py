@@ -14,9 +14,8 @@ from prefect.runner import Runner
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, restore
 from leakgauge.flows.definitions import build_deployments, read_definitions
 from leakgauge.flows.serving import registered
-from leakgauge.train.data import TrainingData
-from leakgauge.train.fingerprint import fingerprint
-from leakgauge.train.recipe import read_recipe
+from leakgauge.train.data import TrainingData, fingerprint
+from leakgauge.train.settings import read_recipe
 from leakgauge.train.state import TrainingState
 from support.jobs import metrics_of, read_lines
 from support.nights import Sqlite, kinds, night

@@ -6,7 +6,7 @@ import pytest
 
 from leakgauge.detect.classifier import describe_classifier, load_classifier
 from leakgauge.train.data import TrainingData
-from leakgauge.train.rows import to_arrays
+from leakgauge.train.examples import to_arrays
 from leakgauge.train.settings import Corpus, TrainSettings
 from support.training import write_gold
 

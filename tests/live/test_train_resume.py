@@ -10,8 +10,8 @@ import pytest
 from leakgauge.detect.classifier import load_classifier
 from leakgauge.detect.classifier.sources import BUNDLED
 from leakgauge.train.data import TrainingData
-from leakgauge.train.folder import locked
 from leakgauge.train.settings import TrainSettings
+from leakgauge.train.state import locked
 from support.training import write_gold
 
 pytestmark = pytest.mark.live

@@ -7,7 +7,7 @@ from random import Random
 
 from faker import Faker
 
-from leakgauge.measure.audit.align import recover_spans
+from leakgauge.measure.audit.recover import recover_spans
 
 _WORD = re.compile(r"\w+")
 _FAKER = Faker()

@@ -12,12 +12,10 @@ from leakgauge.errors import InputError, SettingsError
 from leakgauge.model.document import Document, GoldSpan
 from leakgauge.train.augment import recase, respace, swap_entities
 from leakgauge.train.data import TrainingData
+from leakgauge.train.examples import IGNORED, Piece, Targets, label_windows, pack, text_of, to_arrays
 from leakgauge.train.generate import Generator
 from leakgauge.train.gold import read_splits, to_examples
-from leakgauge.train.pieces import Piece, text_of
-from leakgauge.train.rows import label_windows, pack, to_arrays
 from leakgauge.train.settings import Corpus, TrainSettings
-from leakgauge.train.targets import IGNORED, Targets
 from support.training import write_gold
 
 LABELS = ("person", "location", "city", "date", "username")

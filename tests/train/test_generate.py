@@ -7,11 +7,11 @@ import pytest
 
 from leakgauge.model.labels import LABELS
 from leakgauge.model.policies import PERSONAL_FACTS
+from leakgauge.train.examples import text_of
 from leakgauge.train.generate import Generator
 from leakgauge.train.generate.fakes import Fakes
 from leakgauge.train.generate.grammar import LANGUAGES, Choice, Slot, parse_grammar, read_grammar, walk
 from leakgauge.train.generate.layouts import LAYOUTS
-from leakgauge.train.pieces import text_of
 
 
 @pytest.fixture(scope="module")

@@ -10,8 +10,8 @@ from leakgauge.errors import SettingsError
 from leakgauge.model.labels import LABELS
 from leakgauge.model.policies import PERSONAL_FACTS
 from leakgauge.settings import read_settings
-from leakgauge.train.recipe import check_output, read_recipe
-from leakgauge.train.settings import TrainSettings
+from leakgauge.train.settings import TrainSettings, read_recipe
+from leakgauge.train.state import check_output
 
 RECIPES = Path(__file__).parents[2] / "recipes"
 

@@ -5,12 +5,10 @@ import pytest
 
 from leakgauge.detect.classifier.sources import BUNDLED
 from leakgauge.errors import SettingsError
-from leakgauge.train.data import TrainingData
-from leakgauge.train.fingerprint import differences, fingerprint
-from leakgauge.train.folder import locked, remove, staged_model
+from leakgauge.train.data import TrainingData, fingerprint
 from leakgauge.train.results import Epoch
 from leakgauge.train.settings import Corpus, TrainSettings
-from leakgauge.train.state import TrainingState, discard_state
+from leakgauge.train.state import TrainingState, differences, discard_state, locked, remove, staged_model
 from support.training import write_gold
 
 RUN = {"`seed`": "a"}

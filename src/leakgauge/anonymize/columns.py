@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
-from leakgauge.anonymize.strategies.registry import ReplaceStrategy
+from leakgauge.anonymize.strategies import ReplaceStrategy
 from leakgauge.model.labels import canonical, resolve
 from leakgauge.model.settings import Option, Settings
 

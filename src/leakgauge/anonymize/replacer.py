@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
 from leakgauge.anonymize.fields import replace_in_json
+from leakgauge.anonymize.mentions import Mention, RecordContext
 from leakgauge.anonymize.settings import StrategySettings
-from leakgauge.anonymize.strategies.base import Mention, RecordContext, SpanStrategy
+from leakgauge.anonymize.strategies import SpanStrategy
 from leakgauge.detect.known.spans import mention_behind
 from leakgauge.errors import SettingsError, StepError
 from leakgauge.formats import names

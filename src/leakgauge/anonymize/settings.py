@@ -1,45 +1,23 @@
-"""Which strategy hides which label. The strategies' classes are importable from here too."""
+"""Which strategy hides which label."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from leakgauge.anonymize.columns import ColumnSettings
-from leakgauge.anonymize.strategies.annotate import Annotate
-from leakgauge.anonymize.strategies.digest import Hash
-from leakgauge.anonymize.strategies.encrypt import Encrypt
-from leakgauge.anonymize.strategies.generalize import Generalize
-from leakgauge.anonymize.strategies.mask import Mask
-from leakgauge.anonymize.strategies.placeholder import Placeholder
-from leakgauge.anonymize.strategies.redact import Redact
-from leakgauge.anonymize.strategies.registry import SPAN_STRATEGIES, ReplaceStrategy, name_of, one_of
-from leakgauge.anonymize.strategies.rewrite import Rewrite
-from leakgauge.anonymize.strategies.substitute import Substitute
+from leakgauge.anonymize.strategies import (
+    STRATEGY_NAMES,
+    Generalize,
+    Redact,
+    ReplaceStrategy,
+    Rewrite,
+    Strategy,
+    Substitute,
+)
 from leakgauge.model import labels
 from leakgauge.model.policies import HIPAA
-from leakgauge.model.settings import Option, Settings
-
-__all__ = [
-    "Annotate",
-    "Encrypt",
-    "Generalize",
-    "Hash",
-    "Mask",
-    "Placeholder",
-    "Redact",
-    "Rewrite",
-    "StrategySettings",
-    "Substitute",
-]
-
-_STRATEGIES: tuple[type[Settings], ...] = (*SPAN_STRATEGIES, Rewrite)
-_NAMES = tuple(map(name_of, _STRATEGIES))
-
-if TYPE_CHECKING:
-    Strategy = ReplaceStrategy | Rewrite
-else:
-    Strategy = one_of(_STRATEGIES)
+from leakgauge.model.settings import Option
 
 
 class StrategySettings(ColumnSettings):
@@ -47,7 +25,9 @@ class StrategySettings(ColumnSettings):
 
     strategy: Annotated[
         Strategy,
-        Option("Anonymizing", commands=("run", "preview"), value_type=str, choices=_NAMES, form_title="Strategy"),
+        Option(
+            "Anonymizing", commands=("run", "preview"), value_type=str, choices=STRATEGY_NAMES, form_title="Strategy"
+        ),
     ] = Redact()
     """How entities are hidden. By default they are redacted, or generalized under the policy `hipaa`."""
     label_strategies: dict[str, ReplaceStrategy] = Field(default_factory=dict)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from leakgauge.anonymize.replacer import Replacer
-from leakgauge.anonymize.settings import Substitute
+from leakgauge.anonymize.strategies import Substitute
 from leakgauge.anonymize.surrogates.by_llm import propose_surrogates
 from leakgauge.llm.chat import Chat
 from leakgauge.model.document import Anonymized, Document

@@ -25,7 +25,8 @@ def train(
     verbose: Annotated[bool, typer.Option("--verbose", help="Show Prefect's logs.")] = False,
 ) -> None:
     """Fine-tune a detector on gold spans. The same command resumes a run that was stopped."""
-    from leakgauge.train.recipe import check_output, read_recipe, require_training_extra
+    from leakgauge.train.settings import read_recipe, require_training_extra
+    from leakgauge.train.state import check_output
 
     files = [str(path.absolute()) for path in gold or ()]
     recipe_file = str(recipe.absolute()) if recipe else None

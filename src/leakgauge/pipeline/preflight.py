@@ -4,8 +4,8 @@ import difflib
 from collections.abc import Iterator
 
 from leakgauge.anonymize.columns import KEEP, TEXT
-from leakgauge.anonymize.settings import Placeholder
 from leakgauge.anonymize.step import asks_for_surrogates
+from leakgauge.anonymize.strategies import Placeholder
 from leakgauge.detect.detector import DetectionPipeline, rule_labels
 from leakgauge.detect.model_names import is_same_model
 from leakgauge.detect.reviewed import Corrections

@@ -1,1 +1,1 @@
-"""Fine-tunes a token classifier. Only `network`, `callbacks`, `fit` and `export` need torch."""
+"""Fine-tunes a token classifier. Only `network`, `fit` and `export` need torch."""

@@ -8,8 +8,8 @@ from leakgauge.text.name_words import (
     TITLES_IN_NAMES,
 )
 from leakgauge.text.patterns import any_capitalized
+from leakgauge.train.examples import Example, Piece
 from leakgauge.train.generate import Generator
-from leakgauge.train.pieces import Example, Piece
 
 _CASES = (str.lower,) * 6 + (str.upper,) * 4 + (str.title,)
 _WRITTEN_IN_CAPITALS = ("person", "city", "street_address", "organization")

@@ -13,12 +13,10 @@ from leakgauge.detect.classifier.sources import CONFIG, INT8_WEIGHTS, TOKENIZER,
 from leakgauge.detect.classifier.weights import Weights, write_int8
 from leakgauge.storage.files import write_atomically
 from leakgauge.train.data import TrainingData
+from leakgauge.train.examples import IGNORED, to_arrays
 from leakgauge.train.fit import score
-from leakgauge.train.folder import BEST_EPOCH, staged_model
 from leakgauge.train.results import REPORT, Fitted, Trained
-from leakgauge.train.rows import to_arrays
-from leakgauge.train.state import discard_state
-from leakgauge.train.targets import IGNORED
+from leakgauge.train.state import BEST_EPOCH, discard_state, staged_model
 
 REPORT_VERSION = 1
 

@@ -1,32 +1,84 @@
-"""The training loop."""
+"""The training loop, and what the Trainer is told between its steps."""
 
 import logging
 import math
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import EvalPrediction, PrinterCallback, Trainer, TrainingArguments, set_seed
+from transformers import EvalPrediction, PrinterCallback, Trainer, TrainerCallback, TrainingArguments, set_seed
 from transformers.utils import logging as transformers_logging
 
-from leakgauge.train.callbacks import EpochDataset, LogLoss, SaveState
-from leakgauge.train.data import TrainingData
-from leakgauge.train.fingerprint import fingerprint
+from leakgauge.detect.classifier.sources import TOKENIZER
+from leakgauge.train.data import TrainingData, fingerprint
+from leakgauge.train.examples import IGNORED, Ids, PackedRow, Targets, to_arrays
 from leakgauge.train.network import build_network
 from leakgauge.train.results import Epoch, Fitted
-from leakgauge.train.rows import to_arrays
 from leakgauge.train.settings import TrainSettings
 from leakgauge.train.state import TrainingState
-from leakgauge.train.targets import IGNORED, Ids, Targets
 from leakgauge.train.trainer import make_compute_metrics
 
 _WARMUP = 0.04
 _WEIGHT_DECAY = 0.01
 _PROGRESS_EVERY = 100  # steps
+# `torch.load(weights_only=True)` refuses it, and resuming does not need it.
+_UNSAFE_PICKLE = "training_args.bin"
 
 logger = logging.getLogger(__name__)
+
+
+class _EpochDataset(torch.utils.data.Dataset[PackedRow], TrainerCallback):
+    """Writes new rows for each epoch. The Trainer needs one length, so later epochs are fitted to the first."""
+
+    def __init__(self, data: TrainingData) -> None:
+        self._data = data
+        self.current = data.epoch(0)
+        self._length = len(self.current)
+        self.steps_per_epoch = math.ceil(self._length / data.settings.batch_size)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, index: int) -> PackedRow:
+        return self.current[index % len(self.current)]
+
+    def on_epoch_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        if number := state.global_step // self.steps_per_epoch:
+            self.current = self._data.epoch(number)
+        self.allowed = torch.from_numpy(self._data.targets.allowed)
+
+
+class _SaveState(TrainerCallback):
+    """Asks for a checkpoint every `save_minutes`, and commits those and the ones that end an epoch."""
+
+    def __init__(self, data: TrainingData, saved: TrainingState, steps_per_epoch: int) -> None:
+        self._data, self._saved, self._steps_per_epoch = data, saved, steps_per_epoch
+        self._last_save = time.monotonic()
+        self.ended_epoch: Epoch | None = None
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        # An epoch's last step is saved after its scoring, which a run resumed from before it would skip.
+        ends_epoch = state.global_step % self._steps_per_epoch == 0 or state.global_step == state.max_steps
+        if not ends_epoch and time.monotonic() - self._last_save >= 60 * self._data.settings.save_minutes:
+            control.should_save = True
+
+    def on_save(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self._saved.progress.step = state.global_step
+        checkpoint = self._saved.checkpoint
+        (checkpoint / _UNSAFE_PICKLE).unlink(missing_ok=True)
+        (checkpoint / TOKENIZER).write_bytes(self._data.tokenizer.to_str().encode())
+        self._saved.commit(self.ended_epoch)
+        self.ended_epoch, self._last_save = None, time.monotonic()
+        logger.info("Saved step %d of %d", state.global_step, state.max_steps)
+
+
+class _LogLoss(TrainerCallback):
+    def on_log(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        if "loss" in kwargs["logs"]:
+            logger.info("Step %d of %d: loss %.4f", state.global_step, state.max_steps, kwargs["logs"]["loss"])
 
 
 def fit(data: TrainingData, out: Path, on_epoch: Callable[[Epoch], None], *, restart: bool = False) -> Fitted:
@@ -35,7 +87,7 @@ def fit(data: TrainingData, out: Path, on_epoch: Callable[[Epoch], None], *, res
     for split in data.splits:
         counts = len(split.training), len(split.held_out), split.skipped
         logger.info("%s: %d records to train on, %d held out, %d without text or gold", split.corpus.path.name, *counts)
-    rows = EpochDataset(data)
+    rows = _EpochDataset(data)
     saved = TrainingState(out, fingerprint(data, rows.current), restart=restart)
     progress, steps = saved.progress, _count_steps(settings, rows)
     if progress.resumed:
@@ -62,7 +114,7 @@ def marginal_loss(logits: torch.Tensor, targets: torch.Tensor, allowed: torch.Te
     return (logits.logsumexp(-1) - right.logsumexp(-1)).mean()
 
 
-def _count_steps(settings: TrainSettings, first_epoch: EpochDataset) -> int:
+def _count_steps(settings: TrainSettings, first_epoch: _EpochDataset) -> int:
     """The schedule needs its length beforehand, so a budget is converted at the first epoch's tokens for each step."""
     epochs: float = settings.epochs
     if settings.max_tokens:
@@ -72,12 +124,12 @@ def _count_steps(settings: TrainSettings, first_epoch: EpochDataset) -> int:
 
 
 def _build_trainer(
-    data: TrainingData, rows: EpochDataset, saved: TrainingState, steps: int, on_epoch: Callable[[Epoch], None]
+    data: TrainingData, rows: _EpochDataset, saved: TrainingState, steps: int, on_epoch: Callable[[Epoch], None]
 ) -> Trainer:
     settings, progress = data.settings, saved.progress
     set_seed(settings.seed)
     transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    saver = SaveState(data, saved, rows.steps_per_epoch)
+    saver = _SaveState(data, saved, rows.steps_per_epoch)
 
     def count_tokens(network: Any, _: Any, inputs: dict[str, torch.Tensor]) -> None:
         """The Trainer's own count would include the padding, or misread the attention mask of packed rows."""
@@ -118,7 +170,7 @@ def _build_trainer(
         compute_loss_func=lambda outputs, labels, **_: marginal_loss(outputs.logits, labels, rows.allowed),
         compute_metrics=compute_metrics,
         preprocess_logits_for_metrics=lambda logits, _: logits.argmax(-1),
-        callbacks=[rows, saver, LogLoss()],
+        callbacks=[rows, saver, _LogLoss()],
     )
     trainer.remove_callback(PrinterCallback)
     return trainer

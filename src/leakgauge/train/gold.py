@@ -12,8 +12,8 @@ from leakgauge.formats.labelled import read_gold_to_learn
 from leakgauge.model.document import Document, GoldSpan
 from leakgauge.model.labels import TREE, canonical
 from leakgauge.review.gold import is_reviewed, reviewed_gold
+from leakgauge.train.examples import OUTSIDE, Example, Piece, text_of
 from leakgauge.train.generate.grammar import read_grammar
-from leakgauge.train.pieces import OUTSIDE, Example, Piece, text_of
 from leakgauge.train.settings import Corpus, TrainSettings
 
 _HANDLE = re.compile(r"(?<!\w)@\w+")

@@ -11,7 +11,7 @@ from leakgauge.detect.classifier.sources import weights_file
 from leakgauge.detect.classifier.weights import Weights
 from leakgauge.detect.classifier.words import SHAPE_COUNT
 from leakgauge.train.data import TrainingData
-from leakgauge.train.rows import Row, to_arrays
+from leakgauge.train.examples import PackedRow, to_arrays
 
 _INHERITED = (
     *("hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size"),
@@ -23,7 +23,7 @@ _CALIBRATION_ROWS = 96
 _RIDGE = 1e-3
 
 
-def build_network(data: TrainingData, rows: Sequence[Row]) -> Any:
+def build_network(data: TrainingData, rows: Sequence[PackedRow]) -> Any:
     settings, base, tags = data.settings, data.base, data.targets.tags
     values: dict[str, Any] = {key: base.config[key] for key in _INHERITED if key in base.config} | {
         "num_hidden_layers": settings.layers or base.config["num_hidden_layers"],

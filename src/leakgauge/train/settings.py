@@ -1,11 +1,16 @@
-"""A training recipe."""
+"""A training recipe, read from its file and the command's options."""
 
+import os
+from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
+from leakgauge.errors import SettingsError
 from leakgauge.model.settings import Settings
+from leakgauge.settings import read_settings, validate_settings
 
 
 class Corpus(Settings):
@@ -83,3 +88,29 @@ class TrainSettings(Settings):
         if not self.corpora:
             raise ValueError("training needs gold: name a file, or list `corpora` in the recipe")
         return self
+
+
+def read_recipe(recipe: str | None, gold: Sequence[str] = (), **options: object) -> TrainSettings:
+    """Gold files join the recipe's corpora, and an option that is not None overrides the recipe's value."""
+    values = read_settings(recipe) if recipe else {}
+    listed = values.get("corpora") or []
+    if isinstance(listed, list):
+        values["corpora"] = [*listed, *({"path": Path(path).absolute()} for path in gold)]
+    settings = validate_settings(TrainSettings, values | {key: one for key, one in options.items() if one is not None})
+    folder = Path(recipe).parent if recipe else Path()
+    return settings.model_copy(
+        update={"corpora": tuple(_with_resolved_path(corpus, folder) for corpus in settings.corpora)}
+    )
+
+
+def require_training_extra() -> None:
+    if not all(map(find_spec, ("accelerate", "torch", "transformers"))):
+        raise SettingsError("Training needs torch and transformers: install leakgauge[train].")
+
+
+def _with_resolved_path(corpus: Corpus, folder: Path) -> Corpus:
+    path = folder / Path(os.path.expandvars(corpus.path)).expanduser()
+    if not path.exists():
+        hint = " Is its environment variable set?" if "$" in str(path) else ""
+        raise SettingsError(f"The corpus {corpus.path} does not exist.{hint}")
+    return corpus.model_copy(update={"path": path})

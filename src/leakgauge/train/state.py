@@ -1,25 +1,94 @@
-"""What a stopped run resumes from. A checkpoint counts only once `progress.json` names it."""
+"""The output folder: who may write to it, how a model in it is replaced, and how a stopped run is resumed."""
 
 import json
+import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from leakgauge.detect.classifier.sources import CONFIG, TOKENIZER, WEIGHTS
 from leakgauge.errors import SettingsError
-from leakgauge.storage.files import atomic_path
+from leakgauge.storage.files import atomic_path, private_folder
 from leakgauge.storage.hashing import digest_files
-from leakgauge.train.fingerprint import differences
-from leakgauge.train.folder import BEST_EPOCH, LOCK, PROGRESS, STATE, flush, remove, staged_model
-from leakgauge.train.results import Epoch, best_of
+from leakgauge.train.results import REPORT, Epoch, best_of
+from leakgauge.train.settings import TrainSettings
 
-FORMAT_VERSION = 1
+BEST_EPOCH = "best-epoch"
+"""A folder inside the output, until the export replaces it. If a run is cut off, it serves as a detector."""
+STATE = "training-state"
+"""A folder inside the output, with all else that an unfinished run writes."""
+PROGRESS = "progress.json"
+LOCK = "lock"
+_STAGING = "staging"
+TRAINING_TEXT = "the training text"
+"""A part of a run's fingerprint."""
+_FORMAT_VERSION = 1
 _MODEL_FILES = (CONFIG, TOKENIZER, WEIGHTS)
 
 
+def check_output(out: Path, settings: TrainSettings) -> None:
+    """Training replaces an earlier run's files, and nothing else."""
+    if out.resolve() == Path(settings.base).expanduser().resolve():
+        raise SettingsError(f"{out} holds the model that training starts from; choose another folder.")
+    if out.exists() and not out.is_dir():
+        raise SettingsError(f"{out} is a file; the detector needs a folder.")
+    names = {path.name for path in out.iterdir()} if out.exists() else set()
+    is_ours = REPORT in names or (out / STATE / PROGRESS).is_file()
+    if not is_ours and names - {BEST_EPOCH, STATE}:
+        raise SettingsError(f"{out} holds files that are not a trained detector; choose an empty or new folder.")
+
+
+@contextmanager
+def locked(out: Path) -> Iterator[None]:
+    """One run at a time. The system frees the lock of a killed process."""
+    state = private_folder(out / STATE)
+    try:
+        held = FileLock(state / LOCK, blocking=False, mode=0o600).acquire()
+    except Timeout:
+        raise SettingsError(f"Another run is training into {out}; stop it, or choose another folder.") from None
+    with held:
+        try:
+            yield
+        finally:
+            if not (state / PROGRESS).exists():
+                shutil.rmtree(state, ignore_errors=True)
+
+
+@contextmanager
+def staged_model(out: Path, target: Path) -> Iterator[Path]:
+    """Yield an empty folder. Its files replace those in `target` only if the block ends without an error."""
+    staging = out / STATE / _STAGING
+    remove(staging)
+    yield private_folder(staging)
+    files = sorted(staging.iterdir(), key=lambda path: path.name == CONFIG)
+    for path in files:
+        flush(path)
+    # Without its configuration a folder does not load, so a stop between the renames cannot mix two models.
+    (private_folder(target) / CONFIG).unlink(missing_ok=True)
+    for path in files:
+        path.replace(target / path.name)
+    staging.rmdir()
+
+
+def flush(path: Path) -> None:
+    """Wait for the disk, so that a power cut cannot keep a rename and lose the content."""
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
 class Progress(BaseModel):
-    format_version: int = FORMAT_VERSION
+    format_version: int = _FORMAT_VERSION
     fingerprint: dict[str, str]
     step: int = 0
     tokens: int = 0
@@ -31,6 +100,8 @@ class Progress(BaseModel):
 
 
 class TrainingState:
+    """What a stopped run resumes from. A checkpoint counts only once `progress.json` names it."""
+
     def __init__(self, out: Path, fingerprint: dict[str, str], *, restart: bool = False) -> None:
         """Takes up the state in `out`, if there is one. Raises SettingsError if it is not this run's, or not whole."""
         self._out = out
@@ -66,7 +137,7 @@ class TrainingState:
     def _resume(self) -> None:
         try:
             stored = json.loads((self.folder / PROGRESS).read_bytes())
-            if stored["format_version"] != FORMAT_VERSION:
+            if stored["format_version"] != _FORMAT_VERSION:
                 raise self._refusal("was saved in a format that this leakgauge cannot read")
             saved = Progress.model_validate(stored)
         except (ValueError, KeyError, TypeError):
@@ -125,3 +196,9 @@ def discard_state(out: Path) -> None:
 
 def _model_digest(folder: Path) -> str:
     return digest_files(folder / name for name in _MODEL_FILES)
+
+
+def differences(saved: dict[str, str], current: dict[str, str]) -> list[str]:
+    """The text follows from the other parts, so it is named only where they agree."""
+    names = [name for name in saved | current if saved.get(name) != current.get(name)]
+    return [name for name in names if name != TRAINING_TEXT] or names

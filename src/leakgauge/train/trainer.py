@@ -13,8 +13,8 @@ from leakgauge.measure.scores.tags import count_ill_formed, detect_scheme, predi
 from leakgauge.model.metrics.scores import ClassificationReport, Score
 from leakgauge.model.tagging import read_leniently
 from leakgauge.report.tables import as_text, score_rows
+from leakgauge.train.examples import IGNORED
 
-IGNORED = -100
 logger = logging.getLogger(__name__)
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.anonymize.strategies.generalize import Generalize
+from leakgauge.anonymize.strategies import Generalize
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.regions import SPARSE_ZIP_AREAS
 from support.replacing import anonymized

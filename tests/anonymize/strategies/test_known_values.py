@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from stdnum import iban
 from stdnum.es import dni
 
-from leakgauge.anonymize.settings import Generalize, Hash, Mask, Placeholder, Substitute
-from leakgauge.anonymize.strategies.base import Mention, RecordContext
+from leakgauge.anonymize.mentions import Mention, RecordContext
+from leakgauge.anonymize.strategies import Generalize, Hash, Mask, Placeholder, Substitute
 from leakgauge.model.labels import LABELS
 from support.replacing import KEY, OTHER_KEY, anonymized
 from support.values import VALUES

@@ -4,7 +4,7 @@ from importlib import import_module
 import phonenumbers
 import pytest
 
-from leakgauge.anonymize.strategies.substitute import Substitute
+from leakgauge.anonymize.strategies import Substitute
 from leakgauge.text.languages import LANGUAGES, PROFILES
 from support.replacing import anonymized
 

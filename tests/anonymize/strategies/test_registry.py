@@ -2,7 +2,7 @@ import pytest
 from typer.main import get_command
 
 from leakgauge.anonymize.settings import StrategySettings
-from leakgauge.anonymize.strategies.registry import SPAN_STRATEGIES, name_of
+from leakgauge.anonymize.strategies import SPAN_STRATEGIES, name_of
 from leakgauge.cli import app
 from leakgauge.flows.evaluate import evaluate
 from support.replacing import KEY, OTHER_KEY, anonymized

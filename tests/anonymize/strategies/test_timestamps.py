@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from leakgauge.anonymize.settings import Substitute
-from leakgauge.anonymize.strategies.base import Mention, RecordContext
+from leakgauge.anonymize.mentions import Mention, RecordContext
+from leakgauge.anonymize.strategies import Substitute
 from leakgauge.measure.surrogates.rules import apply_rules
 from leakgauge.model.outcomes import Pair
 from support.replacing import KEY

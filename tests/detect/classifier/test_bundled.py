@@ -10,8 +10,8 @@ from leakgauge.detect.classifier import describe_classifier, load_classifier
 from leakgauge.detect.classifier.sources import BUNDLED
 from leakgauge.model.labels import LABELS, root
 from leakgauge.model.policies import PERSONAL_FACTS
+from leakgauge.train.examples import text_of
 from leakgauge.train.generate import Generator
-from leakgauge.train.pieces import text_of
 
 SENTENCE = "After the storm, Henrietta Okonkwo drove to Lisbon on 3 March 2019 and bought some bread."
 FOUND = [("Henrietta Okonkwo", "person"), ("Lisbon", "location"), ("3 March 2019", "date")]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.measure.audit.align import recover_spans
+from leakgauge.measure.audit.recover import recover_spans
 from support.other_tools import STYLES, anonymize, presidio_records, recovery
 from support.replacing import anonymized, compose
 

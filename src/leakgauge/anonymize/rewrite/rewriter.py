@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from leakgauge.anonymize.settings import Rewrite
+from leakgauge.anonymize.strategies import Rewrite
 from leakgauge.llm.chat import BYTES_PER_TOKEN, Chat
 from leakgauge.llm.errors import RequestError
 from leakgauge.llm.pieces import split

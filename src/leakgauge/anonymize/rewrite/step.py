@@ -8,7 +8,7 @@ from typing import cast
 
 from leakgauge.anonymize.rewrite.in_json import rewrite_strings, typed_leaves
 from leakgauge.anonymize.rewrite.rewriter import Rewriter
-from leakgauge.anonymize.settings import Rewrite
+from leakgauge.anonymize.strategies import Rewrite
 from leakgauge.llm.chat import Chat
 from leakgauge.model.json_body import is_json
 from leakgauge.model.labels import root

@@ -41,7 +41,6 @@ _TIMES = (
 """A zone is part of the match, and so stays as it is."""
 _ANY_TIME = regex.sub(r"\(\?P<\w+>", "(?:", _TIMES[0])
 
-
 _D = r"(?P<day>3[01]|[12][0-9]|0?[1-9])"
 _M = r"(?P<month>1[0-2]|0?[1-9])"
 _Y = r"(?P<year>(?:1[5-9]|2[01])[0-9]{2})"

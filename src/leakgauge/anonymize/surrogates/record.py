@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import regex
 
-from leakgauge.anonymize.strategies.base import Mention, RecordContext
+from leakgauge.anonymize.mentions import Mention, RecordContext
 from leakgauge.anonymize.surrogates.attempt import MOST_ATTEMPTS, LeakCheck
 from leakgauge.anonymize.surrogates.characters import compact, keyed_random, match_case
 from leakgauge.anonymize.surrogates.demographics import close_age, top_age

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 import regex
 
-from leakgauge.anonymize.strategies.base import Mention
+from leakgauge.anonymize.mentions import Mention
 from leakgauge.anonymize.surrogates import stable_names
 from leakgauge.anonymize.surrogates.attempt import MOST_ATTEMPTS, Attempt, LeakCheck
 from leakgauge.anonymize.surrogates.characters import (

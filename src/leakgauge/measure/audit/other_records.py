@@ -4,16 +4,21 @@ A surrogate may equal another row's value by chance. So an output that keeps its
 the column shows a pattern, or the match is too long for chance.
 """
 
+import heapq
+import zlib
+from array import array
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from statistics import fmean
 
+import numpy as np
+from numpy.typing import NDArray
+
 from leakgauge.measure.audit.outputs import Output
-from leakgauge.measure.audit.sketches import Sketches
-from leakgauge.measure.audit.unrelated import MISPLACED, UNRELATED
-from leakgauge.measure.audit.wording import Wording
+from leakgauge.measure.audit.unrelated import MISPLACED, UNRELATED, Wording, WordPair
 from leakgauge.model.document import Document
 
 _REACH = 2  # the rows on either side with which an output is compared in full
@@ -25,6 +30,10 @@ _MIN_SHARE_REPEATED = 0.2
 _TOO_MANY_FOR_CHANCE = 4  # new words; one with a digit counts twice
 _MIN_COMPARISONS = 6
 _MIN_SHARE_FITTING = 0.8
+_SKETCH_SIZE = 24
+_MAX_RECORDS_WITH_A_PAIR = 4  # a pair that more records have is boilerplate
+_MIN_HITS = 3
+_MIN_SHARE_OF_SKETCH = 0.35
 
 
 def compare_records(read: Callable[[], Iterable[Document]], outputs: Sequence[Output]) -> Iterator[Document]:
@@ -33,7 +42,7 @@ def compare_records(read: Callable[[], Iterable[Document]], outputs: Sequence[Ou
     if not columns:
         yield from read()
         return
-    originals, sketches = Counter[int](), Sketches()
+    originals, sketches = Counter[int](), _Sketches()
     for document, original, neighbours in _with_neighbours(read()):
         originals[hash(tuple(original.words))] += 1
         sketches.add(original.pairs)
@@ -48,6 +57,39 @@ def compare_records(read: Callable[[], Iterable[Document]], outputs: Sequence[Ou
             for output, column in columns.items()
         }
         yield replace(document, extra={**document.extra, **reasons})
+
+
+class _Sketches:
+    """Finds whether a text repeats much of any one record, in a few bytes for each record.
+
+    It keeps the bottom-k sketch of each record's word pairs: those with the smallest checksums, which is a fair sample.
+    """
+
+    def __init__(self) -> None:
+        self._checksums = array("I")
+        self._sizes = array("I")
+
+    def add(self, pairs: Iterable[WordPair]) -> None:
+        """Add every record before the first match."""
+        sketch = heapq.nsmallest(_SKETCH_SIZE, _checksums(pairs))
+        self._checksums.extend(sketch)
+        self._sizes.append(len(sketch))
+
+    @cached_property
+    def _index(self) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+        """The checksums in order, and the record of each."""
+        order = np.argsort(self._checksums)
+        return np.asarray(self._checksums)[order], np.repeat(np.arange(len(self._sizes)), self._sizes)[order]
+
+    def match_one_record(self, pairs: Iterable[WordPair]) -> bool:
+        checksums, records = self._index
+        wanted = np.fromiter(_checksums(pairs), checksums.dtype)
+        starts, ends = np.searchsorted(checksums, wanted, "left"), np.searchsorted(checksums, wanted, "right")
+        rare = (starts < ends) & (ends - starts <= _MAX_RECORDS_WITH_A_PAIR)
+        hits = Counter(one for start, end in zip(starts[rare], ends[rare], strict=True) for one in records[start:end])
+        return any(
+            count >= max(_MIN_HITS, _MIN_SHARE_OF_SKETCH * self._sizes[record]) for record, count in hits.items()
+        )
 
 
 class _Column:
@@ -83,7 +125,7 @@ class _Column:
         commonest = max(Counter(self._fitting_offsets.values()).values(), default=0)
         self._is_shifted = commonest >= _MIN_SHARE_SHIFTED * len(self._hashes)
 
-    def reason_to_reject(self, key: int, anonymized: str, original: Wording, sketches: Sketches) -> str | None:
+    def reason_to_reject(self, key: int, anonymized: str, original: Wording, sketches: _Sketches) -> str | None:
         if key not in self._hashes:
             return None
         output = Wording.of_output(anonymized, original.text)
@@ -144,3 +186,7 @@ def _with_neighbours(documents: Iterable[Document]) -> Iterator[tuple[Document, 
         window.append(upcoming)
         if middle := window[_REACH]:
             yield *middle, {at - _REACH: one[1] for at, one in enumerate(window) if one and at != _REACH}
+
+
+def _checksums(pairs: Iterable[WordPair]) -> set[int]:
+    return {zlib.crc32(" ".join(pair).encode(errors="surrogatepass")) for pair in pairs}

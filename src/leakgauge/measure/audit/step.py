@@ -8,8 +8,8 @@ from leakgauge.anonymize.step import Replace, replace_in_each, replacement_finge
 from leakgauge.detect.known.recall import check_masks, check_rewrite
 from leakgauge.errors import RecordError
 from leakgauge.formats.records.typed_paths import typed_places, with_typed_places, without_typed_places
-from leakgauge.measure.audit.align import recover_spans
 from leakgauge.measure.audit.outputs import Output
+from leakgauge.measure.audit.recover import recover_spans
 from leakgauge.measure.audit.unrelated import reason_to_reject
 from leakgauge.model.document import JSON_COLUMN, Anonymized, Document
 from leakgauge.model.labels import OTHER, canonical

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from leakgauge.anonymize.replacer import Replacer
-from leakgauge.anonymize.settings import Substitute
 from leakgauge.anonymize.step import replacement_fingerprint
+from leakgauge.anonymize.strategies import Substitute
 from leakgauge.detect.known.spans import mention_behind
 from leakgauge.model.document import JSON_COLUMN, Cell, Trait
 from leakgauge.model.json_body import JsonBody, parse_json

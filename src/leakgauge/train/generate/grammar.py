@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leakgauge.text import languages
-from leakgauge.train.pieces import OUTSIDE
+from leakgauge.train.examples import OUTSIDE
 
 RULES = Path(__file__).with_name("rules")
 SHARED_LANGUAGE = "en"

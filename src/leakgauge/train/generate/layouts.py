@@ -4,10 +4,10 @@ from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
-from leakgauge.train.pieces import Example, Piece
+from leakgauge.train.examples import Example, Piece
 
 
-class Field(NamedTuple):
+class FormField(NamedTuple):
     key: str
     write_value: Callable[[], Example]
 
@@ -69,15 +69,15 @@ _DATA = (
 _TABLES = (("", ",", ""), ("", ",", ""), ('"', '","', '"'), ("", ";", ""), ("", "\t", ""), ("| ", " | ", " |"))
 
 
-def form(fields: list[Field], random: Random) -> Example:
+def form(fields: list[FormField], random: Random) -> Example:
     return _pairs(fields, random.choice(_FORMS), random.choice(_FOR_PEOPLE))
 
 
-def data(fields: list[Field], random: Random) -> Example:
+def data(fields: list[FormField], random: Random) -> Example:
     return _pairs(fields, random.choice(_DATA), random.choice(_FOR_MACHINES))
 
 
-def table(fields: list[Field], random: Random) -> Example:
+def table(fields: list[FormField], random: Random) -> Example:
     left, between, right = random.choice(_TABLES)
     spell = random.choice(_FOR_PEOPLE + _FOR_MACHINES)
     fields = fields[:5]
@@ -89,13 +89,13 @@ def table(fields: list[Field], random: Random) -> Example:
     return pieces
 
 
-def line_numbers(_: list[Field], random: Random) -> Example:
+def line_numbers(_: list[FormField], random: Random) -> Example:
     """The margin of a transcript or a listing, which a PDF gives apart from its lines."""
     first = random.choice((1, 1, random.randint(2, 1200)))
     return [Piece(random.choice("\n\n ").join(map(str, range(first, first + random.randint(4, 28)))))]
 
 
-def _pairs(fields: list[Field], layout: _Pairs, spell: _Spelling) -> Example:
+def _pairs(fields: list[FormField], layout: _Pairs, spell: _Spelling) -> Example:
     pieces: Example = []
     for field in fields:
         before, after = (part.replace("KEY", spell(field.key)) for part in (layout.before, layout.after))

@@ -1,6 +1,7 @@
 """What other tools put in place of a value: tags, masks and hashes."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from leakgauge.model import labels
@@ -19,9 +20,11 @@ REDACTION_WORD = re.compile(r"redacted|removed|masked|hidden|anonymi[sz]ed|withh
 _MARKER = re.compile(rf"{REDACTION_WORD.pattern}|\bp[ih]i(?![a-z])", re.IGNORECASE)
 # A longer serial may be a part of the value: [CARD_4242].
 _LONGEST_COUNTER = 3
+PLACEHOLDER_MARK = "\t"
+"""Stands for a placeholder in flattened text. That has no tab of its own, so the mark matches nothing."""
 
 
-class Placeholder(NamedTuple):
+class FoundPlaceholder(NamedTuple):
     start: int
     end: int
     label: str
@@ -31,22 +34,30 @@ class Placeholder(NamedTuple):
     """Whatever else it holds, which might be text of the original."""
 
 
-def find_placeholders(original: str, anonymized: str) -> list[Placeholder]:
+def find_placeholders(original: str, anonymized: str) -> list[FoundPlaceholder]:
     """Those that this misses are still found by comparing the texts, but without a label."""
     # "(phone: )" is no tag if the original has "(phone: 555 0100)".
     already_there = {*re.findall(r"\w+", original), *_OPENING.findall(original)}
     found = []
     for match in _PLACEHOLDER.finditer(anonymized):
         if match["mask"]:
-            found.append(Placeholder(*match.span(), labels.OTHER, payload=match[0] if match[0].isalpha() else ""))
+            found.append(FoundPlaceholder(*match.span(), labels.OTHER, payload=match[0] if match[0].isalpha() else ""))
         elif match[0] in already_there or already_there.intersection(_OPENING.findall(match[0])):
             continue
         elif match["hash"]:
             if not match[0].isdigit():
-                found.append(Placeholder(*match.span(), labels.OTHER, payload=match[0]))
+                found.append(FoundPlaceholder(*match.span(), labels.OTHER, payload=match[0]))
         elif tag := _read_tag(match["tag"] or match["bare"], is_bracketed=not match["bare"] and match[0][0] != "("):
-            found.append(Placeholder(*match.span(), *tag))
+            found.append(FoundPlaceholder(*match.span(), *tag))
     return found
+
+
+def blank_out(text: str, placeholders: Iterable[FoundPlaceholder], blank: str) -> str:
+    """The text keeps its length."""
+    characters = list(text)
+    for start, end, *_ in placeholders:
+        characters[start:end] = blank * (end - start)
+    return "".join(characters)
 
 
 def _label_named(name: str) -> str | None:

@@ -1,24 +1,29 @@
-"""Choose an alignment, and turn its gaps into spans."""
+"""Recovers what another tool replaced, from its output alone."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from leakgauge.measure.audit.align.diff import TooFarApartError, differences
-from leakgauge.measure.audit.align.exact import align_masked, align_placeholders
-from leakgauge.measure.audit.align.placeholders import Placeholder, find_placeholders
-from leakgauge.measure.audit.align.remnants import PLACEHOLDER_MARK, Insertions
-from leakgauge.measure.audit.align.text import WORD, Gap
+from rapidfuzz.distance import Postfix, Prefix
+
+from leakgauge.measure.audit.alignment import WORD, Gap, TooFarApartError, align_masked, align_placeholders, differences
+from leakgauge.measure.audit.placeholders import PLACEHOLDER_MARK, FoundPlaceholder, blank_out, find_placeholders
 from leakgauge.model.labels import OTHER
 from leakgauge.model.spans import Span
-from leakgauge.text.normalization import fold_same_length
+from leakgauge.text.languages import ENGLISH
+from leakgauge.text.normalization import fold_same_length, strip_marks
 
 # Surrogates are names, numbers and addresses. New words of running text are the mark of a rewrite.
 _MAX_NEW_PROSE = 0.25
 _FEW_WORDS = 3
 _MAX_NEW_WORDS = 0.9
 _LONGEST_SURROGATE = 2000
+_CALENDAR_WORDS = frozenset(word[:length] for word in ENGLISH.months[0] for length in (3, None))
+_PHRASE = 3
+_MIN_REMNANT_LENGTH = 4
+_HASH = re.compile(r"[0-9a-f]{16,}")
 
 
 class _Change(NamedTuple):
@@ -46,7 +51,7 @@ def recover_spans(original: str, anonymized: str) -> list[Span] | None:
         if _is_rewritten(anonymized, gaps, placeholders):
             return None
     changes = list(_changes(flat, new_flat, gaps, placeholders))
-    insertions = Insertions([change.inserted for change in changes])
+    insertions = _Insertions([change.inserted for change in changes])
     spans = (
         span
         for change in changes
@@ -57,11 +62,8 @@ def recover_spans(original: str, anonymized: str) -> list[Span] | None:
     return _trim_and_merge(original, spans)
 
 
-def _is_rewritten(anonymized: str, gaps: Sequence[Gap], placeholders: Sequence[Placeholder]) -> bool:
-    text = list(anonymized)
-    for start, end, *_ in placeholders:
-        text[start:end] = " " * (end - start)
-    output = "".join(text)
+def _is_rewritten(anonymized: str, gaps: Sequence[Gap], placeholders: Sequence[FoundPlaceholder]) -> bool:
+    output = blank_out(anonymized, placeholders, " ")
     inserted = [output[gap.new_start : gap.new_end] for gap in gaps]
     if any(len(piece.strip()) > _LONGEST_SURROGATE for piece in inserted):
         return True
@@ -86,7 +88,9 @@ def prose_starts(text: str) -> Iterator[int]:
             yield chunk.start()
 
 
-def _changes(flat: str, new_flat: str, gaps: Iterable[Gap], placeholders: Sequence[Placeholder]) -> Iterator[_Change]:
+def _changes(
+    flat: str, new_flat: str, gaps: Iterable[Gap], placeholders: Sequence[FoundPlaceholder]
+) -> Iterator[_Change]:
     starts = [placeholder.start for placeholder in placeholders]
     for gap in gaps:
         removed = flat[gap.start : gap.end]
@@ -143,3 +147,72 @@ def _trim_and_merge(original: str, spans: Iterable[Span]) -> list[Span]:
             start = tidy.pop().start
         tidy.append(Span(start, end, span.label))
     return tidy
+
+
+class _Insertions:
+    """The text that the tool inserted. What an alignment calls replaced may still be in it: moved, or partly masked."""
+
+    def __init__(self, inserted: Sequence[str]) -> None:
+        self._phrases: set[tuple[str, ...]] = set()
+        for text in inserted:
+            words = [strip_marks(word) for word in WORD.findall(text)]
+            for length in range(1, _PHRASE + 1):
+                phrases = zip(*(words[shift:] for shift in range(length)), strict=False)
+                self._phrases.update(one for one in phrases if length == _PHRASE or any(map(_is_distinctive, one)))
+            # Numbers and months count only as a whole: "aged 47" has a 47 in it, but "3 May 1999" no 3.
+            self._phrases.update(tuple(run) for distinctive, run in groupby(words, _is_distinctive) if not distinctive)
+
+    def remnants_of(self, removed: str, inserted: str) -> Iterator[tuple[int, int]]:
+        """The parts of `removed` that are in what took its place, or in any other insertion. Both are flattened."""
+        if not self._phrases:
+            return
+        found = list(WORD.finditer(removed))
+        words = tuple(strip_marks(word[0]) for word in found)
+        length = min(_PHRASE, len(words))
+        replacement = _Replacement(inserted)
+        for at, (match, word) in enumerate(zip(found, words, strict=True)):
+            if at + length <= len(words) and words[at : at + length] in self._phrases:
+                yield match.start(), found[at + length - 1].end()
+            if replacement.holds(word) or (len(word) > 2 and _is_distinctive(word) and (word,) in self._phrases):
+                yield match.span()
+            else:
+                yield from (
+                    (match.start() + start, match.start() + end) for start, end in replacement.parts_of(match[0])
+                )
+
+
+def _is_distinctive(word: str) -> bool:
+    """One surrogate date shares a day, a month or a year with another real one by chance."""
+    return len(word) > 4 if word.isdigit() else word not in _CALENDAR_WORDS
+
+
+class _Replacement:
+    """The text that took the place of some words."""
+
+    def __init__(self, inserted: str) -> None:
+        found = list(WORD.finditer(inserted))
+        self._words = {strip_marks(word[0]) for word in found}
+        self._unspaced = "".join(strip_marks(word[0]) for word in found)
+        # The 1 of a surrogate date is no remnant of a 12, but the 1 of *1 is.
+        self._pieces = {
+            word[0]
+            for word in found
+            if len(word[0]) > 2
+            or len(found) == 1
+            or not word[0].isdigit()
+            or PLACEHOLDER_MARK in inserted[max(word.start() - 1, 0) : word.end() + 1]
+        } - _CALENDAR_WORDS
+
+    def holds(self, word: str) -> bool:
+        return word in self._words or (len(word) >= _MIN_REMNANT_LENGTH and word in self._unspaced)
+
+    def parts_of(self, word: str) -> Iterator[tuple[int, int]]:
+        for piece in self._pieces:
+            # A hash whose length is no multiple of 8 has characters of the original attached.
+            enough = 1 if _HASH.search(piece) and len(piece) % 8 else min(_MIN_REMNANT_LENGTH, len(piece))
+            if (head := Prefix.similarity(word, piece)) >= enough:
+                yield 0, head
+            if (tail := Postfix.similarity(word, piece)) >= enough:
+                yield len(word) - tail, len(word)
+            if len(piece) >= _MIN_REMNANT_LENGTH and (inside := word.find(piece)) >= 0:
+                yield inside, inside + len(piece)

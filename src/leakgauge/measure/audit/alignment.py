@@ -1,18 +1,23 @@
-"""Align two texts word by word, for surrogates, deletions and placeholders of unknown form."""
+"""Aligns another tool's output with its original: exactly and in linear time where it can, else word by word."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count, groupby, pairwise
+from typing import NamedTuple
 
 import regex
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from leakgauge.measure.audit.align.placeholders import Placeholder
-from leakgauge.measure.audit.align.text import WORD, Gap
-from leakgauge.text.normalization import strip_marks
+from leakgauge.measure.audit.placeholders import PLACEHOLDER_MARK, FoundPlaceholder, blank_out
+from leakgauge.text.normalization import UNSPACED_SCRIPTS, strip_marks
 
+WORD = regex.compile(
+    rf"[[\p{{L}}\p{{N}}]--[{UNSPACED_SCRIPTS}]][[\p{{L}}\p{{N}}\p{{M}}\p{{Cf}}]--[{UNSPACED_SCRIPTS}]]*"
+    r"|[\p{L}\p{N}]",
+    regex.V1,
+)
 _TOKEN = regex.compile(rf"{WORD.pattern}|.", regex.V1 | regex.DOTALL)
-_BLANK = "\t"  # flattened text has none, so a placeholder blanked with it matches nothing
 # Long runs are matched first, so that a lone "the" inside a replaced value cannot draw the alignment to it.
 # Last come single words, then punctuation such as the comma and space between two values.
 _PASSES = ((7, True), (3, True), (1, True), (2, False))
@@ -20,6 +25,47 @@ _WORDS_A_PIECE = 300
 # The comparisons are quadratic: the first in time, the second in memory too.
 _MAX_WORDS = 1_000_000
 _MAX_CELLS = 10**9
+
+
+class Gap(NamedTuple):
+    """`original[start:end]` became `anonymized[new_start:new_end]`."""
+
+    start: int
+    end: int
+    new_start: int
+    new_end: int
+
+
+def align_masked(original: str, anonymized: str) -> list[Gap] | None:
+    """The gaps, if the output is the original with some characters masked one for one."""
+    if len(original) != len(anonymized):
+        return None
+    masks = {new for old, new in zip(original, anonymized, strict=True) if old != new}
+    if not masks:
+        return []
+    if len(masks) > 3 or any(mask.isspace() or (mask.isalnum() and mask not in "Xx09") for mask in masks):
+        return None
+    runs = re.finditer(f"[{re.escape(''.join(masks))}]+", anonymized)
+    return [Gap(*run.span(), *run.span()) for run in runs]
+
+
+def align_placeholders(original: str, anonymized: str, placeholders: Sequence[FoundPlaceholder]) -> list[Gap] | None:
+    """The gaps, if all the text between the placeholders stands in the original in that order."""
+    holes: list[tuple[int, int]] = []
+    for start, end, *_ in placeholders:
+        holes.append((holes.pop()[0] if holes and holes[-1][1] == start else start, end))
+    if not holes or not original.startswith(anonymized[: holes[0][0]]):
+        return None
+    gaps, position = [], holes[0][0]
+    for (start, end), following in zip(holes, [*holes[1:], None], strict=True):
+        kept = anonymized[end : following[0] if following else None]
+        # The earliest place leaves the most room for the rest, so no choice has to be taken back.
+        found = original.find(kept, position + 1 if following else max(position + 1, len(original) - len(kept)))
+        if found < 0:
+            return None
+        gaps.append(Gap(position, found, start, end))
+        position = found + len(kept)
+    return gaps
 
 
 class TooFarApartError(Exception):
@@ -42,12 +88,11 @@ class _Tokens:
         return cls([ids[token] for token in tokens], [0, *accumulate(map(len, tokens))])
 
 
-def differences(flat_original: str, flat_anonymized: str, placeholders: Sequence[Placeholder]) -> list[Gap]:
-    blanked = list(flat_anonymized)
-    for start, end, *_ in placeholders:
-        blanked[start:end] = _BLANK * (end - start)
+def differences(flat_original: str, flat_anonymized: str, placeholders: Sequence[FoundPlaceholder]) -> list[Gap]:
+    """Word by word, for surrogates, deletions and placeholders of unknown form."""
+    blanked = blank_out(flat_anonymized, placeholders, PLACEHOLDER_MARK)
     known: dict[str, int] = {}
-    old, new = _Tokens.of(flat_original, known), _Tokens.of("".join(blanked), known)
+    old, new = _Tokens.of(flat_original, known), _Tokens.of(blanked, known)
     cuts = [(0, 0), *_anchor_points(old.ids, new.ids), (len(old.ids), len(new.ids))]
     gaps = [Gap(start, end, new_start, new_end) for (start, new_start), (end, new_end) in pairwise(cuts)]
     for length, needs_word in _PASSES:
