@@ -5,6 +5,8 @@ import io
 import pytest
 
 from leakgauge.errors import InputError
+from leakgauge.formats.settings import InputSettings
+from leakgauge.formats.source import open_source
 
 ROWS = [("007", "José Müller’s café, 3 €"), ("8", "None"), ("9", 'She said "no";\nthen left'), ("10", ""), ("8", "NA")]
 
@@ -38,7 +40,6 @@ AS_SAVED = {
     "header case and spaces": table(header=(" ID", "Text ")),
     "trailing delimiters": table(header=("id", "text", ""), rows=[(*row, "", "") for row in ROWS]),
     "empty last cells left out": table(header=("id", "text", "note")),
-    "two files joined": table(rows=ROWS[:2]) + "\ufeff" + table(rows=ROWS[2:]),
 }
 
 
@@ -56,40 +57,24 @@ def test_a_space_that_starts_a_text_stays(pairs):
     assert pairs("a.csv", "id,text\n1, Nora\n") == [("1", " Nora")]
 
 
-def test_only_one_space_belongs_to_a_spaced_delimiter(pairs):
-    content = 'id, note, text\n1, "a ""b"",\nc",    indented\n2, , "  quoted"\n3, x,  \n'
-    assert pairs("a.csv", content) == [("1", "   indented"), ("2", "  quoted"), ("3", " ")]
-    assert pairs("a.csv", "text, id\n  indented, 1\n") == [("1", "  indented")]
-
-
 def test_one_column_takes_the_whole_line_and_numbers_the_rows(pairs):
-    assert pairs("a.csv", 'text\nHi, Nora\n""\n"a\nb"\n"Hi" she said\n') == [
+    assert pairs("a.csv", 'text\nHi, Nora\n""\n"a\nb"\nShe said "Hi"\n') == [
         ("1", "Hi, Nora"),
         ("2", ""),
         ("3", "a\nb"),
-        ("4", '"Hi" she said'),
+        ("4", 'She said "Hi"'),
     ]
 
 
-def test_tsv_may_be_written_without_quoting(pairs):
-    assert pairs("a.tsv", 'id\ttext\n1\t"Hi" she said\n2\t"open\n3\tok\n') == [
-        ("1", '"Hi" she said'),
-        ("2", '"open'),
-        ("3", "ok"),
-    ]
+@pytest.mark.parametrize("delimiter", ",\t")
+@pytest.mark.parametrize("cell", ['"Nora Quill', '"Nora "Q" Quill"', '"Hi" said Nora', '"Ask "Q" for\nNora, London"'])
+def test_a_stray_quote_is_refused_by_its_line(read, cell, delimiter):
+    with pytest.raises(InputError, match="the row at line 4 has a quote") as raised:
+        read("a.csv", f'id,text\n1,"two\nlines"\n2,{cell}\n3,"plain"\n'.replace(",", delimiter))
+    assert "Nora" not in str(raised.value)
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        b'2,"Nora Quill',
-        b"2,Nora,Quill",
-        b"Nora Quill",
-        b'2,"Nora "Q" Quill"',
-        b"2,Nora \xff Quill",
-        b'2,"Ask "Q" for\nNora Quill, London\nplease"',
-    ],
-)
+@pytest.mark.parametrize("line", [b"2,Nora,Quill", b"Nora Quill", b"2,Nora \xff Quill"])
 def test_a_broken_line_fails_alone_by_its_number(read, line):
     records = read("a.csv", "id,text\n1,café\n".encode() + line + b'\n3,plain\n4,"two\nlines"\n')
     assert [one.text for one in records] == ["café", "", "plain", "two\nlines"]
@@ -123,7 +108,7 @@ def test_a_sentence_among_ids_without_digits_is_not_a_row(read):
         "id,text\nnora,a\nIvo Berg,b\n",
         "id,text\n007,a\nNA,\nTotal,9\n",
         "id,text\n1,a\n, b\n2, c\n",
-        'id,text\n1,a\n"Ticket two",b\nTicket three,c\n',
+        'id,text\n1,a\n"Ticket two",b\n"Ticket three",c\n',
         "id,text\nNora, a\nIvo Berg, b\n",
         "product,text\nA100,a\nGift card,b\n",
         "name,text,note\nNora Quill,a\nIvo Berg,b\n",
@@ -191,3 +176,15 @@ def test_windows_1252_is_noticed_late_in_the_file(pairs):
 def test_sound_utf8_is_never_taken_for_another_encoding(pairs):
     text = "charset=windows-1252 1\u202f200\xa0€ ÷ ×"
     assert pairs("a.txt", text) == [("a.txt", text)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.csv", "text\nZoë\n"), ("a.jsonl", '{"text": "Zoë"}'), ("a.txt", "Zoë wrote"), ("a.conll", "Zoë B-PER\n")],
+)
+def test_a_run_names_an_encoding_that_is_not_unicode(save, name, content):
+    def warnings(encoding):
+        return open_source(save(name, content.encode(encoding)), InputSettings()).warnings()
+
+    assert warnings("cp1252") == ["Files that were read as cp1252: 1. If that is wrong, give --encoding."]
+    assert warnings("utf-8") == warnings("utf-16") == []

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from leakgauge.errors import InputError
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
 from support.tables import workbook
@@ -26,27 +27,31 @@ def table(request, read):
 
 
 @pytest.mark.parametrize(
-    ("header", "row", "expected"),
+    "header",
     [
-        (["text", "dept", "id"], [MAIL, "hr", "7"], ("7", MAIL, "hr")),
-        ([" TEXT", "Id", "DEPT"], [MAIL, "7", "hr"], ("7", MAIL, "hr")),
-        (["ID", "Text", "Dept"], ["7", MAIL, "hr"], ("7", MAIL, "hr")),
-        (["text", "id"], [MAIL, "7"], ("7", MAIL, None)),
-        (["text"], [MAIL], None),
-        (["text", "Kunde"], [MAIL, "Nora"], None),
-        (["Kunde", "text"], ["Nora", MAIL], None),
-        (["Kunde", "Ort", "dept", "id", "text"], ["Nora", "Nora", "hr", "7", MAIL], ("7", MAIL, "hr")),
-        (["body", "id"], [MAIL, "7"], None),
-        (["body", "ref"], [MAIL, "7"], None),
-        (["text", "text", "id"], [MAIL, MAIL, "7"], None),
+        ["id", "text", "dept"],
+        ["text", "dept", "id"],
+        [" TEXT", "Id", "DEPT"],
+        ["text", "id"],
+        ["text"],
+        ["text", "Nora"],
+        ["Nora", "text"],
+        ["Nora", "Ort", "dept", "id", "text"],
+        ["body", "id"],
+        ["body", "ref"],
+        ["text;id"],
     ],
 )
-def test_rows_below_a_second_header_are_read_by_it_or_fail(table, header, row, expected):
-    assert table([*FIRST, header, row, *FIRST], keep="dept") == [
-        ("1", "Call me", "ops"),
-        expected,
-        ("1", "Call me", "ops"),
-    ]
+def test_a_second_header_is_refused_by_its_line(table, header):
+    with pytest.raises(InputError, match=r"(line|row) 3 .*is a second header") as raised:
+        table([*FIRST, header, [MAIL, "7"]], keep="dept")
+    assert "Nora" not in str(raised.value)
+
+
+@pytest.mark.parametrize("header", [["dept", "text"], ["text", "dept"], ["body", "dept"]])
+def test_a_second_header_is_refused_without_an_id_column_too(table, header):
+    with pytest.raises(InputError, match="is a second header"):
+        table([["dept", "text"], ["ops", "Call me"], header, [MAIL, "hr"]], keep="dept")
 
 
 def test_text_in_the_place_of_an_id_fails_under_a_header_that_shares_no_name(table):
@@ -100,76 +105,50 @@ def test_a_channel_called_text_never_costs_a_row(read, rows):
     assert [(one.id, one.text) for one in read("a.csv", content)] == [(name, text) for name, _, text in rows]
 
 
-def test_a_line_that_may_be_a_header_of_unknown_names_gives_a_warning(save):
-    path = save("a.csv", f"id,text,dept\n1,Call me,ops\nnr,abteilung,inhalt\n2,ops,{MAIL}\n")
-    (warning,) = open_source(path, InputSettings()).warnings()
-    assert "may be another table's header: 1." in warning
-
-
-def test_rows_below_a_header_with_another_delimiter_fail(read):
-    records = read("a.csv", "id,text\n1,a\ntext;id\nNora,please;2\n")
-    assert [(one.id, bool(one.error)) for one in records] == [("1", False), ("2", True)]
-
-
 def test_data_that_resembles_column_names_is_no_header(table):
     assert table([["id", "type", "text"], ["1", "text", "id"], ["2", "text", "text"]]) == [("1", "id"), ("2", "text")]
     assert table([["type", "text"], ["text", "Hi"], ["text", "Question"]]) == [("1", "Hi"), ("2", "Question")]
     assert table([["1", "2"], ["3", "4"]], header_row=0, text_column="2") == [("1", "2"), ("2", "4")]
 
 
-def test_each_file_of_a_folder_is_read_by_its_own_headers(save, tmp_path):
+def test_each_file_of_a_folder_is_read_by_its_own_header(save, tmp_path):
     save("a.csv", "id,text\n1,a\n")
-    save("b.csv", f"Text,ID\nb,2\nid,text\n3,{MAIL}\n")
+    save("b.csv", f"Text,ID\nb,2\n{MAIL},3\n")
     records = open_source(tmp_path, InputSettings()).records()
     assert [(one.id, one.text) for one in records] == [("1", "a"), ("2", "b"), ("3", MAIL)]
 
 
 @pytest.mark.parametrize("keep", ["dept", ()], ids=["kept", "left out"])
-def test_rows_that_stray_quotes_put_into_a_cell_are_recovered(read, keep):
-    records = read("a.csv", f'id,text,dept\n1,hi,"ops\n2,{MAIL},ops\n3,third,ops 5"\n4,last,x\n', keep=keep)
-    assert [one.text for one in records] == ["", MAIL, "third", "last"]
-    assert records[0].error.startswith("Line 2 has a stray quote")
-    assert not any("Nora" in f"{one.id} {one.extra}" for one in records)
-
-
 @pytest.mark.parametrize(
     "content",
     [
+        f'id,text,dept\n1,hi,"ops\n2,{MAIL},ops\n3,third,ops 5"\n4,last,x\n',
         f'id,text,dept\n"1,hi,ops\n2,{MAIL},ops\n3",third,ops\n4,last,x\n',
         f'id,dept,text\n1,"ops,{MAIL}\n2,ops 5",third\n4,x,last\n',
         f'text,dept\nhi,"ops\n{MAIL},ops\nthird,5"\nlast,x\n',
         f'id,text,dept\na,hi,"ops\nb,{MAIL},ops 5"\nc,last,x\n',
         f'id\ttext\tdept\n1\thi\t"ops\n2\t{MAIL}\t5"\n4\tlast\tx\n',
+        f'user,text,dept\nann,hi,"ops\nbob,{MAIL},ops\ncat,third,ops 5"\ndan,last,x\n',
+        f'id,text,dept\n1,hello,"ops\n2,{MAIL}"\n',
     ],
 )
-def test_whole_rows_never_stay_in_an_id_or_a_kept_cell(read, content):
-    records = read("a.csv", content, keep="dept")
-    assert records[0].error
-    assert records[-1].text == "last"
-    assert not any("Nora" in f"{one.id} {one.extra} {one.error}" for one in records)
+def test_stray_quotes_that_take_whole_rows_into_a_cell_are_refused_by_their_line(read, content, keep):
+    with pytest.raises(InputError, match="the row at line 2 has a stray quote") as raised:
+        read("a.csv", content, keep=keep)
+    assert "Nora" not in str(raised.value)
 
 
-def test_rows_without_numbers_are_recovered_from_a_cell_too(read):
-    records = read("a.csv", 'user,text,dept\nann,hi,"ops\nbob,Mail x,ops\ncat,third,ops 5"\ndan,last,x\n')
-    assert [one.text for one in records] == ["", "Mail x", "third", "last"]
-    assert records[0].error
-
-
-@pytest.mark.parametrize("keep", ["more", ()], ids=["kept", "left out"])
 @pytest.mark.parametrize(
-    ("content", "warnings"),
+    "content",
     [
-        ('text,more\nhello,"Paid\nTotal 1,200 dollars"\n', 1),
-        ('id,text,more\n1,hello,"12 Main St\nApt 4,Springfield,IL"\n', 1),
-        ('id,text,more\n1,hello,"ops\n2,a row that is short of a cell"\n', 1),
-        ('id,text,more\n1,hello,"12 Main St\nApt 4, Springfield, IL"\n', 0),
-        ('id,text,more\n1,hello,"{\n""a"":1,""b"":2,""c"":3\n}"\n', 0),
+        'text,more\nhello,"Paid\nTotal 1,200 dollars"\n',
+        'id,text,more\n1,hello,"12 Main St\nApt 4,Springfield,IL"\n',
+        'id,text,more\n1,hello,"12 Main St\n4, Springfield, IL"\n',
+        'id,text,more\n1,hello,"{\n""a"":1,""b"":2,""c"":3\n}"\n',
     ],
 )
-def test_a_cell_whose_lines_only_resemble_rows_is_read_with_a_warning_at_most(save, content, warnings, keep):
-    source = open_source(save("a.csv", content), InputSettings(keep=keep))
-    assert [(one.text, one.error) for one in source.records()] == [("hello", None)]
-    assert ["may be rows of their own: 1." in one for one in source.warnings()] == [True] * warnings
+def test_a_cell_whose_lines_only_resemble_rows_is_read(read, content):
+    assert [(one.text, one.error) for one in read("a.csv", content, keep="more")] == [("hello", None)]
 
 
 def test_cells_may_have_several_lines(read):

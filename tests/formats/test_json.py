@@ -1,5 +1,4 @@
 import gzip
-import io
 import json
 
 import pytest
@@ -7,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge.errors import InputError
-from leakgauge.formats.json import stream as json_stream
+from leakgauge.formats.registry import open_tables
+from leakgauge.formats.settings import InputSettings
 
 PAIRS = [("007", 'Zoë said "[{,"\n\\'), ("2", "None"), ("2", "")]
 ITEMS = [{"id": name, "text": text} for name, text in PAIRS]
@@ -56,14 +56,16 @@ def test_a_broken_line_fails_alone_by_its_number(read, line, place):
     assert "Nora" not in broken.error + broken.text
 
 
-def test_a_broken_item_of_an_array_fails_alone(pairs):
-    content = '[{"text": "a"}, {"text": Nora}, {"text": "c"}]'
-    assert pairs("a.json", content) == [("1", "a"), "Item 2 is not valid JSON.", ("3", "c")]
+@pytest.mark.parametrize("rest", ['{"text": Nora},\n{"text": "c"}]', '{"text": "Nora', '{"text": "Nora"}', ""])
+def test_an_array_that_is_broken_or_cut_off_is_refused_by_its_line(read, rest):
+    with pytest.raises(InputError, match="cut off or is not valid JSON at line 3002") as raised:
+        read("a.json", "[\n" + '{"text": "a text of some length"},\n' * 3000 + rest)
+    assert "Nora" not in str(raised.value)
 
 
-def test_an_array_that_is_cut_off_does_not_pass_as_whole(read):
-    with pytest.raises(InputError, match="cut off at item 2"):
-        read("a.json", '[{"text": "a"}, {"text": "b')
+def test_an_unusable_item_of_a_sound_array_fails_alone(pairs):
+    content = '[{"text": "a"}, {"text": "b", "text": ""}, {"text": "c"}]'
+    assert pairs("a.json", content) == [("1", "a"), "Item 2 has the same key twice in one object.", ("3", "c")]
 
 
 def test_numbers_nulls_and_bare_strings_are_text(pairs):
@@ -98,12 +100,12 @@ VALUES = st.recursive(
 )
 
 
-@given(st.lists(VALUES, max_size=4), st.integers(1, 9), st.sampled_from([None, 2]))
-def test_streaming_an_array_equals_parsing_it_whatever_the_chunk_size(items, chunk, indent):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(json_stream, "_CHUNK", chunk)
-        sources = list(json_stream.split_values(io.StringIO(json.dumps(items, indent=indent)), "a.json"))
-    assert list(map(json.loads, sources)) == items
+@given(st.lists(VALUES | st.floats(allow_nan=False), max_size=4), st.integers(0, 40), st.sampled_from([None, 2]))
+def test_streaming_an_array_equals_parsing_it_wherever_a_chunk_ends(tmp_path, items, before_the_end, indent):
+    content = json.dumps([{"text": "a"}, *items, {"text": "b"}], indent=indent)
+    (tmp_path / "a.json").write_text(content.replace("},", "}," + " " * (2**16 - 16 - before_the_end), 1))
+    ((_, table),) = open_tables(tmp_path / "a.json", InputSettings())
+    assert [row.cells for row in table.rows()][1:-1] == [one if isinstance(one, dict) else {} for one in items]
 
 
 def test_a_frame_as_pandas_saves_it_by_default_is_read_row_by_row(pairs):

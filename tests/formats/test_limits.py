@@ -5,7 +5,6 @@ import tracemalloc
 import pytest
 
 from leakgauge.errors import InputError
-from leakgauge.formats.delimited.cells import split_rows
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
 from leakgauge.model import limits
@@ -19,12 +18,24 @@ SHAPES = {
 }
 
 
-@pytest.mark.parametrize("name", SHAPES)
-@pytest.mark.parametrize("size", [limits.TEXT_CHARACTERS + 1, limits.ROW_CHARACTERS + 1])
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [
+        *((name, limits.TEXT_CHARACTERS + 1) for name in SHAPES),
+        *((name, limits.ROW_CHARACTERS + 1) for name in ("a.jsonl", "a.conll")),
+    ],
+)
 def test_a_record_over_the_limit_fails_alone(read, name, size):
     first, long, last = read(name, SHAPES[name](["a", "x" * size, "b"]))
     assert (first.text, long.text, last.text) == ("a", "", "b")
     assert "longer than the limit" in long.error
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.json"])
+def test_a_row_whose_end_is_not_found_within_the_limit_is_refused(read, monkeypatch, name):
+    monkeypatch.setattr(limits, "ROW_CHARACTERS", 100_000)
+    with pytest.raises(InputError, match=r"line \d.*longer than the limit"):
+        read(name, SHAPES[name](["a", "x" * 400_000, "b"]))
 
 
 def test_a_record_at_the_limit_is_read(read):
@@ -67,19 +78,6 @@ def test_memory_does_not_grow_with_the_file(save, name):
     tracemalloc.stop()
     assert count == 1000
     assert peak < 2_000_000
-
-
-def test_quotes_that_never_close_are_not_reread_without_end():
-    class Counted(str):
-        reads = 0
-
-        def __len__(self):
-            Counted.reads += 1
-            return super().__len__()
-
-    rows = list(split_rows(enumerate([Counted('x","y\n')] * 1000, 1), ",", spaced=False))
-    assert all(row.problem for row in rows)
-    assert Counted.reads < 100 * 1000
 
 
 def test_a_row_with_too_many_cells_fails_alone(pairs):

@@ -49,10 +49,6 @@ def test_what_holds_nothing_is_not_counted(save):
     assert account(save("a.csv", "sep=;\n;\n\nid;text\n\n1;a\n;\n")) == (["a"], {})
 
 
-def test_later_headers_are_counted(save):
-    assert account(save("a.csv", "id,text\n1,a\ntext,id\nb,2\n")) == (["a", "b"], {("later_header", "lines"): 1})
-
-
 def test_a_workbooks_other_sheets_and_stray_cells_are_counted(save):
     sheet = [["Title"], [], ["id", "text"], [1, "a", "aside"], [None, None, "aside"]]
     content = workbook(

@@ -1,22 +1,16 @@
-"""Reads the files that people have, and writes what leakgauge keeps.
+"""Reads the files that people have as records, and writes the anonymized ones in the same format.
 
-Start here:
-    source      a file, a folder or a pattern as a stream of records
-    memory      the same for a DataFrame or a list of strings
-    labelled    gold and predicted spans
-    anonymized  writes the anonymized file; `read_back` reads it again for `restore`
-    run_folder  a run's output folder
-    remote/     copies from and to object storage
-    database/   reads a table or a query, and writes a table
-    series/     the state of an incremental series
-    key         the user's key
+A record comes in through these, in this order:
+    source      opens a path as a stream of records; `memory` does so for a DataFrame or a list
+    files       finds the files, and reads their bytes and, through `encodings`, their text
+    registry    picks the format, whose reader yields a `table` of rows
+    records/    picks the id, text, typed and kept columns, and turns each row into records
 
-They are built on these, each of which imports only those below it:
-    records/    picks a table's columns, and turns its rows into records
-    formats/    each file format's reader beside its writer
-    documents/  takes a document apart into its text and a template, and puts it together again
-    gold/       each tool's way of writing spans
-    paths       finds the files of a folder or a pattern
-    tables/     what all formats share: rows, column names, cell values and the reasons to skip
-    storage/    the cache, digests and owner-only files
+It goes out through `anonymized` and the format's writer. `read_back` reads that file again, for `restore` and a review.
+
+Each format has its reader beside its writer: `delimited`, `xlsx`, `json`, `parquet`, `text`, `conll`, `brat` and
+`documents/`. They share `header`, `names`, `values` and `skipped`.
+
+Gold and predicted spans are read by `labelled` and `gold/`. Databases, object storage and incremental series have
+`database/`, `remote/` and `series/`.
 """

@@ -70,8 +70,15 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
             row = Row("The text", cells, str(error))
         yield row
 
-    companions = tuple(one.path for one in (document, annotations) if one.path != file.path and one.path.is_file())
-    return Table(rows, "jsonl", ("id", "text", "spans"), is_document=True, companions=companions)
+    companions = tuple(one for one in (document, annotations) if one.path != file.path and one.path.is_file())
+    return Table(
+        rows,
+        "jsonl",
+        ("id", "text", "spans"),
+        is_document=True,
+        companions=companions,
+        warnings=document.encoding_warnings,
+    )
 
 
 BRAT = Format("brat", (".ann",), _open)

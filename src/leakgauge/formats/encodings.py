@@ -25,8 +25,7 @@ def find_encoding(content: bytes, given: str | None = None) -> str | None:
     if not content.startswith(_BYTE_ORDER_MARKS):
         if given:
             return given
-        # Binary data, or UTF-16 without its mark: read as UTF-8, that would be a text in which no name can be found.
-        if len(_CONTROL_BYTES.findall(head := content[:4096])) > max(2, len(head) // 20):
+        if _is_binary(content[:4096]):
             return None
     # The library takes about one sound UTF-8 text in 150 for Windows-1252, and any with one damaged byte.
     if _STARTS_AS_UTF8.match(content):
@@ -36,6 +35,12 @@ def find_encoding(content: bytes, given: str | None = None) -> str | None:
 
     best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
     return codecs.lookup(best.encoding).name if best else given
+
+
+def _is_binary(head: bytes) -> bool:
+    """So is UTF-16 without its mark. Read as UTF-8, it would be a text in which no name can be found."""
+    controls = len(_CONTROL_BYTES.findall(head))
+    return controls > max(16, len(head) // 20) or controls > max(1, len(head) // 3)
 
 
 def _mark(error: UnicodeError) -> tuple[str, int]:

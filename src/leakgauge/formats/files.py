@@ -1,20 +1,22 @@
-"""One input file, as bytes or as text, whatever its compression and encoding."""
+"""Finds the input's files, and reads each as bytes or as text, whatever its compression and encoding."""
 
 import glob
 import gzip
+import hashlib
 import io
 import os
 import re
+import weakref
 import zlib
 from collections import Counter, deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from leakgauge.errors import InputChangedError, InputError, NoRecordsError, describe
 from leakgauge.formats import encodings
@@ -23,6 +25,32 @@ from leakgauge.model import limits
 from leakgauge.storage.run_folder import RUN_MARKER
 
 _CHUNK = 2**20
+_MOST_KEPT_OPEN = 32
+"""Of a folder's files. The others are opened for each pass, as a process may have few open at a time."""
+
+
+class _Reader(io.RawIOBase):
+    """Reads an open file from a position of its own, so that passes over it do not disturb each other."""
+
+    def __init__(self, file: io.FileIO) -> None:
+        self._file, self._position = file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._file.seek(self._position)
+        self._position = self._file.seek(offset, whence)
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        self._file.seek(self._position)
+        size = self._file.readinto(buffer) or 0
+        self._position += size
+        return size
 
 
 @dataclass(frozen=True)
@@ -34,6 +62,8 @@ class InputFile:
     root: Path | None = None
     """The folder that it was found in."""
     number: int = 1
+    keep_open: bool = False
+    """One descriptor serves every pass over the file, until `close`."""
     _stamp_when_found: tuple[int, ...] | None = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -51,8 +81,13 @@ class InputFile:
 
     @cached_property
     def compressed(self) -> bool:
-        with self._as_input_errors(), self.path.open("rb") as stream:
+        with self._open_as_stored() as stream:
             return stream.read(2) == b"\x1f\x8b"
+
+    @property
+    def has_changed(self) -> bool:
+        """Since it was found. Comparing contents would miss an export that was halfway, and wrote the same bytes."""
+        return self._stamp() != self._stamp_when_found
 
     @cached_property
     def encoding(self) -> str:
@@ -66,10 +101,24 @@ class InputFile:
             "name its encoding with --encoding, as in cp1251 or utf-16-le."
         )
 
+    def encoding_warnings(self) -> list[str]:
+        with suppress(InputError, InputChangedError):  # reading the file says what is wrong with it
+            if not self.encoding.startswith("utf"):
+                return [f"Files that were read as {self.encoding}: {{:,}}. If that is wrong, give --encoding."]
+        return []
+
+    def digest(self) -> str:
+        with self._open_as_stored() as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+
+    def close(self) -> None:
+        if kept := vars(self).pop("_kept", None):
+            kept.close()
+
     @contextmanager
     def open_bytes(self) -> Iterator[IO[bytes]]:
         try:
-            with self._as_input_errors(), gzip.open(self.path) if self.compressed else self.path.open("rb") as stream:
+            with self._open_as_stored() as stored, gzip.open(stored) if self.compressed else stored as stream:
                 yield cast("IO[bytes]", stream)
         except Exception:
             self._check_unchanged()  # the change is then the likely cause
@@ -117,12 +166,12 @@ class InputFile:
             return (start if chunk is start else start + chunk) + stream.read(4)
 
     def _check_unchanged(self) -> None:
-        """Comparing contents would miss an export that wrote the same bytes again, and was halfway when we read."""
-        if self._stamp() not in (self._stamp_when_found, None):
+        """A file that was deleted after it was opened is still read whole."""
+        if self.has_changed and self._stamp():
             raise InputChangedError(f"{self.name} changed while it was being read. Run again once it is complete.")
 
     def _stamp(self) -> tuple[int, ...] | None:
-        """None for a file that is gone. What was opened before that is still read whole."""
+        """None for a file that is gone."""
         try:
             status = self.path.stat()
         except OSError:
@@ -136,10 +185,17 @@ class InputFile:
                 limits.check_unpacked(self.name, packed, stream.tell())
                 yield chunk
 
+    @cached_property
+    def _kept(self) -> io.FileIO:
+        file = io.FileIO(self.path)
+        weakref.finalize(self, file.close)  # for an input that is refused before anyone could close it
+        return file
+
     @contextmanager
-    def _as_input_errors(self) -> Iterator[None]:
+    def _open_as_stored(self) -> Iterator[io.BufferedReader]:
         try:
-            yield
+            with io.BufferedReader(_Reader(self._kept), 2**16) if self.keep_open else self.path.open("rb") as stream:
+                yield stream
         except (gzip.BadGzipFile, zlib.error, EOFError):
             raise InputError(f"{self.name} is a damaged or incomplete gzip file.") from None
         except UnicodeError:
@@ -153,14 +209,16 @@ _EVERYTHING = ("*",)
 _Pattern = tuple[str, ...]
 
 
-def find_files(given: str | Path, encoding: str | None, skipped: Counter[Skip] | None = None) -> list[InputFile]:
+def find_files(
+    given: str | Path, encoding: str | None, skipped: Counter[Skip] | None = None, *, keep_open: bool = False
+) -> list[InputFile]:
     """In name order, with numbers in names compared as numbers. What is passed over is counted in `skipped`."""
     path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
     if not str(given).strip():
         raise InputError("The input's path is empty.")
     try:
         if path.is_file():
-            return [InputFile(path, str(given), encoding)]
+            return [InputFile(path, str(given), encoding, keep_open=keep_open)]
         root, pattern = _split_pattern(path, str(given))
         search = _Search()
         if root.is_dir():
@@ -171,8 +229,9 @@ def find_files(given: str | Path, encoding: str | None, skipped: Counter[Skip] |
         skipped.update(search.skipped.values())
     if not search.files:
         raise NoRecordsError(f"There are no files to read in {given}.")
+    most_kept = _MOST_KEPT_OPEN if keep_open else 0
     return [
-        InputFile(file, f"File {number} (in name order) of {given}", encoding, root, number)
+        InputFile(file, f"File {number} (in name order) of {given}", encoding, root, number, number <= most_kept)
         for number, file in enumerate(sorted(search.files, key=_natural_order), 1)
     ]
 

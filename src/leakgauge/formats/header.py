@@ -1,15 +1,21 @@
-"""Finds the row of column names in a grid of cells, below any title."""
+"""Finds the row of column names in a grid of cells, below any title, and checks that the rows below belong to it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
+from leakgauge.errors import InputError
 from leakgauge.formats import gold, names
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.table import Row
 
-SEARCHED_ROWS = 50
+_SEARCHED_ROWS = 50
+_NAME_CHARACTERS = 100
+_DIGIT = re.compile(r"\d")
+_SEPARATE = "save each table as a file of its own"
 
-Grid = Sequence[tuple[int, Sequence[object]]]
+_Grid = Sequence[tuple[int, Sequence[object]]]
 
 
 @dataclass(frozen=True)
@@ -29,14 +35,14 @@ class Header:
 
     def is_empty_row(self, cells: Sequence[object]) -> bool:
         """In a file of one column, a quoted empty cell is a record."""
-        return not any(map(stripped, cells)) and not (len(self.columns) == 1 and list(cells) == [""])
+        return not any(map(_stripped, cells)) and not (len(self.columns) == 1 and list(cells) == [""])
 
     def row(self, place: str, cells: Sequence[object]) -> Row:
         return Row(place, dict(zip(self.columns, cells, strict=False)))
 
 
-def make_header(number: int, cells: Sequence[object], text_names: Sequence[str], settings: InputSettings) -> Header:
-    columns = tuple(map(stripped, cells))
+def _make_header(number: int, cells: Sequence[object], text_names: Sequence[str], settings: InputSettings) -> Header:
+    columns = tuple(map(_stripped, cells))
 
     def indexes(wanted: Sequence[str]) -> list[int]:
         return [columns.index(found) for name in wanted for found in names.matches(columns, name)]
@@ -54,18 +60,18 @@ def make_header(number: int, cells: Sequence[object], text_names: Sequence[str],
 
 
 def rows_to_search(settings: InputSettings) -> int:
-    return max(SEARCHED_ROWS, settings.header_row or 0)
+    return max(_SEARCHED_ROWS, settings.header_row or 0)
 
 
-def find_header(grid: Grid, settings: InputSettings) -> Header | None:
+def find_header(grid: _Grid, settings: InputSettings) -> Header | None:
     """The first row that names the text column, else the best guess. None for an empty grid."""
-    rows = [(number, tuple(map(stripped, cells))) for number, cells in grid if count_filled(cells)]
+    rows = [(number, tuple(map(_stripped, cells))) for number, cells in grid if count_filled(cells)]
     if not rows:
         return None
     wanted = settings.text_column[:1] or (*gold.TEXT_COLUMNS, *settings.column_labels)
 
     def header(number: int, columns: tuple[str, ...]) -> Header:
-        return make_header(number, columns, wanted, settings)
+        return _make_header(number, columns, wanted, settings)
 
     if settings.header_row == 0:
         width = max(len(cells) for _, cells in rows)
@@ -78,19 +84,100 @@ def find_header(grid: Grid, settings: InputSettings) -> Header | None:
     return replace(header(*max(rows[:5], key=lambda row: count_filled(row[1]))), text_index=None)
 
 
-def _possible_headers(grid: Grid, settings: InputSettings) -> Iterator[tuple[int, tuple[str, ...]]]:
+def _possible_headers(grid: _Grid, settings: InputSettings) -> Iterator[tuple[int, tuple[str, ...]]]:
     """Rules out data rows, where a cell may read "text" too. Above a header are only narrower rows, or a gap."""
     widest_above = 0
     for number, cells in grid:
-        columns, width = tuple(map(stripped, cells)), count_filled(cells)
+        columns, width = tuple(map(_stripped, cells)), count_filled(cells)
         if widest_above < max(2, width) or names.matches(columns, settings.id_column or "id"):
             yield number, columns
         widest_above = max(widest_above, width) if width else 0
 
 
-def stripped(cell: object) -> str:
+def _stripped(cell: object) -> str:
     return "" if cell is None else str(cell).strip()
 
 
 def count_filled(cells: Sequence[object]) -> int:
-    return sum(bool(stripped(cell)) for cell in cells)
+    return sum(bool(_stripped(cell)) for cell in cells)
+
+
+class Shape(Enum):
+    EMPTY = auto()
+    CODE = auto()
+    """One word with a digit in it."""
+    WORD = auto()
+    PHRASE = auto()
+
+
+def shape_of(cell: object) -> Shape:
+    words = _stripped(cell).split(maxsplit=1)
+    if len(words) != 1:
+        return Shape.PHRASE if words else Shape.EMPTY
+    return Shape.CODE if _DIGIT.search(words[0]) else Shape.WORD
+
+
+class RowChecker:
+    """Where tables were joined, a row that is read by the wrong header has its text published as an id or kept cell."""
+
+    def __init__(self, header: Header, file: str) -> None:
+        self.header = header
+        self.shapes: dict[int, Shape] = {}
+        """Of each column's first filled cell."""
+        self._file = file
+        self._names = [names.fold(name) for name in header.columns]
+        self._may_be_joined = header.number > 0 and header.has_text and len(header.columns) > 1
+        self._may_be_below_header = False
+
+    def problem(self, place: str, cells: Sequence[object]) -> str | None:
+        """Takes the rows in their order. Raises InputError at a second header."""
+        if self._may_be_joined and self._is_header(cells):
+            raise InputError(f"{self._file}: {place.lower()} is a second header; {_SEPARATE}.")
+        if self._may_be_joined and self._has_id_elsewhere(cells):
+            return f"has text where its id should be, and an id in another column; if tables were joined, {_SEPARATE}"
+        for index, cell in enumerate(cells[: len(self._names)]):
+            if index not in self.shapes and _stripped(cell):
+                self.shapes[index] = shape_of(cell)
+        return None
+
+    def _is_header(self, cells: Sequence[object]) -> bool:
+        row = list(map(_stripped, cells))
+        if len(row) == 1:  # it may have another delimiter
+            row = [part.strip(' "') for part in re.split(r"[,;\t|]", row[0][:10_000])]
+        if any(_is_data(cell) and cell not in self.header.columns for cell in row):
+            return False
+        filled = {names.fold(cell): cell for cell in row if cell}
+        known = filled.keys() & self._names
+        are_all_names = len(filled) > 1 and all(
+            name in known or names.is_usual_column_name(cell) for name, cell in filled.items()
+        )
+        id_index, text_index = self.header.id_index, self.header.text_index or 0
+        if id_index is None:  # a channel may be called "text"
+            return are_all_names and bool(known - {self._names[text_index]})
+        if {self._names[id_index], self._names[text_index]} <= known:
+            return True
+        if not any(row[id_index : id_index + 1]):
+            return False
+        in_place = {names.fold(row[index]) for index in (id_index, text_index) if index < len(row)}
+        if self.shapes.get(id_index) is Shape.CODE:  # and this id is none
+            return shape_of(row[id_index]) is not Shape.CODE and (are_all_names or bool(known & in_place))
+        return are_all_names and bool(known & in_place)
+
+    def _has_id_elsewhere(self, cells: Sequence[object]) -> bool:
+        """As under a header of unknown names. An odd id of one word, such as "Total", is no sign by itself."""
+        index = self.header.id_index
+        if index is None or index >= len(cells) or (usual := self.shapes.get(index)) not in (Shape.CODE, Shape.WORD):
+            return False
+        shape = shape_of(cells[index])
+        if shape in (usual, Shape.EMPTY, Shape.CODE):
+            self._may_be_below_header = False
+            return False
+        shapes = list(map(shape_of, cells))
+        if not any(one is usual and self.shapes.get(other) is not usual for other, one in enumerate(shapes)):
+            self._may_be_below_header |= shapes.count(Shape.WORD) > 1
+            return False
+        return shape is Shape.PHRASE or self._may_be_below_header
+
+
+def _is_data(cell: str) -> bool:
+    return len(cell) > _NAME_CHARACTERS or cell[:1].isdigit() or "@" in cell

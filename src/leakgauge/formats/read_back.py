@@ -1,22 +1,24 @@
-"""Read a run's anonymized file back, cell for cell, as its writer was given it."""
+"""Reads a run's anonymized file back, cell for cell, as its writer was given it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from leakgauge.errors import InputError
 from leakgauge.formats import names
-from leakgauge.formats.delimited.cells import split_rows
+from leakgauge.formats.delimited import split_rows
+from leakgauge.formats.encodings import UNDECODABLE, is_damaged
 from leakgauge.formats.files import InputFile
-from leakgauge.formats.records.survey import survey
+from leakgauge.formats.json import LINES_SUFFIXES
+from leakgauge.formats.parquet import stored_types
+from leakgauge.formats.records.columns import Survey, survey
+from leakgauge.formats.records.nested import row_value
 from leakgauge.formats.registry import open_tables
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.source import open_source
-from leakgauge.formats.table import FOLDER_OF_TEXTS, Layout, Row, Table
+from leakgauge.formats.table import FOLDER_OF_TEXTS, Layout, Row, RowError, Table
 from leakgauge.formats.values import as_json, unescape_formula
-from leakgauge.formats.xlsx.write import SHEET_ROWS, fills_a_cell
+from leakgauge.formats.xlsx import SHEET_ROWS, fills_a_cell
 
 
 def read_anonymized(path: Path, delimiter: str | None = None) -> tuple[Layout, Iterator[list[object]]]:
@@ -39,42 +41,36 @@ def read_anonymized(path: Path, delimiter: str | None = None) -> tuple[Layout, I
     if len(columns) < 2:
         advice = " If its delimiter is unusual, give --delimiter." if is_delimited else ""
         raise InputError(f"{path} is not a file that leakgauge wrote: it has no id and text columns.{advice}")
-    settings = settings.model_copy(update={"id_column": columns[0], "text_column": columns[1:2], "keep": columns[2:]})
-    layout = _all_kept(_layout(path, settings), table)
+    if len(set(columns)) < len(columns):
+        raise InputError(f"{path} is not a file that leakgauge wrote: two of its columns have one name.")
+    # The file does not say which columns are text, so each one goes back with the type that it has.
+    seen = Survey() if is_delimited else survey(table, ())
+    id_column, *keep = map(unescape_formula, columns) if is_delimited else columns
+    layout = Layout(
+        table.output,
+        id_column=id_column,
+        text_columns=(),
+        keep=tuple(keep),
+        delimiter=table.delimiter,
+        byte_order_mark=table.byte_order_mark,
+        integer_ids=names.fold(id_column) in seen.with_integers,
+        date_columns=tuple(name for name in keep if names.fold(name) in seen.with_dates),
+        arrow_schema=table.arrow_schema(columns),
+    )
     if layout.format == "xlsx":
         return layout, _join_continued_rows(_rows_of_all_sheets(path, settings, layout))
-    if not is_delimited:
-        return layout, _values(path, table.rows(), layout)
-    id_column, *keep = map(unescape_formula, layout.columns)
-    layout = replace(layout, id_column=id_column, keep=tuple(keep))
-    return layout, _values(path, _delimited_rows(file, layout), layout)
-
-
-def _layout(path: Path, settings: InputSettings) -> Layout:
-    with suppress(InputError):  # it would quote the names in `settings`, which are the file's own first row
-        return open_source(path, settings).layout
-    raise InputError(f"{path} is not a file that leakgauge wrote: it is empty or damaged, or its columns are not ours.")
-
-
-def _all_kept(layout: Layout, table: Table) -> Layout:
-    """The file does not say which columns are text, so each one goes back with the type that it has."""
-    columns, dates = layout.columns, survey(table, ()).with_dates
-    return replace(
-        layout,
-        text_columns=(),
-        keep=columns[1:],
-        date_columns=tuple(name for name in columns[1:] if names.fold(name) in dates),
-        arrow_schema=table.arrow_schema(columns) if table.arrow_schema else "",
-    )
+    return layout, _values(path, _delimited_rows(file, layout) if is_delimited else table.rows(), layout)
 
 
 def _delimited_rows(file: InputFile, layout: Layout) -> Iterator[Row]:
     """Not the reader for input, which skips empty rows and fails a row whose id looks unlike the others."""
-    for line, cells, problem, *_ in islice(split_rows(file.lines(), layout.delimiter, spaced=False), 1, None):
-        if problem or len(cells) > len(layout.columns):
-            yield Row(f"Line {line}", problem=problem or "has more cells than the header")
+    for number, cells, _ in islice(split_rows(file, layout.delimiter), 1, None):
+        if len(cells) > len(layout.columns):
+            yield Row(f"Line {number}", problem="has more cells than the header")
+        elif is_damaged("".join(cells)):
+            yield Row(f"Line {number}", problem=UNDECODABLE)
         elif cells:
-            yield Row(f"Line {line}", dict(zip(layout.columns, map(unescape_formula, cells), strict=False)))
+            yield Row(f"Line {number}", dict(zip(layout.columns, map(unescape_formula, cells), strict=False)))
 
 
 def _values(path: Path, rows: Iterable[Row], layout: Layout) -> Iterator[list[object]]:
@@ -108,3 +104,26 @@ def _join_continued_rows(lines: Iterable[list[object]]) -> Iterator[list[object]
         is_continued = any(isinstance(cell, str) and fills_a_cell(cell) for cell in line)
     if row:
         yield row
+
+
+def read_nested(path: Path) -> tuple[Layout, Iterator[list[object]]] | None:
+    """Any JSON can be read so, and Parquet that was written so. None for other files."""
+    name = path.name.lower().removesuffix(".gz")
+    if path.is_dir() or not name.endswith((".json", ".parquet", *LINES_SUFFIXES)):
+        return None
+    file, table = open_tables(path, InputSettings(whole_record=True))[0]
+    layout = Layout(table.output, id_column="", nested=True, is_array=table.is_array)
+    if table.output != "parquet":
+        return layout, _nested_rows(path, table)
+    types = stored_types(file)
+    return (replace(layout, arrow_schema=types), _nested_rows(path, table)) if types else None
+
+
+def _nested_rows(path: Path, table: Table) -> Iterator[list[object]]:
+    for number, row in enumerate(table.rows(), 1):
+        try:
+            if row.problem:
+                raise RowError(row.problem)
+            yield [row_value(row.cells)]
+        except RowError as error:
+            raise InputError(f"Row {number} of {path} {error}, so the file cannot be copied whole.") from None

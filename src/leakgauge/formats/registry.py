@@ -10,12 +10,11 @@ from typing import IO, cast
 
 from leakgauge.errors import InputError
 from leakgauge.formats import brat, conll, delimited, json, parquet, text, xlsx
-from leakgauge.formats.delimited.read import holds_a_table
 from leakgauge.formats.documents import kinds as documents
 from leakgauge.formats.files import InputFile, find_files
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.skipped import Skip
-from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS, Doubt, Format, Layout, Table
+from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS, Format, Layout, Table
 
 # Where a file's name does not settle its format, the first of these to recognize it reads it.
 FORMATS = [
@@ -30,6 +29,7 @@ FORMATS = [
     text.TEXT,
 ]
 _BY_SUFFIX = {suffix: one for one in FORMATS for suffix in one.suffixes}
+_TABLE_IN_TEXT = "Files that were read as one text, but hold a table: {:,}. To read its rows, give --format csv."
 _NAMES = ", ".join([*(one.name for one in FORMATS), *documents.NAMES])
 
 
@@ -38,10 +38,15 @@ def has_known_suffix(path: str) -> bool:
 
 
 def open_tables(
-    path: str | Path, settings: InputSettings, skipped: Counter[Skip] | None = None, *, with_documents: bool = False
+    path: str | Path,
+    settings: InputSettings,
+    skipped: Counter[Skip] | None = None,
+    *,
+    with_documents: bool = False,
+    keep_open: bool = False,
 ) -> list[tuple[InputFile, Table]]:
     """The files and folders that are passed over are counted in `skipped`."""
-    found = find_files(path, settings.encoding, skipped)
+    found = find_files(path, settings.encoding, skipped, keep_open=keep_open)
     kind = documents.kind_named(settings.format) if settings.format else _documents_among(found, settings)
     if kind and with_documents:
         tables = documents.open_documents(found, kind, settings)
@@ -53,7 +58,7 @@ def open_tables(
     else:
         tables = _open_in_one_format(found, settings, path)
     if skipped is not None:
-        read = {one for file, table in tables for one in (file.path, *table.companions)}
+        read = {one.path for file, table in tables for one in (file, *table.companions)}
         skipped[Skip.OTHER_FORMAT] += sum(file.path not in read for file in found)
     return tables
 
@@ -75,8 +80,8 @@ def _open_in_one_format(
         files = _files_of_one_format(brat.without_annotations(files), asked, path)
     chosen = asked or _format_of(files, settings)
     tables = [(file, chosen.open(file, settings)) for file in files]
-    if chosen is text.TEXT and not asked and all(holds_a_table(file, settings) for file in files):
-        tables = [(file, replace(table, count_doubts=Counter([Doubt.TABLE_IN_TEXT]).copy)) for file, table in tables]
+    if chosen is text.TEXT and not asked and all(delimited.holds_a_table(file, settings) for file in files):
+        tables = [(file, replace(table, warnings=[*table.warnings(), _TABLE_IN_TEXT].copy)) for file, table in tables]
     return tables
 
 

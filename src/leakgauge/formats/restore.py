@@ -15,8 +15,7 @@ from leakgauge.anonymize.restorer import Restorer
 from leakgauge.anonymize.tokens import TokenError
 from leakgauge.errors import InputError, describe
 from leakgauge.formats.documents.folder import edited_documents, holds_documents, write_pieces
-from leakgauge.formats.nested_files import read_nested
-from leakgauge.formats.read_back import read_anonymized
+from leakgauge.formats.read_back import read_anonymized, read_nested
 from leakgauge.formats.registry import write_stream, write_table
 from leakgauge.formats.table import FOLDER_OF_TEXTS
 from leakgauge.formats.values import json_line

@@ -28,7 +28,7 @@ class InputSettings(ColumnSettings):
     gold_column: Annotated[str | None, Option("Input", commands=("run", "audit", "score"), metavar="NAME")] = None
     """The column with gold spans. Needed for a name that other data has too, such as `entities` or `label`."""
     encoding: Annotated[str | None, Option("Input", commands=_READERS)] = None
-    """The file's encoding, such as cp1251. UTF-8, UTF-16, UTF-32 and Windows-1252 are recognized without it."""
+    """The file's encoding, such as cp1251. UTF-8, Windows-1252 and a byte-order mark are recognized without it."""
     delimiter: Annotated[str | None, Option("Input", commands=(*_READERS, "restore"))] = None
     """The character between cells, or `tab`. Comma, semicolon, tab and bar are recognized without it."""
     sheet: Annotated[str | None, Option("Input", commands=_READERS)] = None

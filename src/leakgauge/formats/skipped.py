@@ -23,7 +23,6 @@ class Skip(Enum):
     EMPTY_FILE = _Wording("files", "files without records")
     OTHER_SHEET = _Wording("sheets", "other sheets of a workbook")
     ABOVE_HEADER = _Wording("lines", "lines above the header")
-    LATER_HEADER = _Wording("lines", "lines that were taken as another header, for the rows below them")
     OUTSIDE_HEADER = _Wording("cells", "cells to the right of the header's last column")
     COMMENT = _Wording("lines", "comment lines")
     WRAPPER_FIELD = _Wording("fields", "fields beside the list of records in a JSON object")

@@ -17,8 +17,9 @@ from leakgauge.formats.records.rows import RecordReader
 from leakgauge.formats.registry import open_tables
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.skipped import Skip, Skipped, list_skipped
-from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS, Doubt, Layout, Row, Table, doubt_warnings
+from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS, Layout, Row, Table
 from leakgauge.model.document import Document
+from leakgauge.storage.hashing import digest
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class _OpenFile:
 
 @dataclass(frozen=True)
 class Source:
-    files: list[Path] = field(repr=False)
+    _files: list[InputFile] = field(repr=False)
     """Every file that the records depend on."""
     layout: Layout
     declared_labels: frozenset[str] = field(repr=False)
@@ -42,6 +43,21 @@ class Source:
     @classmethod
     def empty(cls) -> "Source":
         return cls([], Layout(), frozenset(), [], Counter())
+
+    @property
+    def files(self) -> list[Path]:
+        return [file.path for file in self._files]
+
+    def digest(self) -> str:
+        return digest([file.digest() for file in self._files])
+
+    def has_changed(self) -> bool:
+        return any(file.has_changed for file in self._files)
+
+    def close(self) -> None:
+        """For one that was opened with `keep_open`."""
+        for file in self._files:
+            file.close()
 
     @property
     def has_ids(self) -> bool:
@@ -67,9 +83,10 @@ class Source:
         return list_skipped(self._skipped)
 
     def warnings(self) -> list[str]:
-        """What is skipped or in doubt, and what may make figures against this gold mislead."""
-        doubts = doubt_warnings(sum((part.table.count_doubts() for part in self._parts), Counter[Doubt]()))
-        return [*(one.sentence for one in self.skipped()), *doubts, *self._prediction_warnings()]
+        """What is skipped or may be misread, and what may make figures against this gold mislead."""
+        counts = Counter(warning for part in self._parts for warning in part.table.warnings())
+        of_files = (warning.format(count) for warning, count in counts.items())
+        return [*(one.sentence for one in self.skipped()), *of_files, *self._prediction_warnings()]
 
     @property
     def labels(self) -> LabelNames:
@@ -136,13 +153,14 @@ def open_source(
     *,
     with_documents: bool = False,
     is_gold_file: bool = False,
+    keep_open: bool = False,
 ) -> Source:
     """Raises InputError for whatever can be known before the records are read.
 
     `labels` are the user's own, besides those that the settings name.
     """
     skipped: Counter[Skip] = Counter()
-    tables = open_tables(path, settings, skipped, with_documents=with_documents)
+    tables = open_tables(path, settings, skipped, with_documents=with_documents, keep_open=keep_open)
     parts = [
         _OpenFile(file, table, columns)
         for file, table in tables
@@ -153,7 +171,7 @@ def open_source(
     for part in parts:
         if list(map(names.fold, part.columns.texts)) != list(map(names.fold, parts[0].columns.texts)):
             raise InputError(f"{part.file.name} has another text column than the first file; run them separately.")
-    files = [found for file, table in tables for found in (file.path, *table.companions)]
+    files = [found for file, table in tables for found in (file, *table.companions)]
     skipped[Skip.EMPTY_FILE] += len(tables) - len(parts)
     return Source(files, _layout(parts[0], settings), declared_labels(settings, labels), parts, skipped)
 
@@ -162,34 +180,29 @@ def _layout(part: _OpenFile, settings: InputSettings) -> Layout:
     file, table, columns = part.file, part.table, part.columns
     output = FOLDER_OF_TEXTS if table.output == "text" and file.root else table.output
     is_named = bool(settings.id_column or (columns.id and names.matches(settings.keep, columns.id)))
-    if columns.nested:
-        return Layout(
-            format=output,
-            suffix=_suffix(output, file),
-            id_column="" if columns.nested.hides_id else columns.id or "id",
-            keep=columns.keep,
-            integer_ids=columns.integer_ids,
-            numbered=columns.nested.hides_id,
-            ids_are_named=is_named and not columns.nested.hides_id,
-            arrow_schema=table.arrow_schema(table.columns or ()) if table.arrow_schema else "",
+    layout = Layout(output, _suffix(output, file), keep=columns.keep, integer_ids=columns.integer_ids)
+    if nested := columns.nested:
+        return replace(
+            layout,
+            id_column="" if nested.hides_id else columns.id or "id",
+            numbered=nested.hides_id,
+            ids_are_named=is_named and not nested.hides_id,
+            arrow_schema=table.arrow_schema(table.columns or ()),
             nested=True,
             is_array=table.is_array or bool(file.root),
         )
-    return Layout(
-        format=output,
-        suffix=_suffix(output, file),
+    return replace(
+        layout,
         id_column=columns.id or _unused_name("id", (*columns.texts, *columns.typed, *columns.keep)),
         text_columns=columns.texts,
-        keep=columns.keep,
         delimiter=table.delimiter,
         byte_order_mark=table.byte_order_mark,
-        integer_ids=columns.integer_ids,
         numbered=table.is_document and settings.id_column is None,
         ids_are_named=is_named,
         date_columns=columns.dates,
         typed=tuple(columns.typed),
         order=columns.order,
-        arrow_schema=table.arrow_schema((*filter(None, [columns.id]), *columns.keep)) if table.arrow_schema else "",
+        arrow_schema=table.arrow_schema((*filter(None, [columns.id]), *columns.keep)),
     )
 
 

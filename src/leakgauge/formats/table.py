@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum
-from pathlib import Path
 from typing import IO
 
 from leakgauge.formats.files import InputFile
@@ -12,30 +10,6 @@ from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.skipped import Skip
 from leakgauge.model.document import JSON_COLUMN
 from leakgauge.model.spans import Span
-
-
-class Doubt(Enum):
-    """Each value is the warning, with a place for the count."""
-
-    HEADER = (
-        "Lines that were read as rows, but may be another table's header: {:,}. "
-        "If they are, save each table as a file of its own."
-    )
-    ROWS_IN_CELL = "Rows with a cell of several lines that may be rows of their own: {:,}. Check for stray quotes."
-    TABLE_IN_TEXT = "Files that were read as one text, but hold a table: {:,}. To read its rows, give --format csv."
-
-
-@dataclass(frozen=True)
-class Tally:
-    """What one pass over a table finds besides its rows."""
-
-    skipped: Counter[Skip] = field(default_factory=Counter)
-    doubts: Counter[Doubt] = field(default_factory=Counter)
-
-
-def doubt_warnings(counts: Counter[Doubt]) -> list[str]:
-    return [doubt.value.format(counts[doubt]) for doubt in Doubt if counts[doubt]]
-
 
 FOLDER_OF_TEXTS = "texts"
 DOCUMENTS = "documents"
@@ -114,19 +88,20 @@ class Table:
     """False when no row above the data names the text column, so that the columns are a guess."""
     delimiter: str = ","
     byte_order_mark: bool = False
-    arrow_schema: Callable[[tuple[str, ...]], str] | None = None
+    arrow_schema: Callable[[tuple[str, ...]], str] = lambda columns: ""
+    """For `Layout.arrow_schema`."""
     is_array: bool = True
     """False for a .json file that is one object, and goes back as one."""
     is_document: bool = False
     """The file is one record, and its name is the id."""
-    companions: tuple[Path, ...] = ()
+    companions: tuple[InputFile, ...] = ()
     """Other files that the rows are read from."""
     count_skipped: Callable[[], Counter[Skip]] = Counter
     """What the file holds besides its rows. May read it through."""
     skipped_by_row: Callable[[], Sequence[Counter[Skip]]] | None = None
     """Of documents, which are slow to read: known without reading them again, once the rows have been read."""
-    count_doubts: Callable[[], Counter[Doubt]] = Counter
-    """What could be read in another way. May read the file through."""
+    warnings: Callable[[], list[str]] = list
+    """On how the file is read. Each has a place for the number of files that it applies to."""
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
             row = Row("The text", cells, str(error))
         yield row
 
-    return Table(rows, "text", ("id", "text"), is_document=True)
+    return Table(rows, "text", ("id", "text"), is_document=True, warnings=file.encoding_warnings)
 
 
 def _write(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:

@@ -16,8 +16,7 @@ from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import InputError
 from leakgauge.formats.anonymized import published_id, with_id
 from leakgauge.formats.documents.folder import TEMPLATES, stored_templates, write_documents
-from leakgauge.formats.nested_files import read_nested
-from leakgauge.formats.read_back import read_anonymized
+from leakgauge.formats.read_back import read_anonymized, read_nested
 from leakgauge.formats.records.nested import anonymized_row
 from leakgauge.formats.records.typed_paths import typed_places, with_typed_places
 from leakgauge.formats.registry import write_table

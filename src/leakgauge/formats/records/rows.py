@@ -10,12 +10,11 @@ from leakgauge.errors import InputError
 from leakgauge.formats import gold, names
 from leakgauge.formats.gold.labels import LabelNames
 from leakgauge.formats.gold.mentions import GoldError
-from leakgauge.formats.records.column_traits import ColumnTraits
 from leakgauge.formats.records.columns import Columns
 from leakgauge.formats.records.known import KnownValues
 from leakgauge.formats.records.nested import row_value
 from leakgauge.formats.records.paths import project
-from leakgauge.formats.records.typed import cell_value, read_cells, subject_in
+from leakgauge.formats.records.typed import ColumnTraits, cell_value, read_cells, subject_in
 from leakgauge.formats.table import Row, RowError
 from leakgauge.formats.values import as_json, as_text
 from leakgauge.model.document import NO_TEXT_COLUMN, Cell, Document, GoldSpan

@@ -1,30 +1,34 @@
-"""Reads one sheet of a workbook, with cells as the sheet shows them."""
+"""Excel workbooks: one sheet is read as it is shown, and every string is written as text, never as a formula."""
 
 import datetime
 import re
 import warnings
 import zipfile
-from collections import deque
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from functools import cache
-from itertools import islice
-from typing import Any
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import islice, zip_longest
+from typing import IO, Any
 
 from leakgauge.errors import InputError, LeakgaugeError
 from leakgauge.formats import names
 from leakgauge.formats.files import InputFile
-from leakgauge.formats.header import Header, count_filled, find_header, rows_to_search
-from leakgauge.formats.later_headers import CurrentHeader
-from leakgauge.formats.lookahead import Lookahead
+from leakgauge.formats.header import Header, RowChecker, count_filled, find_header, rows_to_search
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.skipped import Skip
-from leakgauge.formats.table import Row, Table, Tally
+from leakgauge.formats.table import Format, Layout, Row, Table
+from leakgauge.formats.values import cell_text
 from leakgauge.model import limits
 
 _ZIP = b"PK\x03\x04"
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 _LAST_ROW = 1_048_576
+SHEET_ROWS = _LAST_ROW - 1
+"""Below the header."""
+_CELL_UNITS = 32_767
+_ESCAPE_UNITS = len("_x0000_")
+_EXACT_INTEGERS = 10**15
+_NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
 
 @contextmanager
@@ -100,35 +104,31 @@ def _sheets(workbook: Any, file: InputFile, wanted: str | None) -> list[Any]:
     raise InputError(f"{file.name} has no such sheet; give --sheet a name, or a number from 1 to {len(sheets)}.")
 
 
-def _rows(file: InputFile, title: str, header: Header, settings: InputSettings, tally: Tally) -> Iterator[Row]:
-    current, skipped = CurrentHeader(header, settings, tally), tally.skipped
+def _rows(file: InputFile, title: str, header: Header, skipped: Counter[Skip]) -> Iterator[Row]:
+    checker, width = RowChecker(header, file.name), len(header.columns)
     with _workbook(file) as workbook:
-        grid = Lookahead(_grid(file, workbook[title]))
-        for number, cells in grid:
+        for number, cells in _grid(file, workbook[title]):
             if number <= header.number or not count_filled(cells):
                 skipped[Skip.ABOVE_HEADER] += number < header.number and count_filled(cells) > 0
                 continue
-            if current.change_at(number, cells, lambda: [row for _, row in grid.peek()]):
-                continue
-            place, width = f"Row {number} of the sheet", len(current.header.columns)
+            place = f"Row {number} of the sheet"
             skipped[Skip.OUTSIDE_HEADER] += count_filled(cells[width:])
-            if problem := current.problem(cells):
+            if problem := checker.problem(place, cells):
                 yield Row(place, problem=problem)
             elif count_filled(cells[:width]):
-                yield current.header.row(place, cells + [None] * (width - len(cells)))
+                yield header.row(place, cells + [None] * (width - len(cells)))
 
 
-def _count(file: InputFile, title: str, header: Header, settings: InputSettings) -> Tally:
+def _count_skipped(file: InputFile, title: str, header: Header) -> Counter[Skip]:
     with _workbook(file) as workbook:
         others = (sheet for sheet in workbook.worksheets if sheet.title != title)
         filled = sum(any(cell.value is not None for _, row in _cells(sheet) for cell in row) for sheet in others)
-    tally = Tally()
-    tally.skipped[Skip.OTHER_SHEET] = filled
-    deque(_rows(file, title, header, settings, tally), maxlen=0)
-    return tally
+    skipped = Counter({Skip.OTHER_SHEET: filled})
+    deque(_rows(file, title, header, skipped), maxlen=0)
+    return skipped
 
 
-def open_xlsx(file: InputFile, settings: InputSettings) -> Table:
+def _open(file: InputFile, settings: InputSettings) -> Table:
     with _workbook(file) as workbook:
         found = [
             (workbook.worksheets.index(sheet) + 1, sheet.title, header)
@@ -142,17 +142,91 @@ def open_xlsx(file: InputFile, settings: InputSettings) -> Table:
         numbers = ", ".join(str(number) for number, _, _ in with_text)
         raise InputError(f"{file.name} has the text column on several sheets ({numbers}); choose one with --sheet.")
     _, title, header = (with_text or found)[0]
-    sure = header.has_text or settings.header_row is not None
-    tally = cache(lambda: _count(file, title, header, settings))
     return Table(
-        lambda: _rows(file, title, header, settings, Tally()),
+        lambda: _rows(file, title, header, Counter()),
         "xlsx",
         header.columns,
-        header_is_sure=sure,
-        count_skipped=lambda: tally().skipped,
-        count_doubts=lambda: tally().doubts,
+        header_is_sure=header.has_text or settings.header_row is not None,
+        count_skipped=lambda: _count_skipped(file, title, header),
     )
 
 
-def is_xlsx(file: InputFile, settings: InputSettings) -> bool:
+def _recognizes(file: InputFile, settings: InputSettings) -> bool:
     return file.head_bytes(4) in (_ZIP, _OLD_OR_ENCRYPTED)
+
+
+def _write(stream: IO[bytes], layout: Layout, rows: Iterable[list[object]]) -> None:
+    from leakgauge.formats.xlsx_workbook import StreamedWorkbook
+
+    with StreamedWorkbook() as workbook:
+        sheet = _new_sheet(workbook, layout)
+        for index, line in enumerate(line for row in rows for line in _sheet_rows(layout, row)):
+            if index and index % SHEET_ROWS == 0:
+                sheet = _new_sheet(workbook, layout)
+            sheet.append([_cell(sheet, value) for value in line])
+        workbook.save(stream)
+
+
+def _new_sheet(workbook: Any, layout: Layout) -> Any:
+    sheet = workbook.create_sheet()
+    sheet.append([_cell(sheet, name) for name in layout.columns])
+    return sheet
+
+
+def _sheet_rows(layout: Layout, row: list[object]) -> Iterator[list[object]]:
+    """Placeholders can make a text longer than a cell holds. It then goes on in the next rows, under the same id."""
+    values = [
+        _as_excel_value(value, column in layout.date_columns) for column, value in zip(layout.columns, row, strict=True)
+    ]
+    pieces = [list(_split_to_fit_cells(value)) if isinstance(value, str) else [value] for value in values[1:]]
+    for rest in zip_longest(*pieces):
+        yield [values[0], *rest]
+
+
+def _as_excel_value(value: object, is_date: bool) -> object:
+    if is_date and isinstance(value, str):
+        with suppress(ValueError):
+            moment = datetime.datetime.fromisoformat(value)
+            if moment.tzinfo is None and value[4:5] == "-":
+                return moment if "T" in value else moment.date()
+    inexact = isinstance(value, int) and abs(value) >= _EXACT_INTEGERS
+    return cell_text(value) if inexact or isinstance(value, list | dict) else value
+
+
+def fills_a_cell(text: str) -> bool:
+    """Whether more of the text may follow in the next row."""
+    room = _CELL_UNITS - _ESCAPE_UNITS
+    return len(text) * _ESCAPE_UNITS > room and sum(map(_stored_length, text)) > room
+
+
+def _stored_length(character: str) -> int:
+    return _ESCAPE_UNITS if _NEEDS_ESCAPE.match(character) else 1 + (character > "\uffff")
+
+
+def _split_to_fit_cells(text: str) -> Iterator[str]:
+    if len(text) * _ESCAPE_UNITS <= _CELL_UNITS:
+        yield text
+        return
+    start = units = 0
+    for index, character in enumerate(text):
+        width = _stored_length(character)
+        if units + width > _CELL_UNITS:
+            yield text[start:index]
+            start, units = index, 0
+        units += width
+    yield text[start:]
+
+
+def _cell(sheet: Any, value: object) -> object:
+    from openpyxl.cell import WriteOnlyCell
+
+    if not isinstance(value, str):
+        return value
+    cell = WriteOnlyCell(sheet, _NEEDS_ESCAPE.sub(lambda control: f"_x{ord(control[0]):04X}_", value))
+    cell.data_type = "s"
+    if value.startswith(("=", "+", "-", "@")):
+        cell.quotePrefix = True  # stays text when someone edits the cell
+    return cell
+
+
+XLSX = Format("xlsx", (".xlsx", ".xlsm"), _open, _recognizes, _write)
