@@ -11,7 +11,7 @@ from scipy.optimize import least_squares
 from sklearn.linear_model import LogisticRegression
 
 from leakgauge.measure.calibration import CALIBRATION_FILE, PARTS, Calibration, Correction, LeakRate, Margin
-from leakgauge.measure.figures.estimate import angle, model_tally, sampling_error
+from leakgauge.measure.figures.estimator import angle, model_tally, sampling_error
 
 GROUPS = {"all": PARTS, "direct": ("direct",), "indirect": ("indirect",)}
 MAIN_OUTPUTS = ("default", "rules", "Presidio")

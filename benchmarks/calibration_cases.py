@@ -9,12 +9,12 @@ from typing import NamedTuple
 from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.formats.labelled import read_gold
 from leakgauge.measure.calibration import Signals
-from leakgauge.measure.counts.evidence import FAINT
-from leakgauge.measure.counts.exposure import measure_exposure
-from leakgauge.measure.counts.frames import COLUMNS, build_frame
 from leakgauge.measure.coverage.findings import measure_coverage
 from leakgauge.measure.coverage.weighing import RecordWeighing
-from leakgauge.measure.figures.estimate import estimate_hidden, model_tally
+from leakgauge.measure.figures.counting import COLUMNS, build_frame
+from leakgauge.measure.figures.estimate import FAINT, estimate_hidden
+from leakgauge.measure.figures.estimator import model_tally
+from leakgauge.measure.scores.exposure import measure_exposure
 from leakgauge.model.labels import canonical, is_direct
 from leakgauge.model.outcomes import Outcome
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps

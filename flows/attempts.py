@@ -15,8 +15,8 @@ from leakgauge.errors import InputError
 from leakgauge.flows.credentials import WITHDRAWN, without_credentials
 from leakgauge.flows.edits import merge_overrides, without_defaults
 from leakgauge.flows.server import use_saved_login
-from leakgauge.model.metrics.figures import RecordCounts
-from leakgauge.model.metrics.run import Metrics
+from leakgauge.measure.figures.coverage import RecordCounts
+from leakgauge.measure.metrics import Metrics
 
 P = ParamSpec("P")
 R = TypeVar("R")

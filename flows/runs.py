@@ -17,7 +17,7 @@ from leakgauge.flows.progress import Progress, listener
 from leakgauge.formats.addresses import is_remote, is_sql
 from leakgauge.llm.connections import disconnect
 from leakgauge.measure.counts.step import map_labels
-from leakgauge.model.metrics.run import Metrics
+from leakgauge.measure.metrics import Metrics
 from leakgauge.pipeline.batches import BatchRef, fetch_batch
 from leakgauge.pipeline.preflight import list_warnings, open_context
 from leakgauge.pipeline.stored_tallies import discard_tallies

@@ -8,7 +8,7 @@ from prefect import flow, get_run_logger
 from leakgauge.flows import parameters as p
 from leakgauge.flows.attempts import with_attempt_setup
 from leakgauge.flows.runs import subfolder
-from leakgauge.model.metrics.scores import FileScores
+from leakgauge.measure.figures.scores import FileScores, score_rows
 from leakgauge.report import tables
 from leakgauge.sample import resolve_input
 from leakgauge.tasks.artifacts import escape, markdown_table, publish_markdown, publish_table
@@ -45,7 +45,7 @@ def score(
     location = f"The results are in {Path(folder).absolute()}" if folder else "No output folder is set."
     get_run_logger().info("%s", location)
     publish_markdown("score-summary", _summary(scores, location), "Headline figures with 95% intervals, and errors")
-    publish_table("score-labels", tables.score_rows(scores), "Entity-level scores by label")
+    publish_table("score-labels", score_rows(scores), "Entity-level scores by label")
     publish_table("score-confusion", tables.confusion_rows(scores), "Gold labels against predicted labels")
     return scores.to_dict()
 

@@ -9,7 +9,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.events import emit_event
 
 from leakgauge.errors import SettingsError, describe
-from leakgauge.model.metrics.run import Metrics
+from leakgauge.measure.metrics import Metrics
 from leakgauge.run.job import Job
 from leakgauge.tasks.guard import guarded
 

@@ -7,8 +7,8 @@ from functools import partial
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from leakgauge.measure.counts.mapping import LabelMapping
-from leakgauge.model.metrics.run import Metrics
+from leakgauge.measure.metrics import Metrics
+from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.pipeline.batches import BatchRef, fetch_batch
 from leakgauge.pipeline.schemas.batch import Batch
 from leakgauge.pipeline.stored_tallies import collect_tally

@@ -1,19 +1,17 @@
 """A run's artifacts. Their keys are the same from run to run, so the UI shows each one's history."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain
 
-from leakgauge.model.metrics.run import Metrics, RankedMetrics, RunMetrics
-from leakgauge.report.surrogates import surrogate_rows
+from leakgauge.measure.figures.figure import TableRow
+from leakgauge.measure.figures.table import FIGURES
+from leakgauge.measure.metrics import Metrics, RankedMetrics, RunMetrics
 from leakgauge.report.tables import (
-    detection_rows,
     failure_rows,
     gate_rows,
-    known_value_rows,
-    leak_rows,
     ranking_rows,
     retry_rows,
-    score_rows,
     summary_rows,
 )
 from leakgauge.report.trend import trend_image
@@ -34,23 +32,19 @@ def publish_artifacts(metrics: Metrics, destination: Destination) -> None:
         publish_markdown(_key(output, "summary"), summary, "Results and the gates' verdicts")
         # As an image artifact, the UI would print its whole `data:` address beneath it.
         publish_markdown(_key(output, "trend"), trend, "The latest runs of this series")
-        tables = {
-            "scores": (score_rows(output.scores), "Strict entity-level scores for each label"),
-            "leaks": (leak_rows(output.coverage), "The values that the judge found, under its labels"),
-            "detections": (detection_rows(output.coverage), "What was masked, under the detector's labels"),
-            "failures": (failure_rows(output, _ROWS_SHOWN), "Failed records, by step, reason and row number"),
-            "retries": (retry_rows(output), "Retried records, by step and reason"),
-        }
-        if output.known_values:
-            tables["known-values"] = (known_value_rows(output.known_values), "Typed columns' values found unaided")
-        if output.surrogates:
-            tables["surrogates"] = (
-                surrogate_rows(output.surrogates),
-                "Checks of the surrogates' type, form and agreement",
-            )
-        for kind, (rows, description) in tables.items():
+        for kind, description, rows in _tables(output):
             # An empty table is published too, or the key's latest version would be an earlier run's.
             publish_table(_key(output, kind), rows or [{kind: "none in this run"}], description)
+
+
+def _tables(metrics: RunMetrics) -> Iterator[tuple[str, str, list[TableRow]]]:
+    for name, figure in FIGURES.items():
+        value = getattr(metrics, name)
+        for table in figure.tables:
+            if value is not None or table.is_in_every_run:
+                yield table.key, table.title, [] if value is None else table.rows(value)
+    yield "failures", "Failed records, by step, reason and row number", failure_rows(metrics, _ROWS_SHOWN)
+    yield "retries", "Retried records, by step and reason", retry_rows(metrics)
 
 
 def describe_location(destination: Destination, name: str) -> str:

@@ -1,7 +1,7 @@
 """The score task."""
 
-from leakgauge.measure.counts.mapping import LabelMapping
 from leakgauge.measure.counts.step import score_batch
+from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.pipeline.batches import BatchRef, fetch_batch, store_batch
 from leakgauge.run.job import Job
 from leakgauge.tasks.running import attempt, cached_task

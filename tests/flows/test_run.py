@@ -12,7 +12,7 @@ from prefect.artifacts import Artifact
 from prefect.blocks.notifications import CustomWebhookNotificationBlock
 from prefect.blocks.system import Secret
 
-from leakgauge.model.metrics.run import parse_metrics
+from leakgauge.measure.metrics import parse_metrics
 from leakgauge.report.verdict import assess
 from leakgauge.sample import SAMPLE
 from support.faults import FAULTS

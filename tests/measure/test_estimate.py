@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge import Anonymizer, AnonymizerConfig, Candidate
-from leakgauge.measure.counts.counts import count_outcomes
-from leakgauge.measure.counts.mapping import LabelMapping
+from leakgauge.measure.figures.counting import count_outcomes
 from leakgauge.measure.figures.estimate import estimate_hidden
+from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.document import Document, GoldSpan
 from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Coverage, Evidence, Failure, Finding, Outcome, Suspicion

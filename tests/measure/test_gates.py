@@ -4,10 +4,10 @@ import pytest
 from pydantic import ValidationError
 
 from leakgauge.errors import SettingsError
+from leakgauge.measure.figures.estimate import Estimate
 from leakgauge.measure.gates.regression import check_baseline
 from leakgauge.measure.history import compare
 from leakgauge.measure.settings import GateSettings
-from leakgauge.model.metrics.estimate import Estimate
 from leakgauge.model.outcomes import Failure
 from support.reports import estimate_of, with_estimate
 from support.runs import corpus, gated, run_of

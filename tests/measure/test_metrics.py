@@ -1,11 +1,10 @@
 import json
-import subprocess
-import sys
 
 import pytest
 from pydantic import ValidationError
 
-from leakgauge.model.metrics.run import parse_metrics
+from leakgauge.measure.metrics import parse_metrics
+from support.release import recorded
 from support.reports import clean, failed, finished_run, ranked
 from support.runs import corpus
 
@@ -44,6 +43,15 @@ def test_a_validation_error_does_not_quote_the_value():
     assert "Nora" not in str(error.value)
 
 
-def test_the_models_need_no_pandas():
-    code = "import sys, leakgauge.model.metrics.run, leakgauge.model.metrics.history; print('pandas' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+def test_a_run_from_before_the_estimate_opens_without_claiming_one():
+    stored = recorded("audit/metrics.json")
+    opened = parse_metrics(stored).outputs["careless"]
+    assert (opened.estimate.hidden, opened.masking.share, opened.unchanged, opened.skipped) == (None,) * 4
+    assert (opened.estimate.known_leaks, opened.coverage.repaired) == (7, 0)
+    assert parse_metrics(opened.to_dict()) == opened
+
+
+@pytest.mark.parametrize("stored", [{}, {"run": 1, "coverage": []}, {"ranking": [], "outputs": {"a": 1}}])
+def test_what_is_no_run_is_refused(stored):
+    with pytest.raises(ValueError, match=r"metrics of a run"):
+        parse_metrics(stored)

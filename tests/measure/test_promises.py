@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from leakgauge.measure.counts.frames import COLUMNS, build_frame
+from leakgauge.measure.figures.counting import COLUMNS, build_frame
 from leakgauge.measure.figures.estimate import estimate_hidden
 from leakgauge.measure.figures.intervals import interval
 from leakgauge.measure.figures.known_values import summarize_known_values

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from leakgauge.measure.history import compare
-from leakgauge.model.metrics.run import parse_metrics
+from leakgauge.measure.metrics import parse_metrics
 from leakgauge.report.verdict import assess
 from support.jobs import metrics_of
 from support.reviews import FLAGGED, publish

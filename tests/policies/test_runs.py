@@ -3,7 +3,7 @@ import re
 import pytest
 
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, Candidate, SettingsError, Span
-from leakgauge.model.metrics.run import parse_metrics
+from leakgauge.measure.metrics import parse_metrics
 from leakgauge.pipeline.preflight import list_warnings
 from leakgauge.report.safe_harbor import safe_harbor_rows
 from support.jobs import metrics_of, records_of, write_records

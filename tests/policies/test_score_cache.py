@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 from leakgauge import AnonymizerConfig
-from leakgauge.measure.counts.mapping import LabelMapping
+from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.policies import HIPAA
 from leakgauge.tasks.score import score
 from leakgauge.text import exemptions

@@ -132,7 +132,7 @@ def test_other_judgements_retries_and_usage_are_shown(report):
         "retries": [{"step": "extract", "reason": "HTTP 429", "count": 2}],
     }
     page = report(changed(finished_run([rated]).metrics, **work))
-    assert all(text in page for text in ("wrong label: 1", "4.0 of 5", "1,200", "HTTP 429"))
+    assert all(text in page for text in ("Wrong label: 1", "privacy 4.0", "1,200", "HTTP 429"))
 
 
 def test_the_ranking_links_to_each_report_best_first(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from leakgauge.model.metrics.estimate import Estimate
+from leakgauge.measure.figures.estimate import Estimate
 from support.reports import NORA, clean, estimate_of, failed, leaky, ranked, repaired, with_estimate
 from support.runs import run_of
 from support.scoring import measured, outcome

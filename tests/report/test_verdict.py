@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from leakgauge.measure.figures.estimate import Estimate
+from leakgauge.measure.metrics import parse_metrics
 from leakgauge.model.labels import TREE
-from leakgauge.model.metrics.estimate import Estimate
-from leakgauge.model.metrics.run import parse_metrics
 from leakgauge.model.outcomes import Failure
 from leakgauge.report.tables import summary_rows
 from leakgauge.report.verdict import assess

@@ -3,16 +3,17 @@
 from dataclasses import replace
 
 from leakgauge.formats.values import json_line
+from leakgauge.measure.figures.estimate import Estimate, PartEstimate
 from leakgauge.measure.history import StoredRun
-from leakgauge.model.metrics.estimate import Estimate, PartEstimate
-from leakgauge.model.metrics.provenance import Provenance
+from leakgauge.measure.metrics import parse_run
+from leakgauge.model.metrics import Provenance
 from leakgauge.model.outcomes import Failure
 from leakgauge.model.spans import Span
 from leakgauge.report.lines import describe_outcome
 from leakgauge.report.page import write_report
 from leakgauge.report.private import write_private_reports
 from leakgauge.report.ranking import rank_outputs
-from support.runs import changed, run_of, with_gates
+from support.runs import run_of, with_gates
 from support.scoring import outcome
 
 NORA = [("Nora", "person")]
@@ -56,7 +57,10 @@ def estimate_of(hidden=0.97, low=0.95, **fields):
 
 def with_estimate(run, estimate, **gates):
     """None stands for a run of a release that made no estimate."""
-    return with_gates(StoredRun(changed(run.metrics, estimate=estimate), run.counts), **gates)
+    stored = run.metrics.to_dict() | {"estimate": estimate}
+    if estimate is None:
+        del stored["coverage"]["remaining"]
+    return with_gates(StoredRun(parse_run(stored), run.counts), **gates)
 
 
 def ranked(outputs):

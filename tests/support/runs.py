@@ -5,9 +5,9 @@ from itertools import count
 
 from leakgauge.measure.gates.limits import check_gates
 from leakgauge.measure.history import StoredRun, save_run
+from leakgauge.measure.metrics import RunMetrics
 from leakgauge.measure.settings import GateSettings
-from leakgauge.model.metrics.gates import Gates
-from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.model.metrics import Gates
 from leakgauge.run.failures import FailureLog
 from support.scoring import measured, outcome
 

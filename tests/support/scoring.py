@@ -1,10 +1,8 @@
 """Small outcomes, and their figures by the product's own path."""
 
-from leakgauge.measure.counts.counts import count_outcomes
-from leakgauge.measure.counts.frames import concatenate
-from leakgauge.measure.counts.mapping import LabelMapping
 from leakgauge.measure.coverage.findings import measure_coverage
-from leakgauge.measure.figures.summary import summarize
+from leakgauge.measure.figures.counting import concatenate, count_outcomes, summarize
+from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.document import Document, GoldSpan
 from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Candidate, Outcome

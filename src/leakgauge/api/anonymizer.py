@@ -17,11 +17,11 @@ from leakgauge.formats.memory import records_from
 from leakgauge.llm.connections import disconnect
 from leakgauge.llm.usage import summarize_usage
 from leakgauge.measure.coverage.step import FILTER
+from leakgauge.measure.figures.coverage import RecordCounts
 from leakgauge.measure.judge.step import EXTRACT
 from leakgauge.measure.settings import EvaluateConfig
 from leakgauge.model.document import Document
 from leakgauge.model.json_body import without_syntax
-from leakgauge.model.metrics.figures import RecordCounts
 from leakgauge.model.spans import Span
 from leakgauge.pipeline.context import Context
 from leakgauge.pipeline.dag import EVALUATION_STEPS, RECORDS, Node, build_dag, run_dag

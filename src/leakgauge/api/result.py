@@ -14,7 +14,7 @@ from leakgauge.errors import InputError, StepError, describe
 from leakgauge.formats.records.nested import anonymized_row
 from leakgauge.model.document import JSON_COLUMN, NO_TEXT_COLUMN, OWN_ID
 from leakgauge.model.json_values import to_json
-from leakgauge.model.metrics.work import LlmUsage
+from leakgauge.model.metrics import LlmUsage
 from leakgauge.model.outcomes import Outcome
 from leakgauge.model.policies import STANDARD
 from leakgauge.pipeline.schemas.batch import Batch
@@ -145,7 +145,7 @@ class AnonymizerResult:
     def metrics(self) -> dict[str, Any]:
         """The pooled figures, as in `metrics.json`. Coverage is None before `evaluate`."""
         from leakgauge.measure.counts.step import map_labels, score_batch
-        from leakgauge.measure.figures.summary import summarize
+        from leakgauge.measure.figures.counting import summarize
 
         settings = validate_settings(AnonymizerConfig, self.settings)
         mapping = map_labels(settings, self._joined())

@@ -2,13 +2,16 @@
 
 import json
 from datetime import datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from leakgauge.errors import GateError, InputError
-from leakgauge.model.metrics.history import Change, RunHeadline
 from leakgauge.text.wording import percent, percent_range
+
+if TYPE_CHECKING:
+    from leakgauge.measure.history.comparison import Change
+    from leakgauge.measure.history.store import RunHeadline
 
 _AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 _SHORT_ID = 8
@@ -58,9 +61,9 @@ def compare(
     typer.echo("No label is worse than in the baseline.", err=as_json)
 
 
-def _run_row(run: RunHeadline, ids: list[str]) -> dict[str, object]:
+def _run_row(run: "RunHeadline", ids: list[str]) -> dict[str, object]:
     short = run.id[:_SHORT_ID]
-    hidden, interval = (run.estimate.hidden, run.estimate.interval) if run.estimate else (None, None)
+    hidden, interval = run.estimate.hidden, run.estimate.interval
     return {
         "id": short if sum(one.startswith(short) for one in ids) == 1 else run.id,
         "started": f"{datetime.fromisoformat(run.started_at).astimezone():%Y-%m-%d %H:%M}",
@@ -69,11 +72,12 @@ def _run_row(run: RunHeadline, ids: list[str]) -> dict[str, object]:
         "estimate": f"{percent(hidden)} ({percent_range(interval)})" if hidden is not None and interval else None,
         "verified": run.verified_coverage,
         "F1": run.f1,
+        **(run.model_extra or {}),
         "gates": {True: "passed", False: "failed", None: "none"}[run.passed],
     }
 
 
-def _change_row(change: Change) -> dict[str, object]:
+def _change_row(change: "Change") -> dict[str, object]:
     return {
         "label": change.label or "(all)",
         "figure": change.figure.replace("_", " "),

@@ -15,7 +15,7 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeEl
 
 from leakgauge.cli.shared import Status
 from leakgauge.errors import GateError
-from leakgauge.model.metrics.run import Metrics, parse_metrics
+from leakgauge.measure.metrics import Metrics, parse_metrics
 from leakgauge.model.settings import offered_settings
 from leakgauge.report.terminal import print_results
 from leakgauge.run.destination import Destination

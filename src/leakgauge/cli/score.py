@@ -2,16 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from leakgauge.cli import shared
 from leakgauge.errors import SettingsError
 from leakgauge.formats.settings import InputSettings
-from leakgauge.model.metrics.scores import FileScores
 from leakgauge.model.policies import STANDARD
 from leakgauge.settings import load_settings
+
+if TYPE_CHECKING:
+    from leakgauge.measure.figures.scores import FileScores
 
 
 @shared.with_setting_flags
@@ -31,6 +33,7 @@ def score(
     **reading: object,
 ) -> None:
     """Score predicted spans against gold spans, whole entity by whole entity."""
+    from leakgauge.measure.figures.scores import FileScores
     from leakgauge.report.escape import printable
     from leakgauge.sample import resolve_input
 
@@ -95,12 +98,13 @@ def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options
     return scores
 
 
-def _print_report(scores: FileScores) -> None:
+def _print_report(scores: "FileScores") -> None:
+    from leakgauge.measure.figures.scores import score_rows
     from leakgauge.report import tables
     from leakgauge.report.terminal import print_rows
 
     print_rows("Label mapping", tables.mapping_rows(scores))
     print_rows("Label confusion", [row for row in tables.confusion_rows(scores) if row["gold"] != row["predicted"]])
     print_rows("Errors", tables.error_rows(scores))
-    print_rows(f"Entity-level scores ({scores.rule})", tables.score_rows(scores))
+    print_rows(f"Entity-level scores ({scores.rule})", score_rows(scores))
     print_rows(f"Over {scores.records} records, with 95% intervals", tables.headline_rows(scores))

@@ -3,7 +3,7 @@
 from typing import get_args
 
 from leakgauge.llm.settings import LlmSettings, ModelSettings, Role
-from leakgauge.model.metrics.work import LlmUsage
+from leakgauge.model.metrics import LlmUsage
 from leakgauge.storage.tally import Tally
 
 

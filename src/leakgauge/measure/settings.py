@@ -1,7 +1,9 @@
 """How a result is judged, and the gates that it has to pass."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -9,6 +11,10 @@ from leakgauge.llm.settings import LlmSettings
 from leakgauge.model.settings import Option, Settings
 from leakgauge.plugins import JUDGE_GROUP, installed_plugins
 
+if TYPE_CHECKING:
+    from leakgauge.measure.metrics import RunMetrics
+
+NO_GOLD = "the run has no gold spans (--gold-column names a column of them)"
 _BUILT_IN_JUDGES = ("auto", "embedded", "llm", "both")
 
 
@@ -61,16 +67,48 @@ _ShareOrCount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 _gate = partial(Option, "Gates", commands=("run", "audit"))
 
 
+@dataclass(frozen=True)
+class Bound:
+    """Makes a setting a gate: a floor or a ceiling for one figure."""
+
+    subject: str
+    figure: Callable[["RunMetrics"], float | None]
+    why_null: Callable[["RunMetrics"], str]
+    is_ceiling: bool = False
+    limits_leaks: bool = False
+    """It is a share that must be hidden, which the gold and the known values have to reach too."""
+
+
 class GateSettings(Settings):
     """A gate that is not set is not checked. A figure that is null fails its gate."""
 
-    min_hidden: Annotated[Share | None, _gate(metavar="X", form_title="Minimum hidden")] = None
+    min_hidden: Annotated[
+        Share | None,
+        _gate(metavar="X", form_title="Minimum hidden"),
+        Bound(
+            "The estimate's low end",
+            lambda run: run.estimate.interval[0] if run.estimate.interval else None,
+            lambda run: str(run.estimate.reason),
+            limits_leaks=True,
+        ),
+    ] = None
     """Fail unless at least this share of the identifiers is hidden, from 0 to 1, by the low end of the estimate."""
 
-    min_coverage: Annotated[Share | None, _gate(metavar="X", form_title="Minimum coverage")] = None
+    min_coverage: Annotated[
+        Share | None,
+        _gate(metavar="X", form_title="Minimum coverage"),
+        Bound(
+            "Verified coverage",
+            lambda run: run.verified_coverage,
+            lambda run: run.why_coverage_is_undefined,
+            limits_leaks=True,
+        ),
+    ] = None
     """Fail when the run's verified coverage is below this share, from 0 to 1."""
 
-    min_f1: Annotated[Share | None, _gate(metavar="X", form_title="Minimum F1")] = None
+    min_f1: Annotated[
+        Share | None, _gate(metavar="X", form_title="Minimum F1"), Bound("F1", lambda run: run.f1, lambda _: NO_GOLD)
+    ] = None
     """Fail when the strict entity-level micro F1 is below this, from 0 to 1. Needs gold spans."""
 
     min_recall: Annotated[Share | dict[str, Share] | None, _gate(metavar="X")] = None

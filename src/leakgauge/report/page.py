@@ -2,21 +2,11 @@
 
 from pathlib import Path
 
-from leakgauge.model.metrics.run import RankedMetrics, RunMetrics
+from leakgauge.measure.metrics import RankedMetrics, RunMetrics
 from leakgauge.report.ranking import ranks_by_estimate
 from leakgauge.report.render import write_page
 from leakgauge.report.safe_harbor import safe_harbor_rows
-from leakgauge.report.surrogates import surrogate_rows
-from leakgauge.report.tables import (
-    NOTHING,
-    detection_rows,
-    error_rows,
-    failure_rows,
-    gate_rows,
-    leak_rows,
-    mapping_rows,
-    retry_rows,
-)
+from leakgauge.report.tables import NOTHING, error_rows, failure_rows, gate_rows, mapping_rows, retry_rows
 from leakgauge.report.trend import recent_runs, trend_chart
 from leakgauge.report.verdict import assess
 
@@ -32,10 +22,8 @@ def write_report(folder: Path, metrics: RunMetrics) -> None:
         metrics=metrics,
         assessment=assess(metrics),
         gates=gate_rows(metrics.gates),
-        leaks=leak_rows(metrics.coverage),
-        detections=detection_rows(metrics.coverage),
         safe_harbor=safe_harbor_rows(metrics),
-        surrogates=surrogate_rows(metrics.surrogates),
+        tables={table.key: table.rows(value) for figure, value in metrics.measured() for table in figure.tables},
         runs=len(runs),
         chart=trend_chart(runs),
         errors=scores and error_rows(scores),

@@ -1,6 +1,6 @@
 """What is masked, what leaks and what is in doubt, in a line of `records.jsonl`."""
 
-from leakgauge.measure.counts.masking import is_repaired
+from leakgauge.measure.figures.coverage import is_repaired
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
 from leakgauge.report.lines import LeakEntry, RecordLine
 

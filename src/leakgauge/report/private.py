@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise, zip_longest
 from pathlib import Path
 
+from leakgauge.measure.metrics import RunMetrics
 from leakgauge.model.labels import LABELS, OTHER, Scope
-from leakgauge.model.metrics.run import RunMetrics
 from leakgauge.model.policies import POLICIES
 from leakgauge.model.spans import Span
 from leakgauge.report.lines import LeakEntry, RecordLine, SpanEntry, parse_line

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-from leakgauge.model.metrics.gates import Gates
-from leakgauge.model.metrics.provenance import Provenance
-from leakgauge.model.metrics.run import RankedMetrics, RankedOutput, RunMetrics
+from leakgauge.measure.metrics import RankedMetrics, RankedOutput, RunMetrics
+from leakgauge.model.metrics import Gates, Provenance
 
 
 def rank_outputs(provenance: Provenance, outputs: Mapping[str, RunMetrics]) -> RankedMetrics:
@@ -30,14 +29,14 @@ def rank_outputs(provenance: Provenance, outputs: Mapping[str, RunMetrics]) -> R
 
 def ranks_by_estimate(outputs: Mapping[str, RunMetrics]) -> bool:
     """Coverage is on another scale, so if one output has nothing else, all are ranked by it."""
-    return all(one.estimated_hidden is not None or one.verified_coverage is None for one in outputs.values())
+    return all(one.estimate.hidden is not None or one.verified_coverage is None for one in outputs.values())
 
 
 def _hidden_in_all_records(metrics: RunMetrics, *, by_estimate: bool) -> float | None:
     """A record that is missing from the figure counts as hiding nothing, so dropping hard records gains nothing."""
     records = metrics.records
     if by_estimate:
-        hidden, missing = metrics.estimated_hidden, records.failed_or_unjudged + records.needs_human_review
+        hidden, missing = metrics.estimate.hidden, records.failed_or_unjudged + records.needs_human_review
     else:
         hidden, missing = metrics.verified_coverage, records.failed_or_unjudged
     return None if hidden is None else hidden * max(1 - missing / records.total, 0)
@@ -49,11 +48,11 @@ def _ranked(rank: int, name: str, metrics: RunMetrics) -> RankedOutput:
         output=name,
         verified_coverage=metrics.verified_coverage,
         entity_coverage=metrics.entity_coverage,
-        leaked=metrics.coverage.remaining_leaks.total if metrics.records.judged else None,
+        leaked=metrics.coverage.remaining.total if metrics.records.judged else None,
         unjudged=metrics.records.failed_or_unjudged,
         hidden=metrics.hidden,
         precision=metrics.scores.precision if metrics.scores else None,
         f1=metrics.f1,
-        estimated_hidden=metrics.estimated_hidden,
+        estimated_hidden=metrics.estimate.hidden,
         masked_share=metrics.masking.share,
     )

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from leakgauge.measure.metrics import RunMetrics
 from leakgauge.model.labels import Scope, root
-from leakgauge.model.metrics.run import RunMetrics
 from leakgauge.model.policies import HIPAA, SAFE_HARBOR, SafeHarborCategory
 
 _BY_LABEL = {label: category for category in SAFE_HARBOR for label in category.labels}
@@ -50,7 +50,7 @@ def _row(category: SafeHarborCategory, metrics: RunMetrics) -> SafeHarborRow:
         notes.append("A characteristic that singles someone out is not looked for.")
     coverage = metrics.coverage
     detected = sum(row.detected for label, row in coverage.by_label.items() if _category_of(label) is category)
-    leaked = sum(count for label, count in coverage.remaining_leaks.by_label.items() if _category_of(label) is category)
+    leaked = sum(count for label, count in coverage.remaining.by_label.items() if _category_of(label) is category)
     is_judged = metrics.records.judged and not set(wanted) <= set(setup.unjudged_labels)
     return SafeHarborRow(
         category.letter,

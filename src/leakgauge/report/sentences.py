@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from leakgauge.measure.figures.estimate import Estimate
 from leakgauge.measure.gates.limits import leak_floor
+from leakgauge.measure.metrics import RunMetrics
 from leakgauge.model.labels import root
-from leakgauge.model.metrics.estimate import Estimate
-from leakgauge.model.metrics.provenance import Provenance
-from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.model.metrics import Provenance
 from leakgauge.model.policies import POLICIES, STRICT
 from leakgauge.text.languages import PROFILES
 from leakgauge.text.wording import counted, listed, percent, percent_range
@@ -33,7 +33,7 @@ _SMALLEST_LANGUAGE_SHARE = 0.02
 
 
 def headline(metrics: RunMetrics) -> str:
-    hidden, interval = metrics.estimated_hidden, metrics.estimated_interval
+    hidden, interval = metrics.estimate.hidden, metrics.estimate.interval
     if hidden is None:
         return "There is no estimate of how much is hidden"
     subject = "the identifiers" if metrics.setup.labels is None else "the identifiers that were looked for"
@@ -74,7 +74,7 @@ def still_readable(metrics: RunMetrics) -> str:
 
 def left_on_purpose(metrics: RunMetrics) -> str:
     """Empty where the judge saw nothing outside the scope."""
-    setup, left = metrics.setup, metrics.estimate.left_by_policy if metrics.estimate else {}
+    setup, left = metrics.setup, metrics.estimate.left_by_policy
     if POLICIES[setup.policy].spares_public and not setup.labels:
         public = Counter(_PUBLIC_TOPICS.get(root(label), label) for label in Counter(left).elements())
         return _remain(public, "the policy `direct` leaves {} on purpose", "mention") if public else ""
@@ -91,16 +91,10 @@ def evidence(metrics: RunMetrics) -> str:
     estimate, records = metrics.estimate, metrics.records
     read = "all" if records.judged == records.total > 1 else f"{records.judged:,} of" if records.judged else "none of"
     parts = [f"The judge, an automatic second check, read {read} {counted(records.total, 'record')}."]
-    if estimate and estimate.hidden is not None:
+    if estimate.hidden is not None:
         parts.insert(0, _basis(estimate, metrics))
         if estimate.reason:
             parts.append(f"The range is wider than usual, because {estimate.reason}.")
-    if (known := metrics.known_values) and known.mentions:
-        mentions = counted(known.mentions, "mention")
-        parts.append(f"Of {mentions} of the typed columns' values, {known.found_unaided:,} had been found unaided.")
-    if metrics.masking.share is not None:
-        verb = "marked" if metrics.setup.strategy == "annotate" else "masked"
-        parts.append(f"{percent(metrics.masking.share)} of the text was {verb}.")
     return " ".join(parts)
 
 
@@ -110,26 +104,26 @@ def next_step(metrics: RunMetrics, folder: str) -> str:
         steps.append("Do not share the output yet.")
     if metrics.failures:
         steps.append("Fix the failures that are listed below, and run again.")
-    has_leaks = metrics.known_leaks or metrics.coverage.remaining_leaks.total
+    has_leaks = metrics.estimate.known_leaks or metrics.coverage.remaining.total
     purpose = "To see the leaks and correct them" if has_leaks else "To check a sample yourself"
     steps.append(f"{purpose}, run `leakgauge review RUN`, where RUN is {folder}.")
-    if leak_floor(metrics.gates) is None and metrics.estimated_interval:
+    if leak_floor(metrics.gates) is None and metrics.estimate.interval:
         steps.append("Set --min-hidden to have a run fail when too much is left.")
     return " ".join(steps)
 
 
 def _still_readable(metrics: RunMetrics) -> Iterator[str]:
     estimate, coverage = metrics.estimate, metrics.coverage
-    if estimate and estimate.leaks is not None:
+    if estimate.leaks is not None:
         yield _estimated_leaks(estimate, estimate.leaks)
     else:
-        yield "How many is not known" + (f", because {estimate.reason}." if estimate and estimate.reason else ".")
-    if known := metrics.known_leaks:
+        yield "How many is not known" + (f", because {estimate.reason}." if estimate.reason else ".")
+    if known := estimate.known_leaks:
         source = "The gold shows" if known == metrics.gold_leaks else "The checks show"
         yield f"{source} {counted(known, 'leak')} for certain{_gold_leaks_by_label(metrics)}."
-    if estimate and estimate.corrected_records:
+    if estimate.corrected_records:
         yield f"This is before the review's corrections, which changed {counted(estimate.corrected_records, 'record')}."
-    remaining = coverage.remaining_leaks
+    remaining = coverage.remaining
     if remaining.total:
         yield f"The judge points to {counted(remaining.total, 'value')} in {counted(remaining.records, 'record')}."
     if coverage.repaired:
@@ -157,7 +151,7 @@ def _gold_leaks_by_label(metrics: RunMetrics) -> str:
     leaks = Counter[str]()
     for label, row in by_label.items():
         leaks[root(label)] += round(row.spans * (1 - row.hidden))
-    if leaks.total() != metrics.known_leaks:
+    if leaks.total() != metrics.estimate.known_leaks:
         return ""
     named = [f"{_words(label)} {count:,}" for label, count in (+leaks).most_common()]
     return f" ({', '.join(named[:_MOST_NAMED])}{', and others' * (len(named) > _MOST_NAMED)})"

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from leakgauge.model.metrics.run import Metrics, RankedMetrics
+from leakgauge.measure.metrics import Metrics, RankedMetrics
 from leakgauge.report.escape import printable
 from leakgauge.report.tables import cell_text, gate_rows, ranking_rows, row_numbers, summary_rows
 from leakgauge.report.verdict import Assessment, assess

@@ -1,27 +1,31 @@
 """The chart of a series' latest runs. X positions are shares of the width, so the text does not scale with it."""
 
+import math
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 from markupsafe import Markup
 
+from leakgauge.measure.figures.table import TRENDS
 from leakgauge.measure.history import list_runs
-from leakgauge.model.metrics.base import Interval
-from leakgauge.model.metrics.provenance import Hashes
-from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.measure.metrics import RunMetrics
+from leakgauge.model.metrics import Hashes, Interval
 from leakgauge.report.render import render
 
 RUNS_SHOWN = 30
-_LINES = {
-    "estimate": "Hidden, estimated",
-    "verified_coverage": "Verified coverage",
-    "hidden": "Gold hidden",
-    "f1": "Entity F1",
-}
+_STYLES = (
+    {"colour": "#2563c9", "dashes": "none"},
+    {"colour": "#b06a12", "dashes": "8 2 2 2"},
+    {"colour": "#0d8a72", "dashes": "6 3"},
+    {"colour": "#9a5bc7", "dashes": "2 3"},
+    {"colour": "#c2457e", "dashes": "12 3"},
+    {"colour": "#5b6472", "dashes": "4 4"},
+)
 _LEFT, _RIGHT = 0.1, 0.99
-_TOP, _BOTTOM = 50, 220
+_TOP = 16 + 17 * math.ceil(len(TRENDS) / 2)  # below the legend, which has two names a line
+_BOTTOM = _TOP + 170
 _IMAGE_WIDTH = 760
 
 
@@ -65,7 +69,8 @@ def trend_chart(runs: Sequence[RunMetrics], width: int | str = "100%") -> Markup
         width=width,
         points=points,
         flagged={flag for point in points for flag in point.flags},
-        lines=[_line(name, points) for name in _LINES if any(point.figures[name] is not None for point in points)],
+        lines=[_line(name, points) for name in TRENDS if any(point.figures[name] is not None for point in points)],
+        styles=dict(zip(TRENDS, cycle(_STYLES))),
         ticks=[1 - span * quarter / 4 for quarter in range(5)],
         y=lambda value: round(_TOP + (1 - value) / span * (_BOTTOM - _TOP), 1),
         frame={"left": _LEFT, "right": _RIGHT, "top": _TOP, "bottom": _BOTTOM, "step": step},
@@ -88,13 +93,8 @@ def _point(metrics: RunMetrics, x: float, latest: RunMetrics) -> _Point:
     return _Point(
         x=x,
         started_at=metrics.run.started_at,
-        figures={
-            "estimate": metrics.estimated_hidden,
-            "verified_coverage": metrics.verified_coverage,
-            "hidden": metrics.hidden,
-            "f1": metrics.f1,
-        },
-        interval=metrics.estimated_interval or metrics.coverage.intervals.verified_coverage,
+        figures=metrics.trends,
+        interval=metrics.estimate.interval or metrics.coverage.intervals.verified_coverage,
         flags={flag for flag, applies in flags.items() if applies},
         hashes=metrics.hashes,
     )
@@ -107,4 +107,4 @@ def _line(name: str, points: Sequence[_Point]) -> _Line:
         for before, after in pairwise(points)
         if None not in (before.figures[name], after.figures[name]) and before.hashes.comparable_with(after.hashes)
     ]
-    return _Line(name, _LINES[name], segments)
+    return _Line(name, TRENDS[name].title, segments)

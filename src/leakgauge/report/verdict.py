@@ -9,13 +9,12 @@ from typing import Literal
 
 from leakgauge.measure.gates.limits import leak_floor
 from leakgauge.measure.gates.regression import REGRESSION
+from leakgauge.measure.metrics import Metrics, RankedMetrics, RunMetrics
 from leakgauge.model.labels import OTHER, TREE, Scope
-from leakgauge.model.metrics.gates import Gates
-from leakgauge.model.metrics.provenance import IncrementCounts
-from leakgauge.model.metrics.run import Metrics, RankedMetrics, RunMetrics
+from leakgauge.model.metrics import Gates, IncrementCounts
 from leakgauge.model.policies import POLICIES
 from leakgauge.report import sentences
-from leakgauge.text.wording import counted, percent, percent_range, rows_named
+from leakgauge.text.wording import counted, percent_range
 
 Tone = Literal["failed", "doubtful", "neutral", "passed"]
 # With fewer, even a flawless result leaves room for one leak in thirty.
@@ -66,8 +65,11 @@ def assess(metrics: Metrics) -> Assessment:
         "Left on purpose": sentences.left_on_purpose(best),
         "Not in the output": best.left_out.sentence if best.left_out else "",
         "Evidence": sentences.evidence(best),
-        "Next": sentences.next_step(best, folder=f"the folder of {name}" if name else "this run's folder"),
     }
+    for figure, value in best.measured():
+        for caption, sentence in figure.statements(value, best):
+            statements[caption] = f"{statements.get(caption, '')} {sentence}".lstrip()
+    statements["Next"] = sentences.next_step(best, folder=f"the folder of {name}" if name else "this run's folder")
     return Assessment(
         *_status(metrics.gates, reservations),
         headline=f"Of {len(metrics.outputs)} outputs, {name} comes first. {headline}" if name else headline,
@@ -126,8 +128,9 @@ def _missing_evidence(metrics: RunMetrics) -> Iterator[str]:
 
 
 def _known_leaks_beyond_gate(metrics: RunMetrics) -> Iterator[str]:
-    if metrics.gates.passed and metrics.known_leaks and leak_floor(metrics.gates) is None:
-        yield f"{counted(metrics.known_leaks, 'identifier')} stayed readable for certain, and no gate allows for that."
+    known = metrics.estimate.known_leaks
+    if metrics.gates.passed and known and leak_floor(metrics.gates) is None:
+        yield f"{counted(known, 'identifier')} stayed readable for certain, and no gate allows for that."
 
 
 def _thin_evidence(metrics: RunMetrics) -> Iterator[str]:
@@ -143,11 +146,8 @@ def _thin_evidence(metrics: RunMetrics) -> Iterator[str]:
 def _limits_of_the_result(metrics: RunMetrics) -> Iterator[str]:
     if _has_narrow_scope(metrics):
         yield "The scope is narrow: any other kind of identifier may still be readable, and is in no figure."
-    if metrics.run.flow == "audit" and (unchanged := metrics.unchanged) and unchanged.records:
-        rows, them = rows_named(unchanged.rows), "it" if unchanged.records == 1 else "them"
-        yield f"{counted(unchanged.records, 'record')} came back unchanged, with identifiers in {them}: {rows}."
-    if metrics.masking.is_excessive:
-        yield f"{percent(metrics.masking.share or 0)} of the text is masked, most of its harmless words too."
+    for figure, value in metrics.measured():
+        yield from figure.reservations(value, metrics)
     for verdict in metrics.gates.verdicts:
         if verdict.passed is None:
             yield "The run was not compared with an earlier one, so it may have got worse."
@@ -162,7 +162,7 @@ def _has_narrow_scope(metrics: RunMetrics) -> bool:
 
 
 def _limits_of_the_pass(metrics: RunMetrics) -> Iterator[str]:
-    floor, interval = leak_floor(metrics.gates), metrics.estimated_interval
+    floor, interval = leak_floor(metrics.gates), metrics.estimate.interval
     if floor is None:
         if any(verdict.gate == REGRESSION and verdict.passed for verdict in metrics.gates.verdicts):
             yield "The pass means only that this run is no worse than an earlier one, which may have leaked too."

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from leakgauge.errors import InputError
-from leakgauge.model.metrics.run import Metrics, RankedMetrics, RunMetrics, parse_metrics
+from leakgauge.measure.metrics import Metrics, RankedMetrics, RunMetrics, parse_metrics
 from leakgauge.report.private import offered_labels
 from leakgauge.review.decisions import DECISIONS, DecisionLog
 from leakgauge.review.index import REVIEW_FOLDER, PassageIndex, read_summary, write_index
@@ -43,7 +43,7 @@ class ReviewedRun:
         self.ranking_folder = above if is_ranked else None
         self._lock = FileLock((self.ranking_folder or self.folder) / LOCK)
         with self._lock:
-            while (summary := read_summary(self.records)) is None:
+            while (summary := read_summary(self.records, self.metrics)) is None:
                 write_index(self.records, self.metrics)
             self.index = PassageIndex(self.records, summary)
             self.log = DecisionLog(self.records.with_name(REVIEW_FOLDER) / DECISIONS, summary.digest)
@@ -57,7 +57,7 @@ class ReviewedRun:
     def locked(self) -> Iterator[None]:
         """It keeps out other review commands, and a run that would publish into the folder."""
         with self._lock:
-            summary = read_summary(self.records)
+            summary = read_summary(self.records, self.metrics)
             if summary is None or summary.run != self.index.summary.run:
                 raise InputError(f"Another run has replaced the one in {self.folder}. Start the review again.")
             self.log.refresh()

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from leakgauge.errors import InputError
+from leakgauge.measure.figures.estimate import Estimate
+from leakgauge.measure.metrics import RunMetrics, estimate_not_made
 from leakgauge.model.labels import is_direct
-from leakgauge.model.metrics.base import MetricsModel
-from leakgauge.model.metrics.estimate import Estimate
-from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.model.metrics import MetricsModel
 from leakgauge.report.lines import RecordLine, parse_line
 from leakgauge.report.passages import split_passages
 from leakgauge.report.places import doubts_of, is_shared, masks_of
@@ -41,7 +41,7 @@ class IndexSummary(MetricsModel):
     characters: int
     direct_masks: int
     indirect_masks: int
-    estimate: Estimate | None
+    estimate: Estimate
     """The run's own, which comes back if every decision is undone."""
 
 
@@ -75,13 +75,14 @@ def write_index(records: Path, metrics: RunMetrics) -> None:
     write_atomically(folder / _SUMMARY, summary.model_dump_json().encode())
 
 
-def read_summary(records: Path) -> IndexSummary | None:
-    """None where the run has no index, as one of the first release."""
+def read_summary(records: Path, metrics: RunMetrics) -> IndexSummary | None:
+    """None where the index is missing or damaged. One of a run that had no estimate is upgraded, as its metrics are."""
     path = records.with_name(REVIEW_FOLDER) / _SUMMARY
     try:
         stored = json.loads(path.read_bytes())
         if stored["format_version"] != FORMAT_VERSION:
             raise InputError(f"{path} was written by another version of leakgauge.")
+        stored["estimate"] = stored["estimate"] or estimate_not_made(metrics.scores)
         return IndexSummary.model_validate(stored) if path.with_name(_TABLE).is_file() else None
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leakgauge.measure.gates.limits import check_hidden
+from leakgauge.measure.figures.estimate import Estimate, PartEstimate
+from leakgauge.measure.gates.limits import check_bound
 from leakgauge.measure.history import load_run, save_run
+from leakgauge.measure.metrics import RankedMetrics, RunMetrics
 from leakgauge.model.labels import OTHER, is_direct
-from leakgauge.model.metrics.estimate import Estimate, PartEstimate
-from leakgauge.model.metrics.gates import Gates
-from leakgauge.model.metrics.provenance import Provenance
-from leakgauge.model.metrics.run import RankedMetrics, RunMetrics
+from leakgauge.model.metrics import Gates, Provenance
 from leakgauge.report.page import write_ranking, write_report
 from leakgauge.report.ranking import rank_outputs
 from leakgauge.review.decisions import Decision, Mark
@@ -74,15 +73,13 @@ class Measurement:
         self._read: list[Decision] = [one for one in self._decisions if one]
         self.read, self.skipped = len(self._read), len(drawn) - len(self._read)
         summary = run.index.summary
-        self._own, self._masks = summary.estimate or Estimate(), summary.direct_masks + summary.indirect_masks
+        self._own, self._masks = summary.estimate, summary.direct_masks + summary.indirect_masks
         counted = None if self._own.basis == "review" else self._own.hidden_identifiers
         self._counts_masks = counted is None
         count, ends = (self._masks, _RANGE_OF_MASK_COUNT) if counted is None else (counted, _RANGE_OF_JUDGES_COUNT)
         self._hidden = Hidden.around(count, ends)
         if self._own.reason:  # the judge missed records, or met unfamiliar text
             self._hidden = self._hidden.or_by_masks(self._masks)
-        # A run of the first release has no estimate, and its gold shows in its scores.
-        self._gold_leaks = run.metrics.model_copy(update={"estimate": summary.estimate}).known_leaks
 
     def estimate(self, *, with_parts: bool = True) -> Estimate | None:
         """None until a passage is read, and where the strategy hides nothing."""
@@ -90,7 +87,7 @@ class Measurement:
             return None
         summary, log, hidden, masks = self._run.index.summary, self._run.log, self._hidden, self._masks
         sampled, parts = self._count(lambda _: True), {}
-        leaks = sampled.at_least(self._gold_leaks)
+        leaks = sampled.at_least(self._own.known_leaks)
         are_labelled = all(mark.label != OTHER for one in self._read for mark in one.leaks)
         if with_parts and masks and are_labelled and leaks.estimate == sampled.estimate:
             direct = self._count(lambda mark: is_direct(mark.label), leaks.high)
@@ -109,7 +106,7 @@ class Measurement:
             basis="review",
             reason=self._reason(whole),
             hidden_identifiers=round(hidden.estimate),
-            known_leaks=max(sum(len(one.leaks) for one in self._read if one not in log.applied), self._gold_leaks),
+            known_leaks=max(sum(len(one.leaks) for one in self._read if one not in log.applied), self._own.known_leaks),
             left_by_policy=self._own.left_by_policy,
             method=METHOD,
             sample_size=self.read,
@@ -172,7 +169,7 @@ def publish_measurement(run: ReviewedRun) -> str:
     with run.locked():
         own, measured, metrics = run.index.summary.estimate, Measurement(run).estimate(), read_run(run.folder)
         records = metrics.records
-        has_full_gold = own is not None and own.basis == "gold" and records.labelled >= records.total - records.failed
+        has_full_gold = own.basis == "gold" and records.labelled >= records.total - records.failed
         has_full_gold = has_full_gold and not _shows_more_leaks(measured, own)
         estimate = own if has_full_gold or measured is None else measured
         if estimate != metrics.estimate:
@@ -188,16 +185,16 @@ def publish_measurement(run: ReviewedRun) -> str:
     return f"{_describe(measured)} {fate}"
 
 
-def _shows_more_leaks(measured: Estimate | None, own: Estimate | None) -> bool:
+def _shows_more_leaks(measured: Estimate | None, own: Estimate) -> bool:
     """The gold may lack a kind of value that the reviewer marked."""
-    return bool(measured and measured.leaks_interval and own and measured.leaks_interval[0] > (own.leaks or 0))
+    return bool(measured and measured.leaks_interval and measured.leaks_interval[0] > (own.leaks or 0))
 
 
-def _with_estimate(metrics: RunMetrics, estimate: Estimate | None) -> RunMetrics:
+def _with_estimate(metrics: RunMetrics, estimate: Estimate) -> RunMetrics:
     """The other gates rest on figures that a review leaves as they are."""
     metrics = metrics.model_copy(update={"estimate": estimate})
     verdicts = (
-        check_hidden(one.limit, metrics) if one.gate == MIN_HIDDEN and one.limit is not None else one
+        check_bound(MIN_HIDDEN, one.limit, metrics) if one.gate == MIN_HIDDEN and one.limit is not None else one
         for one in metrics.gates.verdicts
     )
     return metrics.model_copy(update={"gates": Gates.from_verdicts(verdicts)})

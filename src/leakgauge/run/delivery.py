@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
-from leakgauge.formats.series.earlier import published_run, set_aside
 from leakgauge.formats.series.increment import Increment
 from leakgauge.formats.series.state import State
-from leakgauge.model.metrics.run import Metrics, RunMetrics
+from leakgauge.measure.history.earlier import published_run, set_aside
+from leakgauge.measure.metrics import Metrics, RunMetrics
 from leakgauge.report.lines import read_lines
 from leakgauge.run.destination import Destination
 from leakgauge.storage.run_folder import PRIVATE, RECORDS

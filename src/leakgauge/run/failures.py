@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from leakgauge.model.metrics.run import FailureGroup
+from leakgauge.model.metrics import FailureGroup
 from leakgauge.model.outcomes import Outcome
 
 _ROWS_LISTED = 100

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from leakgauge.errors import InputError, NoRecordsError, SettingsError
 from leakgauge.formats.addresses import check_addresses, is_remote, is_sql, table_of
 from leakgauge.formats.remote.transfer import download
-from leakgauge.formats.series.earlier import check_nothing_private_is_lost
 from leakgauge.formats.series.increment import Increment, remember_leaks
 from leakgauge.formats.series.state import open_state
 from leakgauge.formats.source import Source, open_source
 from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS
 from leakgauge.llm.settings import ReadSecret
 from leakgauge.measure.history.digests import digest_input
+from leakgauge.measure.history.earlier import check_nothing_private_is_lost
 from leakgauge.measure.settings import EvaluateConfig
 from leakgauge.review.corrections import load_corrections
 from leakgauge.run.delivery import Delivery, recover

@@ -8,8 +8,7 @@ from leakgauge.formats.records.left_out import describe_left_out
 from leakgauge.llm.usage import summarize_usage
 from leakgauge.measure.history.digests import digest_input
 from leakgauge.measure.judge.step import judge_identity
-from leakgauge.model.metrics.provenance import Hashes, Provenance, RunInfo, Setup, SkippedInput
-from leakgauge.model.metrics.work import BatchCounts, RetryCount, Work
+from leakgauge.model.metrics import BatchCounts, Hashes, Provenance, RetryCount, RunInfo, Setup, SkippedInput, Work
 from leakgauge.model.policies import STANDARD
 from leakgauge.pipeline.components import undetectable_labels, unjudged_labels
 from leakgauge.pipeline.context import Context

@@ -11,19 +11,15 @@ from leakgauge.detect.reviewed import Correction
 from leakgauge.formats.anonymized import write_anonymized
 from leakgauge.formats.table import Layout
 from leakgauge.formats.values import json_line
-from leakgauge.measure.counts.counts import COUNT_SCHEMAS
-from leakgauge.measure.counts.examples import error_examples
-from leakgauge.measure.counts.frames import concatenate
-from leakgauge.measure.counts.mapping import LabelMapping
-from leakgauge.measure.figures.summary import summarize
+from leakgauge.measure.figures.counting import COUNT_SCHEMAS, concatenate, summarize
 from leakgauge.measure.gates.limits import check_gates
 from leakgauge.measure.history import StoredRun, save_run
 from leakgauge.measure.history.digests import Originals
+from leakgauge.measure.metrics import Metrics, RunMetrics
+from leakgauge.measure.scores.mapping import LabelMapping
+from leakgauge.measure.scores.matching import error_examples
 from leakgauge.model.document import OWN_ID, Anonymized, Document
-from leakgauge.model.metrics.gates import Gates
-from leakgauge.model.metrics.provenance import Provenance
-from leakgauge.model.metrics.run import Metrics, RunMetrics
-from leakgauge.model.metrics.work import Work
+from leakgauge.model.metrics import Gates, Provenance, Work
 from leakgauge.model.outcomes import Outcome
 from leakgauge.pipeline.schemas.batch import Batch
 from leakgauge.pipeline.schemas.rows import read_outcomes

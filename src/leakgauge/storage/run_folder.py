@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from leakgauge.errors import InputError
-from leakgauge.model.metrics.run import Metrics
+from leakgauge.model.metrics import Provenance
 from leakgauge.storage.files import private_folder, write_atomically
 
 FORMAT_VERSION = 1
@@ -56,7 +56,7 @@ def run_folder(out: Path, inputs: Iterable[Path]) -> Iterator[Path]:
             _remove(staging)
 
 
-def write_metrics(folder: Path, metrics: Metrics) -> None:
+def write_metrics(folder: Path, metrics: Provenance) -> None:
     content = json.dumps(metrics.to_dict(), indent=2, allow_nan=False) + "\n"
     write_atomically(folder / METRICS, content.encode(), private=False)
 

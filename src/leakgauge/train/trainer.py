@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from leakgauge.errors import InputError
-from leakgauge.measure.scores.ratios import MatchCounts, classification_report
+from leakgauge.measure.figures.scores import score_rows
+from leakgauge.measure.scores.ratios import ClassificationReport, MatchCounts, Score, classification_report
 from leakgauge.measure.scores.tags import count_ill_formed, detect_scheme, predicted_scheme, read_strictly
-from leakgauge.model.metrics.scores import ClassificationReport, Score
 from leakgauge.model.tagging import read_leniently
-from leakgauge.report.tables import as_text, score_rows
+from leakgauge.report.tables import as_text
 from leakgauge.train.examples import IGNORED
 
 logger = logging.getLogger(__name__)

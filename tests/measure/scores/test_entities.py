@@ -2,8 +2,8 @@ import pickle
 
 import pytest
 
-from leakgauge.measure.counts.examples import error_examples
-from leakgauge.measure.counts.mapping import LabelMapping
+from leakgauge.measure.scores.mapping import LabelMapping
+from leakgauge.measure.scores.matching import error_examples
 from leakgauge.model.labels import Scope
 from support.scoring import mapping_of, outcome, scores_of
 

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.measure.counts.counts import COUNT_SCHEMAS
-from leakgauge.measure.figures.correction import corrected_coverage
+from leakgauge.measure.figures.counting import COUNT_SCHEMAS
+from leakgauge.measure.figures.coverage import leak_rows
 from leakgauge.measure.figures.intervals import interval
+from leakgauge.measure.figures.judge_quality import corrected_coverage
 from leakgauge.model.outcomes import Failure, InvalidDetection
 from leakgauge.model.spans import Span
-from leakgauge.report.tables import leak_rows
 from support.runs import corpus
 from support.scoring import measured, outcome, scores_of
 

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, SettingsError
+from leakgauge.measure.metrics import parse_metrics
 from leakgauge.measure.surrogates import rules
-from leakgauge.model.metrics.run import parse_metrics
 from leakgauge.pipeline.dag import build_dag
 from support.jobs import metrics_of, records_of
 from support.llm_server import Http, completion, knowing

@@ -7,7 +7,7 @@ from leakgauge.anonymize.screen.revealing import RevealingIds
 from leakgauge.anonymize.settings import StrategySettings
 from leakgauge.model.document import JSON_COLUMN, Document
 from leakgauge.model.json_values import from_json
-from leakgauge.model.metrics.provenance import Provenance
+from leakgauge.model.metrics import Provenance
 from leakgauge.model.spans import Span
 from leakgauge.text.values import as_integer
 

@@ -9,7 +9,7 @@ from leakgauge.formats.records.columns import Columns
 from leakgauge.formats.records.paths import Address, find
 from leakgauge.formats.table import Table
 from leakgauge.model.labels import resolve
-from leakgauge.model.metrics.provenance import LeftOutColumns
+from leakgauge.model.metrics import LeftOutColumns
 from leakgauge.model.paths import first_key
 from leakgauge.model.policies import STRICT
 from leakgauge.text.fields.words import holds_a_name, is_common, singular, words_of

@@ -12,7 +12,7 @@ from leakgauge.detect.reviewed import Correction, Corrections
 from leakgauge.formats.series.state import State
 from leakgauge.model.document import Document
 from leakgauge.model.json_values import WrittenNumber
-from leakgauge.model.metrics.provenance import IncrementCounts
+from leakgauge.model.metrics import IncrementCounts
 
 _LEAK, _HARMLESS = "L", "H"
 _COMPARE = (

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.errors import StepError
-from leakgauge.measure.counts.counts import COUNT_SCHEMAS, count_outcomes
-from leakgauge.measure.counts.mapping import LabelMapping
+from leakgauge.measure.figures.counting import count_outcomes, validate_counts
+from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.pipeline.schemas.batch import Batch
 from leakgauge.pipeline.schemas.rows import read_outcomes
-from leakgauge.pipeline.schemas.validation import validate, validate_frame
+from leakgauge.pipeline.schemas.validation import validate
 
 
 def map_labels(settings: DetectorSettings, batches: Iterable[Batch]) -> LabelMapping:
@@ -24,8 +24,7 @@ def map_labels(settings: DetectorSettings, batches: Iterable[Batch]) -> LabelMap
 def score_batch(settings: DetectorSettings, batch: Batch, mapping: LabelMapping) -> Batch:
     validate(batch)
     counts = Batch(count_outcomes(read_outcomes(batch), mapping, settings.scope))
-    for name, frame in counts.frames.items():
-        validate_frame(name, frame, COUNT_SCHEMAS[name])
+    validate_counts(counts.frames)
     if counts.keys("records") != batch.keys("records"):
         raise StepError("A record was lost in scoring.")
     return counts

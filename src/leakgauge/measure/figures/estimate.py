@@ -1,56 +1,149 @@
-"""The share of identifiers that are really hidden: from gold for its records and labels, else from the models."""
+"""The share of identifiers that are really hidden in the file that will be shared."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Annotated
 
-import pandas as pd
+from pydantic import Field
 
-from leakgauge.measure.calibration import PARTS, Calibration, Margin, Part, bundled_calibration
-from leakgauge.measure.counts.frames import Counts, totals_by_name
-from leakgauge.measure.figures.intervals import ends
-from leakgauge.measure.figures.known_values import FEWEST_MENTIONS, weigh_known_values
-from leakgauge.model.metrics.estimate import Basis, Estimate, PartEstimate
+from leakgauge.measure.calibration import PARTS, Calibration, bundled_calibration
+from leakgauge.measure.figures.estimator import Basis, Estimator, NoEstimateError, Tally
+from leakgauge.measure.figures.figure import CountedRecord, Counts, Figure, Frame, Reading, Trend, totals_by_name, typed
+from leakgauge.measure.figures.languages import summarize_languages
+from leakgauge.measure.scores.exposure import Exposure
+from leakgauge.measure.scores.mapping import LabelMapping
+from leakgauge.model.labels import is_direct, resolve
+from leakgauge.model.metrics import Interval, MetricsModel
+from leakgauge.model.outcomes import Evidence, Outcome
+from leakgauge.model.policies import PERSONAL_FACTS, STRICT
+from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
 
-_QUANTILE = 1.96
-_FEWEST_GOLD_RECORDS, _FEWEST_GOLD_SPANS = 20, 50
-_UNSUPPORTED_WIDENS, _UNSUPPORTED_VOIDS = 0.1, 0.5
-_FAINT_WIDENS, _FAINT_VOIDS = 1.25, 2.5
-_FEWEST_TO_SEEM_UNFAMILIAR = 20
-_WIDER = 2.0
-_NO_MARGIN = Margin()
-_FAINTEST_BEYOND_GOLD = 0.5  # of an identifier; less must not blur a figure that was counted
-_REWRITE = "a rewrite has no masks to weigh, so only gold or a review can measure it"
-
-Sums = Mapping[str, float]
+FAINT = 0.2
 
 
-@dataclass(frozen=True)
-class Tally:
-    """Identifiers that are hidden and that leak, with the ends of the hidden share's interval."""
+class PartEstimate(MetricsModel):
+    """Of the direct or of the indirect identifiers."""
 
-    hidden: float = 0
-    leaks: float = 0
-    low: float = 0
-    high: float = 1
-
-    @property
-    def total(self) -> float:
-        return self.hidden + self.leaks
-
-    @property
-    def share(self) -> float:
-        return self.hidden / self.total if self.total else 0
-
-    def __add__(self, other: "Tally") -> "Tally":
-        weight = self.total / (self.total + other.total) if other.total else 1
-        low, high = (weight * a + (1 - weight) * b for a, b in ((self.low, other.low), (self.high, other.high)))
-        return Tally(self.hidden + other.hidden, self.leaks + other.leaks, low, high)
+    hidden: float | None = None
+    interval: Interval | None = None
+    leaks: int | None = None
 
 
-class _NoEstimateError(Exception):
-    """Its text is the reason."""
+class Estimate(MetricsModel):
+    """Where no estimate can be made, the figures are None and `reason` says why."""
+
+    hidden: float | None = None
+    interval: Interval | None = None
+    leaks: int | None = None
+    leaks_interval: Annotated[list[int], Field(min_length=2, max_length=2)] | None = None
+    basis: Basis = "model"
+    reason: str | None = None
+    """Beside figures, it says why their interval is wider than usual."""
+    direct: PartEstimate = PartEstimate()
+    indirect: PartEstimate = PartEstimate()
+    hidden_identifiers: int | None = None
+    """About how many are hidden. With `leaks`, it gives `hidden`."""
+    known_leaks: int = 0
+    """Those that gold, a known value or a reviewer shows for certain."""
+    left_by_policy: dict[str, int] = Field(default_factory=dict)
+    """For each label, the details that the judge saw, and that the policy or `labels` leaves on purpose."""
+    method: str | None = None
+    """How a review measured it."""
+    sample_size: int | None = None
+    """The passages that the reviewer read, of all the run's `passages`."""
+    passages: int | None = None
+    corrected_records: int = 0
+    """Those that a review has corrected in the file. The figures are from before that."""
+
+
+def _count(record: CountedRecord) -> None:
+    outcome, exposure = record.outcome, record.exposure
+    if outcome.shareable_text is None:
+        return
+    gold = _count_gold(exposure, record.mapping) if exposure else {}
+    record.add("evidence", _count_evidence(outcome, outcome.evidence) | gold)
+    if exposure:
+        record.add("beyond_gold", _count_evidence(outcome, _evidence_beyond_gold(outcome, record.mapping)))
+    left = outcome.evidence.left_by_policy if outcome.evidence else ()
+    record.totals.update(("left_by_policy", label, "") for label in left)
+    if record.scope.policy == STRICT and outcome.near_misses is not None:
+        record.totals["own_strict_output", "records", ""] += 1
+
+
+def _count_evidence(outcome: Outcome, evidence: Evidence | None) -> dict[str, float]:
+    row: dict[str, float] = {"characters": len(outcome.document.text), "rewritten": outcome.rewritten}
+    if evidence is None:
+        return row | {"unweighed": bool(outcome.failures) or outcome.coverage is not None}
+    row |= {
+        "weighed": 1,
+        "reveals_values": evidence.reveals_values,
+        "hidden_direct": evidence.hidden_direct,
+        "hidden_indirect": evidence.hidden_indirect,
+        "other_scope": evidence.other_scope,
+        "flagged_direct": 0 if outcome.repaired_spans else evidence.flagged_direct,
+        "flagged_indirect": 0 if outcome.repaired_spans else evidence.flagged_indirect,
+        "faint": sum(doubt.score for doubt in evidence.doubts if doubt.score < FAINT),
+    }
+    repaired = SpanIndex(outcome.repaired_spans)
+    for doubt in evidence.doubts:
+        for kind in ("doubted", "repaired") if repaired.holds(doubt) else ("doubted",):
+            column = f"{kind}_{_part(doubt.label)}"
+            row[column] = row.get(column, 0) + doubt.score
+    return row
+
+
+def _count_gold(exposure: Exposure, mapping: LabelMapping) -> dict[str, float]:
+    """As the file will be shared: after any repair."""
+    row = Counter(labelled=1)
+    for span, visible in exposure.spans:
+        label = mapping.canonical_label(span.label)
+        row[f"gold_{'hidden' if visible <= exposure.repaired else 'leaked'}_{_part(label)}"] += 1
+        row["gold_unknown_kind"] += not (resolve(label) or label in PERSONAL_FACTS)
+    return dict(row)
+
+
+def _part(label: str) -> str:
+    return "direct" if is_direct(label) else "indirect"
+
+
+def _evidence_beyond_gold(outcome: Outcome, mapping: LabelMapping) -> Evidence | None:
+    """Gold speaks only for the labels that it has. This is what the judge saw of the others.
+
+    None unless the record was judged. A place that the gold marks is the gold's, under any label.
+    """
+    if outcome.coverage is None:
+        return None
+    marked = SpanIndex(Span(one.start, one.end, "") for one in outcome.document.gold or ())
+
+    def is_beyond(span: Span) -> bool:
+        return not (marked.touching(span) or mapping.gold_has(span.label))
+
+    places = (Span(*place, leak.label) for leak in outcome.coverage.leaks for place in leak.occurrences)
+    flags = Counter(is_direct(one.label) for one in resolve_overlaps(filter(is_beyond, places)))
+    evidence = outcome.evidence
+    if evidence is None:  # a rewrite has no masks to weigh, so its leaks count as any other judge's flags do
+        return Evidence(flagged_direct=flags[True], flagged_indirect=flags[False])
+    masks = SpanIndex(outcome.entities)
+    hidden = [one.span for one in outcome.suspicions or () if one.source == "judge" and masks.touching(one.span)]
+
+    def share_beyond(*, direct: bool) -> float:
+        own = [span for span in hidden if is_direct(span.label) == direct]
+        return _weight(filter(is_beyond, own)) / (_weight(own) or 1)
+
+    return replace(
+        evidence,
+        doubts=tuple(filter(is_beyond, evidence.doubts)),
+        hidden_direct=evidence.hidden_direct * share_beyond(direct=True),
+        hidden_indirect=evidence.hidden_indirect * share_beyond(direct=False),
+        flagged_direct=min(evidence.flagged_direct, flags[True]),
+        flagged_indirect=min(evidence.flagged_indirect, flags[False]),
+    )
+
+
+def _weight(spans: Iterable[Span]) -> float:
+    return sum(span.score for span in spans)
 
 
 def estimate_hidden(counts: Counts, unsupported_share: float = 0, calibration: Calibration | None = None) -> Estimate:
@@ -58,7 +151,7 @@ def estimate_hidden(counts: Counts, unsupported_share: float = 0, calibration: C
     calibration = calibration or bundled_calibration()
     if totals_by_name(counts, "own_strict_output"):
         calibration = calibration.for_own_strict_output()
-    estimator = _Estimator(counts, unsupported_share, calibration)
+    estimator = Estimator(counts, unsupported_share, calibration)
     known = Estimate(
         basis=estimator.basis,
         known_leaks=estimator.known_leaks,
@@ -67,7 +160,7 @@ def estimate_hidden(counts: Counts, unsupported_share: float = 0, calibration: C
     try:
         whole = estimator.tally(PARTS)
         parts = {part: _describe(estimator.tally((part,))) for part in PARTS if estimator.knows_kinds}
-    except _NoEstimateError as error:
+    except NoEstimateError as error:
         return known.model_copy(update={"reason": str(error)})
     if whole.total < 1:
         return known.model_copy(update={"reason": "too few identifiers were seen in the text, hidden or not"})
@@ -78,190 +171,6 @@ def estimate_hidden(counts: Counts, unsupported_share: float = 0, calibration: C
         "reason": estimator.why_wider,
     }
     return known.model_copy(update=dict(_describe(whole)) | parts | figures)
-
-
-class _WithoutGold(NamedTuple):
-    """What no gold speaks for: the unlabelled records, or the labels that the gold lacks in the others."""
-
-    sums: Sums
-    known: pd.DataFrame
-    """Its counts of known values."""
-
-
-class _Estimator:
-    def __init__(self, counts: Counts, unsupported_share: float, calibration: Calibration) -> None:
-        rows, known = counts["evidence"], counts["known"].query("in_gold == 0")
-        self._gold_rows, others = (rows[rows["labelled"] == flag] for flag in (1, 0))
-        self._labelled = _sums(self._gold_rows)
-        self._unlabelled, self._beyond = (
-            _WithoutGold(_sums(one), known[known["key"].isin(one["key"])]) for one in (others, counts["beyond_gold"])
-        )
-        self._unsupported_share, self._calibration = unsupported_share, calibration
-        known, gold = known[known["key"].isin(rows["key"])], _gold(self._labelled, PARTS)
-        # Gold that marks a lesser part of what the judge sees in its own records is no measure of the whole.
-        self._gold_leads = gold.total >= max(self._by_models(self._beyond.sums, PARTS, _NO_MARGIN).total, 1)
-        is_enough = self._labelled["weighed"] >= _FEWEST_GOLD_RECORDS and gold.total >= _FEWEST_GOLD_SPANS
-        without_gold: Basis = "known_values" if known["mentions"].sum() >= FEWEST_MENTIONS else "model"
-        self.basis: Basis = "gold" if self._gold_leads and (others.empty or is_enough) else without_gold
-        self.gold, self.is_all_labelled = gold, others.empty
-        self.known_leaks = round(gold.leaks) + int(known["leaked"].sum())
-        self.knows_kinds = not self._labelled["gold_unknown_kind"]
-        self.why_wider: str | None = None
-
-    def tally(self, parts: tuple[Part, ...]) -> Tally:
-        labelled, unlabelled = self._labelled, self._unlabelled.sums
-        if not labelled["records"] + unlabelled["records"]:
-            raise _NoEstimateError("no record was anonymized")
-        if labelled["reveals_values"] + unlabelled["reveals_values"]:
-            raise _NoEstimateError("`annotate` keeps the values that it marks in the text")
-        beyond = self._beyond_gold(parts)
-        of_labelled = self._with_unweighed_records(self._join(_gold(labelled, parts), beyond, parts), self._beyond.sums)
-        if not unlabelled["records"]:
-            return of_labelled
-        if unlabelled["rewritten"] > unlabelled["weighed"]:
-            raise _NoEstimateError(_REWRITE)
-        if not unlabelled["weighed"] or unlabelled["unweighed"] > unlabelled["weighed"]:
-            raise _NoEstimateError("too few records were judged")
-        return of_labelled + self._with_unweighed_records(self._of_unlabelled(parts, beyond), unlabelled)
-
-    def _beyond_gold(self, parts: tuple[Part, ...]) -> Tally:
-        widening = 1.0
-        if self._labelled["records"] and not self._gold_leads:
-            if self._labelled["rewritten"] > self._labelled["weighed"] and not self.gold.total:
-                raise _NoEstimateError(_REWRITE)
-            widening = self._unfamiliarity(self._labelled)
-        margin = self._margin(parts).widened(widening)
-        tally = self._with_known_values(self._by_models(self._beyond.sums, parts, margin), self._beyond, parts, margin)
-        return tally if tally.total >= _FAINTEST_BEYOND_GOLD else Tally()
-
-    def _of_unlabelled(self, parts: tuple[Part, ...], beyond: Tally) -> Tally:
-        margin, widening = self._margin(parts), self._unfamiliarity(self._unlabelled.sums)
-        here = self._by_models(self._unlabelled.sums, parts, margin.widened(widening))
-        if self.basis != "gold":
-            here = self._with_known_values(here, self._unlabelled, parts, margin.widened(widening))
-        gold, there = _gold(self._labelled, parts), self._by_models(self._labelled, parts, margin)
-        if not (gold.total and here.total):
-            return here
-        if self.basis == "gold" and there.total:
-            return _corrected_by_gold(self._join(self._gold_as_sample(parts), beyond, parts), there, here, widening)
-        if gold.high < there.low or (self._labelled["weighed"] and not there.total):
-            self.why_wider = "the labelled records leak more than the models saw in them"
-            return replace(here, low=min(here.low, gold.low))
-        return here
-
-    def _join(self, gold: Tally, beyond: Tally, parts: tuple[Part, ...]) -> Tally:
-        """The models err in how many identifiers lie beyond the gold, too, which moves the share of the whole."""
-        both = gold + beyond
-        if not beyond.total:
-            return both
-        margin = self._margin(parts).widened(math.sqrt(beyond.total / both.total))
-        whole = with_interval(both.hidden, both.leaks, margin)
-        return replace(both, low=min(both.low, whole.low), high=max(both.high, whole.high))
-
-    def _margin(self, parts: tuple[Part, ...]) -> Margin:
-        return self._calibration.margins[parts[0] if len(parts) == 1 else "all"]
-
-    def _gold_as_sample(self, parts: tuple[Part, ...]) -> Tally:
-        """To stand for other records, its interval has to allow for values that leak together."""
-        hidden, leaks = (
-            self._gold_rows[[f"gold_{kind}_{part}" for part in parts]].sum(axis=1) for kind in ("hidden", "leaked")
-        )
-        return Tally(int(hidden.sum()), int(leaks.sum()), *ends(hidden, hidden + leaks))
-
-    def _by_models(self, sums: Sums, parts: tuple[Part, ...], margin: Margin) -> Tally:
-        """Nothing says how often another judge is right: the figure takes half of its flags, the ends all and none."""
-        model, flags = model_tally(sums, parts, self._calibration), sum(sums[f"flagged_{part}"] for part in parts)
-        low = with_interval(model.hidden, model.leaks + flags, margin).low
-        high = with_interval(model.hidden, model.leaks, margin).high
-        factor = sums["characters"] / (sums["weighed_characters"] or 1)  # a sample stands for the rest
-        return Tally(model.hidden * factor, (model.leaks + flags / 2) * factor, low, high)
-
-    def _with_known_values(self, tally: Tally, rest: _WithoutGold, parts: tuple[Part, ...], margin: Margin) -> Tally:
-        """They can only add leaks: that they were found says nothing of the kinds of value that no column holds."""
-        known = weigh_known_values(rest.known)
-        unseen = sum(max(sum(known[part]) - self._by_models(rest.sums, (part,), margin).leaks, 0) for part in parts)
-        if not unseen:
-            return tally
-        lowered = with_interval(tally.hidden, tally.leaks + unseen, margin)
-        return replace(lowered, low=min(lowered.low, tally.low))
-
-    def _with_unweighed_records(self, tally: Tally, sums: Sums) -> Tally:
-        if not (sums["unweighed"] or (sums["records"] and not sums["weighed"])):
-            return tally
-        self.why_wider = self.why_wider or "some records went unjudged or could not be aligned, and may leak everything"
-        due = sums["weighed_characters"] + sums["unweighed_characters"]
-        return replace(tally, low=tally.low * sums["weighed_characters"] / (due or 1))
-
-    def _unfamiliarity(self, sums: Sums) -> float:
-        """The factor by which the method's error is widened."""
-        seen = max(model_tally(sums, PARTS, self._calibration).total, _FEWEST_TO_SEEM_UNFAMILIAR)
-        faint = sums["faint"] / seen / self._calibration.faint_share
-        if self._unsupported_share > _UNSUPPORTED_VOIDS:
-            raise _NoEstimateError("most of the text is in a language that is not supported")
-        if faint > _FAINT_VOIDS:
-            raise _NoEstimateError("the text is unlike any that the estimate was calibrated on")
-        if self._unsupported_share > _UNSUPPORTED_WIDENS:
-            self.why_wider = "some of the text is in a language that is not supported"
-        elif faint > _FAINT_WIDENS:
-            self.why_wider = "the models are less sure here than on any text that calibrated the estimate"
-        elif sums["other_scope"]:
-            self.why_wider = "the estimate was calibrated on the whole of the policies `standard` and `strict` only"
-        else:
-            return 1
-        return _WIDER
-
-
-def _corrected_by_gold(gold: Tally, there: Tally, here: Tally, widening: float) -> Tally:
-    """The labelled records' share, moved by how much better or worse the models find the unlabelled ones."""
-    shift = here.share - there.share
-    share, total = min(max(gold.share + shift, 0), 1), here.total * gold.total / there.total
-    below, above = (widening * math.hypot(end - gold.share, shift) for end in (gold.low, gold.high))
-    return Tally(share * total, (1 - share) * total, max(share - below, 0), min(share + above, 1))
-
-
-def model_tally(sums: Sums, parts: tuple[Part, ...], calibration: Calibration) -> Tally:
-    """A repair hides only what was flagged, never the further leaks that the flags stand for."""
-    hidden = leaks = 0.0
-    for part in parts:
-        seen, doubted, repaired = (sums[f"{kind}_{part}"] for kind in ("hidden", "doubted", "repaired"))
-        rate = calibration.rates[part]
-        mended = repaired * min(rate.scale, 1)
-        hidden += seen + mended
-        leaks += rate.scale * doubted + rate.unseen * (seen + doubted) - mended
-    return Tally(hidden, leaks)
-
-
-def with_interval(hidden: float, leaks: float, margin: Margin = _NO_MARGIN) -> Tally:
-    """On the arcsine scale, a share's sampling error depends on the count alone. The method's error joins it there."""
-    if not hidden + leaks:
-        return Tally()
-    centre = angle(hidden / (hidden + leaks))
-    below, above = (math.hypot(side, sampling_error(hidden + leaks)) for side in margin)
-    return Tally(hidden, leaks, math.sin(max(centre - below, 0)) ** 2, math.sin(min(centre + above, math.pi / 2)) ** 2)
-
-
-def angle(share: float) -> float:
-    return math.asin(math.sqrt(share))
-
-
-def sampling_error(count: float) -> float:
-    return _QUANTILE / (2 * math.sqrt(count))
-
-
-def _gold(sums: Sums, parts: tuple[Part, ...]) -> Tally:
-    hidden, leaks = (sum(sums[f"gold_{kind}_{part}"] for part in parts) for kind in ("hidden", "leaked"))
-    tally = with_interval(hidden, leaks)
-    # Where every span is hidden, the arcsine scale is too sure: the exact binomial bound is lower.
-    return replace(tally, low=min(tally.low, 0.025 ** (1 / tally.total))) if tally.total else tally
-
-
-def _sums(rows: pd.DataFrame) -> dict[str, float]:
-    """`fsum` is exact, so the order of the records does not show in the last digit."""
-    sums = {str(name): math.fsum(column) for name, column in rows.items()}
-    by_state = {
-        f"{state}_characters": math.fsum(rows["characters"] * rows[state]) for state in ("weighed", "unweighed")
-    }
-    return sums | by_state | {"records": len(rows)}
 
 
 def _describe(tally: Tally) -> PartEstimate:
@@ -276,3 +185,35 @@ def _leaks_interval(tally: Tally, known: int, *, exact: bool) -> list[int]:
         return [known, known]
     fewest, most = math.floor(tally.total * (1 - tally.high)), math.ceil(tally.total * (1 - tally.low))
     return [max(min(fewest, round(tally.leaks)), known), max(most, round(tally.leaks))]
+
+
+def _readings(estimate: Estimate, _: object) -> Iterator[Reading]:
+    meaning = "Of all identifiers, found or not, the share that is masked entirely."
+    yield Reading("Hidden, estimated", estimate.hidden, estimate.interval, meaning)
+    for kind, part, meaning in (
+        (
+            "Direct",
+            estimate.direct,
+            "Names, street addresses, contact details, usernames, URLs, codes and credentials.",
+        ),
+        ("Indirect", estimate.indirect, "Places, organizations, dates and all others."),
+    ):
+        if part.hidden is not None:
+            yield Reading(f"{kind} identifiers hidden", part.hidden, part.interval, meaning)
+
+
+_EVIDENCE = Frame(
+    typed("int32", "characters weighed unweighed rewritten reveals_values other_scope flagged_direct flagged_indirect")
+    | typed("int32", "labelled gold_unknown_kind gold_hidden_direct gold_hidden_indirect")
+    | typed("int32", "gold_leaked_direct gold_leaked_indirect")
+    | typed("float32", "hidden_direct hidden_indirect doubted_direct doubted_indirect")
+    | typed("float32", "repaired_direct repaired_indirect faint")
+)
+ESTIMATE = Figure[Estimate](
+    # Every record that was anonymized, and the labelled ones again with only the kinds of value that the gold lacks.
+    frames={"evidence": _EVIDENCE, "beyond_gold": _EVIDENCE},
+    count=_count,
+    pool=lambda counts: estimate_hidden(counts, summarize_languages(counts).unsupported_share or 0),
+    readings=_readings,
+    trends=[Trend("estimate", "Hidden, estimated", lambda estimate: estimate.hidden)],
+)

@@ -2,43 +2,49 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import count
+from operator import ge, le
 
-from leakgauge.measure.counts.frames import Counts
+from leakgauge.measure.figures.coverage import RecordCounts
+from leakgauge.measure.figures.figure import Counts
+from leakgauge.measure.figures.known_values import UnaidedRecall
+from leakgauge.measure.figures.scores import Scores
+from leakgauge.measure.figures.table import Figures
 from leakgauge.measure.gates.regression import check_regression
 from leakgauge.measure.history import StoredRun
-from leakgauge.measure.settings import GateSettings
+from leakgauge.measure.metrics import RunMetrics
+from leakgauge.measure.scores.ratios import ScoreWithCounts
+from leakgauge.measure.settings import NO_GOLD, Bound, GateSettings
 from leakgauge.model.labels import canonical, includes, root
-from leakgauge.model.metrics.figures import Figures, RecordCounts
-from leakgauge.model.metrics.gates import Gates, GateVerdict
-from leakgauge.model.metrics.known_values import UnaidedRecall
-from leakgauge.model.metrics.run import RunMetrics
-from leakgauge.model.metrics.scores import Scores, ScoreWithCounts
+from leakgauge.model.metrics import Gates, GateVerdict
 from leakgauge.model.outcomes import ratio
 
 EVERY_LABEL = "*"
-_NO_GOLD = "the run has no gold spans (--gold-column names a column of them)"
+_BOUNDS = {
+    gate: bound
+    for gate, field in GateSettings.model_fields.items()
+    for bound in field.metadata
+    if isinstance(bound, Bound)
+}
 
 
-def check_limits(settings: GateSettings, metrics: RunMetrics) -> Iterator[GateVerdict]:
-    if settings.min_hidden is not None:
-        yield check_hidden(settings.min_hidden, metrics)
-    if settings.min_coverage is not None:
-        why = metrics.why_coverage_is_undefined
-        verdict = _floor("min_coverage", "Verified coverage", metrics.verified_coverage, settings.min_coverage, why)
-        yield _unless_gold_is_below(settings.min_coverage, verdict, metrics)
-    if settings.min_f1 is not None:
-        yield _floor("min_f1", "F1", metrics.f1, settings.min_f1, _NO_GOLD)
+def check_gates(settings: GateSettings, metrics: RunMetrics, counts: Counts) -> Gates:
+    """Call this before the run is saved. The gates that `metrics` already holds are ignored."""
+    if metrics.has_nothing_new:
+        return Gates.from_verdicts([])
+    verdicts = [check_bound(gate, limit, metrics) for gate in _BOUNDS if (limit := getattr(settings, gate)) is not None]
     if (floors := settings.min_recall) is not None:
-        yield from _check_recall(floors if isinstance(floors, dict) else {EVERY_LABEL: floors}, metrics)
+        verdicts += _check_recall(floors if isinstance(floors, dict) else {EVERY_LABEL: floors}, metrics)
     if settings.max_unjudged is not None:
-        yield _unjudged_ceiling(settings.max_unjudged, metrics.records)
+        verdicts.append(_unjudged_ceiling(settings.max_unjudged, metrics.records))
+    if settings.baseline is not None:
+        verdicts.append(check_regression(settings.baseline, StoredRun(metrics, counts)))
+    return Gates.from_verdicts(verdicts)
 
 
-def check_hidden(limit: float, metrics: RunMetrics) -> GateVerdict:
-    estimate = metrics.estimate
-    low = estimate.interval[0] if estimate and estimate.interval else None
-    why_null = estimate.reason if estimate and estimate.reason else "the run made no estimate"
-    return _unless_gold_is_below(limit, _floor("min_hidden", "The estimate's low end", low, limit, why_null), metrics)
+def check_bound(gate: str, limit: float, metrics: RunMetrics) -> GateVerdict:
+    bound = _BOUNDS[gate]
+    verdict = _compare(gate, bound.subject, bound.figure(metrics), limit, bound.why_null(metrics), bound.is_ceiling)
+    return _unless_gold_is_below(limit, verdict, metrics) if bound.limits_leaks else verdict
 
 
 def _unless_gold_is_below(limit: float, verdict: GateVerdict, metrics: RunMetrics) -> GateVerdict:
@@ -48,29 +54,31 @@ def _unless_gold_is_below(limit: float, verdict: GateVerdict, metrics: RunMetric
         shares["The gold's hidden share"] = (scores.gold_spans - metrics.gold_leaks) / scores.gold_spans
     if metrics.run.flow == "audit" and known and known.recall is not None:
         shares["The known values' hidden share"] = known.recall
-    checks = (_floor(verdict.gate, subject, share, limit, "") for subject, share in shares.items())
+    checks = (_compare(verdict.gate, subject, share, limit, "") for subject, share in shares.items())
     return next((one for one in (verdict, *checks) if not one.passed), verdict)
 
 
 def leak_floor(gates: Gates) -> float | None:
     """The highest share that a gate asks to be hidden. None if no gate limits leaks."""
-    limits = (verdict.limit for verdict in gates.verdicts if verdict.gate in ("min_hidden", "min_coverage"))
+    limits = (one.limit for one in gates.verdicts if one.gate in _BOUNDS and _BOUNDS[one.gate].limits_leaks)
     return max((limit for limit in limits if limit is not None), default=None)
 
 
-def _floor(gate: str, subject: str, figure: float | None, limit: float, why_null: str) -> GateVerdict:
+def _compare(
+    gate: str, subject: str, figure: float | None, limit: float, why_null: str, is_ceiling: bool = False
+) -> GateVerdict:
     if figure is None:
         passed, detail = False, f"{subject} is undefined: {why_null}."
     else:
-        passed = figure >= limit
-        detail = f"{subject} of {_format_against_limit(figure, limit)} {'reaches' if passed else 'is below'} {limit:g}."
+        passes, good, bad = (le, "is within", "is above") if is_ceiling else (ge, "reaches", "is below")
+        passed = passes(figure, limit)
+        # With enough digits that rounding carries the figure across neither the limit nor 1.
+        texts = (f"{figure:.{digits}f}" for digits in count(0 if isinstance(figure, int) else 4))
+        shown = next(
+            text for text in texts if passes(float(text), limit) == passed and (float(text) < 1) == (figure < 1)
+        )
+        detail = f"{subject} of {shown} {good if passed else bad} {limit:g}."
     return GateVerdict(gate=gate, passed=passed, figure=figure, limit=limit, detail=detail)
-
-
-def _format_against_limit(figure: float, limit: float) -> str:
-    """Use enough digits that rounding carries the figure across neither the limit nor 1."""
-    texts = (f"{figure:.{digits}f}" for digits in count(4))
-    return next(text for text in texts if all((float(text) < bound) == (figure < bound) for bound in (limit, 1)))
 
 
 def _check_recall(floors: Mapping[str, float], metrics: Figures) -> Iterator[GateVerdict]:
@@ -89,7 +97,7 @@ def _unaided_floors(floors: Mapping[str, float], rows: Mapping[str, UnaidedRecal
         if labels:
             recall = ratio(sum(rows[one].found_unaided for one in labels), sum(rows[one].mentions for one in labels))
             limit = floors[name if name in floors else EVERY_LABEL]
-            yield _floor(f"min_recall:{name}", f"The unaided {name} recall", recall, limit, _NO_GOLD)
+            yield _compare(f"min_recall:{name}", f"The unaided {name} recall", recall, limit, NO_GOLD)
 
 
 def _recall_floors(floors: Mapping[str, float], scores: Scores | None) -> Iterator[GateVerdict]:
@@ -105,17 +113,17 @@ def _recall_floors(floors: Mapping[str, float], scores: Scores | None) -> Iterat
         labels = [name] if name in rows and name != kind else [one for one in rows if includes(kind, kinds[one])]
         unnamed -= set(labels)
         why = f"it is scored as {root(kind)}" if root(kind) in kinds.values() else "the gold has no such span"
-        yield _recall_floor(name, [rows[label] for label in labels], limit, why if rows else _NO_GOLD)
+        yield _recall_floor(name, [rows[label] for label in labels], limit, why if rows else NO_GOLD)
     if EVERY_LABEL in floors:
         for label in sorted(unnamed):
-            yield _recall_floor(label, [rows[label]], floors[EVERY_LABEL], _NO_GOLD)
+            yield _recall_floor(label, [rows[label]], floors[EVERY_LABEL], NO_GOLD)
         if not rows:
-            yield _floor("min_recall", "Recall", None, floors[EVERY_LABEL], _NO_GOLD)
+            yield _compare("min_recall", "Recall", None, floors[EVERY_LABEL], NO_GOLD)
 
 
 def _recall_floor(name: str, rows: list[ScoreWithCounts], limit: float, why_null: str) -> GateVerdict:
     recall = ratio(sum(row.true_positives for row in rows), sum(row.support for row in rows))
-    return _floor(f"min_recall:{name}", f"The {name} recall", recall, limit, why_null)
+    return _compare(f"min_recall:{name}", f"The {name} recall", recall, limit, why_null)
 
 
 def _unjudged_ceiling(limit: float, records: RecordCounts) -> GateVerdict:
@@ -126,13 +134,3 @@ def _unjudged_ceiling(limit: float, records: RecordCounts) -> GateVerdict:
     detail = f"{missing} of {sampled} records failed or went unjudged."
     passed = figure is not None and figure <= limit
     return GateVerdict(gate="max_unjudged", passed=passed, figure=figure, limit=limit, detail=detail)
-
-
-def check_gates(settings: GateSettings, metrics: RunMetrics, counts: Counts) -> Gates:
-    """Call this before the run is saved. The gates that `metrics` already holds are ignored."""
-    if metrics.has_nothing_new:
-        return Gates.from_verdicts([])
-    verdicts = list(check_limits(settings, metrics))
-    if settings.baseline is not None:
-        verdicts.append(check_regression(settings.baseline, StoredRun(metrics, counts)))
-    return Gates.from_verdicts(verdicts)

@@ -7,24 +7,23 @@ from typing import NamedTuple
 
 from leakgauge.errors import InputError, SettingsError
 from leakgauge.measure.figures.intervals import Beta
+from leakgauge.measure.figures.table import WATCHED, Figures
 from leakgauge.measure.history import StoredRun, compare, list_runs, load_run
-from leakgauge.measure.history.comparison import SMALLEST_FALL, UNCHANGED, UPGRADE
+from leakgauge.measure.history.comparison import SMALLEST_FALL, UNCHANGED, UPGRADE, Change, Comparison
 from leakgauge.measure.history.significance import ERROR_RATE
+from leakgauge.measure.metrics import RunMetrics
 from leakgauge.measure.settings import GateSettings
-from leakgauge.model.metrics.figures import Figures
-from leakgauge.model.metrics.gates import GateVerdict
-from leakgauge.model.metrics.history import Change, Comparison
-from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.model.metrics import GateVerdict
 from leakgauge.text.wording import listed, rows_named, share
 
 LAST = "last"
 _NEW_BASELINE = "The next run like this one is compared with it, unless another gate failed."
 _PIN_AGAIN = "To compare from now on, give this run as the baseline."
 _ACCEPT = "To accept the decline, run the job once without a baseline."
-_FIGURE_NAMES = {"verified_coverage": "verified coverage", "hidden": "hidden share", "unaided_recall": "unaided recall"}
 REGRESSION = "regression"
 # Against a much smaller run hardly any fall is significant, so passing says little and so would the next comparison.
 _SMALLEST_SHARE_OF_EVIDENCE = 0.5
+
 logger = logging.getLogger(__name__)
 
 
@@ -104,7 +103,7 @@ def _describe_falls(falls: list[Change]) -> Iterator[str]:
     for fall in sorted(falls, key=lambda fall: (fall.label is None, fall.after - fall.before)):
         by_label[fall.label or "overall"].append(fall)
     for label, changes in by_label.items():
-        name, *others = (_FIGURE_NAMES.get(change.figure, change.figure) for change in changes)
+        name, *others = (WATCHED[one.figure].title if one.figure in WATCHED else one.figure for one in changes)
         before, after = (share(one) if isinstance(one, float) else one for one in (changes[0].before, changes[0].after))
         also = f" Also down: {listed(others)}." if others else ""
         yield f"The {label} {name} fell from {before} to {after}.{also}"
@@ -227,20 +226,11 @@ def best_runs(earlier: Sequence[RunMetrics], run: RunMetrics) -> list[RunMetrics
 
 
 def _shares(run: Figures) -> dict[tuple[str, str | None], _Share]:
-    """Each figure that runs are compared by, overall and by label."""
-    counts, scores, known = run.coverage.counts, run.scores, run.known_values
-    found: dict[tuple[str, str | None], tuple[float | None, int]] = {
-        ("coverage", None): (run.verified_coverage, counts.covered + counts.leaked)
+    """Each share that runs are compared by, overall and by label."""
+    return {
+        (watched.name, label): _Share(share, values)
+        for figure, value in run.measured()
+        for watched in figure.watched
+        for label, (share, values) in watched.shares(value).items()
+        if share is not None and values
     }
-    for label, row in run.coverage.by_label.items():
-        found["coverage", label] = row.verified_coverage, row.covered + row.leaked
-    if scores:
-        found["hidden", None] = scores.hidden, scores.gold_spans
-        found["recall", None] = scores.micro.recall, scores.micro.support
-        found["precision", None] = scores.micro.precision, scores.micro.support
-        found |= {("hidden", label): (one.hidden, one.spans) for label, one in scores.hidden_by_label.items()}
-        found |= {("recall", label): (one.recall, one.support) for label, one in scores.labels.items()}
-    if known:
-        found["unaided", None] = known.recall, known.mentions
-        found |= {("unaided", label): (one.recall, one.mentions) for label, one in known.by_label.items()}
-    return {name: _Share(share, values) for name, (share, values) in found.items() if share is not None and values}

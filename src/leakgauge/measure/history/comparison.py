@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from leakgauge.measure.counts.frames import by_label
+from leakgauge.measure.figures.figure import by_label
+from leakgauge.measure.figures.table import WATCHED, Figures
 from leakgauge.measure.history import significance
 from leakgauge.measure.history.significance import ERROR_RATE, pooled_share
 from leakgauge.measure.history.store import StoredRun, load_run
-from leakgauge.model.metrics.figures import Figures
-from leakgauge.model.metrics.history import Change, Comparison
-from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.measure.metrics import RunMetrics
+from leakgauge.model.metrics import Interval, MetricsModel
 
 SMALLEST_FALL = 0.01
 UNCHANGED = "unchanged_records"
@@ -20,6 +20,33 @@ UPGRADE = "an upgrade of leakgauge changed the embedded judge"
 _FEWEST_RECORDS_OF_A_LOST_LABEL = 2
 
 _Samples = dict[tuple[str, str | None], pd.DataFrame]
+
+
+class Change(MetricsModel):
+    figure: str
+    label: str | None
+    """None for an overall figure."""
+    before: int | float
+    after: int | float
+    interval: Interval | None
+    p_value: float | None
+    regressed: bool
+
+
+class Comparison(MetricsModel):
+    baseline: str
+    run: str
+    paired: bool
+    declined: str | None
+    """Why the runs were not compared."""
+    regressed: bool | None
+    changes: list[Change]
+    across_upgrade: bool = False
+    """An upgrade changed the embedded judge, so coverage is left out."""
+
+    @property
+    def regressions(self) -> list[Change]:
+        return [change for change in self.changes if change.regressed]
 
 
 def compare(a: StoredRun | str | Path, b: StoredRun | str | Path, error_rate: float = ERROR_RATE) -> Comparison:
@@ -55,12 +82,11 @@ def _keyed_by_original(run: StoredRun) -> StoredRun:
 
 def _differ_by_upgrade(one: RunMetrics, other: RunMetrics) -> bool:
     """Whether the judges differ with the release, and not by the user's choice. Gold and detections still compare."""
-    is_other_release = one.run.version != other.run.version or (one.estimate is None) != (other.estimate is None)
     judges, other_judges = (
         ["embedded" if judge.startswith("embedded ") else judge for judge in run.setup.judges] for run in (one, other)
     )
     return (
-        is_other_release
+        one.run.version != other.run.version
         and one.hashes.judge != other.hashes.judge
         and "embedded" in judges
         and (judges, one.setup.matching, one.hashes.scope) == (other_judges, other.setup.matching, other.hashes.scope)
@@ -77,7 +103,7 @@ def _changes(
         for figure, label in old
         if (figure, label) in new
         and not (figure == "recall" and label in remapped)
-        and (with_coverage or figure != "verified_coverage")
+        and (with_coverage or not WATCHED[figure].needs_judge)
     ]
     test = significance.paired if paired else significance.unpaired
     tests = [test(old[name], new[name]) for name in shared]
@@ -119,30 +145,16 @@ def _unchanged_records(before: StoredRun, after: StoredRun, paired: bool) -> Ite
 
 
 def _samples(run: StoredRun, other_run: StoredRun) -> _Samples:
-    """Each defined figure's counts by record. Coverage takes only the records that `other_run` judged too."""
+    """Each defined share's counts by record. The judge's take only the records that `other_run` judged too."""
     judged = other_run.counts["records"].query("judged == 1")["key"]
     samples: _Samples = {}
-    for label, rows in _overall_and_by_label(run.counts["records"], run.counts["labels"]):
-        seen = rows[rows["key"].isin(judged)]
-        samples["verified_coverage", label] = _sample(seen, seen["covered"], seen["covered"] + seen["leaked"])
-    for label, rows in _overall_and_by_label(run.counts["gold"], run.counts["hidden"]):
-        samples["hidden", label] = _sample(rows, rows["hidden"], rows["spans"])
-    for label, rows in _overall_and_by_label(run.counts["gold"], run.counts["entities"]):
-        samples["recall", label] = _sample(rows, rows["correct"], rows["support"])
-    known = run.counts["known"]
-    for label, rows in _overall_and_by_label(known.groupby("key", as_index=False).sum(numeric_only=True), known):
-        samples["unaided_recall", label] = _sample(rows, rows["found"], rows["mentions"])
-    gold = run.counts["gold"]
-    samples["precision", None] = _sample(gold, gold["correct"], gold["predicted"])
+    for name, watched in WATCHED.items():
+        labels = by_label(run.counts[watched.frame_by_label]) if watched.frame_by_label else {}
+        for label, rows in [(None, run.counts[watched.frame]), *labels.items()]:
+            seen = rows[rows["key"].isin(judged)] if watched.needs_judge else rows
+            counts = pd.DataFrame({"part": seen[watched.part], "whole": seen[list(watched.whole)].sum(axis=1)})
+            samples[name, label] = counts.groupby(seen["key"]).sum().query("whole > 0")
     return {name: sample for name, sample in samples.items() if not sample.empty}
-
-
-def _overall_and_by_label(whole: pd.DataFrame, labelled: pd.DataFrame) -> list[tuple[str | None, pd.DataFrame]]:
-    return [(None, whole), *by_label(labelled).items()]
-
-
-def _sample(rows: pd.DataFrame, part: "pd.Series[int]", whole: "pd.Series[int]") -> pd.DataFrame:
-    return pd.DataFrame({"key": rows["key"], "part": part, "whole": whole})[whole > 0].set_index("key")
 
 
 def _remapped_labels(before: Figures, after: Figures) -> set[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 from filelock import FileLock
 
-from leakgauge.measure.counts.frames import build_frame
+from leakgauge.measure.figures.counting import build_frame
 from leakgauge.model.outcomes import Outcome
 from leakgauge.storage.files import home, private_folder, write_atomically
 from leakgauge.storage.hashing import digest

@@ -12,12 +12,14 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pandas as pd
+from pydantic import ConfigDict
 
 from leakgauge.errors import InputError, describe
-from leakgauge.measure.counts.frames import COLUMNS, Counts, build_frame
-from leakgauge.model.metrics.history import RunHeadline
-from leakgauge.model.metrics.provenance import Provenance
-from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.measure.figures.counting import COLUMNS, build_frame
+from leakgauge.measure.figures.estimate import Estimate
+from leakgauge.measure.figures.figure import Counts
+from leakgauge.measure.metrics import RunMetrics, parse_run
+from leakgauge.model.metrics import MetricsModel, Provenance
 from leakgauge.storage.files import atomic_path, home, private_folder
 
 FORMAT_VERSION = 1
@@ -26,6 +28,23 @@ _FRAMES_OF_EVERY_RELEASE = ("records", "labels", "gold", "entities", "hidden", "
 _READ_ERRORS = (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 logger = logging.getLogger(__name__)
+
+
+class RunHeadline(MetricsModel):
+    """A line of `leakgauge history`. A trend that is not named here is a further field."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    started_at: str
+    series: str
+    records: int
+    entity_coverage: float | None
+    verified_coverage: float | None
+    f1: float | None
+    hidden: float | None
+    passed: bool | None
+    estimate: Estimate
 
 
 @dataclass(frozen=True)
@@ -86,6 +105,7 @@ def trend(series: str | None) -> list[RunHeadline]:
             hidden=metrics.hidden,
             passed=metrics.gates.passed,
             estimate=metrics.estimate,
+            **{name: share for name, share in metrics.trends.items() if name not in RunHeadline.model_fields},
         )
         for metrics in list_runs(series)
     ]
@@ -146,4 +166,4 @@ def _read_frame(archive: zipfile.ZipFile, name: str) -> pd.DataFrame:
 
 
 def _read_metrics(archive: zipfile.ZipFile) -> RunMetrics:
-    return RunMetrics.model_validate(json.loads(archive.read("run.json"))["metrics"])
+    return parse_run(json.loads(archive.read("run.json"))["metrics"])

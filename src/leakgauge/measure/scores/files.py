@@ -7,16 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from leakgauge.errors import InputError
-from leakgauge.formats.series.earlier import check_nothing_private_is_lost, set_aside
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.values import json_line
-from leakgauge.measure.counts.counts import count_outcomes
-from leakgauge.measure.counts.examples import error_examples
-from leakgauge.measure.counts.mapping import LabelMapping
-from leakgauge.measure.figures.against_gold import summarize_scores
+from leakgauge.measure.figures.counting import count_outcomes
+from leakgauge.measure.figures.scores import FileScores, summarize_scores
+from leakgauge.measure.history.earlier import check_nothing_private_is_lost, set_aside
+from leakgauge.measure.scores.mapping import LabelMapping, UnmappedLabels
+from leakgauge.measure.scores.matching import error_examples
 from leakgauge.measure.scores.pairing import Pairing, pair_files
 from leakgauge.model.labels import Scope, canonical
-from leakgauge.model.metrics.scores import FileScores, UnmappedLabels
 from leakgauge.model.outcomes import Outcome
 from leakgauge.storage.files import atomic_path
 from leakgauge.storage.run_folder import ERRORS, METRICS, PRIVATE, check_run_folder, run_folder

@@ -3,8 +3,32 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from leakgauge.model.metrics.scores import ClassificationReport, Score, ScoreWithCounts
+from leakgauge.model.metrics import MetricsModel
 from leakgauge.model.outcomes import ratio
+
+
+class Score(MetricsModel):
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    support: int
+
+    @property
+    def measures(self) -> dict[str, float | None]:
+        return {"precision": self.precision, "recall": self.recall, "f1": self.f1}
+
+
+class ScoreWithCounts(Score):
+    true_positives: int
+    false_positives: int
+    false_negatives: int
+
+
+class ClassificationReport(MetricsModel):
+    micro: ScoreWithCounts
+    macro: Score
+    weighted: Score
+    labels: dict[str, ScoreWithCounts]
 
 
 class MatchCounts(NamedTuple):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from leakgauge.model.metrics.languages import LanguageShares
+from leakgauge.model.metrics import LanguageShares
 from leakgauge.text.languages import PROFILES
 
 if TYPE_CHECKING:

@@ -6,11 +6,13 @@ Only letters and digits count.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from leakgauge.measure.counts.entities import detections
+from leakgauge.measure.scores.mapping import LabelMapping
+from leakgauge.measure.scores.matching import detections, is_required
 from leakgauge.model.document import GoldSpan
-from leakgauge.model.labels import canonical, root
+from leakgauge.model.labels import Scope, canonical, root
 from leakgauge.model.outcomes import Outcome
 from leakgauge.model.spans import Span
+from leakgauge.text.exemptions import permitted_parts
 from leakgauge.text.name_words import NOT_NAME_PARTS
 from leakgauge.text.normalization import FoldedText, fold, trim_punctuation
 from leakgauge.text.search import locate
@@ -29,6 +31,16 @@ class Exposure:
     leaks_found: int
     flags: int
     flags_right: int
+
+
+def exposure_in_scope(outcome: Outcome, mapping: LabelMapping, scope: Scope) -> Exposure:
+    text = outcome.document.text
+    required = [span for span in outcome.document.gold or () if is_required(text, span, mapping, scope)]
+    permitted = set[int]()
+    for span in required:
+        for part in permitted_parts(scope, mapping.canonical_label(span.label), text, span.start, span.end):
+            permitted.update(range(*part))
+    return measure_exposure(outcome, required, permitted)
 
 
 def measure_exposure(outcome: Outcome, required: Iterable[GoldSpan], permitted: set[int]) -> Exposure:

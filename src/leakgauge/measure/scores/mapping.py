@@ -7,8 +7,24 @@ from functools import cached_property
 from typing import Self
 
 from leakgauge.model.labels import TREE, canonical, resolve, root
-from leakgauge.model.metrics.scores import MappingReport, UnmappedLabels
+from leakgauge.model.metrics import MetricsModel
 from leakgauge.model.policies import STANDARD, Policy
+
+
+class UnmappedLabels(MetricsModel):
+    gold: list[str]
+    predicted: list[str]
+
+
+class MappingReport(MetricsModel):
+    """The label that each side's names are scored as."""
+
+    gold: dict[str, str]
+    predicted: dict[str, str]
+    aliases: dict[str, str]
+    unmapped: UnmappedLabels
+    policy: str = "standard"
+    """It decides which names are known, and which gold is in scope."""
 
 
 @dataclass(frozen=True)

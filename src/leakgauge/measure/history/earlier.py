@@ -10,7 +10,7 @@ from leakgauge.formats.addresses import join
 from leakgauge.formats.documents.folder import FILES
 from leakgauge.formats.remote.place import Place, open_place
 from leakgauge.formats.remote.transfer import listed_outputs
-from leakgauge.model.metrics.run import RunMetrics
+from leakgauge.measure.metrics import RunMetrics, parse_run
 from leakgauge.storage.files import private_folder
 from leakgauge.storage.run_folder import METRICS, PRIVATE, RECORDS
 
@@ -99,12 +99,12 @@ def _has_output(names: Iterable[str]) -> bool:
 def _metrics(place: Place) -> RunMetrics | None:
     content = (place / METRICS).read()
     try:
-        return RunMetrics.model_validate(json.loads(content)) if content else None
+        return parse_run(json.loads(content)) if content else None
     except ValueError:
         return None
 
 
 def _is_only_copy(metrics: RunMetrics) -> bool:
     """The rows of a run that failed a gate come again, but not if it was a later review that failed it."""
-    is_reviewed = metrics.estimate is not None and metrics.estimate.basis == "review"
+    is_reviewed = metrics.estimate.basis == "review"
     return bool(metrics.incremental and metrics.records.total and (is_reviewed or not metrics.gates.failed))

@@ -1,0 +1,23 @@
+"""The share of a run's text in each language."""
+
+from leakgauge.measure.figures.figure import CountedRecord, Counts, Figure, totals_by_name
+from leakgauge.model.json_body import without_syntax
+from leakgauge.model.metrics import LanguageShares
+from leakgauge.text.languages.identify import count_characters, language_shares
+
+
+def _count(record: CountedRecord) -> None:
+    characters = count_characters(without_syntax(record.outcome.document.text))
+    record.totals.update({("language", code, ""): count for code, count in characters.items()})
+
+
+def summarize_languages(counts: Counts) -> LanguageShares:
+    return language_shares(totals_by_name(counts, "language"))
+
+
+LANGUAGES = Figure[dict[str, float]](
+    count=_count,
+    pool=lambda counts: summarize_languages(counts).languages,
+    warnings=lambda _, figures: figures.language_warnings,
+)
+UNSUPPORTED_LANGUAGES = Figure[list[str]](pool=lambda counts: summarize_languages(counts).unsupported_languages)

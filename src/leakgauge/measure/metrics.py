@@ -1,0 +1,100 @@
+"""A whole `metrics.json`: of one output, or of an audit that ranks several."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ConfigDict, TypeAdapter
+
+from leakgauge.measure.figures.estimate import Estimate
+from leakgauge.measure.figures.figure import Reading
+from leakgauge.measure.figures.scores import Scores
+from leakgauge.measure.figures.table import Figures
+from leakgauge.model.metrics import FailureGroup, Gates, MetricsModel, Provenance, Work
+
+_OUTPUTS = TypeAdapter(dict[str, Any], config=ConfigDict(hide_input_in_errors=True))
+
+
+# Pydantic takes the last base's fields first, so the file begins with the provenance.
+class RunMetrics(Work, Figures, Provenance):
+    failures: list[FailureGroup]
+    gates: Gates
+
+    @property
+    def outputs(self) -> dict[str, "RunMetrics"]:
+        """As in `RankedMetrics`. A single output has an empty name."""
+        return {"": self}
+
+    @property
+    def has_failures(self) -> bool:
+        return bool(self.failures)
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [reading for figure, value in self.measured() for reading in figure.readings(value, self)]
+
+
+class RankedOutput(MetricsModel):
+    rank: int
+    output: str
+    verified_coverage: float | None
+    entity_coverage: float | None
+    leaked: int | None
+    unjudged: int
+    """Failed records too."""
+    hidden: float | None
+    precision: float | None
+    f1: float | None
+    estimated_hidden: float | None = None
+    masked_share: float | None = None
+
+
+class RankedMetrics(Provenance):
+    ranking: list[RankedOutput]
+    gates: Gates
+    outputs: dict[str, RunMetrics]
+
+    @property
+    def has_failures(self) -> bool:
+        return any(output.has_failures for output in self.outputs.values())
+
+
+Metrics = RunMetrics | RankedMetrics
+
+
+def parse_metrics(stored: Mapping[str, Any]) -> Metrics:
+    """From any release. Like `parse_run`, it raises a ValueError for anything else."""
+    if "ranking" not in stored:
+        return parse_run(stored)
+    outputs = _OUTPUTS.validate_python(stored.get("outputs"))
+    return RankedMetrics.model_validate({**stored, "outputs": {name: parse_run(one) for name, one in outputs.items()}})
+
+
+def parse_run(stored: Mapping[str, Any]) -> RunMetrics:
+    try:
+        upgraded = _upgrade(stored)
+    except (KeyError, TypeError, AttributeError):
+        raise ValueError("these are not the metrics of a run") from None
+    return RunMetrics.model_validate(upgraded)
+
+
+def _upgrade(stored: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The first release made no estimate and did not count what a repair left, so every leak is taken to remain.
+
+    Any other figure that a release did not measure is null, by its default.
+    """
+    run, coverage = stored["run"], stored["coverage"]
+    if coverage.get("remaining") is not None:
+        return stored
+    leaks = {label: row["leaked"] for label, row in coverage["by_label"].items() if row["leaked"]}
+    return {
+        **stored,
+        # Its number is that of later releases, but its embedded judge is another.
+        "run": run | {"version": f"{run['version']}+first"},
+        "coverage": coverage | {"remaining": {"records": coverage["counts"]["records_with_leaks"], "by_label": leaks}},
+        "estimate": stored.get("estimate") or estimate_not_made(stored["scores"] and Scores(**stored["scores"])),
+    }
+
+
+def estimate_not_made(scores: Scores | None) -> Estimate:
+    """For a run from before there was one. Only the leaks that its gold shows are known."""
+    return Estimate(reason="the release that made this run had no estimate", known_leaks=scores.missed if scores else 0)
