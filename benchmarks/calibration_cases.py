@@ -15,8 +15,9 @@ from leakgauge.measure.figures.counting import COLUMNS, build_frame
 from leakgauge.measure.figures.estimate import FAINT, estimate_hidden
 from leakgauge.measure.figures.estimator import model_tally
 from leakgauge.measure.scores.exposure import measure_exposure
+from leakgauge.model.document import Anonymized
 from leakgauge.model.labels import canonical, is_direct
-from leakgauge.model.outcomes import Outcome
+from leakgauge.model.outcomes import Detection, Outcome
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
 from leakgauge.pipeline.components import bundled_judge
 from leakgauge.settings import AnonymizerConfig
@@ -101,19 +102,23 @@ def read_cases(gold, peer, other):
         [
             Outcome(
                 document,
-                anonymized_text="",
-                candidates=tuple(one for one in candidates if settings.scope.admits(one.label)),
-                suspicions=tuple(suspicions),
-                second_opinion=auditing,
+                Detection(),
+                judgement=replace(
+                    judgement,
+                    candidates=tuple(one for one in judgement.candidates if settings.scope.admits(one.label)),
+                    second_opinion=auditing,
+                ),
             )
-            for document, (candidates, suspicions) in zip(
+            for document, judgement in zip(
                 documents, bundled_judge(settings, None, auditing=auditing).examiner.examine(texts), strict=True
             )
         ]
         for auditing in (False, True)
     )
     ours = DetectionPipeline(settings).examine(texts)
-    with_near_misses = [replace(one, near_misses=found.near_misses) for one, found in zip(in_a_run, ours, strict=True)]
+    with_near_misses = [
+        one.with_result(Detection((), found.near_misses)) for one, found in zip(in_a_run, ours, strict=True)
+    ]
     yield weigh(gold, "default", with_near_misses, [found.spans for found in ours], settings.scope)
     by_rules = DetectionPipeline(AnonymizerConfig(policy=gold.policy, detector="rules")).detect(texts)
     yield weigh(gold, "rules", in_a_run, by_rules, settings.scope)
@@ -138,7 +143,10 @@ def weigh(gold, output, outcomes, masks, scope, repair=False):
     for examined, spans in zip(outcomes, masks, strict=True):
         coverage = measure_coverage(examined.document.text, spans, examined.candidates, scope=scope)
         flagged = (Span(*place, leak.label) for leak in coverage.leaks if repair for place in leak.occurrences)
-        outcome = replace(examined, entities=tuple(spans), coverage=coverage, repaired_spans=resolve_overlaps(flagged))
+        output = Anonymized("", repaired_spans=tuple(resolve_overlaps(flagged)))
+        outcome = replace(
+            examined, detection=Detection(tuple(spans), examined.near_misses), anonymized=output, coverage=coverage
+        )
         repaired = SpanIndex(outcome.repaired_spans)
         exposure = measure_exposure(outcome, [span for span in outcome.document.gold if span.needs_masking], set())
         leaked = set().union(*(visible for _, visible in exposure.spans))

@@ -6,22 +6,16 @@ from typing import Any
 from leakgauge.flows.batches import BatchRefOrFuture
 from leakgauge.flows.runs import Run, start_run
 from leakgauge.measure.audit.outputs import Output
+from leakgauge.model.outcomes import Result
 from leakgauge.pipeline.batches import BatchRef
-from leakgauge.pipeline.dag import RECORDS, RECORDS_WITH_OUTPUTS, build_dag, run_dag
+from leakgauge.pipeline.dag import RECORDS, RECORDS_WITH_OUTPUTS, build_dag, submit_dag
 from leakgauge.pipeline.step import Step
 from leakgauge.run.job import Plan
-from leakgauge.tasks.adopt import adopt
-from leakgauge.tasks.anonymize import anonymize
-from leakgauge.tasks.check_surrogates import check_surrogates
-from leakgauge.tasks.detect import detect
+from leakgauge.tasks.anonymize import anonymize, repair, rewrite
+from leakgauge.tasks.detect import adopt, detect, screen
 from leakgauge.tasks.extract import extract
 from leakgauge.tasks.filter import filter_leaks
-from leakgauge.tasks.judge_surrogates import judge_surrogates
-from leakgauge.tasks.rate import rate
-from leakgauge.tasks.repair import repair
-from leakgauge.tasks.rewrite import rewrite
-from leakgauge.tasks.screen import screen
-from leakgauge.tasks.validity import check_validity
+from leakgauge.tasks.quality import check_surrogates, check_validity, judge_surrogates, rate
 
 _TASKS = {
     task.name: task
@@ -52,7 +46,7 @@ def _submit_batch(run: Run, loaded: list[BatchRef]) -> list[BatchRefOrFuture]:
     given: dict[str, BatchRefOrFuture] = dict(zip((RECORDS, RECORDS_WITH_OUTPUTS), loaded, strict=False))
     submitted: dict[tuple[object, ...], BatchRefOrFuture] = {}
 
-    def submit(output: Output | None, step: Step, inputs: list[BatchRefOrFuture]) -> BatchRefOrFuture:
+    def submit(output: Output | None, step: Step[Result], inputs: list[BatchRefOrFuture]) -> BatchRefOrFuture:
         if output and step.name == adopt.name:
             return run.submit(adopt, inputs, output=output)
         # An audit's outputs share the tasks whose inputs are the same, so the judge reads each record once.
@@ -62,5 +56,5 @@ def _submit_batch(run: Run, loaded: list[BatchRef]) -> list[BatchRefOrFuture]:
         return submitted[key]
 
     outputs: list[Output | None] = [*run.job.plan.outputs] or [None]
-    results = [run_dag(build_dag(run.settings, output), given, partial(submit, output)) for output in outputs]
+    results = [submit_dag(build_dag(run.settings, output), given, partial(submit, output)) for output in outputs]
     return [part for parts in results for part in parts.values()]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Any
 
 from prefect import State, Task, get_run_logger
@@ -16,11 +17,11 @@ from leakgauge.flows.batches import BatchRefOrFuture, run_in_window
 from leakgauge.flows.progress import Progress, listener
 from leakgauge.formats.addresses import is_remote, is_sql
 from leakgauge.llm.connections import disconnect
-from leakgauge.measure.counts.step import map_labels
 from leakgauge.measure.metrics import Metrics
-from leakgauge.pipeline.batches import BatchRef, fetch_batch
+from leakgauge.pipeline.batches import BatchRef, fetch_outcomes
+from leakgauge.pipeline.context import discard_tallies
 from leakgauge.pipeline.preflight import list_warnings, open_context
-from leakgauge.pipeline.stored_tallies import discard_tallies
+from leakgauge.pipeline.steps import map_labels
 from leakgauge.report.tables import summary_rows
 from leakgauge.run.destination import Destination
 from leakgauge.run.job import Job, Plan
@@ -78,7 +79,8 @@ class Run:
 
     def score(self, batches: list[list[BatchRef]], name: str = "") -> Scored:
         """Each batch's parts begin with its records and its spans."""
-        mapping = map_labels(self.settings, (fetch_batch(self.job.context.cache, *parts[:2]) for parts in batches))
+        detected = (fetch_outcomes(self.job.context.cache, parts[:2]) for parts in batches)
+        mapping = map_labels(self.settings, chain.from_iterable(detected))
         counts = self.for_each_batch("Scoring", batches, lambda parts: [self.submit(score, parts, mapping=mapping)])
         return Scored(name, batches, [ref for (ref,) in counts], mapping)
 
@@ -115,11 +117,12 @@ def start_run(plan: Plan) -> Iterator[Run]:
         load_notifier(settings.notification_block)
     key = key_from_secret(_read_secret(settings.key_secret)) if settings.key_secret else None
     context = open_context(settings, auditing=auditing, key=key, read_secret=_read_secret, corrections=plan.corrections)
+    context.cache.expire(settings.cache_days)
     with _task_runner(settings.dask_scheduler) as runner:
         try:
             yield Run(Job(plan, context, str(flow_run.id), datetime.now(UTC)), runner)
         finally:
-            disconnect(context)
+            disconnect(context.run_id)
             discard_tallies(context)
 
 

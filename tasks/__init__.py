@@ -1,1 +1,1 @@
-"""Prefect tasks: one a file, named for its step."""
+"""Prefect tasks, named for their steps."""

@@ -9,9 +9,9 @@ from prefect.cache_policies import NO_CACHE
 
 from leakgauge.measure.metrics import Metrics
 from leakgauge.measure.scores.mapping import LabelMapping
-from leakgauge.pipeline.batches import BatchRef, fetch_batch
-from leakgauge.pipeline.schemas.batch import Batch
-from leakgauge.pipeline.stored_tallies import collect_tally
+from leakgauge.model.outcomes import Outcome
+from leakgauge.pipeline.batches import BatchRef, fetch_counts, fetch_outcomes
+from leakgauge.pipeline.context import collect_tally
 from leakgauge.run.job import Job
 from leakgauge.run.provenance import describe_run, describe_work
 from leakgauge.run.publish import RunToPublish, ScoredOutput, publish_run
@@ -38,8 +38,8 @@ class _Fetched:
     cache: Cache
     batches: list[list[BatchRef]]
 
-    def __iter__(self) -> Iterator[Batch]:
-        return (fetch_batch(self.cache, *parts) for parts in self.batches)
+    def __iter__(self) -> Iterator[Outcome]:
+        return (outcome for parts in self.batches for outcome in fetch_outcomes(self.cache, parts))
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, **RETRIES)
@@ -52,7 +52,7 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
             ScoredOutput(
                 output.name,
                 _Fetched(context.cache, output.batches),
-                (fetch_batch(context.cache, ref) for ref in output.counts),
+                (fetch_counts(context.cache, ref) for ref in output.counts),
                 output.mapping,
             )
             for output in outputs

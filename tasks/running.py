@@ -1,5 +1,6 @@
 """How a task runs a step on a stored batch, and when it is retried."""
 
+import errno
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,10 +12,11 @@ from prefect.context import TaskRunContext
 
 from leakgauge.errors import LeakgaugeError, TransientError, describe
 from leakgauge.llm.settings import LlmSettings
-from leakgauge.pipeline.batches import BatchRef, fetch_batch, store_batch
-from leakgauge.pipeline.context import Context
-from leakgauge.pipeline.step import Step, is_transient, transient_reasons
-from leakgauge.pipeline.stored_tallies import record_tally
+from leakgauge.model.outcomes import Outcome, Result
+from leakgauge.pipeline.batches import BatchRef, fetch_outcomes, store_results
+from leakgauge.pipeline.context import Context, record_tally
+from leakgauge.pipeline.frames import validate_documents, validate_results
+from leakgauge.pipeline.step import Step, transient_reasons
 from leakgauge.run.job import Job
 from leakgauge.storage.tally import Tally
 from leakgauge.tasks.caching import ContentCachePolicy
@@ -48,7 +50,7 @@ def cached_task(fingerprint: Callable[..., object], name: str | None = None) -> 
     )(guarded(function))
 
 
-def step_task(step: Step) -> Callable[[Callable[P, R]], Task[P, R]]:
+def step_task(step: Step[Result]) -> Callable[[Callable[P, R]], Task[P, R]]:
     return cached_task(lambda job: step.fingerprint(job.context), step.name)
 
 
@@ -60,7 +62,7 @@ def attempt(job: Job, step: str) -> Iterator[Context]:
         yield context
         context.tally.add("computed", step)
     except OSError as error:
-        if not is_transient(error):
+        if not _is_transient(error):
             raise
         context.tally.add("retries", step, describe(error), amount=int(_has_retries_left()))
         raise TransientError(f"The {step} step met {describe(error)}.") from None
@@ -68,16 +70,27 @@ def attempt(job: Job, step: str) -> Iterator[Context]:
         record_tally(context)
 
 
-def run_step(job: Job, step: Step, parts: Sequence[BatchRef]) -> BatchRef:
+def checked_outcomes(context: Context, parts: Sequence[BatchRef]) -> list[Outcome]:
+    outcomes = fetch_outcomes(context.cache, parts, validate_results)
+    validate_documents(outcome.document for outcome in outcomes)
+    return outcomes
+
+
+def run_step(job: Job, step: Step[Result], parts: Sequence[BatchRef]) -> BatchRef:
     """Records that failed for a transient reason retry the task. On its last try they fail alone."""
     with attempt(job, step.name) as context:
-        result = step.run(context, fetch_batch(context.cache, *parts))
-        if (reasons := Counter(transient_reasons(result))) and _has_retries_left():
+        results = step.run(context, checked_outcomes(context, parts), validate_results)
+        if (reasons := Counter(transient_reasons(results))) and _has_retries_left():
             for reason, records in reasons.items():
                 context.tally.add("retries", step.name, reason, amount=records)
             listed = "; ".join(f"{reason} ({records})" for reason, records in reasons.items())
             raise TransientError(f"Some records failed in the {step.name} step: {listed}.")
-        return store_batch(context.cache, result, records=parts[0]["records"], reusable=not result.keys("failures"))
+        return store_results(context.cache, results, parts[0]["records"])
+
+
+def _is_transient(error: OSError) -> bool:
+    """What a network drive does now and then. A full disk or a missing file stays as it is."""
+    return isinstance(error, TimeoutError | ConnectionError) or error.errno in (errno.EAGAIN, errno.EIO, errno.ESTALE)
 
 
 def _has_retries_left() -> bool:

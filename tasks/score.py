@@ -1,10 +1,10 @@
 """The score task."""
 
-from leakgauge.measure.counts.step import score_batch
+from leakgauge.measure.figures.counting import count_outcomes, validate_counts
 from leakgauge.measure.scores.mapping import LabelMapping
-from leakgauge.pipeline.batches import BatchRef, fetch_batch, store_batch
+from leakgauge.pipeline.batches import BatchRef, store_counts
 from leakgauge.run.job import Job
-from leakgauge.tasks.running import attempt, cached_task
+from leakgauge.tasks.running import attempt, cached_task, checked_outcomes
 from leakgauge.text.exemptions import scope_fingerprint
 
 
@@ -12,5 +12,6 @@ from leakgauge.text.exemptions import scope_fingerprint
 def score(job: Job, parts: list[BatchRef], mapping: LabelMapping) -> BatchRef:
     """Count a batch's coverage and, where it has gold, its entities."""
     with attempt(job, "score") as context:
-        counts = score_batch(job.settings, fetch_batch(context.cache, *parts), mapping)
-        return store_batch(context.cache, counts, records=parts[0]["records"])
+        counts = count_outcomes(checked_outcomes(context, parts), mapping, job.settings.scope)
+        validate_counts(counts)
+        return store_counts(context.cache, counts, parts[0]["records"])

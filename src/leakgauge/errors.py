@@ -3,7 +3,12 @@
 import errno
 import os
 import traceback
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class LeakgaugeError(Exception):
@@ -56,6 +61,16 @@ class GateError(LeakgaugeError):
 
 FATAL_ERRORS = (UsageError, TransientError, OSError)
 """Errors that are no record's fault."""
+
+
+def attempt(work: Callable[[T], R], item: T) -> R | Exception:
+    """The error takes the place of the result, so that one record never costs another its own."""
+    try:
+        return work(item)
+    except FATAL_ERRORS:
+        raise
+    except Exception as error:
+        return error
 
 
 def describe(error: BaseException) -> str:

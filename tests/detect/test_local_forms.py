@@ -1,7 +1,8 @@
 import pytest
 
-from leakgauge.detect.detector import Detection, DetectionPipeline
+from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.detect.settings import DetectorSettings
+from leakgauge.model.outcomes import Detection
 from leakgauge.model.spans import Span
 from leakgauge.text.view import NormalizedView
 from support.detection import mark, remarked, unmarked

@@ -2,6 +2,7 @@ import pytest
 
 from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.detect.settings import DetectorSettings
+from leakgauge.model.body import Body
 from leakgauge.model.spans import Span
 from support.detection import mark, unmarked
 
@@ -10,7 +11,9 @@ def with_proposals(marked, proposals, **settings):
     """Another detector has found the first mention of each value."""
     text = unmarked(marked)
     extra = [Span(text.index(value), text.index(value) + len(value), label) for value, label in proposals.items()]
-    [spans] = DetectionPipeline(DetectorSettings(detector="rules", **settings)).detect([text], [extra])
+    [(spans, _)] = DetectionPipeline(DetectorSettings(detector="rules", **settings)).examine_bodies(
+        [Body(text)], [extra]
+    )
     return mark(text, spans)
 
 

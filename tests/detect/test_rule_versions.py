@@ -8,10 +8,11 @@ import json
 from dataclasses import astuple
 
 from leakgauge import Span
-from leakgauge.detect.detector import Detection, DetectionPipeline
+from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.formats.labelled import read_gold
 from leakgauge.measure.judge.embedded import EmbeddedJudge, list_candidates, match_patterns
+from leakgauge.model.outcomes import Detection
 from leakgauge.sample import SAMPLE
 from leakgauge.text.view import NormalizedView
 

@@ -58,7 +58,7 @@ def explode(*args, **kwargs):
 @pytest.mark.parametrize("task", ["load", "detect", "anonymize", "extract", "filter", "score", "publish"])
 def test_a_failure_in_a_task_shares_nothing(run_job, llm, out, own_home, monkeypatch, caplog, task):
     llm.respond = respond
-    calls = {"load": (load, "store_batch"), "score": (score, "score_batch"), "publish": (publish, "publish_run")}
+    calls = {"load": (load, "store_documents"), "score": (score, "count_outcomes"), "publish": (publish, "publish_run")}
     if task in calls:
         monkeypatch.setattr(*calls[task], explode)
     else:

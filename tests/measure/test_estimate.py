@@ -8,10 +8,11 @@ from leakgauge import Anonymizer, AnonymizerConfig, Candidate
 from leakgauge.measure.figures.counting import count_outcomes
 from leakgauge.measure.figures.estimate import estimate_hidden
 from leakgauge.measure.scores.mapping import LabelMapping
-from leakgauge.model.document import Document, GoldSpan
+from leakgauge.model.document import Anonymized, Document, GoldSpan
 from leakgauge.model.labels import Scope
-from leakgauge.model.outcomes import Coverage, Evidence, Failure, Finding, Outcome, Suspicion
+from leakgauge.model.outcomes import Coverage, Detection, Evidence, Failure, Finding, Outcome, Suspicion
 from leakgauge.model.spans import Span
+from support.scoring import with_output
 
 TEXT = "Nora met Omar in Leeds."
 NORA, OMAR = Span(0, 4, "person"), Span(9, 13, "person", 0.9)
@@ -22,15 +23,14 @@ def record(*, leaks=False, gold=None, doubts=(), **evidence):
     """Nora is hidden, and Omar too unless he leaks."""
     return Outcome(
         Document(0, 1, "a", TEXT, gold=gold),
-        (NORA,) if leaks else (NORA, OMAR),
-        anonymized_text="masked",
-        coverage=Coverage((), 1),
-        evidence=Evidence((OMAR,) if leaks else doubts, 1 if leaks else 2, **evidence),
+        Detection((NORA,) if leaks else (NORA, OMAR)),
+        Anonymized("masked"),
+        coverage=Coverage((), 1, Evidence((OMAR,) if leaks else doubts, 1 if leaks else 2, **evidence)),
     )
 
 
 def estimate(outcomes, unsupported=0):
-    numbered = [replace(one, record=replace(one.document, key=key)) for key, one in enumerate(outcomes)]
+    numbered = [replace(one, document=replace(one.document, key=key)) for key, one in enumerate(outcomes)]
     labels = {span.label for one in outcomes for span in one.document.gold or ()}
     return estimate_hidden(count_outcomes(numbered, LabelMapping.between(labels, ["person"]), Scope()), unsupported)
 
@@ -41,7 +41,7 @@ def width(one):
 
 FLAGS_OMAR = Coverage((Finding("Omar", "person", "", "leaked", ((9, 13),)),), 1)
 MIXED = [record()] * 80 + [record(leaks=True)] * 20
-UNJUDGED = replace(record(), coverage=None, evidence=None, failures=(Failure(0, "extract", "timeout"),))
+UNJUDGED = replace(record(), coverage=None, failures=(Failure("extract", "timeout"),))
 
 
 def test_finding_no_leak_never_proves_that_none_is_left():
@@ -52,7 +52,7 @@ def test_finding_no_leak_never_proves_that_none_is_left():
 
 
 def test_complete_gold_replaces_the_models():
-    found = estimate([record(gold=GOLD)] * 3 + [replace(record(leaks=True, gold=GOLD), evidence=None)])
+    found = estimate([record(gold=GOLD)] * 3 + [replace(record(leaks=True, gold=GOLD))])
     assert (found.basis, found.hidden, found.direct.hidden) == ("gold", 7 / 8, 7 / 8)
     assert (found.leaks, found.known_leaks, found.leaks_interval) == (1, 1, [1, 1])
 
@@ -104,7 +104,7 @@ def test_gold_never_silences_the_judge_on_a_label_that_it_lacks(leaky, unlabelle
 
 
 def test_gold_does_not_silence_the_judge_of_a_rewrite():
-    assert estimate([replace(record(gold=MAIL), evidence=None, coverage=FLAGS_OMAR, rewritten=True)] * 100).hidden < 0.7
+    assert estimate([replace(record(gold=MAIL), coverage=FLAGS_OMAR, rewritten=True)] * 100).hidden < 0.7
 
 
 def test_what_is_hidden_beyond_the_gold_counts_too():
@@ -128,14 +128,12 @@ def test_gold_does_not_vouch_for_records_that_no_judge_read():
 
 def test_a_judged_sample_does_not_multiply_the_leaks_that_gold_implies():
     gold = replace(record(gold=GOLD), entities=(NORA,))
-    unread = [replace(one, coverage=None, evidence=None) for one in (gold, record())]
+    unread = [replace(one, coverage=None) for one in (gold, record())]
     assert estimate([gold] * 20 + unread[:1] * 180 + [record()] * 40 + unread[1:] * 360).leaks == 600
 
 
 def test_one_record_that_could_not_be_aligned_only_widens_the_interval():
-    assert (
-        estimate([*MIXED, replace(record(), rewritten=True, evidence=None)]).interval[0] < estimate(MIXED).interval[0]
-    )
+    assert estimate([*MIXED, replace(record(), rewritten=True)]).interval[0] < estimate(MIXED).interval[0]
 
 
 def test_gold_with_unknown_labels_is_not_split_into_direct_and_indirect():
@@ -144,7 +142,7 @@ def test_gold_with_unknown_labels_is_not_split_into_direct_and_indirect():
 
 
 def test_a_repair_raises_the_figure_but_leaves_the_leaks_that_nobody_saw():
-    repaired = estimate([replace(one, repaired_spans=(OMAR,)) for one in MIXED])
+    repaired = estimate([with_output(one, repaired_spans=(OMAR,)) for one in MIXED])
     assert estimate(MIXED).hidden < repaired.hidden < 1
 
 
@@ -176,7 +174,7 @@ def test_an_unsupported_language_widens_the_interval():
         ([UNJUDGED] * 3 + [record()] + [replace(UNJUDGED, failures=())] * 40, 0, "judged"),
         ([replace(record(), anonymized_text=None)], 0, "no record"),
         ([record(reveals_values=True, gold=GOLD)], 0, "keeps the values"),
-        ([replace(record(), rewritten=True, evidence=None)], 0, "rewrite"),
+        ([replace(record(), rewritten=True)], 0, "rewrite"),
         ([replace(record(), evidence=Evidence())] * 5, 0, "too few identifiers"),
         ([replace(record(), evidence=Evidence((replace(OMAR, score=0.1),)))] * 900, 0, "unlike"),
     ],

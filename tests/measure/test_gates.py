@@ -23,9 +23,7 @@ def _empty_history(tmp_path, monkeypatch):
 
 
 def unjudged(outcomes):
-    return [
-        replace(one, coverage=None, failures=(Failure(one.document.key, "extract", "timed out"),)) for one in outcomes
-    ]
+    return [replace(one, coverage=None, failures=(Failure("extract", "timed out"),)) for one in outcomes]
 
 
 def detail(result):

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from leakgauge import Anonymizer, AnonymizerConfig, InputError, restore
 from leakgauge.anonymize.replacer import Replacer
 from leakgauge.anonymize.settings import StrategySettings
+from leakgauge.detect.known.fields import with_typed_cells
 from leakgauge.formats.memory import records_from
-from leakgauge.formats.records.typed_paths import typed_places, with_typed_places
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
 from support.jobs import read_lines, records_of, write_records
@@ -94,7 +94,7 @@ def test_no_typed_value_stays_whatever_it_holds(values):
     row = {"list": values, "inside": json.dumps({"list": values})}
     columns = {"list[]": "person", "inside.list": "person"}
     (record,) = records_from([row], InputSettings(whole_record=True, columns=columns))
-    masks = with_typed_places([], typed_places(record))
+    masks = with_typed_cells(record, [])
     output = json.loads(Replacer(StrategySettings(), KEY).anonymize(record, masks).text)
     for value in (*output["list"], *json.loads(output["inside"])["list"]):
         assert not any(map(str.isalnum, value.replace("REDACTED_PERSON", "")))

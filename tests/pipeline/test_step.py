@@ -1,90 +1,106 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from leakgauge import AnonymizerConfig, SettingsError
-from leakgauge.detect.step import DETECT
 from leakgauge.errors import StepError
-from leakgauge.model.document import Document
+from leakgauge.model.document import Anonymized, Cell, Document, Edit, Trait
+from leakgauge.model.json_values import from_json, to_json
+from leakgauge.model.outcomes import Coverage, Detection, Failure, Finding, Outcome, Ratings
+from leakgauge.model.spans import Span
+from leakgauge.pipeline.batches import fetch_outcomes, in_batches, store_documents, store_results
 from leakgauge.pipeline.context import Context
-from leakgauge.pipeline.load import in_batches, to_batch
-from leakgauge.pipeline.schemas.batch import Batch
-from leakgauge.pipeline.schemas.validation import validate
+from leakgauge.pipeline.dag import Node, run_steps
+from leakgauge.pipeline.frames import validate_results
+from leakgauge.pipeline.steps import ANONYMIZE, DETECT, REPAIR
 
 CONTEXT = Context(AnonymizerConfig(detector="rules"))
-RECORDS = [Document(key, key + 1, "same id", f"Secret {key} at s{key}@example.org") for key in range(9)]
+OUTCOMES = [Outcome(Document(key, key + 1, "same id", f"Secret {key} at s{key}@example.org")) for key in range(9)]
 
 
 def detect_but(fault):
-    """The real step, but for what `fault` makes of record 4."""
+    """The real step, but for the results that `fault` makes of record 4's."""
 
     def compute(context, outcomes):
-        for rows in DETECT.compute(context, outcomes):
-            yield fault(rows) if rows["detected"] == [(4,)] else rows
+        pairs = zip(outcomes, DETECT.compute(context, outcomes), strict=True)
+        return [one for outcome, found in pairs for one in (fault(found) if outcome.document.key == 4 else [found])]
 
-    return replace(DETECT, compute=compute).run(CONTEXT, to_batch(RECORDS))
+    return replace(DETECT, compute=compute).run(CONTEXT, OUTCOMES, validate_results)
 
 
-def raise_with_the_text(rows):
-    raise ValueError(RECORDS[4].text)
+def raise_with_the_text(*_):
+    raise ValueError(OUTCOMES[4].document.text)
 
 
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
         (raise_with_the_text, "ValueError"),
-        (lambda rows: {}, "lost"),
-        (lambda rows: rows | {"detected": [(4,), (4,)]}, "detected frame"),
-        (lambda rows: rows | {"spans": [(4, 0, 999, "email", 1.0, RECORDS[4].text)]}, "inside the text"),
-        (lambda rows: rows | {"spans": [(4, 0, 3, "email", 1.0, "Secret")]}, "equals its slice"),
-        (lambda rows: rows | {"spans": rows["spans"] * 2}, "do not overlap"),
-        (lambda rows: rows | {"spans": [(4, 0, 6, "email", 1.5, "Secret")]}, "in_range"),
+        (lambda found: [], "lost"),
+        (lambda found: [None], "lost"),
+        (lambda found: [found, found], "lost"),
+        (lambda found: [Detection((Span(0, 999, "email"),))], "inside the text"),
+        (lambda found: [Detection(found.spans * 2)], "do not overlap"),
+        (lambda found: [Detection((Span(0, 6, "email", 1.5),))], "in_range"),
     ],
 )
 def test_one_poisonous_record_fails_alone_and_is_not_quoted(fault, reason):
-    result = detect_but(fault)
-    ((key, step, message, _),) = result.rows("failures")
-    assert (key, step) == (4, "detect")
-    assert reason in message
-    assert "Secret" not in message
-    assert result.keys("detected") == result.keys("spans") == set(range(9)) - {4}
+    results = dict(detect_but(fault))
+    failure = results.pop(4)
+    assert failure.step == "detect"
+    assert reason in failure.reason
+    assert "Secret" not in failure.reason
+    assert {key for key, found in results.items() if found.spans} == set(range(9)) - {4}
 
 
 def test_an_error_that_is_no_records_fault_stops_the_step():
-    def reject(rows):
+    def reject(found):
         raise SettingsError("The key is wrong.")
 
     with pytest.raises(SettingsError):
         detect_but(reject)
 
 
-@pytest.mark.parametrize("row", [(0, 1, 1.5, None), (0, 1, None, 0.5), (99, 1, 1.0, None)])
-def test_coverage_must_be_a_share_of_a_known_record(row):
-    with pytest.raises(StepError):
-        validate(Batch.join([to_batch(RECORDS), Batch.of(["coverage"], [{"coverage": [row]}])]))
+def test_a_step_that_fails_to_replace_an_output_withholds_the_earlier_one():
+    nodes = map(Node, (DETECT, ANONYMIZE, replace(REPAIR, compute=raise_with_the_text)))
+    (outcome,) = run_steps(nodes, CONTEXT, OUTCOMES[:1])
+    assert outcome.output is None
+    assert outcome.error.startswith("repair: ValueError")
 
 
-def test_a_frame_that_passed_is_checked_again_beside_other_texts_or_once_changed():
-    spans = Batch.of(["spans"], [{"spans": [(0, 0, 6, "email", 1.0, "Secret")]}])
-    validate(Batch.join([to_batch(RECORDS), spans]))
-    with pytest.raises(StepError, match="equals its slice"):
-        validate(Batch.join([to_batch([Document(0, 1, "1", "Public matters")]), spans]))
-    spans.frames["spans"]["score"] = 1.5
-    with pytest.raises(StepError, match="in_range"):
-        validate(Batch.join([to_batch(RECORDS), spans]))
+@pytest.mark.parametrize(
+    "results",
+    [
+        {0: Coverage((), -1)},
+        {0: Coverage((Finding("Secret", "person", "", "leaked", ((0, 999),)),), 0)},
+        {99: Coverage((), 1)},
+        {0: Anonymized(OUTCOMES[0].document.text, (Edit(0, 6, "person", "X"),))},
+        {0: Ratings({"privacy": 6})},
+    ],
+)
+def test_a_result_that_breaks_its_schema_is_refused_without_its_text(results):
+    with pytest.raises(StepError) as refused:
+        validate_results(OUTCOMES, results)
+    assert "Secret" not in str(refused.value)
 
 
-def test_a_stored_batch_comes_back_valid_and_with_the_same_bytes():
-    awkward = [
-        Document(0, 1, "007", "None"),
-        Document(1, 2, "NA", "", gold=()),
-        Document(2, 3, "", "\x00😀", extra={"a": None}),
+@given(st.text(st.characters(codec=None)), st.sampled_from(["19.90", "1e400", "1" * 30, "null", '"\\ud800"']))
+def test_a_stored_batch_comes_back_as_it_was_and_under_the_same_name(text, written):
+    cell = Cell("born", "date", text, Trait.DAY_FIRST | Trait.WHOLE_DAY)
+    documents = [
+        Document(0, 1, "007", text, cells=(cell,)),
+        Document(1, 2, "NA", "", gold=(), extra={"a": from_json(written)}),
     ]
-    batch = Batch.join([to_batch(awkward), Batch.of(["coverage"], [{"coverage": [(0, 0, 1.0, None)]}])])
-    again = Batch.from_bytes(batch.to_bytes())
-    validate(again)
-    assert again.to_bytes() == batch.to_bytes()
-    assert list(again.rows("records")) == list(batch.rows("records"))
+    results = {0: Anonymized(text, ()), 1: Failure("detect", "broke")}
+    parts = [store_documents(CONTEXT.cache, documents), store_results(CONTEXT.cache, results, 2)]
+    first, second = fetch_outcomes(CONTEXT.cache, parts)
+    assert [first.document, second.document] == documents
+    assert (first.anonymized, second.failures) == (results[0], (results[1],))
+    assert to_json(second.document.extra["a"]) == written
+    assert store_documents(CONTEXT.cache, [first.document, second.document]) == parts[0]
+    assert not parts[1]["reusable"]
 
 
 def test_batches_are_bounded_in_records_and_in_characters():

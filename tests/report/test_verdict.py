@@ -75,7 +75,7 @@ def test_the_verdict_says_what_was_sought_what_is_left_on_what_evidence_and_what
         failed(),
         unjudged(),
         replace(clean(), needs_human_review=True),
-        replace(clean(), failures=(Failure(0, "validity", "timed out"),)),
+        replace(clean(), failures=(Failure("validity", "timed out"),)),
     ],
 )
 def test_a_record_that_fell_short_keeps_passed_gates_from_looking_clean(first):

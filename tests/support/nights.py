@@ -8,20 +8,16 @@ from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
-from leakgauge.measure.counts.step import map_labels, score_batch
-from leakgauge.pipeline.dag import RECORDS, build_dag, run_dag
 from leakgauge.pipeline.preflight import open_context
-from leakgauge.pipeline.retrying import run_with_retries
-from leakgauge.pipeline.schemas.batch import Batch
 from leakgauge.plugins import JudgePlugin, Plugins
 from leakgauge.run.destination import Destination
 from leakgauge.run.job import Job
 from leakgauge.run.opening import open_plan
 from leakgauge.run.provenance import describe_run, describe_work
-from leakgauge.run.publish import RunToPublish, ScoredOutput, publish_run
+from leakgauge.run.publish import RunToPublish, publish_run
 from leakgauge.settings import load_settings
 from support.jobs import read_lines
-from support.reviews import Judge
+from support.reviews import Judge, scored
 
 
 class KilledError(BaseException):
@@ -53,9 +49,6 @@ def run(given, out, *, killed_after=None, run_id=None, **settings):
         context = open_context(settings, plugins=Plugins(None, JudgePlugin(Judge())), corrections=plan.corrections)
         job = Job(plan, context, run_id, datetime.now(UTC))
 
-        def run_step(step, inputs):
-            return run_with_retries(step, context, Batch.join(inputs))
-
         def prepare(folder, metrics):
             delivery.prepare(folder, metrics)
             if killed_after == "table":
@@ -67,10 +60,7 @@ def run(given, out, *, killed_after=None, run_id=None, **settings):
                 raise KilledError
             delivery.finish(metrics)
 
-        results = (run_dag(build_dag(settings), {RECORDS: loaded}, run_step) for (loaded,) in plan.batches())
-        batches = [Batch.join([*parts.values()]) for parts in results]
-        mapping = map_labels(settings, batches)
-        output = ScoredOutput("", batches, [score_batch(settings, batch, mapping) for batch in batches], mapping)
+        output = scored(plan, context)
         shared = (delivery.destination.folder, plan.files, plan.source.layout, settings, partial(describe_run, job))
         work = describe_work(context, context.tally)
         return publish_run(RunToPublish(*shared, work, context.key, prepare=prepare, finish=finish), [output])

@@ -1,7 +1,5 @@
 """A run's reports, made from outcomes by the product's own scoring and gates."""
 
-from dataclasses import replace
-
 from leakgauge.formats.values import json_line
 from leakgauge.measure.figures.estimate import Estimate, PartEstimate
 from leakgauge.measure.history import StoredRun
@@ -14,7 +12,7 @@ from leakgauge.report.page import write_report
 from leakgauge.report.private import write_private_reports
 from leakgauge.report.ranking import rank_outputs
 from support.runs import run_of, with_gates
-from support.scoring import outcome
+from support.scoring import outcome, with_output
 
 NORA = [("Nora", "person")]
 
@@ -30,15 +28,15 @@ def leaky(key=0, leaks=1):
 
 def repaired(one):
     spans = tuple(Span(*place, leak.label) for leak in one.coverage.leaks for place in leak.occurrences)
-    return replace(one, repaired_spans=spans, repairs=len(one.coverage.leaks))
+    return with_output(one, repaired_spans=spans, repairs=len(one.coverage.leaks))
 
 
 def unjudged(key=0):
-    return outcome("Nora wrote", None, NORA, key=key, failures=(Failure(key, "extract", "timed out"),))
+    return outcome("Nora wrote", None, NORA, key=key, failures=(Failure("extract", "timed out"),))
 
 
 def failed(key=0):
-    return outcome("Nora wrote", key=key, anonymized_text=None, failures=(Failure(key, "detect", "ValueError"),))
+    return outcome("Nora wrote", key=key, anonymized_text=None, failures=(Failure("detect", "ValueError"),))
 
 
 def finished_run(outcomes, gates=None, **options):

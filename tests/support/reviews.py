@@ -6,11 +6,12 @@ from functools import partial
 from uuid import uuid4
 
 from leakgauge import Candidate
-from leakgauge.measure.counts.step import map_labels, score_batch
-from leakgauge.pipeline.dag import RECORDS, RECORDS_WITH_OUTPUTS, build_dag, run_dag
+from leakgauge.measure.figures.counting import count_outcomes
+from leakgauge.model.outcomes import Outcome
+from leakgauge.pipeline.dag import build_dag, run_steps
 from leakgauge.pipeline.preflight import open_context
-from leakgauge.pipeline.retrying import run_with_retries
-from leakgauge.pipeline.schemas.batch import Batch
+from leakgauge.pipeline.step import join
+from leakgauge.pipeline.steps import map_labels
 from leakgauge.plugins import JudgePlugin, Plugins
 from leakgauge.run.job import Job, plan_audit, plan_run
 from leakgauge.run.provenance import describe_run, describe_work
@@ -36,6 +37,17 @@ class Judge:
         return [[Candidate(FLAGGED, "person", "it looks like a name")] * (FLAGGED in text) for text in texts]
 
 
+def scored(plan, context, audited=None):
+    outcomes, settings = [], plan.settings
+    for parts in plan.batches():
+        batch, with_outputs = (list(map(Outcome.of, documents)) for documents in (parts[0], parts[-1]))
+        first, *others = build_dag(settings, audited)
+        outcomes += run_steps(others, context, join(batch, first.step.run(context, with_outputs)))
+    mapping = map_labels(settings, outcomes)
+    counts = count_outcomes(outcomes, mapping, settings.scope)
+    return ScoredOutput(audited.name if audited else "", outcomes, [counts], mapping)
+
+
 def publish(source, out, audited=(), **settings):
     """`source` is a path, or texts and records. `audited` names the columns that hold another tool's output."""
     if isinstance(source, list):
@@ -43,17 +55,8 @@ def publish(source, out, audited=(), **settings):
     settings = load_settings(None, {"detector": "rules"} | settings)
     plan = plan_audit(source, out, settings, audited, []) if audited else plan_run(source, out, settings)
     context = open_context(settings, auditing=bool(audited), plugins=Plugins(None, JudgePlugin(Judge())))
-    job, outputs = Job(plan, context, uuid4().hex, datetime.now(UTC)), []
-
-    def run_step(step, inputs):
-        return run_with_retries(step, context, Batch.join(inputs))
-
-    for output in plan.outputs or [None]:
-        given = (dict(zip((RECORDS, RECORDS_WITH_OUTPUTS), loaded, strict=False)) for loaded in plan.batches())
-        batches = [Batch.join([*run_dag(build_dag(settings, output), one, run_step).values()]) for one in given]
-        mapping = map_labels(settings, batches)
-        counts = [score_batch(settings, batch, mapping) for batch in batches]
-        outputs.append(ScoredOutput(output.name if output else "", batches, counts, mapping))
+    job = Job(plan, context, uuid4().hex, datetime.now(UTC))
+    outputs = [scored(plan, context, output) for output in plan.outputs or [None]]
     provenance, work = partial(describe_run, job), describe_work(context, context.tally)
     shared = (out, plan.files, plan.source.layout, settings, provenance, work, context.key, context.corrections.all)
     publish_run(RunToPublish(*shared, left_out=list(job.left_out)), outputs)

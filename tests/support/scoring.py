@@ -1,11 +1,13 @@
 """Small outcomes, and their figures by the product's own path."""
 
+from dataclasses import replace
+
 from leakgauge.measure.coverage.findings import measure_coverage
 from leakgauge.measure.figures.counting import concatenate, count_outcomes, summarize
 from leakgauge.measure.scores.mapping import LabelMapping
-from leakgauge.model.document import Document, GoldSpan
+from leakgauge.model.document import Anonymized, Document, GoldSpan
 from leakgauge.model.labels import Scope
-from leakgauge.model.outcomes import Candidate, Outcome
+from leakgauge.model.outcomes import Candidate, Detection, Outcome
 from leakgauge.model.spans import Span
 
 
@@ -17,15 +19,19 @@ def placed(text, spans):
     ]
 
 
-def outcome(text, gold=None, predicted=(), seen=None, key=0, **fields):
+def outcome(text, gold=None, predicted=(), seen=None, key=0, anonymized_text="", rewritten=False, **fields):
     """`seen` lists the judge's (value, label) pairs."""
     entities = tuple(sorted(Span(*span) for span in placed(text, predicted)))
     spans = None if gold is None else tuple(GoldSpan(*span) for span in placed(text, gold))
-    fields.setdefault("anonymized_text", "")
     if seen is not None:
-        rewritten = fields["anonymized_text"] if fields.get("rewritten") else None
-        fields["coverage"] = measure_coverage(text, entities, [Candidate(*one) for one in seen], rewritten=rewritten)
-    return Outcome(Document(key, key + 1, f"id-{key}", text, gold=spans), entities, **fields)
+        candidates, new = [Candidate(*one) for one in seen], anonymized_text if rewritten else None
+        fields["coverage"] = measure_coverage(text, entities, candidates, rewritten=new)
+    output = None if anonymized_text is None else Anonymized(anonymized_text, rewritten=rewritten)
+    return Outcome(Document(key, key + 1, f"id-{key}", text, gold=spans), Detection(entities), output, **fields)
+
+
+def with_output(one, **fields):
+    return one.with_result(replace(one.anonymized, **fields))
 
 
 def mapping_of(outcomes, aliases=None):

@@ -3,15 +3,14 @@
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
-from leakgauge.anonymize.fields import replace_in_json
+from leakgauge.anonymize.fields import replace_in_fields
 from leakgauge.anonymize.mentions import Mention, RecordContext
 from leakgauge.anonymize.settings import StrategySettings
 from leakgauge.anonymize.strategies import SpanStrategy
 from leakgauge.detect.known.spans import mention_behind
 from leakgauge.errors import SettingsError, StepError
-from leakgauge.formats import names
 from leakgauge.model.document import Anonymized, Cell, Document, Edit, Trait, apply_edits
-from leakgauge.model.json_body import parse_json
+from leakgauge.model.paths import fold_name
 from leakgauge.model.spans import Span
 
 Proposals = Mapping[tuple[str, str], str]
@@ -28,7 +27,7 @@ class Replacer:
             raise SettingsError("A subject column needs a key.")
         self._key = key or b""
         self._strategy_for = cache(settings.strategy_for)
-        self._of_columns = {names.fold(name): one for name, one in settings.column_strategies.items()}
+        self._of_columns = {fold_name(name): one for name, one in settings.column_strategies.items()}
 
     def apply(self, text: str, spans: Sequence[Span], proposals: Proposals | None = None) -> str:
         """For a text that belongs to no row."""
@@ -40,8 +39,8 @@ class Replacer:
         gaps = zip([0, *(span.end for span in spans)], [*(span.start for span in spans), len(text)], strict=True)
         if any(span.start >= span.end for span in spans) or any(end > start for end, start in gaps):
             raise StepError("The spans to replace are empty, overlap, are out of order or lie outside the text.")
-        if spans and (body := parse_json(text)):
-            return replace_in_json(body, document, spans, partial(self._replace, proposals=proposals), self._key)
+        if spans and document.body.is_structured:
+            return replace_in_fields(document, spans, partial(self._replace, proposals=proposals), self._key)
         return self._replace(document, spans, proposals)
 
     def strategy_of_cell(self, cell: Cell) -> SpanStrategy:
@@ -51,7 +50,7 @@ class Replacer:
         return self._choose(span.label, _mention_at(document, span).column)
 
     def _choose(self, label: str, column: str) -> SpanStrategy:
-        return self._of_columns.get(names.fold(column)) or self._strategy_for(label)
+        return self._of_columns.get(fold_name(column)) or self._strategy_for(label)
 
     def _replace(self, document: Document, spans: Sequence[Span], proposals: Proposals | None) -> Anonymized:
         cells = {cell: Mention.of(cell, cell.label, cell.value) for cell in document.cells}

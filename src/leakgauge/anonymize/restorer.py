@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from leakgauge.anonymize.tokens import TOKEN, Secret, TokenCipher, TokenError
+from leakgauge.model.body import Body, Field
 from leakgauge.model.document import Edit, apply_edits
-from leakgauge.model.json_body import Field, JsonBody, parse_json
+from leakgauge.model.json_body import read_body
 from leakgauge.model.json_values import from_json, unescape
 from leakgauge.model.spans import Span
 
@@ -22,8 +23,8 @@ class Restorer:
         return apply_edits(text, self.edits(text)) if re.search(r"(?i): ?enc\d", text) else text
 
     def edits(self, text: str) -> list[Edit]:
-        if body := parse_json(text):
-            return [edit for leaf in body.leaves for edit in self._edits(body, leaf)]
+        if (body := read_body(text)).is_structured:
+            return [edit for leaf in body.fields for edit in self._edits(body, leaf)]
         opened = ((token, self._open(token)) for token in TOKEN.finditer(text))
         return [Edit(*token.span(), "", _written(secret, 0)) for token, secret in opened if secret]
 
@@ -50,7 +51,7 @@ class Restorer:
             restored[name] = self.value(item)
         return restored
 
-    def _edits(self, body: JsonBody, leaf: Field) -> Iterator[Edit]:
+    def _edits(self, body: Body, leaf: Field) -> Iterator[Edit]:
         for token in TOKEN.finditer(leaf.value):
             if secret := self._open(token):
                 quote = int(secret.is_number and leaf.kind == "string" and token[0] == leaf.value)

@@ -4,32 +4,29 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from leakgauge.anonymize.screen.kept_cells import PersonalCells
 from leakgauge.api.ids import without_revealing_ids
-from leakgauge.api.result import AnonymizerResult, ResultsByStep, remembered_settings
-from leakgauge.detect.step import DETECT
+from leakgauge.api.result import AnonymizerResult, remembered_settings
 from leakgauge.errors import RecordError
 from leakgauge.formats.memory import records_from
 from leakgauge.llm.connections import disconnect
 from leakgauge.llm.usage import summarize_usage
-from leakgauge.measure.coverage.step import FILTER
 from leakgauge.measure.figures.coverage import RecordCounts
-from leakgauge.measure.judge.step import EXTRACT
 from leakgauge.measure.settings import EvaluateConfig
 from leakgauge.model.document import Document
-from leakgauge.model.json_body import without_syntax
+from leakgauge.model.outcomes import Outcome
 from leakgauge.model.spans import Span
+from leakgauge.pipeline.batches import in_batches
 from leakgauge.pipeline.context import Context
-from leakgauge.pipeline.dag import EVALUATION_STEPS, RECORDS, Node, build_dag, run_dag
-from leakgauge.pipeline.load import in_batches, to_batch
+from leakgauge.pipeline.dag import EVALUATION_STEPS, Node, build_dag, run_steps
 from leakgauge.pipeline.preflight import check_settings, list_warnings, open_context
-from leakgauge.pipeline.retrying import run_with_retries
-from leakgauge.pipeline.schemas.batch import Batch
-from leakgauge.pipeline.step import Step
+from leakgauge.pipeline.steps import DETECT, EXTRACT, FILTER
 from leakgauge.plugins import Detector, DetectorPlugin, Judge, JudgePlugin, Plugins
 from leakgauge.settings import AnonymizerConfig, validate_settings
 from leakgauge.text.languages.identify import count_characters, language_shares
@@ -79,11 +76,16 @@ class Anonymizer:
         )
         check_settings(settings, anonymizing=False, plugins=self._plugins)
         nodes = [node for node in build_dag(settings) if node.step.name in EVALUATION_STEPS]
-        batches = [
-            {name: part for name, part in parts.items() if name not in EVALUATION_STEPS} for parts in result.batches
-        ]
         context = open_context(settings, anonymizing=False, plugins=self._plugins)
-        evaluated = self._run_nodes(context, batches, nodes, result)
+        warnings = self._warn(settings, nodes)
+        evaluated = AnonymizerResult(
+            _run_in_batches(context, nodes, list(map(_before_evaluation, result.outcomes))),
+            result.settings,
+            {**result.usage, **summarize_usage(settings, context.tally)},
+            result.warnings_by_stage | {"evaluate": warnings},
+            with_validity=settings.compute_detection_validity,
+        )
+        _warn_of_failures(evaluated)
         metrics = evaluated.metrics
         for warning in RecordCounts(**metrics["records"]).warnings:
             logger.warning(warning)
@@ -108,46 +110,62 @@ class Anonymizer:
         nodes = [
             node for node in build_dag(self.config) if node.step.name not in EVALUATION_STEPS or node.step in needed
         ]
-        result, id_warnings = without_revealing_ids(self._process(documents, nodes), self.config)
+        result = self._process(documents, nodes)
+        result.outcomes[:], id_warnings = without_revealing_ids(result.outcomes, self.config)
         cells = PersonalCells()
         characters = Counter[str]()
         for outcome in result.outcomes:
             cells.add(outcome)
-            characters.update(count_characters(without_syntax(outcome.document.text)))
-        warnings = result.warnings_by_stage["screen"] = [
-            *cells.warnings(),
-            *id_warnings,
-            *language_shares(characters).language_warnings,
-        ]
+            characters.update(count_characters(outcome.document.body.prose))
+        warnings = [*cells.warnings(), *id_warnings, *language_shares(characters).language_warnings]
         for warning in warnings:
             logger.warning(warning)
+        result.warnings_by_stage["screen"] = warnings
+        _warn_of_failures(result)
         return result
 
     def _process(self, documents: Iterable[Document], nodes: Sequence[Node]) -> AnonymizerResult:
-        check_settings(self.config, plugins=self._plugins)
-        context = open_context(self.config, judging=any(node.step is EXTRACT for node in nodes), plugins=self._plugins)
-        batches = [{RECORDS: to_batch(batch)} for batch in in_batches(documents, self.config.batch_size)]
-        return self._run_nodes(context, batches, nodes, AnonymizerResult([], remembered_settings(self.config)))
+        settings = self.config
+        check_settings(settings, plugins=self._plugins)
+        context = open_context(settings, judging=any(node.step is EXTRACT for node in nodes), plugins=self._plugins)
+        outcomes, warnings = list(map(Outcome.of, documents)), self._warn(settings, nodes)
+        done = _run_in_batches(context, nodes, outcomes)
+        usage = summarize_usage(settings, context.tally)
+        return AnonymizerResult(done, remembered_settings(settings), usage, {"run": warnings})
 
-    def _run_nodes(
-        self, context: Context, batches: Sequence[ResultsByStep], nodes: Sequence[Node], before: AnonymizerResult
-    ) -> AnonymizerResult:
-        def run_step(step: Step, inputs: list[Batch]) -> Batch:
-            return run_with_retries(step, context, Batch.join(inputs))
-
+    def _warn(self, settings: AnonymizerConfig, nodes: Sequence[Node]) -> list[str]:
         detecting, judging = (any(node.step is step for node in nodes) for step in (DETECT, EXTRACT))
-        warnings = list_warnings(context.settings, detecting=detecting, judging=judging, plugins=self._plugins)
+        warnings = list_warnings(settings, detecting=detecting, judging=judging, plugins=self._plugins)
         for warning in warnings:
             logger.warning(warning)
-        pool = ThreadPoolExecutor(context.settings.batches_in_flight)
-        try:
-            done = list(pool.map(lambda parts: run_dag(nodes, parts, run_step), batches))
-        finally:
-            disconnect(context)
-            pool.shutdown(wait=False, cancel_futures=True)
-        usage = {**before.usage, **summarize_usage(context.settings, context.tally)}
-        by_stage = before.warnings_by_stage | {"run" if detecting else "evaluate": warnings}
-        result = AnonymizerResult(done, before.settings, usage, by_stage)
-        if result.failed_records:
-            logger.warning("%d failures; result.failed_records has the reasons.", len(result.failed_records))
-        return result
+        return warnings
+
+
+def _run_in_batches(context: Context, nodes: Sequence[Node], outcomes: Sequence[Outcome]) -> list[Outcome]:
+    if context.api_keys:  # nothing but an LLM's replies is cached
+        context.cache.expire(context.settings.cache_days)
+    remaining, documents = iter(outcomes), (outcome.document for outcome in outcomes)
+    batches = [list(islice(remaining, len(one))) for one in in_batches(documents, context.settings.batch_size)]
+    run = partial(run_steps, nodes, context)
+    pool = ThreadPoolExecutor(context.settings.batches_in_flight)
+    try:
+        return list(chain.from_iterable(pool.map(run, batches) if len(batches) > 1 else map(run, batches)))
+    finally:
+        disconnect(context.run_id)
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _before_evaluation(outcome: Outcome) -> Outcome:
+    """Without the results and the failures of the steps that `evaluate` runs again."""
+    if surrogates := outcome.surrogates:
+        failure = surrogates.failure if surrogates.failure and surrogates.failure[0] not in EVALUATION_STEPS else None
+        surrogates = replace(surrogates, verdicts=None, failure=failure)
+    failures = tuple(one for one in outcome.failures if one.step not in EVALUATION_STEPS)
+    return replace(
+        outcome, judgement=None, coverage=None, objections=None, ratings=None, surrogates=surrogates, failures=failures
+    )
+
+
+def _warn_of_failures(result: AnonymizerResult) -> None:
+    if result.failed_records:
+        logger.warning("%d failures; result.failed_records has the reasons.", len(result.failed_records))

@@ -6,28 +6,23 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, groupby
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-import pandas as pd
-
-from leakgauge.errors import InputError, StepError, describe
+from leakgauge.api.saved import SavedResult, read_result, write_result
 from leakgauge.formats.records.nested import anonymized_row
 from leakgauge.model.document import JSON_COLUMN, NO_TEXT_COLUMN, OWN_ID
 from leakgauge.model.json_values import to_json
 from leakgauge.model.metrics import LlmUsage
 from leakgauge.model.outcomes import Outcome
 from leakgauge.model.policies import STANDARD
-from leakgauge.pipeline.schemas.batch import Batch
-from leakgauge.pipeline.schemas.rows import read_outcomes
-from leakgauge.pipeline.schemas.validation import validate
+from leakgauge.pipeline.steps import map_labels
 from leakgauge.report.lines import RecordLine, describe_outcome
 from leakgauge.report.record_view import RecordView
 from leakgauge.settings import AnonymizerConfig, validate_settings
-from leakgauge.storage.files import write_atomically
 
-FORMAT_VERSION = 2
-ResultsByStep = Mapping[str, Batch]
-"""One batch's results by step, in the order in which the steps ran."""
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 # No endpoint is among them: opening a result must never decide where its text is sent.
 _REMEMBERED = {
     "policy",
@@ -50,8 +45,7 @@ def remembered_settings(config: AnonymizerConfig) -> dict[str, Any]:
 def _with_columns(line: Mapping[str, object], outcome: Outcome) -> dict[str, object]:
     """A table's own column named `subject` must hold its output, where the line has the original of the subject."""
     document, replaced = outcome.document, outcome.output.cells if outcome.output else {}
-    cells = () if document.column == JSON_COLUMN else document.cells  # those of a nested row are replaced in its text
-    columns = {**document.extra, **{cell.column: replaced.get(cell.column) for cell in cells}}
+    columns = {**document.extra, **{cell.column: replaced.get(cell.column) for cell in document.cells_beside_text}}
     return columns | {name: value for name, value in line.items() if name != "subject" or name not in columns}
 
 
@@ -68,12 +62,15 @@ class AnonymizerResult:
 
     def __init__(
         self,
-        batches: Sequence[ResultsByStep],
+        outcomes: Sequence[Outcome],
         settings: dict[str, Any],
         usage: Mapping[str, Any] | None = None,
         warnings: Mapping[str, Sequence[str]] | None = None,
+        *,
+        with_validity: bool = False,
     ) -> None:
-        self.batches = batches
+        self.outcomes = list(outcomes)
+        self._with_validity = with_validity
         self.settings = settings
         self.warnings_by_stage = dict(warnings or {})
         """A second evaluation replaces the first one's, and keeps those of the run."""
@@ -93,18 +90,15 @@ class AnonymizerResult:
         return str(self.settings.get("policy", STANDARD.name))
 
     @cached_property
-    def outcomes(self) -> list[Outcome]:
-        return [outcome for batch in self._joined() for outcome in read_outcomes(batch)]
-
-    @cached_property
-    def dataframe(self) -> pd.DataFrame:
+    def dataframe(self) -> "DataFrame":
         """One row for each record, with the fields of `records.jsonl` and the kept and typed columns.
 
         A rewrite that needs review has its text under `withheld_text`, and none under `anonymized_text`.
         """
-        with_validity = any("validity" in parts for parts in self.batches)
+        import pandas as pd
+
         rows = [
-            _with_columns(describe_outcome(outcome, with_validity=with_validity), outcome)
+            _with_columns(describe_outcome(outcome, with_validity=self._with_validity), outcome)
             | {"anonymized_text": outcome.shareable_text}
             | ({"withheld_text": outcome.anonymized_text} if outcome.needs_human_review else {})
             for outcome in self.outcomes
@@ -144,13 +138,11 @@ class AnonymizerResult:
     @cached_property
     def metrics(self) -> dict[str, Any]:
         """The pooled figures, as in `metrics.json`. Coverage is None before `evaluate`."""
-        from leakgauge.measure.counts.step import map_labels, score_batch
-        from leakgauge.measure.figures.counting import summarize
+        from leakgauge.measure.figures.counting import count_outcomes, summarize
 
         settings = validate_settings(AnonymizerConfig, self.settings)
-        mapping = map_labels(settings, self._joined())
-        counts = [score_batch(settings, batch, mapping).frames for batch in self._joined()]
-        figures = summarize(counts, mapping)
+        mapping = map_labels(settings, self.outcomes)
+        figures = summarize([count_outcomes(self.outcomes, mapping, settings.scope)], mapping)
         warnings = dict.fromkeys(
             chain(
                 *self.warnings_by_stage.values(),
@@ -167,34 +159,13 @@ class AnonymizerResult:
 
     def save(self, path: str | Path) -> None:
         """Write one JSON file that only its owner can read."""
-        batches = [{step: part.to_json() for step, part in parts.items()} for parts in self.batches]
-        stored = {"format_version": FORMAT_VERSION, "settings": self.settings, "usage": self.usage, "batches": batches}
-        stored["warnings"] = self.warnings_by_stage
-        write_atomically(Path(path), json.dumps(stored).encode())
+        write_result(
+            Path(path),
+            SavedResult(self.outcomes, self.settings, self.usage, self.warnings_by_stage, self._with_validity),
+        )
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        try:
-            stored = json.loads(Path(path).read_bytes())
-            if stored["format_version"] > FORMAT_VERSION:
-                raise InputError(f"{path} was saved by a newer leakgauge.")
-            read = _from_version_1 if stored["format_version"] == 1 else Batch.from_json
-            batches = [{step: read(part) for step, part in parts.items()} for parts in stored["batches"]]
-            settings = remembered_settings(validate_settings(AnonymizerConfig, stored["settings"]))
-            result = cls(batches, settings, stored["usage"], stored.get("warnings"))
-            for batch in result._joined():
-                validate(batch)
-        except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError, StepError) as error:
-            problem = describe(error)
-        else:
-            return result
-        raise InputError(f"{path} cannot be read as a saved result: {problem}.")
-
-    def _joined(self) -> list[Batch]:
-        return [Batch.join(list(parts.values())) for parts in self.batches]
-
-
-def _from_version_1(stored: Mapping[str, Any]) -> Batch:
-    """Its typed cells have no traits."""
-    frames = Batch.from_json(stored).frames
-    return Batch({name: one.assign(traits=0) if name in ("cells", "known") else one for name, one in frames.items()})
+        saved = read_result(Path(path))
+        settings = remembered_settings(validate_settings(AnonymizerConfig, saved.settings))
+        return cls(saved.outcomes, settings, saved.usage, saved.warnings, with_validity=saved.with_validity)

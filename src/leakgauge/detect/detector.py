@@ -12,14 +12,15 @@ from leakgauge.detect.corrections.look_alikes import drop_unlikely_names
 from leakgauge.detect.corrections.names import join_names, split_names, without_title
 from leakgauge.detect.corrections.qualifiers import add_qualifiers, find_facts
 from leakgauge.detect.custom import CustomPattern, ValueList
-from leakgauge.detect.fields.values import JsonValues
+from leakgauge.detect.fields.values import FieldValues
 from leakgauge.detect.mentions import Value, Values, find_mentions, values_of
 from leakgauge.detect.model_names import DEFAULT
 from leakgauge.detect.recognizers import RECOGNIZERS
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.detect.structure import Structure
 from leakgauge.detect.thresholds import Thresholds
-from leakgauge.model.json_body import JsonBody, decoded, parse_json
+from leakgauge.model.body import Body
+from leakgauge.model.json_body import read_body
 from leakgauge.model.labels import OTHER, Scope, canonical, root
 from leakgauge.model.policies import STRICT
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
@@ -34,7 +35,7 @@ RULES = "rules"
 _RECOGNIZERS = RecognizerGroup(RECOGNIZERS)
 
 
-class Detection(NamedTuple):
+class Found(NamedTuple):
     spans: list[Span]
     near_misses: list[Span]
     """What the model scored below its threshold. They are not masked, and inform the estimate."""
@@ -92,39 +93,38 @@ class DetectionPipeline:
         """What caches and the history know it by."""
         return [self.version, *([self._plugin.name, self._plugin.version] if self._plugin else [self.revision])]
 
-    def detect(self, texts: Sequence[str], extra: Sequence[Sequence[Span]] | None = None) -> list[list[Span]]:
-        """For each text, sorted and disjoint spans. `extra` holds another detector's spans for each text."""
-        return [detection.spans for detection in self.examine(texts, extra)]
+    def detect(self, texts: Sequence[str]) -> list[list[Span]]:
+        """For each text, sorted and disjoint spans."""
+        return [found.spans for found in self.examine(texts)]
 
-    def examine(
-        self, texts: Sequence[str], extra: Sequence[Sequence[Span]] | None = None, *, nested: bool = False
-    ) -> list[Detection]:
-        """JSON is read decoded. A plug-in gets a cell as it is, and decoded only the JSON of `nested` rows."""
-        bodies = list(map(parse_json, texts))
-        pieces = list(map(pieces_of, texts, bodies))
+    def examine(self, texts: Sequence[str]) -> list[Found]:
+        return self.examine_bodies(list(map(read_body, texts)), [()] * len(texts))
+
+    def examine_bodies(
+        self, bodies: Sequence[Body], proposed: Sequence[Sequence[Span]], *, nested: bool = False
+    ) -> list[Found]:
+        """`proposed` holds another detector's spans. A plug-in gets a cell as it is, and only `nested` rows decoded."""
+        pieces = list(map(pieces_of, bodies))
         views = [NormalizedView(piece.text) for own in pieces for piece in own]
         by_model = zip(views, self._ask_model(views), strict=True)
-        by_plugin = self._ask_plugin(list(map(decoded, texts)) if nested and self._plugin else texts)
-        detections = []
-        for text, body, own, plugin_spans, extra_spans in zip(
-            texts, bodies, pieces, by_plugin, extra or [()] * len(texts), strict=True
-        ):
-            if body:
-                others = [*(plugin_spans if nested else body.clip(plugin_spans)), *body.clip(extra_spans)]
-                detections.append(self._in_json(body, zip(own, by_model, strict=False), others))
+        by_plugin = self._ask_plugin([body.text if nested else body.source for body in bodies])
+        found = []
+        for body, own, plugin_spans, more in zip(bodies, pieces, by_plugin, proposed, strict=True):
+            others = [*(plugin_spans if nested else body.clip(plugin_spans)), *body.clip(more)]
+            if body.is_structured:
+                found.append(self._in_fields(body, zip(own, by_model, strict=False), others))
             else:
                 view, model = next(by_model)
-                spans = self._final_spans(text, view, model, [*plugin_spans, *extra_spans])
-                detections.append(Detection(spans, model.near_misses))
-        return detections
+                found.append(Found(self._final_spans(body.text, view, model, others), model.near_misses))
+        return found
 
-    def _in_json(
-        self, body: JsonBody, by_model: Iterable[tuple[Piece, tuple[NormalizedView, Detection]]], extra: list[Span]
-    ) -> Detection:
-        values = JsonValues(body)
+    def _in_fields(
+        self, body: Body, by_model: Iterable[tuple[Piece, tuple[NormalizedView, Found]]], extra: list[Span]
+    ) -> Found:
+        values = FieldValues(body)
         found: list[Span] = []
         near_misses: list[Span] = []
-        streams: list[tuple[Piece, NormalizedView, Detection]] = []
+        streams: list[tuple[Piece, NormalizedView, Found]] = []
         known: list[Value] = []
         for piece, (view, model) in by_model:
             near_misses += values.in_data(piece.to_whole(model.near_misses))
@@ -133,12 +133,12 @@ class DetectionPipeline:
                 known += values_of(view, map(view.from_original, self._final_spans(piece.text, view, model, ())))
             else:
                 found += values.in_data(piece.to_whole(map(view.to_original, model.spans)))
-        model = Detection(list(map(values.view.from_original, found)), near_misses)
+        model = Found(list(map(values.view.from_original, found)), near_misses)
         spans = self._final_spans(body.text, values.view, model, values.in_data(extra), values, known)
         everywhere = Values([*known, *values_of(values.view, map(values.view.from_original, spans))] if streams else ())
         for piece, view, model in streams:
             spans += piece.to_whole(self._final_spans(piece.text, view, model, (), known=everywhere.within(view)))
-        return Detection(values.finish(spans), list(map(body.to_source, near_misses)))
+        return Found(values.finish(spans), list(map(body.to_source, near_misses)))
 
     def _ask_plugin(self, texts: Sequence[str]) -> list[list[Span]]:
         if self._plugin is None:
@@ -148,9 +148,9 @@ class DetectionPipeline:
             for spans in self._plugin.detect(texts)
         ]
 
-    def _ask_model(self, views: Sequence[NormalizedView]) -> list[Detection]:
+    def _ask_model(self, views: Sequence[NormalizedView]) -> list[Found]:
         if self._model is None:
-            return [Detection([], []) for _ in views]
+            return [Found([], []) for _ in views]
         from leakgauge.detect.classifier import load_classifier
 
         model = load_classifier(self._model)
@@ -158,7 +158,7 @@ class DetectionPipeline:
         for_names = tuple(self._thresholds.for_faint_names(view.text, model.name_threshold) for view in views)
         predictions = model.predict([view.text for view in views], lowest, self._scope, for_names)
         return [
-            Detection(
+            Found(
                 self._correct_and_filter(view, drop_unlikely_names(view, found, lowest), model.threshold, faintest),
                 [view.to_original(span) for span in (*near_misses, *found) if span.score < lowest],
             )
@@ -180,9 +180,9 @@ class DetectionPipeline:
         self,
         text: str,
         view: NormalizedView,
-        model: Detection,
+        model: Found,
         extra: Sequence[Span],
-        json: JsonValues | None = None,
+        fields: FieldValues | None = None,
         known: Sequence[Value] = (),
     ) -> list[Span]:
         custom = [span for pattern in self._patterns for span in pattern.find(text, view)]
@@ -190,8 +190,8 @@ class DetectionPipeline:
         matches = structure.cut_out_of(self._recognizers.find(view))
         if self.is_bundled:
             matches = drop_unsuspected_codes(matches, [*model.spans, *map(view.from_original, model.near_misses)])
-        if json:
-            matches = json.admit([*matches, *(() if self._plugin else json.announced_by_keys())])
+        if fields:
+            matches = fields.admit([*matches, *(() if self._plugin else fields.announced_by_keys())])
         spans = self._merge_with_rules(view, structure.cut_out_of(model.spans), matches, custom)
         spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
         spans += self._top_ages(view, spans)
@@ -203,7 +203,7 @@ class DetectionPipeline:
             spans = _with_whole_names(view, spans)  # allowing Paris must not unmask half of Paris Hilton
         spans = [span for span in spans if not allowed.holds(without_title(view.text, span))]
         mentions = [one for one in structure.cut_out_of(find_mentions(view, spans, known)) if not allowed.holds(one)]
-        spans += json.admit(mentions, found_elsewhere=True) if json else mentions
+        spans += fields.admit(mentions, found_elsewhere=True) if fields else mentions
         # A denied value is masked even where the scope leaves its label out.
         spans = resolve_overlaps([*spans, *map(self._relabel, self._deny.find(view))])
         if not self._splits_names:

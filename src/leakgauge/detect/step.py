@@ -1,91 +1,83 @@
-"""The detect step."""
+"""The detect step: the detector's spans, joined with what the row and a reviewer know."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from leakgauge.detect.detector import DetectionPipeline
-from leakgauge.detect.known.in_json import decoded_record
+from leakgauge.detect.custom import ValueList
+from leakgauge.detect.detector import DetectionPipeline, Found
+from leakgauge.detect.known.fields import as_read, mentions_beside_cells, with_typed_cells
 from leakgauge.detect.known.recall import check_masks
 from leakgauge.detect.known.spans import with_known_values
-from leakgauge.detect.llm import locate_values
-from leakgauge.detect.marked import with_marked
+from leakgauge.detect.mentions import find_mentions
+from leakgauge.detect.reviewed import Corrections
 from leakgauge.detect.settings import DetectorSettings
-from leakgauge.formats.records.typed_paths import typed_places, with_typed_places, without_typed_places
-from leakgauge.llm.chat import Chat
-from leakgauge.llm.lister import ListerPrompt, LlmLister
-from leakgauge.model.document import JSON_COLUMN, Document
-from leakgauge.model.json_body import parse_json
-from leakgauge.model.outcomes import Outcome
-from leakgauge.model.spans import Span
-from leakgauge.pipeline.context import Context
-from leakgauge.pipeline.schemas.batch import Rows
-from leakgauge.pipeline.schemas.rows import detection_rows, near_miss_rows, unaided_rows
-from leakgauge.pipeline.step import Step, is_readable
-from leakgauge.text.exemptions import scope_fingerprint
-from leakgauge.text.normalization import fold
+from leakgauge.llm.lister import LlmLister
+from leakgauge.model.document import Document
+from leakgauge.model.labels import OTHER
+from leakgauge.model.outcomes import Detection
+from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
+from leakgauge.text.normalization import FoldedText, fold
+from leakgauge.text.search import ground
+from leakgauge.text.view import NormalizedView
 
 
-def _fingerprint(context: Context) -> object:
-    settings, llm = context.settings, context.model_identity("entity_detector")
-    own = settings.model_dump(mode="json", include=set(DetectorSettings.model_fields))
-    detector = DetectionPipeline(settings, context.detector_plugin).identity
-    corrections = context.corrections.fingerprint()
-    return [own, scope_fingerprint(settings.scope), detector, llm and [llm, settings.data_summary], corrections]
+@dataclass(frozen=True, repr=False)
+class Detectors:
+    settings: DetectorSettings
+    local: DetectionPipeline
+    llm: LlmLister | None
+    corrections: Corrections
 
+    def detect(self, documents: Sequence[Document]) -> list[Detection | Exception]:
+        proposed = self._propose(documents)
+        due = [(one, spans) for one, spans in zip(documents, proposed, strict=True) if not isinstance(spans, Exception)]
+        bodies, nested = [one.body for one, _ in due], all(one.is_nested for one, _ in due)
+        found = iter(self.local.examine_bodies(bodies, [spans for _, spans in due], nested=nested))
+        return [
+            spans if isinstance(spans, Exception) else self._complete(document, next(found))
+            for document, spans in zip(documents, proposed, strict=True)
+        ]
 
-def _detect(context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
-    proposed: dict[int, list[Span]] = {outcome.document.key: [] for outcome in outcomes}
-    if context.settings.roles.entity_detector:
-        proposed = {}
-        yield from _ask_llm(context, outcomes, proposed)
-    documents = [outcome.document for outcome in outcomes if outcome.document.key in proposed]
-    detector = DetectionPipeline(context.settings, context.detector_plugin)
-    nested = all(document.column == JSON_COLUMN for document in documents)
-    found = detector.examine([one.text for one in documents], [proposed[one.key] for one in documents], nested=nested)
-    for document, detection in zip(documents, found, strict=True):
-        spans: Sequence[Span] = detection.spans
-        typed = typed_places(document)
+    def _propose(self, documents: Sequence[Document]) -> list[list[Span] | Exception]:
+        """Each place of each value that the LLM lists. One that the text does not hold gives none."""
+        llm, scope = self.llm, self.settings.scope
+        if not llm:
+            return [[] for _ in documents]
+
+        def propose(document: Document) -> list[Span]:
+            body = document.body
+            values = [replace(value, label=scope.shareable(value.label)) for value in llm.find(body.text)]
+            return [
+                body.to_source(Span(*place, value.candidate.label))
+                for value in ground(FoldedText.of(body.text), values)
+                for place in value.occurrences
+            ]
+
+        return llm.chat.for_each_record(documents, propose)
+
+    def _complete(self, document: Document, found: Found) -> Detection:
+        spans: Sequence[Span] = found.spans
+        unaided: tuple[tuple[Span, bool], ...] = ()
         if document.known:
-            sought = _without_allowed(without_typed_places(document, typed), context.settings)
-            yield unaided_rows(document.key, check_masks(sought, spans, context.settings.scope))
-            spans = _with_known_values(sought, spans)
-        spans = with_marked(document, spans, context.settings.allow)
-        yield detection_rows(document, with_typed_places(context.corrections.correct(document.text, spans), typed))
-        if detector.is_bundled:  # another model's scores mean something else to the estimate's calibration
-            yield near_miss_rows(document.key, detection.near_misses)
+            body, sought = document.body, self._without_allowed(document)
+            unaided = check_masks(sought, spans, self.settings.scope)
+            spans = list(map(body.to_source, with_known_values(body.text, body.clip(spans), as_read(sought).known)))
+        if document.marked:
+            spans = self._with_marked(document, spans)
+        spans = with_typed_cells(document, self.corrections.correct(document.text, spans))
+        # Another model's scores would mean something else to the estimate's calibration.
+        return Detection(spans, tuple(found.near_misses) if self.local.is_bundled else None, unaided)
 
+    def _without_allowed(self, document: Document) -> Document:
+        allowed, text = set(map(fold, self.settings.allow)), document.text
+        mentions = mentions_beside_cells(document)
+        known = tuple(one for one in mentions if not (allowed and fold(text[one.start : one.end]) in allowed))
+        return document if known == document.known else replace(document, known=known)
 
-def _with_known_values(document: Document, spans: Sequence[Span]) -> list[Span]:
-    if not (body := parse_json(document.text)):
-        return with_known_values(document.text, spans, document.known)
-    joined = with_known_values(body.text, body.clip(spans), decoded_record(body, document).known)
-    return list(map(body.to_source, joined))
-
-
-def _without_allowed(document: Document, settings: DetectorSettings) -> Document:
-    allowed = set(map(fold, settings.allow))
-    if not allowed:
-        return document
-    return replace(
-        document, known=tuple(one for one in document.known if fold(document.text[one.start : one.end]) not in allowed)
-    )
-
-
-def _ask_llm(context: Context, outcomes: Sequence[Outcome], proposed: dict[int, list[Span]]) -> list[Rows]:
-    """Fill in `proposed`, and return the failures."""
-    settings = context.settings
-    chat = Chat(context, "entity_detector")
-    lister = LlmLister(chat, ListerPrompt(settings.scope, settings.data_summary, strict=False), settings.label_aliases)
-
-    def propose(outcome: Outcome) -> Rows:
-        body = parse_json(outcome.document.text)
-        text = body.text if body else outcome.document.text
-        values = [replace(value, label=context.shareable_label(value.label)) for value in lister.find(text)]
-        spans = locate_values(text, values)
-        proposed[outcome.document.key] = list(map(body.to_source, spans)) if body else spans
-        return {}
-
-    return chat.for_each_record("detect", outcomes, propose)
-
-
-DETECT = Step("detect", ("detected", "spans", "unaided", "scored", "near_misses"), is_readable, _fingerprint, _detect)
+    def _with_marked(self, document: Document, spans: Sequence[Span]) -> list[Span]:
+        """What is personal by its place, such as the author, is hidden wherever the text mentions it."""
+        view = NormalizedView(document.text)
+        allowed = SpanIndex(ValueList({OTHER: self.settings.allow}).find(view))
+        mentions = find_mentions(view, list(map(view.from_original, document.marked)))
+        parts = [part for span in mentions if not allowed.holds(span) for part in view.to_original_parts(span)]
+        return resolve_overlaps([*spans, *document.marked, *parts])

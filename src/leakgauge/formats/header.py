@@ -9,6 +9,7 @@ from leakgauge.errors import InputError
 from leakgauge.formats import gold, names
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.table import Row
+from leakgauge.model.paths import fold_name
 
 _SEARCHED_ROWS = 50
 _NAME_CHARACTERS = 100
@@ -125,7 +126,7 @@ class RowChecker:
         self.shapes: dict[int, Shape] = {}
         """Of each column's first filled cell."""
         self._file = file
-        self._names = [names.fold(name) for name in header.columns]
+        self._names = [fold_name(name) for name in header.columns]
         self._may_be_joined = header.number > 0 and header.has_text and len(header.columns) > 1
         self._may_be_below_header = False
 
@@ -146,7 +147,7 @@ class RowChecker:
             row = [part.strip(' "') for part in re.split(r"[,;\t|]", row[0][:10_000])]
         if any(_is_data(cell) and cell not in self.header.columns for cell in row):
             return False
-        filled = {names.fold(cell): cell for cell in row if cell}
+        filled = {fold_name(cell): cell for cell in row if cell}
         known = filled.keys() & self._names
         are_all_names = len(filled) > 1 and all(
             name in known or names.is_usual_column_name(cell) for name, cell in filled.items()
@@ -158,7 +159,7 @@ class RowChecker:
             return True
         if not any(row[id_index : id_index + 1]):
             return False
-        in_place = {names.fold(row[index]) for index in (id_index, text_index) if index < len(row)}
+        in_place = {fold_name(row[index]) for index in (id_index, text_index) if index < len(row)}
         if self.shapes.get(id_index) is Shape.CODE:  # and this id is none
             return shape_of(row[id_index]) is not Shape.CODE and (are_all_names or bool(known & in_place))
         return are_all_names and bool(known & in_place)

@@ -20,6 +20,7 @@ from leakgauge.formats.values import TOO_DEEP, json_line
 from leakgauge.model import limits
 from leakgauge.model.document import JSON_COLUMN
 from leakgauge.model.json_values import read_fraction
+from leakgauge.model.paths import fold_name
 
 LINES_SUFFIXES = (".jsonl", ".ndjson", ".jsonlines")
 _BLANK = " \t\r\n\x1a"
@@ -226,11 +227,11 @@ def _records_at_path(cells: _Cells, settings: InputSettings) -> list[object] | N
     paths = {name.rpartition(".")[0] for name in settings.text_column}
     found = names.cell(cells, paths.pop()) if len(paths) == 1 else None
     items = list(found.values()) if isinstance(found, dict) else found if isinstance(found, list) else []
-    renamed = {names.fold(name.rpartition(".")[2]): name for name in settings.text_column}
-    if not any(names.fold(key) in renamed for item in items if isinstance(item, dict) for key in item):
+    renamed = {fold_name(name.rpartition(".")[2]): name for name in settings.text_column}
+    if not any(fold_name(key) in renamed for item in items if isinstance(item, dict) for key in item):
         return None
     return [
-        {renamed.get(names.fold(key), key): value for key, value in item.items()} if isinstance(item, dict) else item
+        {renamed.get(fold_name(key), key): value for key, value in item.items()} if isinstance(item, dict) else item
         for item in items
     ]
 

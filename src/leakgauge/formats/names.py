@@ -2,11 +2,10 @@
 
 import difflib
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping
-from functools import lru_cache
 
 from leakgauge.errors import InputError
+from leakgauge.model.paths import fold_name
 
 MISSING = object()
 
@@ -20,20 +19,10 @@ _COLUMN_WORD = re.compile(
 )
 
 
-@lru_cache(maxsize=1024)
-def _fold(name: str) -> str:
-    return re.sub(r"[\s_\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
-
-
-def fold(name: str) -> str:
-    """Letter case, spaces, dashes and underscores do not count."""
-    return _fold(name) if len(name) <= 200 else name
-
-
 def matches(columns: Collection[str], wanted: str) -> list[str]:
     """An exact match hides the looser ones."""
     exact = [column for column in columns if column == wanted]
-    return exact or [column for column in columns if fold(column) == fold(wanted)]
+    return exact or [column for column in columns if fold_name(column) == fold_name(wanted)]
 
 
 def cell(cells: Mapping[str, object], name: str) -> object:
@@ -52,8 +41,8 @@ def first_present(cells: Mapping[str, object], wanted: Iterable[str]) -> str | N
 
 
 def missing_column(file: str, wanted: str, columns: Collection[str], option: str) -> InputError:
-    by_fold = {fold(column): (number, column.strip()) for number, column in enumerate(columns, 1)}
-    if near := difflib.get_close_matches(fold(wanted), by_fold, n=1, cutoff=0.75):
+    by_fold = {fold_name(column): (number, column.strip()) for number, column in enumerate(columns, 1)}
+    if near := difflib.get_close_matches(fold_name(wanted), by_fold, n=1, cutoff=0.75):
         number, name = by_fold[near[0]]
         hint = f" (the nearest is {repr(name) if is_usual_column_name(name) else f'column {number}'})"
     else:

@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 
 from leakgauge.errors import InputError
-from leakgauge.formats import names
 from leakgauge.formats.delimited import split_rows
 from leakgauge.formats.encodings import UNDECODABLE, is_damaged
 from leakgauge.formats.files import InputFile
@@ -19,6 +18,7 @@ from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.table import FOLDER_OF_TEXTS, Layout, Row, RowError, Table
 from leakgauge.formats.values import as_json, unescape_formula
 from leakgauge.formats.xlsx import SHEET_ROWS, fills_a_cell
+from leakgauge.model.paths import fold_name
 
 
 def read_anonymized(path: Path, delimiter: str | None = None) -> tuple[Layout, Iterator[list[object]]]:
@@ -53,8 +53,8 @@ def read_anonymized(path: Path, delimiter: str | None = None) -> tuple[Layout, I
         keep=tuple(keep),
         delimiter=table.delimiter,
         byte_order_mark=table.byte_order_mark,
-        integer_ids=names.fold(id_column) in seen.with_integers,
-        date_columns=tuple(name for name in keep if names.fold(name) in seen.with_dates),
+        integer_ids=fold_name(id_column) in seen.with_integers,
+        date_columns=tuple(name for name in keep if fold_name(name) in seen.with_dates),
         arrow_schema=table.arrow_schema(columns),
     )
     if layout.format == "xlsx":

@@ -19,6 +19,7 @@ from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.skipped import Skip, Skipped, list_skipped
 from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS, Layout, Row, Table
 from leakgauge.model.document import Document
+from leakgauge.model.paths import fold_name
 from leakgauge.storage.hashing import digest
 
 
@@ -169,7 +170,7 @@ def open_source(
     if not parts:
         raise NoRecordsError(f"{path} holds no records.")
     for part in parts:
-        if list(map(names.fold, part.columns.texts)) != list(map(names.fold, parts[0].columns.texts)):
+        if list(map(fold_name, part.columns.texts)) != list(map(fold_name, parts[0].columns.texts)):
             raise InputError(f"{part.file.name} has another text column than the first file; run them separately.")
     files = [found for file, table in tables for found in (file, *table.companions)]
     skipped[Skip.EMPTY_FILE] += len(tables) - len(parts)

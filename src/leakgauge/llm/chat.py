@@ -3,19 +3,18 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from leakgauge.errors import FATAL_ERRORS, SettingsError
-from leakgauge.llm.connections import connect
+from leakgauge.errors import SettingsError, attempt
 from leakgauge.llm.errors import RequestError
 from leakgauge.llm.question import A, Question
-from leakgauge.llm.settings import SMALLEST_CONTEXT, Role
+from leakgauge.llm.settings import SMALLEST_CONTEXT, ModelSettings
 from leakgauge.llm.truncation import CHECK_VERSION
-from leakgauge.model.outcomes import Outcome
-from leakgauge.pipeline.context import Context
-from leakgauge.pipeline.schemas.batch import Rows
-from leakgauge.pipeline.step import failed
+from leakgauge.storage.cache import Cache
 from leakgauge.storage.hashing import digest
+
+if TYPE_CHECKING:
+    from leakgauge.llm.endpoint import Endpoint
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -25,14 +24,11 @@ BYTES_PER_TOKEN = 2.5
 
 
 class Chat:
-    def __init__(self, context: Context, role: Role) -> None:
-        alias, model = context.settings.alias_for(role), context.settings.model_for(role)
-        if alias is None or model is None:
-            raise SettingsError(f"No model has the role {role}.")
+    def __init__(self, model: ModelSettings, endpoint: "Endpoint", cache: Cache, count: Callable[..., None]) -> None:
         self.model = model
-        self._cache = context.cache
-        self._count = partial(context.tally.add, "llm", role)
-        self._endpoint = connect(context, alias, model, context.api_keys.get(role, ""))
+        self._endpoint = endpoint
+        self._cache = cache
+        self._count = count
 
     def ask(self, question: Question[A]) -> A:
         """One attempt. The whole batch is retried, and retrying here too would multiply the attempts."""
@@ -50,17 +46,9 @@ class Chat:
     def remember(self, question: Question[A], answer: A) -> None:
         self._cache.put("replies", self._cache_key(question), answer.model_dump_json().encode())
 
-    def for_each_record(self, step: str, outcomes: Sequence[Outcome], work: Callable[[Outcome], Rows]) -> list[Rows]:
-        def attempt(outcome: Outcome) -> Rows:
-            try:
-                return work(outcome)
-            except FATAL_ERRORS:
-                raise
-            except Exception as error:
-                return failed(step, outcome, error)
-
+    def for_each_record(self, records: Sequence[T], work: Callable[[T], R]) -> list[R | Exception]:
         # One thread more than the limit, so that a request is ready when a slot comes free.
-        return _in_threads(attempt, outcomes, self.model.concurrency + 1)
+        return _in_threads(partial(attempt, work), records, self.model.concurrency + 1)
 
     def for_each_piece(self, pieces: Sequence[T], work: Callable[[T], R]) -> list[R]:
         return _in_threads(work, pieces, min(self.model.concurrency, _PIECES_AT_ONCE))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from leakgauge.llm.settings import ModelSettings
-from leakgauge.pipeline.context import Context
+from leakgauge.storage.cache import Cache
 
 if TYPE_CHECKING:
     from leakgauge.llm.endpoint import Endpoint
@@ -25,21 +25,21 @@ def _of_run(run_id: str) -> _Connections:
     return _Connections()
 
 
-def connect(context: Context, alias: str, model: ModelSettings, api_key: str) -> "Endpoint":
+def connect(run_id: str, alias: str, model: ModelSettings, api_key: str, cache: Cache) -> "Endpoint":
     from leakgauge.llm.endpoint import Endpoint
 
     name = alias + model.model_dump_json()
     with _lock:
-        run = _of_run(context.run_id)
+        run = _of_run(run_id)
         if name not in run.endpoints:
-            run.endpoints[name] = Endpoint(alias, model, api_key, context.cache, run.stop)
+            run.endpoints[name] = Endpoint(alias, model, api_key, cache, run.stop)
         return run.endpoints[name]
 
 
-def disconnect(context: Context) -> None:
+def disconnect(run_id: str) -> None:
     """Requests that still wait fail at once, so an interrupted run ends soon."""
     with _lock:
-        run = _of_run(context.run_id)
+        run = _of_run(run_id)
         run.stop.set()
         for endpoint in run.endpoints.values():
             endpoint.close()

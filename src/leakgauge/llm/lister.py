@@ -160,7 +160,7 @@ class LlmLister:
     """Serves as the coverage judge, and as the LLM detector."""
 
     def __init__(self, chat: Chat, prompt: ListerPrompt, aliases: Mapping[str, str]) -> None:
-        self._chat = chat
+        self.chat = chat
         self._instructions = prompt.instructions()
         self._piece_size = min(chat.room_for_data(self._instructions), _LARGEST_PIECE)
         self._label = partial(read_label, scope=prompt.scope, aliases=aliases)
@@ -169,7 +169,7 @@ class LlmLister:
         """Raises if any piece fails: half an answer would read as fewer leaks."""
         return [
             Candidate(entity.value, self._label(entity.label), entity.reasoning)
-            for entities in self._chat.for_each_piece(split(text, self._piece_size, _OVERLAP), self._ask)
+            for entities in self.chat.for_each_piece(split(text, self._piece_size, _OVERLAP), self._ask)
             for entity in entities
         ]
 
@@ -178,18 +178,18 @@ class LlmLister:
             return []
         question = self._question(piece)
         try:
-            return self._chat.ask(question).entities
+            return self.chat.ask(question).entities
         except TooLongError:
             if len(piece) < _SMALLEST_PIECE:
                 raise
         smaller = split(piece, len(piece.encode()) * 2 // 3, min(_OVERLAP, len(piece) // 6))
         entities = [entity for part in smaller for entity in self._ask(part)]
-        self._chat.remember(question, _Entities(entities=entities))
+        self.chat.remember(question, _Entities(entities=entities))
         return entities
 
     def _question(self, piece: str) -> Question[_Entities]:
         # Without a bound, a small model repeats itself up to the token limit.
-        max_entities = max(2, min(len(piece) // 6 + 8, self._chat.model.reply_tokens // _TOKENS_PER_ENTITY))
+        max_entities = max(2, min(len(piece) // 6 + 8, self.chat.model.reply_tokens // _TOKENS_PER_ENTITY))
 
         def reject_full_list(answer: _Entities) -> None:
             if len(answer.entities) == max_entities:

@@ -3,8 +3,22 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntFlag
+from functools import cached_property
+from typing import Annotated, Any
 
+from pydantic import PlainSerializer, PlainValidator
+
+from leakgauge.model.body import Body
+from leakgauge.model.json_body import read_body
+from leakgauge.model.json_values import from_json, to_json
 from leakgauge.model.spans import Span
+
+# Stored as JSON text, in which a number keeps its digits.
+_JsonValues = Annotated[
+    Mapping[str, object],
+    PlainSerializer(lambda values: to_json(dict(values)), return_type=Any),
+    PlainValidator(from_json),
+]
 
 
 class Trait(IntFlag):
@@ -68,13 +82,17 @@ class KnownMention:
     certain: bool = True
     """False where it may be an ordinary word. It then only says whose value a detection at this place is."""
 
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end, self.cell.label)
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Document:
     """One text to anonymize. An input row with several text columns gives one record for each."""
 
     key: int
-    """Unique within a run and rising in input order; frames join on it, because ids may repeat."""
+    """Unique within a run and rising in input order; results join on it, because ids may repeat."""
     row: int
     """The input row, counted from 1. Shareable outputs name a record by this, as an id may identify someone."""
     id: str
@@ -82,7 +100,7 @@ class Document:
     column: str = "text"
     gold: tuple[GoldSpan, ...] | None = None
     """None when the record is unlabelled; empty when it is labelled as holding nothing."""
-    extra: Mapping[str, object] = field(default_factory=dict, repr=False)
+    extra: _JsonValues = field(default_factory=dict, repr=False)
     """Other columns that were asked for, as JSON values."""
     error: str | None = None
     """Why the row could not be read. Its text is then empty."""
@@ -92,12 +110,28 @@ class Document:
     """The row's typed cells that are not empty, in column order."""
     known: tuple[KnownMention, ...] = ()
     """Sorted and disjoint. The values may come from other rows of the same subject."""
+    typed: tuple[KnownMention, ...] = ()
+    """Those of `known` that are the typed cells themselves, which a nested row has in its text."""
     subject: str | None = field(default=None, repr=False)
     """Whom the row is about. None without a subject column."""
     subject_row: int = 0
     """The subject's first row, which tells subjects apart in counts. 0 without a subject."""
     template: str | None = field(default=None, repr=False)
     """A document without its text, packed. The anonymized text is put back into it."""
+
+    @cached_property
+    def body(self) -> Body:
+        return read_body(self.text)
+
+    @property
+    def is_nested(self) -> bool:
+        """Whether it stands for a whole nested row."""
+        return self.column == JSON_COLUMN
+
+    @property
+    def cells_beside_text(self) -> tuple[Cell, ...]:
+        """The cells of a nested row stand in its text, and are replaced there."""
+        return () if self.is_nested else self.cells
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +153,12 @@ class Anonymized:
     """Sorted and disjoint; they turn the original into `text`. None for a rewrite and for another tool's text."""
     cells: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The replacements of the typed cells, by column."""
+    rewritten: bool = False
+    """The text was written anew, so offsets say nothing about what is hidden."""
+    needs_human_review: bool = False
+    repairs: int = 0
+    repaired_spans: tuple[Span, ...] = ()
+    """Masked on the judge's word, after coverage was measured."""
 
 
 def apply_edits(text: str, edits: Sequence[Edit]) -> str:

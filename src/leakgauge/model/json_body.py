@@ -5,56 +5,39 @@ import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Literal
 
-from leakgauge.model.json_values import ESCAPE, character_of
+from leakgauge.model.body import Body, Container, Field
+from leakgauge.model.json_values import ESCAPE, character_of, escape, unescape
 from leakgauge.model.spans import Span, resolve_overlaps
 
-NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
-_TOKEN = re.compile(rf'"(?P<string>(?:[^"\\]++|\\.)*+)"(?P<key>\s*+:)?|(?P<number>{NUMBER.pattern})|[\[\]{{}},]')
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
+_TOKEN = re.compile(rf'"(?P<string>(?:[^"\\]++|\\.)*+)"(?P<key>\s*+:)?|(?P<number>{_NUMBER.pattern})|[\[\]{{}},]')
 _OPENING = re.compile(r'[ \t\r\n]*+[\[{"]')
+_LEADING_ZEROS = re.compile(r"^(-?)0+(?=\d)")
+_NOT_AN_INTEGER = re.compile(r"[.eE]")
 _MOST_STRINGS = 16  # one inside the other
 
 
-@dataclass(eq=False, repr=False, slots=True)
-class Container:
-    """An object or a list."""
+class JsonBody(Body):
+    """`text` is the source with every escape resolved. It is for reading, and need not be valid JSON."""
 
-    parent: "Container | None"
-    name: str | int | None
-    """Its key or its index in the parent."""
-    is_list: bool
-    members: "dict[str | int | None, str | Container | None]" = field(default_factory=dict)
-    """Strings and numbers as text. None for true, false and null."""
-
-
-@dataclass(frozen=True, eq=False, repr=False, slots=True)
-class Field:
-    """A key, a number, or a string that is not itself JSON. The offsets are in the decoded text, inside the quotes."""
-
-    start: int
-    end: int
-    value: str
-    kind: Literal["key", "string", "number"]
-    depth: int
-    """How many strings it lies in, its own included."""
-    parent: Container | None
-    name: str | int | None
-
-
-class JsonBody:
-    """`decoded` is the source with every escape resolved. It is for reading, and need not be valid JSON."""
+    is_structured = True
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.leaves: list[Field] = []
+        self.fields: list[Field] = []
         self._pieces: list[str] = []
         self._offsets = array("q")
         self._scan(source, range(len(source) + 1), 0, None, None)
         self._offsets.append(len(source))
         self.text = "".join(self._pieces)
-        self._ends = [leaf.end for leaf in self.leaves]
+        self._ends = [field.end for field in self.fields]
+
+    @property
+    def prose(self) -> str:
+        strings = (field.value for field in self.fields if field.kind == "string")
+        return "\n".join(value for value in strings if " " in value or not value.isascii())
 
     def to_source(self, span: Span) -> Span:
         return Span(self._offsets[span.start], self._offsets[span.end], span.label, span.score)
@@ -65,20 +48,32 @@ class JsonBody:
         return Span(start, end, span.label, span.score)
 
     def parts(self, span: Span) -> Iterator[tuple[Field, Span]]:
-        """What a span of the decoded text holds of each leaf. A number counts only whole."""
-        for index in range(bisect_right(self._ends, span.start), len(self.leaves)):
-            leaf = self.leaves[index]
-            if leaf.start >= span.end:
+        """A number counts only whole."""
+        for index in range(bisect_right(self._ends, span.start), len(self.fields)):
+            field = self.fields[index]
+            if field.start >= span.end:
                 return
-            start, end = max(span.start, leaf.start), min(span.end, leaf.end)
-            if leaf.kind == "number":
-                start, end = leaf.start, leaf.end
+            start, end = max(span.start, field.start), min(span.end, field.end)
+            if field.kind == "number":
+                start, end = field.start, field.end
             if start < end:
-                yield leaf, Span(start, end, span.label, span.score)
+                yield field, Span(start, end, span.label, span.score)
 
     def clip(self, spans: Iterable[Span]) -> list[Span]:
-        """Spans of the source as sorted, disjoint ones of the decoded text, each inside one leaf."""
         return resolve_overlaps(part for span in spans for _, part in self.parts(self.from_source(span)))
+
+    def values_at(self, spans: Iterable[Span]) -> list[tuple[Span, str]]:
+        parts = ((span, part) for span in spans for _, part in self.parts(self.from_source(span)))
+        return [(span, self.text[part.start : part.end]) for span, part in parts]
+
+    def write(self, field: Field, value: str) -> str:
+        """In place of a number, anything but a number of the same kind gets quotes."""
+        if field.kind != "number":
+            return escape(value, field.depth)
+        return _as_number(value, field.value) or escape(f'"{escape(value, 1)}"', field.depth)
+
+    def unescape(self, written: str, depth: int) -> str:
+        return unescape(written, depth)
 
     def _scan(
         self, text: str, offsets: Sequence[int], depth: int, parent: Container | None, name: str | int | None
@@ -109,7 +104,7 @@ class JsonBody:
                     self._scan(value, places, depth + 1, parent, name)
                 else:
                     at = len(self._offsets)
-                    self.leaves.append(
+                    self.fields.append(
                         Field(at, at + len(value), value, kind, depth + (kind != "number"), parent, name)
                     )
                     self._add(value, places[:-1])
@@ -142,26 +137,15 @@ def is_json(text: str) -> bool:
     return True
 
 
-def parse_json(text: str) -> JsonBody | None:
-    return JsonBody(text) if is_json(text) else None
+def read_body(text: str) -> Body:
+    return JsonBody(text) if is_json(text) else Body(text)
 
 
-def decoded(text: str) -> str:
-    """Any text as a person or a model should read it."""
-    return JsonBody(text).text if "\\" in text and is_json(text) else text
-
-
-def values_at(text: str, spans: Iterable[Span]) -> list[tuple[Span, str]]:
-    """What the spans of any text stand for. In JSON, one that crosses several strings comes once for each."""
-    if not (body := parse_json(text)):
-        return [(span, text[span.start : span.end]) for span in spans]
-    parts = ((span, part) for span in spans for _, part in body.parts(body.from_source(span)))
-    return [(span, body.text[part.start : part.end]) for span, part in parts]
-
-
-def without_syntax(text: str) -> str:
-    """Of JSON, only the strings of several words, which show its language. Any other text as it is."""
-    if not (body := parse_json(text)):
-        return text
-    strings = (leaf.value for leaf in body.leaves if leaf.kind == "string")
-    return "\n".join(value for value in strings if " " in value or not value.isascii())
+def _as_number(replacement: str, original: str) -> str | None:
+    """An integer stays an integer, and a fraction a fraction."""
+    number = _LEADING_ZEROS.sub(r"\1", replacement)
+    if not _NUMBER.fullmatch(number):
+        return None
+    if _NOT_AN_INTEGER.search(original):
+        return number if _NOT_AN_INTEGER.search(number) else f"{number}.0"
+    return None if _NOT_AN_INTEGER.search(number) else number

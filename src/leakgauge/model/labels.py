@@ -191,6 +191,10 @@ class Scope:
     def splits_names(self) -> bool:
         return not set(TREE["person"]).isdisjoint(self.labels or ())
 
+    def shareable(self, label: str) -> str:
+        """A judge makes up labels of its own, and one of them may quote the record."""
+        return label if label in LABELS or label in self.named else OTHER
+
     def admits(self, label: str) -> bool:
         """A wanted label's children count, and so does its parent: an `identifier` may be the wanted `ssn`."""
         fact = self.policy.own_name(label)

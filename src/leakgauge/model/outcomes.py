@@ -1,10 +1,10 @@
 """What each step makes of a document, and all of that together."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
-from leakgauge.model.document import Anonymized, Document, Edit
+from leakgauge.model.document import Anonymized, Document
 from leakgauge.model.labels import root
 from leakgauge.model.spans import Span
 
@@ -122,6 +122,7 @@ class Coverage:
     findings: tuple[Finding, ...]
     n_final: int
     """Distinct detected values that did not also leak."""
+    evidence: Evidence | None = None
 
     @property
     def leaks(self) -> list[Finding]:
@@ -150,69 +151,180 @@ class InvalidDetection:
 
 
 @dataclass(frozen=True, slots=True)
+class Detection:
+    spans: tuple[Span, ...] = ()
+    """Sorted and disjoint."""
+    near_misses: tuple[Span, ...] | None = None
+    """What the bundled detector scored below its threshold. None with any other detector."""
+    unaided: tuple[tuple[Span, bool], ...] = ()
+    """Each sure mention of a known value, and whether detection masked it without knowing the value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Adoption:
+    """Another tool's work."""
+
+    detection: Detection
+    anonymized: Anonymized
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    candidates: tuple[Candidate, ...] = ()
+    """The judge's list, before the filter."""
+    suspicions: tuple[Suspicion, ...] | None = None
+    """None unless the bundled judge read the document."""
+    second_opinion: bool = False
+    """The bundled detector read it too, as a part of an audit's judge."""
+    sampled: bool = True
+    """False where the document lies outside the judged sample."""
+
+
+@dataclass(frozen=True, slots=True)
+class Objections:
+    """Those of the validity judge."""
+
+    invalid: tuple[InvalidDetection, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Ratings:
+    stars: Mapping[str, int]
+    """A rewrite's `privacy`, `meaning` and `style`, from 1 to 5."""
+
+
+@dataclass(frozen=True, slots=True)
+class Screening:
+    personal_cells: tuple[tuple[str, str], ...] = ()
+    """The column and the label of personal data outside the text. The id's column is `ID_CELL`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Failure:
-    key: int
     step: str
     reason: str
-    """Never quotes the record."""
+    """Never quotes the document."""
     transient: bool = False
+    withholds_output: bool = False
+    """The step was to replace an earlier output, which is therefore not fit to share."""
+
+
+Result = Detection | Anonymized | Adoption | Judgement | Coverage | Objections | Ratings | Surrogates | Screening
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """A document with the result of each step. That is None where the step failed or has not run."""
+
     document: Document
-    entities: tuple[Span, ...] = ()
-    """What detection found: sorted, never overlapping, and without repairs."""
-    anonymized_text: str | None = field(default=None, repr=False)
-    """None when a step failed."""
+    detection: Detection | None = None
+    anonymized: Anonymized | None = None
+    judgement: Judgement | None = None
     coverage: Coverage | None = None
-    """None when the record failed, went unjudged, or lay outside the judged sample."""
-    failures: tuple[Failure, ...] = ()
-    rewritten: bool = False
-    """The text was rewritten, so offsets say nothing about what is hidden."""
-    needs_human_review: bool = False
-    repaired_spans: tuple[Span, ...] = ()
-    """Masked on the judge's word, after coverage was measured."""
-    repairs: int = 0
     objections: tuple[InvalidDetection, ...] | None = None
-    """None unless detection validity was judged."""
     ratings: Mapping[str, int] | None = None
-    """A rewrite's `privacy`, `meaning` and `style`, from 1 to 5."""
-    candidates: tuple[Candidate, ...] | None = None
-    """The judge's list, before the filter. None unless the record was judged."""
-    detected: bool = False
-    """Detection came through, so no entities means that it found none."""
-    personal_cells: tuple[tuple[str, str], ...] = ()
-    """The column and the label of personal data outside the text. The id's column is `ID_CELL`."""
-    near_misses: tuple[Span, ...] | None = None
-    """What the bundled detector scored below its threshold. None with any other detector."""
-    suspicions: tuple[Suspicion, ...] | None = None
-    """None unless the bundled judge read the record."""
-    second_opinion: bool = False
-    """The bundled detector read it too, as a part of an audit's judge."""
-    evidence: Evidence | None = None
-    edits: tuple[Edit, ...] | None = None
-    """None unless the strategies made the anonymized text."""
-    cells: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """The replacements of the typed cells, by column."""
-    unaided: tuple[tuple[Span, bool], ...] = ()
-    """Each sure mention of a known value, and whether detection masked it without knowing the value."""
     surrogates: Surrogates | None = None
-    """None unless the run substitutes."""
+    personal_cells: tuple[tuple[str, str], ...] = ()
+    failures: tuple[Failure, ...] = ()
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        return cls(document, failures=(Failure("load", document.error),) if document.error else ())
+
+    def with_result(self, result: Result | Failure) -> Self:
+        match result:
+            case Failure():
+                return self._with_failure(result)
+            case Detection():
+                return replace(self, detection=result)
+            case Anonymized():
+                return replace(self, anonymized=result)
+            case Adoption():
+                return replace(self, detection=result.detection, anonymized=result.anonymized)
+            case Judgement():
+                return replace(self, judgement=result)
+            case Coverage():
+                return replace(self, coverage=result)
+            case Objections():
+                return replace(self, objections=result.invalid)
+            case Ratings():
+                return replace(self, ratings=result.stars)
+            case Surrogates():
+                return replace(self, surrogates=result)
+            case Screening():
+                return replace(self, personal_cells=result.personal_cells)
+
+    def _with_failure(self, failure: Failure) -> Self:
+        if failure.step in (RULES_STEP, LLM_STEP):
+            broken = replace(self.surrogates or Surrogates(), failure=(failure.step, failure.reason))
+            return replace(self, surrogates=broken)
+        failed = replace(self, failures=(*self.failures, failure))
+        return replace(failed, anonymized=None, coverage=None) if failure.withholds_output else failed
+
+    @property
+    def entities(self) -> tuple[Span, ...]:
+        """What detection found, without repairs."""
+        return self.detection.spans if self.detection else ()
+
+    @property
+    def unaided(self) -> tuple[tuple[Span, bool], ...]:
+        return self.detection.unaided if self.detection else ()
+
+    @property
+    def near_misses(self) -> tuple[Span, ...] | None:
+        return self.detection.near_misses if self.detection else None
+
+    @property
+    def candidates(self) -> tuple[Candidate, ...] | None:
+        """None unless the document was judged."""
+        return self.judgement.candidates if self.judgement and self.judgement.sampled else None
+
+    @property
+    def suspicions(self) -> tuple[Suspicion, ...] | None:
+        return self.judgement.suspicions if self.judgement else None
+
+    @property
+    def evidence(self) -> Evidence | None:
+        return self.coverage.evidence if self.coverage else None
+
+    @property
+    def anonymized_text(self) -> str | None:
+        return self.anonymized.text if self.anonymized else None
+
+    @property
+    def cells(self) -> Mapping[str, str]:
+        return self.anonymized.cells if self.anonymized else {}
+
+    @property
+    def rewritten(self) -> bool:
+        return bool(self.anonymized and self.anonymized.rewritten)
+
+    @property
+    def repairs(self) -> int:
+        return self.anonymized.repairs if self.anonymized else 0
+
+    @property
+    def repaired_spans(self) -> tuple[Span, ...]:
+        return self.anonymized.repaired_spans if self.anonymized else ()
+
+    @property
+    def needs_human_review(self) -> bool:
+        """A rewrite does, if it leaks or if no judge has checked it."""
+        is_asked_for = bool(self.anonymized and self.anonymized.needs_human_review)
+        return is_asked_for or bool(self.rewritten and self.coverage and self.coverage.leaks)
+
+    @property
+    def output(self) -> Anonymized | None:
+        """What may be shared. None when the document failed or is withheld."""
+        return None if self.needs_human_review else self.anonymized
+
+    @property
+    def shareable_text(self) -> str | None:
+        return self.output.text if self.output else None
 
     @property
     def error(self) -> str | None:
         return "; ".join(f"{failure.step}: {failure.reason}" for failure in self.failures) or None
-
-    @property
-    def shareable_text(self) -> str | None:
-        return None if self.needs_human_review else self.anonymized_text
-
-    @property
-    def output(self) -> Anonymized | None:
-        """None when the record failed or is withheld."""
-        text = self.shareable_text
-        return None if text is None else Anonymized(text, self.edits, self.cells)
 
 
 def ratio(part: float, whole: float) -> float | None:

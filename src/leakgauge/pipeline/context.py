@@ -1,58 +1,21 @@
-"""What a step needs besides its batch."""
+"""What the steps of a run share, besides their documents."""
 
+import json
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from functools import partial
 
 from leakgauge.detect.reviewed import Corrections
+from leakgauge.errors import SettingsError
+from leakgauge.llm.chat import Chat
+from leakgauge.llm.connections import connect
 from leakgauge.llm.settings import Role
-from leakgauge.model.labels import LABELS, OTHER
-from leakgauge.model.outcomes import Candidate, Suspicion
-from leakgauge.model.spans import Span
-from leakgauge.plugins import DetectorPlugin, Judge
+from leakgauge.measure.judge.judges import BundledJudge, LocalJudge
+from leakgauge.plugins import DetectorPlugin
 from leakgauge.settings import AnonymizerConfig
 from leakgauge.storage.cache import Cache
 from leakgauge.storage.tally import Tally
-
-
-class SecondOpinion(Protocol):
-    def examine(self, texts: Sequence[str], /) -> Sequence[tuple[list[Span], list[Span]]]:
-        """For each text, a detector's spans and its near misses."""
-
-
-class Judgement(NamedTuple):
-    candidates: list[Candidate]
-    suspicions: list[Suspicion]
-
-
-class Examiner(Protocol):
-    def examine(self, texts: Sequence[str], /) -> list[Judgement]: ...
-
-
-@dataclass(frozen=True)
-class BundledJudge:
-    """Its scores are calibrated, so it reads for the estimate whoever else judges."""
-
-    examiner: Examiner
-    identity: Mapping[str, object]
-    lists_leaks: bool
-    """It is the run's own local judge too."""
-
-
-@dataclass(frozen=True)
-class LocalJudge:
-    """A judge that runs in our own process: the embedded one, or a plug-in."""
-
-    judge: Judge
-    name: str
-    """What reports call it."""
-    identity: Mapping[str, object]
-    """What caches and baselines know it by."""
-    unavailable: str | None = None
-    """Why its model cannot be had."""
-    own_labels: tuple[str, ...] | None = None
-    """Those that a plug-in declares. None for the embedded judge."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,10 +34,32 @@ class Context:
     cache: Cache = field(default_factory=Cache.at)
     corrections: Corrections = field(default_factory=Corrections)
 
-    def shareable_label(self, label: str) -> str:
-        """A judge makes up labels of its own, and one of them may quote the record."""
-        return label if label in LABELS or label in self.settings.scope.named else OTHER
+    def chat(self, role: Role) -> Chat:
+        alias, model = self.settings.alias_for(role), self.settings.model_for(role)
+        if alias is None or model is None:
+            raise SettingsError(f"No model has the role {role}.")
+        endpoint = connect(self.run_id, alias, model, self.api_keys.get(role, ""), self.cache)
+        return Chat(model, endpoint, self.cache, partial(self.tally.add, "llm", role))
 
     def model_identity(self, role: Role) -> object:
         model = self.settings.model_for(role)
         return model and model.identity
+
+
+def record_tally(context: Context) -> None:
+    """Each task leaves its tally in the cache, which is all that Dask workers share with the flow."""
+    if entries := context.tally.entries():
+        context.cache.put("journal", f"{context.run_id}-{uuid.uuid4().hex}", json.dumps(entries).encode())
+
+
+def collect_tally(context: Context) -> Tally:
+    """The flow's own tally, and those of its tasks."""
+    entries = context.tally.entries()
+    for path in context.cache.subfolder("journal").glob(f"{context.run_id}-*"):
+        entries += json.loads(context.cache.get("journal", path.name) or "[]")
+    return Tally(entries)
+
+
+def discard_tallies(context: Context) -> None:
+    for path in context.cache.subfolder("journal").glob(f"{context.run_id}-*"):
+        path.unlink(missing_ok=True)

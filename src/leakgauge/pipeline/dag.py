@@ -8,38 +8,29 @@ With substitute, check_surrogates reads the final replacements, and [judge_surro
 In an audit, adopt takes the place of detect and anonymize. Score and publish pool all batches, so they come afterwards.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from leakgauge.anonymize.rewrite.step import rewrite_step
-from leakgauge.anonymize.screen.step import screen_step
-from leakgauge.anonymize.step import ANONYMIZE, REPAIR
-from leakgauge.detect.detector import DetectionPipeline
-from leakgauge.detect.step import DETECT
 from leakgauge.measure.audit.outputs import Output
-from leakgauge.measure.audit.step import adopt_step
-from leakgauge.measure.coverage.step import FILTER, build_filter, filter_fingerprint
-from leakgauge.measure.judge.step import EXTRACT
-from leakgauge.measure.ratings import RATE
-from leakgauge.measure.surrogates.judging import JUDGE_SURROGATES
-from leakgauge.measure.surrogates.step import CHECK_SURROGATES
-from leakgauge.measure.validity import VALIDITY
-from leakgauge.pipeline.step import Step
+from leakgauge.model.outcomes import Outcome, Result
+from leakgauge.pipeline import steps
+from leakgauge.pipeline.context import Context
+from leakgauge.pipeline.step import Step, join
 from leakgauge.settings import AnonymizerConfig
 
 R = TypeVar("R")
 RECORDS = "load"
 RECORDS_WITH_OUTPUTS = "load with outputs"
-REWRITE = rewrite_step(build_filter, filter_fingerprint)
-SCREEN = screen_step(DetectionPipeline)
-EVALUATION_STEPS = frozenset(step.name for step in (EXTRACT, FILTER, VALIDITY, RATE, JUDGE_SURROGATES))
+EVALUATION_STEPS = frozenset(
+    step.name for step in (steps.EXTRACT, steps.FILTER, steps.VALIDITY, steps.RATE, steps.JUDGE_SURROGATES)
+)
 """These leave the anonymized text as it is, so `Anonymizer.evaluate` can run them again."""
 
 
 @dataclass(frozen=True)
 class Node:
-    step: Step
+    step: Step[Result]
     reads: tuple[str, ...] | None = None
     """The results that it waits for. By default, the records and every step before it."""
 
@@ -47,35 +38,43 @@ class Node:
 def build_dag(settings: AnonymizerConfig, audited: Output | None = None) -> Iterator[Node]:
     """The nodes of a run, each after those that it reads."""
     if audited:
-        yield Node(adopt_step(audited), reads=(RECORDS_WITH_OUTPUTS,))
+        yield Node(steps.adopt_step(audited), reads=(RECORDS_WITH_OUTPUTS,))
     else:
-        yield Node(DETECT, reads=(RECORDS,))
-        yield Node(ANONYMIZE, reads=(RECORDS, DETECT.name))
-    yield Node(EXTRACT, reads=(RECORDS,))
+        yield Node(steps.DETECT, reads=(RECORDS,))
+        yield Node(steps.ANONYMIZE, reads=(RECORDS, steps.DETECT.name))
+    yield Node(steps.EXTRACT, reads=(RECORDS,))
     if settings.rewrites and not audited:
-        yield Node(REWRITE)
-    yield Node(FILTER)
+        yield Node(steps.REWRITE)
+    yield Node(steps.FILTER)
     if settings.repairs:
-        yield Node(REPAIR)
+        yield Node(steps.REPAIR)
     if settings.compute_detection_validity:
-        yield Node(VALIDITY)
+        yield Node(steps.VALIDITY)
     if settings.rates_rewrites:
-        yield Node(RATE)
+        yield Node(steps.RATE)
     if settings.substitutes and not audited:
-        yield Node(CHECK_SURROGATES, reads=(RECORDS, (REPAIR if settings.repairs else ANONYMIZE).name))
+        yield Node(
+            steps.CHECK_SURROGATES, reads=(RECORDS, (steps.REPAIR if settings.repairs else steps.ANONYMIZE).name)
+        )
     if settings.judge_surrogates and not audited:
-        yield Node(JUDGE_SURROGATES)
-    yield Node(SCREEN, reads=(RECORDS,))
+        yield Node(steps.JUDGE_SURROGATES)
+    yield Node(steps.SCREEN, reads=(RECORDS,))
 
 
-def run_dag(nodes: Iterable[Node], given: Mapping[str, R], run: Callable[[Step, list[R]], R]) -> dict[str, R]:
-    """The given results and those of the nodes, by name and in order.
-
-    `run` computes a step's result from its inputs, or submits it and returns a future.
-    """
+def submit_dag(
+    nodes: Iterable[Node], given: Mapping[str, R], submit: Callable[[Step[Result], list[R]], R]
+) -> dict[str, R]:
+    """The given results and the nodes' futures, by name and in order. `submit` takes a step and its inputs."""
     results = dict(given)
     for node in nodes:
         inputs = node.reads or [name for name in results if name != RECORDS_WITH_OUTPUTS]
-        results[node.step.name] = run(node.step, [results[name] for name in inputs])
+        results[node.step.name] = submit(node.step, [results[name] for name in inputs])
     results.pop(RECORDS_WITH_OUTPUTS, None)
     return results
+
+
+def run_steps(nodes: Iterable[Node], context: Context, outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
+    """One after another, in the calling thread."""
+    for node in nodes:
+        outcomes = join(outcomes, node.step.run_with_retries(context, outcomes))
+    return outcomes

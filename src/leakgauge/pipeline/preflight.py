@@ -131,7 +131,7 @@ def open_context(
     """Resolve the keys, the plug-ins and the embedded judge's model, once for the run."""
     roles = _roles(settings, anonymizing=anonymizing and not auditing)
     plugins = load_plugins(settings, plugins, detecting=anonymizing and not auditing, judging=judging)
-    context = Context(
+    return Context(
         settings,
         auditing,
         key=(key or load_key()) if anonymizing and settings.needs_key else None,
@@ -142,8 +142,6 @@ def open_context(
         cache=Cache.at(settings.cache_dir),
         corrections=corrections or load_corrections(settings),
     )
-    context.cache.expire(settings.cache_days)
-    return context
 
 
 def _blind_spot_warnings(settings: AnonymizerConfig, undetectable: list[str], unjudged: list[str]) -> Iterator[str]:

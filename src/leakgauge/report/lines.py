@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
 from leakgauge.measure.coverage.exposed import Masks
-from leakgauge.model.document import JSON_COLUMN, Cell, Document, KnownMention, Trait
+from leakgauge.model.document import Cell, Document, KnownMention, Trait
 from leakgauge.model.json_values import from_json
 from leakgauge.model.outcomes import RULES_STEP, Finding, Outcome, Surrogates
 from leakgauge.model.spans import Span, SpanIndex
@@ -137,7 +137,7 @@ def describe_outcome(outcome: Outcome, *, with_validity: bool) -> RecordLine:
         "repaired_entities": describe_spans(document.text, outcome.repaired_spans),
         "ratings": outcome.ratings,
     }
-    if document.column == JSON_COLUMN:
+    if document.is_nested:
         line["kept"] = document.extra
     if document.cells or document.subject is not None:
         line["subject"] = document.subject

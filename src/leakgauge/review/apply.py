@@ -12,13 +12,14 @@ from typing import Any, Literal, NamedTuple
 from leakgauge.anonymize.replacer import Replacer
 from leakgauge.anonymize.screen.revealing import IdEvidence, find_revealing_ids, hidden_values
 from leakgauge.anonymize.screen.stand_ins import StandIns
+from leakgauge.detect.known.fields import with_typed_cells
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import InputError
 from leakgauge.formats.anonymized import published_id, with_id
 from leakgauge.formats.documents.folder import TEMPLATES, stored_templates, write_documents
 from leakgauge.formats.read_back import read_anonymized, read_nested
 from leakgauge.formats.records.nested import anonymized_row
-from leakgauge.formats.records.typed_paths import typed_places, with_typed_places
+from leakgauge.formats.records.typed_paths import with_typed_places
 from leakgauge.formats.registry import write_table
 from leakgauge.formats.table import DOCUMENTS, Layout
 from leakgauge.model.document import NO_TEXT_COLUMN, Anonymized, Document
@@ -127,9 +128,9 @@ class _Corrector:
             leaks = self._leaks_by_place.places_in(text).leaks or self._corrections.places_in(output).leaks
             self.withheld += bool(leaks)
             return None if leaks else output
-        record = record_of(line)
+        record = with_typed_places(record_of(line))
         masks, places = masks_of(line), self._corrections.places_in(text)
-        corrected = with_typed_places(places.correct(masks), typed_places(record))
+        corrected = with_typed_cells(record, places.correct(masks))
         is_changed = not (all(map(SpanIndex(masks).holds, corrected)) and all(map(SpanIndex(corrected).holds, masks)))
         # A record without masks comes out the same under any strategy, so others have to show that it is the right one.
         if is_changed or (masks and self._checked < _RECORDS_CHECKED):

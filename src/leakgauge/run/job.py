@@ -17,10 +17,9 @@ from leakgauge.measure.audit.other_records import compare_records
 from leakgauge.measure.audit.outputs import Output, attach_spans, name_outputs, spans_warnings, without_outputs
 from leakgauge.measure.gates.regression import check_baseline
 from leakgauge.model.document import Document
+from leakgauge.pipeline.batches import in_batches
 from leakgauge.pipeline.context import Context
-from leakgauge.pipeline.load import in_batches, to_batch
 from leakgauge.pipeline.preflight import check_settings
-from leakgauge.pipeline.schemas.batch import Batch
 from leakgauge.run.delivery import Delivery
 from leakgauge.run.destination import Destination
 from leakgauge.sample import resolve_input
@@ -79,15 +78,15 @@ class Plan:
         labels = sorted(self.source.declared_labels)
         return [data_digest, files, audited, self.settings.batch_size, labels, typed, self._offset]
 
-    def batches(self) -> Iterator[list[Batch]]:
+    def batches(self) -> Iterator[list[list[Document]]]:
         """For each batch its records and, in an audit, the same records with the outputs attached."""
         compared = compare_records(self.records, self.outputs)
         documents = attach_spans(compared, self.outputs, self.settings, self.source.name_predicted)
         for batch in in_batches(documents, self.settings.batch_size):
             if self.outputs:
-                yield [to_batch([without_outputs(one, self.source.layout.keep) for one in batch]), to_batch(batch)]
+                yield [[without_outputs(one, self.source.layout.keep) for one in batch], batch]
             else:
-                yield [to_batch(batch)]
+                yield [batch]
 
 
 def _files_of(output: Output) -> list[Path]:

@@ -7,12 +7,12 @@ from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.formats.records.left_out import describe_left_out
 from leakgauge.llm.usage import summarize_usage
 from leakgauge.measure.history.digests import digest_input
-from leakgauge.measure.judge.step import judge_identity
 from leakgauge.model.metrics import BatchCounts, Hashes, Provenance, RetryCount, RunInfo, Setup, SkippedInput, Work
 from leakgauge.model.policies import STANDARD
 from leakgauge.pipeline.components import undetectable_labels, unjudged_labels
 from leakgauge.pipeline.context import Context
 from leakgauge.pipeline.preflight import list_warnings
+from leakgauge.pipeline.steps import judge_identity
 from leakgauge.run.job import Job
 from leakgauge.settings import RunSettings
 from leakgauge.storage.hashing import digest

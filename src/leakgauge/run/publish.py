@@ -1,4 +1,4 @@
-"""Write every file of a run, in one pass over its batches."""
+"""Write every file of a run, in one pass over its outcomes."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,8 @@ from leakgauge.detect.reviewed import Correction
 from leakgauge.formats.anonymized import write_anonymized
 from leakgauge.formats.table import Layout
 from leakgauge.formats.values import json_line
-from leakgauge.measure.figures.counting import COUNT_SCHEMAS, concatenate, summarize
+from leakgauge.measure.figures.counting import concatenate, summarize, validate_counts
+from leakgauge.measure.figures.figure import Counts
 from leakgauge.measure.gates.limits import check_gates
 from leakgauge.measure.history import StoredRun, save_run
 from leakgauge.measure.history.digests import Originals
@@ -21,9 +22,6 @@ from leakgauge.measure.scores.matching import error_examples
 from leakgauge.model.document import OWN_ID, Anonymized, Document
 from leakgauge.model.metrics import Gates, Provenance, Work
 from leakgauge.model.outcomes import Outcome
-from leakgauge.pipeline.schemas.batch import Batch
-from leakgauge.pipeline.schemas.rows import read_outcomes
-from leakgauge.pipeline.schemas.validation import validate, validate_frame
 from leakgauge.report.lines import describe_outcome
 from leakgauge.report.page import write_ranking, write_report
 from leakgauge.report.private import write_private_reports
@@ -39,12 +37,12 @@ from leakgauge.storage.run_folder import ERRORS, PRIVATE, RECORDS, run_folder, w
 
 @dataclass(frozen=True)
 class ScoredOutput:
-    """One output's batches, in input order."""
+    """One output's outcomes, in input order, and the counts of each batch."""
 
     name: str
-    batches: Iterable[Batch]
+    outcomes: Iterable[Outcome]
     """They are read twice, as one row's id may show what a later row hides."""
-    counts: Iterable[Batch]
+    counts: Iterable[Counts]
     mapping: LabelMapping
 
 
@@ -103,9 +101,8 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
     rows = _write_private_lines(run.settings, output, private, stand_ins, [originals.add, failures.add, cells.add])
     write_anonymized(private if run.settings.reveals_values else folder, run.layout, rows, private, stand_ins)
 
-    counts = concatenate(batch.frames for batch in output.counts) | {"originals": originals.ranks()}
-    for frame_name, frame in counts.items():
-        validate_frame(frame_name, frame, COUNT_SCHEMAS[frame_name])
+    counts = concatenate(output.counts) | {"originals": originals.ranks()}
+    validate_counts(counts)
     figures = summarize([counts], output.mapping)
     warnings = [*provenance.warnings, *cells.warnings(), *figures.records.warnings, *figures.language_warnings]
     warnings += [*figures.surrogate_warnings, *id_warnings(ids, run.layout.id_column, are_replaced=replaces_ids)]
@@ -136,9 +133,8 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
 def _revealing_ids(layout: Layout, output: ScoredOutput) -> RevealingIds:
     if not (layout.publishes_ids or layout.nested):
         return RevealingIds()
-    outcomes = (outcome for batch in output.batches for outcome in read_outcomes(batch))
     return find_revealing_ids(
-        evidence_of(one, shows_id=layout.publishes_ids or OWN_ID in one.document.extra) for one in outcomes
+        evidence_of(one, shows_id=layout.publishes_ids or OWN_ID in one.document.extra) for one in output.outcomes
     )
 
 
@@ -155,7 +151,7 @@ def _write_private_lines(
         (private / RECORDS).open("w", encoding="utf-8", newline="\n") as records,
         (private / ERRORS).open("w", encoding="utf-8", newline="\n") as errors,
     ):
-        for outcome in _outcomes(output.batches):
+        for outcome in output.outcomes:
             line = describe_outcome(outcome, with_validity=settings.compute_detection_validity)
             if line["id"] in stand_ins:
                 line["anonymized_id"] = stand_ins[line["id"]]
@@ -166,9 +162,3 @@ def _write_private_lines(
             yield outcome.document, outcome.output
     if not (private / ERRORS).stat().st_size:
         (private / ERRORS).unlink()
-
-
-def _outcomes(batches: Iterable[Batch]) -> Iterator[Outcome]:
-    for batch in batches:
-        validate(batch, ("records", "anonymized", "coverage"))
-        yield from read_outcomes(batch)

@@ -6,12 +6,11 @@ from hypothesis import strategies as st
 from leakgauge import Anonymizer, AnonymizerConfig
 from leakgauge.measure.audit.other_records import compare_records
 from leakgauge.measure.audit.outputs import Output
-from leakgauge.measure.audit.step import adopt_step
 from leakgauge.model.document import Document
+from leakgauge.model.outcomes import Outcome
 from leakgauge.pipeline.context import Context
-from leakgauge.pipeline.load import to_batch
-from leakgauge.pipeline.schemas.batch import Batch
-from leakgauge.pipeline.schemas.rows import read_outcomes
+from leakgauge.pipeline.step import join
+from leakgauge.pipeline.steps import adopt_step
 from leakgauge.sample import SAMPLE
 from support.jobs import read_lines
 
@@ -29,9 +28,8 @@ def errors(texts, outputs, strategy="redact"):
     output = Output("out", column="out")
     pairs = enumerate(zip(texts, outputs, strict=True))
     records = [Document(key, key + 1, str(key), text, extra={"out": new}) for key, (text, new) in pairs]
-    batch = to_batch(list(compare_records(lambda: records, [output])))
-    adopted = adopt_step(output).run(Context(AnonymizerConfig(strategy=strategy)), batch)
-    outcomes = read_outcomes(Batch.join([batch, adopted]))
+    loaded = list(map(Outcome.of, compare_records(lambda: records, [output])))
+    outcomes = join(loaded, adopt_step(output).run(Context(AnonymizerConfig(strategy=strategy)), loaded))
     assert all((one.anonymized_text is None) == bool(one.error) for one in outcomes)
     return [outcome.error for outcome in outcomes]
 

@@ -10,7 +10,7 @@ from leakgauge.measure.coverage.findings import measure_coverage
 from leakgauge.measure.coverage.weighing import RecordWeighing
 from leakgauge.model.document import Document
 from leakgauge.model.labels import Scope
-from leakgauge.model.outcomes import Candidate, Outcome, Suspicion
+from leakgauge.model.outcomes import Candidate, Detection, Judgement, Outcome, Suspicion
 from leakgauge.model.policies import HIPAA
 from leakgauge.model.spans import Span, resolve_overlaps
 
@@ -23,7 +23,9 @@ def span(value, label="person", score=0.9):
 
 def weigh(masked, judge, near_misses=None, outside=(), flagged=(), scope=None, allowed=frozenset()):
     suspicions = (*(Suspicion(one, "judge") for one in judge), *(Suspicion(one, "policy") for one in outside))
-    outcome = Outcome(Document(0, 1, "a", TEXT), tuple(masked), near_misses=near_misses, suspicions=suspicions)
+    outcome = Outcome(
+        Document(0, 1, "a", TEXT), Detection(tuple(masked), near_misses), judgement=Judgement((), suspicions)
+    )
     leaks = measure_coverage(TEXT, masked, [Candidate(value, "person") for value in flagged]).leaks
     weighing = RecordWeighing(outcome, scope or Scope(), allowed)
     return weighing.evidence(leaks, bundled_calibration(), by_bundled_judge=not flagged)

@@ -26,8 +26,8 @@ def mixed():
     return [
         outcome(TEXT, BOTH, [PERSON], [*BOTH, ("Zed", "person")], key=0),
         outcome(TEXT, None, BOTH, BOTH, key=1),
-        outcome(TEXT, None, BOTH, key=2, failures=(Failure(2, "extract", "timed out"),)),
-        outcome(TEXT, BOTH, BOTH, key=3, failures=(Failure(3, "anonymize", "broke"),), anonymized_text=None),
+        outcome(TEXT, None, BOTH, key=2, failures=(Failure("extract", "timed out"),)),
+        outcome(TEXT, BOTH, BOTH, key=3, failures=(Failure("anonymize", "broke"),), anonymized_text=None),
         outcome(TEXT, None, BOTH, key=4),
     ]
 

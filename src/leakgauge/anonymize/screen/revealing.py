@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from leakgauge.anonymize.screen.id_forms import is_distinctive, keys_of, may_overlap_by_chance, shape_of, shows
 from leakgauge.model.document import Document
-from leakgauge.model.json_body import values_at
 from leakgauge.model.labels import LABELS, OTHER, is_direct
 from leakgauge.model.outcomes import COVERED, ID_CELL, Outcome
 from leakgauge.model.spans import Span
@@ -44,7 +43,7 @@ def evidence_of(outcome: Outcome, *, shows_id: bool = True) -> IdEvidence:
 def hidden_values(document: Document, masks: Iterable[Span]) -> list[tuple[str, str]]:
     text = document.text
     has_escapes = "\\" in text  # parsing is slow
-    values = values_at(text, masks) if has_escapes else ((span, text[span.start : span.end]) for span in masks)
+    values = document.body.values_at(masks) if has_escapes else ((span, text[span.start : span.end]) for span in masks)
     return [*((span.label, value) for span, value in values), *((cell.label, cell.value) for cell in document.cells)]
 
 

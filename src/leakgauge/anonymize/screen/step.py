@@ -3,23 +3,18 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from leakgauge.anonymize.screen.ids import announced_labels, is_chance, is_trusted_from_model
+from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.model.document import OWN_ID, Document
 from leakgauge.model.labels import OTHER, canonical, is_direct, root
-from leakgauge.model.outcomes import ID_CELL, Outcome
+from leakgauge.model.outcomes import ID_CELL, Screening
 from leakgauge.model.spans import Span
-from leakgauge.pipeline.context import Context
-from leakgauge.pipeline.schemas.batch import Rows
-from leakgauge.pipeline.step import Step
-from leakgauge.plugins import Detector
 from leakgauge.text.patterns import CERTAIN
 
-BuildDetector = Callable[[DetectorSettings], Detector]
 # Dates, places and amounts are what people keep a column for, but these two single someone out.
 _ALSO_REPORTED = ("coordinates", "date_of_birth")
 # Every id looks like a code, so these labels are not reported for ids.
@@ -44,30 +39,20 @@ class _Cell(NamedTuple):
         return "" if self.column == ID_CELL else f"{self.column}: "
 
 
-def screen_step(build_detector: BuildDetector) -> Step:
-    """The DAG hands the detector in. It is the bundled one with every label, whatever the run detects with."""
-    return Step(
-        "screen", ("screened", "personal_cells"), lambda _: True, _fingerprint, partial(_screen, build_detector)
-    )
-
-
-def _fingerprint(context: Context) -> object:
-    return context.settings.model_dump(mode="json", include={"allow", "deny", "patterns", "label_aliases", "policy"})
-
-
-def _screen(build_detector: BuildDetector, context: Context, outcomes: Sequence[Outcome]) -> Iterator[Rows]:
-    rows = {outcome.document.key: list(_cells(outcome.document)) for outcome in outcomes}
-    distinct = sorted({cell for row in rows.values() for cell in row})
+def screen(documents: Sequence[Document], settings: DetectorSettings) -> list[Screening]:
+    """By the bundled detector with every label, whatever the run detects with."""
+    rows = [list(_cells(document)) for document in documents]
+    distinct = sorted({cell for row in rows for cell in row})
     labels: dict[_Cell, set[str]] = {cell: set() for cell in distinct}
-    also_in_ids = _also_personal_in_ids(context.settings)
+    also_in_ids = _also_personal_in_ids(settings)
     # The model reads words. In a code it would only guess, and codes are too many to read quickly.
     by_model = [cell for cell in distinct if _WORDS.search(cell.readable)]
     by_rules = [cell for cell in distinct if cell.column == ID_CELL or not _WORDS.search(cell.readable)]
     for name, cells in (("default", by_model), ("rules", by_rules)):
         if cells:
             every_label: dict[str, object] = {"policy": "standard", "entity_labels": None, "thresholds": {}}
-            settings = context.settings.model_copy(update={"detector": name, **every_label})
-            found = build_detector(settings).detect([cell.prefix + cell.readable for cell in cells])
+            chosen = settings.model_copy(update={"detector": name, **every_label})
+            found = DetectionPipeline(chosen).detect([cell.prefix + cell.readable for cell in cells])
             for cell, spans in zip(cells, found, strict=True):
                 if cell.column != ID_CELL:
                     personal = (span for span in spans if _is_personal(span, cell))
@@ -80,9 +65,7 @@ def _screen(build_detector: BuildDetector, context: Context, outcomes: Sequence[
     _drop_chance_checksums(labels, also_in_ids)
     for cell in (cell for cell in distinct if cell.column == ID_CELL):
         labels[cell].update(announced_labels(cell.value))
-    for key, row in rows.items():
-        findings = [(key, cell.column, label) for cell in row for label in sorted(labels[cell])]
-        yield {"screened": [(key,)], "personal_cells": findings}
+    return [Screening(tuple((cell.column, label) for cell in row for label in sorted(labels[cell]))) for row in rows]
 
 
 def _also_personal_in_ids(settings: DetectorSettings) -> set[str]:

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from leakgauge.detect.cues import CUES, find_phrases, is_placeholder
-from leakgauge.model.json_body import Field
+from leakgauge.model.body import Field
 from leakgauge.model.labels import resolve, root
 from leakgauge.text.fields.roles import key_of, keys_above
 from leakgauge.text.fields.words import singular, words_of
@@ -30,19 +30,19 @@ _DATE_PARTS = frozenset(("year", "month", "day", "yyyy", "yy", "mm", "dd"))
 _NAME_PARTS = frozenset(("first", "middle", "last", "given", "family"))
 
 
-def label_by_keys(leaf: Field) -> str | None:
+def label_by_keys(field: Field) -> str | None:
     """That of the nearest personal key above a string or a number."""
-    if not any(map(str.isalnum, leaf.value)) or is_placeholder(leaf.value):
+    if not any(map(str.isalnum, field.value)) or is_placeholder(field.value):
         return None
-    own = key_of(leaf)[0]
-    above = [key for key, _ in keys_above(leaf)][1:]
+    own = key_of(field)[0]
+    above = [key for key, _ in keys_above(field)][1:]
     if label := next(filter(None, map(_label_of, above)), None):
         part = resolve(own)  # a policy may keep an address's state
         return part if part and root(part) == "location" and root(label) != "phone_number" else _label_of(own) or label
     if above and own.lower() in _NAME_PARTS and singular(above[0].lower()) == "name":
         return "person"
-    is_one_value = leaf.kind == "number" or isinstance(leaf.name, int) or _is_part_of_a_birth_date(words_of(own))
-    return _label_of(own) if is_one_value or leaf.value.lstrip("-").isdecimal() else None
+    is_one_value = field.kind == "number" or isinstance(field.name, int) or _is_part_of_a_birth_date(words_of(own))
+    return _label_of(own) if is_one_value or field.value.lstrip("-").isdecimal() else None
 
 
 @lru_cache(maxsize=1024)

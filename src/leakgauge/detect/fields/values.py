@@ -8,7 +8,7 @@ from functools import lru_cache
 from leakgauge.detect.cues import FULL_NAME, find_phrases, is_placeholder
 from leakgauge.detect.fields.personal_keys import is_encoded_content, label_by_keys
 from leakgauge.detect.recognizers.cued import Fields
-from leakgauge.model.json_body import Field, JsonBody
+from leakgauge.model.body import Body, Field
 from leakgauge.model.labels import OTHER
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
 from leakgauge.text.fields.guard import FormatGuard
@@ -23,10 +23,10 @@ _LONGEST_VALUE = 200
 _ID_LABELS = {"patient": "medical_record_number", "employee": "employee_id"}
 
 
-class JsonValues:
+class FieldValues:
     """Spans are those of `view`, the view of the decoded text, except where a method says otherwise."""
 
-    def __init__(self, body: JsonBody) -> None:
+    def __init__(self, body: Body) -> None:
         self._body, self.view = body, _view_of(body)
         self._guard = FormatGuard(body)
 
@@ -36,17 +36,17 @@ class JsonValues:
 
     def announced_by_keys(self) -> Iterator[Span]:
         """Values whose key does not stand right before them, or says too little alone, and what is encoded."""
-        for leaf in self._body.leaves:
-            if leaf.kind == "key" or not leaf.value or self._guard.role(leaf) is not Role.DATA:
+        for field in self._body.fields:
+            if field.kind == "key" or not field.value or self._guard.role(field) is not Role.DATA:
                 continue
-            if label := OTHER if is_encoded_content(leaf.value) else label_by_keys(leaf):
-                yield self.view.from_original(Span(leaf.start, leaf.end, label, CERTAIN))
-            elif len(leaf.value) <= _LONGEST_VALUE:
-                yield from map(self.view.from_original, _announced(leaf, _full_key(leaf)))
+            if label := OTHER if is_encoded_content(field.value) else label_by_keys(field):
+                yield self.view.from_original(Span(field.start, field.end, label, CERTAIN))
+            elif len(field.value) <= _LONGEST_VALUE:
+                yield from map(self.view.from_original, _announced(field, _full_key(field)))
 
     def finish(self, spans: Sequence[Span]) -> list[Span]:
-        """Turns spans of the decoded text into sorted and disjoint ones of the source, each inside one leaf."""
-        parts = [_whole_name(leaf, part) for span in spans for leaf, part in self._body.parts(span)]
+        """Turns spans of the decoded text into sorted and disjoint ones of the source, each inside one field."""
+        parts = [_whole_name(field, part) for span in spans for field, part in self._body.parts(span)]
         tied = resolve_overlaps([*parts, *self._whole_call_ids(parts)])
         return list(map(self._body.to_source, self._with_one_label_for_each_value(tied)))
 
@@ -57,8 +57,8 @@ class JsonValues:
     def _whole_call_ids(self, spans: Sequence[Span]) -> Iterator[Span]:
         """An id that is hidden in a call is hidden alike in its reply."""
         copies: dict[str, list[Span]] = defaultdict(list)
-        for leaf in filter(is_call_id, self._body.leaves):
-            copies[leaf.value].append(Span(leaf.start, leaf.end, ""))
+        for field in filter(is_call_id, self._body.fields):
+            copies[field.value].append(field.span)
         index = SpanIndex(spans)
         for places in copies.values():
             if found := [span for place in places for span in index.touching(place)]:
@@ -74,12 +74,12 @@ class JsonValues:
         return [replace(span, label=labels.get(value, span.label)) for span, value in zip(spans, values, strict=True)]
 
 
-def _view_of(body: JsonBody) -> NormalizedView:
+def _view_of(body: Body) -> NormalizedView:
     """A backslash that is left after decoding is read as it would be in its string alone."""
     literal: set[int] = set()
-    for leaf in (leaf for leaf in body.leaves if "\\" in leaf.value):
-        escapes = {start for start, _, _ in find_edits(leaf.value, find_markup(leaf.value))}
-        literal.update(leaf.start + at for at, one in enumerate(leaf.value) if one == "\\" and at not in escapes)
+    for field in (field for field in body.fields if "\\" in field.value):
+        escapes = {start for start, _, _ in find_edits(field.value, find_markup(field.value))}
+        literal.update(field.start + at for at, one in enumerate(field.value) if one == "\\" and at not in escapes)
     return NormalizedView(body.text, literal)
 
 
@@ -88,40 +88,40 @@ def _holds_a_cue(key: str) -> bool:
     return bool(find_phrases(NormalizedView(key)))
 
 
-def _announced(leaf: Field, key: str) -> list[Span]:
+def _announced(field: Field, key: str) -> list[Span]:
     words = words_of(key)
     is_a_persons_id = words[-1:] == ["id"] and not PEOPLE.isdisjoint(words[-2:-1])
-    if not is_a_persons_id and (key == leaf.name or not _holds_a_cue(key)):
+    if not is_a_persons_id and (key == field.name or not _holds_a_cue(key)):
         return []
     prefix = f'"{key}": "'
-    field, shift = NormalizedView(f'{prefix}{leaf.value}"'), leaf.start - len(prefix)
+    view, shift = NormalizedView(f'{prefix}{field.value}"'), field.start - len(prefix)
     spans = [
-        replace(span, start=span.start + shift, end=min(span.end + shift, leaf.end))
-        for span in map(field.to_original, Fields().find(field))
+        replace(span, start=span.start + shift, end=min(span.end + shift, field.end))
+        for span in map(view.to_original, Fields().find(view))
         if span.start >= len(prefix)
     ]
-    if is_a_persons_id and not spans and not is_placeholder(leaf.value):  # too short or too plain for a code
-        return [Span(leaf.start, leaf.end, _ID_LABELS.get(words[-2], "customer_id"), LIKELY)]
+    if is_a_persons_id and not spans and not is_placeholder(field.value):  # too short or too plain for a code
+        return [Span(field.start, field.end, _ID_LABELS.get(words[-2], "customer_id"), LIKELY)]
     return spans
 
 
-def _whole_name(leaf: Field, span: Span) -> Span:
+def _whole_name(field: Field, span: Span) -> Span:
     """A key has no context of its own, and the model often finds only half of a name in it."""
-    is_name = leaf.kind == "key" and span.label == "person"
-    if is_name and FULL_NAME.find_end(leaf.value, 0, len(leaf.value), field=True) == len(leaf.value):
-        return replace(span, start=leaf.start, end=leaf.end)
+    is_name = field.kind == "key" and span.label == "person"
+    if is_name and FULL_NAME.find_end(field.value, 0, len(field.value), field=True) == len(field.value):
+        return replace(span, start=field.start, end=field.end)
     return span
 
 
-def _full_key(leaf: Field) -> str:
-    key, holder = key_of(leaf)
-    key = singular(key) if isinstance(leaf.name, int) else key
-    if key in ("coordinate", "coord", "location", "loc", "position", "geo", "gps", "latlng") and leaf.kind == "number":
+def _full_key(field: Field) -> str:
+    key, holder = key_of(field)
+    key = singular(key) if isinstance(field.name, int) else key
+    if key in ("coordinate", "coord", "location", "loc", "position", "geo", "gps", "latlng") and field.kind == "number":
         return "latitude"
     if holder is None:
         return key
     if key == "name" and holder.members.get("role") == "user":
-        return "full_name" if " " in leaf.value else "username"
+        return "full_name" if " " in field.value else "username"
     above = [singular(word) for word in words_of(next(keys_above(holder), ("", None))[0])]
     if not above or key not in ("name", "id", "number", "value"):
         return key

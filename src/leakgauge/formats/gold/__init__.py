@@ -10,6 +10,7 @@ from leakgauge.formats.gold.mentions import GoldError, Mention, check_offsets, p
 from leakgauge.formats.gold.tools import GOLD_FORMATS, GoldFormat
 from leakgauge.formats.values import as_text
 from leakgauge.model.document import GoldSpan
+from leakgauge.model.paths import fold_name
 
 TEXT_COLUMNS = tuple(dict.fromkeys(column for one in GOLD_FORMATS for column in one.text_columns))
 ID_COLUMNS = ("data.id", "id", "doc_id")  # Label Studio numbers its tasks anew, and keeps our id in their data
@@ -23,7 +24,7 @@ def formats_to_read(named_column: str | None, *, is_gold_file: bool) -> list[Gol
 
 
 def _formats_in(column: str) -> list[GoldFormat]:
-    return [one for one in GOLD_FORMATS if names.fold(one.column) == names.fold(column)]
+    return [one for one in GOLD_FORMATS if fold_name(one.column) == fold_name(column)]
 
 
 def read_gold_spans(
@@ -42,7 +43,7 @@ def read_gold_spans(
     if found is None:
         return None
     own_column = names.first_present(cells, found[0].text_columns)
-    if not (names.fold(own_column) == names.fold(column) if own_column else only_text):
+    if not (fold_name(own_column) == fold_name(column) if own_column else only_text):
         return None
     return unite(GoldSpan(one.start, one.end, one.label, one.needs_masking) for one in check_offsets(found[1], text))
 
@@ -66,7 +67,7 @@ def _has_unreadable_spans(cells: Mapping[str, object], empty: GoldFormat) -> boo
     """An empty list of classes under `label` must not read as "no spans" beside spans in a layout that is not known."""
     if empty not in tools.DOCCANO:
         return False
-    values = (parse_if_serialized(value) for name, value in cells.items() if names.fold(name) != "comments")
+    values = (parse_if_serialized(value) for name, value in cells.items() if fold_name(name) != "comments")
     return any(isinstance(value, list) and any(isinstance(item, dict) for item in value) for value in values)
 
 
@@ -95,9 +96,9 @@ def _find_mentions(
 ) -> tuple[GoldFormat, list[Mention]] | None:
     if tools.is_discarded(cells) or ("anonymized_text" in cells and _has_failed(cells)):
         return None
-    by_fold = {names.fold(name): value for name, value in cells.items()}
+    by_fold = {fold_name(name): value for name, value in cells.items()}
     for gold_format in formats:
-        value = by_fold.get(names.fold(gold_format.column))
+        value = by_fold.get(fold_name(gold_format.column))
         if not _is_blank(value) and (mentions := gold_format.read(parse_if_serialized(value))) is not None:
             return gold_format, mentions
     return None

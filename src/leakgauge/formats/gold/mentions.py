@@ -12,9 +12,9 @@ from typing import Literal, cast
 
 import regex
 
-from leakgauge.formats import names
 from leakgauge.formats.encodings import without_surrogates
 from leakgauge.formats.table import RowError
+from leakgauge.model.paths import fold_name
 
 _START = ("start", "start_offset", "start_position", "begin", "BeginOffset")
 _END = ("end", "end_offset", "end_position")
@@ -113,8 +113,8 @@ def first_field(item: Mapping[object, object], keys: tuple[str, ...]) -> object:
     for key in keys:
         if item.get(key) is not None:
             return item[key]
-    folded = {names.fold(str(key)): value for key, value in item.items() if value is not None}
-    return next((folded[names.fold(key)] for key in keys if names.fold(key) in folded), None)
+    folded = {fold_name(str(key)): value for key, value in item.items() if value is not None}
+    return next((folded[fold_name(key)] for key in keys if fold_name(key) in folded), None)
 
 
 def read_offset(value: object) -> int:

@@ -13,7 +13,7 @@ from leakgauge.formats.records.nested_columns import NestedColumns, choose_neste
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.table import Row, Table
 from leakgauge.model.document import JSON_COLUMN
-from leakgauge.model.paths import first_key
+from leakgauge.model.paths import first_key, fold_name
 
 _SAMPLED_ROWS = 100
 _SEARCHED_ROWS = 10_000
@@ -41,11 +41,11 @@ class Survey:
         for name, value in {**row.cells, **nested}.items():
             self.keys[name] = None
             if type(value) is int:
-                self.with_integers.add(names.fold(name))
+                self.with_integers.add(fold_name(name))
             elif isinstance(value, datetime.date):
-                self.with_dates.add(names.fold(name))
+                self.with_dates.add(fold_name(name))
             if (is_gold := gold.holds_spans(name, value)) is not None:
-                (self.with_spans if is_gold else self.with_other_values).add(names.fold(name))
+                (self.with_spans if is_gold else self.with_other_values).add(fold_name(name))
             elif isinstance(value, list | dict):
                 self.has_nesting = True
 
@@ -143,10 +143,10 @@ def choose_columns(
         tuple(also),
         gold_formats=tuple(formats),
         may_have_gold=table.columns is None or any(names.matches(present, one.column) for one in formats),
-        has_spans=any(names.fold(one.column) in seen.with_spans for one in formats if not one.is_tool_output),
+        has_spans=any(fold_name(one.column) in seen.with_spans for one in formats if not one.is_tool_output),
         has_predictions=PREDICTIONS in formats and bool(names.matches(present, PREDICTIONS.column)),
-        integer_ids=id_column is None or (names.fold(id_column) in seen.with_integers and id_column not in typed),
-        dates=tuple(name for name in keep if names.fold(name) in seen.with_dates),
+        integer_ids=id_column is None or (fold_name(id_column) in seen.with_integers and id_column not in typed),
+        dates=tuple(name for name in keep if fold_name(name) in seen.with_dates),
         kept_paths=tuple(path for path in kept_paths if not names.matches(settings.keep, first_key(path))),
         typed=typed,
         subject=subject,
@@ -160,12 +160,12 @@ def _gold_formats(
     not_gold = seen.with_other_values - seen.with_spans
     if named and named in other_roles:
         raise InputError(f"--gold-column {named!r} has another role too; choose one.")
-    if named and names.fold(named) in not_gold:
+    if named and fold_name(named) in not_gold:
         raise InputError(f"--gold-column {named!r} holds no spans in a format that leakgauge knows.")
-    if not named and names.fold(ANNOTATIONS.column) in seen.with_spans:
-        not_gold.add(names.fold(PREDICTIONS.column))  # nobody has checked the other tasks yet
+    if not named and fold_name(ANNOTATIONS.column) in seen.with_spans:
+        not_gold.add(fold_name(PREDICTIONS.column))  # nobody has checked the other tasks yet
     formats = gold.formats_to_read(named, is_gold_file=is_gold_file)
-    return [one for one in formats if names.fold(one.column) not in not_gold]
+    return [one for one in formats if fold_name(one.column) not in not_gold]
 
 
 def _in_order_of(present: Collection[str], chosen: Collection[str | None]) -> tuple[str, ...]:
@@ -212,8 +212,8 @@ def _refuse_copies_of_the_original(
 ) -> None:
     copies = [("--keep", name) for name in keep] + ([("--id-column", id_column)] if id_column else [])
     for option, name in copies:
-        folded = names.fold(name)
-        if any(f"{names.fold(text)}.".startswith(f"{folded}.") for text in texts):
+        folded = fold_name(name)
+        if any(f"{fold_name(text)}.".startswith(f"{folded}.") for text in texts):
             raise InputError(f"{option} {name!r} would copy the text to be anonymized into the output; leave it out.")
         if folded in seen.with_spans or folded == "spans":
             raise InputError(f"{option} {name!r} would copy gold spans, which point into the original; leave it out.")

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from leakgauge.detect.known.in_json import mentions_in_json
+from leakgauge.detect.known.fields import mentions_in_fields
 from leakgauge.detect.known.search import CellIndex, SearchedText
 from leakgauge.formats.records.typed_paths import typed_places
 from leakgauge.model.document import Cell, Document, KnownMention
-from leakgauge.model.json_body import parse_json
 from leakgauge.storage.hashing import digest
 
 _FEW_CELLS = 30
@@ -44,9 +43,10 @@ class KnownValues:
         if not (document.text and (document.cells or subject)):
             return document
         search = _search(_present(document.cells), subject)
-        if body := parse_json(document.text):
-            typed = typed_places(document, with_missing=True)  # a detector may take a None for a name
-            return replace(document, known=mentions_in_json(body, search, typed))
+        if document.body.is_structured:
+            places = typed_places(document)  # the missing ones too, as a detector may take a None for a name
+            typed = tuple(one for one in places if one.certain)
+            return replace(document, known=mentions_in_fields(document.body, search, places), typed=typed)
         return replace(document, known=search(document.text))
 
 

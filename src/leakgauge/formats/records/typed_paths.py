@@ -1,20 +1,19 @@
 """The typed values and the subject of a nested row. Their paths also reach into JSON inside a string."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import filterfalse
 from typing import Any
 
-from leakgauge.detect.known.in_json import span_of
 from leakgauge.formats.records.paths import Address, find, lies_in, value_at
 from leakgauge.formats.records.typed import cell_value, filled, subject_in
 from leakgauge.formats.table import RowError
 from leakgauge.model import limits
-from leakgauge.model.document import JSON_COLUMN, Cell, Document, KnownMention
-from leakgauge.model.json_body import Container, Field, JsonBody, is_json
+from leakgauge.model.body import Container, Field
+from leakgauge.model.document import Cell, Document, KnownMention
+from leakgauge.model.json_body import is_json
 from leakgauge.model.json_values import from_json, read_fraction
-from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
+from leakgauge.model.spans import Span
 
 
 @dataclass(frozen=True)
@@ -47,39 +46,29 @@ class TypedPaths:
         return next(iter(named), "")
 
 
-def typed_places(document: Document, *, with_missing: bool = False) -> list[KnownMention]:
-    """Where the typed values of a nested row themselves stand in its text. Those of a flat row stand in none."""
-    if document.column != JSON_COLUMN or not document.cells:
+def typed_places(document: Document) -> list[KnownMention]:
+    """Where the typed values of a nested row themselves stand in its text. A missing one is not certain."""
+    if not (document.is_nested and document.cells):
         return []
     labels = {cell.column: cell.label for cell in document.cells}
     paths = _paths_by_address(open_strings(from_json(document.text)), labels)
     cells = {(cell.column, cell.value): cell for cell in document.cells}
-    body, places = JsonBody(document.text), []
-    for leaf in (leaf for leaf in body.leaves if leaf.kind != "key" and leaf.value.strip()):
-        address = _address(leaf)
+    body, places = document.body, []
+    for field in (field for field in body.fields if field.kind != "key" and field.value.strip()):
+        address = _address(field)
         # The deepest path decides: `customer.email` before `customer`.
         if path := next((paths[address[:n]] for n in range(len(address), 0, -1) if address[:n] in paths), None):
-            value = cell_value(_number(leaf.value) if leaf.kind == "number" else leaf.value, path)
-            start = leaf.end - len(leaf.value.lstrip())
-            place = body.to_source(Span(start, start + len(leaf.value.strip()), ""))
+            value = cell_value(_number(field.value) if field.kind == "number" else field.value, path)
+            start = field.end - len(field.value.lstrip())
+            place = body.to_source(Span(start, start + len(field.value.strip()), ""))
             cell = cells.get((path, value)) or Cell(path, labels[path], value)
-            if with_missing or not cell.is_missing:
-                places.append(KnownMention(place.start, place.end, cell, certain=not cell.is_missing))
+            places.append(KnownMention(place.start, place.end, cell, certain=not cell.is_missing))
     return places
 
 
-def without_typed_places(document: Document, typed: Collection[KnownMention]) -> Document:
-    """With only the mentions that count for unaided recall."""
-    own = set(typed)
-    return replace(document, known=tuple(one for one in document.known if one not in own)) if own else document
-
-
-def with_typed_places(spans: Sequence[Span], typed: Sequence[KnownMention]) -> Sequence[Span]:
-    """A typed value is replaced whole and by its own label, whatever a detector or a reviewer made of it."""
-    if not typed:
-        return spans
-    places = [span_of(one) for one in typed]
-    return resolve_overlaps([*filterfalse(SpanIndex(places).holds, spans), *places])
+def with_typed_places(document: Document) -> Document:
+    """For a document from a file that does not store them."""
+    return replace(document, typed=tuple(one for one in typed_places(document) if one.certain))
 
 
 def open_strings(value: Any, depth: int = 0) -> Any:

@@ -153,7 +153,8 @@ class Increment:
         """A row's place in the input is no part of its content, and an error's text names that place."""
         row_id = documents[0].id if has_ids else ""
         content: list[object] = [
-            replace(one, key=0, row=0, subject_row=0, id=row_id, error=one.error and "failed") for one in documents
+            replace(one, key=0, row=0, subject_row=0, typed=(), id=row_id, error=one.error and "failed")
+            for one in documents
         ]
         content += _written_numbers(dict(documents[0].extra))
         marks = describe_marks(documents, self.corrections, self.state.digest)

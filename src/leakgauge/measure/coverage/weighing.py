@@ -21,7 +21,9 @@ class RecordWeighing:
         text = self._text = outcome.document.text
         near_misses = [Suspicion(span, "detector") for span in outcome.near_misses or ()]
         suspicions = [*(outcome.suspicions or ()), *near_misses]
-        self._with_detector = outcome.near_misses is not None or outcome.second_opinion
+        self._with_detector = outcome.near_misses is not None or bool(
+            outcome.judgement and outcome.judgement.second_opinion
+        )
         self._other_scope = scope.labels is not None or scope.policy.reads_values
         self._suspicions: list[Suspicion] = []
         self._outside = [one.span for one in suspicions if one.source == "policy"]

@@ -1,13 +1,12 @@
 """The share of a run's text in each language."""
 
 from leakgauge.measure.figures.figure import CountedRecord, Counts, Figure, totals_by_name
-from leakgauge.model.json_body import without_syntax
 from leakgauge.model.metrics import LanguageShares
 from leakgauge.text.languages.identify import count_characters, language_shares
 
 
 def _count(record: CountedRecord) -> None:
-    characters = count_characters(without_syntax(record.outcome.document.text))
+    characters = count_characters(record.outcome.document.body.prose)
     record.totals.update({("language", code, ""): count for code, count in characters.items()})
 
 

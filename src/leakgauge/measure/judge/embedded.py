@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 from leakgauge.detect.corrections.names import split_names
 from leakgauge.detect.structure import find_log_times
+from leakgauge.measure.judge.judges import SecondOpinion
 from leakgauge.model.labels import Scope
-from leakgauge.model.outcomes import Candidate, Suspicion
+from leakgauge.model.outcomes import Candidate, Judgement, Suspicion
 from leakgauge.model.spans import Span, SpanIndex
-from leakgauge.pipeline.context import Judgement, SecondOpinion
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.patterns import LETTER, LIKELY, PatternRecognizer, digits_of
 from leakgauge.text.view import NormalizedView
@@ -77,7 +77,7 @@ class EmbeddedJudge:
         self._scope = scope or Scope()
 
     def find(self, texts: Sequence[str]) -> list[list[Candidate]]:
-        return [judgement.candidates for judgement in self.examine(texts)]
+        return [list(judgement.candidates) for judgement in self.examine(texts)]
 
     def examine(self, texts: Sequence[str]) -> list[Judgement]:
         from leakgauge.detect.classifier import load_classifier
@@ -103,7 +103,7 @@ class EmbeddedJudge:
             ]
             if self._second_opinion:
                 found, detected = _confirmed(found, [*detected, *near_misses]), _confirmed(detected, [*found, *faint])
-            judgements.append(Judgement(list_candidates(text, found, matched, detected), suspicions))
+            judgements.append(Judgement(tuple(list_candidates(text, found, matched, detected)), tuple(suspicions)))
         return judgements
 
 

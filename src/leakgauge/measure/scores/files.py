@@ -16,7 +16,7 @@ from leakgauge.measure.scores.mapping import LabelMapping, UnmappedLabels
 from leakgauge.measure.scores.matching import error_examples
 from leakgauge.measure.scores.pairing import Pairing, pair_files
 from leakgauge.model.labels import Scope, canonical
-from leakgauge.model.outcomes import Outcome
+from leakgauge.model.outcomes import Detection, Outcome
 from leakgauge.storage.files import atomic_path
 from leakgauge.storage.run_folder import ERRORS, METRICS, PRIVATE, check_run_folder, run_folder
 
@@ -75,7 +75,7 @@ def _within_scope(pairing: Pairing, scope: Scope, aliases: Mapping[str, str] | N
     if outside:
         pairing.warnings.append(f"Predicted labels outside entity_labels are not scored: {', '.join(sorted(outside))}.")
     return [
-        replace(outcome, entities=tuple(span for span in outcome.entities if span.label not in outside))
+        replace(outcome, detection=Detection(tuple(span for span in outcome.entities if span.label not in outside)))
         for outcome in pairing.outcomes
     ]
 

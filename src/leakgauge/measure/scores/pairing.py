@@ -13,8 +13,8 @@ from leakgauge.formats.labelled import Prediction, Predictions
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
 from leakgauge.measure.scores import tags
-from leakgauge.model.document import Document
-from leakgauge.model.outcomes import Outcome
+from leakgauge.model.document import Anonymized, Document
+from leakgauge.model.outcomes import Detection, Outcome
 from leakgauge.model.spans import Span
 from leakgauge.model.tagging import read_leniently
 
@@ -27,8 +27,8 @@ class Pairing:
 
     def add(self, document: Document, spans: Sequence[Span] | None) -> None:
         """Without spans the record counts as failed, and all its gold as missed."""
-        output = None if spans is None else ""
-        self.outcomes.append(Outcome(document, tuple(sorted(spans or ())), anonymized_text=output))
+        output = None if spans is None else Anonymized("")
+        self.outcomes.append(Outcome(document, Detection(tuple(sorted(spans or ()))), output))
 
     def warn_with_count(self, what: str, places: Sequence[int], unit: str = "row") -> None:
         if places:

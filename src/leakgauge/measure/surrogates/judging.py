@@ -1,17 +1,13 @@
 """The step in which an LLM judges what rules cannot: is it a plausible town, and does it go with the postcode?"""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import get_args
 
-from leakgauge.errors import UsageError
+from leakgauge.errors import RecordError, UsageError
 from leakgauge.llm.chat import Chat
 from leakgauge.llm.question import about_the_data, paragraphs
 from leakgauge.llm.verdicts import CORRECT, FORMAT, ask_for_verdicts
-from leakgauge.model.outcomes import LLM_STEP, Outcome, Pair, SurrogateCheck, SurrogateProblem
-from leakgauge.pipeline.context import Context
-from leakgauge.pipeline.schemas.batch import Rows
-from leakgauge.pipeline.schemas.surrogate_rows import check_rows
-from leakgauge.pipeline.step import Step, failed
+from leakgauge.model.outcomes import Outcome, Pair, SurrogateCheck, SurrogateProblem, Surrogates
 
 _TASK = (
     "The personal data of one record was replaced by made-up surrogates. You get each value with its label and its "
@@ -29,32 +25,16 @@ def _shown(pair: Pair) -> dict[str, str]:
     return {"label": pair.label, "value": pair.value[:_LONGEST_VALUE], "surrogate": pair.surrogate[:_LONGEST_VALUE]}
 
 
-def _judge(context: Context, outcomes: Sequence[Outcome]) -> list[Rows]:
-    chat = Chat(context, "surrogate_judge")
-    instructions = paragraphs(_TASK, about_the_data(context.settings.data_summary), FORMAT)
-
-    def work(outcome: Outcome) -> Rows:
-        key, pairs = outcome.document.key, outcome.surrogates.pairs if outcome.surrogates else ()
-        items = list(map(_shown, pairs))
-        try:
-            verdicts = ask_for_verdicts(chat, instructions, "surrogate", items, get_args(SurrogateProblem), _AT_ONCE)
-        except UsageError as error:  # a wrong key or model name would end the run, and cost it its output
-            return failed(LLM_STEP, outcome, error)
-        checks = (
-            SurrogateCheck(pair, one.verdict, one.verdict == CORRECT, one.reasoning)
-            for pair, one in zip(pairs, verdicts, strict=True)
-        )
-        return {"surrogates_judged": [(key,)], "surrogate_verdicts": check_rows(key, pairs, checks)}
-
-    return chat.for_each_record(LLM_STEP, outcomes, work)
-
-
-def _fingerprint(context: Context) -> object:
-    return [context.model_identity("surrogate_judge"), context.settings.data_summary]
-
-
-def _applies_to(outcome: Outcome) -> bool:
-    return bool(outcome.surrogates and outcome.surrogates.pairs and outcome.coverage)
-
-
-JUDGE_SURROGATES = Step(LLM_STEP, ("surrogates_judged", "surrogate_verdicts"), _applies_to, _fingerprint, _judge)
+def judge_surrogates(outcome: Outcome, chat: Chat, data_summary: str | None) -> Surrogates:
+    instructions = paragraphs(_TASK, about_the_data(data_summary), FORMAT)
+    surrogates = outcome.surrogates or Surrogates()
+    items = list(map(_shown, surrogates.pairs))
+    try:
+        answers = ask_for_verdicts(chat, instructions, "surrogate", items, get_args(SurrogateProblem), _AT_ONCE)
+    except UsageError as error:  # a wrong key or model name would end the run, and cost it its output
+        raise RecordError(str(error)) from None
+    verdicts = (
+        SurrogateCheck(pair, one.verdict, one.verdict == CORRECT, one.reasoning)
+        for pair, one in zip(surrogates.pairs, answers, strict=True)
+    )
+    return replace(surrogates, verdicts=tuple(verdicts))

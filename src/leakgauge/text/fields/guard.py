@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from leakgauge.model.json_body import Field, JsonBody
+from leakgauge.model.body import Body, Field
 from leakgauge.model.labels import LABELS, is_direct, root
 from leakgauge.model.spans import Span
 from leakgauge.text.fields.roles import Role, role_of
@@ -16,27 +16,27 @@ _NOT_A_WORD = re.compile(r"\d\D?\d\D?\d|\d \w+ \w|@|://")
 class FormatGuard:
     """Spans are in the decoded text."""
 
-    def __init__(self, body: JsonBody) -> None:
+    def __init__(self, body: Body) -> None:
         self.body = body
         self._roles: dict[Field, Role] = {}
 
-    def role(self, leaf: Field) -> Role:
-        if leaf not in self._roles:
-            self._roles[leaf] = role_of(leaf)
-        return self._roles[leaf]
+    def role(self, field: Field) -> Role:
+        if field not in self._roles:
+            self._roles[field] = role_of(field)
+        return self._roles[field]
 
     def admit(self, spans: Iterable[Span], *, found_elsewhere: bool = False) -> Iterator[Span]:
         """The parts that count. A value that is personal elsewhere in the record needs less evidence."""
         for span in spans:
-            for leaf, part in self.body.parts(span):
+            for field, part in self.body.parts(span):
                 is_cut = (part.start, part.end) != (span.start, span.end)
                 if is_cut and not any(map(str.isalnum, self.body.text[part.start : part.end])):
                     continue
-                if self._admits(leaf, part, found_elsewhere=found_elsewhere):
+                if self._admits(field, part, found_elsewhere=found_elsewhere):
                     yield part
 
-    def _admits(self, leaf: Field, span: Span, *, found_elsewhere: bool) -> bool:
-        role, label = self.role(leaf), span.label
+    def _admits(self, field: Field, span: Span, *, found_elsewhere: bool) -> bool:
+        role, label = self.role(field), span.label
         if role in (Role.DATA, Role.KEYWORD):
             return role is Role.DATA
         value = self.body.text[span.start : span.end]
@@ -52,7 +52,7 @@ class FormatGuard:
         if root(label) == "person" and span.score >= CERTAIN and role is Role.NAME:
             return True
         # A model takes most names in code for logins, so a list of names has to agree.
-        words = words_of(_whole_words(leaf.value) if role is Role.ID else leaf.value)
+        words = words_of(_whole_words(field.value) if role is Role.ID else field.value)
         return holds_a_name([word for word in words if role is not Role.MODEL or word not in MODEL_FAMILIES])
 
 

@@ -1,4 +1,4 @@
-"""Cuts a JSON text into what a model reads. Amid braces and keys, it is less precise on prose than on prose alone."""
+"""Cuts a structured text into what a model reads. Amid braces and keys, it is less precise on prose."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from leakgauge.model.json_body import Field, JsonBody
+from leakgauge.model.body import Body, Field
 from leakgauge.model.spans import Span
 from leakgauge.text.fields.roles import key_of, keys_above
 from leakgauge.text.fields.words import CHUNK_KEYS, PROSE_KEYS, STREAM_KEYS, words_of
@@ -44,45 +44,45 @@ class Piece:
                 yield replace(span, start=max(span.start, first) + shift, end=min(span.end, last) + shift)
 
 
-def pieces_of(text: str, body: JsonBody | None) -> list[Piece]:
+def pieces_of(body: Body) -> list[Piece]:
     """Each stream and string of prose, and the rest with blanks in their places, where a key is context."""
-    if body is None:
-        return [Piece([(0, text)])]
+    if not body.is_structured:
+        return [Piece([(0, body.text)])]
     streams = _find_streams(body)
-    chunks = {leaf for stream in streams for leaf in stream}
-    taken = [leaf for leaf in body.leaves if leaf in chunks or _is_prose(leaf)]
-    text, ends = body.text, [0, *(leaf.end for leaf in taken)]
-    rest = "".join(text[end : leaf.start] + " " * len(leaf.value) for end, leaf in zip(ends, taken, strict=False))
-    groups = [*([leaf] for leaf in taken if leaf not in chunks), *streams]
+    chunks = {field for stream in streams for field in stream}
+    taken = [field for field in body.fields if field in chunks or _is_prose(field)]
+    text, ends = body.text, [0, *(field.end for field in taken)]
+    rest = "".join(text[end : field.start] + " " * len(field.value) for end, field in zip(ends, taken, strict=False))
+    groups = [*([field] for field in taken if field not in chunks), *streams]
     return [
         Piece([(0, rest + text[ends[-1] :])]),
         *(Piece([(one.start, one.value) for one in group]) for group in groups),
     ]
 
 
-def _is_prose(leaf: Field) -> bool:
-    if leaf.kind != "string":
+def _is_prose(field: Field) -> bool:
+    if field.kind != "string":
         return False
-    if len(leaf.value) > _LONGEST_FIELD:
+    if len(field.value) > _LONGEST_FIELD:
         return True
-    key, holder = key_of(leaf)
+    key, holder = key_of(field)
     is_turn = key == "value" and holder is not None and "from" in holder.members
     return is_turn or not PROSE_KEYS.isdisjoint(words_of(key)[-1:])
 
 
-def _find_streams(body: JsonBody) -> list[list[Field]]:
+def _find_streams(body: Body) -> list[list[Field]]:
     series: dict[_Series, list[Field]] = defaultdict(list)
-    for leaf in body.leaves:
-        if leaf.kind == "string" and leaf.value and not CHUNK_KEYS.isdisjoint(words_of(key_of(leaf)[0])[-1:]):
-            series[_series_of(leaf)].append(leaf)
-    return [leaves for one, leaves in series.items() if len(leaves) > 1 and _is_stream(one, leaves)]
+    for field in body.fields:
+        if field.kind == "string" and field.value and not CHUNK_KEYS.isdisjoint(words_of(key_of(field)[0])[-1:]):
+            series[_series_of(field)].append(field)
+    return [fields for one, fields in series.items() if len(fields) > 1 and _is_stream(one, fields)]
 
 
-def _series_of(leaf: Field) -> _Series:
+def _series_of(field: Field) -> _Series:
     words: list[str] = []
     numbers = []
     has_done = False
-    for key, holder in keys_above(leaf):
+    for key, holder in keys_above(field):
         words += words_of(key)
         has_done |= key in ("response", "message") and "done" in holder.members
         if "delta" in holder.members or "function" in holder.members:
@@ -90,8 +90,8 @@ def _series_of(leaf: Field) -> _Series:
     return _Series(tuple(words), tuple(numbers), has_done)
 
 
-def _is_stream(series: _Series, leaves: Sequence[Field]) -> bool:
+def _is_stream(series: _Series, fields: Sequence[Field]) -> bool:
     """`tokens` and `chunks` may also list words or passages, which keep no space at their edges."""
     if series.has_done or "delta" in series.words:
         return True
-    return not STREAM_KEYS.isdisjoint(series.words) and any(leaf.value != leaf.value.strip() for leaf in leaves)
+    return not STREAM_KEYS.isdisjoint(series.words) and any(field.value != field.value.strip() for field in fields)

@@ -1,10 +1,10 @@
-"""What a leaf is to its format. Both its place and its form have to fit, so that a key alone exempts nothing."""
+"""What a field is to its format. Both its place and its form have to fit, so that a key alone exempts nothing."""
 
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from leakgauge.model.json_body import Container, Field
+from leakgauge.model.body import Container, Field
 from leakgauge.text.fields.words import MEASURES, PEOPLE, ROLES, TYPES, is_common, singular, words_of
 
 
@@ -51,24 +51,24 @@ _TOOL_HOLDERS = ("function", "functioncall", "functionresponse", "tool", "toolch
 _SCHEMA_KEYS = ("parameters", "inputschema", "outputschema", "schema")
 
 
-def role_of(leaf: Field) -> Role:
-    if leaf.kind == "key":
-        return _role_of_key(leaf)
-    key, holder = key_of(leaf)
+def role_of(field: Field) -> Role:
+    if field.kind == "key":
+        return _role_of_key(field)
+    key, holder = key_of(field)
     words = words_of(key)
     if not (holder and words):
         return Role.DATA
-    if leaf.kind == "number":
+    if field.kind == "number":
         is_measure = words[-1] in MEASURES or "token" in words[:-1] or "".join(words).endswith("statuscode")
-        is_measure |= bool(_SMALL_FRACTION.fullmatch(leaf.value)) and not _POSITION.search(key)
+        is_measure |= bool(_SMALL_FRACTION.fullmatch(field.value)) and not _POSITION.search(key)
         fits = is_measure or (key not in ("default", "const", "examples", "enum") and _in_schema(holder))
-        return Role.MEASURE if fits and len(leaf.value.partition(".")[0]) <= 8 else Role.DATA
-    return _role_of_string(leaf, words, holder)
+        return Role.MEASURE if fits and len(field.value.partition(".")[0]) <= 8 else Role.DATA
+    return _role_of_string(field, words, holder)
 
 
-def key_of(leaf: Field) -> tuple[str, Container | None]:
+def key_of(field: Field) -> tuple[str, Container | None]:
     """The nearest key above a value and the object that has it. Of a pair {"key": k, "value": v}, it is k."""
-    key, holder = next(keys_above(leaf), ("", None))
+    key, holder = next(keys_above(field), ("", None))
     pair = holder.parent if holder and holder.name == "value" and key.endswith("Value") else holder
     if pair and (key == "value" or pair is not holder):
         named = pair.members.get("key") or pair.members.get("name")
@@ -83,30 +83,30 @@ def keys_above(node: Field | Container) -> Iterator[tuple[str, Container]]:
         node = node.parent
 
 
-def is_call_id(leaf: Field) -> bool:
-    if leaf.kind == "key" or not leaf.parent or not isinstance(leaf.name, str):
+def is_call_id(field: Field) -> bool:
+    if field.kind == "key" or not field.parent or not isinstance(field.name, str):
         return False
-    members = leaf.parent.members
-    is_call = "function" in members or _joined(_key_above(leaf.parent)) in ("toolcalls", *_TOOL_HOLDERS)
-    return _joined(leaf.name) in _CALL_ID_KEYS or (leaf.name == "id" and (is_call or _is_tool_use(leaf.parent)))
+    members = field.parent.members
+    is_call = "function" in members or _joined(_key_above(field.parent)) in ("toolcalls", *_TOOL_HOLDERS)
+    return _joined(field.name) in _CALL_ID_KEYS or (field.name == "id" and (is_call or _is_tool_use(field.parent)))
 
 
-def _role_of_key(leaf: Field) -> Role:
-    if is_common(leaf.value) and len(leaf.value) < 40 and sum(map(str.isdigit, leaf.value)) < 4:
+def _role_of_key(field: Field) -> Role:
+    if is_common(field.value) and len(field.value) < 40 and sum(map(str.isdigit, field.value)) < 4:
         return Role.KEYWORD
-    above = words_of(_key_above(leaf.parent))
+    above = words_of(_key_above(field.parent))
     lists_people = bool(above) and singular(above[-1]) in PEOPLE and (above[-1] not in PEOPLE or "by" in above)
-    is_record = bool(leaf.parent and isinstance(leaf.parent.name, int))
-    return Role.NAME if _CODE_NAME.fullmatch(leaf.value) and (is_record or not lists_people) else Role.DATA
+    is_record = bool(field.parent and isinstance(field.parent.name, int))
+    return Role.NAME if _CODE_NAME.fullmatch(field.value) and (is_record or not lists_people) else Role.DATA
 
 
-def _role_of_string(leaf: Field, words: list[str], holder: Container) -> Role:
-    value, key = leaf.value, "".join(words)
+def _role_of_string(field: Field, words: list[str], holder: Container) -> Role:
+    value, key = field.value, "".join(words)
     if (words[-1] in ("role", "from", "speaker") and value.lower() in ROLES) or (
         words[-1] in _TYPE_WORDS and value in TYPES
     ):
         return Role.KEYWORD
-    if _is_machine_id(leaf, key):
+    if _is_machine_id(field, key):
         return Role.ID
     if "model" in words and _MODEL.fullmatch(value):
         return Role.MODEL
@@ -117,11 +117,11 @@ def _role_of_string(leaf: Field, words: list[str], holder: Container) -> Role:
     return Role.DESCRIPTION if _in_schema(holder) or _is_tool_definition(holder) else Role.DATA
 
 
-def _is_machine_id(leaf: Field, key: str) -> bool:
-    if key.endswith(("id", "fingerprint")) and _PREFIXED_ID.fullmatch(leaf.value):
+def _is_machine_id(field: Field, key: str) -> bool:
+    if key.endswith(("id", "fingerprint")) and _PREFIXED_ID.fullmatch(field.value):
         return True
-    form = _TRACE_ID if key in _TRACE_KEYS else _BARE_ID if is_call_id(leaf) else None
-    return bool(form and form.fullmatch(leaf.value))
+    form = _TRACE_ID if key in _TRACE_KEYS else _BARE_ID if is_call_id(field) else None
+    return bool(form and form.fullmatch(field.value))
 
 
 def _is_name(value: str, words: list[str], holder: Container) -> bool:

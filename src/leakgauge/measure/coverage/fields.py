@@ -1,12 +1,12 @@
-"""The filter on a JSON text. It compares decoded values, and the format's own words expose nothing."""
+"""The filter on a structured text. It compares decoded values, and the format's own words expose nothing."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 from leakgauge.measure.coverage.findings import measure_coverage
-from leakgauge.model.json_body import JsonBody, decoded
-from leakgauge.model.json_values import unescape
+from leakgauge.model.body import Body
+from leakgauge.model.json_body import read_body
 from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Candidate, Coverage, Finding
 from leakgauge.model.spans import Span, SpanIndex
@@ -17,8 +17,8 @@ from leakgauge.text.search import ground
 _MOST_ESCAPINGS = 3
 
 
-def measure_json_coverage(
-    body: JsonBody,
+def measure_coverage_in_fields(
+    body: Body,
     spans: Sequence[Span],
     candidates: Sequence[Candidate],
     matching: Literal["position", "value"],
@@ -27,18 +27,18 @@ def measure_json_coverage(
 ) -> Coverage:
     guard, text = FormatGuard(body), body.text
     masks = body.clip(spans)
-    listed = _outside_the_format(guard, [_decoded(one, text) for one in candidates])
-    coverage = measure_coverage(text, masks, listed, matching, rewritten and decoded(rewritten), scope)
+    listed = _outside_the_format(guard, [_decoded(one, body) for one in candidates])
+    coverage = measure_coverage(text, masks, listed, matching, rewritten and read_body(rewritten).text, scope)
     is_by_position = rewritten is None and matching == "position"
     index = SpanIndex(masks if is_by_position else ())
     findings = tuple(_in_the_source(guard, one, index, is_rewritten=rewritten is not None) for one in coverage.findings)
     return replace(coverage, findings=findings)
 
 
-def _decoded(candidate: Candidate, text: str) -> Candidate:
+def _decoded(candidate: Candidate, body: Body) -> Candidate:
     """A judge that was given the source quotes a value with its escapes."""
-    spellings = (unescape(candidate.value, depth) for depth in range(_MOST_ESCAPINGS + 1))
-    return replace(candidate, value=next((one for one in spellings if one in text), candidate.value))
+    spellings = (body.unescape(candidate.value, depth) for depth in range(_MOST_ESCAPINGS + 1))
+    return replace(candidate, value=next((one for one in spellings if one in body.text), candidate.value))
 
 
 def _outside_the_format(guard: FormatGuard, candidates: Sequence[Candidate]) -> list[Candidate]:

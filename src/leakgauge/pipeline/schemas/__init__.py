@@ -1,1 +1,0 @@
-"""The flat frames that pass between steps, and the checks on them."""
