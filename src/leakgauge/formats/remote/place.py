@@ -112,7 +112,7 @@ class Place:
                 self.fs.rm_file(self.path)
                 return
             self.fs.rm(self.path, recursive=True)
-            if self.fs.find(self.path):  # s3fs ignores the keys that a bulk delete was refused
+            if self._holds_files():  # s3fs ignores the keys that a bulk delete was refused
                 raise SettingsError(
                     f"The earlier run's {self.path.rpartition('/')[2]}/ could not be deleted from the storage. "
                     "Allow deleting there, or delete it yourself, and run again."
@@ -123,6 +123,9 @@ class Place:
         if not self._is_object_store and hasattr(self.fs, "chmod"):
             self.fs.makedirs(self.path, exist_ok=True)
             self.fs.chmod(self.path, 0o700)
+
+    def _holds_files(self) -> bool:
+        return any(not is_folder or (self / name)._holds_files() for name, is_folder in self.entries().items())
 
     def _fill(self, source: IO[bytes]) -> None:
         with self._appearing_whole() as path, Place(self.fs, path).open("wb") as copy:
