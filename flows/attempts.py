@@ -1,10 +1,14 @@
-"""One attempt at a flow run, as the UI shows it: what it starts from, and how an incomplete one ends."""
+"""One attempt at a flow run, as the UI shows it: what it starts from, its progress, and how an incomplete one ends."""
 
 import functools
+import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar, cast
+from uuid import UUID
 
 from prefect import State
+from prefect.artifacts import create_progress_artifact, update_progress_artifact
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId
 from prefect.client.schemas.objects import FlowRun, StateType
@@ -22,6 +26,9 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _INCOMPLETE = "incomplete"
+listener: ContextVar[Callable[[str, int, int], None]] = ContextVar("listener", default=lambda *_: None)
+"""Called with the stage's name, the records done and all records."""
+_SECONDS_BETWEEN_UPDATES = 1
 
 use_saved_login()  # on import, since a user's flow that calls ours reaches the server first
 
@@ -102,3 +109,15 @@ def _set_incomplete_tag(*, incomplete: bool) -> None:
     if context and (run := context.flow_run):
         tags = set(run.tags) - {_INCOMPLETE}
         context.client.update_flow_run(run.id, tags=sorted(tags | {_INCOMPLETE} if incomplete else tags))
+
+
+class Progress:
+    def __init__(self, key: str) -> None:
+        self._artifact = cast(UUID, create_progress_artifact(0, key=key, description="Records done"))
+        self._updated_at = 0.0
+
+    def show(self, stage: str, done: int, total: int, *, in_ui: bool = False) -> None:
+        listener.get()(stage, done, total)
+        if in_ui and (done == total or time.monotonic() - self._updated_at > _SECONDS_BETWEEN_UPDATES):
+            self._updated_at = time.monotonic()
+            update_progress_artifact(self._artifact, 100 * done / total)

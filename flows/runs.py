@@ -12,11 +12,10 @@ from prefect.runtime import flow_run
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from leakgauge.errors import GateError
-from leakgauge.flows.attempts import end_incomplete
+from leakgauge.flows.attempts import Progress, end_incomplete, listener
 from leakgauge.flows.batches import BatchRefOrFuture, run_in_window
-from leakgauge.flows.progress import Progress, listener
 from leakgauge.formats.addresses import is_remote, is_sql
-from leakgauge.llm.connections import disconnect
+from leakgauge.llm.chat import disconnect
 from leakgauge.measure.metrics import Metrics
 from leakgauge.pipeline.batches import BatchRef, fetch_outcomes
 from leakgauge.pipeline.context import discard_tallies

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from leakgauge.anonymize.columns import as_column_types
@@ -38,8 +38,6 @@ Model = TypeVar("Model", bound=BaseModel)
 
 class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, EvaluateConfig):
     """What to find and how to replace it."""
-
-    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     data_summary: Annotated[str | None, Option("Anonymizing", form_title="Data summary")] = None
     """What the data is, to help an LLM read its values. Put no personal data here."""

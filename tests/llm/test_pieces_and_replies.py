@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from leakgauge.llm.chat import split
 from leakgauge.llm.errors import RequestError
-from leakgauge.llm.pieces import split
 from leakgauge.llm.question import Answer, Question
 from leakgauge.llm.replies import Reply
 from leakgauge.llm.settings import ModelSettings, find_api_key

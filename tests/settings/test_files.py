@@ -64,6 +64,10 @@ def test_a_value_that_looks_like_a_number_or_a_keyword_is_read_as_it_is_written(
     assert (settings.series, *settings.allow, *settings.label_aliases) == (value, value, value)
 
 
+def test_a_number_serves_as_the_text_of_a_nested_setting(load):
+    assert load("strategy: {kind: mask, character: 0}").strategy.character == "0"
+
+
 def test_the_users_own_keys_keep_their_spelling_and_anchors_work(load):
     settings = load("label_aliases: &a {Client-Name: person}\nstrategy: {<<: {kind: mask, keep_last: 1}, keep_last: 2}")
     assert (settings.label_aliases, settings.strategy.keep_last) == ({"Client-Name": "person"}, 2)

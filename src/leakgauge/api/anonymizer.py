@@ -15,7 +15,7 @@ from leakgauge.api.ids import without_revealing_ids
 from leakgauge.api.result import AnonymizerResult, remembered_settings
 from leakgauge.errors import RecordError
 from leakgauge.formats.memory import records_from
-from leakgauge.llm.connections import disconnect
+from leakgauge.llm.chat import disconnect
 from leakgauge.llm.usage import summarize_usage
 from leakgauge.measure.figures.coverage import RecordCounts
 from leakgauge.measure.settings import EvaluateConfig

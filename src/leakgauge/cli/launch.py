@@ -62,9 +62,9 @@ def _run_flow(
     auditing: bool,
     verbose: bool,
 ) -> Metrics:
+    from leakgauge.flows.attempts import listener
     from leakgauge.flows.audit import audit
     from leakgauge.flows.evaluate import evaluate
-    from leakgauge.flows.progress import listener
     from leakgauge.flows.server import prefect_session
 
     flow = audit if auditing else evaluate

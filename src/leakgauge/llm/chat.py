@@ -1,8 +1,11 @@
-"""Put questions to the model in one role. Each success is cached by its request."""
+"""Put questions to the model in one role, in pieces that fit. A run's batches share its endpoints."""
 
+import re
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from leakgauge.errors import SettingsError, attempt
@@ -21,6 +24,10 @@ R = TypeVar("R")
 _PIECES_AT_ONCE = 8
 BYTES_PER_TOKEN = 2.5
 """A cautious figure: English prose has about four, but identifiers and other scripts have fewer."""
+# From best to worst: a paragraph's end, a line's, a sentence's, a word's.
+_BREAKS = [re.compile(rf"(?s).*{end}") for end in (r"\n\s*\n", r"\n", r"(?:[.!?]\s|[。！？])", r"\s")]
+_SPACE = re.compile(r"\s")
+_lock = threading.Lock()
 
 
 class Chat:
@@ -31,7 +38,7 @@ class Chat:
         self._count = count
 
     def ask(self, question: Question[A]) -> A:
-        """One attempt. The whole batch is retried, and retrying here too would multiply the attempts."""
+        """One attempt, since the whole batch is retried. A success is cached by its request."""
         if (known := self._cache.get("replies", self._cache_key(question))) is not None:
             self._count("cached")
             return question.answer.model_validate_json(known)
@@ -75,3 +82,57 @@ def _in_threads(work: Callable[[T], R], items: Sequence[T], threads: int) -> lis
         return list(pool.map(work, items))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+if TYPE_CHECKING:
+    from leakgauge.llm.endpoint import Endpoint
+
+
+@dataclass
+class _Connections:
+    endpoints: dict[str, "Endpoint"] = field(default_factory=dict)
+    stop: threading.Event = field(default_factory=threading.Event)
+
+
+@lru_cache(maxsize=32)
+def _of_run(run_id: str) -> _Connections:
+    return _Connections()
+
+
+def connect(run_id: str, alias: str, model: ModelSettings, api_key: str, cache: Cache) -> "Endpoint":
+    from leakgauge.llm.endpoint import Endpoint
+
+    name = alias + model.model_dump_json()
+    with _lock:
+        run = _of_run(run_id)
+        if name not in run.endpoints:
+            run.endpoints[name] = Endpoint(alias, model, api_key, cache, run.stop)
+        return run.endpoints[name]
+
+
+def disconnect(run_id: str) -> None:
+    """Requests that still wait fail at once, so an interrupted run ends soon."""
+    with _lock:
+        run = _of_run(run_id)
+        run.stop.set()
+        for endpoint in run.endpoints.values():
+            endpoint.close()
+
+
+def split(text: str, size: int, overlap: int = 0) -> list[str]:
+    """Pieces of at most `size` UTF-8 bytes. Any run of up to `overlap` characters stands whole in one of them.
+
+    The overlap shrinks to a third of a piece where the pieces are small.
+    """
+    pieces: list[str] = []
+    start = 0
+    while True:
+        window = text[start : start + size].encode()[:size].decode(errors="ignore")
+        if start + len(window) == len(text):
+            return [*pieces, window]
+        half = len(window) // 2
+        cut = next((found.end() for pattern in _BREAKS if (found := pattern.match(window, half))), len(window))
+        pieces.append(window[:cut])
+        step = cut - min(overlap, len(window) // 3)
+        word = _SPACE.search(window, max(step - overlap // 4, step // 2), step)
+        start += word.end() if word else step

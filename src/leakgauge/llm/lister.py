@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from leakgauge.llm.chat import Chat
+from leakgauge.llm.chat import Chat, split
 from leakgauge.llm.errors import TooLongError
-from leakgauge.llm.pieces import split
 from leakgauge.llm.question import (
     STRING,
     Answer,

@@ -11,6 +11,7 @@ class Settings(BaseModel):
     """Rejects unknown keys, and keeps values out of errors: a deny list holds personal data."""
 
     model_config = ConfigDict(
+        coerce_numbers_to_str=True,  # a series named 2024
         extra="forbid",
         frozen=True,
         hide_input_in_errors=True,

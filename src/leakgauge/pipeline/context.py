@@ -8,8 +8,7 @@ from functools import partial
 
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import SettingsError
-from leakgauge.llm.chat import Chat
-from leakgauge.llm.connections import connect
+from leakgauge.llm.chat import Chat, connect
 from leakgauge.llm.settings import Role
 from leakgauge.measure.judge.judges import BundledJudge, LocalJudge
 from leakgauge.plugins import DetectorPlugin

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from leakgauge.anonymize.strategies import Rewrite
-from leakgauge.llm.chat import BYTES_PER_TOKEN, Chat
+from leakgauge.llm.chat import BYTES_PER_TOKEN, Chat, split
 from leakgauge.llm.errors import RequestError
-from leakgauge.llm.pieces import split
 from leakgauge.llm.question import STRING, Answer, Question, Text, about_the_data, as_data, object_of, paragraphs
 from leakgauge.model.outcomes import Finding
 from leakgauge.model.policies import PERSONAL_FACTS, PolicyName
