@@ -22,7 +22,7 @@ from leakgauge.pipeline.context import discard_tallies
 from leakgauge.pipeline.preflight import list_warnings, open_context
 from leakgauge.pipeline.steps import map_labels
 from leakgauge.report.tables import summary_rows
-from leakgauge.run.destination import Destination
+from leakgauge.run.delivery import Destination
 from leakgauge.run.job import Job, Plan
 from leakgauge.run.opening import Audited, open_plan
 from leakgauge.settings import RunSettings

@@ -16,7 +16,7 @@ from leakgauge.report.tables import (
 )
 from leakgauge.report.trend import trend_image
 from leakgauge.report.verdict import assess
-from leakgauge.run.destination import Destination
+from leakgauge.run.delivery import Destination
 from leakgauge.storage.run_folder import PRIVATE
 from leakgauge.tasks.artifacts import artifact_key, escape, markdown_table, publish_markdown, publish_table
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from leakgauge import Anonymizer, Span
 from leakgauge.detect.classifier.sources import BUNDLED
 from leakgauge.errors import InputError
 from leakgauge.formats.conll import read_sentences
@@ -139,3 +140,14 @@ def test_conll_lines_in_another_order_than_the_rest_are_refused(save):
     path = save("a.conll", "a O\nb O\nc O\n\nO am\nB-PER zebulon\n")
     with pytest.raises(InputError, match="line 5 has its token and its tag in another order"):
         list(read_sentences(path))
+
+
+def test_gold_meets_the_labels_of_a_detector_that_is_passed_as_an_object():
+    class Wombats:
+        version, labels = "1", ("wombat",)
+
+        def detect(self, texts):
+            return [[Span(5, 24, "wombat")] for _ in texts]
+
+    result = Anonymizer(detector=Wombats()).run([json.loads(lines("wombat"))])
+    assert result.metrics["scores"]["labels"]["wombat"]["f1"] == 1

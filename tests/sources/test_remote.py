@@ -10,7 +10,7 @@ from fsspec.implementations.memory import MemoryFileSystem
 
 from leakgauge.errors import InputError, TransientError, UsageError
 from leakgauge.formats.memory import records_from
-from leakgauge.run.destination import Destination
+from leakgauge.run.delivery import Destination
 from leakgauge.settings import AnonymizerConfig
 from leakgauge.storage.scratch import scratch_folder
 from support.nights import due, night, planned, run

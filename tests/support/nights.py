@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from leakgauge.pipeline.preflight import open_context
 from leakgauge.plugins import JudgePlugin, Plugins
-from leakgauge.run.destination import Destination
+from leakgauge.run.delivery import Destination
 from leakgauge.run.job import Job
 from leakgauge.run.opening import open_plan
 from leakgauge.run.provenance import describe_run, describe_work

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -55,11 +55,11 @@ class Anonymizer:
 
     def run(self, data: Data) -> AnonymizerResult:
         """Anonymize a file, a DataFrame or a list of strings. `evaluate` then measures what leaks."""
-        return self._anonymize(records_from(data, self.config))
+        return self._anonymize(self._read(data))
 
     def preview(self, data: Data, num_records: int = 3) -> AnonymizerResult:
         """Like `run`, on the first records only."""
-        return self._anonymize(islice(records_from(data, self.config), max(num_records, 0)))
+        return self._anonymize(islice(self._read(data), max(num_records, 0)))
 
     def detect(self, texts: str | Sequence[str]) -> list[list[Span]]:
         """The spans of each text. It raises if one fails, since an empty list would read as nothing to hide."""
@@ -103,6 +103,10 @@ class Anonymizer:
         if config.roles.entity_coverage_judge:  # or the text would go to the anonymizer's judge instead
             own |= {"judge_url": None, "judge_model": None}
         return own | given | {name: own[name] | given.get(name, {}) for name in ("models", "roles")}
+
+    def _read(self, data: Data) -> Iterator[Document]:
+        detector = self._plugins.detector
+        return records_from(data, self.config, detector.labels if detector else ())
 
     def _anonymize(self, documents: Iterable[Document]) -> AnonymizerResult:
         """A rewrite and a repair need the judge and the filter. Any other measuring waits for `evaluate`."""

@@ -29,30 +29,31 @@ logger = logging.getLogger(__name__)
 
 
 def records_from(
-    data: "str | Path | DataFrame | Sequence[str]", settings: InputSettings, also: Sequence[str] = ()
+    data: "str | Path | DataFrame | Sequence[str]", settings: InputSettings, labels: Sequence[str] = ()
 ) -> Iterator[Document]:
+    """`labels` are those of a detector that the settings do not name."""
     if isinstance(data, str) and is_remote(data) and len(data.split()) == 1:
-        return _remote_records(data, settings, also)
+        return _remote_records(data, settings, labels)
+    labels = [*labels, *detector_labels(settings)]
     if isinstance(data, str) and not _may_be_a_path(data):
         raise InputError("A string is read as a path, and there is no such file; to pass a text, put it in a list.")
     if isinstance(data, str | Path):
-        source = open_source(data, settings, also, detector_labels(settings), with_documents=not also)
+        source = open_source(data, settings, labels=labels, with_documents=True)
         for warning in source.warnings():
             logger.warning("%s", warning)
         if left_out := describe_left_out(source.left_out()):
             logger.warning("Not in the output: %s", left_out.sentence)
         return source.records()
     table = _table(data, settings)
-    columns = choose_columns(table, "The data", settings, also)
+    columns = choose_columns(table, "The data", settings, ())
     if not columns:
         return iter(())
-    labels = declared_labels(settings, detector_labels(settings))
-    return RecordReader(lambda: ((row, columns) for row in table.rows()), labels).records()
+    return RecordReader(lambda: ((row, columns) for row in table.rows()), declared_labels(settings, labels)).records()
 
 
-def _remote_records(address: str, settings: InputSettings, also: Sequence[str]) -> Iterator[Document]:
+def _remote_records(address: str, settings: InputSettings, labels: Sequence[str]) -> Iterator[Document]:
     with scratch_folder() as folder:
-        yield from records_from(download(address, folder), settings, also)
+        yield from records_from(download(address, folder), settings, labels)
 
 
 def _may_be_a_path(given: str) -> bool:

@@ -20,8 +20,7 @@ from leakgauge.model.document import Document
 from leakgauge.pipeline.batches import in_batches
 from leakgauge.pipeline.context import Context
 from leakgauge.pipeline.preflight import check_settings
-from leakgauge.run.delivery import Delivery
-from leakgauge.run.destination import Destination
+from leakgauge.run.delivery import Delivery, Destination
 from leakgauge.sample import resolve_input
 from leakgauge.settings import RunSettings
 from leakgauge.storage.hashing import digest, digest_files

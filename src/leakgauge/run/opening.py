@@ -20,8 +20,7 @@ from leakgauge.measure.history.digests import digest_input
 from leakgauge.measure.history.earlier import check_nothing_private_is_lost
 from leakgauge.measure.settings import EvaluateConfig
 from leakgauge.review.corrections import load_corrections
-from leakgauge.run.delivery import Delivery, recover
-from leakgauge.run.destination import Destination
+from leakgauge.run.delivery import Delivery, Destination, recover
 from leakgauge.run.job import Plan, check_plan_settings, plan_audit, plan_run
 from leakgauge.settings import AnonymizerConfig, RunSettings
 from leakgauge.storage.key import key_from_secret, load_key
