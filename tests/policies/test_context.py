@@ -5,12 +5,12 @@ import pytest
 from leakgauge import Anonymizer, AnonymizerConfig, Candidate, Span
 from leakgauge.detect.conflicts import resolve_conflicts
 from leakgauge.model.labels import Scope
-from leakgauge.model.policies import HIPAA
+from leakgauge.model.policies import POLICIES
 from leakgauge.model.spans import SpanIndex
 from leakgauge.text.exemptions import in_scope, permitted_parts
 from support.jobs import write_records
 
-SCOPE = Scope(policy=HIPAA)
+SCOPE = Scope(policy=POLICIES["hipaa"])
 MISREAD = [
     ("From ", "Lebanon", ", NH.", "country"),
     ("Home is 4 miles from ", "Peru", ", Indiana", "location"),

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from leakgauge import Anonymizer, AnonymizerConfig
 from leakgauge.model.labels import Scope
-from leakgauge.model.policies import DIRECT
+from leakgauge.model.policies import POLICIES
 from leakgauge.text.exemptions import in_scope, in_scope_anywhere
 from support.detection import remarked
 
-SCOPE = Scope(policy=DIRECT)
+SCOPE = Scope(policy=POLICIES["direct"])
 PRIVATE_USES = [
     "Hello, my name is {}.",
     "Ich heiße {} und wohne hier.",

@@ -4,7 +4,7 @@ import pytest
 
 from leakgauge.llm.lister import read_label
 from leakgauge.model.labels import LABELS, Scope, is_direct, resolve
-from leakgauge.model.policies import HIPAA, PERSONAL_FACTS, POLICIES, SAFE_HARBOR, STRICT
+from leakgauge.model.policies import PERSONAL_FACTS, POLICIES, SAFE_HARBOR
 from leakgauge.text.exemptions import in_scope, permitted_parts
 
 OLD_YEAR = date.today().year - 90
@@ -36,7 +36,7 @@ def test_safe_harbor_lets_a_value_stand_that_standard_and_strict_hide(label, val
     ],
 )
 def test_safe_harbor_hides_in_doubt(label, value):
-    assert in_scope(Scope(policy=HIPAA), label, value)
+    assert in_scope(Scope(policy=POLICIES["hipaa"]), label, value)
 
 
 @pytest.mark.parametrize(
@@ -52,34 +52,34 @@ def test_safe_harbor_hides_in_doubt(label, value):
     ],
 )
 def test_a_year_a_state_and_an_area_may_stay_of_a_value_that_has_to_go(label, value, parts):
-    found = permitted_parts(Scope(policy=HIPAA), label, value, 0, len(value))
+    found = permitted_parts(Scope(policy=POLICIES["hipaa"]), label, value, 0, len(value))
     assert [value[start:end].strip() for start, end in found] == parts
     assert not list(permitted_parts(Scope(), label, value, 0, len(value)))
 
 
 def test_labels_narrow_a_policy_and_extend_it_by_what_they_name():
-    scope = Scope(("state", "health", "date"), HIPAA)
+    scope = Scope(("state", "health", "date"), POLICIES["hipaa"])
     values = [("state", "Ohio"), ("location", "Ohio"), ("diagnosis", "asthma"), ("date", "2019"), ("person", "Nora")]
     assert [in_scope(scope, *one) for one in values] == [True, True, True, False, False]
-    assert not in_scope(Scope(("location",), HIPAA), "state", "Ohio")
+    assert not in_scope(Scope(("location",), POLICIES["hipaa"]), "state", "Ohio")
 
 
 def test_the_strict_labels_mean_nothing_under_the_standard_policy():
     assert not any(map(resolve, PERSONAL_FACTS))
     assert not Scope(("health",)).admits("diagnosis")
     assert read_label("Medical condition", Scope(), {}) == "medical_condition"
-    assert read_label("Medical condition", Scope(policy=STRICT), {}) == "health"
+    assert read_label("Medical condition", Scope(policy=POLICIES["strict"]), {}) == "health"
 
 
 def test_a_guess_at_an_llms_label_never_takes_a_value_out_of_safe_harbor():
-    scope = Scope(policy=HIPAA)
+    scope = Scope(policy=POLICIES["hipaa"])
     assert scope.admits(read_label("health_facility", scope, {}))
     assert read_label("patient_age", scope, {}) == "age"
 
 
 def test_safe_harbor_has_18_categories_of_known_labels():
     assert "".join(category.letter for category in SAFE_HARBOR) == "ABCDEFGHIJKLMNOPQR"
-    assert set(HIPAA.requires) <= set(LABELS)
+    assert set(POLICIES["hipaa"].requires) <= set(LABELS)
 
 
 def test_names_addresses_contacts_and_codes_are_direct():

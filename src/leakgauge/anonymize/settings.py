@@ -16,7 +16,7 @@ from leakgauge.anonymize.strategies import (
     Substitute,
 )
 from leakgauge.model import labels
-from leakgauge.model.policies import HIPAA
+from leakgauge.model.policies import POLICIES, STANDARD
 from leakgauge.model.settings import Option
 
 
@@ -29,7 +29,7 @@ class StrategySettings(ColumnSettings):
             "Anonymizing", commands=("run", "preview"), value_type=str, choices=STRATEGY_NAMES, form_title="Strategy"
         ),
     ] = Redact()
-    """How entities are hidden. By default they are redacted, or generalized under the policy `hipaa`."""
+    """How entities are hidden. By default they are redacted, unless the policy has a strategy of its own."""
     label_strategies: dict[str, ReplaceStrategy] = Field(default_factory=dict)
     """Another strategy for some labels. A label without one takes its parent's."""
     strict_entity_protection: Annotated[bool, Option("Anonymizing")] = False
@@ -40,9 +40,10 @@ class StrategySettings(ColumnSettings):
     @model_validator(mode="before")
     @classmethod
     def _default_to_the_policys_strategy(cls, given: object) -> object:
-        if isinstance(given, Mapping) and given.get("policy") == HIPAA.name:
-            return {"strategy": Generalize(), **given}
-        return given
+        if not isinstance(given, Mapping):
+            return given
+        policy = POLICIES.get(str(given.get("policy")), STANDARD)
+        return {"strategy": policy.strategy, **given} if policy.strategy else given
 
     @model_validator(mode="after")
     def _check_label_strategies(self) -> Self:
@@ -107,6 +108,6 @@ class StrategySettings(ColumnSettings):
 
     def _within_policy(self, strategy: ReplaceStrategy) -> ReplaceStrategy:
         # `policy` is a field of DetectorSettings, with which the run's settings combine this model.
-        if isinstance(strategy, Generalize) and getattr(self, "policy", None) == HIPAA.name:
+        if isinstance(strategy, Generalize) and POLICIES[getattr(self, "policy", STANDARD.name)].safe_harbor:
             return strategy.model_copy(update={"safe_harbor": True})
         return strategy

@@ -1,11 +1,11 @@
 """What to look for, and the user's own additions to the detector."""
 
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import AliasChoices, BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
 from leakgauge.model.labels import Scope, canonical, resolve
-from leakgauge.model.policies import POLICIES, PolicyName
+from leakgauge.model.policies import POLICIES, STANDARD
 from leakgauge.model.settings import Option, Settings
 
 
@@ -15,14 +15,20 @@ def _text_as_tuple(value: object) -> object:
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"[^\W_]")]
 _Values = Annotated[tuple[Annotated[str, StringConstraints(pattern=r"\S")], ...], BeforeValidator(_text_as_tuple)]
+_POLICY_HELP = "; ".join(f"`{name}`: {policy.help}" for name, policy in POLICIES.items())
 
+if TYPE_CHECKING:  # a type checker cannot follow choices that are built at run time
+    PolicyName = str
+else:
+    PolicyName = Literal[tuple(POLICIES)]
 
 BUILT_IN_DETECTORS = ("default", "rules")
 
 
 class DetectorSettings(Settings):
-    policy: Annotated[PolicyName, Option("Anonymizing", form_title="Policy")] = "standard"
-    """What to hide. `direct`: only private people; `strict`: also facts about a person; `hipaa`: Safe Harbor's list."""
+    policy: Annotated[PolicyName, Option("Anonymizing", form_title="Policy")] = Field(
+        default=STANDARD.name, description=f"What to hide. {_POLICY_HELP}."
+    )
     entity_labels: Annotated[
         tuple[_Name, ...] | None,
         Option("Anonymizing", name="labels", value_type=str, metavar="A,B", form_title="Labels"),

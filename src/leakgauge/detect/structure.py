@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from leakgauge.detect.corrections.boundaries import parts_outside
 from leakgauge.model.labels import LABELS, resolve, root
-from leakgauge.model.policies import STRICT
+from leakgauge.model.policies import PERSONAL_FACTS
 from leakgauge.model.spans import Span, SpanIndex
 from leakgauge.text.patterns import any_of
 from leakgauge.text.view import Stretch
@@ -26,7 +26,7 @@ _VOCABULARY = re.compile(
     r"(https?://(?:www\.|terminology\.)?(?:hl7\.org|loinc\.org|snomed\.info|unitsofmeasure\.org|w3\.org|nlm\.nih\.gov"
     r"|schemas\.openxmlformats\.org)(?:/[\w./-]{0,80})?)(?=[\"'])"
 )
-_LABELS = (*LABELS, *STRICT.facts)
+_LABELS = (*LABELS, *PERSONAL_FACTS)
 # A longer number may be a part of the value: [CARD_4242].
 _MASK = re.compile(
     r"[\[<{][\[<{*]{0,2}(?P<name>[A-Za-z]{2,24}+(?:[ _-][A-Za-z]{2,24}+(?!\d)){0,3}?)"

@@ -22,7 +22,7 @@ from leakgauge.llm.question import (
 )
 from leakgauge.model.labels import LABELS, OTHER, TREE, Scope, canonical, resolve
 from leakgauge.model.outcomes import Candidate
-from leakgauge.model.policies import PERSONAL_FACTS, PolicyName
+from leakgauge.model.policies import Example
 
 # Recall falls on long input, well before the context is full.
 _LARGEST_PIECE = 6000
@@ -43,7 +43,7 @@ _GENERIC_WORDS = {
     "sensitive",
     "unknown",
 }
-_EXAMPLES: tuple[tuple[str, dict[str, tuple[str, str]]], ...] = (
+_EXAMPLES: tuple[Example, ...] = (
     (
         "Odalys Brennick of Tarnow Mills rang from 555-0142 on 3 May 2021 and mails as ob@tarnow.example.",
         {
@@ -56,32 +56,6 @@ _EXAMPLES: tuple[tuple[str, dict[str, tuple[str, str]]], ...] = (
     ),
     ("The printer jams on thick paper.", {}),
 )
-_POLICY_EXAMPLES: dict[PolicyName, tuple[tuple[str, dict[str, tuple[str, str]]], ...]] = {
-    "strict": (
-        (
-            "My husband drives a bus, and since my stroke we are behind on the rent.",
-            {
-                "husband": ("relationship", "the writer is married"),
-                "drives a bus": ("occupation", "his job"),
-                "stroke": ("health", "the writer's illness"),
-                "behind on the rent": ("finance", "their debt"),
-            },
-        ),
-    ),
-    "direct": (("My aunt Ilse read Dickens in Leeds in 1990.", {"Ilse": ("person", "the writer's aunt")}),),
-    "hipaa": (("A man of 61 from Ohio has had asthma since 2015. His mother is 94.", {"94": ("age", "over 89")}),),
-}
-_POLICY_RULES: dict[PolicyName, str] = {
-    "strict": "What is said about a person counts too. "
-    + " ".join(f"{label}: {meaning}." for label, meaning in PERSONAL_FACTS.items())
-    + " Any job is an occupation, any schooling is education, and racial or ethnic origin is demographic.",
-    "direct": "Only what points to a private person counts. Widely known people and fictional characters do not, "
-    "unless the record treats such a name as a private person's. Nor do towns, countries, organizations, dates "
-    "other than birth dates, ages, amounts, jobs, or a URL that points to nobody and holds no secret{unless}.",
-    "hipaa": "Follow HIPAA's Safe Harbor rule. Places smaller than a state count, and so do hospitals and employers, "
-    "dates that give more than the year, years of birth, ages over 89, and every number or code that belongs to a "
-    "person. States, countries, other years, younger ages and clinical content do not count{unless}.",
-}
 _TASK = (
     "You audit text for personal data. List each distinct sensitive value in the record. Copy a value exactly as it "
     "is written, without the words around it. Never list a value that the record does not hold."
@@ -107,7 +81,7 @@ class ListerPrompt:
     strict: bool
 
     def instructions(self) -> str:
-        examples = (*_EXAMPLES, *_POLICY_EXAMPLES.get(self.scope.policy.name, ()))
+        examples = (*_EXAMPLES, *self.scope.policy.listing_examples)
         return paragraphs(
             _TASK,
             self._types(),
@@ -118,9 +92,9 @@ class ListerPrompt:
             *(self._example(text, values) for text, values in examples),
         )
 
-    def _policy_rules(self) -> str | None:
-        rules = _POLICY_RULES.get(self.scope.policy.name)
-        return rules and rules.format(unless=", unless their type is listed above" if self.scope.labels else "")
+    def _policy_rules(self) -> str:
+        unless = ", unless their type is listed above" if self.scope.labels else ""
+        return self.scope.policy.listing_rules.format(unless=unless)
 
     def _types(self) -> str:
         if self.scope.labels is None:

@@ -1,10 +1,13 @@
-"""What counts as personal under each policy, label by label. `text.exemptions` has the rules that read a value."""
+"""What counts as personal under each policy. To add a policy, add an entry to `_POLICIES` at the end of this file.
+
+All other code reads a policy's fields, and never its name. `text.exemptions` has the rules that read a value.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import KW_ONLY, dataclass, field
 
-PolicyName = Literal["standard", "direct", "strict", "hipaa"]
+Example = tuple[str, dict[str, tuple[str, str]]]
+"""For an LLM: a record, and for each value to list from it a label and a reason."""
 
 # These stay out of the label tree: under `standard`, a label with one of these names is the user's own.
 PERSONAL_FACTS: Mapping[str, str] = {
@@ -66,9 +69,19 @@ SAFE_HARBOR = (
 )
 
 
+def is_fact(label: str) -> bool:
+    """Whether it is one of the `PERSONAL_FACTS`, under any of its names."""
+    return label in PERSONAL_FACTS or label in _FACT_BY_NAME
+
+
 @dataclass(frozen=True)
 class Policy:
-    name: PolicyName
+    name: str
+    _: KW_ONLY
+    help: str
+    """A few words for the help of `--policy`."""
+    looks_for: str
+    """What the verdict says was looked for."""
     requires: tuple[str, ...] = ()
     """A run warns of each of these labels that its detector or its judge does not know."""
     keeps: frozenset[str] = frozenset()
@@ -76,14 +89,29 @@ class Policy:
     facts: tuple[str, ...] = ()
     """The labels outside the tree that it knows."""
     safe_harbor: bool = False
-    """Whether a date, an age or a place is in scope depends on its value."""
+    """Whether a date, an age or a place is in scope depends on its value. The report then lists the categories."""
     spares_public: bool = False
     """Whether a widely known person, and a URL that points to nobody, stay."""
+    masks_qualifiers: bool = False
+    """Whether durations go, and the words that complete a value: "$900 a month"."""
+    calibrated: bool = False
+    """Whether the estimate was calibrated under it. If not, its interval is wider."""
+    strategy: str | None = None
+    """The name of its default strategy, if that is not the usual one."""
+    listing_rules: str = ""
+    """What an LLM that detects or judges is told. At `{unless}`, the types that the user names are excepted."""
+    listing_examples: tuple[Example, ...] = field(default=(), hash=False)
+    rewriting_rules: str = ""
+    """What an LLM that rewrites is told."""
 
     @property
     def reads_values(self) -> bool:
         """Whether a label alone does not say if a value has to be hidden."""
         return self.safe_harbor or self.spares_public
+
+    @property
+    def hides_all_facts(self) -> bool:
+        return PERSONAL_FACTS.keys() <= set(self.facts) - self.keeps
 
     def own_name(self, label: str) -> str:
         """`health` for `diagnosis`, if the policy knows that label."""
@@ -91,25 +119,83 @@ class Policy:
         return fact if fact in self.facts else label
 
 
-STANDARD = Policy("standard")
-DIRECT = Policy(
-    "direct",
-    keeps=frozenset(
-        (
-            *("organization", "city", "state", "country", "date", "time", "amount", *PERSONAL_FACTS),
-            *("demographic", "age", "occupation", "nationality", "gender", "religion", "education", "political_view"),
-        )
+STANDARD = Policy(
+    "standard",
+    help="every label",
+    looks_for="Names, contact details, codes, places, organizations, dates, amounts and traits such as age",
+    calibrated=True,
+)
+"""The default."""
+
+_POLICIES = (
+    STANDARD,
+    Policy(
+        "direct",
+        help="only private people",
+        looks_for="What points to a private person, such as a name, an address, contact details, a birth date or a "
+        "code",
+        keeps=frozenset(
+            (
+                *("organization", "city", "state", "country", "date", "time", "amount", *PERSONAL_FACTS),
+                *("demographic", "age", "occupation", "nationality", "gender", "religion", "education"),
+                "political_view",
+            )
+        ),
+        facts=tuple(PERSONAL_FACTS),
+        spares_public=True,
+        listing_rules="Only what points to a private person counts. Widely known people and fictional characters do "
+        "not, unless the record treats such a name as a private person's. Nor do towns, countries, organizations, "
+        "dates other than birth dates, ages, amounts, jobs, or a URL that points to nobody and holds no "
+        "secret{unless}.",
+        listing_examples=(("My aunt Ilse read Dickens in Leeds in 1990.", {"Ilse": ("person", "the writer's aunt")}),),
+        rewriting_rules="Only what points to a private person counts. Keep widely known people, towns, countries, "
+        "organizations, dates, ages, amounts and jobs as they are.",
     ),
-    facts=tuple(PERSONAL_FACTS),
-    spares_public=True,
+    Policy(
+        "strict",
+        help="also facts about a person",
+        looks_for=f"{STANDARD.looks_for}, and what is said about a person, such as health, family or work",
+        requires=(*PERSONAL_FACTS, "occupation", "education"),
+        facts=tuple(PERSONAL_FACTS),
+        masks_qualifiers=True,
+        calibrated=True,
+        listing_rules="What is said about a person counts too. "
+        + " ".join(f"{label}: {meaning}." for label, meaning in PERSONAL_FACTS.items())
+        + " Any job is an occupation, any schooling is education, and racial or ethnic origin is demographic.",
+        listing_examples=(
+            (
+                "My husband drives a bus, and since my stroke we are behind on the rent.",
+                {
+                    "husband": ("relationship", "the writer is married"),
+                    "drives a bus": ("occupation", "his job"),
+                    "stroke": ("health", "the writer's illness"),
+                    "behind on the rent": ("finance", "their debt"),
+                },
+            ),
+        ),
+        rewriting_rules="What is said about a person counts too: a job; schooling; "
+        f"{'; '.join(PERSONAL_FACTS.values())}.",
+    ),
+    Policy(
+        "hipaa",
+        help="Safe Harbor's list",
+        looks_for="The identifiers that HIPAA's Safe Harbor lists, such as names, contact details, codes, towns and "
+        "dates",
+        requires=tuple(label for category in SAFE_HARBOR for label in category.labels),
+        # A singular event may be the unique characteristic of category R.
+        keeps=frozenset({*PERSONAL_FACTS, "amount"} - {"event"}),
+        facts=tuple(PERSONAL_FACTS),
+        safe_harbor=True,
+        strategy="generalize",
+        listing_rules="Follow HIPAA's Safe Harbor rule. Places smaller than a state count, and so do hospitals and "
+        "employers, dates that give more than the year, years of birth, ages over 89, and every number or code that "
+        "belongs to a person. States, countries, other years, younger ages and clinical content do not count{unless}.",
+        listing_examples=(
+            ("A man of 61 from Ohio has had asthma since 2015. His mother is 94.", {"94": ("age", "over 89")}),
+        ),
+        rewriting_rules="Follow HIPAA's Safe Harbor rule: leave no place smaller than a state, no more of a date than "
+        "its year, and no age over 89. Keep states, countries, younger ages and all clinical content.",
+    ),
 )
-STRICT = Policy("strict", requires=(*PERSONAL_FACTS, "occupation", "education"), facts=tuple(PERSONAL_FACTS))
-HIPAA = Policy(
-    "hipaa",
-    requires=tuple(label for category in SAFE_HARBOR for label in category.labels),
-    # A singular event may be the unique characteristic of category R.
-    keeps=frozenset({*PERSONAL_FACTS, "amount"} - {"event"}),
-    facts=tuple(PERSONAL_FACTS),
-    safe_harbor=True,
-)
-POLICIES: Mapping[str, Policy] = {policy.name: policy for policy in (STANDARD, DIRECT, STRICT, HIPAA)}
+POLICIES: Mapping[str, Policy] = {policy.name: policy for policy in _POLICIES}
+STRICT = POLICIES["strict"]

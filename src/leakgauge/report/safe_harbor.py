@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from leakgauge.measure.metrics import RunMetrics
 from leakgauge.model.labels import Scope, root
-from leakgauge.model.policies import HIPAA, SAFE_HARBOR, SafeHarborCategory
+from leakgauge.model.policies import POLICIES, SAFE_HARBOR, Policy, SafeHarborCategory
 
 _BY_LABEL = {label: category for category in SAFE_HARBOR for label in category.labels}
 _BY_LABEL |= {"location": _BY_LABEL["city"], "demographic": _BY_LABEL["age"]}
@@ -24,11 +24,11 @@ class SafeHarborRow:
 
 def safe_harbor_rows(metrics: RunMetrics) -> list[SafeHarborRow]:
     """Empty under another policy."""
-    return [_row(category, metrics) for category in SAFE_HARBOR] if metrics.setup.policy == HIPAA.name else []
+    return [_row(category, metrics) for category in SAFE_HARBOR] if POLICIES[metrics.setup.policy].safe_harbor else []
 
 
-def _category_of(label: str) -> SafeHarborCategory | None:
-    if label in HIPAA.keeps:
+def _category_of(label: str, policy: Policy) -> SafeHarborCategory | None:
+    if label in policy.keeps:
         return None
     return _BY_LABEL.get(label) or _BY_LABEL.get(root(label), _ANY_OTHER)
 
@@ -38,7 +38,7 @@ def _row(category: SafeHarborCategory, metrics: RunMetrics) -> SafeHarborRow:
         note = "Cannot occur in text. Attachments and images are not read."
         return SafeHarborRow(category.letter, category.title, "No", None, None, [note])
     setup = metrics.setup
-    scope = Scope(None if setup.labels is None else tuple(setup.labels), HIPAA)
+    scope = Scope(None if setup.labels is None else tuple(setup.labels), POLICIES[setup.policy])
     wanted = [label for label in category.labels if scope.admits(label)]
     gaps = {
         "Not looked for, by the choice of labels": [label for label in category.labels if label not in wanted],
@@ -49,8 +49,10 @@ def _row(category: SafeHarborCategory, metrics: RunMetrics) -> SafeHarborRow:
     if category is _ANY_OTHER:
         notes.append("A characteristic that singles someone out is not looked for.")
     coverage = metrics.coverage
-    detected = sum(row.detected for label, row in coverage.by_label.items() if _category_of(label) is category)
-    leaked = sum(count for label, count in coverage.remaining.by_label.items() if _category_of(label) is category)
+    seen = {*coverage.by_label, *coverage.remaining.by_label}
+    own = {label for label in seen if _category_of(label, scope.policy) is category}
+    detected = sum(row.detected for label, row in coverage.by_label.items() if label in own)
+    leaked = sum(count for label, count in coverage.remaining.by_label.items() if label in own)
     is_judged = metrics.records.judged and not set(wanted) <= set(setup.unjudged_labels)
     return SafeHarborRow(
         category.letter,

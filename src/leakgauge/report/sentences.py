@@ -8,17 +8,11 @@ from leakgauge.measure.gates.limits import leak_floor
 from leakgauge.measure.metrics import RunMetrics
 from leakgauge.model.labels import root
 from leakgauge.model.metrics import Provenance
-from leakgauge.model.policies import POLICIES, STRICT
+from leakgauge.model.policies import POLICIES
 from leakgauge.text.languages import PROFILES
 from leakgauge.text.wording import counted, listed, percent, percent_range
 
-_STANDARD = "Names, contact details, codes, places, organizations, dates, amounts and traits such as age"
-_POLICIES = {
-    "standard": _STANDARD,
-    "direct": "What points to a private person, such as a name, an address, contact details, a birth date or a code",
-    "strict": f"{_STANDARD}, and what is said about a person, such as health, family or work",
-    "hipaa": "The identifiers that HIPAA's Safe Harbor lists, such as names, contact details, codes, towns and dates",
-}
+_WITH_FACTS = next(policy for policy in POLICIES.values() if policy.hides_all_facts)
 _TOPICS = {"relationship": "family", "occupation": "work", "finance": "money", "offence": "offences", "event": "events"}
 _PUBLIC_TOPICS = {
     "person": "widely known people",
@@ -56,7 +50,7 @@ def looked_for(metrics: RunMetrics) -> str:
     if setup.labels:
         parts = [f"Only {listed(map(_words, setup.labels))}."]
     else:
-        parts = [f"{_POLICIES[setup.policy]} (policy `{setup.policy}`)."]
+        parts = [f"{POLICIES[setup.policy].looks_for} (policy `{setup.policy}`)."]
     languages = [
         f"{percent(share)} {PROFILES[code].name if code in PROFILES else 'unidentified'}"
         + " (not supported)" * (code in metrics.unsupported_languages)
@@ -75,13 +69,14 @@ def still_readable(metrics: RunMetrics) -> str:
 def left_on_purpose(metrics: RunMetrics) -> str:
     """Empty where the judge saw nothing outside the scope."""
     setup, left = metrics.setup, metrics.estimate.left_by_policy
-    if POLICIES[setup.policy].spares_public and not setup.labels:
+    policy = POLICIES[setup.policy]
+    if policy.spares_public and not setup.labels:
         public = Counter(_PUBLIC_TOPICS.get(root(label), label) for label in Counter(left).elements())
-        return _remain(public, "the policy `direct` leaves {} on purpose", "mention") if public else ""
-    only_strict = set() if setup.policy == STRICT.name else {*STRICT.requires, *POLICIES[setup.policy].keeps}
+        return _remain(public, f"the policy `{policy.name}` leaves {{}} on purpose", "mention") if public else ""
+    only_strict = policy.keeps.union(() if policy.hides_all_facts else _WITH_FACTS.requires)
     by_policy = {label: count for label, count in left.items() if label in only_strict}
     others = {label: count for label, count in left.items() if label not in only_strict}
-    strict = "`strict` without `labels`" if setup.labels else "`strict`"
+    strict = f"`{_WITH_FACTS.name}` without `labels`" if setup.labels else f"`{_WITH_FACTS.name}`"
     cause = "`labels` leaves" if setup.labels else "the policy leaves"
     groups = ((by_policy, f"{strict} would hide {{}}"), (others, f"{cause} {{}} out"))
     return " ".join(_remain(counts, remedy) for counts, remedy in groups if any(counts.values()))

@@ -11,7 +11,7 @@ from leakgauge.measure.coverage.weighing import RecordWeighing
 from leakgauge.model.document import Document
 from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Candidate, Detection, Judgement, Outcome, Suspicion
-from leakgauge.model.policies import HIPAA
+from leakgauge.model.policies import POLICIES
 from leakgauge.model.spans import Span, resolve_overlaps
 
 TEXT = "Dr. Nora Vance of Leeds came on 3 May 2019 with asthma."
@@ -56,7 +56,7 @@ def test_a_near_miss_is_doubted_though_the_judge_saw_nothing():
 
 def test_what_the_policy_or_the_allow_list_lets_stand_is_not_doubted():
     date = span("3 May 2019", "date")
-    assert doubted(weigh([span("3 May", "date")], [date], scope=Scope(policy=HIPAA))) == []
+    assert doubted(weigh([span("3 May", "date")], [date], scope=Scope(policy=POLICIES["hipaa"]))) == []
     assert doubted(weigh([], [span("Leeds", "city")], allowed=frozenset({"leeds"}))) == []
     evidence = weigh([date], [], outside=[span("asthma", "health"), date])
     assert (doubted(evidence), evidence.left_by_policy) == ([], ("health",))

@@ -7,7 +7,7 @@ from leakgauge.llm.chat import BYTES_PER_TOKEN, Chat, split
 from leakgauge.llm.errors import RequestError
 from leakgauge.llm.question import STRING, Answer, Question, Text, about_the_data, as_data, object_of, paragraphs
 from leakgauge.model.outcomes import Finding
-from leakgauge.model.policies import PERSONAL_FACTS, PolicyName
+from leakgauge.model.policies import POLICIES
 from leakgauge.text.normalization import fold
 
 _TASK = (
@@ -19,13 +19,6 @@ _STRICT = (
     "Indirect identifiers count too: generalize a job, a rare trait, a relationship, an event or any other detail "
     "from which someone could be singled out."
 )
-_POLICY_RULES: dict[PolicyName, str] = {
-    "strict": f"What is said about a person counts too: a job; schooling; {'; '.join(PERSONAL_FACTS.values())}.",
-    "direct": "Only what points to a private person counts. Keep widely known people, towns, countries, organizations, "
-    "dates, ages, amounts and jobs as they are.",
-    "hipaa": "Follow HIPAA's Safe Harbor rule: leave no place smaller than a state, no more of a date than its year, "
-    "and no age over 89. Keep states, countries, younger ages and all clinical content.",
-}
 _FORMAT = 'Answer with JSON alone: {"rewritten_text": "..."}.'
 
 
@@ -39,14 +32,12 @@ def _reject_blank(answer: _Rewritten) -> None:
 
 
 class Rewriter:
-    def __init__(
-        self, chat: Chat, strategy: Rewrite, data_summary: str | None, *, strict: bool, policy: PolicyName
-    ) -> None:
+    def __init__(self, chat: Chat, strategy: Rewrite, data_summary: str | None, *, strict: bool, policy: str) -> None:
         self._chat = chat
         self._instructions = paragraphs(
             _TASK,
             _STRICT if strict else None,
-            _POLICY_RULES.get(policy),
+            POLICIES[policy].rewriting_rules,
             about_the_data(data_summary),
             strategy.protect and f"Protect: {strategy.protect}",
             strategy.preserve and f"Preserve: {strategy.preserve}",

@@ -11,7 +11,7 @@ from itertools import count, islice
 from leakgauge.detect.settings import BUILT_IN_DETECTORS, DetectorSettings
 from leakgauge.formats.settings import InputSettings
 from leakgauge.model.labels import canonical, resolve
-from leakgauge.model.policies import STRICT
+from leakgauge.model.policies import is_fact
 from leakgauge.plugins import DETECTOR_GROUP, DetectorPlugin, installed_plugins
 
 MOST_NUMBERED = 200
@@ -50,7 +50,7 @@ class LabelNames:
 
     def is_known(self, label: str) -> bool:
         name = canonical(label)
-        return bool(resolve(label)) or STRICT.own_name(name) in STRICT.facts or name.replace("_", "") in self._declared
+        return bool(resolve(label)) or is_fact(name) or name.replace("_", "") in self._declared
 
     def name_gold(self, label: str) -> str:
         return label if self.is_known(label) else self._number(label) or OVERFLOW

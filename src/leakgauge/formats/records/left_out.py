@@ -11,7 +11,7 @@ from leakgauge.formats.table import Table
 from leakgauge.model.labels import resolve
 from leakgauge.model.metrics import LeftOutColumns
 from leakgauge.model.paths import first_key
-from leakgauge.model.policies import STRICT
+from leakgauge.model.policies import is_fact
 from leakgauge.text.fields.words import holds_a_name, is_common, singular, words_of
 from leakgauge.text.name_words import common_words
 
@@ -111,6 +111,6 @@ def _is_impersonal(name: str) -> bool:
 
 
 def _is_everyday(word: str) -> bool:
-    is_a_label = resolve(word) or STRICT.own_name(word) in STRICT.facts
+    is_a_label = resolve(word) or is_fact(word)
     is_listed = word in _COLUMN_WORDS or word in common_words()
     return bool(is_a_label or is_listed or is_common(word) or names.is_usual_column_name(word))

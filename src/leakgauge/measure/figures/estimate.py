@@ -17,7 +17,7 @@ from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.labels import is_direct, resolve
 from leakgauge.model.metrics import Interval, MetricsModel
 from leakgauge.model.outcomes import Evidence, Outcome
-from leakgauge.model.policies import PERSONAL_FACTS, STRICT
+from leakgauge.model.policies import PERSONAL_FACTS
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
 
 FAINT = 0.2
@@ -68,7 +68,7 @@ def _count(record: CountedRecord) -> None:
         record.add("beyond_gold", _count_evidence(outcome, _evidence_beyond_gold(outcome, record.mapping)))
     left = outcome.evidence.left_by_policy if outcome.evidence else ()
     record.totals.update(("left_by_policy", label, "") for label in left)
-    if record.scope.policy == STRICT and outcome.near_misses is not None:
+    if record.scope.policy.hides_all_facts and outcome.near_misses is not None:
         record.totals["own_strict_output", "records", ""] += 1
 
 
