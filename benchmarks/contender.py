@@ -17,11 +17,31 @@ class Found(NamedTuple):
     label: str
 
 
-def presidio():
+def presidio_analyzer():
     os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""  # or it goes online
-    from presidio_analyzer import AnalyzerEngine, BatchAnalyzerEngine
+    from presidio_analyzer import AnalyzerEngine
 
-    engine = BatchAnalyzerEngine(AnalyzerEngine())
+    return AnalyzerEngine()
+
+
+def presidio_one_by_one():
+    engine = presidio_analyzer()
+    return lambda texts: [engine.analyze(text, language="en") for text in texts]
+
+
+def run_one_by_one():
+    """All that `Anonymizer.run` does, replacing included."""
+    from leakgauge import Anonymizer
+
+    anonymizer = Anonymizer()
+    return lambda texts: [anonymizer.run([text]).outcomes[0].entities for text in texts]
+
+
+def presidio():
+    analyzer = presidio_analyzer()
+    from presidio_analyzer import BatchAnalyzerEngine
+
+    engine = BatchAnalyzerEngine(analyzer)
     return lambda texts: engine.analyze_iterator(texts, language="en", batch_size=BATCH)
 
 
@@ -44,7 +64,7 @@ def privacy_filter():
 
 
 def leakgauge(**settings):
-    """The detector alone, like Presidio's analyzer. `Anonymizer.detect` would add pandas and the schema checks."""
+    """The detector alone, like Presidio's analyzer."""
     from leakgauge.detect.detector import DetectionPipeline
     from leakgauge.detect.settings import DetectorSettings
 
@@ -70,6 +90,8 @@ def with_judge():
 
 CONTENDERS = {
     "presidio": presidio,
+    "presidio, one by one": presidio_one_by_one,
+    "run, one by one": run_one_by_one,
     "privacy-filter": privacy_filter,
     "default": leakgauge,
     "direct": lambda: leakgauge(policy="direct"),
@@ -86,7 +108,7 @@ def peak_megabytes():
 def main():
     name = sys.argv[1]
     detect = CONTENDERS[name]()
-    label = "entity_type" if name == "presidio" else "label"
+    label = "entity_type" if name.startswith("presidio") else "label"
     job = json.load(sys.stdin)
     detect(job["warm_up"])
     spans, seconds = {}, {}

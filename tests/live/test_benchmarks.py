@@ -51,6 +51,7 @@ def test_a_contender_reports_its_spans():
                 "orchestration",
                 "corrections",
                 "peers",
+                "prompts",
                 "review",
                 "scale",
                 "sources",
