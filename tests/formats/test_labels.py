@@ -151,3 +151,9 @@ def test_gold_meets_the_labels_of_a_detector_that_is_passed_as_an_object():
 
     result = Anonymizer(detector=Wombats()).run([json.loads(lines("wombat"))])
     assert result.metrics["scores"]["labels"]["wombat"]["f1"] == 1
+
+
+def test_a_result_says_why_a_label_has_a_number():
+    metrics = Anonymizer(RunSettings(detector="rules")).run([json.loads(lines("Quartermain"))]).metrics
+    assert any("shown as label_1" in warning for warning in metrics["warnings"])
+    assert "quartermain" not in json.dumps(metrics).casefold()

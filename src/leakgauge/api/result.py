@@ -143,14 +143,7 @@ class AnonymizerResult:
         settings = validate_settings(AnonymizerConfig, self.settings)
         mapping = map_labels(settings, self.outcomes)
         figures = summarize([count_outcomes(self.outcomes, mapping, settings.scope)], mapping)
-        warnings = dict.fromkeys(
-            chain(
-                *self.warnings_by_stage.values(),
-                figures.records.warnings,
-                figures.language_warnings,
-                figures.surrogate_warnings,
-            )
-        )
+        warnings = dict.fromkeys(chain(*self.warnings_by_stage.values(), figures.figure_warnings))
         return figures.to_dict() | {"llm": dict(self.usage), "warnings": list(warnings)}
 
     def display_record(self, index: int = 0) -> None:

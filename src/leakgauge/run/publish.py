@@ -104,8 +104,8 @@ def _publish_output(run: RunToPublish, output: ScoredOutput, provenance: Provena
     counts = concatenate(output.counts) | {"originals": originals.ranks()}
     validate_counts(counts)
     figures = summarize([counts], output.mapping)
-    warnings = [*provenance.warnings, *cells.warnings(), *figures.records.warnings, *figures.language_warnings]
-    warnings += [*figures.surrogate_warnings, *id_warnings(ids, run.layout.id_column, are_replaced=replaces_ids)]
+    warnings = [*provenance.warnings, *cells.warnings(), *figures.figure_warnings]
+    warnings += id_warnings(ids, run.layout.id_column, are_replaced=replaces_ids)
     hashes = provenance.hashes.model_copy(update={"originals": originals.digest()})
     metrics = RunMetrics(
         **dict(provenance.model_copy(update={"warnings": warnings, "hashes": hashes})),

@@ -4,7 +4,6 @@ Labels reach reports, the history and the tags of the output, and a mis-shaped f
 label keeps its name only if leakgauge knows it or the user has declared it. Any other gets a number.
 """
 
-import re
 from collections.abc import Iterable
 from itertools import count, islice
 
@@ -64,12 +63,3 @@ class LabelNames:
         if key not in self.numbered and (name := next(self._unused, None)):
             self.numbered[key] = name
         return self.numbered.get(key)
-
-
-def numbered_label_warnings(names: Iterable[str]) -> list[str]:
-    if not any(re.fullmatch(r"label_\d+", name) for name in names):
-        return []
-    return [
-        "An unknown label may be a value, so it is shown as label_1, label_2 and so on, in the order of the input. "
-        "To keep its name, give it in label_aliases as the file spells it, as in --map TICKET=identifier."
-    ]

@@ -24,7 +24,7 @@ from leakgauge.measure.figures.figure import (
     typed,
 )
 from leakgauge.measure.figures.intervals import interval
-from leakgauge.measure.scores.mapping import LabelMapping, MappingReport
+from leakgauge.measure.scores.mapping import LabelMapping, MappingReport, numbered_label_warnings
 from leakgauge.measure.scores.matching import (
     ERROR_KINDS,
     entities_to_compare,
@@ -224,6 +224,7 @@ SCORES = Figure[Scores](
     },
     count=_count,
     pool=lambda counts: summarize_scores(counts, counts.mapping),
+    warnings=lambda scores, _: numbered_label_warnings(scores.mapping),
     readings=_readings,
     tables=[Table("scores", "Strict entity-level scores for each label", score_rows, is_in_every_run=True)],
     template="scores.html.j2",

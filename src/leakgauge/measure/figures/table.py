@@ -54,10 +54,6 @@ class Figures(LanguageShares):
         return [warning for figure, value in self.measured() for warning in figure.warnings(value, self)]
 
     @property
-    def surrogate_warnings(self) -> list[str]:
-        return list(SURROGATES.warnings(self.surrogates, self)) if self.surrogates else []
-
-    @property
     def trends(self) -> dict[str, float | None]:
         shares = {trend.name: trend.share(value) for figure, value in self.measured() for trend in figure.trends}
         return dict.fromkeys(TRENDS) | shares

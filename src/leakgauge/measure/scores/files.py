@@ -12,7 +12,7 @@ from leakgauge.formats.values import json_line
 from leakgauge.measure.figures.counting import count_outcomes
 from leakgauge.measure.figures.scores import FileScores, summarize_scores
 from leakgauge.measure.history.earlier import check_nothing_private_is_lost, set_aside
-from leakgauge.measure.scores.mapping import LabelMapping, UnmappedLabels
+from leakgauge.measure.scores.mapping import LabelMapping, UnmappedLabels, numbered_label_warnings
 from leakgauge.measure.scores.matching import error_examples
 from leakgauge.measure.scores.pairing import Pairing, pair_files
 from leakgauge.model.labels import Scope, canonical
@@ -59,7 +59,9 @@ def score_files(
         format_version=FORMAT_VERSION,
         rule="lenient" if lenient else "strict",
         ill_formed_tags=pairing.ill_formed_tags,
-        warnings=pairing.warnings + _unmapped_warnings(measured.mapping.unmapped),
+        warnings=pairing.warnings
+        + numbered_label_warnings(measured.mapping)
+        + _unmapped_warnings(measured.mapping.unmapped),
     ).to_dict()
     if out is not None:
         with run_folder(Path(out), inputs) as staging:

@@ -103,6 +103,15 @@ class LabelMapping:
         )
 
 
+def numbered_label_warnings(mapping: MappingReport) -> list[str]:
+    if not any(re.fullmatch(r"label_\d+", name) for name in (*mapping.gold, *mapping.predicted)):
+        return []
+    return [
+        "An unknown label may be a value, so it is shown as label_1, label_2 and so on, in the order of the input. "
+        "To keep or map its name, give it as the file spells it in label_aliases, or to `score` with --map NAME=label."
+    ]
+
+
 def _known_only_by_parent(side: Mapping[str, str], other: Mapping[str, str]) -> set[str]:
     """The families in which `side` names a child, where `other` has just the parent."""
     known = set(other.values())

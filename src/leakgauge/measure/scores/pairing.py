@@ -8,7 +8,7 @@ from pathlib import Path
 
 from leakgauge.errors import InputError
 from leakgauge.formats.conll import Sentence, is_conll, read_sentences
-from leakgauge.formats.gold.labels import MOST_NUMBERED, OVERFLOW, LabelNames, numbered_label_warnings
+from leakgauge.formats.gold.labels import MOST_NUMBERED, OVERFLOW, LabelNames
 from leakgauge.formats.labelled import Prediction, Predictions
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
@@ -62,7 +62,7 @@ def pair_files(
     pairing.warn_with_count(
         "Records without gold, which are not scored", [one.row for one in documents if one.gold is None]
     )
-    pairing.warnings += source.warnings() + numbered_label_warnings(source.labels.numbered.values())
+    pairing.warnings += source.warnings()
     return pairing
 
 
