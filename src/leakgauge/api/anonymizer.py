@@ -10,14 +10,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from leakgauge.anonymize.screen.kept_cells import PersonalCells
+from leakgauge.anonymize.screen.step import PersonalCells
 from leakgauge.api.ids import without_revealing_ids
 from leakgauge.api.result import AnonymizerResult, remembered_settings
 from leakgauge.errors import RecordError
 from leakgauge.formats.memory import records_from
 from leakgauge.llm.chat import disconnect
 from leakgauge.llm.usage import summarize_usage
-from leakgauge.measure.figures.coverage import RecordCounts
 from leakgauge.measure.settings import EvaluateConfig
 from leakgauge.model.document import Document
 from leakgauge.model.outcomes import Outcome
@@ -87,7 +86,7 @@ class Anonymizer:
         )
         _warn_of_failures(evaluated)
         metrics = evaluated.metrics
-        for warning in RecordCounts(**metrics["records"]).warnings:
+        for warning in (one for one in metrics["warnings"] if one not in chain(*evaluated.warnings_by_stage.values())):
             logger.warning(warning)
         logger.info(
             "Entity coverage %s, verified coverage %s, F1 %s; %d of %d records judged.",

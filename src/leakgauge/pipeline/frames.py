@@ -1,13 +1,11 @@
 """The frame that stands at each task's boundary, and its pandera schema. `key` names the document in all of them."""
 
-import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
 import pandas as pd
-from pandera.errors import SchemaError, SchemaErrors
 from pandera.pandas import Check, Column, DataFrameSchema
 
 from leakgauge.errors import StepError
@@ -25,9 +23,9 @@ from leakgauge.model.outcomes import (
     Screening,
     Surrogates,
 )
+from leakgauge.model.validation import validate_frame
 from leakgauge.pipeline.step import Results
 
-_validating = threading.Lock()  # pandera changes a schema while it validates with it
 _TEXT, _FLAG = Column("string"), Column("bool")
 _COUNT, _SHARE = Column("int64", Check.ge(0)), Column("float64", Check.in_range(0, 1))
 _INSIDE = Check(lambda rows: rows["end"] <= rows["length"], name="offsets lie inside the text")
@@ -157,15 +155,3 @@ def validate_results(outcomes: Sequence[Outcome], results: Results) -> None:
                 by_kind[type(part)].append((documents[key], part))
     for kind, pairs in by_kind.items():
         _FRAMES[kind].validate(pairs)
-
-
-def validate_frame(name: str, frame: pd.DataFrame, schema: DataFrameSchema) -> None:
-    try:
-        with _validating:
-            schema.validate(frame, inplace=True)
-    except (SchemaError, SchemaErrors) as error:  # their own text quotes the data
-        check = getattr(error, "check", None)
-        broken = getattr(check, "name", None) or getattr(getattr(error, "reason_code", None), "value", "its schema")
-    else:
-        return
-    raise StepError(f"the {name} frame failed the check '{broken}'")

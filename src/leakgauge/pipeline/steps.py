@@ -8,8 +8,7 @@ from functools import partial
 from typing import TypeVar, cast
 
 from leakgauge.anonymize.replacer import Replacer
-from leakgauge.anonymize.rewrite.rewriter import Rewriter
-from leakgauge.anonymize.rewrite.step import rewrite
+from leakgauge.anonymize.rewrite import Rewriter, rewrite
 from leakgauge.anonymize.screen.step import screen
 from leakgauge.anonymize.step import Replace, anonymize, asks_for_surrogates, by_strategies, repair
 from leakgauge.anonymize.strategies import Rewrite
@@ -25,11 +24,9 @@ from leakgauge.measure.audit.step import adopt
 from leakgauge.measure.calibration import bundled_calibration
 from leakgauge.measure.coverage.step import LeakFilter
 from leakgauge.measure.judge.step import Judges
-from leakgauge.measure.ratings import rate
+from leakgauge.measure.opinions import check_validity, judge_surrogates, rate
 from leakgauge.measure.scores.mapping import LabelMapping
-from leakgauge.measure.surrogates.judging import judge_surrogates
 from leakgauge.measure.surrogates.step import check_surrogates
-from leakgauge.measure.validity import check_validity
 from leakgauge.model.document import Anonymized
 from leakgauge.model.outcomes import (
     LLM_STEP,

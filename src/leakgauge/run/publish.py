@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from leakgauge.anonymize.screen.kept_cells import PersonalCells
 from leakgauge.anonymize.screen.revealing import RevealingIds, evidence_of, find_revealing_ids
 from leakgauge.anonymize.screen.stand_ins import StandIns, id_warnings
+from leakgauge.anonymize.screen.step import PersonalCells
 from leakgauge.detect.reviewed import Correction
 from leakgauge.formats.anonymized import write_anonymized
 from leakgauge.formats.table import Layout

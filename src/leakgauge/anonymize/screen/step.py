@@ -2,18 +2,20 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from leakgauge.anonymize.screen.ids import announced_labels, is_chance, is_trusted_from_model
+from leakgauge.detect.cues import find_phrases
 from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.model.document import OWN_ID, Document
 from leakgauge.model.labels import OTHER, canonical, is_direct, root
-from leakgauge.model.outcomes import ID_CELL, Screening
+from leakgauge.model.outcomes import ID_CELL, Outcome, Screening
 from leakgauge.model.spans import Span
+from leakgauge.text.fields.words import holds_a_name
 from leakgauge.text.patterns import CERTAIN
+from leakgauge.text.view import NormalizedView
 
 # Dates, places and amounts are what people keep a column for, but these two single someone out.
 _ALSO_REPORTED = ("coordinates", "date_of_birth")
@@ -105,3 +107,68 @@ def _drop_chance_checksums(labels: dict[_Cell, set[str]], sure: set[str]) -> Non
     for cell in numbers:
         if 2 * personal[cell.column] <= total[cell.column]:
             labels[cell] &= sure
+
+
+_ANNOUNCED = frozenset(
+    {"ssn", "national_id", "passport_number", "tax_id", "medical_record_number", "health_plan_number", "date_of_birth"}
+)
+_NUMBER = re.compile(r"[\W_]?(?:\d[ .-]?){4}")
+_DIGEST = re.compile(r"(?<![^\W_])(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=\d*[a-f])[\da-f]{8,})(?![^\W_])")
+_CHANGE_OF_CASE = re.compile(r"[a-z\d][A-Z]")
+_WHOLE_WORD = re.compile(r"(?<![^\W\d_])[^\W\d_][^\W\dA-Z_]{2,}(?![^\W\d_])")
+
+
+def is_chance(span: Span, text: str) -> bool:
+    """Random characters look like a secret, and now and then spell a cue or pass a checksum."""
+    if span.score == 1:  # the user's own patterns and lists
+        return False
+    if span.label == "api_key" or (root(span.label) == "credential" and span.score < CERTAIN):
+        return span.score < CERTAIN
+    digests = (found for found in _DIGEST.finditer(text) if found.start() < span.end and span.start < found.end())
+    is_random = any(digests) or len(_CHANGE_OF_CASE.findall(text)) > 2
+    return is_random and root(span.label) in ("identifier", "credential", "date") and span.label != "crypto_wallet"
+
+
+def announced_labels(name: str) -> Iterator[str]:
+    """Of an id that says what it is, as MRN-88213904 does."""
+    view = NormalizedView(name)
+    for _, end, phrases in find_phrases(view):
+        labels = (one.cue.label for one in phrases if one.position == "anywhere" and _NUMBER.match(view.text, end))
+        yield from _ANNOUNCED.intersection(labels)
+
+
+def is_trusted_from_model(span: Span, name: str) -> bool:
+    """A model takes any slug for a login and any code for a password, so a list of names has to agree."""
+    if root(span.label) == "person" or span.label == "username":
+        return holds_a_name([word.lower() for word in _WHOLE_WORD.findall(name)]) or (
+            root(span.label) == "person" and span.score >= CERTAIN
+        )
+    return span.label in ("street_address", "email", "date_of_birth") and span.score >= CERTAIN
+
+
+class PersonalCells:
+    def __init__(self) -> None:
+        self._cells: Counter[str] = Counter()
+        self._labels: dict[str, set[str]] = defaultdict(set)
+        self._last_row = 0
+
+    def add(self, outcome: Outcome) -> None:
+        """Takes the records in order. Those of one row share their cells."""
+        if outcome.document.row == self._last_row:
+            return
+        self._last_row = outcome.document.row
+        found = [(column, label) for column, label in outcome.personal_cells if column != ID_CELL]
+        self._cells.update({column for column, _ in found})
+        for column, label in found:
+            self._labels[column].add(label)
+
+    def warnings(self) -> list[str]:
+        return [self._warning(column) for column in sorted(self._cells)]
+
+    def _warning(self, column: str) -> str:
+        count, labels = self._cells[column], ", ".join(sorted(self._labels[column]))
+        cells = "1 cell" if count == 1 else f"{count:,} cells"
+        return (
+            f"Personal data ({labels}) is published in {cells} of the kept column {column!r}, and no figure counts it. "
+            "Anonymize it as a text column, or leave it out."
+        )

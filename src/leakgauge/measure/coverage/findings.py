@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from leakgauge.measure.coverage.by_position import UnmaskedCounts
-from leakgauge.measure.coverage.by_value import match_values
+from leakgauge.measure.coverage.matching import UnmaskedCounts, match_values
 from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Candidate, Coverage, Finding, Verdict
 from leakgauge.model.spans import Span

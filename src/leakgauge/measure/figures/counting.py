@@ -1,19 +1,17 @@
 """From outcomes to figures: each batch is reduced to counts, and the counts of all batches are pooled."""
 
-import threading
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 import pandera.pandas as pa
-from pandera.errors import SchemaError, SchemaErrors
 
-from leakgauge.errors import StepError
 from leakgauge.measure.figures.figure import CountedRecord, Counts, Frame, Pooled, typed
 from leakgauge.measure.figures.table import FIGURES, Figures
 from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Outcome
+from leakgauge.model.validation import validate_frame
 
 _FRAMES = {name: frame for figure in FIGURES.values() for name, frame in figure.frames.items()}
 # Every record of a published run, for the history: its place in an order that follows from the originals alone.
@@ -21,7 +19,6 @@ _FRAMES["originals"] = Frame(typed("int32", "rank"))
 COLUMNS = {name: {"key": "int64", **frame.columns} for name, frame in _FRAMES.items()}
 COLUMNS["totals"] = typed("str", "topic name detail") | {"count": "int64"}
 # pandera changes a schema while it validates with it.
-_validating = threading.Lock()
 
 
 def count_outcomes(outcomes: Sequence[Outcome], mapping: LabelMapping, scope: Scope) -> dict[str, pd.DataFrame]:
@@ -61,19 +58,7 @@ def concatenate(counts: Iterable[Counts]) -> dict[str, pd.DataFrame]:
 
 def validate_counts(counts: Counts) -> None:
     for name, frame in counts.items():
-        if broken := _broken_check(name, frame):
-            raise StepError(f"the {name} frame failed the check '{broken}'")
-
-
-def _broken_check(name: str, frame: pd.DataFrame) -> str | None:
-    """Only its name, since pandera's own text quotes the data."""
-    try:
-        with _validating:
-            COUNT_SCHEMAS[name].validate(frame, inplace=True)
-    except (SchemaError, SchemaErrors) as error:
-        check, reason = getattr(error, "check", None), getattr(error, "reason_code", None)
-        return str(getattr(check, "name", None) or getattr(reason, "value", "its schema"))
-    return None
+        validate_frame(name, frame, COUNT_SCHEMAS[name])
 
 
 def _column(kind: str) -> pa.Column:

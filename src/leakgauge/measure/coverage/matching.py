@@ -1,7 +1,7 @@
-"""Matching by position: at every occurrence of a value, what lies outside the replaced spans is exposed."""
+"""Whether the masks cover a value: at each of its positions, or by the value alone as NeMo Anonymizer has it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
 
 import regex
@@ -12,7 +12,7 @@ from leakgauge.model.spans import Span
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.name_words import TITLES
 from leakgauge.text.normalization import fold, words
-from leakgauge.text.search import GroundedValue, Occurrence
+from leakgauge.text.search import GroundedValue, Needles, Occurrence
 
 _STOPWORD = regex.compile(r"\b\L<stopwords>\b", stopwords=ALL_LANGUAGES.stop_words)
 _TITLES_BEFORE = regex.compile(r"(?ir)(?:\b\L<titles>\.? ?){1,4}", titles=TITLES)
@@ -54,3 +54,41 @@ class UnmaskedCounts:
     def _exposes_content_word(self, start: int, end: int) -> bool:
         article = _OPENING_ARTICLE.match(self._text, start, end)
         return self._content_words[end] > self._content_words[article.end() if article else start]
+
+
+def match_values(values: Collection[str], entities: Iterable[str]) -> dict[str, Verdict]:
+    """The way in which the entities account for each value, or "leaked". Both are folded."""
+    entity_words = {words(entity) for entity in entities}
+    value_words = {value: words(value) for value in values}
+    runs = Needles(_content_phrase(found) for found in value_words.values() if _content_words_of(found))
+    inside = {run for run, _, _ in runs.find_in("\n".join(map(_content_phrase, entity_words)))}
+    wholes = Needles("".join(found) for found in entity_words)
+
+    def verdict(found: tuple[str, ...]) -> Verdict:
+        if found in entity_words:
+            return "exact"
+        if _content_phrase(found) in inside:
+            return "subspan"
+        if _is_concatenation_of("".join(found), wholes) or _is_concatenation_of(
+            "".join(_content_words_of(found)), wholes
+        ):
+            return "composite"
+        return "leaked"
+
+    return {value: verdict(found) for value, found in value_words.items()}
+
+
+def _content_words_of(found: tuple[str, ...]) -> list[str]:
+    return [word for word in found if word not in ALL_LANGUAGES.stop_words]
+
+
+def _content_phrase(found: tuple[str, ...]) -> str:
+    return f" {' '.join(_content_words_of(found))} "
+
+
+def _is_concatenation_of(value: str, parts: Needles) -> bool:
+    reached = {0}
+    for _, start, end in parts.find_in(value):
+        if start in reached:
+            reached.add(end)
+    return bool(value) and len(value) in reached

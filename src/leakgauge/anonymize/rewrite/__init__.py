@@ -1,1 +1,0 @@
-"""Have an LLM write each record anew, and check the result."""
