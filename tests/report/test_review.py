@@ -5,7 +5,10 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
+from leakgauge.report.lines import read_lines
+from leakgauge.report.places import flags_of
 from leakgauge.report.private import WorstRecords, describe_card
+from support.release import RELEASE
 from support.reports import NORA, clean, failed, leaky, line_of, repaired, unjudged, write_reports
 from support.scoring import outcome
 
@@ -100,3 +103,9 @@ def test_the_direction_is_that_of_most_of_the_text():
 def test_control_characters_are_spelled_out_and_markup_cannot_end_the_data(tmp_path):
     (card,) = cards_in(write_reports(tmp_path, [outcome("</script><!--\x00\x1b\u202e\r\nend")]))
     assert card["rows"][0][0] == [["</script><!--\\x00\\x1b\\u202e\nend"]]
+
+
+def test_a_leak_in_a_line_from_before_the_doubts_is_still_flagged():
+    first = next(read_lines(RELEASE / "audit/careless/private/records.jsonl"))
+    assert (first["doubts"], first["leaked_entities"][0]["probability"]) == (None, None)
+    assert [first["text"][one.start : one.end] for one in flags_of(first)] == ["Nora Vance"]

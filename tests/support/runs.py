@@ -8,7 +8,7 @@ from leakgauge.measure.history import StoredRun, save_run
 from leakgauge.measure.metrics import RunMetrics
 from leakgauge.measure.settings import GateSettings
 from leakgauge.model.metrics import Gates
-from leakgauge.run.failures import FailureLog
+from leakgauge.run.provenance import FailureLog
 from support.scoring import measured, outcome
 
 LABELS = ("person", "email", "phone_number", "date", "iban")

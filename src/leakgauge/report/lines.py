@@ -99,8 +99,22 @@ class RecordLine(TypedDict):
 
 
 def read_lines(records: Path) -> Iterator[RecordLine]:
+    return (line for _, _, line in read_placed_lines(records))
+
+
+def read_placed_lines(records: Path) -> Iterator[tuple[int, int, RecordLine]]:
+    """Each with its offset and its size, in bytes."""
+    offset = 0
     with records.open("rb") as lines:
-        yield from map(parse_line, lines)
+        for raw in lines:
+            yield offset, len(raw), parse_line(raw)
+            offset += len(raw)
+
+
+def read_line_at(records: Path, offset: int) -> RecordLine:
+    with records.open("rb") as lines:
+        lines.seek(offset)
+        return parse_line(lines.readline())
 
 
 def parse_line(raw: bytes) -> RecordLine:

@@ -12,7 +12,7 @@ from leakgauge.measure.metrics import RunMetrics
 from leakgauge.model.labels import LABELS, OTHER, Scope
 from leakgauge.model.policies import POLICIES
 from leakgauge.model.spans import Span
-from leakgauge.report.lines import LeakEntry, RecordLine, SpanEntry, parse_line
+from leakgauge.report.lines import LeakEntry, RecordLine, SpanEntry, read_line_at, read_placed_lines
 from leakgauge.report.passages import (
     MarkedText,
     Piece,
@@ -45,13 +45,11 @@ _SNIPPET_CONTEXT = 45
 def write_private_reports(records: Path, metrics: RunMetrics) -> None:
     """They hold the records' text, and are written beside `records`."""
     worst, export = WorstRecords(), LabelStudioExport(offered_labels(metrics))
-    with records.open("rb") as lines, records.with_name(TASKS).open("w", encoding="utf-8", newline="\n") as tasks:
+    with records.with_name(TASKS).open("w", encoding="utf-8", newline="\n") as tasks:
         tasks.write("[\n")
-        offset, comma = 0, ""
-        for raw in lines:
-            line = parse_line(raw)
-            worst.add(line, offset, len(raw))
-            offset += len(raw)
+        comma = ""
+        for offset, size, line in read_placed_lines(records):
+            worst.add(line, offset, size)
             if line["text"].strip():
                 tasks.write(f"{comma}{_encode(export.task(line))}\n")
                 comma = ","
@@ -67,15 +65,8 @@ def write_private_reports(records: Path, metrics: RunMetrics) -> None:
         states=STATES,
         totals=worst.totals,
         kept=len(offsets),
-        cards=_cards(records, offsets),
+        cards=(describe_card(read_line_at(records, offset)) for offset in offsets),
     )
-
-
-def _cards(records: Path, offsets: Iterable[int]) -> Iterator[dict[str, object]]:
-    with records.open("rb") as lines:
-        for offset in offsets:
-            lines.seek(offset)
-            yield describe_card(parse_line(lines.readline()))
 
 
 def offered_labels(metrics: RunMetrics) -> list[str]:

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape
-from itertools import groupby
 
 from rich.console import Console, Group, RenderableType
 from rich.panel import Panel
@@ -14,11 +13,12 @@ from rich.text import Text
 from leakgauge.model.document import JSON_COLUMN, NO_TEXT_COLUMN
 from leakgauge.model.outcomes import Outcome
 from leakgauge.report.escape import printable
+from leakgauge.report.passages import MarkedText, Stretch, stretches
 from leakgauge.text.wording import share
 
 _TERMINAL = {"": "", "entity": "black on green", "leak": "bold white on red"}
 _CSS = {"entity": "background:#c8ecd0;color:#111", "leak": "background:#c62828;color:#fff"}
-Piece = tuple[str, str]
+_Part = tuple[str, str]
 """Text, and whether it is an `entity`, a `leak` or neither."""
 
 
@@ -56,7 +56,7 @@ class RecordView:
         is_one_of_several = document.cells and document.column not in (JSON_COLUMN, NO_TEXT_COLUMN)
         return f"Record {document.id}, {document.column}" if is_one_of_several else f"Record {document.id}"
 
-    def _sections(self) -> Iterator[tuple[str, list[Piece]]]:
+    def _sections(self) -> Iterator[tuple[str, list[_Part]]]:
         outcome, text, coverage = self.outcome, self.outcome.document.text, self.outcome.coverage
         if outcome.document.cells and outcome.document.column != JSON_COLUMN:
             yield "Typed cells", [("\n".join(self._cells()), "")]
@@ -72,8 +72,8 @@ class RecordView:
             pairs = zip(coverage.leaks, reasons, strict=True)
             yield "Leaks", [piece for leak, reason in pairs for piece in ((leak.value, "leak"), (reason, ""))]
         if outcome.objections:
-            doubts = (f"{text[o.span.start : o.span.end]} ({o.problem}): {o.reasoning}" for o in outcome.objections)
-            yield "Doubtful detections", [("\n".join(doubts), "")]
+            objections = (f"{text[o.span.start : o.span.end]} ({o.problem}): {o.reasoning}" for o in outcome.objections)
+            yield "Doubtful detections", [("\n".join(objections), "")]
         figures = coverage and f"entity {share(coverage.entity_coverage)}, verified {share(coverage.verified_coverage)}"
         yield "Coverage", [(figures or "not judged", "")]
         if outcome.error:
@@ -83,16 +83,12 @@ class RecordView:
         for cell in self.outcome.document.cells:
             yield f"{cell.column}: {cell.value} -> {self.outcome.cells.get(cell.column, '(none)')}"
 
-    def _highlighted(self) -> list[Piece]:
+    def _highlighted(self) -> list[_Part]:
         outcome, text = self.outcome, self.outcome.document.text
-        kinds = [""] * len(text)
-        leaks = [place for leak in outcome.coverage.leaks for place in leak.occurrences] if outcome.coverage else []
-        layers = [("leak", leaks), ("entity", [(span.start, span.end) for span in outcome.entities])]
-        for kind, places in reversed(layers) if outcome.rewritten else layers:
-            for start, end in places:
-                kinds[start:end] = [kind] * (end - start)
-        runs = groupby(zip(text, kinds, strict=True), key=lambda pair: pair[1])
-        return [("".join(letter for letter, _ in run), kind) for kind, run in runs]
+        places = [place for leak in outcome.coverage.leaks for place in leak.occurrences] if outcome.coverage else []
+        leaks, entities = [Stretch(*place, "leak") for place in places], stretches(outcome.entities, "entity")
+        marked = MarkedText(text, entities + leaks if outcome.rewritten else leaks + entities)
+        return [(text[one.start : one.end], one.kind) for one in marked.between(0, len(text))]
 
 
 def _notebook_display() -> Callable[[object], None] | None:

@@ -15,7 +15,7 @@ from leakgauge.measure.figures.estimate import Estimate
 from leakgauge.measure.metrics import RunMetrics, estimate_not_made
 from leakgauge.model.labels import is_direct
 from leakgauge.model.metrics import MetricsModel
-from leakgauge.report.lines import RecordLine, parse_line
+from leakgauge.report.lines import RecordLine, read_line_at, read_placed_lines
 from leakgauge.report.passages import split_passages
 from leakgauge.report.places import doubts_of, is_shared, masks_of
 from leakgauge.review.interval import Floats, Population
@@ -100,9 +100,7 @@ class PassageIndex:
 
     def locate(self, passage: int) -> Located:
         offset, start, end = map(int, self._table[:_WEIGHT, passage])
-        with self._records.open("rb") as lines:
-            lines.seek(offset)
-            return Located(parse_line(lines.readline()), start, end)
+        return Located(read_line_at(self._records, offset), start, end)
 
     def likeliest_first(self) -> Iterator[int]:
         return map(int, self._table[_RANKING])
@@ -126,16 +124,14 @@ def _table(offsets: Floats, starts: Floats, ends: Floats, doubt: Floats, size: F
 
 def _lines_to_read(records: Path, *, is_audit: bool) -> Iterator[tuple[int, RecordLine]]:
     """A leaking rewrite that an audit withholds is still in the other tool's output, which is what it measures."""
-    offset = 0
-    with records.open("rb") as lines:
-        for raw in lines:
-            line = parse_line(raw)
-            if is_shared(line) or (is_audit and line["anonymized_text"] is not None):
-                yield offset, line
-            offset += len(raw)
+    for offset, _, line in read_placed_lines(records):
+        if is_shared(line) or (is_audit and line["anonymized_text"] is not None):
+            yield offset, line
 
 
 class Passage(NamedTuple):
+    """What decides its chance of being drawn."""
+
     start: int
     end: int
     doubt: float

@@ -1,5 +1,6 @@
-"""`metrics.json`: the figures, and what they were measured on. It holds nothing from the records."""
+"""What `metrics.json` says beside the figures: the run's setup, its work and its failures. Nothing is from a record."""
 
+from collections import Counter
 from dataclasses import asdict
 from importlib.metadata import version
 
@@ -7,7 +8,18 @@ from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.formats.records.left_out import describe_left_out
 from leakgauge.llm.usage import summarize_usage
 from leakgauge.measure.history.digests import digest_input
-from leakgauge.model.metrics import BatchCounts, Hashes, Provenance, RetryCount, RunInfo, Setup, SkippedInput, Work
+from leakgauge.model.metrics import (
+    BatchCounts,
+    FailureGroup,
+    Hashes,
+    Provenance,
+    RetryCount,
+    RunInfo,
+    Setup,
+    SkippedInput,
+    Work,
+)
+from leakgauge.model.outcomes import Outcome
 from leakgauge.model.policies import STANDARD
 from leakgauge.pipeline.components import undetectable_labels, unjudged_labels
 from leakgauge.pipeline.context import Context
@@ -19,6 +31,8 @@ from leakgauge.storage.hashing import digest
 from leakgauge.storage.tally import Tally
 
 FORMAT_VERSION = 1
+_ROWS_LISTED = 100
+_REASONS_LISTED = 200
 # The hash of a short list of names can be reversed by guessing, so only the length of these is hashed.
 _SETTINGS_WITH_PERSONAL_DATA = {"allow", "deny", "patterns", "public_people"}
 
@@ -97,3 +111,28 @@ def _scope_digest(settings: RunSettings) -> str:
 def _settings_digest(settings: RunSettings) -> str:
     sizes = {name: len(getattr(settings, name)) for name in _SETTINGS_WITH_PERSONAL_DATA}
     return digest(settings.model_dump(mode="json", exclude=_SETTINGS_WITH_PERSONAL_DATA) | sizes)
+
+
+class FailureLog:
+    """Failed records, by row number and reason. An id may identify someone, so none is kept."""
+
+    def __init__(self) -> None:
+        self._records = Counter[tuple[str, str]]()
+        self._rows: dict[tuple[str, str], list[int]] = {}
+
+    def add(self, outcome: Outcome) -> None:
+        for failure in outcome.failures:
+            group = (failure.step, failure.reason)
+            if group not in self._rows and len(self._rows) >= _REASONS_LISTED:
+                group = (failure.step, "other reasons, which private/records.jsonl gives")
+            self._records[group] += 1
+            rows = self._rows.setdefault(group, [])
+            if len(rows) < _ROWS_LISTED:
+                rows.append(outcome.document.row)
+
+    def groups(self) -> list[FailureGroup]:
+        """The largest first."""
+        return [
+            FailureGroup(step=step, reason=reason, records=records, rows=self._rows[step, reason])
+            for (step, reason), records in self._records.most_common()
+        ]

@@ -29,7 +29,7 @@ from leakgauge.report.ranking import rank_outputs
 from leakgauge.review.apply import save_strategies
 from leakgauge.review.corrections import hand_down
 from leakgauge.review.index import write_index
-from leakgauge.run.failures import FailureLog
+from leakgauge.run.provenance import FailureLog
 from leakgauge.settings import RunSettings
 from leakgauge.storage.files import private_folder
 from leakgauge.storage.run_folder import ERRORS, PRIVATE, RECORDS, run_folder, write_metrics
