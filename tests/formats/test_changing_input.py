@@ -30,11 +30,12 @@ def write_the_same_again(path):
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
+@pytest.mark.parametrize("keep_open", [False, True])
 @pytest.mark.parametrize("change", [truncate, write_the_same_again])
 @pytest.mark.parametrize("name", CONTENTS)
-def test_a_file_that_changes_is_never_read_as_a_shorter_one(tmp_path, name, change):
+def test_a_file_that_changes_is_never_read_as_a_shorter_one(tmp_path, name, change, keep_open):
     (tmp_path / name).write_text(CONTENTS[name])
-    records = open_source(tmp_path / name, InputSettings()).records()
+    records = open_source(tmp_path / name, InputSettings(), keep_open=keep_open).records()
     next(records)
     change(tmp_path / name)
     with pytest.raises(InputChangedError, match="changed while it was being read"):
@@ -50,15 +51,15 @@ def test_a_document_that_changes_fails_alone(tmp_path):
 
 
 def test_a_run_publishes_nothing_of_it_and_caches_nothing_of_it(run_job, out, tmp_path, monkeypatch):
-    store_batch = load.store_batch
+    store_documents = load.store_documents
 
     def store_while_the_export_begins(*arguments, **options):
         truncate(tmp_path / "data.jsonl")
-        return store_batch(*arguments, **options)
+        return store_documents(*arguments, **options)
 
     settings = {"judge_sample": 0.001, "batch_size": 500}
     with monkeypatch.context() as patch:
-        patch.setattr(load, "store_batch", store_while_the_export_begins)
+        patch.setattr(load, "store_documents", store_while_the_export_begins)
         ended = run_job(ROWS, **settings)
     assert ended.status == 4
     assert "changed while it was being read" in ended.stderr

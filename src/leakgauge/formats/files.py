@@ -192,7 +192,7 @@ class InputFile:
         return file
 
     @contextmanager
-    def _open_as_stored(self) -> Iterator[io.BufferedReader]:
+    def _open_as_stored(self) -> Iterator["io.BufferedReader[Any]"]:
         try:
             with io.BufferedReader(_Reader(self._kept), 2**16) if self.keep_open else self.path.open("rb") as stream:
                 yield stream

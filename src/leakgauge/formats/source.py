@@ -71,6 +71,11 @@ class Source:
         is_one_file = any(part.table.is_document and not part.file.root for part in self._parts)
         return {"text": "text file", DOCUMENTS: "document"}.get(self.layout.format) if is_one_file else None
 
+    def check_column(self, name: str, settings: InputSettings) -> None:
+        """Raises as for a column to audit that is not there."""
+        for part in self._parts:
+            choose_columns(part.table, part.file.name, settings, [name])
+
     def limited_to(self, is_due: Callable[[int], bool]) -> "Source":
         """Documents in other rows are neither read again nor counted as skipped. The caller drops their records."""
         return replace(self, _is_due=is_due) if self.layout.format == DOCUMENTS else self

@@ -29,7 +29,7 @@ from leakgauge.storage.run_folder import check_run_folder
 
 @dataclass(frozen=True, repr=False)
 class Plan:
-    """A request that has passed every check that needs neither a model nor a server."""
+    """A request that has passed every check that needs neither a model nor a server. Its source stays open."""
 
     settings: RunSettings
     source: Source
@@ -60,7 +60,7 @@ class Plan:
         for name in ("whole_record", "columns", "subject_column", "gold_column"):
             if not reading[name]:  # so that runs from before this setting still pair
                 del reading[name]
-        return digest([digest_files(self.source.files), reading, *chosen])
+        return digest([self.source.digest(), reading, *chosen])
 
     def records(self) -> Iterator[Document]:
         documents = self.source.records(only=self.increment.is_due if self.increment else None)
@@ -114,7 +114,9 @@ def _plan(given: str | Path, out: str | Path, settings: RunSettings, outputs: Se
     audited = [output.column for output in outputs if output.column]
     labels = () if outputs else detector_labels(settings)
     # Only replacements at known places can be put back into a document.
-    source = open_source(path, settings, audited, labels, with_documents=not (outputs or settings.rewrites))
+    source = open_source(
+        path, settings, audited, labels, with_documents=not (outputs or settings.rewrites), keep_open=True
+    )
     name = source.anonymous_name or path.name
     destination = Destination(Path(out).expanduser().absolute())
     plan = Plan(settings, source, path, name, Delivery(destination), outputs)
@@ -148,7 +150,7 @@ class Job:
         self.input_warnings = [*plan.source.warnings(), *spans_warnings(plan.outputs, plan.settings)]
 
     def input_has_changed(self) -> bool:
-        return self.plan.load_fingerprint(self.plan.data_digest()) != self.load_fingerprint
+        return self.plan.source.has_changed() or self.plan.load_fingerprint(self.data_digest) != self.load_fingerprint
 
     def __getstate__(self) -> dict[str, Any]:
         """A Dask worker reads batches from the cache, and never the input."""

@@ -13,7 +13,7 @@ from leakgauge.formats.addresses import check_addresses, is_remote, is_sql, tabl
 from leakgauge.formats.remote.transfer import download
 from leakgauge.formats.series.increment import Increment, remember_leaks
 from leakgauge.formats.series.state import open_state
-from leakgauge.formats.source import Source, open_source
+from leakgauge.formats.source import Source
 from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS
 from leakgauge.llm.settings import ReadSecret
 from leakgauge.measure.history.digests import digest_input
@@ -41,7 +41,7 @@ def check_request(given: str, destination: Destination, settings: RunSettings, a
     if is_sql(given) or is_remote(given):
         check_plan_settings(settings, auditing=bool(audited))
     else:
-        _plan(given, destination, settings, audited, may_be_empty=settings.incremental)
+        _plan(given, destination, settings, audited, may_be_empty=settings.incremental).source.close()
 
 
 @contextmanager
@@ -79,6 +79,7 @@ def open_plan(
                 raise
             table = database.copy_to(Path(local), None)  # the few rows that moved may all lack a path that is asked for
             plan = _plan(local, destination, settings, audited, may_be_empty=may_be_empty)
+        stack.callback(plan.source.close)
         check_nothing_private_is_lost(destination.remote_private or str(destination.folder))
         if local != given:
             name = plan.source.anonymous_name or _name(given, settings)
@@ -180,7 +181,7 @@ def _plan(
         return Plan(settings, Source.empty(), Path(path), Path(path).name, Delivery(destination), [])
     if settings.cursor_column:  # a file is compared by its content, but a wrong name must not pass
         with _renaming_in_errors("--anonymized-column", "--cursor-column"):
-            open_source(plan.input_path, settings, [settings.cursor_column], with_documents=not settings.rewrites)
+            plan.source.check_column(settings.cursor_column, settings)
     return plan
 
 
