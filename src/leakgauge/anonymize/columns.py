@@ -63,11 +63,6 @@ class ColumnSettings(Settings):
     def _mapping_or_pairs(cls, given: object) -> object:
         return as_column_types(given)
 
-    @field_validator("subject_column", mode="before")
-    @classmethod
-    def _subject_by_number(cls, given: object) -> object:
-        return str(given) if type(given) is int else given
-
 
 def as_column_types(given: object) -> Any:
     """A mapping by column name, also from NAME=TYPE pairs. Anything else is left for validation to refuse."""

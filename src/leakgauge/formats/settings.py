@@ -58,13 +58,7 @@ class InputSettings(ColumnSettings):
     @field_validator("text_column", "keep", mode="before")
     @classmethod
     def _one_column_or_many(cls, value: object) -> object:
-        names = () if value is None else (value,) if isinstance(value, str | int) else value
-        return tuple(map(cls._number_as_name, names)) if isinstance(names, list | tuple) else names
-
-    @field_validator("id_column", "sheet", mode="before")
-    @classmethod
-    def _number_as_name(cls, value: object) -> object:
-        return str(value) if type(value) is int else value
+        return () if value is None else (value,) if isinstance(value, str | int) else value
 
     @field_validator("encoding")
     @classmethod

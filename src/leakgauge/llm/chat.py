@@ -84,10 +84,6 @@ def _in_threads(work: Callable[[T], R], items: Sequence[T], threads: int) -> lis
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-if TYPE_CHECKING:
-    from leakgauge.llm.endpoint import Endpoint
-
-
 @dataclass
 class _Connections:
     endpoints: dict[str, "Endpoint"] = field(default_factory=dict)
