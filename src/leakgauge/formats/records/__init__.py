@@ -1,1 +1,5 @@
-"""Picks a table's id, text and kept columns, and turns its rows into records."""
+"""Turns a table's rows into records.
+
+`columns` gives each column its role, and `rows` makes the records. `typed` reads the typed cells, and `known` finds
+their mentions. A nested row has `paths` for columns: see `nested_columns`, `nested` and `typed_paths`.
+"""

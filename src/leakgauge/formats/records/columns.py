@@ -9,14 +9,18 @@ from leakgauge.errors import InputError
 from leakgauge.formats import gold, names
 from leakgauge.formats.encodings import without_surrogates
 from leakgauge.formats.gold.tools import ANNOTATIONS, PREDICTIONS, GoldFormat
-from leakgauge.formats.records.nested_columns import NestedColumns, choose_nested, find_kept_paths, is_nested
+from leakgauge.formats.records.nested_columns import (
+    SAMPLED_ROWS,
+    SEARCHED_ROWS,
+    NestedColumns,
+    choose_nested,
+    find_kept_paths,
+    is_nested,
+)
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.table import Row, Table
 from leakgauge.model.document import JSON_COLUMN
 from leakgauge.model.paths import first_key, fold_name
-
-_SAMPLED_ROWS = 100
-_SEARCHED_ROWS = 10_000
 
 
 @dataclass
@@ -54,9 +58,9 @@ def survey(table: Table, asked: Sequence[str]) -> Survey:
     """Where each row names its own columns, reads on for a while to find those that were asked for."""
     found = Survey()
     paths = [name for name in (*asked, *gold.TEXT_COLUMNS, *gold.ID_COLUMNS) if "." in name]
-    for count, row in enumerate(islice(table.rows(), _SEARCHED_ROWS), 1):
+    for count, row in enumerate(islice(table.rows(), SEARCHED_ROWS), 1):
         found.add(row, paths)
-        if count % _SAMPLED_ROWS == 0 and (
+        if count % SAMPLED_ROWS == 0 and (
             table.columns is not None or (found.keys and all(names.matches(found.keys, name) for name in asked))
         ):
             break
@@ -122,7 +126,7 @@ def choose_columns(
 
     typed = {find(name, "--column"): label for name, label in settings.column_labels.items()}
     texts = tuple(dict.fromkeys(find(name, "--text-column") for name in _text_names(settings, present, typed)))
-    id_name = settings.id_column or _first_listed([name for name in present if name not in texts], gold.ID_COLUMNS)
+    id_name = settings.id_column or _first_listed(gold.ID_COLUMNS, present, but=texts)
     id_column = find(id_name, "--id-column") if id_name else None
     keep = tuple(name for name in dict.fromkeys(find(name, "--keep") for name in kept) if name != id_column)
     for name in also:
@@ -174,7 +178,7 @@ def _in_order_of(present: Collection[str], chosen: Collection[str | None]) -> tu
 
 def _text_names(settings: InputSettings, present: Collection[str], typed: Collection[str]) -> Sequence[str]:
     """A table with typed columns needs no text."""
-    usual = _first_listed([name for name in present if name not in typed], gold.TEXT_COLUMNS)
+    usual = _first_listed(gold.TEXT_COLUMNS, present, but=typed)
     return settings.text_column or ([usual or "text"] if usual or not typed else [])
 
 
@@ -203,8 +207,9 @@ def _of_nested_rows(nested: NestedColumns) -> Columns:
     )
 
 
-def _first_listed(present: Collection[str], usual: Sequence[str]) -> str | None:
-    return next((name for name in usual if names.matches(present, name)), None)
+def _first_listed(usual: Sequence[str], present: Collection[str], but: Collection[str]) -> str | None:
+    free = [name for name in present if name not in but]
+    return next((name for name in usual if names.matches(free, name)), None)
 
 
 def _refuse_copies_of_the_original(

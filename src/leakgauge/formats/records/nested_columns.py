@@ -14,8 +14,9 @@ from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.table import RowError, Table
 from leakgauge.model.paths import is_path
 
-_SAMPLED_ROWS = 100
-_SEARCHED_ROWS = 10_000
+SAMPLED_ROWS = 100
+SEARCHED_ROWS = 10_000
+"""How far to look for a column or a path that the first rows lack."""
 _NESTING_FORMATS = ("json", "jsonl", "parquet")
 
 
@@ -153,7 +154,7 @@ def _sample(table: Table, asked: list[str], opened: Callable[[Any], Any] = lambd
     rows: list[Any] = []
     for row in _readable_rows(table):
         missing = [name for name in asked if not find(opened(row), name)]
-        if len(rows) < _SAMPLED_ROWS or missing != asked:
+        if len(rows) < SAMPLED_ROWS or missing != asked:
             rows.append(row)
         elif not asked:
             break
@@ -162,7 +163,7 @@ def _sample(table: Table, asked: list[str], opened: Callable[[Any], Any] = lambd
 
 
 def _readable_rows(table: Table) -> Iterator[Any]:
-    for row in islice(table.rows(), _SEARCHED_ROWS):
+    for row in islice(table.rows(), SEARCHED_ROWS):
         if not row.problem:
             with suppress(RowError):
                 yield row_value(row.cells)
