@@ -66,7 +66,7 @@ def main():
     print_head("Switched off", "Mean hidden", "Mean precision", "Cases that then fail", "Cases that then pass")
     print_row("Nothing", *figures, "", "")
     for name, correction in list(CORRECTIONS.items()):
-        CORRECTIONS[name] = lambda view, spans: spans
+        CORRECTIONS[name] = correction._replace(apply=lambda view, spans, *matches: spans)
         *figures, failed = measure()
         CORRECTIONS[name] = correction
         print_row(name, *figures, ", ".join(sorted(failed - failing)), ", ".join(sorted(failing - failed)))

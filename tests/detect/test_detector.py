@@ -66,7 +66,7 @@ def test_a_result_depends_neither_on_batch_mates_nor_on_threads(detector):
 def test_the_model_adds_labels_and_a_revision(detector):
     rules = DetectionPipeline(DetectorSettings(detector="rules"))
     assert {*rules.labels, "organization"} <= set(detector.labels)
-    assert detector.revision != rules.revision
+    assert detector.identity != rules.identity
 
 
 def failed_cases(detector, path):

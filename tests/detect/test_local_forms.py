@@ -1,8 +1,7 @@
 import pytest
 
-from leakgauge.detect.detector import DetectionPipeline
+from leakgauge.detect.detector import DetectionPipeline, Found
 from leakgauge.detect.settings import DetectorSettings
-from leakgauge.model.outcomes import Detection
 from leakgauge.model.spans import Span
 from leakgauge.text.view import NormalizedView
 from support.detection import mark, remarked, unmarked
@@ -85,7 +84,7 @@ def from_a_model(marked, proposals):
     view, detector = NormalizedView(text), DetectionPipeline(DetectorSettings(detector="rules"))
     spans = [Span(text.index(value), text.index(value) + len(value), label, 0.9) for value, label in proposals.items()]
     corrected = detector._correct_and_filter(view, spans, 0.5, 0.5)
-    return mark(text, detector._final_spans(text, view, Detection(corrected, []), ()), labelled=False)
+    return mark(text, detector._final_spans(text, view, Found(corrected, []), ()), labelled=False)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 import pytest
 
-from leakgauge.detect.corrections.look_alikes import drop_look_alikes, drop_unlikely_names
-from leakgauge.detect.corrections.qualifiers import add_qualifiers, find_facts
+from leakgauge.detect.corrections.look_alikes import drop_look_alikes
+from leakgauge.detect.policy import add_qualifiers, find_facts
+from leakgauge.detect.thresholds import drop_unlikely_names
 from leakgauge.model.spans import Span
 from leakgauge.text.view import NormalizedView
 

@@ -8,11 +8,10 @@ import json
 from dataclasses import astuple
 
 from leakgauge import Span
-from leakgauge.detect.detector import DetectionPipeline
+from leakgauge.detect.detector import DetectionPipeline, Found
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.formats.labelled import read_gold
 from leakgauge.measure.judge.embedded import EmbeddedJudge, list_candidates, match_patterns
-from leakgauge.model.outcomes import Detection
 from leakgauge.sample import SAMPLE
 from leakgauge.text.view import NormalizedView
 
@@ -40,7 +39,7 @@ def detected():
         for record, view in zip(RECORDS, VIEWS, strict=True)
     ]
     return [
-        detector._final_spans(text, view, Detection(spans, []), ())
+        detector._final_spans(text, view, Found(spans, []), ())
         for text, view, spans in zip(TEXTS, VIEWS, corrected, strict=True)
     ]
 

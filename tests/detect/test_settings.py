@@ -3,9 +3,9 @@ from pydantic import ValidationError
 
 from leakgauge import Anonymizer, AnonymizerConfig
 from leakgauge.detect import custom
-from leakgauge.detect.detector import DetectionPipeline, rule_labels
+from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.detect.settings import DetectorSettings
-from leakgauge.detect.thresholds import Thresholds
+from leakgauge.detect.thresholds import faintest_name
 from leakgauge.errors import ModelUnavailableError
 from support.detection import remarked
 
@@ -61,8 +61,8 @@ def test_lists_stay_out_of_the_repr():
 
 
 def test_rules_do_not_claim_to_find_names():
-    settings = DetectorSettings(labels="email,person,city,ticket,project", patterns={"ticket": "T-1"})
-    assert settings.scope.out_of_reach(rule_labels(settings)) == ["person", "city", "project"]
+    settings = DetectorSettings(detector="rules", labels="email,person,city,ticket,project", patterns={"ticket": "T-1"})
+    assert settings.scope.out_of_reach(DetectionPipeline(settings).labels) == ["person", "city", "project"]
 
 
 def test_a_missing_model_fails_on_use_and_never_reads_as_nothing_found(tmp_path):
@@ -89,4 +89,4 @@ def test_a_runaway_pattern_fails_its_record_alone(monkeypatch):
     ],
 )
 def test_a_fainter_name_counts_in_a_short_text_of_an_alphabet_that_the_model_hardly_knows(text, detector, is_lower):
-    assert (Thresholds(DetectorSettings(detector=detector)).for_faint_names(text, 0.07) < 0.07) == is_lower
+    assert (faintest_name(text, 0.07, is_bundled=detector == "default") < 0.07) == is_lower

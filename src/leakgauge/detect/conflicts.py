@@ -1,12 +1,12 @@
 """Decides between a model's span and a recognizer's where the two overlap."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from leakgauge.detect.corrections.boundaries import parts_outside
 from leakgauge.model.labels import PARENT, Scope, includes
 from leakgauge.model.spans import Span, SpanIndex
 from leakgauge.text.exemptions import in_scope
-from leakgauge.text.patterns import LIKELY, UNKNOWN_KIND
+from leakgauge.text.patterns import UNKNOWN_KIND
 
 # A recognizer finds the exact start and end of these.
 _EXACTLY_BOUNDED = frozenset(("email", "url", "ip_address", "mac_address", "iban", "credit_card", "crypto_wallet"))
@@ -24,14 +24,6 @@ def resolve_conflicts(text: str, uncertain: Iterable[Span], certain: SpanIndex, 
         else:
             label = _choose_label(text, candidate, overlapping[0], scope)
             yield Span(candidate.start, candidate.end, label, candidate.score)
-
-
-def drop_generic_identifiers(spans: Sequence[Span], recognized: Iterable[Span]) -> list[Span]:
-    """Drops a bare `identifier` that a recognizer labels more exactly, since it is in every identifier's scope."""
-    if all(span.label != "identifier" for span in spans):
-        return list(spans)
-    named = SpanIndex(span for span in recognized if span.label != "identifier" and span.score >= LIKELY)
-    return [span for span in spans if span.label != "identifier" or not named.holds(span)]
 
 
 def drop_unsuspected_codes(matches: Iterable[Span], suspected: Iterable[Span]) -> list[Span]:

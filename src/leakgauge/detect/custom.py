@@ -1,11 +1,13 @@
 """The user's own patterns and lists."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
+from leakgauge.detect.settings import DetectorSettings
 from leakgauge.errors import RecordError
-from leakgauge.model.spans import Span
+from leakgauge.model.labels import OTHER, canonical
+from leakgauge.model.spans import Span, SpanIndex
 from leakgauge.text.normalization import FoldedText, fold
 from leakgauge.text.search import Needles
 from leakgauge.text.view import NormalizedView
@@ -15,9 +17,32 @@ _SECONDS = 5.0
 _SECONDS_PER_CHARACTER = 1e-5
 
 
-class CustomPattern:
+class CustomRules:
+    def __init__(self, settings: DetectorSettings) -> None:
+        aliases = settings.label_aliases
+        self._patterns = [
+            _Pattern(canonical(name, aliases), pattern)
+            for name, patterns in settings.patterns.items()
+            for pattern in patterns
+        ]
+        denied = settings.deny if isinstance(settings.deny, dict) else {OTHER: settings.deny} if settings.deny else {}
+        self._deny = _ValueList((canonical(name, aliases), values) for name, values in denied.items())
+        self._allow = _ValueList([(OTHER, settings.allow)])
+        self.labels = {canonical(name, aliases) for name in (*settings.patterns, *denied)}
+
+    def matches(self, original: str, view: NormalizedView) -> list[Span]:
+        return [span for pattern in self._patterns for span in pattern.find(original, view)]
+
+    def denied(self, view: NormalizedView) -> list[Span]:
+        return self._deny.find(view)
+
+    def allowed(self, view: NormalizedView) -> SpanIndex:
+        return SpanIndex(self._allow.find(view))
+
+
+class _Pattern:
     def __init__(self, label: str, pattern: str) -> None:
-        self.labels = (label,)
+        self._label = label
         self._regex = regex.compile(pattern)
 
     def find(self, original: str, view: NormalizedView) -> Iterator[Span]:
@@ -30,20 +55,20 @@ class CustomPattern:
         try:
             matches = list(self._regex.finditer(text, timeout=_SECONDS + _SECONDS_PER_CHARACTER * len(text)))
         except TimeoutError:
-            raise RecordError(f"a pattern of {self.labels[0]!r} takes too long on this record") from None
+            raise RecordError(f"a pattern of {self._label!r} takes too long on this record") from None
         for match in matches:
             start, end = match.span(0 if match.groupdict().get("value") is None else "value")
             if end > start:
-                yield Span(start, end, self.labels[0])
+                yield Span(start, end, self._label)
 
 
-class ValueList:
+class _ValueList:
     """Matches whole words, whatever their letter case, Unicode form or spacing."""
 
-    def __init__(self, values: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, values_by_label: Iterable[tuple[str, Sequence[str]]]) -> None:
         self._labels = {
             folded: label
-            for label, listed in values.items()
+            for label, listed in values_by_label
             for value in listed
             if (folded := fold(NormalizedView(value).text))
         }

@@ -19,6 +19,8 @@ _SHORTEST_NUMBER = 4
 _SPACED_SCRIPT = re.compile(r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]")
 # A span with a lower score is too uncertain to be searched for elsewhere.
 _MIN_SCORE = 0.5
+# A few searches cost less than an automaton of all values; many would not be linear.
+_MANY_VALUES = 16
 _SHORTEST_JOINED = 4
 _PATH_SIGN = re.compile(r"^[_/\\]|_$")
 _MAY_BE_ANY_WORD = ("credential", "username", "identifier")
@@ -32,14 +34,18 @@ class Value(NamedTuple):
 
 
 class Values:
-    """Values from some parts of a record, ready to be looked for in many others."""
+    """Values by their spelling, ready to be looked for. Of those that share one, the surest counts, then the first."""
 
     def __init__(self, values: Iterable[Value]) -> None:
-        self._by_spelling = {lower_same_length(one.spelling): one for one in sorted(values, key=lambda one: one.score)}
-        self._needles = Needles(self._by_spelling)
+        self._by_spelling: dict[str, Value] = {}
+        for one in sorted(values, key=lambda one: -one.score):
+            self._by_spelling.setdefault(lower_same_length(one.spelling), one)
+        self._needles = Needles(self._by_spelling) if len(self._by_spelling) >= _MANY_VALUES else None
 
-    def within(self, view: NormalizedView) -> list[Value]:
-        return [self._by_spelling[spelling] for spelling, _, _ in self._needles.find_in(view.lower)]
+    def find_in(self, view: NormalizedView, fewest: int = 1) -> list[tuple[Value, int, int]]:
+        """Each place of each value. One that stands fewer than `fewest` times may be left out."""
+        needles = self._needles or Needles(one for one in self._by_spelling if view.lower.count(one) >= fewest)
+        return [(self._by_spelling[spelling], start, end) for spelling, start, end in needles.find_in(view.lower)]
 
 
 def find_mentions(view: NormalizedView, spans: Sequence[Span], known: Sequence[Value] = ()) -> Iterator[Span]:
@@ -47,17 +53,11 @@ def find_mentions(view: NormalizedView, spans: Sequence[Span], known: Sequence[V
 
     `known` holds the values of another part of the record.
     """
-    sources: dict[str, Value] = {}
-    for one in sorted([*values_of(view, spans), *known], key=lambda one: -one.score):
-        sources.setdefault(lower_same_length(one.spelling), one)
-    # A few searches cost less than an automaton; many would not be linear.
-    if len(sources) < 16:
-        sources = {value: source for value, source in sources.items() if view.lower.count(value) > (not known)}
-    if not sources:
+    places = Values([*values_of(view, spans), *known]).find_in(view, fewest=1 if known else 2)
+    if not places:
         return
     found, nouns = SpanIndex(spans), set(_NOUN.findall(view.text))
-    for value, start, end in Needles(sources).find_in(view.lower):
-        source = sources[value]
+    for source, start, end in places:
         mention = Span(start, end, source.label, source.score)
         if found.holds(mention) or not _means_the_same(view.text, mention, source, nouns):
             continue

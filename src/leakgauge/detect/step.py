@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from leakgauge.detect.custom import ValueList
 from leakgauge.detect.detector import DetectionPipeline, Found
 from leakgauge.detect.known.fields import as_read, mentions_beside_cells, with_typed_cells
 from leakgauge.detect.known.recall import check_masks
@@ -13,9 +12,8 @@ from leakgauge.detect.reviewed import Corrections
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.llm.lister import LlmLister
 from leakgauge.model.document import Document
-from leakgauge.model.labels import OTHER
 from leakgauge.model.outcomes import Detection
-from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
+from leakgauge.model.spans import Span, resolve_overlaps
 from leakgauge.text.normalization import FoldedText, fold
 from leakgauge.text.search import ground
 from leakgauge.text.view import NormalizedView
@@ -77,7 +75,7 @@ class Detectors:
     def _with_marked(self, document: Document, spans: Sequence[Span]) -> list[Span]:
         """What is personal by its place, such as the author, is hidden wherever the text mentions it."""
         view = NormalizedView(document.text)
-        allowed = SpanIndex(ValueList({OTHER: self.settings.allow}).find(view))
+        allowed = self.local.custom.allowed(view)
         mentions = find_mentions(view, list(map(view.from_original, document.marked)))
         parts = [part for span in mentions if not allowed.holds(span) for part in view.to_original_parts(span)]
         return resolve_overlaps([*spans, *document.marked, *parts])

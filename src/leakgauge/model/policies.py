@@ -198,4 +198,3 @@ _POLICIES = (
     ),
 )
 POLICIES: Mapping[str, Policy] = {policy.name: policy for policy in _POLICIES}
-STRICT = POLICIES["strict"]

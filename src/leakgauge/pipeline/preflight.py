@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from leakgauge.anonymize.columns import KEEP, TEXT
 from leakgauge.anonymize.step import asks_for_surrogates
 from leakgauge.anonymize.strategies import Placeholder
-from leakgauge.detect.detector import DetectionPipeline, rule_labels
+from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.detect.model_names import is_same_model
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import SettingsError
@@ -74,7 +74,7 @@ def _findable_labels(settings: AnonymizerConfig, plugin: DetectorPlugin | None) 
     if plugin is None:
         return DetectionPipeline(settings).labels, settings.detector
     own = (canonical(label, settings.label_aliases) for label in plugin.labels)
-    return (*LABELS, *rule_labels(settings), *own), plugin.name
+    return (*LABELS, *DetectionPipeline(settings, plugin).labels, *own), plugin.name
 
 
 def list_warnings(

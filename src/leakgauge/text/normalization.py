@@ -34,7 +34,8 @@ _LOOK_ALIKES = {
 _FOR_READING = {one: plain for plain, row in _LOOK_ALIKES.items() for one in row.variants}
 _FOR_COMPARING = {ord(one): plain for plain, row in _LOOK_ALIKES.items() for one in row.variants + row.similar}
 
-UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+HAN_AND_KANA = r"\p{Han}\p{Hiragana}\p{Katakana}"
+UNSPACED_SCRIPTS = rf"{HAN_AND_KANA}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}"
 """For a character class of the `regex` package: the scripts that put no spaces between words."""
 
 # Reading

@@ -3,8 +3,7 @@
 import re
 import string
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from leakgauge.model.spans import Span
@@ -127,10 +126,7 @@ class NormalizedView:
         if not inside:
             yield whole
             return
-        edges = [whole.start, *chain.from_iterable(inside), whole.end]
-        for start, end in zip(edges[::2], edges[1::2], strict=True):
-            if part := _WITHOUT_OUTER_SPACE.search(self._original, start, end):
-                yield Span(*part.span(), span.label, span.score)
+        yield from parts_between(self._original, whole, inside)
 
     def from_original(self, span: Span) -> Span:
         start, end = span.start, span.end
@@ -157,3 +153,13 @@ class NormalizedView:
             self._sources.append((start, end))
             copied = end
         return "".join([*pieces, text[copied:]])
+
+
+def parts_between(
+    text: str, span: Span, cuts: Sequence[Stretch], core: re.Pattern[str] = _WITHOUT_OUTER_SPACE
+) -> Iterator[Span]:
+    """What sorted, disjoint cuts leave of a span. Each part is trimmed to what `core` finds in it."""
+    starts, ends = [span.start, *(end for _, end in cuts)], [*(start for start, _ in cuts), span.end]
+    for start, end in zip(starts, ends, strict=True):
+        if part := core.search(text, start, end):
+            yield Span(*part.span(), span.label, span.score)

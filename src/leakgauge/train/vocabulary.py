@@ -16,13 +16,13 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 
 from leakgauge.detect.classifier.checkpoint import Floats
 from leakgauge.detect.classifier.weights import round_to_int4
-from leakgauge.detect.classifier.words import UNSPACED
 from leakgauge.errors import SettingsError
+from leakgauge.text.normalization import HAN_AND_KANA
 
 # Padding comes first: training takes the token 0 for it.
 _SPECIAL = {"[PAD]": "<pad>", "[UNK]": "<unk>", "[CLS]": "<s>", "[SEP]": "</s>", "[MASK]": "<mask>"}
 _WORD_START, _CONTINUATION = "▁", "##"
-_IN_WORDS = regex.compile(rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+", regex.V1)
+_IN_WORDS = regex.compile(rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{HAN_AND_KANA}]]+", regex.V1)
 _DOT_ABOVE = "\u0307"  # left over from İ in lower case
 
 Sources = dict[int, float]

@@ -69,7 +69,8 @@ def test_its_export_scored_as_the_trained_model_did():
 
 def test_it_runs_without_torch_or_the_hub():
     script = (
-        "import sys; from leakgauge.classifier import load_classifier; load_classifier('default').find(['Nora']);"
+        "import sys; from leakgauge.detect.classifier import load_classifier;"
+        "load_classifier('default').find(['Nora']);"
         "print([name for name in ('torch', 'transformers', 'huggingface_hub') if sys.modules.get(name)])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip() == "[]"

@@ -60,7 +60,7 @@ def test_a_name_that_is_no_model_is_refused(name):
 
 @pytest.mark.parametrize("listening", [False, True], ids=["refusing", "silent"])
 def test_a_hub_that_does_not_answer_makes_the_model_unavailable(tmp_path, listening):
-    script = "from leakgauge.classifier import describe_classifier; describe_classifier('some/model')"
+    script = "from leakgauge.detect.classifier import describe_classifier; describe_classifier('some/model')"
     with socket.socket() as hub:
         hub.bind(("127.0.0.1", 0))
         if listening:

@@ -108,12 +108,17 @@ def describe_classifier(name: str) -> Checkpoint:
     """Find, and if need be fetch, "default", a folder or a Hugging Face id."""
     with unavailable_on_error(name):
         folder = locate(name)
-        config = json.loads((folder / CONFIG).read_bytes())
-        tags = config.get("id2label") or {}
-        if "O" not in tags.values() or len(tags) < 2:
-            raise ModelUnavailableError(f"The model {name!r} is not a token classifier: it needs an O tag and others.")
-        tag_set = TagSet([tags[str(index)] for index in range(len(tags))])
-        return Checkpoint(name, folder, _revision(folder), tag_set, read_reading(name, config), config)
+        return _read_checkpoint(name, folder, _revision(folder))
+
+
+@lru_cache(maxsize=16)  # every batch asks
+def _read_checkpoint(name: str, folder: Path, revision: str) -> Checkpoint:
+    config = json.loads((folder / CONFIG).read_bytes())
+    tags = config.get("id2label") or {}
+    if "O" not in tags.values() or len(tags) < 2:
+        raise ModelUnavailableError(f"The model {name!r} is not a token classifier: it needs an O tag and others.")
+    tag_set = TagSet([tags[str(index)] for index in range(len(tags))])
+    return Checkpoint(name, folder, revision, tag_set, read_reading(name, config), config)
 
 
 def read_reading(name: str, config: Mapping[str, Any]) -> InferenceSettings:

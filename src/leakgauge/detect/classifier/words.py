@@ -9,9 +9,9 @@ import regex
 from tokenizers import Tokenizer
 
 from leakgauge.detect.classifier.checkpoint import InferenceSettings
+from leakgauge.text.normalization import HAN_AND_KANA
 
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{HAN_AND_KANA}]]"
 # A run of letters and digits with their marks and invisible joiners, or one symbol with its repeats.
 _WORD = regex.compile(
     rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200b-\u200d\u2060]*+(?<![\u00ad\u200b-\u200d\u2060])"

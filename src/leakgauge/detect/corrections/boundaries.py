@@ -11,7 +11,7 @@ from leakgauge.model.spans import Span
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.name_words import COURTESY_TITLES, SAFE_TITLES
 from leakgauge.text.patterns import LETTER, UPPER, any_capitalized, any_of
-from leakgauge.text.view import NormalizedView
+from leakgauge.text.view import NormalizedView, parts_between
 
 # A line, a cell, or a string of JSON or of code.
 _LINE_OR_CELL = re.compile(r"""(?:[^\n\r\t|"']++|["'](?![,:] ?["'])(?<!["'][,:].)(?<!["'][,:] .))++""")
@@ -56,11 +56,7 @@ def fix_boundaries(view: NormalizedView, spans: Iterable[Span]) -> Iterator[Span
 
 def parts_outside(text: str, span: Span, others: Sequence[Span]) -> Iterator[Span]:
     """What is left of a span around the sorted, disjoint ones that overlap it, without the punctuation at its ends."""
-    starts = [span.start, *(other.end for other in others)]
-    ends = [*(other.start for other in others), span.end]
-    for start, end in zip(starts, ends, strict=True):
-        if rest := _WITHOUT_OUTER_PUNCTUATION.search(text, start, max(start, end)):
-            yield Span(*rest.span(), span.label, span.score)
+    return parts_between(text, span, [(other.start, other.end) for other in others], _WITHOUT_OUTER_PUNCTUATION)
 
 
 def _match_length(pattern: re.Pattern[str], text: str) -> int:
@@ -130,7 +126,6 @@ _BREAK = re.compile(r"\r?\n|[\r\t|,;]")
 _LINE = re.compile(r"[^\r\n]+")
 _DELIMITER = re.compile(r"""(?<![^,;])(?:"[^"]*+"|'[^']*+')(?![^,;])|([,;])(?! )""")
 _BESIDE_A_WORD = re.compile(r"""[^\W\d]["']?[,;](?! )|[,;]["']?[^\W\d]""")
-_WITHOUT_OUTER_SPACE = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 # A wrapped value runs on from the end of a line of words, or opens a line of them.
 _WORDS_BEFORE = re.compile(r"[^\W\d]{2}:? \Z")
 _WORDS_AFTER = re.compile(r"[.,]? [^\W\d]{2}")
@@ -145,12 +140,8 @@ def cut_at_delimiters(text: str, spans: Iterable[Span]) -> Iterator[Span]:
         cuts = [one.span() for one in breaks if one[0] not in ",;" or table.has_delimiter_at(one.start())]
         if not cuts or (len(cuts) == 1 and _is_wrapped(text, span, cuts[0][1])):
             yield span
-            continue
-        for start, end in zip(
-            [span.start, *(cut[1] for cut in cuts)], [*(cut[0] for cut in cuts), span.end], strict=True
-        ):
-            if part := _WITHOUT_OUTER_SPACE.search(text, start, end):
-                yield Span(*part.span(), span.label, span.score)
+        else:
+            yield from parts_between(text, span, cuts)
 
 
 def _is_wrapped(text: str, span: Span, after_cut: int) -> bool:

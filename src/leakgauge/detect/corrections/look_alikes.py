@@ -6,22 +6,18 @@ from dataclasses import replace
 
 from leakgauge.detect.cues import CUES, find_phrases
 from leakgauge.model.labels import root
-from leakgauge.model.spans import Span
-from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.model.spans import Span, SpanIndex
 from leakgauge.text.languages import ALL_LANGUAGES as WORDS
 from leakgauge.text.name_words import common_words
-from leakgauge.text.patterns import CERTAIN, any_of
+from leakgauge.text.patterns import CERTAIN, LIKELY, any_of
 from leakgauge.text.view import NormalizedView
 
 _NAMED = ("person", "location", "organization")
 _EPONYM = re.compile(rf"(?: [A-Z][a-z]+)? (?i:{any_of(WORDS.after_an_eponym)})\b")
 _NOT_LOWER_CASE = re.compile(r"\b(?=[a-z]?[a-z]?[A-Z])[A-Za-z]{2,4}\b")
 _CAPITALIZED = re.compile(r"[A-Z][a-z]{2}")
-_CODE_SIGN = re.compile(r"[\^|=]|\.[a-z]", re.ASCII)
 _ABBREVIATIONS_IN_SHORTHAND = 3
 _CONTEXT = 100
-_SHORTEST_NAME = 3
-SHORT_TEXT = 400
 
 
 def drop_look_alikes(view: NormalizedView, spans: Iterable[Span]) -> Iterator[Span]:
@@ -36,33 +32,12 @@ def drop_look_alikes(view: NormalizedView, spans: Iterable[Span]) -> Iterator[Sp
             yield span
 
 
-def drop_unlikely_names(view: NormalizedView, spans: Sequence[Span], threshold: float) -> list[Span]:
-    """A name below the model's usual threshold is worth masking only in a short text, which gives little context.
-
-    Such a guess is right about one time in three in posts on social media, and hardly ever in letters and judgments.
-    """
-    is_short = len(view.text) <= SHORT_TEXT
-    return [
-        span
-        for span in spans
-        if span.label != "person"
-        or span.score >= threshold
-        or (is_short and not _is_ordinary(view, span) and not _is_in_code(view, span))
-    ]
-
-
-def _is_in_code(view: NormalizedView, span: Span) -> bool:
-    """Whether it is a part of a file's name, a field or an abbreviation, or a lower-case string."""
-    around = view.text[max(span.start - 1, 0) : span.end + 2]
-    return bool(_CODE_SIGN.search(around)) or (around[0] in "'\"" and around[1].islower())
-
-
-def _is_ordinary(view: NormalizedView, span: Span) -> bool:
-    """Whether it is a mere letter or two, a common word, or a compound of two."""
-    value, common = view.lower[span.start : span.end], common_words()
-    if len(value) < _SHORTEST_NAME or value in common:
-        return True
-    return any(value[:cut] in common and value[cut:] in common for cut in range(4, len(value) - 3))
+def drop_generic_identifiers(_view: NormalizedView, spans: Sequence[Span], recognized: Iterable[Span]) -> list[Span]:
+    """Drops a bare `identifier` that a recognizer labels more exactly, since it is in every identifier's scope."""
+    if all(span.label != "identifier" for span in spans):
+        return list(spans)
+    named = SpanIndex(span for span in recognized if span.label != "identifier" and span.score >= LIKELY)
+    return [span for span in spans if span.label != "identifier" or not named.holds(span)]
 
 
 def _is_no_code(value: str) -> bool:
@@ -128,5 +103,5 @@ def relabel_other_dates(view: NormalizedView, spans: Sequence[Span]) -> list[Spa
 def _follows(view: NormalizedView, birth: Span, date: Span) -> bool:
     """Not as the second of "born on 3 May and 4 May", nor in a table's next row."""
     between = view.lower[birth.end : date.start]
-    is_listed = between.strip(" ,") in ALL_LANGUAGES.day_range_links
+    is_listed = between.strip(" ,") in WORDS.day_range_links
     return len(between) <= _REACH and not is_listed and _SAME_LINE_OR_NEXT_FIELD.fullmatch(between) is not None

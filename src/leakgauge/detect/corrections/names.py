@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from leakgauge.model.labels import root
-from leakgauge.model.spans import Span
+from leakgauge.model.spans import Span, resolve_overlaps
 from leakgauge.text.name_words import (
     COURTESY_TITLES,
     PARTICLES,
@@ -43,6 +43,12 @@ def join_names(text: str, spans: Iterable[Span]) -> list[Span]:
             start = joined.pop().start if title.start() < previous.end else title.start()
         joined.append(Span(start, span.end, "person", score))
     return joined
+
+
+def with_whole_names(text: str, spans: Sequence[Span]) -> list[Span]:
+    """As `join_names`, for spans in any order."""
+    names = join_names(text, resolve_overlaps(span for span in spans if root(span.label) == "person"))
+    return [*names, *(span for span in spans if root(span.label) != "person")]
 
 
 def split_names(text: str, spans: Sequence[Span]) -> list[Span]:

@@ -28,7 +28,7 @@ class RecordWeighing:
         self._with_detector = outcome.near_misses is not None or bool(
             outcome.judgement and outcome.judgement.second_opinion
         )
-        self._other_scope = scope.labels is not None or scope.policy.reads_values
+        self._other_scope = scope.labels is not None or not scope.policy.calibrated
         self._suspicions: list[Suspicion] = []
         self._outside = [one.span for one in suspicions if one.source == "policy"]
         for one in suspicions:

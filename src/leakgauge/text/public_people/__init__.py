@@ -18,11 +18,10 @@ from leakgauge.text.fields.words import PROSE_KEYS
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.languages import ALL_LANGUAGES as WORDS
 from leakgauge.text.name_words import PARTICLES, SUFFIXES, TITLES
-from leakgauge.text.normalization import fold_same_length
+from leakgauge.text.normalization import HAN_AND_KANA, fold_same_length
 from leakgauge.text.patterns import any_of
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-_WORD = regex.compile(rf"[{_UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+", regex.V1)
+_WORD = regex.compile(rf"[{HAN_AND_KANA}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{HAN_AND_KANA}]]+", regex.V1)
 _INSIDE_A_NAME = re.compile(r"[.'’]?[ \u00a0・·_-]?")
 _NO_NAMES = frozenset(map(fold_same_length, (*ALL_LANGUAGES.offices, *ALL_LANGUAGES.stop_words, "s")))
 _BIRTH_LINKS = frozenset(map(fold_same_length, ALL_LANGUAGES.birth_links))
