@@ -10,7 +10,7 @@ from leakgauge.measure.figures.estimate import estimate_hidden
 from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.document import Anonymized, Document, GoldSpan
 from leakgauge.model.labels import Scope
-from leakgauge.model.outcomes import Coverage, Detection, Evidence, Failure, Finding, Outcome, Suspicion
+from leakgauge.model.outcomes import Coverage, Detection, Evidence, Failure, Finding, Judgement, Outcome, Suspicion
 from leakgauge.model.spans import Span
 from support.scoring import with_output
 
@@ -27,6 +27,14 @@ def record(*, leaks=False, gold=None, doubts=(), **evidence):
         Anonymized("masked"),
         coverage=Coverage((), 1, Evidence((OMAR,) if leaks else doubts, 1 if leaks else 2, **evidence)),
     )
+
+
+def weighed(evidence):
+    return replace(record(), coverage=Coverage((), 1, evidence))
+
+
+def rewritten(one, coverage):
+    return with_output(replace(one, coverage=coverage), rewritten=True)
 
 
 def estimate(outcomes, unsupported=0):
@@ -58,12 +66,12 @@ def test_complete_gold_replaces_the_models():
 
 
 def test_gold_that_no_judge_read_beside_sets_no_floor():
-    found = estimate([replace(UNJUDGED, record=record(gold=GOLD).document, failures=())] * 100)
+    found = estimate([replace(UNJUDGED, document=record(gold=GOLD).document, failures=())] * 100)
     assert (found.hidden, found.interval[0]) == (1, 0)  # it may lack a kind of value that leaks in every record
 
 
 def test_a_labelled_sample_corrects_models_that_see_no_leak():
-    unseen = replace(record(gold=GOLD), entities=(NORA,))
+    unseen = replace(record(gold=GOLD), detection=Detection((NORA,)))
     found = estimate([unseen] * 40 + [record()] * 400)
     assert (found.basis, found.known_leaks) == ("gold", 40)
     assert found.hidden == pytest.approx(0.5)
@@ -71,14 +79,14 @@ def test_a_labelled_sample_corrects_models_that_see_no_leak():
 
 
 def test_a_little_gold_that_contradicts_the_models_lowers_the_interval():
-    found = estimate([replace(record(gold=GOLD), entities=())] * 10 + [record()] * 400)
+    found = estimate([replace(record(gold=GOLD), detection=Detection())] * 10 + [record()] * 400)
     assert found.interval[0] < 0.1
     assert "labelled" in found.reason
 
 
 def test_gold_silences_neither_another_judge_nor_an_unsupported_language():
     gold = [record(gold=GOLD)] * 40
-    assert estimate(gold + [replace(record(), evidence=Evidence(flagged_direct=5))] * 400).hidden < 0.2
+    assert estimate(gold + [weighed(Evidence(flagged_direct=5))] * 400).hidden < 0.2
     assert estimate(gold + [record()] * 400, unsupported=0.9).hidden is None
 
 
@@ -91,24 +99,28 @@ MAIL = (GoldSpan(0, 4, "email"),)
         record(leaks=True, gold=MAIL),
         record(leaks=True, gold=(GoldSpan(0, 4, "first_name"),)),
         record(leaks=True, gold=(GoldSpan(0, 4, "KUNDE"),)),
-        replace(record(leaks=True, gold=MAIL), evidence=Evidence((), 1, flagged_direct=1), coverage=FLAGS_OMAR),
+        replace(
+            record(leaks=True, gold=MAIL), coverage=replace(FLAGS_OMAR, evidence=Evidence((), 1, flagged_direct=1))
+        ),
     ],
     ids=["another label", "half of a family", "an unknown label", "another judge"],
 )
 @pytest.mark.parametrize("unlabelled", [0, 300])
 def test_gold_never_silences_the_judge_on_a_label_that_it_lacks(leaky, unlabelled):
-    found = estimate([leaky] * 100 + [replace(leaky, record=record().document)] * unlabelled)
+    found = estimate([leaky] * 100 + [replace(leaky, document=record().document)] * unlabelled)
     assert found.interval[0] < found.hidden < 0.7
     assert found.leaks >= 50
     assert width(found) > 0.1
 
 
-def test_gold_does_not_silence_the_judge_of_a_rewrite():
-    assert estimate([replace(record(gold=MAIL), coverage=FLAGS_OMAR, rewritten=True)] * 100).hidden < 0.7
+def test_a_rewrite_that_leaks_is_in_no_output_and_so_in_no_estimate():
+    assert estimate([rewritten(record(gold=MAIL), FLAGS_OMAR)] * 100).reason == "no record was anonymized"
 
 
 def test_what_is_hidden_beyond_the_gold_counts_too():
-    hidden = replace(record(gold=MAIL), suspicions=(Suspicion(NORA, "judge"), Suspicion(OMAR, "judge")))
+    hidden = replace(
+        record(gold=MAIL), judgement=Judgement(suspicions=(Suspicion(NORA, "judge"), Suspicion(OMAR, "judge")))
+    )
     found = estimate([hidden] * 90 + [record(leaks=True, gold=MAIL)] * 10)
     assert found.hidden_identifiers == pytest.approx(190, abs=6)
 
@@ -123,17 +135,17 @@ def test_gold_overrules_the_judge_on_its_own_labels():
 
 
 def test_gold_does_not_vouch_for_records_that_no_judge_read():
-    assert estimate([replace(UNJUDGED, record=record(gold=MAIL).document)] * 100).interval[0] == 0
+    assert estimate([replace(UNJUDGED, document=record(gold=MAIL).document)] * 100).interval[0] == 0
 
 
 def test_a_judged_sample_does_not_multiply_the_leaks_that_gold_implies():
-    gold = replace(record(gold=GOLD), entities=(NORA,))
+    gold = replace(record(gold=GOLD), detection=Detection((NORA,)))
     unread = [replace(one, coverage=None) for one in (gold, record())]
     assert estimate([gold] * 20 + unread[:1] * 180 + [record()] * 40 + unread[1:] * 360).leaks == 600
 
 
 def test_one_record_that_could_not_be_aligned_only_widens_the_interval():
-    assert estimate([*MIXED, replace(record(), rewritten=True)]).interval[0] < estimate(MIXED).interval[0]
+    assert estimate([*MIXED, rewritten(record(), Coverage((), 1))]).interval[0] < estimate(MIXED).interval[0]
 
 
 def test_gold_with_unknown_labels_is_not_split_into_direct_and_indirect():
@@ -172,11 +184,11 @@ def test_an_unsupported_language_widens_the_interval():
     [
         (MIXED, 0.8, "language"),
         ([UNJUDGED] * 3 + [record()] + [replace(UNJUDGED, failures=())] * 40, 0, "judged"),
-        ([replace(record(), anonymized_text=None)], 0, "no record"),
+        ([replace(record(), anonymized=None)], 0, "no record"),
         ([record(reveals_values=True, gold=GOLD)], 0, "keeps the values"),
-        ([replace(record(), rewritten=True)], 0, "rewrite"),
-        ([replace(record(), evidence=Evidence())] * 5, 0, "too few identifiers"),
-        ([replace(record(), evidence=Evidence((replace(OMAR, score=0.1),)))] * 900, 0, "unlike"),
+        ([rewritten(record(), Coverage((), 1))], 0, "rewrite"),
+        ([weighed(Evidence())] * 5, 0, "too few identifiers"),
+        ([weighed(Evidence((replace(OMAR, score=0.1),)))] * 900, 0, "unlike"),
     ],
 )
 def test_no_estimate_is_null_with_a_reason(outcomes, unsupported, reason):

@@ -82,7 +82,7 @@ def test_a_null_figure_fails_its_gate(settings):
 @pytest.mark.parametrize(("limit", "passed"), [(0, False), (0.4, False), (0.5, True), (1, False), (2, True)])
 def test_the_ceiling_counts_failed_and_unjudged_records_but_not_those_outside_the_sample(limit, passed):
     records = corpus(6)
-    records[:2] = unjudged([records[0], replace(records[1], anonymized_text=None)])
+    records[:2] = unjudged([records[0], replace(records[1], anonymized=None)])
     records[4:] = [replace(one, coverage=None) for one in records[4:]]
     assert gated(run_of(records), max_unjudged=limit).passed is passed
 

@@ -10,7 +10,7 @@ from leakgauge.report.places import flags_of
 from leakgauge.report.private import WorstRecords, describe_card
 from support.release import RELEASE
 from support.reports import NORA, clean, failed, leaky, line_of, repaired, unjudged, write_reports
-from support.scoring import outcome
+from support.scoring import outcome, with_output
 
 
 def cards_in(folder):
@@ -27,7 +27,7 @@ def text_of(pieces):
 
 
 def test_records_come_worst_first(tmp_path):
-    withheld = replace(clean(6), needs_human_review=True)
+    withheld = with_output(clean(6), needs_human_review=True)
     outcomes = [clean(0), leaky(1), outcome("Hello", key=2), leaky(3, leaks=2), unjudged(4), failed(5), withheld]
     assert [(card["id"], *card["states"]) for card in cards_in(write_reports(tmp_path, outcomes))] == [
         ("id-5", "failed"),

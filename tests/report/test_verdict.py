@@ -15,7 +15,7 @@ from leakgauge.text.wording import percent, percent_range
 from support.release import recorded
 from support.reports import NORA, clean, estimate_of, failed, leaky, ranked, repaired, unjudged, with_estimate
 from support.runs import changed, gated, run_of
-from support.scoring import outcome
+from support.scoring import outcome, with_output
 
 pytestmark = pytest.mark.usefixtures("own_home")
 FLOOR = {"min_coverage": 0.9}
@@ -74,7 +74,7 @@ def test_the_verdict_says_what_was_sought_what_is_left_on_what_evidence_and_what
     [
         failed(),
         unjudged(),
-        replace(clean(), needs_human_review=True),
+        with_output(clean(), needs_human_review=True),
         replace(clean(), failures=(Failure("validity", "timed out"),)),
     ],
 )

@@ -15,7 +15,7 @@ from leakgauge.measure.figures.judge_quality import corrected_coverage
 from leakgauge.model.outcomes import Failure, InvalidDetection
 from leakgauge.model.spans import Span
 from support.runs import corpus
-from support.scoring import measured, outcome, scores_of
+from support.scoring import measured, outcome, scores_of, with_output
 
 TEXT = "Nora Lind wrote from nora@example.org"
 PERSON, EMAIL = ("Nora Lind", "person"), ("nora@example.org", "email")
@@ -108,7 +108,9 @@ def test_a_surname_that_a_rewrite_left_is_a_leak(rewrite, hidden):
 
 
 def test_repairs_do_not_raise_the_detectors_figures():
-    summary = measured([outcome(TEXT, BOTH, [EMAIL], BOTH, repaired_spans=(Span(0, 9, "person"),), repairs=1)])[0]
+    summary = measured(
+        [with_output(outcome(TEXT, BOTH, [EMAIL], BOTH), repaired_spans=(Span(0, 9, "person"),), repairs=1)]
+    )[0]
     assert (summary.scores.hidden, summary.scores.hidden_after_repair) == (0.5, 1)
     assert summary.coverage.repairs.to_dict() == {"records": 1, "total": 1}
 
