@@ -8,7 +8,7 @@ from leakgauge.detect.corrections import correct_model_spans, correct_uncertain_
 from leakgauge.detect.corrections.boundaries import cut_at_delimiters
 from leakgauge.detect.corrections.names import join_names, split_names, with_whole_names, without_title
 from leakgauge.detect.custom import CustomRules
-from leakgauge.detect.fields.values import FieldValues
+from leakgauge.detect.fields import FieldValues
 from leakgauge.detect.mentions import Value, Values, find_mentions, values_of
 from leakgauge.detect.model_names import DEFAULT
 from leakgauge.detect.policy import top_ages, with_facts, within_scope

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 from leakgauge.detect.detector import DetectionPipeline, Found
 from leakgauge.detect.known.fields import as_read, mentions_beside_cells, with_typed_cells
-from leakgauge.detect.known.recall import check_masks
-from leakgauge.detect.known.spans import with_known_values
+from leakgauge.detect.known.spans import check_masks, with_known_values
 from leakgauge.detect.mentions import find_mentions
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.detect.settings import DetectorSettings

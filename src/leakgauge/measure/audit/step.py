@@ -5,7 +5,7 @@ from typing import cast
 
 from leakgauge.anonymize.step import Replace
 from leakgauge.detect.known.fields import with_typed_cells
-from leakgauge.detect.known.recall import check_masks, check_rewrite
+from leakgauge.detect.known.spans import check_masks, check_rewrite
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.errors import RecordError
 from leakgauge.measure.audit.outputs import Output

@@ -11,6 +11,8 @@ from leakgauge.measure.calibration import PARTS, Calibration, Margin, Part
 from leakgauge.measure.figures.figure import Counts
 from leakgauge.measure.figures.intervals import ends
 from leakgauge.measure.figures.known_values import FEWEST_MENTIONS, weigh_known_values
+from leakgauge.model.policies import POLICIES
+from leakgauge.text.wording import listed
 
 Basis = Literal["model", "known_values", "review", "gold"]
 """From the weakest evidence to the strongest."""
@@ -178,7 +180,8 @@ class Estimator:
         elif faint > _FAINT_WIDENS:
             self.why_wider = "the models are less sure here than on any text that calibrated the estimate"
         elif sums["other_scope"]:
-            self.why_wider = "the estimate was calibrated on the whole of the policies `standard` and `strict` only"
+            policies = listed(f"`{name}`" for name, policy in POLICIES.items() if policy.calibrated)
+            self.why_wider = f"the estimate was calibrated on the whole of the policies {policies} only"
         else:
             return 1
         return _WIDER

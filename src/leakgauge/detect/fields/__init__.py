@@ -1,1 +1,0 @@
-"""What the key of a field says about its value."""
