@@ -18,7 +18,7 @@ UNDETERMINED = "und"
 """ISO 639's code, here for a language that is not supported, and that cannot be named."""
 _NO_LANGUAGE = ""
 
-_MIN_CONFIDENCE = 0.6
+_MIN_CONFIDENCE = 0.5
 _GUESSES = 5
 # The model reads words between spaces, which Chinese lacks. Digits and signs mislead it; a lone surrogate fails.
 _BETWEEN_WORDS = regex.compile(r"(?<=\p{Han})|[\p{N}\p{S}\p{Cs}\p{Cc}]")
