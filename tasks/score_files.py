@@ -3,7 +3,7 @@
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from leakgauge.measure.scores import files
+from leakgauge.measure import score_files as files
 from leakgauge.tasks.guard import guarded
 
 # Hashing both files for a cache key would cost much of what scoring them does.

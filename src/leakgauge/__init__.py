@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from leakgauge.api.result import AnonymizerResult
     from leakgauge.errors import InputError, LeakgaugeError, SettingsError
     from leakgauge.llm.settings import ModelSettings
-    from leakgauge.measure.scores.files import score_files
+    from leakgauge.measure.score_files import score_files
     from leakgauge.measure.settings import EvaluateConfig
     from leakgauge.model.outcomes import Candidate
     from leakgauge.model.spans import Span
@@ -55,7 +55,7 @@ _MODULES = {
     "model.outcomes": ("Candidate",),
     "plugins": ("Detector", "Judge"),
     "model.spans": ("Span",),
-    "measure.scores.files": ("score_files",),
+    "measure.score_files": ("score_files",),
     "train.trainer": ("make_compute_metrics",),
 }
 

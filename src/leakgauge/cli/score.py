@@ -84,7 +84,7 @@ def _run(gold: Path, predicted: Path, out: Path | None, verbose: bool, **options
         find_files(path, None)  # a missing file is reported before the slow imports
 
     from leakgauge.flows.server import prefect_session, server_is_configured
-    from leakgauge.measure.scores.files import score_files
+    from leakgauge.measure.score_files import score_files
 
     if not server_is_configured():
         return score_files(gold, predicted, out=out, **options)

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter
 
 from leakgauge.measure.figures.estimate import Estimate
-from leakgauge.measure.figures.figure import Reading
+from leakgauge.measure.figures.figure import Reading, Run
 from leakgauge.measure.figures.scores import Scores
 from leakgauge.measure.figures.table import Figures
 from leakgauge.model.metrics import FailureGroup, Gates, MetricsModel, Provenance, Work
@@ -30,7 +30,26 @@ class RunMetrics(Work, Figures, Provenance):
 
     @property
     def readings(self) -> list[Reading]:
-        return [reading for figure, value in self.measured() for reading in figure.readings(value, self)]
+        return [reading for figure, value in self.measured() for reading in figure.readings(value, self._facts)]
+
+    @property
+    def reservations(self) -> list[str]:
+        return [text for figure, value in self.measured() for text in figure.reservations(value, self._facts)]
+
+    @property
+    def statements(self) -> list[tuple[str, str]]:
+        return [pair for figure, value in self.measured() for pair in figure.statements(value, self._facts)]
+
+    @property
+    def _facts(self) -> Run:
+        return Run(
+            is_audit=self.run.flow == "audit",
+            strategy=self.setup.strategy,
+            is_judged=self.records.judged > 0,
+            entity_coverage=self.entity_coverage,
+            verified_coverage=self.verified_coverage,
+            before_repair=" before repair" if self.coverage.repaired else "",
+        )
 
 
 class RankedOutput(MetricsModel):

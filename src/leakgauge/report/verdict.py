@@ -66,9 +66,8 @@ def assess(metrics: Metrics) -> Assessment:
         "Not in the output": best.left_out.sentence if best.left_out else "",
         "Evidence": sentences.evidence(best),
     }
-    for figure, value in best.measured():
-        for caption, sentence in figure.statements(value, best):
-            statements[caption] = f"{statements.get(caption, '')} {sentence}".lstrip()
+    for caption, sentence in best.statements:
+        statements[caption] = f"{statements.get(caption, '')} {sentence}".lstrip()
     statements["Next"] = sentences.next_step(best, folder=f"the folder of {name}" if name else "this run's folder")
     return Assessment(
         *_status(metrics.gates, reservations),
@@ -146,8 +145,7 @@ def _thin_evidence(metrics: RunMetrics) -> Iterator[str]:
 def _limits_of_the_result(metrics: RunMetrics) -> Iterator[str]:
     if _has_narrow_scope(metrics):
         yield "The scope is narrow: any other kind of identifier may still be readable, and is in no figure."
-    for figure, value in metrics.measured():
-        yield from figure.reservations(value, metrics)
+    yield from metrics.reservations
     for verdict in metrics.gates.verdicts:
         if verdict.passed is None:
             yield "The run was not compared with an earlier one, so it may have got worse."

@@ -5,7 +5,7 @@ import pytest
 
 from leakgauge.errors import InputError
 from leakgauge.formats.settings import InputSettings
-from leakgauge.measure.scores.files import score_files
+from leakgauge.measure.score_files import score_files
 from leakgauge.report.tables import cell_text
 
 TEXT = "😀 Nora Lind lives in Leeds"

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from leakgauge.measure.figures.figure import (
     LABEL,
@@ -11,6 +10,7 @@ from leakgauge.measure.figures.figure import (
     Figure,
     Frame,
     Reading,
+    Run,
     Shares,
     Table,
     TableRow,
@@ -27,9 +27,6 @@ from leakgauge.model.labels import is_direct
 from leakgauge.model.metrics import Interval, MetricsModel
 from leakgauge.model.outcomes import COVERED, entity_coverage, ratio
 from leakgauge.model.spans import Span, SpanIndex
-
-if TYPE_CHECKING:
-    from leakgauge.measure.metrics import RunMetrics
 
 CAVEAT = "Coverage counts only the values that the judge lists. The share really hidden may be lower or higher."
 _STATES = ("judged", "unjudged", "failed", "not_sampled")
@@ -105,11 +102,6 @@ class CoverageDetails(MetricsModel):
     def repaired(self) -> int:
         """The leaks that were masked after coverage was measured."""
         return self.counts.leaked - self.remaining.total
-
-    @property
-    def before_repair(self) -> str:
-        """What a figure's title needs if a repair came after it."""
-        return " before repair" if self.repaired else ""
 
 
 def is_repaired(occurrences: Iterable[tuple[int, int]], repaired: SpanIndex) -> bool:
@@ -203,14 +195,14 @@ def _read_records(records: RecordCounts, _: object) -> Iterator[Reading]:
     yield Reading("Records", f"{records.total:,}: {counts}")
 
 
-def _read_coverage(coverage: CoverageDetails, run: "RunMetrics") -> Iterator[Reading]:
-    when, intervals, remaining = coverage.before_repair, coverage.intervals, coverage.remaining
+def _read_coverage(coverage: CoverageDetails, run: Run) -> Iterator[Reading]:
+    when, intervals, remaining = run.before_repair, coverage.intervals, coverage.remaining
     meaning = "Of the values that the judge found, the share that is hidden."
     yield Reading(f"Verified coverage{when}", run.verified_coverage, intervals.verified_coverage, meaning)
     meaning = "Detected values, as a share of detected and leaked ones."
     yield Reading(f"Entity coverage{when}", run.entity_coverage, intervals.entity_coverage, meaning)
     leaks = f"{remaining.total:,} in {remaining.records:,} of the judged records"
-    yield Reading("Leaked values", leaks if run.records.judged else None)
+    yield Reading("Leaked values", leaks if run.is_judged else None)
     if coverage.repairs.total:
         yield Reading("Repairs", f"{coverage.repairs.total:,} in {coverage.repairs.records:,} of the records")
 
@@ -256,7 +248,7 @@ RECORDS = Figure[RecordCounts](
     frames={"records": _EVERY_RECORD},
     count=_count_record,
     pool=_pool_records,
-    warnings=lambda records, _: records.warnings,
+    warnings=lambda records: records.warnings,
     readings=_read_records,
 )
 ENTITY_COVERAGE = Figure[float](pool=_pool_entity_coverage)

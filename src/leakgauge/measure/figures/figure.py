@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import pandas as pd
 
@@ -13,11 +13,6 @@ from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.labels import OTHER, Scope, resolve
 from leakgauge.model.metrics import Interval
 from leakgauge.model.outcomes import Coverage, Outcome
-
-if TYPE_CHECKING:
-    from leakgauge.measure.figures.table import Figures
-    from leakgauge.measure.metrics import RunMetrics
-
 
 T = TypeVar("T")
 Counts = Mapping[str, pd.DataFrame]
@@ -95,6 +90,18 @@ class Pooled(dict[str, pd.DataFrame]):
         self.mapping = mapping
 
 
+class Run(NamedTuple):
+    """What a figure may know of its run, to word itself."""
+
+    is_audit: bool
+    strategy: str
+    is_judged: bool
+    entity_coverage: float | None
+    verified_coverage: float | None
+    before_repair: str
+    """For the title of a figure that was measured before a repair. Empty if nothing was repaired."""
+
+
 class Reading(NamedTuple):
     """A line of the summary, in the terminal, the log and the artifact."""
 
@@ -155,13 +162,13 @@ class Figure(Generic[T]):
     frames: Mapping[str, Frame] = field(default_factory=dict)
     count: Callable[[CountedRecord], object] = _nothing
     pool: Callable[[Pooled], T | None]
-    warnings: Callable[[T, "Figures"], Iterable[str]] = _nothing
+    warnings: Callable[[T], Iterable[str]] = _nothing
     """For `metrics.json` and the Python result. Each is a reservation too."""
-    reservations: Callable[[T, "RunMetrics"], Iterable[str]] = _nothing
+    reservations: Callable[[T, Run], Iterable[str]] = _nothing
     """Each keeps the verdict from being green."""
-    statements: Callable[[T, "RunMetrics"], Iterable[tuple[str, str]]] = _nothing
+    statements: Callable[[T, Run], Iterable[tuple[str, str]]] = _nothing
     """Sentences of the verdict, each after the caption that it stands under."""
-    readings: Callable[[T, "RunMetrics"], Iterable[Reading]] = _nothing
+    readings: Callable[[T, Run], Iterable[Reading]] = _nothing
     tables: Sequence[Table[T]] = ()
     template: str | None = None
     """Its section of the report, where plain tables will not do."""

@@ -2,18 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from leakgauge.measure.figures.figure import Counts, Figure, Reading, sums
+from leakgauge.measure.figures.figure import Counts, Figure, Reading, Run, sums
 from leakgauge.measure.figures.intervals import TAIL, interval
 from leakgauge.model.metrics import Interval, MetricsModel
 from leakgauge.model.outcomes import ratio
-
-if TYPE_CHECKING:
-    from leakgauge.measure.metrics import RunMetrics
 
 _FEWEST_RECORDS = 5
 
@@ -108,11 +104,9 @@ def _wilson_interval(share: float, trials: float, quantile: float) -> list[float
     return [max(float(centre - margin), 0.0), min(float(centre + margin), 1.0)]
 
 
-def _readings(judge: JudgeQuality, run: "RunMetrics") -> Iterator[Reading]:
+def _readings(judge: JudgeQuality, run: Run) -> Iterator[Reading]:
     if corrected := judge.corrected:
-        yield Reading(
-            f"Hidden{run.coverage.before_repair}, corrected for all records", corrected.coverage, corrected.interval
-        )
+        yield Reading(f"Hidden{run.before_repair}, corrected for all records", corrected.coverage, corrected.interval)
     found, right = _as_count(judge.leaks_found, judge.leaks), _as_count(judge.flag_precision, judge.flags)
     yield Reading("Judge against gold", f"true leaks found: {found}; flags right: {right}")
 

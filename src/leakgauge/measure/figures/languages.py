@@ -17,6 +17,5 @@ def summarize_languages(counts: Counts) -> LanguageShares:
 LANGUAGES = Figure[dict[str, float]](
     count=_count,
     pool=lambda counts: summarize_languages(counts).languages,
-    warnings=lambda _, figures: figures.language_warnings,
 )
 UNSUPPORTED_LANGUAGES = Figure[list[str]](pool=lambda counts: summarize_languages(counts).unsupported_languages)

@@ -2,16 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from leakgauge.measure.figures.figure import CountedRecord, Counts, Figure, Frame, Reading, totals_by_name, typed
+from leakgauge.measure.figures.figure import CountedRecord, Counts, Figure, Frame, Reading, Run, totals_by_name, typed
 from leakgauge.model.metrics import MetricsModel
 from leakgauge.model.outcomes import ratio
 from leakgauge.model.spans import resolve_overlaps
 from leakgauge.text.wording import counted, percent, rows_named
-
-if TYPE_CHECKING:
-    from leakgauge.measure.metrics import RunMetrics
 
 _WORD = re.compile(r"[^\W_]+")
 _MOST_ROWS = 100
@@ -71,9 +67,9 @@ def _masking_reservations(masking: Masking, _: object) -> Iterator[str]:
         yield f"{percent(masking.share or 0)} of the text is masked, most of its harmless words too."
 
 
-def _statements(masking: Masking, run: "RunMetrics") -> Iterator[tuple[str, str]]:
+def _statements(masking: Masking, run: Run) -> Iterator[tuple[str, str]]:
     if masking.share is not None:
-        verb = "marked" if run.setup.strategy == "annotate" else "masked"
+        verb = "marked" if run.strategy == "annotate" else "masked"
         yield "Evidence", f"{percent(masking.share)} of the text was {verb}."
 
 
@@ -96,8 +92,8 @@ def _pool_unchanged(counts: Counts) -> UnchangedRecords:
     return UnchangedRecords(records=len(rows), rows=sorted(set(rows.tolist()))[:_MOST_ROWS])
 
 
-def _unchanged_reservations(unchanged: UnchangedRecords, run: "RunMetrics") -> Iterator[str]:
-    if run.run.flow == "audit" and unchanged.records:
+def _unchanged_reservations(unchanged: UnchangedRecords, run: Run) -> Iterator[str]:
+    if run.is_audit and unchanged.records:
         rows, them = rows_named(unchanged.rows), "it" if unchanged.records == 1 else "them"
         yield f"{counted(unchanged.records, 'record')} came back unchanged, with identifiers in {them}: {rows}."
 

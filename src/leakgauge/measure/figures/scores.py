@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from leakgauge.measure.figures.figure import (
     LABEL,
@@ -11,6 +10,7 @@ from leakgauge.measure.figures.figure import (
     Figure,
     Frame,
     Reading,
+    Run,
     Shares,
     Table,
     TableRow,
@@ -43,9 +43,6 @@ from leakgauge.measure.scores.ratios import (
 from leakgauge.model.metrics import Interval, MetricsModel
 from leakgauge.model.outcomes import ratio
 from leakgauge.text.wording import counted
-
-if TYPE_CHECKING:
-    from leakgauge.measure.metrics import RunMetrics
 
 
 class HiddenSpans(MetricsModel):
@@ -174,12 +171,12 @@ def summarize_scores(counts: Counts, mapping: LabelMapping) -> Scores | None:
     )
 
 
-def _readings(scores: Scores, run: "RunMetrics") -> Iterator[Reading]:
+def _readings(scores: Scores, run: Run) -> Iterator[Reading]:
     meaning = "The label and both boundaries must match the gold."
     yield Reading("Entity F1 (strict)", scores.micro.f1, scores.intervals.f1, meaning)
     meaning = f"Of {counted(scores.gold_spans, 'gold span')}, the share that is masked entirely."
-    yield Reading(f"Gold spans hidden{run.coverage.before_repair}", scores.hidden, scores.intervals.hidden, meaning)
-    if run.coverage.repaired:
+    yield Reading(f"Gold spans hidden{run.before_repair}", scores.hidden, scores.intervals.hidden, meaning)
+    if run.before_repair:
         yield Reading("Gold spans hidden after repair", scores.hidden_after_repair)
     yield Reading("Masking precision", scores.precision, scores.intervals.character_precision)
 
@@ -224,7 +221,7 @@ SCORES = Figure[Scores](
     },
     count=_count,
     pool=lambda counts: summarize_scores(counts, counts.mapping),
-    warnings=lambda scores, _: numbered_label_warnings(scores.mapping),
+    warnings=lambda scores: numbered_label_warnings(scores.mapping),
     readings=_readings,
     tables=[Table("scores", "Strict entity-level scores for each label", score_rows, is_in_every_run=True)],
     template="scores.html.j2",

@@ -122,7 +122,7 @@ def _judged(counts: Counts, records: int) -> JudgedSurrogates:
     )
 
 
-def _warnings(quality: SurrogateQuality, _: object) -> Iterator[str]:
+def _warnings(quality: SurrogateQuality) -> Iterator[str]:
     for one in quality.failures:
         reason = one.reason.rstrip(".")
         yield f"The step {one.step} left the surrogates of {one.records:,} of the records unchecked: {reason}."

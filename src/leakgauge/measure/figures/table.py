@@ -51,7 +51,8 @@ class Figures(LanguageShares):
 
     @property
     def figure_warnings(self) -> list[str]:
-        return [warning for figure, value in self.measured() for warning in figure.warnings(value, self)]
+        own = [warning for figure, value in self.measured() for warning in figure.warnings(value)]
+        return own + self.language_warnings
 
     @property
     def trends(self) -> dict[str, float | None]:
