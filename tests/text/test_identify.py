@@ -59,6 +59,7 @@ def test_a_language_without_a_folder_is_undetermined(text):
         "",
         "Nora Vance",
         "4111 1111 1111 1111",
+        " ;    ;     ;   ; .",
         "for (i = 0; i < n; i++) { if (a[i]) f(i); }",
     ],
 )

@@ -27,6 +27,8 @@ _PASSAGE = regex.compile(r"(?s).{120,600}?(?:[.!?]\s|[。\n]|\Z)|.{1,600}\S{0,40
 
 def identify_language(text: str) -> str | None:
     """The ISO 639 code of the text. None where the model is unsure, as it is of most names, numbers and code."""
+    if not any(map(str.isalpha, text)):  # the model takes spaced punctuation for French
+        return None
     guesses = _detector().detect(_BETWEEN_WORDS.sub(" ", text), k=_GUESSES)
     best = guesses[0]
     if best["score"] >= _MIN_CONFIDENCE:
