@@ -9,11 +9,11 @@ from typing import NamedTuple
 from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.formats.labelled import read_gold
 from leakgauge.measure.calibration import Signals
-from leakgauge.measure.coverage.findings import measure_coverage
-from leakgauge.measure.coverage.weighing import RecordWeighing
 from leakgauge.measure.figures.counting import COLUMNS, build_frame
 from leakgauge.measure.figures.estimate import FAINT, estimate_hidden
 from leakgauge.measure.figures.estimator import model_tally
+from leakgauge.measure.filter.findings import measure_coverage
+from leakgauge.measure.filter.weighing import RecordWeighing
 from leakgauge.measure.scores.exposure import measure_exposure
 from leakgauge.model.document import Anonymized
 from leakgauge.model.labels import canonical, is_direct

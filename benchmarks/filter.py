@@ -3,7 +3,7 @@
 import argparse
 import time
 
-from leakgauge.measure.coverage.findings import measure_coverage
+from leakgauge.measure.filter.findings import measure_coverage
 from leakgauge.model.outcomes import Candidate
 from leakgauge.model.spans import Span
 

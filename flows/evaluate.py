@@ -6,8 +6,7 @@ from prefect import flow
 
 from leakgauge.flows import parameters as p
 from leakgauge.flows.attempts import with_attempt_setup
-from leakgauge.flows.pipeline import run_pipeline
-from leakgauge.flows.runs import planned
+from leakgauge.flows.pipeline import planned, run_pipeline
 from leakgauge.settings import RunSettings
 from leakgauge.tasks.guard import guarded
 

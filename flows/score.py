@@ -7,7 +7,7 @@ from prefect import flow, get_run_logger
 
 from leakgauge.flows import parameters as p
 from leakgauge.flows.attempts import with_attempt_setup
-from leakgauge.flows.runs import subfolder
+from leakgauge.flows.pipeline import subfolder
 from leakgauge.measure.figures.scores import FileScores, score_rows
 from leakgauge.report import tables
 from leakgauge.sample import resolve_input

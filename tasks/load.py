@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from leakgauge.model.document import Document
 from leakgauge.pipeline.batches import BatchRef, store_documents
-from leakgauge.pipeline.frames import validate_documents
+from leakgauge.pipeline.schemas import validate_documents
 from leakgauge.run.job import Job
 from leakgauge.storage.cache import Cache
 from leakgauge.tasks.running import attempt, cached_task

@@ -15,7 +15,7 @@ from leakgauge.llm.settings import LlmSettings
 from leakgauge.model.outcomes import Outcome, Result
 from leakgauge.pipeline.batches import BatchRef, fetch_outcomes, store_results
 from leakgauge.pipeline.context import Context, record_tally
-from leakgauge.pipeline.frames import validate_documents, validate_results
+from leakgauge.pipeline.schemas import validate_documents, validate_results
 from leakgauge.pipeline.step import Step, transient_reasons
 from leakgauge.run.job import Job
 from leakgauge.storage.tally import Tally

@@ -13,7 +13,7 @@ from leakgauge.model.spans import Span
 from leakgauge.pipeline.batches import fetch_outcomes, in_batches, store_documents, store_results
 from leakgauge.pipeline.context import Context
 from leakgauge.pipeline.dag import Node, run_steps
-from leakgauge.pipeline.frames import validate_results
+from leakgauge.pipeline.schemas import validate_results
 from leakgauge.pipeline.steps import ANONYMIZE, DETECT, REPAIR
 
 CONTEXT = Context(AnonymizerConfig(detector="rules"))

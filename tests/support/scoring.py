@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from leakgauge.measure.coverage.findings import measure_coverage
 from leakgauge.measure.figures.counting import concatenate, count_outcomes, summarize
+from leakgauge.measure.filter.findings import measure_coverage
 from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.document import Anonymized, Document, GoldSpan
 from leakgauge.model.labels import Scope

@@ -33,7 +33,7 @@ def write_result(path: Path, result: SavedResult) -> None:
 
 
 def read_result(path: Path) -> SavedResult:
-    from leakgauge.pipeline.frames import validate_documents, validate_results
+    from leakgauge.pipeline.schemas import validate_documents, validate_results
 
     try:
         stored = json.loads(path.read_bytes())

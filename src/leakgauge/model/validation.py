@@ -1,4 +1,4 @@
-"""Checks a frame against its pandera schema."""
+"""Checks a frame against its pandera schema. Those of the steps are in `pipeline/schemas.py`."""
 
 import threading
 

@@ -22,7 +22,7 @@ from leakgauge.llm.settings import Role
 from leakgauge.measure.audit.outputs import Output
 from leakgauge.measure.audit.step import adopt
 from leakgauge.measure.calibration import bundled_calibration
-from leakgauge.measure.coverage.step import LeakFilter
+from leakgauge.measure.filter.step import LeakFilter
 from leakgauge.measure.judge.step import Judges
 from leakgauge.measure.opinions import check_validity, judge_surrogates, rate
 from leakgauge.measure.scores.mapping import LabelMapping

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
-from leakgauge.measure.coverage.weighing import Masks
+from leakgauge.measure.filter.weighing import Masks
 from leakgauge.model.document import Cell, Document, KnownMention, Trait
 from leakgauge.model.json_values import from_json
 from leakgauge.model.outcomes import RULES_STEP, Finding, Outcome, Surrogates

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from leakgauge.measure.metrics import RankedMetrics, RunMetrics
 from leakgauge.report.ranking import ranks_by_estimate
-from leakgauge.report.render import write_page
 from leakgauge.report.safe_harbor import safe_harbor_rows
 from leakgauge.report.tables import NOTHING, error_rows, failure_rows, gate_rows, mapping_rows, retry_rows
+from leakgauge.report.templating import write_page
 from leakgauge.report.trend import recent_runs, trend_chart
 from leakgauge.report.verdict import assess
 

@@ -24,7 +24,7 @@ from leakgauge.report.passages import (
     stretches,
 )
 from leakgauge.report.places import STATES, leaks_of, masks_of, states_of
-from leakgauge.report.render import render, write_page
+from leakgauge.report.templating import render, write_page
 from leakgauge.text.wording import counted
 
 REVIEW = "review.html"

@@ -12,7 +12,7 @@ from leakgauge.measure.figures.table import TRENDS
 from leakgauge.measure.history import list_runs
 from leakgauge.measure.metrics import RunMetrics
 from leakgauge.model.metrics import Hashes, Interval
-from leakgauge.report.render import render
+from leakgauge.report.templating import render
 
 RUNS_SHOWN = 30
 _STYLES = (

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from leakgauge.errors import LeakgaugeError, SettingsError, describe
 from leakgauge.model.labels import OTHER
 from leakgauge.report.private import REVIEW
-from leakgauge.report.render import page_parts
+from leakgauge.report.templating import page_parts
 from leakgauge.review.session import Request, Session
 
 _HOST = "127.0.0.1"

@@ -2,7 +2,7 @@ import pytest
 
 from leakgauge.detect.classifier import describe_classifier
 from leakgauge.errors import ModelUnavailableError
-from leakgauge.measure.coverage.findings import measure_coverage
+from leakgauge.measure.filter.findings import measure_coverage
 from leakgauge.measure.judge.embedded import match_patterns
 from leakgauge.model.labels import LABELS, root
 from leakgauge.model.spans import Span

@@ -22,7 +22,7 @@ _WORD = regex.compile(
 _MAX_WORD_LENGTH = 48  # characters of one word; WordPiece gives up on long ones
 
 _GAPS = _TOUCHING, _SPACE, _WIDE, _LINE = range(4)
-_CLASSES = _LOWER, _TITLE, _UPPER, _MIXED, _CODE, _SYMBOL, _DIGITS = range(7)
+_LOWER, _TITLE, _UPPER, _MIXED, _CODE, _SYMBOL, _DIGITS = range(7)
 _DIGIT_CLASSES = (0, 0, 1, 2, 3, 4, 5, 5, 5, 6, 6, 7)  # by the number's length
 _CONTINUATION = len(_GAPS)
 _CLASS_COUNT = _DIGITS + max(_DIGIT_CLASSES) + 1

@@ -18,7 +18,6 @@ _FRAMES = {name: frame for figure in FIGURES.values() for name, frame in figure.
 _FRAMES["originals"] = Frame(typed("int32", "rank"))
 COLUMNS = {name: {"key": "int64", **frame.columns} for name, frame in _FRAMES.items()}
 COLUMNS["totals"] = typed("str", "topic name detail") | {"count": "int64"}
-# pandera changes a schema while it validates with it.
 
 
 def count_outcomes(outcomes: Sequence[Outcome], mapping: LabelMapping, scope: Scope) -> dict[str, pd.DataFrame]:

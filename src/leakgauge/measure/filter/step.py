@@ -8,8 +8,8 @@ from typing import Literal
 from leakgauge.detect.known.spans import is_hidden
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.measure.calibration import bundled_calibration
-from leakgauge.measure.coverage.findings import measure_coverage
-from leakgauge.measure.coverage.weighing import RecordWeighing
+from leakgauge.measure.filter.findings import measure_coverage
+from leakgauge.measure.filter.weighing import RecordWeighing
 from leakgauge.model.body import Body
 from leakgauge.model.json_body import read_body
 from leakgauge.model.labels import Scope

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge.measure.calibration import Signals, bundled_calibration
-from leakgauge.measure.coverage.findings import measure_coverage
-from leakgauge.measure.coverage.weighing import Masks, RecordWeighing
+from leakgauge.measure.filter.findings import measure_coverage
+from leakgauge.measure.filter.weighing import Masks, RecordWeighing
 from leakgauge.model.document import Document
 from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Candidate, Detection, Judgement, Outcome, Suspicion

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge.measure.coverage.findings import measure_coverage
+from leakgauge.measure.filter.findings import measure_coverage
 from leakgauge.model.outcomes import Candidate
 from leakgauge.model.spans import Span
 

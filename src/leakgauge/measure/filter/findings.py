@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from leakgauge.measure.coverage.matching import UnmaskedCounts, match_values
+from leakgauge.measure.filter.matching import UnmaskedCounts, match_values
 from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Candidate, Coverage, Finding, Verdict
 from leakgauge.model.spans import Span
