@@ -67,6 +67,33 @@ def test_a_name_a_number_and_code_have_no_language(text):
     assert identify_language(text) is None
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dear ;",
+        "Dose mg per os",
+        "Ah, you suck.",
+        "Nice vid captain obvious",
+        "console.log(result);",
+        "const inputList = [3, 1, 4, 1, 5, 9, 2, 6, 5];",
+        '{"id": "e3e70682-c209-4cac", "user": "kvaldez", "ip": "10.1.2.3", "path": "/tmp/kijk.odt"}',
+    ],
+)
+def test_a_few_english_words_or_a_line_of_code_are_no_other_language(text):
+    assert identify_language(text) in ("en", None)
+
+
+def test_a_short_sentence_in_an_unsupported_language_is_still_told():
+    assert identify_language("Vă rog să mă sunați mâine.") == "ro"
+
+
+def test_a_subjects_date_moves_alike_in_a_terse_english_record():
+    config = AnonymizerConfig(detector="rules", strategy="substitute", subject_column="who", text_column="text")
+    texts = ["The patient was seen in the clinic on 03/05/2019", "Dose mg per os 03/05/2019"]
+    rows = Anonymizer(config).run([{"who": "P1", "text": text} for text in texts]).rows
+    assert len({row["text"].split()[-1] for row in rows} - {"03/05/2019"}) == 1
+
+
 def test_capitals_and_a_lone_surrogate_do_not_hide_the_language():
     assert identify_language(PROSE["de"].upper()) == identify_language(PROSE["de"] + "\ud800") == "de"
 

@@ -20,15 +20,25 @@ _NO_LANGUAGE = ""
 
 _MIN_CONFIDENCE = 0.5
 _GUESSES = 5
+_ENOUGH_WORDS = 8
+_ENOUGH_WORDS_TO_WARN = 4
+_FEWEST_FREQUENT_WORDS = 2
+# A word of prose stands between spaces or punctuation. The parts of `user.name`, `a=b` and `"key":` do not.
+_WORD = regex.compile(r"""(?<![^\s("'’“„«¿¡*])[\p{L}\p{M}]++(?=[.,;:!?)”“»…*]{0,4}(?:\s|$)|['’]\p{L})""")
+_LATIN = regex.compile(r"\p{Latin}")
+_NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}]")
 # The model reads words between spaces, which Chinese lacks. Digits and signs mislead it; a lone surrogate fails.
 _BETWEEN_WORDS = regex.compile(r"(?<=\p{Han})|[\p{N}\p{S}\p{Cs}\p{Cc}]")
 _PASSAGE = regex.compile(r"(?s).{120,600}?(?:[.!?]\s|[。\n]|\Z)|.{1,600}\S{0,40}")
 
 
 def identify_language(text: str) -> str | None:
-    """The ISO 639 code of the text. None where the model is unsure, as it is of most names, numbers and code."""
-    if not any(map(str.isalpha, text)):  # the model takes spaced punctuation for French
-        return None
+    """The ISO 639 code of the text. None where it is in doubt, as it is for most names, numbers and code."""
+    code = _guess(text)
+    return code if code and _has_enough_prose(text, code) else None
+
+
+def _guess(text: str) -> str | None:
     guesses = _detector().detect(_BETWEEN_WORDS.sub(" ", text), k=_GUESSES)
     best = guesses[0]
     if best["score"] >= _MIN_CONFIDENCE:
@@ -36,6 +46,22 @@ def identify_language(text: str) -> str | None:
     # The model wavers between rare languages too, and a run still has to warn of them.
     unsupported = sum(guess["score"] for guess in guesses if guess["lang"] not in SUPPORTED)
     return UNDETERMINED if unsupported >= _MIN_CONFIDENCE else None
+
+
+def _has_enough_prose(text: str, code: str) -> bool:
+    """The model is sure even of a few words, and wrong: it takes "Dear ;" for French, and so turns its dates round."""
+    if len(_NOT_LATIN.findall(text)) > len(_LATIN.findall(text)):
+        return True
+    words = _WORD.findall(text.lower() if text.isupper() else text)
+    plain = sum(map(str.islower, words))  # names say nothing of the language around them
+    if plain >= _ENOUGH_WORDS:
+        return True
+    written = {word.lower() for word in words}
+    english = len(written & PROFILES["en"].frequent_words)
+    if code not in SUPPORTED:
+        return plain >= _ENOUGH_WORDS_TO_WARN and english < _FEWEST_FREQUENT_WORDS
+    own = len(written & PROFILES[code].frequent_words)
+    return own >= _FEWEST_FREQUENT_WORDS and (code == "en" or own > english)
 
 
 def count_characters(text: str) -> Mapping[str, int]:
