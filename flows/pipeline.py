@@ -28,8 +28,8 @@ from leakgauge.pipeline.step import Step
 from leakgauge.pipeline.steps import map_labels
 from leakgauge.report.tables import summary_rows
 from leakgauge.run.delivery import Destination
-from leakgauge.run.job import Job, Plan
-from leakgauge.run.opening import Audited, open_plan
+from leakgauge.run.job import Audited, Job, Plan
+from leakgauge.run.opening import open_plan
 from leakgauge.settings import RunSettings
 from leakgauge.storage.key import key_from_secret
 from leakgauge.tasks.alert import alert, load_block, load_notifier

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
@@ -11,10 +10,8 @@ from leakgauge.measure.metrics import Metrics
 from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.outcomes import Outcome
 from leakgauge.pipeline.batches import BatchRef, fetch_counts, fetch_outcomes
-from leakgauge.pipeline.context import collect_tally
 from leakgauge.run.job import Job
-from leakgauge.run.provenance import describe_run, describe_work
-from leakgauge.run.publish import RunToPublish, ScoredOutput, publish_run
+from leakgauge.run.publish import ScoredOutput, publish_run
 from leakgauge.storage.cache import Cache
 from leakgauge.tasks.guard import guarded
 from leakgauge.tasks.run_artifacts import publish_artifacts
@@ -57,19 +54,6 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
             )
             for output in outputs
         ]
-        run = RunToPublish(
-            folder=delivery.destination.folder,
-            input_files=job.plan.files,
-            layout=job.plan.source.layout,
-            settings=job.settings,
-            provenance=partial(describe_run, job),
-            work=describe_work(job.context, collect_tally(job.context)),
-            key=job.context.key,
-            corrections=job.context.corrections.all,
-            prepare=delivery.prepare,
-            finish=delivery.finish,
-            left_out=list(job.left_out),
-        )
-        metrics = publish_run(run, scored)
+        metrics = publish_run(job, scored)
     publish_artifacts(metrics, delivery.destination)
     return metrics

@@ -19,7 +19,7 @@ from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import open_source
 from leakgauge.model import limits
 from leakgauge.model.document import Edit, apply_edits
-from leakgauge.run.job import plan_audit, plan_run
+from leakgauge.run.job import plan_run
 from leakgauge.settings import load_settings
 from support import documents as d
 
@@ -221,5 +221,5 @@ def test_a_rewrite_and_an_audit_refuse_documents_but_read_the_text_files_among_t
     with pytest.raises(InputError, match="any strategy but rewrite"):
         plan_run(inbox / "Yevgen.docx", tmp_path / "out", rewriting)
     with pytest.raises(InputError, match="cannot be audited"):
-        plan_audit(inbox / "Yevgen.docx", tmp_path / "out", load_settings(None), [], [inbox / "Yevgen.txt"])
+        plan_run(inbox / "Yevgen.docx", tmp_path / "out", load_settings(None), ([], [str(inbox / "Yevgen.txt")]))
     assert plan_run(inbox, tmp_path / "out", rewriting).source.files == [inbox / "Yevgen.txt"]

@@ -2,19 +2,17 @@
 
 import sqlite3
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
 from leakgauge.pipeline.preflight import open_context
 from leakgauge.plugins import JudgePlugin, Plugins
-from leakgauge.run.delivery import Destination
+from leakgauge.run.delivery import Delivery, Destination
 from leakgauge.run.job import Job
 from leakgauge.run.opening import open_plan
-from leakgauge.run.provenance import describe_run, describe_work
-from leakgauge.run.publish import RunToPublish, publish_run
+from leakgauge.run.publish import publish_run
 from leakgauge.settings import load_settings
 from support.jobs import read_lines
 from support.reviews import Judge, scored
@@ -22,6 +20,21 @@ from support.reviews import Judge, scored
 
 class KilledError(BaseException):
     """No `except Exception` sees it."""
+
+
+class _KilledAfterTable(Delivery):
+    def prepare(self, staging, metrics):
+        super().prepare(staging, metrics)
+        raise KilledError
+
+
+class _KilledAfterFiles(Delivery):
+    def finish(self, metrics):
+        self.destination.upload()
+        raise KilledError
+
+
+_KILLED = {"table": _KilledAfterTable, "files": _KilledAfterFiles}
 
 
 @contextmanager
@@ -45,25 +58,11 @@ def run(given, out, *, killed_after=None, run_id=None, **settings):
     """
     run_id = run_id or uuid4().hex
     with planned(given, out, run_id, **settings) as plan:
-        settings, delivery = plan.settings, plan.delivery
-        context = open_context(settings, plugins=Plugins(None, JudgePlugin(Judge())), corrections=plan.corrections)
-        job = Job(plan, context, run_id, datetime.now(UTC))
-
-        def prepare(folder, metrics):
-            delivery.prepare(folder, metrics)
-            if killed_after == "table":
-                raise KilledError
-
-        def finish(metrics):
-            if killed_after == "files":
-                delivery.destination.upload()
-                raise KilledError
-            delivery.finish(metrics)
-
-        output = scored(plan, context)
-        shared = (delivery.destination.folder, plan.files, plan.source.layout, settings, partial(describe_run, job))
-        work = describe_work(context, context.tally)
-        return publish_run(RunToPublish(*shared, work, context.key, prepare=prepare, finish=finish), [output])
+        if killed_after:
+            plan = replace(plan, delivery=_KILLED[killed_after](**vars(plan.delivery)))
+        plugins = Plugins(None, JudgePlugin(Judge()))
+        context = open_context(plan.settings, plugins=plugins, corrections=plan.corrections)
+        return publish_run(Job(plan, context, run_id, datetime.now(UTC)), [scored(plan, context)])
 
 
 def night(given, out, **settings):

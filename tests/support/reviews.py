@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, datetime
-from functools import partial
 from uuid import uuid4
 
 from leakgauge import Candidate
@@ -13,9 +12,8 @@ from leakgauge.pipeline.preflight import open_context
 from leakgauge.pipeline.step import join
 from leakgauge.pipeline.steps import map_labels
 from leakgauge.plugins import JudgePlugin, Plugins
-from leakgauge.run.job import Job, plan_audit, plan_run
-from leakgauge.run.provenance import describe_run, describe_work
-from leakgauge.run.publish import RunToPublish, ScoredOutput, publish_run
+from leakgauge.run.job import Job, plan_run
+from leakgauge.run.publish import ScoredOutput, publish_run
 from leakgauge.settings import load_settings
 from support.jobs import read_lines, write_records
 
@@ -53,13 +51,11 @@ def publish(source, out, audited=(), **settings):
     if isinstance(source, list):
         source = write_records(out.with_name("data.jsonl"), source)
     settings = load_settings(None, {"detector": "rules"} | settings)
-    plan = plan_audit(source, out, settings, audited, []) if audited else plan_run(source, out, settings)
+    plan = plan_run(source, out, settings, (audited, []) if audited else None)
     context = open_context(settings, auditing=bool(audited), plugins=Plugins(None, JudgePlugin(Judge())))
     job = Job(plan, context, uuid4().hex, datetime.now(UTC))
     outputs = [scored(plan, context, output) for output in plan.outputs or [None]]
-    provenance, work = partial(describe_run, job), describe_work(context, context.tally)
-    shared = (out, plan.files, plan.source.layout, settings, provenance, work, context.key, context.corrections.all)
-    publish_run(RunToPublish(*shared, left_out=list(job.left_out)), outputs)
+    publish_run(job, outputs)
     return out
 
 

@@ -19,7 +19,8 @@ from leakgauge.measure.metrics import Metrics, parse_metrics
 from leakgauge.model.settings import offered_settings
 from leakgauge.report.terminal import print_results
 from leakgauge.run.delivery import Destination
-from leakgauge.run.opening import Audited, check_request
+from leakgauge.run.job import Audited
+from leakgauge.run.opening import check_request
 from leakgauge.settings import RunSettings, load_settings
 from leakgauge.storage.run_folder import METRICS
 

@@ -26,6 +26,9 @@ from leakgauge.settings import RunSettings
 from leakgauge.storage.hashing import digest, digest_files
 from leakgauge.storage.run_folder import check_run_folder
 
+Audited = tuple[Sequence[str], Sequence[str]]
+"""The columns and the span files of an audit."""
+
 
 @dataclass(frozen=True, repr=False)
 class Plan:
@@ -95,27 +98,18 @@ def _files_of(output: Output) -> list[Path]:
     return sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
 
 
-def plan_run(given: str | Path, out: str | Path, settings: RunSettings) -> Plan:
-    return _plan(given, out, settings, [])
-
-
-def plan_audit(
-    given: str | Path, out: str | Path, settings: RunSettings, columns: Sequence[str], spans: Sequence[str | Path]
-) -> Plan:
-    if len(settings.text_column) > 1:
+def plan_run(given: str | Path, out: str | Path, settings: RunSettings, audited: Audited | None = None) -> Plan:
+    if audited and len(settings.text_column) > 1:
         raise InputError("An audit takes one text column: give --text-column once.")
-    if settings.repair:
+    if audited and settings.repair:
         raise SettingsError("An audit measures another tool's output as it is, so repair does not apply.")
-    return _plan(given, out, settings, name_outputs(columns, spans))
-
-
-def _plan(given: str | Path, out: str | Path, settings: RunSettings, outputs: Sequence[Output]) -> Plan:
+    outputs = name_outputs(*audited) if audited else []
     path = resolve_input(given)
-    audited = [output.column for output in outputs if output.column]
+    columns = [output.column for output in outputs if output.column]
     labels = () if outputs else detector_labels(settings)
     # Only replacements at known places can be put back into a document.
     source = open_source(
-        path, settings, audited, labels, with_documents=not (outputs or settings.rewrites), keep_open=True
+        path, settings, columns, labels, with_documents=not (outputs or settings.rewrites), keep_open=True
     )
     name = source.anonymous_name or path.name
     destination = Destination(Path(out).expanduser().absolute())

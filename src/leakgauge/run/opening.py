@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +21,7 @@ from leakgauge.measure.history.earlier import check_nothing_private_is_lost
 from leakgauge.measure.settings import EvaluateConfig
 from leakgauge.review.corrections import load_corrections
 from leakgauge.run.delivery import Delivery, Destination, recover
-from leakgauge.run.job import Plan, check_plan_settings, plan_audit, plan_run
+from leakgauge.run.job import Audited, Plan, check_plan_settings, plan_run
 from leakgauge.settings import AnonymizerConfig, RunSettings
 from leakgauge.storage.key import key_from_secret, load_key
 from leakgauge.storage.scratch import scratch_folder
@@ -29,8 +29,6 @@ from leakgauge.storage.scratch import scratch_folder
 if TYPE_CHECKING:
     from leakgauge.run.database import DatabaseInput, TableOutput
 
-Audited = tuple[Sequence[str], Sequence[str]]
-"""The columns and the span files of an audit."""
 # Corrections bring only the rows that they apply to.
 _NOT_SHAPING_OUTPUT = {*EvaluateConfig.model_fields, "batch_size", "cache_dir", "cache_days", "corrections"}
 
@@ -170,7 +168,7 @@ def _plan(
     path: str, destination: Destination, settings: RunSettings, audited: Audited | None, *, may_be_empty: bool
 ) -> Plan:
     if audited:
-        return plan_audit(path, destination.folder, settings, *audited)
+        return plan_run(path, destination.folder, settings, audited)
     try:
         plan = plan_run(path, destination.folder, settings)
     except NoRecordsError:

@@ -22,13 +22,12 @@ from leakgauge.model.metrics import (
 from leakgauge.model.outcomes import Outcome
 from leakgauge.model.policies import STANDARD
 from leakgauge.pipeline.components import undetectable_labels, unjudged_labels
-from leakgauge.pipeline.context import Context
+from leakgauge.pipeline.context import Context, collect_tally
 from leakgauge.pipeline.preflight import list_warnings
 from leakgauge.pipeline.steps import judge_identity
 from leakgauge.run.job import Job
 from leakgauge.settings import RunSettings
 from leakgauge.storage.hashing import digest
-from leakgauge.storage.tally import Tally
 
 FORMAT_VERSION = 1
 _ROWS_LISTED = 100
@@ -37,7 +36,7 @@ _REASONS_LISTED = 200
 _SETTINGS_WITH_PERSONAL_DATA = {"allow", "deny", "patterns", "public_people"}
 
 
-def describe_run(job: Job, output: str | None) -> Provenance:
+def describe_run(job: Job, output: str = "") -> Provenance:
     """`output` names one of an audit's several outputs, each of which is a run of its own in the history."""
     context, settings, plugin = job.context, job.settings, job.context.detector_plugin
     increment = job.plan.increment and job.plan.increment.counts
@@ -82,7 +81,8 @@ def describe_run(job: Job, output: str | None) -> Provenance:
     )
 
 
-def describe_work(context: Context, tally: Tally) -> Work:
+def describe_work(context: Context) -> Work:
+    tally = collect_tally(context)
     batches = {}
     for (step,), submitted in tally.entries("submitted"):
         if submitted:
