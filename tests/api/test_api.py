@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import json
 import logging
 import stat
@@ -10,6 +11,7 @@ import pytest
 from pydantic import ValidationError
 
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, EvaluateConfig, InputError, SettingsError
+from leakgauge.model.json_body import JsonBody
 from leakgauge.report.record_view import RecordView
 from leakgauge.sample import SAMPLE
 from support.llm_server import completion, knowing, llm_server
@@ -205,3 +207,16 @@ def test_the_warnings_stay_with_the_figures(own_home, tmp_path):
     anonymizer.run(["Nora is HIV positive."]).save(tmp_path / "result.json")
     warnings = anonymizer.evaluate(AnonymizerResult.load(tmp_path / "result.json")).metrics["warnings"]
     assert sum("health" in warning for warning in warnings) == 1
+
+
+def test_a_result_does_not_keep_the_fields_of_each_json_text_in_memory():
+    def bodies():
+        gc.collect()
+        return sum(type(one) is JsonBody for one in gc.get_objects())
+
+    before, anonymizer = bodies(), rules()
+    result = anonymizer.run([json.dumps({"note": f"{TEXT}\n{number}"}) for number in range(5)])
+    assert bodies() <= before
+    result = anonymizer.evaluate(result)
+    assert len(result.dataframe) == result.metrics["records"]["judged"] == 5
+    assert bodies() <= before

@@ -107,3 +107,8 @@ def test_batches_are_bounded_in_records_and_in_characters():
     short = [len(batch) for batch in in_batches((Document(key, key, "", "x") for key in range(1000)), 300)]
     assert short == [64, 128, 256, 300, 252]
     assert max(map(len, in_batches((Document(key, key, "", "x" * 60_000) for key in range(9)), 300))) == 2
+
+
+def test_a_repair_is_not_reused_under_other_labels_since_they_name_what_it_masks():
+    named = Context(AnonymizerConfig(detector="rules", entity_labels=["email", "badge"], patterns={"badge": "B-1"}))
+    assert REPAIR.fingerprint(named) != REPAIR.fingerprint(CONTEXT)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -19,7 +18,7 @@ from leakgauge.llm.chat import disconnect
 from leakgauge.llm.usage import summarize_usage
 from leakgauge.measure.settings import EvaluateConfig
 from leakgauge.model.document import Document
-from leakgauge.model.outcomes import Outcome
+from leakgauge.model.outcomes import Outcome, releasing_bodies
 from leakgauge.model.spans import Span
 from leakgauge.pipeline.batches import in_batches
 from leakgauge.pipeline.context import Context
@@ -117,7 +116,7 @@ class Anonymizer:
         result.outcomes[:], id_warnings = without_revealing_ids(result.outcomes, self.config)
         cells = PersonalCells()
         characters = Counter[str]()
-        for outcome in result.outcomes:
+        for outcome in releasing_bodies(result.outcomes):
             cells.add(outcome)
             characters.update(count_characters(outcome.document.body.prose))
         warnings = [*cells.warnings(), *id_warnings, *language_shares(characters).language_warnings]
@@ -149,7 +148,10 @@ def _run_in_batches(context: Context, nodes: Sequence[Node], outcomes: Sequence[
         context.cache.expire(context.settings.cache_days)
     remaining, documents = iter(outcomes), (outcome.document for outcome in outcomes)
     batches = [list(islice(remaining, len(one))) for one in in_batches(documents, context.settings.batch_size)]
-    run = partial(run_steps, nodes, context)
+
+    def run(batch: Sequence[Outcome]) -> list[Outcome]:
+        return list(releasing_bodies(run_steps(nodes, context, batch)))
+
     pool = ThreadPoolExecutor(context.settings.batches_in_flight)
     try:
         return list(chain.from_iterable(pool.map(run, batches) if len(batches) > 1 else map(run, batches)))

@@ -8,14 +8,14 @@ from leakgauge.anonymize.screen.revealing import evidence_of, find_revealing_ids
 from leakgauge.anonymize.screen.stand_ins import StandIns, id_warnings
 from leakgauge.formats import names
 from leakgauge.model.document import OWN_ID, Document
-from leakgauge.model.outcomes import Outcome
+from leakgauge.model.outcomes import Outcome, releasing_bodies
 from leakgauge.settings import AnonymizerConfig
 from leakgauge.storage.key import load_key
 
 
 def without_revealing_ids(outcomes: Sequence[Outcome], config: AnonymizerConfig) -> tuple[Sequence[Outcome], list[str]]:
     """With the warnings."""
-    ids, column = find_revealing_ids(map(evidence_of, outcomes)), config.id_column or "id"
+    ids, column = find_revealing_ids(map(evidence_of, releasing_bodies(outcomes))), config.id_column or "id"
     is_typed = bool(names.matches(config.column_labels, column))  # its output is in the rows and the cells
     if not ids.first_rows or is_typed:
         return outcomes, []

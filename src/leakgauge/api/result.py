@@ -13,7 +13,7 @@ from leakgauge.formats.records.nested import anonymized_row
 from leakgauge.model.document import JSON_COLUMN, NO_TEXT_COLUMN, OWN_ID
 from leakgauge.model.json_values import to_json
 from leakgauge.model.metrics import LlmUsage
-from leakgauge.model.outcomes import Outcome
+from leakgauge.model.outcomes import Outcome, releasing_bodies
 from leakgauge.model.policies import STANDARD
 from leakgauge.pipeline.steps import map_labels
 from leakgauge.report.lines import RecordLine, describe_outcome
@@ -101,7 +101,7 @@ class AnonymizerResult:
             _with_columns(describe_outcome(outcome, with_validity=self._with_validity), outcome)
             | {"anonymized_text": outcome.shareable_text}
             | ({"withheld_text": outcome.anonymized_text} if outcome.needs_human_review else {})
-            for outcome in self.outcomes
+            for outcome in releasing_bodies(self.outcomes)
         ]
         # As objects, a missing text or error stays None, where pandas would make it a truthy NaN.
         frame = pd.DataFrame(rows, dtype=object)
@@ -142,7 +142,7 @@ class AnonymizerResult:
 
         settings = validate_settings(AnonymizerConfig, self.settings)
         mapping = map_labels(settings, self.outcomes)
-        figures = summarize([count_outcomes(self.outcomes, mapping, settings.scope)], mapping)
+        figures = summarize([count_outcomes(releasing_bodies(self.outcomes), mapping, settings.scope)], mapping)
         warnings = dict.fromkeys(chain(*self.warnings_by_stage.values(), figures.figure_warnings))
         return figures.to_dict() | {"llm": dict(self.usage), "warnings": list(warnings)}
 

@@ -123,6 +123,10 @@ class Document:
     def body(self) -> Body:
         return read_body(self.text)
 
+    def release_body(self) -> None:
+        """A structured one takes some thirty times the memory of its text. It is read again when it is needed."""
+        vars(self).pop("body", None)
+
     @property
     def is_nested(self) -> bool:
         """Whether it stands for a whole nested row."""

@@ -1,6 +1,6 @@
 """What each step makes of a document, and all of that together."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
@@ -325,6 +325,13 @@ class Outcome:
     @property
     def error(self) -> str | None:
         return "; ".join(f"{failure.step}: {failure.reason}" for failure in self.failures) or None
+
+
+def releasing_bodies(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    """For a pass over outcomes that all stay in memory: each keeps its body only until the next is taken."""
+    for outcome in outcomes:
+        yield outcome
+        outcome.document.release_body()
 
 
 def ratio(part: float, whole: float) -> float | None:

@@ -110,8 +110,12 @@ def _repair(context: Context, outcomes: Sequence[Outcome]) -> list[Anonymized | 
     return _replacing(context, outcomes, partial(repair, scope=context.settings.scope))
 
 
+def _repair_fingerprint(context: Context) -> object:
+    return [_replacing_fingerprint(context), scope_fingerprint(context.settings.scope)]
+
+
 ANONYMIZE = Step("anonymize", Anonymized, lambda one: one.detection, _replacing_fingerprint, _anonymize)
-REPAIR = Step("repair", Anonymized, lambda one: one.anonymized, _replacing_fingerprint, _repair)
+REPAIR = Step("repair", Anonymized, lambda one: one.anonymized, _repair_fingerprint, _repair)
 
 
 def adopt_step(output: Output) -> Step[Adoption]:

@@ -20,7 +20,7 @@ COLUMNS = {name: {"key": "int64", **frame.columns} for name, frame in _FRAMES.it
 COLUMNS["totals"] = typed("str", "topic name detail") | {"count": "int64"}
 
 
-def count_outcomes(outcomes: Sequence[Outcome], mapping: LabelMapping, scope: Scope) -> dict[str, pd.DataFrame]:
+def count_outcomes(outcomes: Iterable[Outcome], mapping: LabelMapping, scope: Scope) -> dict[str, pd.DataFrame]:
     run_labels = {*scope.named, *map(mapping.canonical_label, (*mapping.gold, *mapping.predicted))}
     rows: dict[str, list[Mapping[str, object]]] = {name: [] for name in COLUMNS}
     totals = Counter[tuple[str, str, str]]()
