@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
@@ -27,10 +28,15 @@ FORMAT_VERSION = 1
 _CHOICES = ("policy", "strategy", "matching")
 """Their values are taken in any letter case."""
 _SECRET_NAME = re.compile(r"(?:^|_)(?:api_?key|key|token|secret|password|authorization)$")
+_MOST_VALUES = 1_000_000
 _KEYWORDS = ("", "~", "null", "true", "false")
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,30})(?P<fraction>(\.\d+)?([eE][-+]?\d\d?)?)", re.ASCII)
-# YAML would read these lines as part of a value, so the names of a deny list would run together.
-_FALSE_SYNTAX = re.compile(r"^[ \t-]*\xa0|^[ \t]*//", re.MULTILINE)
+# YAML would blame another line for these, or read them as part of a value, so that a deny list's names run together.
+_FALSE_SYNTAX = {
+    r"^[ \t-]*\xa0|^[ \t]*//": "starts with a no-break space or with //; use plain spaces and #",
+    r"^[ \t]*[\w-]+:\xa0": "has a no-break space after its colon; use a plain one",
+    r"^```": "is a Markdown fence; take it out",
+}
 _SURROGATE_PAIR = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -139,9 +145,10 @@ def _by_setting_name(values: Mapping[Any, Any]) -> dict[str, Any]:
 def read_settings(path: str | Path) -> dict[str, Any]:
     """From YAML or JSON."""
     text = _read_text(Path(path))
-    if found := _FALSE_SYNTAX.search(text):
-        line = text.count("\n", 0, found.start()) + 1
-        raise SettingsError(f"{path}, line {line}, starts with a no-break space or with //; use plain spaces and #.")
+    for pattern, problem in _FALSE_SYNTAX.items():
+        if found := re.search(pattern, text, re.MULTILINE):
+            line = text.count("\n", 0, found.start()) + 1
+            raise SettingsError(f"{path}, line {line}, {problem}.")
     if text.lstrip().startswith("{"):  # JSON is YAML, but for the pairs in which it escapes an emoji
         text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     try:
@@ -162,6 +169,10 @@ def _read_text(path: Path) -> str:
     if not path.is_file():
         raise SettingsError(f"The settings file {path} {'is not a file' if path.exists() else 'does not exist'}.")
     with suppress(OSError, UnicodeError):
+        if path.stat().st_size > limits.TEXT_CHARACTERS:
+            raise SettingsError(
+                f"The settings file {path} is larger than the limit of {limits.TEXT_CHARACTERS:,} bytes."
+            )
         content = path.read_bytes()
         return content.decode(find_encoding(content) or "utf-8")
     raise SettingsError(f"The settings file {path} cannot be read as text; check that it is readable UTF-8.")
@@ -181,7 +192,9 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
         self._checked: set[yaml.Node] = set()
 
     def descend_resolver(self, parent: yaml.Node, index: yaml.Node | int | None) -> None:
-        self._path.append(str(index.value) if isinstance(index, yaml.Node) else index)
+        if isinstance(index, yaml.CollectionNode):
+            raise _RefusalError(problem="has a key that is not text; quote it", problem_mark=parent.start_mark)
+        self._path.append(index.value if isinstance(index, yaml.Node) else index)
         if len(self._path) > limits.NESTING:  # the parser would overflow its stack
             raise _RefusalError(
                 problem=f"is nested deeper than {limits.NESTING} levels", problem_mark=parent.start_mark
@@ -203,6 +216,18 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
         if not is_typed:
             return "tag:yaml.org,2002:str"
         return "tag:yaml.org,2002:float" if number and number["fraction"] else tag
+
+    def construct_document(self, node: yaml.Node) -> object:
+        """An alias costs the parser nothing, but whatever reads the values goes through it each time."""
+        waiting, values = [node], 0
+        while waiting:
+            one = waiting.pop()
+            if isinstance(one, yaml.CollectionNode):
+                waiting += chain.from_iterable(one.value) if isinstance(one, yaml.MappingNode) else one.value
+            values += len(one.value) // (100 if isinstance(one, yaml.ScalarNode) else 1)
+            if values > _MOST_VALUES:
+                raise _RefusalError(problem=f"has more than the limit of {_MOST_VALUES:,} values, counting its aliases")
+        return super().construct_document(node)
 
     def flatten_mapping(self, node: yaml.MappingNode) -> None:
         if node not in self._checked:  # by a second visit, it also holds the keys that `<<` brought
