@@ -54,17 +54,11 @@ def test_a_second_header_is_refused_without_an_id_column_too(table, header):
         table([["dept", "text"], ["ops", "Call me"], header, [MAIL, "hr"]], keep="dept")
 
 
-def test_text_in_the_place_of_an_id_fails_under_a_header_that_shares_no_name(table):
-    assert table([*FIRST, ["Nachricht", "Nummer"], [MAIL, "7"]])[-1] is None
-
-
 @pytest.mark.parametrize(
     "lines",
     [
-        ["1,Call me", "Inhalt,Nr", "Nora Vance,2"],
         ["1,Call me", "Inhalt,Nr", "Nora,2"],
         ["1,Call me", "Nora Vance,2"],
-        ["AB,Call me", "body,ticket", f"{MAIL},CD"],
         ["AB,Call me", "Inhalt,Nr", "Nora Vance,CD"],
     ],
 )
@@ -155,3 +149,31 @@ def test_cells_may_have_several_lines(read):
     content = 'id,text,address,copy\n1,"a\n2,b,c,d","Unit 4\n12 Main St, Leeds, West Yorkshire, UK","a\n2,b,c,d"\n'
     (record,) = read("a.csv", content, keep="address")
     assert (record.text, record.extra["address"][:9]) == ("a\n2,b,c,d", "Unit 4\n12")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["id,text,dept", "1,Call me,ops", "Nummer,Abteilung,Nachricht", "2,hr,Thanks", f"3,hr,{MAIL}"],
+        ["id,text,dept", "1,Call me,ops", "Lfd. Nr.,Ort,Freier Inhalt", "2,Leeds,Nora Vance"],
+        ["id,text,dept", "1,Call me,ops", "Nachricht,Nummer", f"{MAIL},7"],
+        ["id,text,dept", "1,Call me,ops", "Inhalt,Nr", "Nora Vance,2"],
+        ["id,text,dept", "AB,Call me,ops", "Inhalt,ticket", f"{MAIL},CD"],
+        ["text,dept", "Please call me back,ops", "Abteilung,Nachricht", f"hr,{MAIL}"],
+    ],
+)
+def test_a_header_of_unknown_words_is_refused_once_it_moves_text_into_an_id_or_a_kept_column(table, lines):
+    with pytest.raises(InputError, match=r"(line|row) 3 .*is a second header"):
+        table([line.split(",") for line in lines], keep="dept")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["id,text,dept", "1,Call me,ops", "TEST,ping,ops", "3,Please call me back,Human Resources"],
+        ["id,text,dept", "1,Call me,ops", "2,ok,ops", "3,ok,Office of the Chief Clerk"],
+        ["text,dept", "Call me,ops", "ok,hr", "Thanks,Research and Development"],
+    ],
+)
+def test_short_rows_and_longer_kept_cells_are_no_header(table, lines):
+    assert None not in table([line.split(",") for line in lines], keep="dept")

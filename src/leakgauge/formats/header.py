@@ -1,6 +1,7 @@
 """Finds the row of column names in a grid of cells, below any title, and checks that the rows below belong to it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -13,6 +14,8 @@ from leakgauge.model.paths import fold_name
 
 _SEARCHED_ROWS = 50
 _NAME_CHARACTERS = 100
+_MANY_WORDS = 50
+_NAME = re.compile(r"[^\W\d][\w./-]{0,40}(?: [\w./()-]{1,20}){0,2}")
 _DIGIT = re.compile(r"\d")
 _SEPARATE = "save each table as a file of its own"
 
@@ -118,6 +121,50 @@ def shape_of(cell: object) -> Shape:
     return Shape.CODE if _DIGIT.search(words[0]) else Shape.WORD
 
 
+class _UnknownHeader:
+    """A row of short words may be an odd record. It is a header if, below it, the text moves to a published column."""
+
+    def __init__(self, header: Header) -> None:
+        self._header = header
+        published = {index for index in (header.id_index, *header.kept_indexes) if index is not None}
+        self._most_words = dict.fromkeys(published - header.text_indexes, 0)
+        self._numbered: set[int] | None = None
+        """The columns that have had a digit in every cell, as ids and dates do."""
+        self._place: str | None = None
+        """Of the last row that may be a header."""
+        self._is_likely = False
+        """It has a word in a numbered column."""
+
+    def shown_by(self, place: str, cells: Sequence[object]) -> str | None:
+        """Takes the rows in their order. The place of the header that this one gives away."""
+        if not self._most_words:
+            return None
+        row = list(map(_stripped, cells))
+        words = Counter({index: len(cell.split(maxsplit=_MANY_WORDS)) for index, cell in enumerate(row)})
+        if self._place and self._has_moved_text(words):
+            return self._place
+        numbered = {index for index, cell in enumerate(row) if words[index] < _MANY_WORDS and _DIGIT.search(cell)}
+        numbered -= self._header.text_indexes
+        may_be_names = len(set(row)) > 1 and all(map(_NAME.fullmatch, row))
+        if may_be_names and self._numbered is not None and not self._is_likely:
+            self._place, self._is_likely = place, bool(self._numbered - numbered)
+            if (index := self._header.id_index) in self._most_words:  # ids may go on as "Ticket two" does
+                self._most_words[index] = max(self._most_words[index], words[index])
+        self._numbered = numbered if self._numbered is None else self._numbered & numbered
+        if not self._is_likely:
+            self._most_words = {index: max(most, words[index]) for index, most in self._most_words.items()}
+        return None
+
+    def _has_moved_text(self, words: Counter[int]) -> bool:
+        """A published cell is longer than the text, and than its column's have been."""
+        text_words = words[self._header.text_index or 0]
+        return any(
+            words[index] > max(text_words, most if self._is_likely else 2 * most + 2)
+            for index, most in self._most_words.items()
+            if most
+        )
+
+
 class RowChecker:
     """Where tables were joined, a row that is read by the wrong header has its text published as an id or kept cell."""
 
@@ -129,17 +176,23 @@ class RowChecker:
         self._names = [fold_name(name) for name in header.columns]
         self._may_be_joined = header.number > 0 and header.has_text and len(header.columns) > 1
         self._may_be_below_header = False
+        self._unknown_header = _UnknownHeader(header)
 
     def problem(self, place: str, cells: Sequence[object]) -> str | None:
         """Takes the rows in their order. Raises InputError at a second header."""
         if self._may_be_joined and self._is_header(cells):
-            raise InputError(f"{self._file}: {place.lower()} is a second header; {_SEPARATE}.")
+            raise self._second_header(place)
+        if self._may_be_joined and (above := self._unknown_header.shown_by(place, cells)):
+            raise self._second_header(above)
         if self._may_be_joined and self._has_id_elsewhere(cells):
             return f"has text where its id should be, and an id in another column; if tables were joined, {_SEPARATE}"
         for index, cell in enumerate(cells[: len(self._names)]):
             if index not in self.shapes and _stripped(cell):
                 self.shapes[index] = shape_of(cell)
         return None
+
+    def _second_header(self, place: str) -> InputError:
+        return InputError(f"{self._file}: {place.lower()} is a second header; {_SEPARATE}.")
 
     def _is_header(self, cells: Sequence[object]) -> bool:
         row = list(map(_stripped, cells))
