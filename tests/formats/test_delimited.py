@@ -180,11 +180,19 @@ def test_sound_utf8_is_never_taken_for_another_encoding(pairs):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.csv", "text\nZoë\n"), ("a.jsonl", '{"text": "Zoë"}'), ("a.txt", "Zoë wrote"), ("a.conll", "Zoë B-PER\n")],
+    [
+        ("a.csv", "text\nZoë\n"),
+        ("a.jsonl", '{"text": "Zoë"}'),
+        ("a.txt", "Zoë wrote"),
+        ("a.conll", "Zoë B-PER\n"),
+        ("a.html", "<p>Zoë wrote</p>"),
+        ("a.eml", "From: a@example.org\nSubject: Hello\n\nZoë wrote\n"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nZoë wrote\n"),
+    ],
 )
 def test_a_run_names_an_encoding_that_is_not_unicode(save, name, content):
     def warnings(encoding):
-        return open_source(save(name, content.encode(encoding)), InputSettings()).warnings()
+        return open_source(save(name, content.encode(encoding)), InputSettings(), with_documents=True).warnings()
 
     assert warnings("cp1252") == ["Files that were read as cp1252: 1. If that is wrong, give --encoding."]
     assert warnings("utf-8") == warnings("utf-16") == []

@@ -42,6 +42,13 @@ def test_every_pass_numbers_the_labels_in_the_order_of_the_input(save):
     assert labels_of(source.records()) == labels_of(source.records()) == ["label_1", "label_2", "label_1", "label_3"]
 
 
+def test_a_series_compares_a_row_by_its_own_labels_whatever_comes_before_it(save):
+    def last_gold(*labels):
+        return list(open_source(save("a.jsonl", lines(*labels)), DEFAULTS).records_to_compare())[-1].gold
+
+    assert last_gold("wombat", "numbat") == last_gold("numbat") != last_gold("quoll")
+
+
 def test_a_number_is_never_a_declared_label(save):
     assert labels_of(read_gold(save("a.jsonl", lines("Nora", "LABEL_1")), labels=["LABEL_1"])) == ["label_2", "LABEL_1"]
 

@@ -66,6 +66,22 @@ def test_a_run_opens_its_input_at_most_three_times(command, prefect_server, llm,
     assert str(path) not in {file.path for file in psutil.Process().open_files()}
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
+def test_a_large_file_is_read_through_at_most_three_times(save, name):
+    rows = [dict(zip(COLUMNS, GRID[1], strict=True)) | {"tier": "x" * 4000}] * 2000
+    lines = "".join(json.dumps(row) + "\n" for row in rows)
+    path = save(name, as_csv([GRID[0], *(row.values() for row in rows)]) if name == "a.csv" else lines)
+    settings = InputSettings(columns={"born": "date"}, subject_column="name")
+    before = psutil.Process().io_counters().read_chars
+    open_source(path, settings, keep_open=True).close()  # as the command does, to check the request
+    source = open_source(path, settings, keep_open=True)
+    source.warnings(), source.left_out()
+    digest, records = source.digest(), list(source.records())
+    assert psutil.Process().io_counters().read_chars - before < 3.9 * path.stat().st_size  # and some first rows
+    assert (digest, len(records)) == (digest_files([path]), 2000)
+    source.close()
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_passes_over_one_open_file_do_not_disturb_each_other(save, name):
     path = save(name, FILES[name])

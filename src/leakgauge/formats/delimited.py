@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, NamedTuple
@@ -201,10 +201,6 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
             raise InputError(f"{file.name} has no readable header; check its quotes, --encoding and --header-row.")
         return Table(lambda: iter(()), "csv", ())
 
-    def count_skipped() -> Counter[Skip]:
-        deque(_rows(file, dialect), maxlen=0)  # a malformed file is refused before any of it is processed
-        return Counter({Skip.ABOVE_HEADER: len(_lines_above_header(file, dialect))})
-
     header = dialect.header
     delimiter = "\t" if len(header.columns) == 1 and file.suffix == ".tsv" else dialect.delimiter
     return Table(
@@ -214,7 +210,8 @@ def _open(file: InputFile, settings: InputSettings) -> Table:
         delimiter=delimiter,
         byte_order_mark=file.encoding != "utf-8",
         header_is_sure=header.has_text or settings.header_row is not None,
-        count_skipped=count_skipped,
+        count_skipped=lambda: Counter({Skip.ABOVE_HEADER: len(_lines_above_header(file, dialect))}),
+        may_be_malformed=True,
         warnings=file.encoding_warnings,
     )
 

@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO
 
@@ -35,6 +35,12 @@ def find_encoding(content: bytes, given: str | None = None) -> str | None:
 
     best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
     return codecs.lookup(best.encoding).name if best else given
+
+
+def warnings(taken: Iterable[str]) -> list[str]:
+    """One for each encoding that is not Unicode, with a place for the number of files."""
+    others = sorted(name for name in taken if not name.startswith("utf"))
+    return [f"Files that were read as {name}: {{:,}}. If that is wrong, give --encoding." for name in others]
 
 
 def _is_binary(head: bytes) -> bool:

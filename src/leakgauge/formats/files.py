@@ -16,7 +16,7 @@ from fnmatch import fnmatch
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
 
 from leakgauge.errors import InputChangedError, InputError, NoRecordsError, describe
 from leakgauge.formats import encodings
@@ -27,12 +27,36 @@ from leakgauge.storage.run_folder import RUN_MARKER
 _CHUNK = 2**20
 _MOST_KEPT_OPEN = 32
 """Of a folder's files. The others are opened for each pass, as a process may have few open at a time."""
+_encodings_of_large_files: dict[object, str] = {}
+"""Telling one may take a whole pass, and a command opens its input once to check it and again to run."""
+
+
+class _KeptFile(io.FileIO):
+    """Hashes its bytes as they are first read in order, so that the digest takes no pass of its own."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._hash, self._hashed = hashlib.sha256(), 0
+
+    def read_at(self, position: int, buffer: Any) -> int:
+        self.seek(position)
+        size = self.readinto(buffer) or 0
+        if position <= self._hashed < position + size:
+            self._hash.update(memoryview(buffer)[self._hashed - position : size])
+            self._hashed = position + size
+        return size
+
+    def digest(self) -> str:
+        buffer = bytearray(_CHUNK)
+        while self.read_at(self._hashed, buffer):
+            pass
+        return self._hash.hexdigest()
 
 
 class _Reader(io.RawIOBase):
     """Reads an open file from a position of its own, so that passes over it do not disturb each other."""
 
-    def __init__(self, file: io.FileIO) -> None:
+    def __init__(self, file: _KeptFile) -> None:
         self._file, self._position = file, 0
 
     def readable(self) -> bool:
@@ -47,10 +71,16 @@ class _Reader(io.RawIOBase):
         return self._position
 
     def readinto(self, buffer: Any) -> int:
-        self._file.seek(self._position)
-        size = self._file.readinto(buffer) or 0
+        size = self._file.read_at(self._position, buffer)
         self._position += size
         return size
+
+
+class _Stamp(NamedTuple):
+    inode: int
+    size: int
+    modified: int
+    changed: int
 
 
 @dataclass(frozen=True)
@@ -64,7 +94,7 @@ class InputFile:
     number: int = 1
     keep_open: bool = False
     """One descriptor serves every pass over the file, until `close`."""
-    _stamp_when_found: tuple[int, ...] | None = field(init=False, compare=False, repr=False)
+    _stamp_when_found: _Stamp | None = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "_stamp_when_found", self._stamp())
@@ -91,6 +121,14 @@ class InputFile:
 
     @cached_property
     def encoding(self) -> str:
+        if not self._stamp_when_found or self._stamp_when_found.size <= _CHUNK:
+            return self._find_encoding()
+        key = (self.path, self._stamp_when_found, self.given_encoding)
+        if key not in _encodings_of_large_files:
+            _encodings_of_large_files[key] = self._find_encoding()
+        return _encodings_of_large_files[key]
+
+    def _find_encoding(self) -> str:
         if self.compressed:
             for _ in self._chunks():  # refuses a bomb or a cut-off download before any work is done
                 pass
@@ -103,13 +141,12 @@ class InputFile:
 
     def encoding_warnings(self) -> list[str]:
         with suppress(InputError, InputChangedError):  # reading the file says what is wrong with it
-            if not self.encoding.startswith("utf"):
-                return [f"Files that were read as {self.encoding}: {{:,}}. If that is wrong, give --encoding."]
+            return encodings.warnings([self.encoding])
         return []
 
     def digest(self) -> str:
         with self._open_as_stored() as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+            return self._kept.digest() if self.keep_open else hashlib.file_digest(stream, "sha256").hexdigest()
 
     def close(self) -> None:
         if kept := vars(self).pop("_kept", None):
@@ -170,13 +207,13 @@ class InputFile:
         if self.has_changed and self._stamp():
             raise InputChangedError(f"{self.name} changed while it was being read. Run again once it is complete.")
 
-    def _stamp(self) -> tuple[int, ...] | None:
+    def _stamp(self) -> _Stamp | None:
         """None for a file that is gone."""
         try:
             status = self.path.stat()
         except OSError:
             return None
-        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return _Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
     def _chunks(self) -> Iterator[bytes]:
         with self.open_bytes() as stream:
@@ -186,8 +223,8 @@ class InputFile:
                 yield chunk
 
     @cached_property
-    def _kept(self) -> io.FileIO:
-        file = io.FileIO(self.path)
+    def _kept(self) -> _KeptFile:
+        file = _KeptFile(self.path)
         weakref.finalize(self, file.close)  # for an input that is refused before anyone could close it
         return file
 

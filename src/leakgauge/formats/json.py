@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from typing import IO
 
@@ -124,8 +125,8 @@ def _split_items(text: IO[str], name: str) -> Iterator[str]:
         held, start, at_end = held[start:] + more, 0, not more
 
 
-def _count_nested(rows: Iterable[Row], settings: InputSettings) -> Counter[Skip]:
-    return Counter({Skip.NESTED_RECORD: sum(1 for row in rows for _ in _nested_texts(row.cells, settings))})
+def _count_nested(row: Row, settings: InputSettings) -> Counter[Skip]:
+    return Counter(Skip.NESTED_RECORD for _ in _nested_texts(row.cells, settings))
 
 
 def _records_of_pandas_columns(columns: Mapping[str, object]) -> list[object] | None:
@@ -154,7 +155,8 @@ def _is_named_json_lines(file: InputFile, settings: InputSettings) -> bool:
 
 def _open(file: InputFile, settings: InputSettings) -> Table:
     table = (_open_nested if settings.is_nested else _open_flat)(file, settings, file.head().lstrip(_BLANK))
-    return replace(table, warnings=file.encoding_warnings)
+    skipped_in_row = None if settings.is_nested else partial(_count_nested, settings=settings)
+    return replace(table, warnings=file.encoding_warnings, skipped_in_row=skipped_in_row)
 
 
 def _open_flat(file: InputFile, settings: InputSettings, head: str) -> Table:
@@ -169,14 +171,14 @@ def _open_flat(file: InputFile, settings: InputSettings, head: str) -> Table:
     cells = first[0].cells if len(first) == 1 else {}
     if not _text_name(cells, settings):
         if items := _wrapped_records(cells, settings, file.name):
-            return _table_of_items(items, output, settings, other_fields=len(cells) - 1)
+            return _table_of_items(items, output, other_fields=len(cells) - 1)
     elif items := _records_of_pandas_columns(cells):
-        return _table_of_items(items, output, settings, other_fields=0)
+        return _table_of_items(items, output, other_fields=0)
     elif head.startswith("{") and not _is_named_json_lines(file, settings) and _may_be_a_wrapper(cells, settings):
         if not file.root:
             raise InputError(f"{file.name} {_TITLE_OR_RECORD}.")
         return Table(lambda: iter([Row("The object", cells, _TITLE_OR_RECORD)]), output)
-    return Table(rows, output, count_skipped=lambda: _count_nested(rows(), settings))
+    return Table(rows, output)
 
 
 def _open_nested(file: InputFile, settings: InputSettings, head: str) -> Table:
@@ -194,10 +196,9 @@ def _open_nested(file: InputFile, settings: InputSettings, head: str) -> Table:
     return Table(rows, "json" if file.suffix == ".json" and is_one_value else "jsonl", is_array=is_array)
 
 
-def _table_of_items(items: list[object], output: str, settings: InputSettings, other_fields: int) -> Table:
+def _table_of_items(items: list[object], output: str, other_fields: int) -> Table:
     rows = [_row_of_value(f"Item {number}", item) for number, item in enumerate(items, 1)]
-    skipped = _count_nested(rows, settings) + Counter({Skip.WRAPPER_FIELD: other_fields})
-    return Table(lambda: iter(rows), output, count_skipped=skipped.copy)
+    return Table(lambda: iter(rows), output, count_skipped=Counter({Skip.WRAPPER_FIELD: other_fields}).copy)
 
 
 def _recognizes(file: InputFile, settings: InputSettings) -> bool:

@@ -5,15 +5,16 @@ import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from leakgauge.errors import InputError
 from leakgauge.formats.addresses import is_remote
-from leakgauge.formats.gold.labels import declared_labels, detector_labels
+from leakgauge.formats.gold.labels import LabelNames, declared_labels, detector_labels
 from leakgauge.formats.records.columns import choose_columns
 from leakgauge.formats.records.left_out import describe_left_out
-from leakgauge.formats.records.rows import RecordReader
+from leakgauge.formats.records.rows import read_known_values, read_records, with_safe_labels
 from leakgauge.formats.registry import has_known_suffix
 from leakgauge.formats.remote.transfer import download
 from leakgauge.formats.settings import InputSettings
@@ -48,7 +49,10 @@ def records_from(
     columns = choose_columns(table, "The data", settings, ())
     if not columns:
         return iter(())
-    return RecordReader(lambda: ((row, columns) for row in table.rows()), declared_labels(settings, labels)).records()
+    known = cache(lambda: read_known_values((row, columns) for row in table.rows()))
+    names = LabelNames(declared_labels(settings, labels))
+    documents = read_records(enumerate(((row, columns) for row in table.rows()), 1), known)
+    return (with_safe_labels(document, names) for document in documents)
 
 
 def _remote_records(address: str, settings: InputSettings, labels: Sequence[str]) -> Iterator[Document]:

@@ -12,8 +12,8 @@ from leakgauge.formats import gold, names
 from leakgauge.formats.files import InputFile
 from leakgauge.formats.gold.labels import LabelNames, declared_labels
 from leakgauge.formats.records.columns import Columns, choose_columns
-from leakgauge.formats.records.left_out import find_left_out
-from leakgauge.formats.records.rows import RecordReader
+from leakgauge.formats.records.left_out import LeftOut
+from leakgauge.formats.records.rows import read_known_values, read_records, with_safe_labels
 from leakgauge.formats.registry import open_tables
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.skipped import Skip, Skipped, list_skipped
@@ -28,6 +28,33 @@ class _OpenFile:
     file: InputFile
     table: Table
     columns: Columns
+
+
+class _FirstPass:
+    """All that must be known of the whole input before its records are made. Reads it once, if at all."""
+
+    def __init__(self, parts: list[_OpenFile], rows: Iterable[tuple[int, Row, Columns]]) -> None:
+        self.skipped = Counter[Skip]()
+        self.left_out = [LeftOut(part.table, part.columns) for part in parts]
+        self.predicted_rows: list[int] = []
+        is_needed = any(one.needs_every_row for one in self.left_out) or any(
+            part.table.may_be_malformed
+            or part.table.skipped_in_row
+            or part.columns.is_typed
+            or part.columns.has_predictions
+            for part in parts
+        )
+        self.known = read_known_values(self._noted(parts, rows) if is_needed else ())
+
+    def _noted(self, parts: list[_OpenFile], rows: Iterable[tuple[int, Row, Columns]]) -> Iterator[tuple[Row, Columns]]:
+        for number, (index, row, columns) in enumerate(rows, 1):
+            if skipped_in_row := parts[index].table.skipped_in_row:
+                self.skipped.update(skipped_in_row(row))
+            if self.left_out[index].needs_every_row:
+                self.left_out[index].add(row)
+            if columns.has_predictions and gold.is_only_predicted(row.cells):
+                self.predicted_rows.append(number)
+            yield row, columns
 
 
 @dataclass(frozen=True)
@@ -82,7 +109,18 @@ class Source:
 
     def records(self, *, strict_gold: bool = False, only: Callable[[int], bool] | None = None) -> Iterator[Document]:
         """Streams from the start each time. Rows are numbered on from one file to the next, whichever `only` picks."""
-        return self._reader.records(strict_gold=strict_gold, only=only)
+        return (with_safe_labels(document, self.labels) for document in self._records(strict_gold, only))
+
+    def records_to_compare(self) -> Iterator[Document]:
+        """Only for digests. Their gold has the file's own labels, since a label's number depends on the other rows."""
+        for document in self._records(strict_gold=False, only=None):
+            with_safe_labels(document, self.labels)  # so that the numbers do not depend on which rows are due
+            yield document
+
+    def _records(self, strict_gold: bool, only: Callable[[int], bool] | None) -> Iterator[Document]:
+        numbered = enumerate(self._rows(), 1)
+        rows = ((number, (row, columns)) for number, (_, row, columns) in numbered if not only or only(number))
+        return read_records(rows, lambda: self._first_pass.known, strict_gold=strict_gold)
 
     def skipped(self) -> list[Skipped]:
         """What the input holds besides its records. The first call reads the files through by itself."""
@@ -94,10 +132,10 @@ class Source:
         of_files = (warning.format(count) for warning, count in counts.items())
         return [*(one.sentence for one in self.skipped()), *of_files, *self._prediction_warnings()]
 
-    @property
+    @cached_property
     def labels(self) -> LabelNames:
         """The names of the gold labels that have been read so far."""
-        return self._reader.labels
+        return LabelNames(self.declared_labels)
 
     def name_predicted(self, label: str) -> str:
         """For spans that are joined to the records as they stream. The gold's numbers must not depend on them."""
@@ -111,29 +149,28 @@ class Source:
 
     def left_out(self) -> dict[str, str | None]:
         """The columns that have no role, each with what a shared report may call it."""
-        return find_left_out((part.table, part.columns) for part in self._parts)
+        return {name: shown for one in self._first_pass.left_out for name, shown in one.names()}
 
     @cached_property
-    def _reader(self) -> RecordReader:
-        return RecordReader(self._rows, self.declared_labels)
+    def _first_pass(self) -> _FirstPass:
+        return _FirstPass(self._parts, self._rows())
 
     @cached_property
     def _skipped(self) -> Counter[Skip]:
         if self._is_due:
             rows = enumerate((counts for part in self._parts for counts in _skipped_by_row(part)), 1)
             return sum((counts for number, counts in rows if self._is_due(number)), self._skipped_files)
-        return sum((part.table.count_skipped() for part in self._parts), self._skipped_files)
+        return sum((part.table.count_skipped() for part in self._parts), self._skipped_files + self._first_pass.skipped)
 
     def _prediction_warnings(self) -> list[str]:
-        if not any(part.columns.has_predictions for part in self._parts):
-            return []
-        rows = [number for number, (row, _) in enumerate(self._rows(), 1) if gold.is_only_predicted(row.cells)]
+        rows = self._first_pass.predicted_rows
         what = "Tasks without an annotation, whose unchecked prediction is taken as gold"
         return [f"{what}: {len(rows)}, first in row {rows[0]}."] if rows else []
 
-    def _rows(self) -> Iterator[tuple[Row, Columns]]:
+    def _rows(self) -> Iterator[tuple[int, Row, Columns]]:
+        """Each with the index of its file."""
         before = 0
-        for part in self._parts:
+        for index, part in enumerate(self._parts):
             first = self._parts[0].columns
             # Every record goes by the first file's spelling of the names, as the layout does.
             columns = replace(part.columns, texts=first.texts, keep=first.keep, typed=first.typed)
@@ -143,7 +180,8 @@ class Source:
                 if not any(map(self._is_due, numbers)):
                     rows = repeat(Row("The document", problem="is not due"), len(numbers))
             for row in rows:
-                yield replace(row, place=f"{row.place} of file {part.file.number}") if part.file.root else row, columns
+                placed = replace(row, place=f"{row.place} of file {part.file.number}") if part.file.root else row
+                yield index, placed, columns
 
 
 def _skipped_by_row(part: _OpenFile) -> Sequence[Counter[Skip]]:

@@ -98,6 +98,10 @@ class Table:
     """Other files that the rows are read from."""
     count_skipped: Callable[[], Counter[Skip]] = Counter
     """What the file holds besides its rows. May read it through."""
+    skipped_in_row: Callable[[Row], Counter[Skip]] | None = None
+    """What a row holds besides its record."""
+    may_be_malformed: bool = False
+    """A late row may get the whole file refused, so it is read through before any of it is processed."""
     skipped_by_row: Callable[[], Sequence[Counter[Skip]]] | None = None
     """Of documents, which are slow to read: known without reading them again, once the rows have been read."""
     warnings: Callable[[], list[str]] = list

@@ -136,12 +136,12 @@ class Job:
         self.run_id = run_id
         self.series = plan.settings.series or (f"audit of {plan.input_name}" if plan.outputs else plan.input_name)
         self.started_at = started_at
-        self.data_digest = plan.data_digest()
-        self.load_fingerprint = plan.load_fingerprint(self.data_digest)
         # These read the input, which may be gone or replaced by the time that the run is published.
         self.skipped = plan.source.skipped()
         self.left_out = plan.source.left_out()
         self.input_warnings = [*plan.source.warnings(), *spans_warnings(plan.outputs, plan.settings)]
+        self.data_digest = plan.data_digest()  # last, as that pass has hashed the input on its way
+        self.load_fingerprint = plan.load_fingerprint(self.data_digest)
 
     def input_has_changed(self) -> bool:
         return self.plan.source.has_changed() or self.plan.load_fingerprint(self.data_digest) != self.load_fingerprint

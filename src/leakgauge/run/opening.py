@@ -83,7 +83,7 @@ def open_plan(
             name = plan.source.anonymous_name or _name(given, settings)
             plan = replace(plan, input_path=_identity(given, settings), input_name=name)
         if increment:
-            increment.compare(plan.source.records(), has_ids=plan.source.has_ids)
+            increment.compare(plan.source.records_to_compare(), has_ids=plan.source.has_ids)
             plan = replace(plan, source=plan.source.limited_to(increment.is_due))
             if plan.source.layout.numbered and plan.source.layout.format in (DOCUMENTS, FOLDER_OF_TEXTS):
                 increment.number_on()

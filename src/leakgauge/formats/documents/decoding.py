@@ -17,15 +17,18 @@ _SPELT_IN_ASCII = re.compile(r"(?i)utf-?7|^hz")
 _ISO_2022 = re.compile(rb"\x1b\$[()*+]?[@-Q]")
 
 
-def decode(content: bytes, declared: str | None, given: str | None) -> str:
-    """A byte-order mark outranks the declaration, and that outranks --encoding."""
-    text = _decoded(content, declared, given)
+def decode(content: bytes, declared: str | None, given: str | None, taken: set[str] | None = None) -> str:
+    """A byte-order mark outranks the declaration, and that outranks --encoding.
+
+    An encoding that the document does not declare is added to `taken`.
+    """
+    text = _decoded(content, declared, given, set() if taken is None else taken)
     if "\x1b$" in text:  # ISO 2022 amid another encoding
         raise RowError(encodings.UNDECODABLE)
     return text
 
 
-def _decoded(content: bytes, declared: str | None, given: str | None) -> str:
+def _decoded(content: bytes, declared: str | None, given: str | None, taken: set[str]) -> str:
     if content.isascii() and b"\0" not in content and _ISO_2022.search(content):
         return _from_iso_2022(content)
     if declared and not content.startswith(_MARKS):
@@ -35,7 +38,9 @@ def _decoded(content: bytes, declared: str | None, given: str | None) -> str:
             raise RowError(encodings.UNDECODABLE)
     if encoding := encodings.find_encoding(content, given):
         with suppress(UnicodeError):
-            return content.decode(encoding)
+            text = content.decode(encoding)
+            taken.add(encoding)
+            return text
     raise RowError(encodings.UNDECODABLE)
 
 

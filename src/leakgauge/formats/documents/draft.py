@@ -48,6 +48,8 @@ class ParsedDocument:
     """What is personal by where it stands."""
     template: Template
     skipped: Counter[Skip]
+    encodings: set[str]
+    """Those that it was read in without declaring them."""
 
 
 @dataclass(eq=False, repr=False)
@@ -99,6 +101,7 @@ class _Piece:
 class Draft:
     def __init__(self) -> None:
         self.skipped = Counter[Skip]()
+        self.encodings: set[str] = set()
         self.pieces: list[_Piece] = []
         self._sections: list[Section] = []
         self._values = Section(self)
@@ -138,7 +141,7 @@ class Draft:
             if piece.label:
                 marked.append(Span(start, start + piece.length, piece.label))
         text = "\n".join("".join(section.parts) for section in offsets)
-        return ParsedDocument(text, tuple(sorted(marked)), Template(kind, body, slots), +self.skipped)
+        return ParsedDocument(text, tuple(sorted(marked)), Template(kind, body, slots), +self.skipped, self.encodings)
 
 
 def _marker(slot: int | None, escape: Escape) -> str:

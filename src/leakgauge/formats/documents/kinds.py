@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from leakgauge.errors import InputChangedError, InputError
+from leakgauge.formats import encodings
 from leakgauge.formats.documents.draft import DAMAGED, ParsedDocument
 from leakgauge.formats.documents.template import Template
 from leakgauge.formats.files import InputFile
@@ -127,6 +128,7 @@ def open_documents(files: Sequence[InputFile], name: str, settings: InputSetting
 
 def _open(file: InputFile, kind: Kind) -> Table:
     known: list[Counter[Skip]] | None = None
+    taken: set[str] = set()
 
     def rows() -> Iterator[Row]:
         nonlocal known
@@ -138,6 +140,7 @@ def _open(file: InputFile, kind: Kind) -> Table:
                 yield Row(place, {"id": row_id}, str(found))
             else:
                 skipped.append(found.skipped)
+                taken.update(found.encodings)
                 cells = {"id": row_id, "text": found.text}
                 yield Row(place, cells, marked=found.marked, template=found.template.pack())
         known = skipped
@@ -150,6 +153,16 @@ def _open(file: InputFile, kind: Kind) -> Table:
     def count_skipped() -> Counter[Skip]:
         return sum(skipped_by_row(), Counter[Skip]()) if skipped_by_row() else Counter([Skip.EMPTY_FILE])
 
+    def warnings() -> list[str]:
+        skipped_by_row()  # reads the file, unless that has been done
+        return encodings.warnings(taken)
+
     return Table(
-        rows, DOCUMENTS, ("id", "text"), is_document=True, count_skipped=count_skipped, skipped_by_row=skipped_by_row
+        rows,
+        DOCUMENTS,
+        ("id", "text"),
+        is_document=True,
+        count_skipped=count_skipped,
+        skipped_by_row=skipped_by_row,
+        warnings=warnings,
     )

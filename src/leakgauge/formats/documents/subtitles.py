@@ -40,17 +40,19 @@ _KEYWORD = re.compile(r"WEBVTT|NOTE\b|Kind: \w+s$|Language: [a-z]{2}(?:-[A-Z]{2}
 
 
 def read_vtt(content: bytes, encoding: str | None, *, restoring: bool = False) -> ParsedDocument:
-    text = decode(content, None, encoding)
+    draft = Draft()
+    text = decode(content, None, encoding, draft.encodings)
     if not text.lstrip().startswith("WEBVTT"):
         raise RowError(DAMAGED)
-    return _Reader("vtt", text).read()
+    return _Reader("vtt", text, draft).read()
 
 
 def read_srt(content: bytes, encoding: str | None, *, restoring: bool = False) -> ParsedDocument:
-    text = decode(content, None, encoding)
+    draft = Draft()
+    text = decode(content, None, encoding, draft.encodings)
     if text.strip() and not any(map(_TIMING.match, text.splitlines())):
         raise RowError(DAMAGED)
-    return _Reader("srt", text).read()
+    return _Reader("srt", text, draft).read()
 
 
 def write(body: dict[str, list[list[str]] | str]) -> bytes:
@@ -65,11 +67,11 @@ def write(body: dict[str, list[list[str]] | str]) -> bytes:
 
 
 class _Reader:
-    def __init__(self, kind: Escape, text: str) -> None:
+    def __init__(self, kind: Escape, text: str, draft: Draft) -> None:
         self._kind = kind
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._blocks = list(_blocks(text))
-        self._draft = Draft()
+        self._draft = draft
         self._speech = self._draft.section()
         self._speaker: str | None = None
         first_lines = [block[at + 1] for block in self._blocks if 0 <= (at := _timing_at(block)) < len(block) - 1]

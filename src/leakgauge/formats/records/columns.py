@@ -92,6 +92,10 @@ class Columns:
     order: tuple[str, ...] = ()
     """Of a table with typed columns: those that follow the id in the output, as the input orders them."""
 
+    @property
+    def is_typed(self) -> bool:
+        return bool(self.nested.typed if self.nested else self.typed or self.subject)
+
 
 def choose_columns(
     table: Table, file: str, settings: InputSettings, also: Sequence[str], *, is_gold_file: bool = False

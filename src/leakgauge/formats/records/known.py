@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from leakgauge.detect.known.fields import mentions_in_fields
 from leakgauge.detect.known.search import CellIndex, SearchedText
+from leakgauge.formats.records.typed import ColumnTraits
 from leakgauge.formats.records.typed_paths import typed_places
 from leakgauge.model.document import Cell, Document, KnownMention
 from leakgauge.storage.hashing import digest
@@ -27,14 +28,22 @@ class _Subject:
 
 
 class KnownValues:
-    def __init__(self, rows: Iterable[tuple[int, str, Iterable[Cell]]] = ()) -> None:
-        """Takes each row's number, subject and cells. It keeps the distinct cells of each subject."""
+    """What the typed cells of all rows show: each column's traits, and the distinct cells of each subject."""
+
+    def __init__(self, rows: Iterable[tuple[int, Sequence[Cell], str | None]]) -> None:
+        """Takes each row's number, cells and subject."""
+        self._traits = ColumnTraits()
         self._subjects: dict[str, _Subject] = {}
-        for number, subject, cells in rows:
+        for number, cells, subject in rows:
+            for cell in cells:
+                self._traits.add(cell)
             if subject:
                 self._subjects.setdefault(subject, _Subject(number)).cells.update(_present(cells))
+        for one in self._subjects.values():
+            one.cells = set(map(self._traits.settle, one.cells))
 
     def attach(self, document: Document) -> Document:
+        document = replace(document, cells=tuple(map(self._traits.settle, document.cells)))
         subject = self._subjects.get(document.subject or "")
         if subject:
             document = replace(document, subject_row=subject.first_row)

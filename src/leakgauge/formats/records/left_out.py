@@ -1,13 +1,13 @@
 """Names the columns and paths that have no role, and so are missing from the output."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from leakgauge.formats import names
 from leakgauge.formats.records.columns import Columns
 from leakgauge.formats.records.paths import Address, find
-from leakgauge.formats.table import Table
+from leakgauge.formats.table import Row, Table
 from leakgauge.model.labels import resolve
 from leakgauge.model.metrics import LeftOutColumns
 from leakgauge.model.paths import first_key
@@ -35,30 +35,39 @@ _COLUMN_WORDS = frozenset(
 )
 
 
-def find_left_out(tables: Iterable[tuple[Table, Columns]]) -> dict[str, str | None]:
-    """Each name, with what a shared report may call it."""
-    return {name: shown for table, columns in tables for name, shown in _left_out(table, columns)}
-
-
 def describe_left_out(found: Mapping[str, str | None]) -> LeftOutColumns | None:
     shown = list(dict.fromkeys(filter(None, found.values())))[:_MOST_NAMED]
     return LeftOutColumns(count=len(found), shown=shown) if found else None
 
 
-def _left_out(table: Table, columns: Columns) -> Iterator[tuple[str, str | None]]:
-    if table.is_document or (used := _used(columns)) is None:
-        return
-    found: dict[str, None] = {}
-    last_is_filled = False
-    for row in islice(table.rows(), None if table.columns is None else _ROWS_UNDER_A_HEADER):
-        if not row.problem and len(found) < _MOST_COUNTED:
-            found |= dict.fromkeys(_unused(row.cells, used))
-            last_is_filled |= row.cells.get("") not in (None, "")
-    places = {name: f"column {number}" for number, name in enumerate(table.columns or (), 1)}
-    for name in found:
-        is_safe = names.is_usual_column_name(name) or (table.header_is_sure and _is_impersonal(name))
-        yield name, repr(name) if is_safe else places.get(name)
-    yield from ((place, place) for place in _unnamed(table.columns or (), last_is_filled=last_is_filled))
+class LeftOut:
+    """Of one table."""
+
+    def __init__(self, table: Table, columns: Columns) -> None:
+        self._table = table
+        self._used = None if table.is_document else _used(columns)
+        self._found: dict[str, None] = {}
+        self._last_is_filled = False
+        self.needs_every_row = self._used is not None and table.columns is None
+        """Each row names its own columns, so the caller has to `add` them all."""
+
+    def add(self, row: Row) -> None:
+        if self._used is not None and not row.problem and len(self._found) < _MOST_COUNTED:
+            self._found |= dict.fromkeys(_unused(row.cells, self._used))
+            self._last_is_filled |= row.cells.get("") not in (None, "")
+
+    def names(self) -> Iterator[tuple[str, str | None]]:
+        """Each name, with what a shared report may call it."""
+        table = self._table
+        if self._used is None:
+            return
+        for row in () if self.needs_every_row else islice(table.rows(), _ROWS_UNDER_A_HEADER):
+            self.add(row)
+        places = {name: f"column {number}" for number, name in enumerate(table.columns or (), 1)}
+        for name in self._found:
+            is_safe = names.is_usual_column_name(name) or (table.header_is_sure and _is_impersonal(name))
+            yield name, repr(name) if is_safe else places.get(name)
+        yield from ((place, place) for place in _unnamed(table.columns or (), last_is_filled=self._last_is_filled))
 
 
 def _unnamed(header: Sequence[str], *, last_is_filled: bool) -> list[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from itertools import count
 
 from leakgauge.errors import InputError
@@ -14,43 +13,42 @@ from leakgauge.formats.records.columns import Columns
 from leakgauge.formats.records.known import KnownValues
 from leakgauge.formats.records.nested import row_value
 from leakgauge.formats.records.paths import project
-from leakgauge.formats.records.typed import ColumnTraits, cell_value, read_cells, subject_in
+from leakgauge.formats.records.typed import cell_value, read_cells, subject_in
 from leakgauge.formats.table import Row, RowError
 from leakgauge.formats.values import as_json, as_text
-from leakgauge.model.document import NO_TEXT_COLUMN, Cell, Document, GoldSpan
+from leakgauge.model.document import NO_TEXT_COLUMN, Cell, Document
 from leakgauge.model.paths import first_key
 
 
-class RecordReader:
-    """Streams the records of some rows, any number of times."""
+def read_records(
+    rows: Iterable[tuple[int, tuple[Row, Columns]]],
+    known: Callable[[], KnownValues],
+    *,
+    strict_gold: bool = False,
+) -> Iterator[Document]:
+    """Takes numbered rows. Their gold still has the file's own labels.
 
-    def __init__(self, rows: Callable[[], Iterable[tuple[Row, Columns]]], declared_labels: frozenset[str]) -> None:
-        self._rows = rows
-        self._traits = ColumnTraits(lambda: (cell for _, _, cells in self._subjects() for cell in cells))
-        self.labels = LabelNames(declared_labels)
+    `strict_gold` is for a file given as gold. Wrong gold then raises: figures from the rest would mislead.
+    """
+    for document in _to_records(rows, strict_gold=strict_gold):
+        yield known().attach(document) if document.cells or document.subject is not None else document
 
-    def records(self, *, strict_gold: bool = False, only: Callable[[int], bool] | None = None) -> Iterator[Document]:
-        """`strict_gold` is for a file given as gold. Wrong gold then raises: figures from the rest would mislead."""
-        rows = ((number, row) for number, row in enumerate(self._rows(), 1) if not only or only(number))
-        for document in _to_records(rows, strict_gold=strict_gold):
-            if document.cells or document.subject is not None:
-                document = replace(document, cells=tuple(map(self._traits.settle, document.cells)))
-                document = (self._known_values if document.subject is not None else KnownValues()).attach(document)
-            yield replace(document, gold=self._with_safe_labels(document.gold)) if document.gold else document
 
-    @cached_property
-    def _known_values(self) -> KnownValues:
-        return KnownValues((row, subject, map(self._traits.settle, cells)) for row, subject, cells in self._subjects())
+def with_safe_labels(document: Document, labels: LabelNames) -> Document:
+    spans = [replace(span, label=labels.name_gold(span.label)) for span in document.gold or ()]
+    return replace(document, gold=gold.unite(spans)) if spans else document
 
-    def _subjects(self) -> Iterator[tuple[int, str, tuple[Cell, ...]]]:
-        for number, (row, columns) in enumerate(self._rows(), 1):
-            if not row.problem:
+
+def read_known_values(rows: Iterable[tuple[Row, Columns]]) -> KnownValues:
+    """Takes all rows of the input."""
+
+    def typed_rows() -> Iterator[tuple[int, tuple[Cell, ...], str | None]]:
+        for number, (row, columns) in enumerate(rows, 1):
+            if columns.is_typed and not row.problem:
                 with suppress(RowError):  # the row fails when it is read as a record
-                    cells, subject = _typed(row, columns)
-                    yield number, subject or "", cells
+                    yield number, *_typed(row, columns)
 
-    def _with_safe_labels(self, spans: Iterable[GoldSpan]) -> tuple[GoldSpan, ...]:
-        return gold.unite(replace(span, label=self.labels.name_gold(span.label)) for span in spans)
+    return KnownValues(typed_rows())
 
 
 def _to_records(rows: Iterable[tuple[int, tuple[Row, Columns]]], *, strict_gold: bool) -> Iterator[Document]:

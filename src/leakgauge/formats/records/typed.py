@@ -2,9 +2,8 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from leakgauge.formats import names
 from leakgauge.formats.values import as_text
@@ -49,35 +48,38 @@ def _is_midnight(value: object) -> bool:
     return isinstance(value, datetime.datetime) and value.timetz() == datetime.time()
 
 
-@dataclass
-class _Seen:
-    orders: dict[str, set[bool]] = field(default_factory=lambda: defaultdict(set))
-    """By column, whether the day comes first in those cells that tell."""
-    timed: set[str] = field(default_factory=set)
-    """The columns with a time other than midnight."""
-    spellings: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
-    """By label and id in lower case, the spelling that sorts first. Capitals do, in whatever order the rows come."""
-
-
 class ColumnTraits:
-    def __init__(self, cells: Callable[[], Iterable[Cell]]) -> None:
-        """All cells of the input are read once, and only if one of them leaves something open."""
-        self._cells = cells
+    """Is shown every cell of the input, and then settles each."""
+
+    def __init__(self) -> None:
+        self._orders: dict[str, set[bool]] = defaultdict(set)
+        """By column, whether the day comes first in those cells that tell."""
+        self._timed: set[str] = set()
+        """The columns with a time other than midnight."""
+        self._spellings: dict[str, dict[str, str]] = defaultdict(dict)
+        """By label and id in lower case, the spelling that sorts first. Capitals do, in whatever order rows come."""
+
+    def add(self, cell: Cell) -> None:
+        if _may_be_a_date(cell):
+            if (order := day_comes_first(cell.value)) is not None:
+                self._orders[cell.column].add(order)
+            if is_midnight(cell.value) is False:
+                self._timed.add(cell.column)
+        if _may_have_a_twin(cell):
+            spellings, lower = self._spellings[cell.label], cell.value.lower()
+            spellings[lower] = min(cell.value, spellings.get(lower, cell.value))
 
     def settle(self, cell: Cell) -> Cell:
         if _may_be_a_date(cell):
             cell = self._with_time(self._with_order(cell))
-        if (
-            _may_have_a_twin(cell)
-            and self._seen.spellings[cell.label].get(cell.value.lower(), cell.value) != cell.value
-        ):
+        if _may_have_a_twin(cell) and self._spellings[cell.label].get(cell.value.lower(), cell.value) != cell.value:
             return replace(cell, traits=cell.traits | Trait.EXACT_CASE)
         return cell
 
     def _with_order(self, cell: Cell) -> Cell:
         if not fits_both_orders(cell.value):
             return cell
-        orders = self._seen.orders[cell.column]
+        orders = self._orders[cell.column]
         if not orders and is_dotted(cell.value):  # by custom the day comes first
             return cell
         order = Trait.OPEN_ORDER if len(orders) != 1 else Trait.DAY_FIRST if True in orders else Trait.MONTH_FIRST
@@ -85,25 +87,11 @@ class ColumnTraits:
 
     def _with_time(self, cell: Cell) -> Cell:
         if Trait.WHOLE_DAY in cell.traits:  # a midnight that was read as its day
-            time = "T00:00:00" if cell.column in self._seen.timed else ""
+            time = "T00:00:00" if cell.column in self._timed else ""
             return replace(cell, value=cell.value + time, traits=Trait.NONE)
-        if is_midnight(cell.value) and cell.column not in self._seen.timed:
+        if is_midnight(cell.value) and cell.column not in self._timed:
             return replace(cell, traits=cell.traits | Trait.WHOLE_DAY)
         return cell
-
-    @cached_property
-    def _seen(self) -> _Seen:
-        seen = _Seen()
-        for cell in self._cells():
-            if _may_be_a_date(cell):
-                if (order := day_comes_first(cell.value)) is not None:
-                    seen.orders[cell.column].add(order)
-                if is_midnight(cell.value) is False:
-                    seen.timed.add(cell.column)
-            if _may_have_a_twin(cell):
-                spellings, lower = seen.spellings[cell.label], cell.value.lower()
-                spellings[lower] = min(cell.value, spellings.get(lower, cell.value))
-        return seen
 
 
 def _may_be_a_date(cell: Cell) -> bool:

@@ -30,7 +30,7 @@ _LAYOUT_SPACE = re.compile(r"([ \t\r\n]{2,}|[\t\r\n])")
 
 def read(content: bytes, encoding: str | None, *, restoring: bool = False) -> ParsedDocument:
     draft = Draft()
-    markup = decode(content, declared_charset(content), encoding)
+    markup = decode(content, declared_charset(content), encoding, draft.encodings)
     return draft.finish("html", read_markup(draft, markup, restoring))
 
 

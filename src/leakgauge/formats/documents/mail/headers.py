@@ -43,7 +43,7 @@ def read_headers(draft: Draft, message: Message, salt: bytes, encoding: str | No
         if name is None:
             draft.skipped[Skip.MAIL_HEADER] += not given.lower().startswith(("content-", "mime-"))
             continue
-        value = re.sub(r"\r?\n", "", _as_text(raw, message.get_content_charset(), encoding)).strip()
+        value = re.sub(r"\r?\n", "", _as_text(raw, message.get_content_charset(), encoding, draft.encodings)).strip()
         if name in _IDS:
             headers.append([name, [_new_id(one, salt) for one in re.findall(r"[^<>\s,]+", value)]])
             continue
@@ -56,16 +56,17 @@ def read_headers(draft: Draft, message: Message, salt: bytes, encoding: str | No
     return headers
 
 
-def _as_text(raw: str, charset: str | None, encoding: str | None) -> str:
+def _as_text(raw: str, charset: str | None, encoding: str | None, taken: set[str]) -> str:
     content = raw.encode("utf-8", "surrogateescape")
     with suppress(UnicodeError):
         if b"\x1b" not in content:
             return content.decode()
     try:
-        return decode(content, charset, encoding)
+        return decode(content, charset, encoding, taken)
     except RowError:
         if b"\x1b" in content:
             raise
+        taken.add("cp1252")
         return content.decode("cp1252", "replace")
 
 

@@ -91,8 +91,9 @@ class _Reader:
         if (found := part.content()) is None:
             return None
         content = bytes(found)
+        declared = part.headers.get_content_charset() or declared_charset(content)
         try:
-            text = decode(content, part.headers.get_content_charset() or declared_charset(content), self._encoding)
+            text = decode(content, declared, self._encoding, self.draft.encodings)
         except RowError:
             return None
         return None if "\0" in text or text.startswith(("%PDF-", "{\\rtf")) else re.sub(r"\r\n?", "\n", text)
