@@ -110,7 +110,7 @@ def read_cases(gold, peer, other):
                 ),
             )
             for document, judgement in zip(
-                documents, bundled_judge(settings, None, auditing=auditing).examiner.examine(texts), strict=True
+                documents, bundled_judge(settings, None, auditing=auditing).judge.extract(texts), strict=True
             )
         ]
         for auditing in (False, True)

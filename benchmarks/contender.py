@@ -82,7 +82,7 @@ def with_judge():
 
     def detect_and_judge(texts):
         for at in range(0, len(texts), BATCH):
-            judge.examine(texts[at : at + BATCH])
+            judge.extract(texts[at : at + BATCH])
         return detect(texts)
 
     return detect_and_judge

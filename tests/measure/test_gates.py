@@ -5,8 +5,8 @@ from pydantic import ValidationError
 
 from leakgauge.errors import SettingsError
 from leakgauge.measure.figures.estimate import Estimate
-from leakgauge.measure.gates.regression import check_baseline
 from leakgauge.measure.history import compare
+from leakgauge.measure.history.regression import check_baseline
 from leakgauge.measure.settings import GateSettings
 from leakgauge.model.outcomes import Failure
 from support.reports import estimate_of, with_estimate

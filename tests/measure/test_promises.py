@@ -8,8 +8,8 @@ from leakgauge.measure.figures.counting import COLUMNS, build_frame
 from leakgauge.measure.figures.estimate import estimate_hidden
 from leakgauge.measure.figures.intervals import interval
 from leakgauge.measure.figures.known_values import summarize_known_values
-from leakgauge.measure.gates.regression import split_error_rate
 from leakgauge.measure.history import significance
+from leakgauge.measure.history.regression import split_error_rate
 
 TRIALS = 400
 # What 400 trials may show by chance of a 95% interval and of a test at 2.5%.

@@ -36,7 +36,7 @@ def verdict(*arguments, **options):
 
 
 def assert_amber(assessment, reservation):
-    assert assessment.tone == "doubtful"
+    assert assessment.tone == "caution"
     assert [one for one in assessment.reservations if reservation in one]
 
 
@@ -47,9 +47,9 @@ def assert_amber(assessment, reservation):
         ({"min_hidden": 0.95}, "passed", "Passed 1 of 1 gate"),
         ({"min_hidden": 0.96, "max_unjudged": 0}, "failed", "Failed 1 of 2 gates"),
         ({}, "neutral", "No verdict: no gate was set"),
-        ({"baseline": "last"}, "doubtful", "No verdict: no gate could be checked"),
-        (FLOOR | {"baseline": "last"}, "doubtful", "Passed 1 of 2 gates, with reservations"),
-        ({"max_unjudged": 0}, "doubtful", "Passed 1 of 1 gate, with reservations"),
+        ({"baseline": "last"}, "caution", "No verdict: no gate could be checked"),
+        (FLOOR | {"baseline": "last"}, "caution", "Passed 1 of 2 gates, with reservations"),
+        ({"max_unjudged": 0}, "caution", "Passed 1 of 1 gate, with reservations"),
     ],
 )
 def test_the_status_follows_the_gates(gates, tone, status):
@@ -81,7 +81,7 @@ def test_the_verdict_says_what_was_sought_what_is_left_on_what_evidence_and_what
 def test_a_record_that_fell_short_keeps_passed_gates_from_looking_clean(first):
     metrics = metrics_of([first, *enough()])
     assert metrics.gates.passed
-    assert assess(metrics).tone == "doubtful"
+    assert assess(metrics).tone == "caution"
     assert assess(metrics).status.startswith("Incomplete")
 
 
@@ -91,7 +91,7 @@ def test_null_coverage_never_looks_clean():
 
 def test_a_warning_is_a_reservation():
     assessment = assess(changed(metrics_of(), warnings=["Skipped hidden folders: 2."]))
-    assert (assessment.tone, assessment.reservations) == ("doubtful", ["Skipped hidden folders: 2."])
+    assert (assessment.tone, assessment.reservations) == ("caution", ["Skipped hidden folders: 2."])
 
 
 @pytest.mark.parametrize("gates", [FLOOR, {}])
@@ -189,14 +189,14 @@ def test_repaired_values_are_no_leaks():
 
 def test_one_incomplete_output_is_named_in_the_verdict_of_an_audit():
     assessment = assess(ranked({"bad": metrics_of([failed(), *enough()]), "good": metrics_of()}))
-    assert (assessment.tone, assessment.reservations) == ("doubtful", ["bad: 1 record failed, with no output."])
+    assert (assessment.tone, assessment.reservations) == ("caution", ["bad: 1 record failed, with no output."])
     assert assessment.headline.startswith("Of 2 outputs, good comes first. About 97%")
 
 
 @pytest.mark.parametrize("folder", ["run", "audit"])
 def test_the_metrics_of_the_first_release_get_a_verdict(folder):
     assessment = assess(parse_metrics(recorded(f"{folder}/metrics.json")))
-    assert (assessment.tone, "no estimate" in assessment.headline) == ("doubtful", True)
+    assert (assessment.tone, "no estimate" in assessment.headline) == ("caution", True)
 
 
 @given(st.floats(0, 1))

@@ -165,8 +165,8 @@ def test_a_night_that_only_deletes_does_not_say_that_nothing_is_new(data, out):
     assert [(one.tone, one.status) for one in said] == [
         ("neutral", "Nothing new"),
         ("neutral", "1 row is gone from the input"),
-        ("doubtful", "The input is empty: 2 rows are gone"),
-        ("doubtful", "The input is empty"),
+        ("caution", "The input is empty: 2 rows are gone"),
+        ("caution", "The input is empty"),
     ]
 
 

@@ -3,7 +3,7 @@
 import random
 from itertools import count
 
-from leakgauge.measure.gates.limits import check_gates
+from leakgauge.measure.gates import check_gates
 from leakgauge.measure.history import StoredRun, save_run
 from leakgauge.measure.metrics import RunMetrics
 from leakgauge.measure.settings import GateSettings

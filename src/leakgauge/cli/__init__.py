@@ -9,7 +9,7 @@ import typer
 from leakgauge.cli import cache, history, preview, restore, review, run, score, serve, train
 from leakgauge.cli.shared import Status
 from leakgauge.errors import GateError, LeakgaugeError, UsageError, describe
-from leakgauge.report.escape import printable
+from leakgauge.text.wording import printable
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000  # at the default of 700, garbage collection slows the imports
 

@@ -12,7 +12,7 @@ import typer
 
 from leakgauge.cli.shared import Status
 from leakgauge.errors import SettingsError
-from leakgauge.report.escape import printable
+from leakgauge.text.wording import printable
 
 if TYPE_CHECKING:
     from leakgauge.review.folder import ReviewedRun

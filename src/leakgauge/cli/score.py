@@ -34,8 +34,8 @@ def score(
 ) -> None:
     """Score predicted spans against gold spans, whole entity by whole entity."""
     from leakgauge.measure.figures.scores import FileScores
-    from leakgauge.report.escape import printable
     from leakgauge.sample import resolve_input
+    from leakgauge.text.wording import printable
 
     given = dict(map(_alias, mappings or ()))
     options = _configured(config, reading)

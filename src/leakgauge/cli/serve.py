@@ -11,8 +11,8 @@ import typer
 from typer import Option
 
 from leakgauge.cli import shared
-from leakgauge.report.escape import printable
 from leakgauge.storage.files import home
+from leakgauge.text.wording import printable
 
 
 def serve(

@@ -108,7 +108,7 @@ def _is_joined_name(text: str, mention: Span) -> bool:
 
 
 def _means_the_same(text: str, mention: Span, source: Value, nouns: set[str]) -> bool:
-    """The name "Will" is not the word "will", nor "WHO" "who". Nor does one doubtful "pipe" make names of the others.
+    """The name "Will" is not the word "will", nor "WHO" "who". Nor does one unsure "pipe" make names of the others.
 
     `nouns` holds the words that follow a determiner somewhere in the text.
     """

@@ -9,7 +9,7 @@ from leakgauge.detect.model_names import DEFAULT_JUDGE
 from leakgauge.detect.settings import BUILT_IN_DETECTORS, DetectorSettings
 from leakgauge.errors import ModelUnavailableError
 from leakgauge.measure.judge.embedded import EmbeddedJudge
-from leakgauge.measure.judge.judges import BundledJudge, LocalJudge
+from leakgauge.measure.judge.step import BundledJudge, LocalJudge
 from leakgauge.model.labels import PARENT, Scope, canonical, root
 from leakgauge.plugins import DETECTOR_GROUP, DetectorPlugin, JudgePlugin, Plugins, installed_plugins
 from leakgauge.settings import AnonymizerConfig

@@ -10,7 +10,7 @@ from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import SettingsError
 from leakgauge.llm.chat import Chat, connect
 from leakgauge.llm.settings import Role
-from leakgauge.measure.judge.judges import BundledJudge, LocalJudge
+from leakgauge.measure.judge.step import BundledJudge, LocalJudge
 from leakgauge.plugins import DetectorPlugin
 from leakgauge.settings import AnonymizerConfig
 from leakgauge.storage.cache import Cache

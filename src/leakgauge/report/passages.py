@@ -12,7 +12,7 @@ from typing import NamedTuple
 import regex
 
 from leakgauge.model.spans import Span, SpanIndex
-from leakgauge.report.escape import printable
+from leakgauge.text.wording import printable
 
 SHORTEST, LONGEST = 120, 400
 _USUAL = 200

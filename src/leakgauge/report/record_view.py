@@ -12,9 +12,8 @@ from rich.text import Text
 
 from leakgauge.model.document import JSON_COLUMN, NO_TEXT_COLUMN
 from leakgauge.model.outcomes import Outcome
-from leakgauge.report.escape import printable
 from leakgauge.report.passages import MarkedText, Stretch, stretches
-from leakgauge.text.wording import share
+from leakgauge.text.wording import printable, share
 
 _TERMINAL = {"": "", "entity": "black on green", "leak": "bold white on red"}
 _CSS = {"entity": "background:#c8ecd0;color:#111", "leak": "background:#c62828;color:#fff"}
@@ -73,7 +72,7 @@ class RecordView:
             yield "Leaks", [piece for leak, reason in pairs for piece in ((leak.value, "leak"), (reason, ""))]
         if outcome.objections:
             objections = (f"{text[o.span.start : o.span.end]} ({o.problem}): {o.reasoning}" for o in outcome.objections)
-            yield "Doubtful detections", [("\n".join(objections), "")]
+            yield "Disputed detections", [("\n".join(objections), "")]
         figures = coverage and f"entity {share(coverage.entity_coverage)}, verified {share(coverage.verified_coverage)}"
         yield "Coverage", [(figures or "not judged", "")]
         if outcome.error:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from leakgauge.measure.figures.estimate import Estimate
-from leakgauge.measure.gates.limits import leak_floor
+from leakgauge.measure.gates import leak_floor
 from leakgauge.measure.metrics import RunMetrics
 from leakgauge.model.labels import root
 from leakgauge.model.metrics import Provenance

@@ -12,8 +12,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from leakgauge.report.escape import printable
-from leakgauge.text.wording import counted, share
+from leakgauge.text.wording import counted, printable, share
 
 Assets = str | tuple[str, ...]
 

@@ -8,12 +8,12 @@ from rich.table import Table
 from rich.text import Text
 
 from leakgauge.measure.metrics import Metrics, RankedMetrics
-from leakgauge.report.escape import printable
 from leakgauge.report.tables import cell_text, gate_rows, ranking_rows, row_numbers, summary_rows
 from leakgauge.report.verdict import Assessment, assess
+from leakgauge.text.wording import printable
 
 _REASONS_SHOWN = 5
-_COLOURS = {"failed": "red", "doubtful": "yellow", "neutral": "default", "passed": "green"}
+_COLOURS = {"failed": "red", "caution": "yellow", "neutral": "default", "passed": "green"}
 _PIPED_WIDTH = 200
 
 

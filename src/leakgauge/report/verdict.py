@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from leakgauge.measure.gates.limits import leak_floor
-from leakgauge.measure.gates.regression import REGRESSION
+from leakgauge.measure.gates import leak_floor
+from leakgauge.measure.history.regression import REGRESSION
 from leakgauge.measure.metrics import Metrics, RankedMetrics, RunMetrics
 from leakgauge.model.labels import OTHER, TREE, Scope
 from leakgauge.model.metrics import Gates, IncrementCounts
@@ -16,7 +16,7 @@ from leakgauge.model.policies import POLICIES
 from leakgauge.report import sentences
 from leakgauge.text.wording import counted, percent_range
 
-Tone = Literal["failed", "doubtful", "neutral", "passed"]
+Tone = Literal["failed", "caution", "neutral", "passed"]
 # With fewer, even a flawless result leaves room for one leak in thirty.
 _FEWEST_IDENTIFIERS = 100
 _FEWEST_SAMPLED_RECORDS = 30
@@ -90,9 +90,9 @@ def _for_each_output(metrics: Metrics, notes_of: Callable[[RunMetrics], Iterable
 
 def _status_without_rows(rows: IncrementCounts) -> tuple[Tone, str]:
     if not rows.deleted:
-        return ("neutral", "Nothing new") if rows.unchanged else ("doubtful", "The input is empty")
+        return ("neutral", "Nothing new") if rows.unchanged else ("caution", "The input is empty")
     gone = f"{counted(rows.deleted, 'row')} {'is' if rows.deleted == 1 else 'are'} gone"
-    return ("neutral", f"{gone} from the input") if rows.unchanged else ("doubtful", f"The input is empty: {gone}")
+    return ("neutral", f"{gone} from the input") if rows.unchanged else ("caution", f"The input is empty: {gone}")
 
 
 def _status(gates: Gates, reservations: _Reservations) -> tuple[Tone, str]:
@@ -101,15 +101,15 @@ def _status(gates: Gates, reservations: _Reservations) -> tuple[Tone, str]:
     if gates.failed:
         return "failed", f"Failed {results.count(False)} of {counted(len(results), 'gate')}"
     if reservations.incomplete:
-        return "doubtful", "Incomplete: this run is no evidence of a clean output"
+        return "caution", "Incomplete: this run is no evidence of a clean output"
     if reservations.known_leaks:
-        return "doubtful", f"{passed}, but known leaks remain"
+        return "caution", f"{passed}, but known leaks remain"
     if reservations.thin:
-        return "doubtful", "Too little evidence to say"
+        return "caution", "Too little evidence to say"
     if gates.passed is None:
         status = "No verdict: no gate could be checked" if results else "No verdict: no gate was set"
-        return "doubtful" if reservations.others else "neutral", status
-    return ("doubtful", f"{passed}, with reservations") if reservations.others else ("passed", passed)
+        return "caution" if reservations.others else "neutral", status
+    return ("caution", f"{passed}, with reservations") if reservations.others else ("passed", passed)
 
 
 def _missing_evidence(metrics: RunMetrics) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leakgauge.measure.figures.estimate import Estimate, PartEstimate
-from leakgauge.measure.gates.limits import check_bound
+from leakgauge.measure.gates import check_bound
 from leakgauge.measure.history import load_run, save_run
 from leakgauge.measure.metrics import RankedMetrics, RunMetrics
 from leakgauge.model.labels import OTHER, is_direct

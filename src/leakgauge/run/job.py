@@ -15,7 +15,7 @@ from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source import Source, open_source
 from leakgauge.measure.audit.other_records import compare_records
 from leakgauge.measure.audit.outputs import Output, attach_spans, name_outputs, spans_warnings, without_outputs
-from leakgauge.measure.gates.regression import check_baseline
+from leakgauge.measure.history.regression import check_baseline
 from leakgauge.model.document import Document
 from leakgauge.pipeline.batches import in_batches
 from leakgauge.pipeline.context import Context

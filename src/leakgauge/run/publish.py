@@ -12,7 +12,7 @@ from leakgauge.formats.table import Layout
 from leakgauge.formats.values import json_line
 from leakgauge.measure.figures.counting import concatenate, summarize, validate_counts
 from leakgauge.measure.figures.figure import Counts
-from leakgauge.measure.gates.limits import check_gates
+from leakgauge.measure.gates import check_gates
 from leakgauge.measure.history import StoredRun, save_run
 from leakgauge.measure.history.digests import Originals
 from leakgauge.measure.metrics import Metrics, RunMetrics

@@ -1,8 +1,11 @@
-"""Numbers and lists as they read in a sentence."""
+"""Numbers and lists as they read in a sentence, and text that is safe to print."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
+# Control characters but tab and line feed, and the marks that reorder text.
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MOST_ROWS = 20
 
 
@@ -38,3 +41,8 @@ def share(value: float | None, interval: Sequence[float] | None = None) -> str:
         return "n/a"
     shown = f"{min(value, 0.999) if value < 1 else value:.3f}"  # one leak must not round to none
     return f"{shown} (95%: {share(interval[0])} to {share(interval[1])})" if interval else shown
+
+
+def printable(text: str) -> str:
+    """Spell out each character that a terminal would obey."""
+    return _CONTROL_CHARACTER.sub(lambda match: match[0].encode("unicode_escape").decode(), text)

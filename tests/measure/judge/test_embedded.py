@@ -51,7 +51,7 @@ def test_the_judge_follows_the_policy():
     text = "I was diagnosed with epilepsy last spring."
     assert listed(text, policy="strict")["epilepsy"] == "health"
     assert "epilepsy" not in listed(text)
-    [judgement] = judge_of().judge.examine([text])
+    [judgement] = judge_of().judge.extract([text])
     assert [one.span.label for one in judgement.suspicions if one.source == "policy"] == ["health"]
 
 

@@ -2,21 +2,29 @@
 
 import io
 import json
+import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.anonymize.screen.id_forms import is_distinctive, keys_of, may_overlap_by_chance, shape_of, shows
 from leakgauge.model.document import Document
-from leakgauge.model.labels import LABELS, OTHER, is_direct
+from leakgauge.model.labels import LABELS, OTHER, is_direct, root
 from leakgauge.model.outcomes import COVERED, ID_CELL, Outcome
 from leakgauge.model.spans import Span
+from leakgauge.text.normalization import fold
+
+_PART = re.compile(r"\d+|[^\W\d_]+")
+_LONG_NUMBER = re.compile(r"\d{6,}")
+_LONGEST_ID = 1000
+_DISTINCTIVE = 5
+"""Fewer characters than these match by chance: some row's id is another's age."""
+_UNIQUE_DIGITS = 8
 
 
 class IdEvidence(NamedTuple):
@@ -158,3 +166,63 @@ def _personal_shapes(names: Iterable[str], mentioned: dict[str, str], screened: 
     sizes = Counter(map(shape_of, {name for name in names if shape_of(name) in flagged} if flagged else ()))
     labels = {shape_of(name): label for name, label in screened.items() if label != OTHER}
     return shapes | {shape: label for shape, label in labels.items() if flagged[shape] >= _TELLING_SHARE * sizes[shape]}
+
+
+def shows(name: str, label: str, value: str) -> bool:
+    """For a value of the id's own row."""
+    id_parts, value_parts = _parts(name[:_LONGEST_ID]), _parts(value)
+    shorter, longer = sorted((_joined(id_parts), _joined(value_parts)), key=len)
+    if not shorter:
+        return False
+    if len(shorter) >= _DISTINCTIVE and shorter in longer:
+        return True
+    if shorter == longer:
+        return is_direct(label) or not shorter.isdecimal()
+    if root(label) == "person":  # as in nvance61
+        words = (word for word in value_parts if word.isalpha())
+        return any(
+            (len(word) > 2 and word in id_parts) or (len(word) > 4 and word in "".join(id_parts)) for word in words
+        )
+    numbers = [[part.lstrip("0") for part in parts if part.isdecimal()] for parts in (id_parts, value_parts)]
+    if root(label) == "identifier" and numbers[0] == numbers[1] and len("".join(numbers[0])) > 2:  # P-417 and MRN 417
+        return True
+    return not set(_long_numbers(name)).isdisjoint(_long_numbers(value)) and is_direct(label)
+
+
+def may_overlap_by_chance(name: str, value: str) -> bool:
+    """A short number for an id merely runs inside a longer one, as 48213 does in 4154821390."""
+    digits, numbers = _joined(_parts(name[:_LONGEST_ID])), [part for part in _parts(value) if part.isdecimal()]
+    is_whole = digits in (number.lstrip("0") for number in (*numbers, "".join(numbers)))
+    return _DISTINCTIVE <= len(digits) < _UNIQUE_DIGITS and digits in "".join(numbers) and not is_whole
+
+
+def is_distinctive(name: str) -> bool:
+    return len("".join(_parts(name))) >= _DISTINCTIVE
+
+
+def keys_of(value: str) -> list[str]:
+    """An id and a value of another row are the same if they share one. Among so many, a part of one proves nothing."""
+    parts = _parts(value[:_LONGEST_ID])
+    numbers = _long_numbers(value) if sum(map(str.isdecimal, parts)) == 1 else []
+    return [key for key in (_joined(parts), *numbers) if len(key) >= _DISTINCTIVE]
+
+
+def shape_of(name: str) -> str:
+    """MRN-0000 for MRN-4711, and Aa Aa for a name."""
+    if any(map(str.isdecimal, name)):
+        return re.sub(r"\d", "0", name)
+    return re.sub(r"[^\W_]+", lambda word: "Aa" if word[0][0].isupper() else "a", name)
+
+
+@lru_cache(maxsize=256)
+def _parts(value: str) -> tuple[str, ...]:
+    return tuple(_PART.findall(value.lower() if value.isascii() else fold(value)))
+
+
+def _joined(parts: tuple[str, ...]) -> str:
+    """A spreadsheet drops the zeros before a number."""
+    return "".join(parts).lstrip("0")
+
+
+def _long_numbers(value: str) -> list[str]:
+    return _LONG_NUMBER.findall(" ".join(part.lstrip("0") for part in _parts(value)))

@@ -23,8 +23,8 @@ _CONTEXT = 100
 def drop_look_alikes(view: NormalizedView, spans: Iterable[Span]) -> Iterator[Span]:
     for span in spans:
         family = root(span.label)
-        is_doubtful = family in _NAMED and span.score < CERTAIN
-        if is_doubtful and (_is_eponym(view, span) or _is_clinical_abbreviation(view, span)):
+        is_uncertain = family in _NAMED and span.score < CERTAIN
+        if is_uncertain and (_is_eponym(view, span) or _is_clinical_abbreviation(view, span)):
             continue
         if (span.label == "postcode" or family == "identifier") and _is_no_code(view.text[span.start : span.end]):
             continue

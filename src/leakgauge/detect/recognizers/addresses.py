@@ -99,7 +99,7 @@ def _local_forms(code: str, words: Vocabulary) -> Iterator[PatternRecognizer]:
             min_digits=1,
             margin=48,
             language=code,
-            in_doubt=True,
+            unless_english=True,
         )
     if words.ambiguous_street_endings or words.street_openers:
         yield _Street(

@@ -47,7 +47,7 @@ def _local_forms(code: str, words: Vocabulary) -> Iterator[PatternRecognizer]:
         keywords=full | short,
         margin=24,
         language=code,
-        in_doubt=True,
+        unless_english=True,
     )
     days = {spelling for row in words.numerals for number in row[2:22] for spelling in number.split("/")}
     yield LocalRecognizer(
@@ -58,7 +58,7 @@ def _local_forms(code: str, words: Vocabulary) -> Iterator[PatternRecognizer]:
         keywords=full - ENGLISH.month_names,
         margin=20,
         language=code,
-        in_doubt=True,
+        unless_english=True,
     )
     yield LocalRecognizer(
         "date",
@@ -80,7 +80,7 @@ def _local_forms(code: str, words: Vocabulary) -> Iterator[PatternRecognizer]:
         keywords=keywords_of(words.time_prepositions),
         margin=12,
         language=code,
-        in_doubt=True,
+        unless_english=True,
     )
 
 
@@ -181,7 +181,7 @@ AGE = (
             keywords=words.years_of_age,
             margin=16,
             language=code,
-            in_doubt=True,
+            unless_english=True,
         )
         for code, words in BESIDES_ENGLISH.items()
     ),

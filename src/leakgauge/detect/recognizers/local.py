@@ -13,10 +13,10 @@ from leakgauge.text.view import NormalizedView, Stretch
 _REACH = 120
 
 
-def reads_as(code: str, view: NormalizedView, start: int, end: int, *, in_doubt: bool = False) -> bool:
+def reads_as(code: str, view: NormalizedView, start: int, end: int, *, unless_english: bool = False) -> bool:
     """Whether the words around are rather this language's than English or another supported language's.
 
-    With `in_doubt`, it is enough that they are no more English.
+    With `unless_english`, it is enough that they are no more English.
     """
     words = set(view.letters[max(start - _REACH, 0) : end + _REACH].split())
 
@@ -24,7 +24,7 @@ def reads_as(code: str, view: NormalizedView, start: int, end: int, *, in_doubt:
         return len(words & PROFILES[language].frequent_words)
 
     own, english = hits(code), hits("en")
-    return own >= english if in_doubt else own > english and own >= max(map(hits, BESIDES_ENGLISH))
+    return own >= english if unless_english else own > english and own >= max(map(hits, BESIDES_ENGLISH))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,16 +32,16 @@ class LocalRecognizer(PatternRecognizer):
     """A pattern whose words mean something else in other languages."""
 
     language: str
-    in_doubt: bool = False
+    unless_english: bool = False
 
     def find(self, view: NormalizedView, places: Iterable[Stretch] | None = None) -> Iterable[Span]:
         # Most English text is ruled out here, before the pattern is compiled.
-        if not self.in_doubt and _words_unlike_english(self.language).isdisjoint(view.words):
+        if not self.unless_english and _words_unlike_english(self.language).isdisjoint(view.words):
             return ()
         return [
             span
             for span in super().find(view, places)
-            if reads_as(self.language, view, span.start, span.end, in_doubt=self.in_doubt)
+            if reads_as(self.language, view, span.start, span.end, unless_english=self.unless_english)
         ]
 
 

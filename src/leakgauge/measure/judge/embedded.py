@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from typing import Protocol
 
 from leakgauge.detect.corrections.names import split_names
 from leakgauge.detect.structure import find_log_times
-from leakgauge.measure.judge.judges import SecondOpinion
 from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Candidate, Judgement, Suspicion
 from leakgauge.model.spans import Span, SpanIndex
@@ -58,6 +58,11 @@ _BY_MODEL = "The judge's model reads it as personal."
 _BY_PATTERN = "It has the form of such a value."
 
 
+class SecondOpinion(Protocol):
+    def examine(self, texts: Sequence[str], /) -> Sequence[tuple[list[Span], list[Span]]]:
+        """For each text, a detector's spans and its near misses."""
+
+
 class EmbeddedJudge:
     """Loads its model on first use. None of the detector's rules can overrule that model.
 
@@ -77,9 +82,9 @@ class EmbeddedJudge:
         self._scope = scope or Scope()
 
     def find(self, texts: Sequence[str]) -> list[list[Candidate]]:
-        return [list(judgement.candidates) for judgement in self.examine(texts)]
+        return [list(judgement.candidates) for judgement in self.extract(texts)]
 
-    def examine(self, texts: Sequence[str]) -> list[Judgement]:
+    def extract(self, texts: Sequence[str]) -> list[Judgement]:
         from leakgauge.detect.classifier import load_classifier
 
         model = load_classifier(self._model)

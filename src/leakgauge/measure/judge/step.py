@@ -1,24 +1,50 @@
 """The extract step: the judges list the sensitive values of the original text, and read nothing else."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.errors import ModelUnavailableError, RecordError, StepError
 from leakgauge.llm.lister import LlmLister
-from leakgauge.measure.judge.judges import BundledJudge, LocalJudge
+from leakgauge.measure.judge.embedded import EmbeddedJudge
 from leakgauge.model.body import Body
 from leakgauge.model.document import Document
 from leakgauge.model.labels import LABELS, Scope, canonical
 from leakgauge.model.outcomes import Candidate, Judgement, Suspicion
 from leakgauge.model.spans import Span
+from leakgauge.plugins import Judge
 from leakgauge.text.ages import find_top_ages
 from leakgauge.text.exemptions import in_scope_anywhere
 from leakgauge.text.fields.guard import FormatGuard
 from leakgauge.text.fields.pieces import Piece, pieces_of
 from leakgauge.text.search import Needles
+
+
+@dataclass(frozen=True)
+class BundledJudge:
+    """Its scores are calibrated, so it reads for the estimate whoever else judges."""
+
+    judge: EmbeddedJudge
+    identity: Mapping[str, object]
+    lists_leaks: bool
+    """It is the run's own local judge too."""
+
+
+@dataclass(frozen=True)
+class LocalJudge:
+    """A judge that runs in our own process: the embedded one, or a plug-in."""
+
+    judge: Judge
+    name: str
+    """What reports call it."""
+    identity: Mapping[str, object]
+    """What caches and baselines know it by."""
+    unavailable: str | None = None
+    """Why its model cannot be had."""
+    own_labels: tuple[str, ...] | None = None
+    """Those that a plug-in declares. None for the embedded judge."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,8 +64,8 @@ class Judges:
 
     def _judge(self, documents: Sequence[Document]) -> Sequence[Judgement | Exception]:
         try:
-            examined = self._ask_bundled_judge(documents)
-            listed = self._ask_local_judge(documents, examined)
+            bundled = self._ask_bundled_judge(documents)
+            listed = self._ask_local_judge(documents, bundled)
         except ModelUnavailableError as error:
             return [RecordError(f"the embedded judge is not available. {error}")] * len(documents)
         scope = self.settings.scope
@@ -47,7 +73,7 @@ class Judges:
         def complete(number: int) -> Judgement:
             text = documents[number].body.text
             candidates = _within_scope(scope, text, (*(self.llm.find(text) if self.llm else ()), *listed[number]))
-            return Judgement(tuple(candidates), examined[number].suspicions, self.second_opinion)
+            return Judgement(tuple(candidates), bundled[number].suspicions, self.second_opinion)
 
         numbers = range(len(documents))
         return self.llm.chat.for_each_record(numbers, complete) if self.llm else list(map(complete, numbers))
@@ -55,9 +81,9 @@ class Judges:
     def _ask_bundled_judge(self, documents: Sequence[Document]) -> list[Judgement]:
         if not self.bundled:
             return [Judgement()] * len(documents)
-        return examine_bodies([one.body for one in documents], self.bundled.examiner.examine)
+        return _extract_from_bodies([one.body for one in documents], self.bundled.judge.extract)
 
-    def _ask_local_judge(self, documents: Sequence[Document], examined: Sequence[Judgement]) -> list[list[Candidate]]:
+    def _ask_local_judge(self, documents: Sequence[Document], bundled: Sequence[Judgement]) -> list[list[Candidate]]:
         if (local := self.local) is None:
             if not self.llm:
                 raise StepError("the run has no judge")
@@ -66,7 +92,7 @@ class Judges:
             raise ModelUnavailableError(local.unavailable)
         found: Iterable[Iterable[Candidate]]
         if self.bundled and self.bundled.lists_leaks:
-            found = [judgement.candidates for judgement in examined]
+            found = [judgement.candidates for judgement in bundled]
         else:
             found = local.judge.find([one.body.text if one.is_nested else one.text for one in documents])
         return [[replace(one, label=self._label_of(one, local)) for one in candidates] for candidates in found]
@@ -98,9 +124,11 @@ def _within_scope(scope: Scope, text: str, candidates: Sequence[Candidate]) -> I
             yield from (Candidate(one.value[slice(*age)], "age", one.reasoning) for age in find_top_ages(one.value))
 
 
-def examine_bodies(bodies: Sequence[Body], examine: Callable[[Sequence[str]], list[Judgement]]) -> list[Judgement]:
+def _extract_from_bodies(
+    bodies: Sequence[Body], extract: Callable[[Sequence[str]], list[Judgement]]
+) -> list[Judgement]:
     pieces = list(map(pieces_of, bodies))
-    found = iter(examine([piece.text for own in pieces for piece in own]))
+    found = iter(extract([piece.text for own in pieces for piece in own]))
     return [
         _joined(body, own, list(islice(found, len(own)))) if body.is_structured else next(found)
         for body, own in zip(bodies, pieces, strict=True)

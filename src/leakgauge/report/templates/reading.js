@@ -40,7 +40,7 @@ function show(state) {
   history.replaceState(null, "", `#${mode}`);
   showFigures(state);
   const flagged = state.missed?.flatMap((value) => [piece([value, "flag"]), " "]) ?? [];
-  if (flagged.length) say("doubtful", ["In the passage before, the judge had flagged ", ...flagged, "Press U to look again."]);
+  if (flagged.length) say("caution", ["In the passage before, the judge had flagged ", ...flagged, "Press U to look again."]);
   else say("passed", state.message ?? (passage ? null : "No passage is left. Press F to finish."));
   byId("reading").hidden = !passage;
   if (!passage) return;
@@ -121,7 +121,7 @@ function drawMarks() {
 }
 
 function add(place, label, harmless) {
-  if (place.start >= place.end || place.start >= passage.end) return say("doubtful", "Choose a word of the passage, not of the text around it.");
+  if (place.start >= place.end || place.start >= passage.end) return say("caution", "Choose a word of the passage, not of the text around it.");
   const mark = { start: place.start, end: place.end, label, harmless };
   marks = [...marks.filter((one) => !overlaps(one, place)), mark];
   draw();
@@ -135,7 +135,7 @@ function add(place, label, harmless) {
 
 function markLeak(label) {
   const chosen = words.filter((word) => overlaps(word, selection()));
-  if (chosen.every((word) => word.piece[1] === "entity")) say("doubtful", "This is masked already. H marks a mask that was not needed.");
+  if (chosen.every((word) => word.piece[1] === "entity")) say("caution", "This is masked already. H marks a mask that was not needed.");
   else add(selection(), label, false);
 }
 

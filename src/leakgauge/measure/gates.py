@@ -9,8 +9,8 @@ from leakgauge.measure.figures.figure import Counts
 from leakgauge.measure.figures.known_values import UnaidedRecall
 from leakgauge.measure.figures.scores import Scores
 from leakgauge.measure.figures.table import Figures
-from leakgauge.measure.gates.regression import check_regression
 from leakgauge.measure.history import StoredRun
+from leakgauge.measure.history.regression import check_regression
 from leakgauge.measure.metrics import RunMetrics
 from leakgauge.measure.scores.ratios import ScoreWithCounts
 from leakgauge.measure.settings import NO_GOLD, Bound, GateSettings

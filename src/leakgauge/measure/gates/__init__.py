@@ -1,1 +1,0 @@
-"""Decide whether a run passes."""
