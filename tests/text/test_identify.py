@@ -75,6 +75,7 @@ def test_a_name_a_number_and_code_have_no_language(text):
         "Ah, you suck.",
         "Nice vid captain obvious",
         "console.log(result);",
+        "arr[minIdx] = temp; } } return arr; } const arr = [64, 34]; console.log(selectionSort(arr));",
         "const inputList = [3, 1, 4, 1, 5, 9, 2, 6, 5];",
         '{"id": "e3e70682-c209-4cac", "user": "kvaldez", "ip": "10.1.2.3", "path": "/tmp/kijk.odt"}',
     ],
@@ -92,6 +93,10 @@ def test_a_subjects_date_moves_alike_in_a_terse_english_record():
     texts = ["The patient was seen in the clinic on 03/05/2019", "Dose mg per os 03/05/2019"]
     rows = Anonymizer(config).run([{"who": "P1", "text": text} for text in texts]).rows
     assert len({row["text"].split()[-1] for row in rows} - {"03/05/2019"}) == 1
+
+
+def test_prose_beside_much_code_keeps_its_language():
+    assert identify_language(f"{PROSE['de']} {PROSE['de']}\n" + "if (a[i]) { b[i] = f(i); }\n" * 30) == "de"
 
 
 def test_capitals_and_a_lone_surrogate_do_not_hide_the_language():

@@ -25,6 +25,8 @@ _ENOUGH_WORDS_TO_WARN = 4
 _FEWEST_FREQUENT_WORDS = 2
 # A word of prose stands between spaces or punctuation. The parts of `user.name`, `a=b` and `"key":` do not.
 _WORD = regex.compile(r"""(?<![^\s("'’“„«¿¡*])[\p{L}\p{M}]++(?=[.,;:!?)”“»…*]{0,4}(?:\s|$)|['’]\p{L})""")
+_CODE_SIGN = regex.compile(r"[=_{}\[\]<>\\;]|\w\(")
+_MAX_CODE_SIGNS_PER_WORD = 0.4
 _LATIN = regex.compile(r"\p{Latin}")
 _NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}]")
 # The model reads words between spaces, which Chinese lacks. Digits and signs mislead it; a lone surrogate fails.
@@ -33,7 +35,12 @@ _PASSAGE = regex.compile(r"(?s).{120,600}?(?:[.!?]\s|[。\n]|\Z)|.{1,600}\S{0,40
 
 
 def identify_language(text: str) -> str | None:
-    """The ISO 639 code of the text. None where it is in doubt, as it is for most names, numbers and code."""
+    """The ISO 639 code of most of the text. None if it is too short to tell, or is no prose, as code and numbers."""
+    counts = count_characters(text)
+    return max(counts, key=counts.__getitem__) or None
+
+
+def _identify_passage(text: str) -> str | None:
     code = _guess(text)
     return code if code and _has_enough_prose(text, code) else None
 
@@ -53,6 +60,8 @@ def _has_enough_prose(text: str, code: str) -> bool:
     if len(_NOT_LATIN.findall(text)) > len(_LATIN.findall(text)):
         return True
     words = _WORD.findall(text.lower() if text.isupper() else text)
+    if len(_CODE_SIGN.findall(text)) > _MAX_CODE_SIGNS_PER_WORD * len(words):
+        return False
     plain = sum(map(str.islower, words))  # names say nothing of the language around them
     if plain >= _ENOUGH_WORDS:
         return True
@@ -68,7 +77,7 @@ def count_characters(text: str) -> Mapping[str, int]:
     """By language, passage by passage. A heading or a table counts towards the main language."""
     counts = Counter[str]()
     for passage in _passages(text):
-        if language := identify_language(passage):
+        if language := _identify_passage(passage):
             counts[language] += len(passage)
     main = max(counts, key=counts.__getitem__, default=_NO_LANGUAGE)
     counts[main] += len(text) - counts.total()
