@@ -141,7 +141,7 @@ class InputFile:
 
     def encoding_warnings(self) -> list[str]:
         with suppress(InputError, InputChangedError):  # reading the file says what is wrong with it
-            return encodings.warnings([self.encoding])
+            return [] if self.given_encoding else encodings.warnings([self.encoding])
         return []
 
     def digest(self) -> str:

@@ -261,7 +261,7 @@ def _corrected_documents(
     """From the templates that the run kept, so the input is not needed."""
     for line, template in zip_longest(read_lines(records), stored_templates(records.parent), fillvalue=False):
         if isinstance(line, bool) or isinstance(template, bool):
-            raise InputError(f"{records.parent / TEMPLATES} no longer has the records that the run wrote.")
+            raise InputError(f"{records.parent / TEMPLATES} no longer has the documents that the run wrote.")
         yield replace(record_of(line), template=template), output_of(line)
 
 

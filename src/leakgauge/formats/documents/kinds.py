@@ -155,7 +155,7 @@ def _open(file: InputFile, kind: Kind) -> Table:
 
     def warnings() -> list[str]:
         skipped_by_row()  # reads the file, unless that has been done
-        return encodings.warnings(taken)
+        return [] if file.given_encoding else encodings.warnings(taken)
 
     return Table(
         rows,

@@ -63,3 +63,7 @@ class LabelNames:
         if key not in self.numbered and (name := next(self._unused, None)):
             self.numbered[key] = name
         return self.numbered.get(key)
+
+
+def is_numbered(label: str) -> bool:
+    return label.startswith("label_") and label.removeprefix("label_").isdecimal()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from leakgauge.formats.gold.labels import is_numbered
 from leakgauge.measure.figures.figure import by_label
 from leakgauge.measure.figures.table import WATCHED, Figures
 from leakgauge.measure.history import significance
@@ -103,6 +104,7 @@ def _changes(
         for figure, label in old
         if (figure, label) in new
         and not (figure == "recall" and label in remapped)
+        and (paired or not is_numbered(label or ""))  # in another input, the number stands for another label
         and (with_coverage or not WATCHED[figure].needs_judge)
     ]
     test = significance.paired if paired else significance.unpaired

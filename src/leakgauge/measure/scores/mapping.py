@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from leakgauge.formats.gold.labels import is_numbered
 from leakgauge.model.labels import TREE, canonical, resolve, root
 from leakgauge.model.metrics import MetricsModel
 from leakgauge.model.policies import STANDARD, Policy
@@ -104,7 +105,7 @@ class LabelMapping:
 
 
 def numbered_label_warnings(mapping: MappingReport) -> list[str]:
-    if not any(re.fullmatch(r"label_\d+", name) for name in (*mapping.gold, *mapping.predicted)):
+    if not any(map(is_numbered, (*mapping.gold, *mapping.predicted))):
         return []
     return [
         "An unknown label may be a value, so it is shown as label_1, label_2 and so on, in the order of the input. "
