@@ -39,7 +39,7 @@ def publish_artifacts(metrics: Metrics, destination: Destination) -> None:
 
 def _tables(metrics: RunMetrics) -> Iterator[tuple[str, str, list[TableRow]]]:
     for name, figure in FIGURES.items():
-        value = getattr(metrics, name)
+        value = metrics.value_of(name)
         for table in figure.tables:
             if value is not None or table.is_in_every_run:
                 yield table.key, table.title, [] if value is None else table.rows(value)

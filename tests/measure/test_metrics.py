@@ -20,7 +20,7 @@ def test_metrics_come_back_from_json_with_their_keys_in_the_released_order():
     one = finished_run([*corpus(5), failed(5)], {"min_f1": 0.5}).metrics
     several = ranked({"a": one, "b": finished_run([clean()]).metrics})
     for metrics, keys in [
-        (one, f"{PROVENANCE} {FIGURES} llm retries batches failures gates"),
+        (one, f"{PROVENANCE} {FIGURES} risk llm retries batches failures gates"),
         (several, f"{PROVENANCE} ranking gates outputs"),
     ]:
         stored = json.loads(json.dumps(metrics.to_dict()))

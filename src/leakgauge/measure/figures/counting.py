@@ -7,6 +7,7 @@ import pandas as pd
 import pandera.pandas as pa
 
 from leakgauge.measure.figures.figure import CountedRecord, Counts, Frame, Pooled, typed
+from leakgauge.measure.figures.risk import Risk
 from leakgauge.measure.figures.table import FIGURES, Figures
 from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.labels import Scope
@@ -37,7 +38,9 @@ def count_outcomes(outcomes: Iterable[Outcome], mapping: LabelMapping, scope: Sc
 def summarize(counts: Iterable[Counts], mapping: LabelMapping) -> Figures:
     """Batch size and order do not change the result."""
     pooled = Pooled(concatenate(counts), mapping)
-    return Figures(**{name: figure.pool(pooled) for name, figure in FIGURES.items()})
+    values = {name: figure.pool(pooled) for name, figure in FIGURES.items()}
+    risk = Risk(**{name: values.pop(f"risk.{name}") for name in Risk.model_fields})
+    return Figures(**values, risk=risk)
 
 
 def build_frame(name: str, rows: Sequence[Mapping[str, object]]) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """The table of figures. An entry is a key of `metrics.json`, with its type and the `Figure` that makes it."""
 
+from operator import attrgetter
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -19,6 +20,7 @@ from leakgauge.measure.figures.judgements import RATINGS, VALIDITY, Rating, Vali
 from leakgauge.measure.figures.known_values import KNOWN_VALUES, KnownValues
 from leakgauge.measure.figures.languages import LANGUAGES, UNSUPPORTED_LANGUAGES
 from leakgauge.measure.figures.masking import MASKING, UNCHANGED_RECORDS, Masking, UnchangedRecords
+from leakgauge.measure.figures.risk import Risk
 from leakgauge.measure.figures.scores import SCORES, Scores
 from leakgauge.measure.figures.surrogates import SURROGATES, SurrogateQuality
 from leakgauge.model.metrics import LanguageShares
@@ -44,10 +46,15 @@ class Figures(LanguageShares):
     unchanged: Annotated[UnchangedRecords | None, UNCHANGED_RECORDS] = None
     known_values: Annotated[KnownValues | None, KNOWN_VALUES] = None
     surrogates: Annotated[SurrogateQuality | None, SURROGATES] = None
+    risk: Risk = Risk()
+
+    def value_of(self, name: str) -> Any:
+        """Of a key of `FIGURES`."""
+        return attrgetter(name)(self)
 
     def measured(self) -> list[tuple[Figure[Any], Any]]:
         """Each figure that is not null, with its value."""
-        return [(figure, value) for name, figure in FIGURES.items() if (value := getattr(self, name)) is not None]
+        return [(figure, value) for name, figure in FIGURES.items() if (value := self.value_of(name)) is not None]
 
     @property
     def figure_warnings(self) -> list[str]:
@@ -81,8 +88,8 @@ class Figures(LanguageShares):
 
 
 FIGURES: dict[str, Figure[Any]] = {
-    name: Figures.model_fields[name].metadata[0] for name in (*_SHOWN_FIRST, *Figures.model_fields)
-}
-"""In the order in which they are shown."""
+    name: Figures.model_fields[name].metadata[0] for name in (*_SHOWN_FIRST, *Figures.model_fields) if name != "risk"
+} | {f"risk.{name}": field.metadata[0] for name, field in Risk.model_fields.items()}
+"""By their paths, in the order in which they are shown."""
 TRENDS = {trend.name: trend for figure in FIGURES.values() for trend in figure.trends}
 WATCHED = {watched.name: watched for figure in FIGURES.values() for watched in figure.watched}

@@ -1,0 +1,7 @@
+"""Who can still be picked out. Each part is a figure of its own, with its own file."""
+
+from leakgauge.model.metrics import MetricsModel
+
+
+class Risk(MetricsModel):
+    """An entry is written as in `Figures`: `name: Annotated[Model | None, FIGURE] = None`."""
