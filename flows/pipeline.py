@@ -38,6 +38,7 @@ from leakgauge.tasks.artifacts import artifact_key
 from leakgauge.tasks.detect import adopt, detect, screen
 from leakgauge.tasks.extract import extract
 from leakgauge.tasks.filter import filter_leaks
+from leakgauge.tasks.groups import group
 from leakgauge.tasks.guard import in_form_terms
 from leakgauge.tasks.load import load
 from leakgauge.tasks.publish import Scored, publish
@@ -132,7 +133,12 @@ class Run:
         detected = (fetch_outcomes(self.job.context.cache, parts[:2]) for parts in batches)
         mapping = map_labels(self.settings, chain.from_iterable(detected))
         counts = self.for_each_batch("Scoring", batches, lambda parts: [self.submit(score, parts, mapping=mapping)])
-        return Scored(name, batches, [ref for (ref,) in counts], mapping)
+        return Scored(name, batches, [ref for (ref,) in counts], mapping, table=self._group(batches))
+
+    def _group(self, batches: list[list[BatchRef]]) -> BatchRef | None:
+        if not (self.settings.quasi_identifier and batches):
+            return None
+        return self.submit(group, list(chain.from_iterable(batches)), steps=len(batches[0])).result()
 
     def publish(self, outputs: list[Scored]) -> dict[str, Any] | State[dict[str, Any]]:
         """The figures are published before a failed gate fails the run."""

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
+from leakgauge.measure.figures.groups import TableRisk
 from leakgauge.measure.metrics import Metrics
 from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.outcomes import Outcome
-from leakgauge.pipeline.batches import BatchRef, fetch_counts, fetch_outcomes
+from leakgauge.pipeline.batches import BatchRef, fetch_counts, fetch_figure, fetch_outcomes
 from leakgauge.run.job import Job
 from leakgauge.run.publish import ScoredOutput, publish_run
 from leakgauge.storage.cache import Cache
@@ -26,6 +27,7 @@ class Scored:
     batches: list[list[BatchRef]]
     counts: list[BatchRef]
     mapping: LabelMapping
+    table: BatchRef | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
                 _Fetched(context.cache, output.batches),
                 (fetch_counts(context.cache, ref) for ref in output.counts),
                 output.mapping,
+                table=fetch_figure(context.cache, TableRisk, output.table) if output.table else None,
             )
             for output in outputs
         ]

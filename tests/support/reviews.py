@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from leakgauge import Candidate
 from leakgauge.measure.figures.counting import count_outcomes
+from leakgauge.measure.groups import measure_groups
 from leakgauge.model.outcomes import Outcome
 from leakgauge.pipeline.dag import build_dag, run_steps
 from leakgauge.pipeline.preflight import open_context
@@ -43,7 +44,9 @@ def scored(plan, context, audited=None):
         outcomes += run_steps(others, context, join(batch, first.step.run(context, with_outputs)))
     mapping = map_labels(settings, outcomes)
     counts = count_outcomes(outcomes, mapping, settings.scope)
-    return ScoredOutput(audited.name if audited else "", outcomes, [counts], mapping)
+    return ScoredOutput(
+        audited.name if audited else "", outcomes, [counts], mapping, table=measure_groups(outcomes, settings)
+    )
 
 
 def publish(source, out, audited=(), **settings):

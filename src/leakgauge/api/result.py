@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from leakgauge.api.saved import SavedResult, read_result, write_result
 from leakgauge.formats.records.nested import anonymized_row
+from leakgauge.formats.settings import GroupSettings
 from leakgauge.model.document import JSON_COLUMN, NO_TEXT_COLUMN, OWN_ID
 from leakgauge.model.json_values import to_json
 from leakgauge.model.metrics import LlmUsage
@@ -33,6 +34,7 @@ _REMEMBERED = {
     "allow",
     "public_people",
     "detector",
+    *GroupSettings.model_fields,
 }
 
 
@@ -139,10 +141,12 @@ class AnonymizerResult:
     def metrics(self) -> dict[str, Any]:
         """The pooled figures, as in `metrics.json`. Coverage is None before `evaluate`."""
         from leakgauge.measure.figures.counting import count_outcomes, summarize
+        from leakgauge.measure.groups import measure_groups
 
         settings = validate_settings(AnonymizerConfig, self.settings)
         mapping = map_labels(settings, self.outcomes)
         figures = summarize([count_outcomes(releasing_bodies(self.outcomes), mapping, settings.scope)], mapping)
+        figures = figures.with_risk(table=measure_groups(self.outcomes, settings))
         warnings = dict.fromkeys(chain(*self.warnings_by_stage.values(), figures.figure_warnings))
         return figures.to_dict() | {"llm": dict(self.usage), "warnings": list(warnings)}
 

@@ -8,7 +8,7 @@ import typer
 
 from leakgauge.cli import shared
 from leakgauge.errors import SettingsError
-from leakgauge.formats.settings import InputSettings
+from leakgauge.formats.settings import GroupSettings, InputSettings
 from leakgauge.model.policies import STANDARD
 from leakgauge.settings import load_settings
 
@@ -69,10 +69,13 @@ def _configured(config: Path | None, reading: dict[str, object]) -> dict[str, An
             f"The settings name the policy {settings.policy}, which score cannot follow: "
             "use `leakgauge audit --spans`, or take `policy` out of the file."
         )
+    about_the_output = {"keep", *GroupSettings.model_fields}
     return {
         "label_aliases": dict(settings.label_aliases),
         "entity_labels": list(settings.entity_labels or ()),
-        "input_settings": InputSettings(**settings.model_dump(include=set(InputSettings.model_fields) - {"keep"})),
+        "input_settings": InputSettings(
+            **settings.model_dump(include=set(InputSettings.model_fields) - about_the_output)
+        ),
     }
 
 

@@ -14,6 +14,7 @@ from leakgauge.formats.addresses import is_remote
 from leakgauge.formats.gold.labels import LabelNames, declared_labels, detector_labels
 from leakgauge.formats.records.columns import choose_columns
 from leakgauge.formats.records.left_out import describe_left_out
+from leakgauge.formats.records.published import check_published
 from leakgauge.formats.records.rows import read_known_values, read_records, with_safe_labels
 from leakgauge.formats.registry import has_known_suffix
 from leakgauge.formats.remote.transfer import download
@@ -49,6 +50,7 @@ def records_from(
     columns = choose_columns(table, "The data", settings, ())
     if not columns:
         return iter(())
+    check_published(table, "The data", settings, columns)
     known = cache(lambda: read_known_values((row, columns) for row in table.rows()))
     names = LabelNames(declared_labels(settings, labels))
     documents = read_records(enumerate(((row, columns) for row in table.rows()), 1), known)

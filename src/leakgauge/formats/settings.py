@@ -2,19 +2,49 @@
 
 import codecs
 import io
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from leakgauge.anonymize.columns import ColumnSettings, with_column_roles
-from leakgauge.model.paths import first_key, is_path
-from leakgauge.model.settings import Command, Option
+from leakgauge.model.paths import first_key, fold_name, is_path
+from leakgauge.model.settings import Command, Option, Settings
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 _READERS: tuple[Command, ...] = ("run", "audit", "preview", "score")
 
 
-class InputSettings(ColumnSettings):
+class GroupSettings(Settings):
+    """The columns over which a table's risk is measured. They change neither the records nor the output."""
+
+    quasi_identifier: Annotated[
+        tuple[str, ...], Option("Input", commands=("run", "audit"), metavar="NAME", form_title="Quasi-identifiers")
+    ] = ()
+    """Published columns or paths that an outsider could know, such as age. People who share them form a group."""
+    sensitive_column: Annotated[
+        str | None, Option("Input", commands=("run", "audit"), metavar="NAME", form_title="Sensitive column")
+    ] = None
+    """A published column that a person's group must not give away, such as a diagnosis."""
+
+    @field_validator("quasi_identifier", mode="before")
+    @classmethod
+    def _each_column_once(cls, given: object) -> object:
+        listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
+        return tuple({fold_name(str(name)): name for name in listed}.values())
+
+    @model_validator(mode="after")
+    def _check_groups(self) -> Self:
+        folded = set(map(fold_name, self.quasi_identifier))
+        if "" in folded:
+            raise ValueError("quasi_identifier has an empty name")
+        if self.sensitive_column and not folded:
+            raise ValueError("sensitive_column is measured within groups, so it needs quasi_identifier")
+        if self.sensitive_column and fold_name(self.sensitive_column) in folded:
+            raise ValueError("sensitive_column is a quasi_identifier too; choose one")
+        return self
+
+
+class InputSettings(GroupSettings, ColumnSettings):
     text_column: Annotated[
         tuple[str, ...], Option("Input", commands=_READERS, metavar="NAME", form_title="Text columns")
     ] = ()

@@ -13,6 +13,7 @@ from leakgauge.formats.files import InputFile
 from leakgauge.formats.gold.labels import LabelNames, declared_labels
 from leakgauge.formats.records.columns import Columns, choose_columns
 from leakgauge.formats.records.left_out import LeftOut
+from leakgauge.formats.records.published import check_published
 from leakgauge.formats.records.rows import read_known_values, read_records, with_safe_labels
 from leakgauge.formats.registry import open_tables
 from leakgauge.formats.settings import InputSettings
@@ -91,6 +92,11 @@ class Source:
     def has_ids(self) -> bool:
         """False where row numbers stand in for them."""
         return all(part.columns.id for part in self._parts)
+
+    @property
+    def has_text(self) -> bool:
+        """False for a table of typed and kept columns alone."""
+        return all(part.columns.has_text for part in self._parts)
 
     @property
     def anonymous_name(self) -> str | None:
@@ -215,6 +221,7 @@ def open_source(
     for part in parts:
         if list(map(fold_name, part.columns.texts)) != list(map(fold_name, parts[0].columns.texts)):
             raise InputError(f"{part.file.name} has another text column than the first file; run them separately.")
+        check_published(part.table, part.file.name, settings, part.columns)
     files = [found for file, table in tables for found in (file, *table.companions)]
     skipped[Skip.EMPTY_FILE] += len(tables) - len(parts)
     return Source(files, _layout(parts[0], settings), declared_labels(settings, labels), parts, skipped)

@@ -114,6 +114,17 @@ class GateSettings(Settings):
     min_recall: Annotated[Share | dict[str, Share] | None, _gate(metavar="X")] = None
     """Fail when a label's recall, of gold or of known values, is below this. A file may give one for each label."""
 
+    min_k: Annotated[
+        int | None,
+        _gate(metavar="N", form_title="Minimum k"),
+        Bound(
+            "The smallest group",
+            lambda run: run.risk.table and run.risk.table.k,
+            lambda run: str(run.risk.table and run.risk.table.reason),
+        ),
+    ] = Field(None, ge=1)
+    """Fail when fewer people than this share their published values of the quasi-identifiers."""
+
     max_unjudged: Annotated[_ShareOrCount | None, _gate(form_title="Maximum unjudged")] = None
     """Fail when more records than this failed or went unjudged. Below 1 it is a share, from 1 on a count."""
 

@@ -54,6 +54,8 @@ class Setup(MetricsModel):
     """The policy's labels that the detector does not know."""
     unjudged_labels: list[str] = Field(default=[])
     """The policy's labels of which the judge can see no leak."""
+    has_text: bool = True
+    """False for a table of typed and kept columns alone."""
 
 
 class Hashes(MetricsModel):

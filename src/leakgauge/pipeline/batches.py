@@ -4,12 +4,13 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypedDict, cast, get_args
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, cast, get_args
 
 from pydantic import TypeAdapter
 
 from leakgauge.errors import StepError
 from leakgauge.model.document import Document
+from leakgauge.model.metrics import MetricsModel
 from leakgauge.model.outcomes import Failure, Outcome, Result
 from leakgauge.pipeline.step import Check, Results, join
 from leakgauge.storage.cache import Cache
@@ -17,6 +18,7 @@ from leakgauge.storage.cache import Cache
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_Figure = TypeVar("_Figure", bound=MetricsModel)
 _FIRST_RECORDS = 64
 _FIRST_CHARACTERS = 25_000
 _MOST_CHARACTERS = 100_000
@@ -86,6 +88,14 @@ def fetch_counts(cache: Cache, ref: BatchRef) -> dict[str, "DataFrame"]:
         name: pd.DataFrame({column: pd.Series(values, dtype=kind) for column, (kind, values) in columns.items()})
         for name, columns in _fetch(cache, ref).items()
     }
+
+
+def store_figure(cache: Cache, figure: MetricsModel, records: int) -> BatchRef:
+    return _store(cache, figure.to_dict(), records)
+
+
+def fetch_figure(cache: Cache, kind: type[_Figure], ref: BatchRef) -> _Figure:
+    return kind.model_validate(_fetch(cache, ref))
 
 
 def is_reusable(cache: Cache, ref: BatchRef) -> bool:

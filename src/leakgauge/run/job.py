@@ -11,7 +11,7 @@ from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import InputError, SettingsError
 from leakgauge.formats.gold.labels import detector_labels
 from leakgauge.formats.series.increment import Increment
-from leakgauge.formats.settings import InputSettings
+from leakgauge.formats.settings import GroupSettings, InputSettings
 from leakgauge.formats.source import Source, open_source
 from leakgauge.measure.audit.other_records import compare_records
 from leakgauge.measure.audit.outputs import Output, attach_spans, name_outputs, spans_warnings, without_outputs
@@ -57,7 +57,9 @@ class Plan:
 
     def data_digest(self) -> str:
         """Of the original texts, and of how they are read."""
-        reading = self.settings.model_dump(mode="json", include=set(InputSettings.model_fields))
+        reading = self.settings.model_dump(
+            mode="json", include=set(InputSettings.model_fields), exclude=set(GroupSettings.model_fields)
+        )
         reading["columns"] = self.settings.column_labels
         chosen = [self.increment.fingerprint()] if self.increment else []
         for name in ("whole_record", "columns", "subject_column", "gold_column"):
@@ -136,6 +138,7 @@ class Job:
         self.run_id = run_id
         self.series = plan.settings.series or (f"audit of {plan.input_name}" if plan.outputs else plan.input_name)
         self.started_at = started_at
+        self.has_text = plan.source.has_text
         # These read the input, which may be gone or replaced by the time that the run is published.
         self.skipped = plan.source.skipped()
         self.left_out = plan.source.left_out()

@@ -13,6 +13,7 @@ from leakgauge.formats.addresses import check_addresses, is_remote, is_sql, tabl
 from leakgauge.formats.remote.transfer import download
 from leakgauge.formats.series.increment import Increment, remember_leaks
 from leakgauge.formats.series.state import open_state
+from leakgauge.formats.settings import GroupSettings
 from leakgauge.formats.source import Source
 from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS
 from leakgauge.llm.settings import ReadSecret
@@ -30,7 +31,14 @@ if TYPE_CHECKING:
     from leakgauge.run.database import DatabaseInput, TableOutput
 
 # Corrections bring only the rows that they apply to.
-_NOT_SHAPING_OUTPUT = {*EvaluateConfig.model_fields, "batch_size", "cache_dir", "cache_days", "corrections"}
+_NOT_SHAPING_OUTPUT = {
+    *EvaluateConfig.model_fields,
+    *GroupSettings.model_fields,
+    "batch_size",
+    "cache_dir",
+    "cache_days",
+    "corrections",
+}
 
 
 def check_request(given: str, destination: Destination, settings: RunSettings, audited: Audited | None = None) -> None:

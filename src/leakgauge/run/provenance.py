@@ -65,6 +65,7 @@ def describe_run(job: Job, output: str = "") -> Provenance:
             policy=settings.policy,
             undetectable_labels=[] if context.auditing else undetectable_labels(settings),
             unjudged_labels=unjudged_labels(settings, auditing=context.auditing),
+            has_text=job.has_text,
         ),
         hashes=Hashes(
             data=job.data_digest,

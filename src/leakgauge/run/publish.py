@@ -12,6 +12,7 @@ from leakgauge.formats.table import Layout
 from leakgauge.formats.values import json_line
 from leakgauge.measure.figures.counting import concatenate, summarize, validate_counts
 from leakgauge.measure.figures.figure import Counts
+from leakgauge.measure.figures.groups import TableRisk
 from leakgauge.measure.gates import check_gates
 from leakgauge.measure.history import StoredRun, save_run
 from leakgauge.measure.history.digests import Originals
@@ -44,6 +45,7 @@ class ScoredOutput:
     """They are read twice, as one row's id may show what a later row hides."""
     counts: Iterable[Counts]
     mapping: LabelMapping
+    table: TableRisk | None = None
 
 
 def publish_run(job: Job, outputs: Sequence[ScoredOutput]) -> Metrics:
@@ -84,7 +86,9 @@ def _publish_output(job: Job, output: ScoredOutput, provenance: Provenance, fold
 
     counts = concatenate(output.counts) | {"originals": originals.ranks()}
     validate_counts(counts)
-    figures = summarize([counts], output.mapping)
+    is_increment = bool(provenance.incremental and provenance.incremental.unchanged)
+    table = output.table and output.table.model_copy(update={"is_increment": is_increment})
+    figures = summarize([counts], output.mapping).with_risk(table=table)
     warnings = [*provenance.warnings, *cells.warnings(), *figures.figure_warnings]
     warnings += id_warnings(ids, layout.id_column, are_replaced=replaces_ids)
     hashes = provenance.hashes.model_copy(update={"originals": originals.digest()})

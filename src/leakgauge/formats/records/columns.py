@@ -93,6 +93,10 @@ class Columns:
     """Of a table with typed columns: those that follow the id in the output, as the input orders them."""
 
     @property
+    def has_text(self) -> bool:
+        return self.nested.selection.texts != () if self.nested else bool(self.texts)
+
+    @property
     def is_typed(self) -> bool:
         return bool(self.nested.typed if self.nested else self.typed or self.subject)
 
@@ -181,9 +185,9 @@ def _in_order_of(present: Collection[str], chosen: Collection[str | None]) -> tu
 
 
 def _text_names(settings: InputSettings, present: Collection[str], typed: Collection[str]) -> Sequence[str]:
-    """A table with typed columns needs no text."""
+    """A table with typed columns or quasi-identifiers needs no text."""
     usual = _first_listed(gold.TEXT_COLUMNS, present, but=typed)
-    return settings.text_column or ([usual or "text"] if usual or not typed else [])
+    return settings.text_column or ([usual or "text"] if usual or not (typed or settings.quasi_identifier) else [])
 
 
 def _refuse_second_roles(typed: Collection[str], texts: Collection[str], keep: Collection[str]) -> None:

@@ -39,7 +39,7 @@ class Selection:
         """A row's text, and its `extra`."""
         row = row_value(cells)
         outputs = {name: [value_at(row, one) for one in find(row, name)] for name in self.audited}
-        selected = self._select(row)
+        selected = self.select(row)
         extra = _take_kept(selected, self.keep)
         if self.id:
             extra |= _take_id(selected, self.id)
@@ -50,7 +50,8 @@ class Selection:
             raise RowError("holds bytes that are not UTF-8, which can only be kept or left out")
         return text, extra | {name: self._audited_text(text, name, found) for name, found in outputs.items()}
 
-    def _select(self, row: Any) -> Any:
+    def select(self, row: Any) -> Any:
+        """The part of a row that reaches the output."""
         if self.texts is None:
             outer = {address[0] for name in self.audited for address in find(row, name)}
             return {key: item for key, item in row.items() if key not in outer} if outer else row

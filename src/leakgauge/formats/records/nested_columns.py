@@ -46,7 +46,7 @@ def choose_nested(table: Table, file: str, settings: InputSettings, also: Sequen
         **dict.fromkeys(also, "--anonymized-column"),
         **dict.fromkeys(filter(None, [settings.id_column]), "--id-column"),
     }
-    rows = _sample(table, list(options))
+    rows = sample_rows(table, list(options))
     if not rows:
         if broken := next(table.rows(), None):
             problem = broken.problem or "cannot be written as JSON"
@@ -88,7 +88,7 @@ def choose_nested(table: Table, file: str, settings: InputSettings, also: Sequen
 def _choose_typed(table: Table, file: str, settings: InputSettings) -> TypedPaths:
     labels, subject = settings.column_labels, settings.subject_column
     options = dict.fromkeys(labels, "--column") | dict.fromkeys(filter(None, [subject]), "--subject-column")
-    rows = _sample(table, list(options), open_strings)
+    rows = sample_rows(table, list(options), open_strings)
     opened = list(map(open_strings, rows))
     _check_present(opened, file, options)
     for path in labels:
@@ -138,7 +138,7 @@ def find_kept_paths(table: Table, file: str, settings: InputSettings) -> list[st
     paths = [name for name in settings.keep if is_path(name) and name not in (table.columns or ())]
     if not paths or table.output not in _NESTING_FORMATS:
         return []
-    if rows := _sample(table, paths):
+    if rows := sample_rows(table, paths):
         _check_present(rows, file, dict.fromkeys(paths, "--keep"))
     return paths
 
@@ -149,7 +149,7 @@ def _check_present(rows: list[Any], file: str, options: dict[str, str]) -> None:
             raise InputError(f"{file} has nothing at {name!r}; name the right path with {option}.")
 
 
-def _sample(table: Table, asked: list[str], opened: Callable[[Any], Any] = lambda row: row) -> list[Any]:
+def sample_rows(table: Table, asked: list[str], opened: Callable[[Any], Any] = lambda row: row) -> list[Any]:
     """The first rows, and for each path that they lack the first row that has it."""
     rows: list[Any] = []
     for row in _readable_rows(table):

@@ -1,7 +1,7 @@
 """The table of figures. An entry is a key of `metrics.json`, with its type and the `Figure` that makes it."""
 
 from operator import attrgetter
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -23,7 +23,7 @@ from leakgauge.measure.figures.masking import MASKING, UNCHANGED_RECORDS, Maskin
 from leakgauge.measure.figures.risk import Risk
 from leakgauge.measure.figures.scores import SCORES, Scores
 from leakgauge.measure.figures.surrogates import SURROGATES, SurrogateQuality
-from leakgauge.model.metrics import LanguageShares
+from leakgauge.model.metrics import LanguageShares, MetricsModel
 
 _SHOWN_FIRST = ("records", "estimate", "known_values", "unchanged", "masking")
 
@@ -51,6 +51,11 @@ class Figures(LanguageShares):
     def value_of(self, name: str) -> Any:
         """Of a key of `FIGURES`."""
         return attrgetter(name)(self)
+
+    def with_risk(self, **parts: MetricsModel | None) -> Self:
+        """With the parts that were measured over the whole output, and not pooled from counts."""
+        measured = {name: part for name, part in parts.items() if part}
+        return self.model_copy(update={"risk": self.risk.model_copy(update=measured)})
 
     def measured(self) -> list[tuple[Figure[Any], Any]]:
         """Each figure that is not null, with its value."""
