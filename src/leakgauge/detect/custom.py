@@ -7,7 +7,7 @@ import regex
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.errors import RecordError
 from leakgauge.model.labels import OTHER, canonical
-from leakgauge.model.spans import Span, SpanIndex
+from leakgauge.model.spans import Span
 from leakgauge.text.normalization import FoldedText, fold
 from leakgauge.text.search import Needles
 from leakgauge.text.view import NormalizedView
@@ -21,13 +21,12 @@ class CustomRules:
     def __init__(self, settings: DetectorSettings) -> None:
         aliases = settings.label_aliases
         self._patterns = [
-            _Pattern(canonical(name, aliases), pattern)
+            OwnPattern(canonical(name, aliases), pattern)
             for name, patterns in settings.patterns.items()
             for pattern in patterns
         ]
         denied = settings.deny if isinstance(settings.deny, dict) else {OTHER: settings.deny} if settings.deny else {}
-        self._deny = _ValueList((canonical(name, aliases), values) for name, values in denied.items())
-        self._allow = _ValueList([(OTHER, settings.allow)])
+        self._deny = ValueList((canonical(name, aliases), values) for name, values in denied.items())
         self.labels = {canonical(name, aliases) for name in (*settings.patterns, *denied)}
 
     def matches(self, original: str, view: NormalizedView) -> list[Span]:
@@ -36,11 +35,8 @@ class CustomRules:
     def denied(self, view: NormalizedView) -> list[Span]:
         return self._deny.find(view)
 
-    def allowed(self, view: NormalizedView) -> SpanIndex:
-        return SpanIndex(self._allow.find(view))
 
-
-class _Pattern:
+class OwnPattern:
     def __init__(self, label: str, pattern: str) -> None:
         self._label = label
         self._regex = regex.compile(pattern)
@@ -62,7 +58,7 @@ class _Pattern:
                 yield Span(start, end, self._label)
 
 
-class _ValueList:
+class ValueList:
     """Matches whole words, whatever their letter case, Unicode form or spacing."""
 
     def __init__(self, values_by_label: Iterable[tuple[str, Sequence[str]]]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from leakgauge.detect.allow import AllowedPlaces, AllowList
 from leakgauge.detect.conflicts import drop_unsuspected_codes, resolve_conflicts
 from leakgauge.detect.corrections import correct_model_spans, correct_uncertain_spans
 from leakgauge.detect.corrections.boundaries import cut_at_delimiters
@@ -46,6 +47,7 @@ class DetectionPipeline:
 
     def __init__(self, settings: DetectorSettings, plugin: DetectorPlugin | None = None) -> None:
         self.custom = CustomRules(settings)
+        self.allow = AllowList(settings.allow)
         self._plugin = plugin
         self._model = None if plugin or settings.detector == RULES else settings.detector
         self.is_bundled = self._model == DEFAULT
@@ -113,14 +115,14 @@ class DetectionPipeline:
         known: Sequence[Value] = (),
     ) -> list[Span]:
         """`extra` holds a plug-in's or an LLM's spans, and `known` the values of another part of the record."""
-        structure, allowed = Structure(view.text), self.custom.allowed(view)
+        structure, allowed = Structure(view.text), self.allow.places(text, view)
         custom = self.custom.matches(text, view)
         matches = self._ask_recognizers(view, structure, model, fields)
         spans = self._merge(view, structure.cut_out_of(model.spans), matches, custom)
         spans += self._split_names_if_wanted(view, (view.from_original(self._relabel(span)) for span in extra))
         spans = self._apply_policy(view, spans, custom)
         spans = self._drop_allowed(view, spans, allowed)
-        mentions = [one for one in structure.cut_out_of(find_mentions(view, spans, known)) if not allowed.holds(one)]
+        mentions = allowed.drop_from(structure.cut_out_of(find_mentions(view, spans, known)))
         spans += fields.admit(mentions, found_elsewhere=True) if fields else mentions
         spans += self.custom.denied(view)  # even where the scope leaves their label out
         return self._as_masks(text, view, spans)
@@ -184,10 +186,10 @@ class DetectionPipeline:
             spans = with_facts(view, spans)
         return within_scope(view, spans, self._scope, set(custom))
 
-    def _drop_allowed(self, view: NormalizedView, spans: list[Span], allowed: SpanIndex) -> list[Span]:
+    def _drop_allowed(self, view: NormalizedView, spans: list[Span], allowed: AllowedPlaces) -> list[Span]:
         if allowed and not self._splits_names:
             spans = with_whole_names(view.text, spans)  # allowing Paris must not unmask half of Paris Hilton
-        return [span for span in spans if not allowed.holds(without_title(view.text, span))]
+        return allowed.drop_from(spans, [without_title(view.text, span) for span in spans])
 
     def _as_masks(self, text: str, view: NormalizedView, spans: list[Span]) -> list[Span]:
         """Sorted and disjoint, in the offsets of `text`, and each inside its line and its cell."""

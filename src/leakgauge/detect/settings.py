@@ -14,7 +14,8 @@ def _text_as_tuple(value: object) -> object:
 
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"[^\W_]")]
-_Values = Annotated[tuple[Annotated[str, StringConstraints(pattern=r"\S")], ...], BeforeValidator(_text_as_tuple)]
+_Value = Annotated[str, StringConstraints(pattern=r"\S")]
+_Values = Annotated[tuple[_Value, ...], BeforeValidator(_text_as_tuple)]
 _POLICY_HELP = "; ".join(f"`{name}`: {policy.help}" for name, policy in POLICIES.items())
 
 if TYPE_CHECKING:  # a type checker cannot follow choices that are built at run time
@@ -23,6 +24,17 @@ else:
     PolicyName = Literal[tuple(POLICIES)]
 
 BUILT_IN_DETECTORS = ("default", "rules")
+_SAMPLE = "Nora Vance, nora@example.org, +1 617 555 0126. "
+_SECONDS_FOR_SAMPLE = 5
+
+
+class AllowedPattern(Settings):
+    pattern: str = Field(min_length=1, repr=False)
+    """A regular expression. Where it has a group named `value`, only that group is allowed."""
+
+
+def _item_as_tuple(value: object) -> object:
+    return (value,) if isinstance(value, dict | AllowedPattern) else _text_as_tuple(value)
 
 
 class DetectorSettings(Settings):
@@ -40,8 +52,10 @@ class DetectorSettings(Settings):
         Field(default="default", min_length=1)
     )
     """`default`, `rules` (no model), an installed plug-in's name, or a token classifier's folder or Hugging Face id."""
-    allow: _Values = Field(default=(), repr=False)
-    """Values that stay in the text, in any letter case."""
+    allow: Annotated[tuple[_Value | AllowedPattern, ...], BeforeValidator(_item_as_tuple)] = Field(
+        default=(), repr=False
+    )
+    """Values that stay in the text, in any letter case. An item `{pattern: REGEX}` keeps what lies inside a match."""
     public_people: _Values = Field(default=(), repr=False)
     """More widely known people, whom the policy `direct` leaves unless the text treats them as private."""
     deny: _Values | dict[_Name, _Values] = Field(default=(), repr=False)
@@ -69,6 +83,9 @@ class DetectorSettings(Settings):
             for number, pattern in enumerate(patterns, 1):
                 if not _compiles(pattern):
                     raise ValueError(f"pattern {number} of {label!r} is not a regular expression")
+        for number, item in enumerate(self.allow, 1):
+            if isinstance(item, AllowedPattern) and (fault := _fault_of_allowed(item.pattern)):
+                raise ValueError(f"the pattern in item {number} of allow {fault}")
         return self
 
     @model_validator(mode="after")
@@ -91,3 +108,19 @@ def _compiles(pattern: str) -> bool:
     except regex.error:
         return False
     return True
+
+
+def _fault_of_allowed(pattern: str) -> str | None:
+    """One that leaves nothing of a name, an address and a number to mask would allow any text."""
+    import regex
+
+    if not _compiles(pattern):
+        return "is not a regular expression"
+    for sample in (_SAMPLE, _SAMPLE * 25):
+        try:
+            rest = regex.sub(pattern, "", sample, timeout=_SECONDS_FOR_SAMPLE)
+        except TimeoutError:
+            return "takes too long on an ordinary sentence"
+        if not any(map(str.isalnum, rest)):
+            return "would allow everything"
+    return None

@@ -13,7 +13,7 @@ from leakgauge.llm.lister import LlmLister
 from leakgauge.model.document import Document
 from leakgauge.model.outcomes import Detection
 from leakgauge.model.spans import Span, resolve_overlaps
-from leakgauge.text.normalization import FoldedText, fold
+from leakgauge.text.normalization import FoldedText
 from leakgauge.text.search import ground
 from leakgauge.text.view import NormalizedView
 
@@ -66,15 +66,17 @@ class Detectors:
         return Detection(spans, tuple(found.near_misses) if self.local.is_bundled else None, unaided)
 
     def _without_allowed(self, document: Document) -> Document:
-        allowed, text = set(map(fold, self.settings.allow)), document.text
+        allow, text, matches = self.local.allow, document.text, self.local.allow.matches(document)
         mentions = mentions_beside_cells(document)
-        known = tuple(one for one in mentions if not (allowed and fold(text[one.start : one.end]) in allowed))
+        known = tuple(
+            one for one in mentions if not (allow.lists(text[one.start : one.end]) or matches.holds(one.span))
+        )
         return document if known == document.known else replace(document, known=known)
 
     def _with_marked(self, document: Document, spans: Sequence[Span]) -> list[Span]:
         """What is personal by its place, such as the author, is hidden wherever the text mentions it."""
         view = NormalizedView(document.text)
-        allowed = self.local.custom.allowed(view)
-        mentions = find_mentions(view, list(map(view.from_original, document.marked)))
-        parts = [part for span in mentions if not allowed.holds(span) for part in view.to_original_parts(span)]
+        allowed = self.local.allow.places(document.text, view)
+        mentions = list(find_mentions(view, list(map(view.from_original, document.marked))))
+        parts = [part for span in allowed.drop_from(mentions) for part in view.to_original_parts(span)]
         return resolve_overlaps([*spans, *document.marked, *parts])

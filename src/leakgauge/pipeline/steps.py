@@ -12,6 +12,7 @@ from leakgauge.anonymize.rewrite import Rewriter, rewrite
 from leakgauge.anonymize.screen.step import screen
 from leakgauge.anonymize.step import Replace, anonymize, asks_for_surrogates, by_strategies, repair
 from leakgauge.anonymize.strategies import Rewrite
+from leakgauge.detect.allow import AllowList
 from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.detect.step import Detectors
@@ -48,7 +49,6 @@ from leakgauge.settings import AnonymizerConfig
 from leakgauge.storage.key import key_fingerprint
 from leakgauge.text.dates import last_year_of_top_age
 from leakgauge.text.exemptions import scope_fingerprint
-from leakgauge.text.normalization import fold
 
 R = TypeVar("R", bound=Result)
 
@@ -166,7 +166,7 @@ def _leak_filter(context: Context) -> LeakFilter:
     settings, bundled = context.settings, context.bundled_judge
     return LeakFilter(
         settings.scope,
-        frozenset(map(fold, settings.allow)),
+        AllowList(settings.allow),
         settings.matching,
         context.corrections,
         settings.generalizes,
@@ -179,7 +179,7 @@ def _filter_fingerprint(context: Context) -> object:
     one, settings = _leak_filter(context), context.settings
     finding = [
         one.matching,
-        settings.allow,
+        settings.model_dump(mode="json", include={"allow"}),
         one.generalizes,
         scope_fingerprint(one.scope),
         one.corrections.fingerprint(),

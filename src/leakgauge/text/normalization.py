@@ -170,7 +170,11 @@ class FoldedText:
         return cls(text, "".join(pieces), starts, ends)
 
     def is_word_edge(self, index: int) -> bool:
-        return _INSIDE_WORD.match(self.folded, index) is None
+        return is_word_edge(self.folded, index)
+
+
+def is_word_edge(lower_case: str, index: int) -> bool:
+    return _INSIDE_WORD.match(lower_case, index) is None
 
 
 def fold(value: str) -> str:

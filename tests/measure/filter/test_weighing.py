@@ -20,13 +20,13 @@ def span(value, label="person", score=0.9):
     return Span(TEXT.index(value), TEXT.index(value) + len(value), label, score)
 
 
-def weigh(masked, judge, near_misses=None, outside=(), flagged=(), scope=None, allowed=frozenset()):
+def weigh(masked, judge, near_misses=None, outside=(), flagged=(), scope=None, allowed=()):
     suspicions = (*(Suspicion(one, "judge") for one in judge), *(Suspicion(one, "policy") for one in outside))
     outcome = Outcome(
         Document(0, 1, "a", TEXT), Detection(tuple(masked), near_misses), judgement=Judgement((), suspicions)
     )
     leaks = measure_coverage(TEXT, masked, [Candidate(value, "person") for value in flagged]).leaks
-    weighing = RecordWeighing(outcome, scope or Scope(), allowed)
+    weighing = RecordWeighing(outcome, scope or Scope(), lambda one: TEXT[one.start : one.end] in allowed)
     return weighing.evidence(leaks, bundled_calibration(), by_bundled_judge=not flagged)
 
 
@@ -56,7 +56,7 @@ def test_a_near_miss_is_doubted_though_the_judge_saw_nothing():
 def test_what_the_policy_or_the_allow_list_lets_stand_is_not_doubted():
     date = span("3 May 2019", "date")
     assert doubted(weigh([span("3 May", "date")], [date], scope=Scope(policy=POLICIES["hipaa"]))) == []
-    assert doubted(weigh([], [span("Leeds", "city")], allowed=frozenset({"leeds"}))) == []
+    assert doubted(weigh([], [span("Leeds", "city")], allowed=["Leeds"])) == []
     evidence = weigh([date], [], outside=[span("asthma", "health"), date])
     assert (doubted(evidence), evidence.left_by_policy) == ([], ("health",))
 

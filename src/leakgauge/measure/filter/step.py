@@ -1,10 +1,11 @@
 """The filter step: which of the judge's values the output does not hide, and the evidence for the estimate."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from leakgauge.detect.allow import AllowList, Matches
 from leakgauge.detect.known.spans import is_hidden
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.measure.calibration import bundled_calibration
@@ -26,8 +27,7 @@ _AGE_BAND = re.compile(r"\b(?:90\+|0-9\b|([1-8])0-\1[9]\b)")
 @dataclass(frozen=True, repr=False)
 class LeakFilter:
     scope: Scope
-    allowed: frozenset[str]
-    """The folded values of the allow list, which are no leaks."""
+    allow: AllowList
     matching: Literal["position", "value"]
     corrections: Corrections
     generalizes: bool
@@ -43,7 +43,10 @@ class LeakFilter:
             return replace(coverage, evidence=Evidence(reveals_values=True))
         if outcome.suspicions is None or outcome.rewritten:
             return coverage
-        weighing = RecordWeighing(outcome, self.scope, self.allowed)
+        matches = self.allow.matches(outcome.document)
+        weighing = RecordWeighing(
+            outcome, self.scope, lambda span: self.allow.lists(text[span.start : span.end]) or matches.holds(span)
+        )
         evidence = weighing.evidence(coverage.leaks, bundled_calibration(), by_bundled_judge=self.by_bundled_judge)
         doubts = self.corrections.places_in(text).without_harmless(evidence.doubts)
         return replace(coverage, evidence=replace(evidence, doubts=tuple(doubts)))
@@ -51,13 +54,46 @@ class LeakFilter:
     def find_leaks(self, outcome: Outcome, rewritten: str | None) -> Coverage:
         """`rewritten` is the new text, if the document was rewritten."""
         body, listed = outcome.document.body, (*(outcome.candidates or ()), *_exposed_known_values(outcome))
-        candidates = [one for one in listed if not (self.allowed and fold(one.value) in self.allowed)]
+        candidates = [one for one in listed if not self.allow.lists(one.value)]
+        if matches := self.allow.matches(outcome.document):
+            candidates = _outside_matches(body, candidates, matches)
         if rewritten is not None:
             rewritten = _without_placeholders(rewritten, outcome)
             rewritten = _AGE_BAND.sub("[]", rewritten) if self.generalizes else rewritten
         if body.is_structured:
-            return measure_coverage_in_fields(body, outcome.entities, candidates, self.matching, rewritten, self.scope)
-        return measure_coverage(body.text, outcome.entities, candidates, self.matching, rewritten, self.scope)
+            found = measure_coverage_in_fields(body, outcome.entities, candidates, self.matching, rewritten, self.scope)
+        else:
+            found = measure_coverage(body.text, outcome.entities, candidates, self.matching, rewritten, self.scope)
+        # Nothing tells which of a value's places a rewrite has kept.
+        return _with_places_outside(found, matches) if matches and rewritten is None else found
+
+
+def _outside_matches(body: Body, candidates: Sequence[Candidate], matches: Matches) -> list[Candidate]:
+    """A value that stands only inside matches is neither a leak nor evidence of coverage."""
+    return _without_values(
+        body.text, candidates, lambda places: all(matches.holds(body.to_source(one)) for one in places)
+    )
+
+
+def _with_places_outside(coverage: Coverage, matches: Matches) -> Coverage:
+    """A value that is masked wherever it is not allowed is covered."""
+    findings = []
+    for one in coverage.findings:
+        left = tuple(place for place in one.occurrences if not matches.holds(Span(*place, one.label)))
+        findings.append(
+            replace(one, occurrences=left, verdict="exact" if one.occurrences and not left else one.verdict)
+        )
+    return replace(coverage, findings=tuple(findings))
+
+
+def _without_values(text: str, candidates: Sequence[Candidate], goes: Callable[[list[Span]], bool]) -> list[Candidate]:
+    """`goes` is given all the places of a value that the text holds."""
+    gone = {
+        value.folded
+        for value in (ground(FoldedText.of(text), candidates) if candidates else ())
+        if value.occurrences and goes([Span(*at, value.candidate.label) for at in value.occurrences])
+    }
+    return [one for one in candidates if gone.isdisjoint([fold(one.value), trim_punctuation(fold(one.value))])]
 
 
 def _exposed_known_values(outcome: Outcome) -> Iterator[Candidate]:
@@ -103,12 +139,7 @@ def _decoded(candidate: Candidate, body: Body) -> Candidate:
 
 def _outside_the_format(guard: FormatGuard, candidates: Sequence[Candidate]) -> list[Candidate]:
     """The others are neither leaks nor evidence of coverage."""
-    in_the_format = {
-        value.folded
-        for value in (ground(FoldedText.of(guard.body.text), candidates) if candidates else ())
-        if value.occurrences and not any(guard.admit(Span(*at, value.candidate.label) for at in value.occurrences))
-    }
-    return [one for one in candidates if in_the_format.isdisjoint([fold(one.value), trim_punctuation(fold(one.value))])]
+    return _without_values(guard.body.text, candidates, lambda places: not any(guard.admit(places)))
 
 
 def _in_the_source(guard: FormatGuard, finding: Finding, masks: SpanIndex, *, is_rewritten: bool) -> Finding:

@@ -1,7 +1,7 @@
 """Sets the bundled models' scores against what was masked. The result is a record's evidence for the estimate."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import regex
 
@@ -12,7 +12,6 @@ from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
 from leakgauge.text.exemptions import in_scope, permitted_parts
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.name_words import TITLES
-from leakgauge.text.normalization import fold
 from leakgauge.text.search import Occurrence
 
 _SURE = 0.2
@@ -20,8 +19,7 @@ _SURE = 0.2
 
 
 class RecordWeighing:
-    def __init__(self, outcome: Outcome, scope: Scope, allowed: frozenset[str] = frozenset()) -> None:
-        """`allowed` holds the folded values of the user's allow list."""
+    def __init__(self, outcome: Outcome, scope: Scope, is_allowed: Callable[[Span], bool] = lambda _: False) -> None:
         text = self._text = outcome.document.text
         near_misses = [Suspicion(span, "detector") for span in outcome.near_misses or ()]
         suspicions = [*(outcome.suspicions or ()), *near_misses]
@@ -33,7 +31,7 @@ class RecordWeighing:
         self._outside = [one.span for one in suspicions if one.source == "policy"]
         for one in suspicions:
             span = one.span
-            if one.source == "policy" or (allowed and fold(text[span.start : span.end]) in allowed):
+            if one.source == "policy" or is_allowed(span):
                 continue
             if in_scope(scope, span.label, text, span.start, span.end):
                 self._suspicions.append(one)
