@@ -35,6 +35,7 @@ from leakgauge.storage.key import key_from_secret
 from leakgauge.tasks.alert import alert, load_block, load_notifier
 from leakgauge.tasks.anonymize import anonymize, repair, rewrite
 from leakgauge.tasks.artifacts import artifact_key
+from leakgauge.tasks.damage import weigh_damage
 from leakgauge.tasks.detect import adopt, detect, screen
 from leakgauge.tasks.extract import extract
 from leakgauge.tasks.filter import filter_leaks
@@ -50,7 +51,7 @@ _BATCHES_IN_FLIGHT_ON_DASK = 64
 _TASKS = {
     task.name: task
     for task in (
-        *(detect, anonymize, extract, rewrite, filter_leaks, repair, screen),
+        *(detect, anonymize, extract, rewrite, filter_leaks, weigh_damage, repair, screen),
         *(check_validity, rate, check_surrogates, judge_surrogates),
     )
 }

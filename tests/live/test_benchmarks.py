@@ -47,6 +47,7 @@ def test_a_contender_reports_its_spans():
             (f"{name} --help", "usage")
             for name in (
                 "calibrate",
+                "calibrate_damage",
                 "llm_concurrency",
                 "orchestration",
                 "corrections",

@@ -167,7 +167,14 @@ def _before_evaluation(outcome: Outcome) -> Outcome:
         surrogates = replace(surrogates, verdicts=None, failure=failure)
     failures = tuple(one for one in outcome.failures if one.step not in EVALUATION_STEPS)
     return replace(
-        outcome, judgement=None, coverage=None, objections=None, ratings=None, surrogates=surrogates, failures=failures
+        outcome,
+        judgement=None,
+        coverage=None,
+        damage=None,
+        objections=None,
+        ratings=None,
+        surrogates=surrogates,
+        failures=failures,
     )
 
 

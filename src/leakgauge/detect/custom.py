@@ -35,6 +35,13 @@ class CustomRules:
     def denied(self, view: NormalizedView) -> list[Span]:
         return self._deny.find(view)
 
+    def asked_for(self, text: str) -> list[Span]:
+        """What the patterns and the deny list find in a text."""
+        if not self.labels:
+            return []
+        view = NormalizedView(text)
+        return list(map(view.to_original, [*self.matches(text, view), *self.denied(view)]))
+
 
 class OwnPattern:
     def __init__(self, label: str, pattern: str) -> None:

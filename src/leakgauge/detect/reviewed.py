@@ -99,6 +99,9 @@ class Corrections:
     def correct(self, text: str, masks: Sequence[Span]) -> Sequence[Span]:
         return self.places_in(text).correct(masks) if self else masks
 
+    def leaks_in(self, text: str) -> list[Span]:
+        return self.places_in(text).leaks if self else []
+
     def unflag(self, text: str, coverage: Coverage) -> Coverage:
         return self.places_in(text).unflag(coverage) if self and coverage.leaks else coverage
 

@@ -1,6 +1,7 @@
 """What turns the bundled models' scores into probabilities and an estimate. benchmarks/calibrate.py fits it."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -34,7 +35,7 @@ class Signals(NamedTuple):
     def features(self) -> list[float]:
         kinds = [root(self.label) == kind for kind in _KINDS]
         scores = [self.judge] if self.detector is None else [self.judge, self.detector]
-        return [1.0, self.beside_mask, self.direct, *kinds, math.log(self.mentions), *map(_logit, scores)]
+        return [1.0, self.beside_mask, self.direct, *kinds, math.log(self.mentions), *map(logit, scores)]
 
 
 class _Frozen(BaseModel):
@@ -78,9 +79,7 @@ class Calibration(Correction):
 
     def probability(self, signals: Signals) -> float:
         weights = self.judge_weights if signals.detector is None else self.joint_weights
-        return 1 / (
-            1 + math.exp(-sum(weight * value for weight, value in zip(weights, signals.features(), strict=True)))
-        )
+        return logistic(weights, signals.features())
 
 
 @cache
@@ -88,6 +87,10 @@ def bundled_calibration() -> Calibration:
     return Calibration.model_validate_json(CALIBRATION_FILE.read_bytes())
 
 
-def _logit(score: float) -> float:
+def logistic(weights: Sequence[float], features: Sequence[float]) -> float:
+    return 1 / (1 + math.exp(-sum(weight * value for weight, value in zip(weights, features, strict=True))))
+
+
+def logit(score: float) -> float:
     score = min(max(score, _LOWEST_SCORE), 1 - _LOWEST_SCORE)
     return math.log(score / (1 - score))

@@ -45,6 +45,7 @@ class RunMetrics(Work, Figures, Provenance):
         return Run(
             is_audit=self.run.flow == "audit",
             strategy=self.setup.strategy,
+            policy=self.setup.policy,
             is_judged=self.records.judged > 0,
             entity_coverage=self.entity_coverage,
             verified_coverage=self.verified_coverage,

@@ -106,6 +106,17 @@ class GateSettings(Settings):
     ] = None
     """Fail when the run's verified coverage is below this share, from 0 to 1."""
 
+    min_precision: Annotated[
+        Share | None,
+        _gate(metavar="X", form_title="Minimum precision"),
+        Bound(
+            "The low end of the masking's precision",
+            lambda run: run.masking.interval[0] if run.masking.interval else None,
+            lambda run: str(run.masking.reason),
+        ),
+    ] = None
+    """Fail unless at least this share of the masking was needed, from 0 to 1, by the low end of its interval."""
+
     min_f1: Annotated[
         Share | None, _gate(metavar="X", form_title="Minimum F1"), Bound("F1", lambda run: run.f1, lambda _: NO_GOLD)
     ] = None

@@ -181,6 +181,16 @@ class Judgement:
 
 
 @dataclass(frozen=True, slots=True)
+class Damage:
+    masks: tuple[Span, ...]
+    """Those of the output, repairs included. A score is the share of the mask's letters that needed masking."""
+    by_gold: bool = False
+    """The scores are counted, and not estimated."""
+    is_technical: bool = False
+    """The text is code, a log or a sum, where the estimate errs more."""
+
+
+@dataclass(frozen=True, slots=True)
 class Objections:
     """Those of the validity judge."""
 
@@ -209,7 +219,9 @@ class Failure:
     """The step was to replace an earlier output, which is therefore not fit to share."""
 
 
-Result = Detection | Anonymized | Adoption | Judgement | Coverage | Objections | Ratings | Surrogates | Screening
+Result = (
+    Detection | Anonymized | Adoption | Judgement | Coverage | Damage | Objections | Ratings | Surrogates | Screening
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -221,6 +233,7 @@ class Outcome:
     anonymized: Anonymized | None = None
     judgement: Judgement | None = None
     coverage: Coverage | None = None
+    damage: Damage | None = None
     objections: tuple[InvalidDetection, ...] | None = None
     ratings: Mapping[str, int] | None = None
     surrogates: Surrogates | None = None
@@ -245,6 +258,8 @@ class Outcome:
                 return replace(self, judgement=result)
             case Coverage():
                 return replace(self, coverage=result)
+            case Damage():
+                return replace(self, damage=result)
             case Objections():
                 return replace(self, objections=result.invalid)
             case Ratings():

@@ -1,6 +1,6 @@
 """The DAG. The flows and the Python API both run it, on each batch of records.
 
-load -> detect -> anonymize -+-> [rewrite] -> filter -> [repair] -> [validity] -> [rate] -> score -> publish
+load -> detect -> anonymize -+-> [rewrite] -> filter -> [repair] -> damage -> [validity] -> [rate] -> score -> publish
   +---> extract (the judge) -+
   +---> screen (ids and kept cells)
 
@@ -23,7 +23,8 @@ R = TypeVar("R")
 RECORDS = "load"
 RECORDS_WITH_OUTPUTS = "load with outputs"
 EVALUATION_STEPS = frozenset(
-    step.name for step in (steps.EXTRACT, steps.FILTER, steps.VALIDITY, steps.RATE, steps.JUDGE_SURROGATES)
+    step.name
+    for step in (steps.EXTRACT, steps.FILTER, steps.DAMAGE, steps.VALIDITY, steps.RATE, steps.JUDGE_SURROGATES)
 )
 """These leave the anonymized text as it is, so `Anonymizer.evaluate` can run them again."""
 
@@ -48,6 +49,7 @@ def build_dag(settings: AnonymizerConfig, audited: Output | None = None) -> Iter
     yield Node(steps.FILTER)
     if settings.repairs:
         yield Node(steps.REPAIR)
+    yield Node(steps.DAMAGE)
     if settings.compute_detection_validity:
         yield Node(steps.VALIDITY)
     if settings.rates_rewrites:

@@ -13,6 +13,7 @@ from leakgauge.model.document import Anonymized, Document, apply_edits
 from leakgauge.model.outcomes import (
     Adoption,
     Coverage,
+    Damage,
     Detection,
     Failure,
     Judgement,
@@ -23,6 +24,7 @@ from leakgauge.model.outcomes import (
     Screening,
     Surrogates,
 )
+from leakgauge.model.spans import Span
 from leakgauge.model.validation import validate_frame
 from leakgauge.pipeline.step import Results
 
@@ -55,8 +57,8 @@ def _document_row(document: Document, _: None) -> Iterator[tuple[object, ...]]:
     yield document.row, document.id, len(document.text), max(ends, default=0)
 
 
-def _span_rows(document: Document, detection: Detection) -> Iterator[tuple[object, ...]]:
-    return ((one.start, one.end, one.label, one.score, len(document.text)) for one in detection.spans)
+def _span_rows(document: Document, spans: Iterable[Span]) -> Iterator[tuple[object, ...]]:
+    return ((one.start, one.end, one.label, one.score, len(document.text)) for one in spans)
 
 
 def _never_overlap(spans: pd.DataFrame) -> "pd.Series[bool]":
@@ -88,7 +90,7 @@ _FRAMES: dict[type, _Frame] = {
             score=_SHARE,
             length=_COUNT,
         ),
-        _span_rows,
+        lambda document, detection: _span_rows(document, detection.spans),
     ),
     Anonymized: _Frame(
         "anonymized",
@@ -118,6 +120,11 @@ _FRAMES: dict[type, _Frame] = {
             end=_COUNT,
         ),
         _coverage_row,
+    ),
+    Damage: _Frame(
+        "damage",
+        _schema(_INSIDE, start=_COUNT, end=_COUNT, label=_TEXT, needed=_SHARE, length=_COUNT),
+        lambda document, damage: _span_rows(document, damage.masks),
     ),
     Objections: _Frame(
         "objections",

@@ -13,6 +13,7 @@ from leakgauge.anonymize.screen.step import screen
 from leakgauge.anonymize.step import Replace, anonymize, asks_for_surrogates, by_strategies, repair
 from leakgauge.anonymize.strategies import Rewrite
 from leakgauge.detect.allow import AllowList
+from leakgauge.detect.custom import CustomRules
 from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.detect.settings import DetectorSettings
 from leakgauge.detect.step import Detectors
@@ -23,6 +24,7 @@ from leakgauge.llm.settings import Role
 from leakgauge.measure.audit.outputs import Output
 from leakgauge.measure.audit.step import adopt
 from leakgauge.measure.calibration import bundled_calibration
+from leakgauge.measure.damage import can_be_weighed, damage_calibration, weigh_masks
 from leakgauge.measure.filter.step import LeakFilter
 from leakgauge.measure.judge.step import Judges
 from leakgauge.measure.opinions import check_validity, judge_surrogates, rate
@@ -34,6 +36,7 @@ from leakgauge.model.outcomes import (
     RULES_STEP,
     Adoption,
     Coverage,
+    Damage,
     Detection,
     Judgement,
     Objections,
@@ -194,6 +197,24 @@ def _filter(context: Context, outcomes: Sequence[Outcome]) -> list[Coverage | Ex
 FILTER = Step(
     "filter", Coverage, lambda one: one.anonymized and one.candidates is not None, _filter_fingerprint, _filter
 )
+
+
+def _damage(context: Context, outcomes: Sequence[Outcome]) -> list[Damage | Exception]:
+    rules = CustomRules(context.settings)
+
+    def weigh(outcome: Outcome) -> Damage:
+        text = outcome.document.text
+        return weigh_masks(outcome, [*rules.asked_for(text), *context.corrections.leaks_in(text)])
+
+    return _each(outcomes, weigh)
+
+
+def _damage_fingerprint(context: Context) -> object:
+    asked_for = context.settings.model_dump(mode="json", include={"deny", "patterns"})
+    return [damage_calibration().model_dump(), asked_for, context.corrections.fingerprint()]
+
+
+DAMAGE = Step("damage", Damage, can_be_weighed, _damage_fingerprint, _damage)
 
 
 def _rewrite(context: Context, outcomes: Sequence[Outcome]) -> list[Anonymized | Exception]:

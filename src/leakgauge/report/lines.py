@@ -33,7 +33,7 @@ class LeakEntry(TypedDict):
     probability: float | None
 
 
-class DoubtEntry(TypedDict):
+class WeighedEntry(TypedDict):
     start: int
     end: int
     label: str
@@ -79,7 +79,9 @@ class RecordLine(TypedDict):
     entity_coverage: float | None
     verified_coverage: float | None
     leaked_entities: list[LeakEntry] | None
-    doubts: list[DoubtEntry] | None
+    doubts: list[WeighedEntry] | None
+    masks: list[WeighedEntry] | None
+    """With the share of each that needed masking. None where nothing weighed them."""
     rewritten: bool
     needs_human_review: bool
     repairs: int
@@ -124,6 +126,7 @@ def parse_line(raw: bytes) -> RecordLine:
 def _upgrade(stored: Any) -> RecordLine:
     """The first release weighed no doubts, so its leaks have no probability."""
     line: RecordLine = stored
+    line.setdefault("masks", None)
     if "doubts" not in stored:
         line["doubts"] = None
         for leak in line["leaked_entities"] or ():
@@ -144,7 +147,8 @@ def describe_outcome(outcome: Outcome, *, with_validity: bool) -> RecordLine:
         "entity_coverage": coverage.entity_coverage if coverage else None,
         "verified_coverage": coverage.verified_coverage if coverage else None,
         "leaked_entities": _describe_leaks(outcome, coverage.leaks) if coverage else None,
-        "doubts": [_describe_doubt(doubt) for doubt in outcome.evidence.doubts] if outcome.evidence else None,
+        "doubts": [_describe_weighed(doubt) for doubt in outcome.evidence.doubts] if outcome.evidence else None,
+        "masks": [_describe_weighed(mask) for mask in outcome.damage.masks] if outcome.damage else None,
         "rewritten": outcome.rewritten,
         "needs_human_review": outcome.needs_human_review,
         "repairs": outcome.repairs,
@@ -261,8 +265,8 @@ def _describe_leaks(outcome: Outcome, leaks: Sequence[Finding]) -> list[LeakEntr
     return entries
 
 
-def _describe_doubt(doubt: Span) -> DoubtEntry:
-    return {"start": doubt.start, "end": doubt.end, "label": doubt.label, "probability": round(doubt.score, 4)}
+def _describe_weighed(place: Span) -> WeighedEntry:
+    return {"start": place.start, "end": place.end, "label": place.label, "probability": round(place.score, 4)}
 
 
 def _invalid_spans(outcome: Outcome) -> list[InvalidSpanEntry] | None:

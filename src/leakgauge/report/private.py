@@ -13,6 +13,7 @@ from leakgauge.model.labels import LABELS, OTHER, Scope
 from leakgauge.model.policies import POLICIES
 from leakgauge.model.spans import Span
 from leakgauge.report.lines import LeakEntry, RecordLine, SpanEntry, read_line_at, read_placed_lines
+from leakgauge.report.needless import NeedlessValues
 from leakgauge.report.passages import (
     MarkedText,
     Piece,
@@ -25,6 +26,7 @@ from leakgauge.report.passages import (
 )
 from leakgauge.report.places import STATES, leaks_of, masks_of, states_of
 from leakgauge.report.templating import render, write_page
+from leakgauge.storage.run_folder import ALLOW_LIST
 from leakgauge.text.wording import counted
 
 REVIEW = "review.html"
@@ -44,17 +46,19 @@ _SNIPPET_CONTEXT = 45
 
 def write_private_reports(records: Path, metrics: RunMetrics) -> None:
     """They hold the records' text, and are written beside `records`."""
-    worst, export = WorstRecords(), LabelStudioExport(offered_labels(metrics))
+    worst, needless, export = WorstRecords(), NeedlessValues(), LabelStudioExport(offered_labels(metrics))
     with records.with_name(TASKS).open("w", encoding="utf-8", newline="\n") as tasks:
         tasks.write("[\n")
         comma = ""
         for offset, size, line in read_placed_lines(records):
             worst.add(line, offset, size)
+            needless.add(line)
             if line["text"].strip():
                 tasks.write(f"{comma}{_encode(export.task(line))}\n")
                 comma = ","
         tasks.write("]\n")
     records.with_name(LABELLING_CONFIG).write_text(export.config(), encoding="utf-8")
+    needless.write(records.with_name(ALLOW_LIST))
     offsets = worst.offsets()
     write_page(
         records.with_name(REVIEW),

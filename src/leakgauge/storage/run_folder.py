@@ -17,6 +17,7 @@ FORMAT_VERSION = 1
 METRICS = "metrics.json"
 PRIVATE = "private"
 RECORDS = "records.jsonl"
+ALLOW_LIST = "allow.yaml"
 ERRORS = "errors.jsonl"
 RUN_MARKER = ".leakgauge-run"
 LOCK = ".leakgauge-lock"

@@ -18,7 +18,7 @@ Basis = Literal["model", "known_values", "review", "gold"]
 """From the weakest evidence to the strongest."""
 _QUANTILE = 1.96
 _FEWEST_GOLD_RECORDS, _FEWEST_GOLD_SPANS = 20, 50
-_UNSUPPORTED_WIDENS, _UNSUPPORTED_VOIDS = 0.1, 0.5
+UNSUPPORTED_WIDENS, UNSUPPORTED_VOIDS = 0.1, 0.5
 _FAINT_WIDENS, _FAINT_VOIDS = 1.25, 2.5
 _FEWEST_TO_SEEM_UNFAMILIAR = 20
 _WIDER = 2.0
@@ -171,11 +171,11 @@ class Estimator:
         """The factor by which the method's error is widened."""
         seen = max(model_tally(sums, PARTS, self._calibration).total, _FEWEST_TO_SEEM_UNFAMILIAR)
         faint = sums["faint"] / seen / self._calibration.faint_share
-        if self._unsupported_share > _UNSUPPORTED_VOIDS:
+        if self._unsupported_share > UNSUPPORTED_VOIDS:
             raise NoEstimateError("most of the text is in a language that is not supported")
         if faint > _FAINT_VOIDS:
             raise NoEstimateError("the text is unlike any that the estimate was calibrated on")
-        if self._unsupported_share > _UNSUPPORTED_WIDENS:
+        if self._unsupported_share > UNSUPPORTED_WIDENS:
             self.why_wider = "some of the text is in a language that is not supported"
         elif faint > _FAINT_WIDENS:
             self.why_wider = "the models are less sure here than on any text that calibrated the estimate"

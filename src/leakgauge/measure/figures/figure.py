@@ -95,6 +95,7 @@ class Run(NamedTuple):
 
     is_audit: bool
     strategy: str
+    policy: str
     is_judged: bool
     entity_coverage: float | None
     verified_coverage: float | None

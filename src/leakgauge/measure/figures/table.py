@@ -19,10 +19,11 @@ from leakgauge.measure.figures.judge_quality import JUDGE_QUALITY, JudgeQuality
 from leakgauge.measure.figures.judgements import RATINGS, VALIDITY, Rating, Validity
 from leakgauge.measure.figures.known_values import KNOWN_VALUES, KnownValues
 from leakgauge.measure.figures.languages import LANGUAGES, UNSUPPORTED_LANGUAGES
-from leakgauge.measure.figures.masking import MASKING, UNCHANGED_RECORDS, Masking, UnchangedRecords
+from leakgauge.measure.figures.masking import MASKING, Masking
 from leakgauge.measure.figures.risk import Risk
 from leakgauge.measure.figures.scores import SCORES, Scores
 from leakgauge.measure.figures.surrogates import SURROGATES, SurrogateQuality
+from leakgauge.measure.figures.unchanged import UNCHANGED_RECORDS, UnchangedRecords
 from leakgauge.model.metrics import LanguageShares, MetricsModel
 
 _SHOWN_FIRST = ("records", "estimate", "known_values", "unchanged", "masking")
