@@ -34,13 +34,30 @@ def write_tickets(path, count):
     return path, (*flags, "--subject-column", "customer")
 
 
+def write_stays(path, count):
+    """A table without text. Birth dates make nearly every row a group, which takes the most memory."""
+    fake = Faker(use_weighting=False)
+    fake.seed_instance(count)
+    columns = ("ward", "age", "born", "diagnosis")
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(columns)
+        for _ in range(count):
+            writer.writerow([fake.random_int(1, 40), fake.random_int(18, 95), fake.date(), fake.random_int(1, 200)])
+    flags = [word for name in columns for word in ("--keep", name)]
+    flags += [word for name in columns[:-1] for word in ("--quasi-identifier", name)]
+    return path, (*flags, "--sensitive-column", columns[-1])
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=100_000, help="in the larger run")
     parser.add_argument("--subjects", action="store_true", help="a table with typed columns and a subject column")
+    parser.add_argument("--groups", action="store_true", help="a table without text, with quasi-identifiers")
     parser.add_argument("--strategy", default="redact")
     given = parser.parse_args()
     write, suffix = (write_tickets, "csv") if given.subjects else (write_records, "jsonl")
+    write, suffix = (write_stays, "csv") if given.groups else (write, suffix)
     with workplace() as folder:
         runs = []
         for count in (given.records // 10, given.records):

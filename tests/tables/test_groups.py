@@ -2,23 +2,28 @@ import json
 
 import pandas as pd
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, InputError, SettingsError
+from leakgauge.api.suggestions import suggest_for_input
+from leakgauge.measure.metrics import parse_run
+from leakgauge.report.verdict import assess
 from leakgauge.settings import load_settings
-from support.jobs import computed, metrics_of
+from support.jobs import computed, metrics_of, write_records
+from support.nights import night
 from support.reviews import publish
 
 FIELDS = ("patient", "ward", "sex", "born", "diagnosis")
 ROWS = [
     dict(zip(FIELDS, row, strict=True))
     for row in (
-        ("P-1", "Larch", "F", "1980-02-11", "gout"),
-        ("P-2", "Larch", "F", "1980-07-30", "asthma"),
-        ("P-3", "Rowan", "M", "1975-01-09", "gout"),
-        ("P-4", "Rowan", "M", "1975-12-24", "asthma"),
-        ("P-4", "Rowan", "M", "1975-12-24", "eczema"),
+        ("P-1", "ward-one", "F", "1980-02-11", "gout"),
+        ("P-2", "ward-one", "F", "1980-07-30", "asthma"),
+        ("P-3", "ward-two", "M", "1975-01-09", "gout"),
+        ("P-4", "ward-two", "M", "1975-12-24", "asthma"),
+        ("P-4", "ward-two", "M", "1975-12-24", "eczema"),
     )
 ]
 PATIENTS = {"columns": {"patient": "customer_id"}, "subject_column": "patient", "keep": FIELDS[1:]}
@@ -140,4 +145,46 @@ def test_the_task_is_cached_by_its_columns_and_shares_no_value(run_job, out):
     assert run_job(ROWS, *flags, "--quasi-identifier", "born", "--min-k", "2").status == 1
     assert computed(out) == {"group"}
     shared = json.dumps(metrics_of(out)) + (out / "report.html").read_text()
-    assert [value for value in ("Larch", "Rowan", "1980-02-11") if value in shared] == []
+    assert [value for value in ("ward-one", "ward-two", "1980-02-11") if value in shared] == []
+
+
+@pytest.mark.parametrize(
+    ("chosen", "status"),
+    [
+        ({}, "Incomplete"),
+        ({"quasi_identifier": "ward"}, "No verdict: no gate was set"),
+        ({"quasi_identifier": "ward", "min_k": 2, "sensitive_column": "diagnosis"}, "Passed 1 of 1 gate"),
+        ({"quasi_identifier": "ward", "min_k": 2, "sensitive_column": "sex"}, "Passed 1 of 1 gate, with reservations"),
+        ({"quasi_identifier": "ward", "max_unjudged": 0}, "Passed 1 of 1 gate, with reservations"),
+        ({"quasi_identifier": "born", "min_k": 2}, "Failed 1 of 1 gate"),
+    ],
+)
+def test_a_table_without_text_gets_its_verdict_from_its_groups(chosen, status, tmp_path):
+    rows = [row | {"born": row["born"][5:7]} for row in ROWS]
+    verdict = assess(parse_run(metrics_of(publish(rows, tmp_path / "run", **PATIENTS, **chosen))))
+    assert verdict.status.partition(": this")[0] == status
+    assert "--quasi-identifier" in verdict.reservations[0] if not chosen else "(k is" in verdict.headline
+
+
+def test_a_table_of_kept_columns_is_read_below_its_title(tmp_path):
+    data = tmp_path / "wards.csv"
+    data.write_text("Admissions;\n\nWard;Sex\n" + "ward-one;F\nward-one ;F\nward-two;\nward-two;N/A\n" * 30)
+    assert table_of(data, keep=["ward", "sex"], quasi_identifier=["ward", "sex"])["k"] == 60
+
+
+def test_preview_suggests_columns_that_can_be_measured(tmp_path):
+    data = write_records(tmp_path / "stays.jsonl", [row | {"site": 1} for row in ROWS * 2])
+    columns = dict.fromkeys([*FIELDS[1:], "site"], "keep") | {"patient": "customer_id", "born": "date_of_birth"}
+    suggested = yaml.safe_load(suggest_for_input(data, AnonymizerConfig(detector="rules", columns=columns)).as_yaml())
+
+    assert suggested == {"quasi_identifier": ["ward", "sex", "born"], "sensitive_column": "diagnosis"}
+    assert table_of(data, columns=columns, **suggested)["l"] == 2
+
+
+def test_an_increment_says_that_it_groups_only_its_own_rows(tmp_path):
+    said = []
+    for count in (2, 5):
+        data = write_records(tmp_path / "stays.jsonl", [row | {"id": n} for n, row in enumerate(ROWS[:count])])
+        metrics = night(data, tmp_path / f"night-{count}", **PATIENTS, quasi_identifier=FIELDS[1 : 1 + count // 2])
+        said.append((metrics.risk.table.people, "Only this run's rows" in assess(metrics).statements["Groups"]))
+    assert said == [(2, False), (2, True)]

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -15,6 +15,7 @@ import yaml
 
 from leakgauge.anonymize.columns import KEEP, TEXT
 from leakgauge.api.anonymizer import Anonymizer
+from leakgauge.api.group_suggestions import suggest_groups
 from leakgauge.errors import InputError
 from leakgauge.formats import gold, names
 from leakgauge.formats.records.typed import cell_value
@@ -51,30 +52,38 @@ class SuggestedColumns:
     """Empty for nested records without a text column, which are best anonymized whole."""
     is_needed: bool
     """No text column is named or found, so the table cannot be read without them."""
+    groups: Mapping[str, object] = field(default_factory=dict)
+    """The settings that measure the table's risk. Where the types are given, they are all that is suggested."""
 
     @property
     def settings(self) -> dict[str, object]:
         kinds = {name: one.kind for name, one in self.by_name.items()}
-        return {"columns": kinds} if kinds else {"whole_record": True}
+        return {"columns": kinds, **self.groups} if kinds else {"whole_record": True}
 
     def as_yaml(self) -> str:
+        groups = [f"{key}: {_as_yaml(value)}" for key, value in self.groups.items()]
         if not self.by_name:
-            return "whole_record: true"
+            return "\n".join(groups) or "whole_record: true"
         entries = {f"  {_quoted(name)}: {one.kind}": one.reason for name, one in self.by_name.items()}
         width = min(max(map(len, entries)), _COMMENT_COLUMN)
         lines = ["columns:", *(f"{entry:<{width}}  # {reason}" for entry, reason in entries.items())]
         subjects = [name for label in _SUBJECT_LABELS for name, one in self.by_name.items() if one.kind == label]
-        return "\n".join([*lines, *(f"subject_column: {_quoted(name)}" for name in subjects[:1])])
+        return "\n".join([*lines, *(f"subject_column: {_quoted(name)}" for name in subjects[:1]), *groups])
 
 
 def suggest_for_input(path: Path, settings: AnonymizerConfig) -> SuggestedColumns | None:
-    """None where the types are given, or the input is no more than ids and texts. No LLM sees the cells."""
-    if settings.is_nested or settings.columns:
+    """None where all is given, or the input is no more than ids and texts. No LLM sees the cells."""
+    has_types = settings.is_nested or bool(settings.columns)
+    if has_types and settings.quasi_identifier:
         return None
     try:
         samples, are_nested = _sample_columns(path, settings)
     except InputError:  # reading the records says what is wrong
         return None
+    if has_types:
+        kinds = dict.fromkeys(settings.keep, KEEP) | settings.column_labels
+        groups = suggest_groups({one: kinds[name] for name in kinds for one in names.matches(samples, name)}, samples)
+        return SuggestedColumns({}, is_needed=False, groups=groups) if groups else None
     texts = _present(samples, settings.text_column) or _present(samples, gold.TEXT_COLUMNS)[:1]
     ids = _present(samples, [settings.id_column] if settings.id_column else gold.ID_COLUMNS)[:1]
     has_no_text = not (texts or settings.text_column)
@@ -89,11 +98,18 @@ def suggest_for_input(path: Path, settings: AnonymizerConfig) -> SuggestedColumn
     found = {name: given.get(name) or _suggest_type(name, cells, detect) for name, cells in samples.items()}
     plain_ids = [name for name in ids if found[name].kind in (TEXT, KEEP, "identifier")]
     by_name = {name: one for name, one in found.items() if name not in plain_ids}
-    return SuggestedColumns(by_name, has_no_text and any(one.kind != KEEP for one in by_name.values()))
+    kinds = {name: one.kind for name, one in by_name.items()}
+    groups = {} if settings.quasi_identifier else suggest_groups(kinds, samples)
+    return SuggestedColumns(by_name, has_no_text and bool(groups or {*kinds.values()} - {KEEP}), groups)
 
 
 def _present(columns: Collection[str], wanted: Iterable[str]) -> list[str]:
     return [found for name in wanted for found in names.matches(columns, name)]
+
+
+def _as_yaml(value: object) -> str:
+    """Within brackets, a name that `_quoted` leaves plain is plain too."""
+    return f"[{', '.join(map(_quoted, value))}]" if isinstance(value, list) else _quoted(str(value))
 
 
 def _quoted(name: str) -> str:

@@ -31,7 +31,9 @@ def history(
         typer.echo(json.dumps([run.to_dict() for run in runs[-last:]], indent=2))
     elif runs:
         ids = [run.id for run in runs]
-        print_rows(f"The last {len(runs[-last:])} of {len(runs)} runs", [_run_row(run, ids) for run in runs[-last:]])
+        with_k = any(run.k for run in runs[-last:])
+        rows = [_run_row(run, ids, with_k=with_k) for run in runs[-last:]]
+        print_rows(f"The last {len(rows)} of {len(runs)} runs", rows)
     else:
         typer.echo("The history has no run of that series." if series else "The history has no runs yet.")
 
@@ -61,7 +63,7 @@ def compare(
     typer.echo("No label is worse than in the baseline.", err=as_json)
 
 
-def _run_row(run: "RunHeadline", ids: list[str]) -> dict[str, object]:
+def _run_row(run: "RunHeadline", ids: list[str], *, with_k: bool) -> dict[str, object]:
     short = run.id[:_SHORT_ID]
     hidden, interval = run.estimate.hidden, run.estimate.interval
     return {
@@ -73,6 +75,7 @@ def _run_row(run: "RunHeadline", ids: list[str]) -> dict[str, object]:
         "verified": run.verified_coverage,
         "F1": run.f1,
         **(run.model_extra or {}),
+        **({"k": run.k} if with_k else {}),
         "gates": {True: "passed", False: "failed", None: "none"}[run.passed],
     }
 

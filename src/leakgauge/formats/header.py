@@ -72,7 +72,7 @@ def find_header(grid: _Grid, settings: InputSettings) -> Header | None:
     rows = [(number, tuple(map(_stripped, cells))) for number, cells in grid if count_filled(cells)]
     if not rows:
         return None
-    wanted = settings.text_column[:1] or (*gold.TEXT_COLUMNS, *settings.column_labels)
+    wanted = settings.text_column[:1] or (*gold.TEXT_COLUMNS, *settings.column_labels, *settings.quasi_identifier)
 
     def header(number: int, columns: tuple[str, ...]) -> Header:
         return _make_header(number, columns, wanted, settings)

@@ -5,12 +5,16 @@ from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter
 
+from leakgauge.measure.figures.coverage import RECORDS
 from leakgauge.measure.figures.estimate import Estimate
-from leakgauge.measure.figures.figure import Reading, Run
+from leakgauge.measure.figures.figure import Figure, Reading, Run
+from leakgauge.measure.figures.groups import TABLE_RISK, TableRisk
 from leakgauge.measure.figures.scores import Scores
+from leakgauge.measure.figures.surrogates import SURROGATES
 from leakgauge.measure.figures.table import Figures
 from leakgauge.model.metrics import FailureGroup, Gates, MetricsModel, Provenance, Work
 
+_WITHOUT_TEXT = (RECORDS, TABLE_RISK, SURROGATES)
 _OUTPUTS = TypeAdapter(dict[str, Any], config=ConfigDict(hide_input_in_errors=True))
 
 
@@ -27,6 +31,16 @@ class RunMetrics(Work, Figures, Provenance):
     @property
     def has_failures(self) -> bool:
         return bool(self.failures)
+
+    @property
+    def table_alone(self) -> TableRisk | None:
+        """The groups of a table without text, on which its verdict rests."""
+        table = self.risk.table
+        return table if table and table.k and not self.setup.has_text else None
+
+    def measured(self) -> list[tuple[Figure[Any], Any]]:
+        """Of a table without text, the figures about text would say nothing."""
+        return [pair for pair in super().measured() if not self.table_alone or pair[0] in _WITHOUT_TEXT]
 
     @property
     def readings(self) -> list[Reading]:
@@ -50,6 +64,7 @@ class RunMetrics(Work, Figures, Provenance):
             entity_coverage=self.entity_coverage,
             verified_coverage=self.verified_coverage,
             before_repair=" before repair" if self.coverage.repaired else "",
+            has_text=self.setup.has_text,
         )
 
 

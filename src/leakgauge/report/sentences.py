@@ -27,6 +27,8 @@ _SMALLEST_LANGUAGE_SHARE = 0.02
 
 
 def headline(metrics: RunMetrics) -> str:
+    if metrics.table_alone:
+        return metrics.table_alone.headline
     hidden, interval = metrics.estimate.hidden, metrics.estimate.interval
     if hidden is None:
         return "There is no estimate of how much is hidden"
@@ -101,10 +103,17 @@ def next_step(metrics: RunMetrics, folder: str) -> str:
         steps.append("Fix the failures that are listed below, and run again.")
     has_leaks = metrics.estimate.known_leaks or metrics.coverage.remaining.total
     purpose = "To see the leaks and correct them" if has_leaks else "To check a sample yourself"
-    steps.append(f"{purpose}, run `leakgauge review RUN`, where RUN is {folder}.")
+    if not metrics.table_alone:
+        steps.append(f"{purpose}, run `leakgauge review RUN`, where RUN is {folder}.")
     if leak_floor(metrics.gates) is None and metrics.estimate.interval:
         steps.append("Set --min-hidden to have a run fail when too much is left.")
+    if metrics.risk.table and metrics.risk.table.k and not limits_groups(metrics):
+        steps.append("Set --min-k to have a run fail when a group is too small.")
     return " ".join(steps)
+
+
+def limits_groups(metrics: RunMetrics) -> bool:
+    return any(verdict.gate == "min_k" for verdict in metrics.gates.verdicts)
 
 
 def _still_readable(metrics: RunMetrics) -> Iterator[str]:

@@ -87,7 +87,8 @@ def trend_image(metrics: RunMetrics) -> str:
 def _point(metrics: RunMetrics, x: float, latest: RunMetrics) -> _Point:
     flags = {
         "failed": metrics.gates.failed,
-        "incomplete": metrics.records.failed_or_unjudged > 0 or metrics.verified_coverage is None,
+        "incomplete": metrics.records.failed_or_unjudged > 0
+        or (metrics.verified_coverage is None and not metrics.table_alone),
         "incomparable": not metrics.hashes.comparable_with(latest.hashes),
     }
     return _Point(

@@ -66,6 +66,8 @@ def assess(metrics: Metrics) -> Assessment:
         "Not in the output": best.left_out.sentence if best.left_out else "",
         "Evidence": sentences.evidence(best),
     }
+    if best.table_alone:
+        statements = {caption: statements[caption] for caption in ("Covers", "Not in the output")}
     for caption, sentence in best.statements:
         statements[caption] = f"{statements.get(caption, '')} {sentence}".lstrip()
     statements["Next"] = sentences.next_step(best, folder=f"the folder of {name}" if name else "this run's folder")
@@ -122,7 +124,11 @@ def _missing_evidence(metrics: RunMetrics) -> Iterator[str]:
         yield "A step failed on some records, which are listed under Failures."
     if records.needs_human_review:
         yield f"{counted(records.needs_human_review, 'record')} had to be withheld for a person to review."
-    if metrics.verified_coverage is None:
+    if metrics.table_alone:
+        return
+    if not metrics.setup.has_text and metrics.verified_coverage is None:
+        yield "The table has no text to check. To measure its risk, name columns with --quasi-identifier."
+    elif metrics.verified_coverage is None:
         yield f"Verified coverage is undefined: {metrics.why_coverage_is_undefined}."
 
 
@@ -133,6 +139,8 @@ def _known_leaks_beyond_gate(metrics: RunMetrics) -> Iterator[str]:
 
 
 def _thin_evidence(metrics: RunMetrics) -> Iterator[str]:
+    if metrics.table_alone:  # its groups are counted, and not estimated
+        return
     records, counts, scores = metrics.records, metrics.coverage.counts, metrics.scores
     in_gold = scores.gold_spans if scores else 0
     checked = max(in_gold, counts.covered + counts.leaked)
@@ -143,7 +151,7 @@ def _thin_evidence(metrics: RunMetrics) -> Iterator[str]:
 
 
 def _limits_of_the_result(metrics: RunMetrics) -> Iterator[str]:
-    if _has_narrow_scope(metrics):
+    if _has_narrow_scope(metrics) and not metrics.table_alone:
         yield "The scope is narrow: any other kind of identifier may still be readable, and is in no figure."
     yield from metrics.reservations
     for verdict in metrics.gates.verdicts:
@@ -161,7 +169,10 @@ def _has_narrow_scope(metrics: RunMetrics) -> bool:
 
 def _limits_of_the_pass(metrics: RunMetrics) -> Iterator[str]:
     floor, interval = leak_floor(metrics.gates), metrics.estimate.interval
-    if floor is None:
+    if metrics.table_alone:
+        if not sentences.limits_groups(metrics):
+            yield "The pass does not say how small a group may be: no gate limits that."
+    elif floor is None:
         if any(verdict.gate == REGRESSION and verdict.passed for verdict in metrics.gates.verdicts):
             yield "The pass means only that this run is no worse than an earlier one, which may have leaked too."
         else:

@@ -101,6 +101,7 @@ class Run(NamedTuple):
     verified_coverage: float | None
     before_repair: str
     """For the title of a figure that was measured before a repair. Empty if nothing was repaired."""
+    has_text: bool = True
 
 
 class Reading(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from leakgauge.measure.figures.figure import Figure, Reading, Table, TableRow, rounded
+from leakgauge.measure.figures.figure import Figure, Reading, Run, Table, TableRow, rounded
 from leakgauge.model.metrics import MetricsModel
 from leakgauge.text.wording import counted, listed, percent
 
@@ -69,12 +69,19 @@ def _reservations(table: TableRisk, _: object) -> Iterator[str]:
         yield f"For {share} of the people, their group gives {table.sensitive_column!r} away, as it has just one value."
 
 
-def _statements(table: TableRisk, _: object) -> Iterator[tuple[str, str]]:
+def _statements(table: TableRisk, run: Run) -> Iterator[tuple[str, str]]:
     if table.k is None:
         return
-    yield "Groups", f"{table.headline}. What the other columns or a text give away is not counted here."
-    if table.l is not None:
+    if run.has_text:  # or it is the verdict's headline
+        yield "Groups", f"{table.headline}."
+    yield (
+        "Groups",
+        f"The people form {counted(table.groups, 'group')}. What other columns give away is not counted.",
+    )
+    if table.l:
         yield "Groups", f"The least varied group has {counted(table.l, 'value')} of {table.sensitive_column!r}."
+    elif table.l == 0:
+        yield "Groups", f"In some group, {table.sensitive_column!r} is missing for everyone, so l is 0."
     if table.is_increment:
         yield "Groups", "Only this run's rows were grouped. To measure the whole table, run it without --incremental."
     if advice := _advice(table):

@@ -45,6 +45,7 @@ class RunHeadline(MetricsModel):
     hidden: float | None
     passed: bool | None
     estimate: Estimate
+    k: int | None = None
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,7 @@ def trend(series: str | None) -> list[RunHeadline]:
             hidden=metrics.hidden,
             passed=metrics.gates.passed,
             estimate=metrics.estimate,
+            k=metrics.risk.table.k if metrics.risk.table else None,
             **{name: share for name, share in metrics.trends.items() if name not in RunHeadline.model_fields},
         )
         for metrics in list_runs(series)
