@@ -12,7 +12,7 @@ from prefect.futures import PrefectFuture
 from prefect.runtime import flow_run
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
-from leakgauge.errors import GateError
+from leakgauge.errors import GateError, describe
 from leakgauge.flows.attempts import Progress, end_incomplete, listener
 from leakgauge.flows.batches import BatchRefOrFuture, run_in_window
 from leakgauge.formats.addresses import is_remote, is_sql
@@ -41,6 +41,7 @@ from leakgauge.tasks.extract import extract
 from leakgauge.tasks.filter import filter_leaks
 from leakgauge.tasks.groups import group
 from leakgauge.tasks.guard import in_form_terms
+from leakgauge.tasks.linkage import linkage
 from leakgauge.tasks.load import load
 from leakgauge.tasks.publish import Scored, publish
 from leakgauge.tasks.quality import check_surrogates, check_validity, judge_surrogates, rate
@@ -134,7 +135,14 @@ class Run:
         detected = (fetch_outcomes(self.job.context.cache, parts[:2]) for parts in batches)
         mapping = map_labels(self.settings, chain.from_iterable(detected))
         counts = self.for_each_batch("Scoring", batches, lambda parts: [self.submit(score, parts, mapping=mapping)])
-        return Scored(name, batches, [ref for (ref,) in counts], mapping, table=self._group(batches))
+        return Scored(name, batches, [ref for (ref,) in counts], mapping, self._group(batches), self._link(batches))
+
+    def _link(self, batches: list[list[BatchRef]]) -> BatchRef | str:
+        """A failure must not cost the run its output."""
+        parts = list(chain.from_iterable(batches))
+        future = self.submit(linkage, parts, parts_per_batch=len(batches[0]) if batches else 1)
+        result = future.result(raise_on_failure=False)
+        return describe(result) if isinstance(result, BaseException) else result
 
     def _group(self, batches: list[list[BatchRef]]) -> BatchRef | None:
         if not (self.settings.quasi_identifier and batches):

@@ -7,6 +7,7 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from leakgauge.measure.figures.groups import TableRisk
+from leakgauge.measure.linkage.step import Attack
 from leakgauge.measure.metrics import Metrics
 from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.model.outcomes import Outcome
@@ -27,7 +28,9 @@ class Scored:
     batches: list[list[BatchRef]]
     counts: list[BatchRef]
     mapping: LabelMapping
-    table: BatchRef | None = None
+    table: BatchRef | None
+    attack: BatchRef | str
+    """Or why it failed."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class _Fetched:
 
     def __iter__(self) -> Iterator[Outcome]:
         return (outcome for parts in self.batches for outcome in fetch_outcomes(self.cache, parts))
+
+
+def _fetch_attack(cache: Cache, attack: BatchRef | str) -> Attack:
+    return Attack.failed(attack) if isinstance(attack, str) else fetch_figure(cache, Attack, attack)
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, **RETRIES)
@@ -54,6 +61,7 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
                 (fetch_counts(context.cache, ref) for ref in output.counts),
                 output.mapping,
                 table=fetch_figure(context.cache, TableRisk, output.table) if output.table else None,
+                attack=_fetch_attack(context.cache, output.attack),
             )
             for output in outputs
         ]

@@ -48,12 +48,14 @@ def test_a_contender_reports_its_spans():
             for name in (
                 "calibrate",
                 "calibrate_damage",
+                "linkage",
                 "llm_concurrency",
                 "orchestration",
                 "corrections",
                 "peers",
                 "prompts",
                 "review",
+                "risk",
                 "scale",
                 "sources",
             )

@@ -7,6 +7,7 @@ from uuid import uuid4
 from leakgauge import Candidate
 from leakgauge.measure.figures.counting import count_outcomes
 from leakgauge.measure.groups import measure_groups
+from leakgauge.measure.linkage.step import link_people
 from leakgauge.model.outcomes import Outcome
 from leakgauge.pipeline.dag import build_dag, run_steps
 from leakgauge.pipeline.preflight import open_context
@@ -44,9 +45,8 @@ def scored(plan, context, audited=None):
         outcomes += run_steps(others, context, join(batch, first.step.run(context, with_outputs)))
     mapping = map_labels(settings, outcomes)
     counts = count_outcomes(outcomes, mapping, settings.scope)
-    return ScoredOutput(
-        audited.name if audited else "", outcomes, [counts], mapping, table=measure_groups(outcomes, settings)
-    )
+    risks = link_people(outcomes, is_audit=bool(audited)), measure_groups(outcomes, settings)
+    return ScoredOutput(audited.name if audited else "", outcomes, [counts], mapping, *risks)
 
 
 def publish(source, out, audited=(), **settings):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from leakgauge.api.saved import SavedResult, read_result, write_result
+from leakgauge.errors import attempt, describe
 from leakgauge.formats.records.nested import anonymized_row
 from leakgauge.formats.settings import GroupSettings
 from leakgauge.model.document import JSON_COLUMN, NO_TEXT_COLUMN, OWN_ID
@@ -142,11 +143,14 @@ class AnonymizerResult:
         """The pooled figures, as in `metrics.json`. Coverage is None before `evaluate`."""
         from leakgauge.measure.figures.counting import count_outcomes, summarize
         from leakgauge.measure.groups import measure_groups
+        from leakgauge.measure.linkage.step import Attack, link_people
 
         settings = validate_settings(AnonymizerConfig, self.settings)
         mapping = map_labels(settings, self.outcomes)
         figures = summarize([count_outcomes(releasing_bodies(self.outcomes), mapping, settings.scope)], mapping)
-        figures = figures.with_risk(table=measure_groups(self.outcomes, settings))
+        if isinstance(attack := attempt(link_people, self.outcomes), Exception):
+            attack = Attack.failed(describe(attack))
+        figures = figures.with_risk(linkage=attack.linkage, table=measure_groups(self.outcomes, settings))
         warnings = dict.fromkeys(chain(*self.warnings_by_stage.values(), figures.figure_warnings))
         return figures.to_dict() | {"llm": dict(self.usage), "warnings": list(warnings)}
 

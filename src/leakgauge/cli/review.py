@@ -31,6 +31,9 @@ def review(
         Path | None, typer.Option("--import", help="Read an exported sample back, decided.", metavar="FILE")
     ] = None,
     apply: Annotated[bool, typer.Option("--apply", help="Rewrite the anonymized file with the corrections.")] = False,
+    mask_linkable: Annotated[
+        bool, typer.Option("--mask-linkable", help="Mask the words in private/linkage.jsonl too, and apply.")
+    ] = False,
     config: Annotated[
         Path | None, typer.Option(help="The settings to apply with, if the run did not store them.", metavar="FILE")
     ] = None,
@@ -41,9 +44,13 @@ def review(
     from leakgauge.review.apply import apply_corrections
     from leakgauge.review.exchange import export_sample, import_sample
     from leakgauge.review.folder import ReviewedRun
+    from leakgauge.review.linkable import mask_linkable_words
     from leakgauge.review.measurement import publish_measurement
     from leakgauge.text.wording import counted
 
+    if export and mask_linkable:
+        raise SettingsError("--export does not go with --mask-linkable.")
+    apply = apply or mask_linkable
     if export and (decided or apply):
         raise SettingsError("--export goes with neither --import nor --apply.")
     if not export and (size, seed) != (None, None):
@@ -59,6 +66,9 @@ def review(
         if decided:
             imported = import_sample(opened, decided.expanduser())
             _say(f"{counted(imported.decided, 'passage')} decided, and {imported.unread:,} unread.")
+        if mask_linkable:
+            words = counted(mask_linkable_words(opened), "word")
+            _say(f"The corrections now mask {words}. Run again with --corrections to measure the linkage that is left.")
         if apply:
             _say(str(changes := apply_corrections(opened, config)))
             if changes.corrected or changes.withheld:

@@ -122,6 +122,18 @@ class GateSettings(Settings):
     ] = None
     """Fail when the strict entity-level micro F1 is below this, from 0 to 1. Needs gold spans."""
 
+    max_linkage: Annotated[
+        Share | None,
+        _gate(metavar="X", form_title="Maximum linkage"),
+        Bound(
+            "The linkage rate's high end",
+            lambda run: run.risk.linkage.interval[1] if run.risk.linkage and run.risk.linkage.interval else None,
+            lambda run: str(run.risk.linkage.reason) if run.risk.linkage else "the attack was not run",
+            is_ceiling=True,
+        ),
+    ] = None
+    """Fail when the linkage attack may pick out more than this share of the people, from 0 to 1."""
+
     min_recall: Annotated[Share | dict[str, Share] | None, _gate(metavar="X")] = None
     """Fail when a label's recall, of gold or of known values, is below this. A file may give one for each label."""
 

@@ -5,7 +5,8 @@ load -> detect -> anonymize -+-> [rewrite] -> filter -> [repair] -> damage -> [v
   +---> screen (ids and kept cells)
 
 With substitute, check_surrogates reads the final replacements, and [judge_surrogates] follows it.
-In an audit, adopt takes the place of detect and anonymize. Score and publish pool all batches, so they come afterwards.
+In an audit, adopt takes the place of detect and anonymize. Score, linkage and publish read all batches, so they
+come afterwards.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

@@ -9,6 +9,7 @@ import pandas as pd
 from pandera.pandas import Check, Column, DataFrameSchema
 
 from leakgauge.errors import StepError
+from leakgauge.measure.linkage.step import Attack
 from leakgauge.model.document import Anonymized, Document, apply_edits
 from leakgauge.model.outcomes import (
     Adoption,
@@ -145,6 +146,19 @@ _FRAMES: dict[type, _Frame] = {
         "personal_cells", _schema(column=_TEXT, label=_TEXT), lambda _, screening: screening.personal_cells
     ),
 }
+_AT_RISK = DataFrameSchema({"row": Column("int64", Check.ge(0), unique=True), "lead": _SHARE})
+_LINKAGE = DataFrameSchema(
+    dict.fromkeys(("low", "rate", "high", "before", "chance"), _SHARE),
+    Check(lambda rows: rows["rate"].between(rows["low"], rows["high"]), name="the interval holds the rate"),
+)
+
+
+def validate_attack(attack: Attack) -> None:
+    if interval := attack.linkage.interval:
+        shares = attack.linkage.to_dict() | {"low": interval[0], "high": interval[1]}
+        validate_frame("linkage", pd.DataFrame([shares]), _LINKAGE)
+    if rows := [{"row": row, "lead": person.lead} for person in attack.at_risk for row in person.rows]:
+        validate_frame("at_risk", pd.DataFrame(rows), _AT_RISK)
 
 
 def validate_documents(documents: Iterable[Document]) -> None:

@@ -24,7 +24,8 @@ _STYLES = (
     {"colour": "#5b6472", "dashes": "4 4"},
 )
 _LEFT, _RIGHT = 0.1, 0.99
-_TOP = 16 + 17 * math.ceil(len(TRENDS) / 2)  # below the legend, which has two names a line
+_DRAWN = [name for name, trend in TRENDS.items() if trend.is_drawn]
+_TOP = 16 + 17 * math.ceil(len(_DRAWN) / 2)  # below the legend, which has two names a line
 _BOTTOM = _TOP + 170
 _IMAGE_WIDTH = 760
 
@@ -69,8 +70,8 @@ def trend_chart(runs: Sequence[RunMetrics], width: int | str = "100%") -> Markup
         width=width,
         points=points,
         flagged={flag for point in points for flag in point.flags},
-        lines=[_line(name, points) for name in TRENDS if any(point.figures[name] is not None for point in points)],
-        styles=dict(zip(TRENDS, cycle(_STYLES))),
+        lines=[_line(name, points) for name in _DRAWN if any(point.figures[name] is not None for point in points)],
+        styles=dict(zip(_DRAWN, cycle(_STYLES))),
         ticks=[1 - span * quarter / 4 for quarter in range(5)],
         y=lambda value: round(_TOP + (1 - value) / span * (_BOTTOM - _TOP), 1),
         frame={"left": _LEFT, "right": _RIGHT, "top": _TOP, "bottom": _BOTTOM, "step": step},
@@ -94,7 +95,7 @@ def _point(metrics: RunMetrics, x: float, latest: RunMetrics) -> _Point:
     return _Point(
         x=x,
         started_at=metrics.run.started_at,
-        figures=metrics.trends,
+        figures={name: share for name, share in metrics.trends.items() if name in _DRAWN},
         interval=metrics.estimate.interval or metrics.coverage.intervals.verified_coverage,
         flags={flag for flag, applies in flags.items() if applies},
         hashes=metrics.hashes,

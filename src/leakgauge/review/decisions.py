@@ -76,7 +76,14 @@ class Applied(Stored):
     records: int
 
 
-Event = Decision | Draw | Export | Undo | Applied
+class MaskedWords(Stored):
+    """Those that gave people away in the linkage attack. They take the place of an earlier list."""
+
+    event: Literal["masked_words"] = "masked_words"
+    words: tuple[str, ...] = Field(repr=False)
+
+
+Event = Decision | Draw | Export | Undo | Applied | MaskedWords
 _EVENT = TypeAdapter[Event](Annotated[Event, Field(discriminator="event")])
 
 
@@ -91,6 +98,7 @@ class DecisionLog:
         self.exports: list[Export] = []
         self.applied: frozenset[Decision] = frozenset()
         self.corrected_records = 0
+        self._masked_words: tuple[str, ...] = ()
         self._path, self._digest, self._bytes_read = path, digest, 0
         self.refresh()
 
@@ -103,7 +111,8 @@ class DecisionLog:
         return [one for one in self.history if latest[one.mode, one.passage] is one]
 
     def corrections(self) -> list[Correction]:
-        return [correction for decision in self.current() for correction in decision.corrections()]
+        masked = [Correction(word, OTHER, harmless=False, context=None) for word in self._masked_words]
+        return masked + [correction for decision in self.current() for correction in decision.corrections()]
 
     def refresh(self) -> None:
         if not self._path.exists():
@@ -146,6 +155,8 @@ class DecisionLog:
                 self.sample |= dict.fromkeys(event.passages)
             case Export():
                 self.exports.append(event)
+            case MaskedWords():
+                self._masked_words = event.words
             case Applied():
                 self.applied, self.corrected_records = frozenset(self.current()), event.records
 

@@ -16,6 +16,7 @@ from leakgauge.measure.figures.groups import TableRisk
 from leakgauge.measure.gates import check_gates
 from leakgauge.measure.history import StoredRun, save_run
 from leakgauge.measure.history.digests import Originals
+from leakgauge.measure.linkage.step import Attack
 from leakgauge.measure.metrics import Metrics, RunMetrics
 from leakgauge.measure.scores.mapping import LabelMapping
 from leakgauge.measure.scores.matching import error_examples
@@ -29,6 +30,7 @@ from leakgauge.report.ranking import rank_outputs
 from leakgauge.review.apply import save_strategies
 from leakgauge.review.corrections import hand_down
 from leakgauge.review.index import write_index
+from leakgauge.review.linkable import write_at_risk
 from leakgauge.run.job import Job
 from leakgauge.run.provenance import FailureLog, describe_run, describe_work
 from leakgauge.settings import RunSettings
@@ -45,6 +47,7 @@ class ScoredOutput:
     """They are read twice, as one row's id may show what a later row hides."""
     counts: Iterable[Counts]
     mapping: LabelMapping
+    attack: Attack
     table: TableRisk | None = None
 
 
@@ -88,7 +91,7 @@ def _publish_output(job: Job, output: ScoredOutput, provenance: Provenance, fold
     validate_counts(counts)
     is_increment = bool(provenance.incremental and provenance.incremental.unchanged)
     table = output.table and output.table.model_copy(update={"is_increment": is_increment})
-    figures = summarize([counts], output.mapping).with_risk(table=table)
+    figures = summarize([counts], output.mapping).with_risk(linkage=output.attack.linkage, table=table)
     warnings = [*provenance.warnings, *cells.warnings(), *figures.figure_warnings]
     warnings += id_warnings(ids, layout.id_column, are_replaced=replaces_ids)
     hashes = provenance.hashes.model_copy(update={"originals": originals.digest()})
@@ -105,6 +108,7 @@ def _publish_output(job: Job, output: ScoredOutput, provenance: Provenance, fold
         save_run(metrics, counts, folder=folder)
     write_report(folder, metrics)
     write_private_reports(private / RECORDS, metrics)
+    write_at_risk(private, output.attack.at_risk)
     if job.left_out:
         (private / "left_out.json").write_text(json_line(list(job.left_out)), encoding="utf-8")
     write_index(private / RECORDS, metrics)

@@ -135,6 +135,8 @@ class Trend(Generic[T]):
     name: str
     title: str
     share: Callable[[T], float | None]
+    is_drawn: bool = True
+    """False for one that lies near 0 when all is well, as it would flatten the other lines."""
 
 
 @dataclass(frozen=True)
