@@ -43,8 +43,8 @@ class Case(NamedTuple):
         return np.array([one.record.is_technical for one in self.signals])
 
     @property
-    def is_technical(self):
-        return self.are_technical @ self.letters > self.letters.sum() / 2
+    def is_prose_of_people(self):
+        return self.is_of_people and self.are_technical @ self.letters < self.letters.sum() / 2
 
     @property
     def weights(self):
@@ -125,8 +125,8 @@ def fit(cases):
 def with_margins(calibration, errors):
     """From the errors that each case had with weights that were fitted without its set."""
     margin, technical = (
-        round(float(np.quantile([error for case, error in errors if case.is_technical == flag], COVERED)), 4)
-        for flag in (False, True)
+        round(float(np.quantile([error for case, error in errors if case.is_prose_of_people == flag], COVERED)), 4)
+        for flag in (True, False)
     )
     return calibration.model_copy(update={"margin": margin, "technical_margin": technical})
 

@@ -34,8 +34,8 @@ class EveryFunction:
         return [[Span(4, text.index("("), "person")] for text in texts]
 
 
-def masking_of(texts, detector=None, **settings):
-    anonymizer = Anonymizer(AnonymizerConfig(**settings), detector=detector)
+def masking_of(texts, plugin=None, **settings):
+    anonymizer = Anonymizer(AnonymizerConfig(**settings), detector=plugin)
     return anonymizer.evaluate(anonymizer.run(texts)).metrics["masking"]
 
 

@@ -24,7 +24,7 @@ _WORD = re.compile(r"[^\W_]+")
 _SYNTAX = re.compile(r"[=(){}\[\]<>;_*+|\\`]")
 _ARITHMETIC = re.compile(r"\d\s?[*+=×x/]\s?\$?\d|= ?\$?\d")
 _LIKELY, _SURE = 0.5, 0.8
-_TECHNICAL_SYNTAX = 0.03
+_TECHNICAL_SYNTAX = 0.015
 _KINDS = ("person", "organization", "location", "date")
 
 
@@ -42,7 +42,7 @@ class RecordSignals(NamedTuple):
     @property
     def is_technical(self) -> bool:
         """Code, logs and sums. Whether these are about people is much harder to tell."""
-        return self.syntax > _TECHNICAL_SYNTAX or self.sums > 1
+        return self.syntax > _TECHNICAL_SYNTAX
 
 
 class MaskSignals(NamedTuple):
