@@ -42,7 +42,7 @@ def _attackers(views: Sequence[View]) -> Iterator[Floats]:
     yield plain
     yield plain.T
     known = [f"{view.known} {view.stand_ins}" for view in views]
-    yield _balanced(_cosines(targets, known, rarity=1.5))
+    yield _balanced(_cosines(targets, known, rarity=1))
     # One name or pseudonym would drown among a hundred words that are shared by chance.
     users = Counter(word for text in known for word in set(text.split()))
     own_words = [" ".join(word for word in text.split() if users[word] == 1) for text in known]
