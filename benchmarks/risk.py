@@ -11,6 +11,7 @@ from harness import LEAKGAUGE, measure, workplace
 
 TASKS = ("damage", "linkage", "group")
 TABLE = ("--quasi-identifier", "ward", "--quasi-identifier", "age", "--sensitive-column", "outcome")
+TABLE += ("--keep", "ward", "--keep", "age", "--keep", "outcome")
 _PAGE = 200
 
 
