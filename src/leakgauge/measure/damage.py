@@ -104,11 +104,11 @@ def weigh_masks(outcome: Outcome, asked_for: Sequence[Span] = ()) -> Damage:
     document, masks = outcome.document, masks_of(outcome)
     if document.gold is not None:
         gold = SpanIndex(Span(one.start, one.end, one.label) for one in document.gold)
-        return Damage(tuple(_scored(one, _share_inside(document.text, one, gold)) for one in masks), by_gold=True)
+        return Damage(tuple(_scored(one, share_inside(document.text, one, gold)) for one in masks), by_gold=True)
     needed = SpanIndex([*asked_for, *document.marked, *(one.span for one in document.known if one.certain)])
     calibration, signals = damage_calibration(), list(read_signals(outcome, masks))
     weighed = (
-        _scored(mask, max(calibration.probability(one), _share_inside(document.text, mask, needed)))
+        _scored(mask, max(calibration.probability(one), share_inside(document.text, mask, needed)))
         for mask, one in zip(masks, signals, strict=True)
     )
     return Damage(tuple(weighed), is_technical=any(one.record.is_technical for one in signals))
@@ -171,7 +171,7 @@ def _mean_score(mask: Span, scored: SpanIndex) -> float:
     return sum(weights) / (mask.end - mask.start)
 
 
-def _share_inside(text: str, mask: Span, places: SpanIndex) -> float:
+def share_inside(text: str, mask: Span, places: SpanIndex) -> float:
     inside = (text[max(one.start, mask.start) : min(one.end, mask.end)] for one in places.touching(mask))
     return sum(map(count_letters, inside)) / count_letters(text[mask.start : mask.end])
 

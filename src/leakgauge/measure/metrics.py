@@ -81,6 +81,7 @@ class RankedOutput(MetricsModel):
     f1: float | None
     estimated_hidden: float | None = None
     masked_share: float | None = None
+    linkage: float | None = None
 
 
 class RankedMetrics(Provenance):

@@ -7,6 +7,7 @@ from leakgauge.report.ranking import ranks_by_estimate
 from leakgauge.report.safe_harbor import safe_harbor_rows
 from leakgauge.report.tables import NOTHING, error_rows, failure_rows, gate_rows, mapping_rows, retry_rows
 from leakgauge.report.templating import write_page
+from leakgauge.report.tradeoff import outputs_chart, series_chart
 from leakgauge.report.trend import recent_runs, trend_chart
 from leakgauge.report.verdict import assess
 
@@ -26,6 +27,7 @@ def write_report(folder: Path, metrics: RunMetrics) -> None:
         tables={table.key: table.rows(value) for figure, value in metrics.measured() for table in figure.tables},
         runs=len(runs),
         chart=trend_chart(runs),
+        tradeoff=series_chart(runs),
         errors=scores and error_rows(scores),
         mapping=scores and [row for row in mapping_rows(scores) if {*row.values()} - {row["scored as"], NOTHING}],
         failures=failure_rows(metrics),
@@ -44,4 +46,5 @@ def write_ranking(folder: Path, metrics: RankedMetrics) -> None:
         gates=gate_rows(metrics.gates),
         report=REPORT,
         by_estimate=ranks_by_estimate(metrics.outputs),
+        tradeoff=outputs_chart(metrics),
     )

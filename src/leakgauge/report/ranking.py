@@ -7,12 +7,15 @@ from leakgauge.model.metrics import Gates, Provenance
 
 
 def rank_outputs(provenance: Provenance, outputs: Mapping[str, RunMetrics]) -> RankedMetrics:
-    """The output that hides most comes first, unless it does so by masking the harmless text too."""
+    """Hiding more ranks higher, unless it is bought with much needless masking."""
     by_estimate = ranks_by_estimate(outputs)
+    # An output without a precision, such as a rewrite, must gain nothing by that.
+    lowest = min((one.masking.precision for one in outputs.values() if one.masking.precision is not None), default=1)
 
-    def sort_key(name: str) -> tuple[bool, bool, float, float, str]:
+    def sort_key(name: str) -> tuple[bool, bool, float, float, float, str]:
         hidden, masking = _hidden_in_all_records(outputs[name], by_estimate=by_estimate), outputs[name].masking
-        return hidden is None, masking.is_excessive, -(hidden or 0), masking.share or 0, name
+        merit = _f2(hidden or 0, lowest if masking.precision is None else masking.precision)
+        return hidden is None, masking.is_excessive, -merit, -(hidden or 0), masking.share or 0, name
 
     warnings = dict.fromkeys(warning for metrics in outputs.values() for warning in metrics.warnings)
     return RankedMetrics(
@@ -30,6 +33,11 @@ def rank_outputs(provenance: Provenance, outputs: Mapping[str, RunMetrics]) -> R
 def ranks_by_estimate(outputs: Mapping[str, RunMetrics]) -> bool:
     """Coverage is on another scale, so if one output has nothing else, all are ranked by it."""
     return all(one.estimate.hidden is not None or one.verified_coverage is None for one in outputs.values())
+
+
+def _f2(hidden: float, precision: float) -> float:
+    """A cut-off on the precision would put a tool that masks nothing above all others, wherever all are imprecise."""
+    return 5 * hidden * precision / (4 * precision + hidden) if hidden else 0
 
 
 def _hidden_in_all_records(metrics: RunMetrics, *, by_estimate: bool) -> float | None:
@@ -51,8 +59,11 @@ def _ranked(rank: int, name: str, metrics: RunMetrics) -> RankedOutput:
         leaked=metrics.coverage.remaining.total if metrics.records.judged else None,
         unjudged=metrics.records.failed_or_unjudged,
         hidden=metrics.hidden,
-        precision=metrics.scores.precision if metrics.scores else None,
+        precision=metrics.scores.precision
+        if metrics.scores and not metrics.masking.basis
+        else metrics.masking.precision,
         f1=metrics.f1,
         estimated_hidden=metrics.estimate.hidden,
         masked_share=metrics.masking.share,
+        linkage=metrics.trends.get("linkage"),
     )

@@ -105,13 +105,15 @@ def gate_rows(gates: Gates) -> list[TableRow]:
 def ranking_rows(metrics: RankedMetrics) -> list[TableRow]:
     rows: list[TableRow] = []
     for row in metrics.ranking:
-        gold = {"gold hidden": share(row.hidden), "precision": share(row.precision), "f1": share(row.f1)}
+        gold = {"gold hidden": share(row.hidden), "f1": share(row.f1)}
         rows.append(
             {
                 "rank": row.rank,
                 "output": row.output,
                 "estimated hidden": share(row.estimated_hidden),
+                "precision": share(row.precision),
                 "text masked": share(row.masked_share),
+                "linkage": share(row.linkage),
                 "verified coverage": share(row.verified_coverage),
                 "leaked": "n/a" if row.leaked is None else row.leaked,
                 "failed or unjudged": row.unjudged,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leakgauge.measure.figures.estimate import Estimate, PartEstimate
+from leakgauge.measure.figures.masking import Masking
 from leakgauge.measure.gates import check_bound
 from leakgauge.measure.history import load_run, save_run
 from leakgauge.measure.metrics import RankedMetrics, RunMetrics
@@ -17,11 +18,13 @@ from leakgauge.report.page import write_ranking, write_report
 from leakgauge.report.ranking import rank_outputs
 from leakgauge.review.decisions import Decision, Mark
 from leakgauge.review.folder import ReviewedRun, read_metrics, read_run
+from leakgauge.review.harmless import reviewed_masking
 from leakgauge.review.interval import METHOD, count_leaks, draws_to_narrow
 from leakgauge.storage.run_folder import write_metrics
-from leakgauge.text.wording import counted, percent_range
+from leakgauge.text.wording import counted, percent, percent_range
 
 MIN_HIDDEN = "min_hidden"
+_REVIEWED_GATES = (MIN_HIDDEN, "min_precision")
 # The sample counts leaks. The hidden identifiers beside them are counted by the judge, or else by the masks. On gold
 # corpora, up to half of the masks hide no identifier, or only a part of one, and some hide several.
 _RANGE_OF_JUDGES_COUNT, _RANGE_OF_MASK_COUNT = (0.85, 1.3), (0.5, 1.2)
@@ -172,17 +175,20 @@ def publish_measurement(run: ReviewedRun) -> str:
         has_full_gold = own.basis == "gold" and records.labelled >= records.total - records.failed
         has_full_gold = has_full_gold and not _shows_more_leaks(measured, own)
         estimate = own if has_full_gold or measured is None else measured
-        if estimate != metrics.estimate:
-            metrics = _with_estimate(metrics, estimate)
+        masking, precision = reviewed_masking(run), metrics.masking.precision
+        if (estimate, masking) != (metrics.estimate, metrics.masking):
+            metrics = _with_figures(metrics, estimate, masking)
             _publish(run.folder, metrics)
             if run.ranking_folder:
                 _rank_again(run.ranking_folder)
         run.metrics = metrics
+    needed = f" The share of the masking that was needed is now {percent(masking.precision or 0)}."
+    needed *= masking.precision != precision
     if measured is None:
         why = "the strategy hides nothing" if run.reveals_values else "no passage of a sample was read"
-        return f"There is no measurement, because {why}."
+        return f"There is no measurement, because {why}.{needed}"
     fate = "Every record has gold, so the run keeps that figure." if has_full_gold else "It is in the report now."
-    return f"{_describe(measured)} {fate}"
+    return f"{_describe(measured)} {fate}{needed}"
 
 
 def _shows_more_leaks(measured: Estimate | None, own: Estimate) -> bool:
@@ -190,14 +196,17 @@ def _shows_more_leaks(measured: Estimate | None, own: Estimate) -> bool:
     return bool(measured and measured.leaks_interval and measured.leaks_interval[0] > (own.leaks or 0))
 
 
-def _with_estimate(metrics: RunMetrics, estimate: Estimate) -> RunMetrics:
+def _with_figures(metrics: RunMetrics, estimate: Estimate, masking: Masking) -> RunMetrics:
     """The other gates rest on figures that a review leaves as they are."""
-    metrics = metrics.model_copy(update={"estimate": estimate})
+    outdated = metrics.figure_warnings
+    metrics = metrics.model_copy(update={"estimate": estimate, "masking": masking})
+    warnings = [one for one in metrics.warnings if one not in outdated or one in metrics.figure_warnings]
+    warnings += [one for one in metrics.figure_warnings if one not in outdated]
     verdicts = (
-        check_bound(MIN_HIDDEN, one.limit, metrics) if one.gate == MIN_HIDDEN and one.limit is not None else one
+        check_bound(one.gate, one.limit, metrics) if one.gate in _REVIEWED_GATES and one.limit is not None else one
         for one in metrics.gates.verdicts
     )
-    return metrics.model_copy(update={"gates": Gates.from_verdicts(verdicts)})
+    return metrics.model_copy(update={"warnings": warnings, "gates": Gates.from_verdicts(verdicts)})
 
 
 def _publish(folder: Path, metrics: RunMetrics) -> None:

@@ -73,6 +73,10 @@ class Masking(MetricsModel):
     """The most damaging first."""
 
     @property
+    def by_gold(self) -> bool:
+        return self.basis == "gold"
+
+    @property
     def is_mostly_needless(self) -> bool:
         """A few masks say too little."""
         return bool(self.interval and self.precision is not None and self.precision < 0.5 and self.interval[1] < 0.7)
@@ -89,8 +93,8 @@ class Masking(MetricsModel):
 
     @property
     def is_excessive(self) -> bool:
-        """Whether most of the text in which the judge saw nothing personal is masked too."""
-        if self.share is None or self.sensitive_share is None:
+        """Whether most of the text in which the judge saw nothing personal is masked too, and no gold justifies it."""
+        if self.share is None or self.sensitive_share is None or (self.by_gold and (self.precision or 0) > 0.5):
             return False
         return self.share - self.sensitive_share > max(_MOST_OF_THE_REST * (1 - self.sensitive_share), _SMALLEST_EXCESS)
 
@@ -130,7 +134,7 @@ def count_masks(text: str, masks: Iterable[Span]) -> dict[str, dict[str, int]]:
     return {label: {name: round(count) for name, count in row.items()} for label, row in rows.items()}
 
 
-def _pool(counts: Counts) -> Masking:
+def summarize_masking(counts: Counts) -> Masking:
     letters = totals_by_name(counts, "letters")
     extent = Masking(
         share=ratio(letters.get("masked", 0), letters.get("all", 0)),
@@ -268,13 +272,13 @@ def _label_rows(masking: Masking) -> list[TableRow]:
 MASKING = Figure[Masking](
     frames={"masks": Frame(LABEL | typed("int32", "masks letters needed by_gold technical"), [("needed", "letters")])},
     count=_count,
-    pool=_pool,
+    pool=summarize_masking,
     warnings=_warnings,
     reservations=_reservations,
     statements=_statements,
     readings=_readings,
     tables=[Table("masking", "How much of the masking was needed, by label", _label_rows)],
-    trends=[Trend("precision", "Masking that was needed", lambda masking: masking.precision)],
+    trends=[Trend("precision", "Masking needed", lambda masking: masking.precision)],
     watched=[
         Watched(
             name="masking_precision",

@@ -178,7 +178,6 @@ def _readings(scores: Scores, run: Run) -> Iterator[Reading]:
     yield Reading(f"Gold spans hidden{run.before_repair}", scores.hidden, scores.intervals.hidden, meaning)
     if run.before_repair:
         yield Reading("Gold spans hidden after repair", scores.hidden_after_repair)
-    yield Reading("Masking precision", scores.precision, scores.intervals.character_precision)
 
 
 def score_rows(report: ClassificationReport) -> list[TableRow]:

@@ -104,6 +104,7 @@ def _changes(
         for figure, label in old
         if (figure, label) in new
         and not (figure == "recall" and label in remapped)
+        and (WATCHED[figure].frame != "masks" or before.metrics.masking.by_gold == after.metrics.masking.by_gold)
         and (paired or not is_numbered(label or ""))  # in another input, the number stands for another label
         and (with_coverage or not WATCHED[figure].needs_judge)
     ]

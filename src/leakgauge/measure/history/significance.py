@@ -15,6 +15,7 @@ from leakgauge.measure.figures.intervals import TAIL, Beta, Floats, at_best, at_
 
 ERROR_RATE = TAIL
 _QUANTILE = 1.96
+_HEAVIEST = 64  # a record may lose thousands of letters, and the exact test takes time for each distinct weight
 _MID_P_OF_A_RISE = 0.0175  # five against none is a rise, and four is not
 
 
@@ -78,7 +79,8 @@ def significant(tests: Sequence[Significance], error_rate: float) -> set[Signifi
 
 def _sign_test(gains: Floats) -> float:
     """The exact chance that as much is lost, if each change is as likely to be a gain as a loss."""
-    weights = np.maximum(np.abs(gains).round(), 1).astype(np.int64)
+    unit = np.abs(gains).max(initial=_HEAVIEST) / _HEAVIEST
+    weights = np.maximum((np.abs(gains) / unit).round(), 1).astype(np.int64)
     lost, total = int(weights[gains < 0].sum()), int(weights.sum())
     if not lost:
         return 1.0

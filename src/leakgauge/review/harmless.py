@@ -1,0 +1,43 @@
+"""The run's precision, with the masks that a reviewer marked as harmless counted as needless."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from leakgauge.detect.reviewed import Corrections
+from leakgauge.measure.damage import share_inside
+from leakgauge.measure.figures.counting import build_frame
+from leakgauge.measure.figures.masking import Masking, count_masks, summarize_masking
+from leakgauge.measure.history import load_run
+from leakgauge.model.labels import OTHER
+from leakgauge.model.spans import Span, SpanIndex
+from leakgauge.report.lines import RecordLine, read_lines
+from leakgauge.review.folder import ReviewedRun
+
+
+def reviewed_masking(run: ReviewedRun) -> Masking:
+    """The stored counts stay the run's own, so a mark can be undone, and an unreviewed run still compares with it."""
+    if run.metrics.masking.precision is None:
+        return run.metrics.masking
+    counts, corrections = load_run(run.folder).counts, Corrections(run.log.corrections())
+    frame, rows = counts["masks"], []
+    if any(one.harmless for one in corrections.all):
+        by_gold = set(frame.loc[frame["by_gold"] == 1, "key"])
+        for key, line in zip(sorted(counts["records"]["key"]), read_lines(run.records), strict=True):
+            # A label that the run did not publish may quote the record.
+            masks = (
+                mask if mask.label in run.metrics.masking.by_label else replace(mask, label=OTHER)
+                for mask in _lowered(line, corrections)
+            )
+            for label, row in count_masks(line["text"], masks).items():
+                rows.append({"key": key, "label": label, "by_gold": key in by_gold, **row})
+    recounted = build_frame("masks", rows)
+    return summarize_masking({**counts, "masks": pd.concat([frame[~frame["key"].isin(recounted["key"])], recounted])})
+
+
+def _lowered(line: RecordLine, corrections: Corrections) -> list[Span]:
+    """All of its masks, or none if the marks leave them as they are."""
+    masks = [Span(one["start"], one["end"], one["label"], one["probability"]) for one in line["masks"] or ()]
+    kept = SpanIndex(corrections.correct(line["text"], masks) if masks else ())
+    lowered = [replace(one, score=min(one.score, share_inside(line["text"], one, kept))) for one in masks]
+    return lowered if lowered != masks else []
