@@ -11,7 +11,7 @@ from leakgauge.report.tradeoff import outputs_chart, series_chart
 from support.jobs import metrics_of
 from support.reports import NORA, estimate_of, leaky, ranked, with_estimate, write_reports
 from support.reviews import FALSE_ALARM, TEXTS, exported, imported, marks, publish
-from support.runs import run_of, with_gates
+from support.runs import changed, run_of, with_gates
 from support.scoring import outcome
 
 pytestmark = pytest.mark.usefixtures("own_home")
@@ -56,6 +56,11 @@ def test_the_ranking_gives_the_precision_without_gold_and_draws_it_against_the_l
     assert "<greedy>: 1% (" in chart.findtext("desc")
     write_ranking(tmp_path, metrics)
     assert outputs_chart(metrics) in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_warning_that_is_not_about_every_output_names_its_own():
+    outputs = {"a": changed(output(0.9, 1), warnings=["All.", "One."]), "b": changed(output(0.9, 1), warnings=["All."])}
+    assert ranked(outputs).warnings == ["All.", "a: One."]
 
 
 def test_a_series_is_drawn_only_with_the_runs_that_compare():

@@ -17,7 +17,11 @@ def rank_outputs(provenance: Provenance, outputs: Mapping[str, RunMetrics]) -> R
         merit = _f2(hidden or 0, lowest if masking.precision is None else masking.precision)
         return hidden is None, masking.is_excessive, -merit, -(hidden or 0), masking.share or 0, name
 
-    warnings = dict.fromkeys(warning for metrics in outputs.values() for warning in metrics.warnings)
+    warnings = dict.fromkeys(
+        warning if all(warning in one.warnings for one in outputs.values()) else f"{name}: {warning}"
+        for name, metrics in outputs.items()
+        for warning in metrics.warnings
+    )
     return RankedMetrics(
         **dict(provenance.model_copy(update={"warnings": list(warnings)})),
         ranking=[_ranked(rank, name, outputs[name]) for rank, name in enumerate(sorted(outputs, key=sort_key), 1)],
