@@ -135,19 +135,15 @@ class Run:
         detected = (fetch_outcomes(self.job.context.cache, parts[:2]) for parts in batches)
         mapping = map_labels(self.settings, chain.from_iterable(detected))
         counts = self.for_each_batch("Scoring", batches, lambda parts: [self.submit(score, parts, mapping=mapping)])
-        return Scored(name, batches, [ref for (ref,) in counts], mapping, self._group(batches), self._link(batches))
+        table = self._measure_risk(group, batches) if self.settings.quasi_identifier else None
+        return Scored(name, batches, [ref for (ref,) in counts], mapping, table, self._measure_risk(linkage, batches))
 
-    def _link(self, batches: list[list[BatchRef]]) -> BatchRef | str:
-        """A failure must not cost the run its output."""
+    def _measure_risk(self, task: Task[..., BatchRef], batches: list[list[BatchRef]]) -> BatchRef | str:
+        """Or why it failed, which must not cost the run its output."""
         parts = list(chain.from_iterable(batches))
-        future = self.submit(linkage, parts, parts_per_batch=len(batches[0]) if batches else 1)
+        future = self.submit(task, parts, parts_per_batch=len(batches[0]) if batches else 1)
         result = future.result(raise_on_failure=False)
         return describe(result) if isinstance(result, BaseException) else result
-
-    def _group(self, batches: list[list[BatchRef]]) -> BatchRef | None:
-        if not (self.settings.quasi_identifier and batches):
-            return None
-        return self.submit(group, list(chain.from_iterable(batches)), steps=len(batches[0])).result()
 
     def publish(self, outputs: list[Scored]) -> dict[str, Any] | State[dict[str, Any]]:
         """The figures are published before a failed gate fails the run."""

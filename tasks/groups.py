@@ -1,16 +1,16 @@
 """The task that measures the risk of a table. A group spans batches, so it reads them all."""
 
 from leakgauge.measure.groups import measure_groups
-from leakgauge.pipeline.batches import BatchRef, fetch_outcomes, store_figure
+from leakgauge.pipeline.batches import BatchRef, store_figure, stream_outcomes
 from leakgauge.run.job import Job
 from leakgauge.tasks.running import attempt, cached_task
 
 
-@cached_task(lambda job, steps: [steps, job.settings.quasi_identifier, job.settings.sensitive_column])
-def group(job: Job, parts: list[BatchRef], steps: int) -> BatchRef:
-    """Group people by their quasi-identifiers. `parts` has `steps` references for each batch."""
+@cached_task(
+    lambda job, parts_per_batch: [parts_per_batch, job.settings.quasi_identifier, job.settings.sensitive_column]
+)
+def group(job: Job, parts: list[BatchRef], parts_per_batch: int) -> BatchRef:
+    """Group people by their quasi-identifiers. `parts` are those of every batch, one batch after another."""
     with attempt(job, "group") as context:
-        batches = (parts[start : start + steps] for start in range(0, len(parts), steps))
-        outcomes = (outcome for batch in batches for outcome in fetch_outcomes(context.cache, batch))
-        table = measure_groups(outcomes, job.settings)
+        table = measure_groups(stream_outcomes(context.cache, parts, parts_per_batch), job.settings)
         return store_figure(context.cache, table, table.people)

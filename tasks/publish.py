@@ -28,9 +28,9 @@ class Scored:
     batches: list[list[BatchRef]]
     counts: list[BatchRef]
     mapping: LabelMapping
-    table: BatchRef | None
+    table: BatchRef | str | None
     attack: BatchRef | str
-    """Or why it failed."""
+    """For both, a string says why the task failed."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,10 @@ class _Fetched:
 
     def __iter__(self) -> Iterator[Outcome]:
         return (outcome for parts in self.batches for outcome in fetch_outcomes(self.cache, parts))
+
+
+def _fetch_table(cache: Cache, table: BatchRef | str) -> TableRisk:
+    return TableRisk.of_failure(table) if isinstance(table, str) else fetch_figure(cache, TableRisk, table)
 
 
 def _fetch_attack(cache: Cache, attack: BatchRef | str) -> Attack:
@@ -60,7 +64,7 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
                 _Fetched(context.cache, output.batches),
                 (fetch_counts(context.cache, ref) for ref in output.counts),
                 output.mapping,
-                table=fetch_figure(context.cache, TableRisk, output.table) if output.table else None,
+                table=_fetch_table(context.cache, output.table) if output.table else None,
                 attack=_fetch_attack(context.cache, output.attack),
             )
             for output in outputs

@@ -11,7 +11,8 @@ from leakgauge.api.suggestions import suggest_for_input
 from leakgauge.measure.metrics import parse_run
 from leakgauge.report.verdict import assess
 from leakgauge.settings import load_settings
-from support.jobs import computed, metrics_of, write_records
+from leakgauge.tasks import groups as group_task
+from support.jobs import computed, metrics_of, read_lines, write_records
 from support.nights import night
 from support.reviews import publish
 
@@ -148,6 +149,15 @@ def test_the_task_is_cached_by_its_columns_and_shares_no_value(run_job, out):
     assert [value for value in ("ward-one", "ward-two", "1980-02-11") if value in shared] == []
 
 
+def test_a_failed_grouping_keeps_the_output_and_fails_its_gate(run_job, out, monkeypatch):
+    monkeypatch.setattr(group_task, "measure_groups", lambda *_: int(ROWS[0]["ward"]))
+    ended = run_job(ROWS, "--keep", "ward", "--quasi-identifier", "ward", "--min-k", "1")
+    assert ended.status == 1
+    assert "k is unknown" in ended.stdout
+    assert "ward-one" not in ended.stdout + ended.stderr + json.dumps(metrics_of(out))
+    assert len(read_lines(out / "anonymized.jsonl")) == len(ROWS)
+
+
 @pytest.mark.parametrize(
     ("chosen", "status"),
     [
@@ -186,5 +196,5 @@ def test_an_increment_says_that_it_groups_only_its_own_rows(tmp_path):
     for count in (2, 5):
         data = write_records(tmp_path / "stays.jsonl", [row | {"id": n} for n, row in enumerate(ROWS[:count])])
         metrics = night(data, tmp_path / f"night-{count}", **PATIENTS, quasi_identifier=FIELDS[1 : 1 + count // 2])
-        said.append((metrics.risk.table.people, "Only this run's rows" in assess(metrics).statements["Groups"]))
+        said.append((metrics.risk.table.people, "Only this run's rows" in str(assess(metrics).reservations)))
     assert said == [(2, False), (2, True)]

@@ -142,6 +142,7 @@ class AnonymizerResult:
     def metrics(self) -> dict[str, Any]:
         """The pooled figures, as in `metrics.json`. Coverage is None before `evaluate`."""
         from leakgauge.measure.figures.counting import count_outcomes, summarize
+        from leakgauge.measure.figures.groups import TableRisk
         from leakgauge.measure.groups import measure_groups
         from leakgauge.measure.linkage.step import Attack, link_people
 
@@ -150,7 +151,9 @@ class AnonymizerResult:
         figures = summarize([count_outcomes(releasing_bodies(self.outcomes), mapping, settings.scope)], mapping)
         if isinstance(attack := attempt(link_people, self.outcomes), Exception):
             attack = Attack.failed(describe(attack))
-        figures = figures.with_risk(linkage=attack.linkage, table=measure_groups(self.outcomes, settings))
+        if isinstance(table := attempt(lambda outcomes: measure_groups(outcomes, settings), self.outcomes), Exception):
+            table = TableRisk.of_failure(describe(table))
+        figures = figures.with_risk(linkage=attack.linkage, table=table)
         warnings = dict.fromkeys(chain(*self.warnings_by_stage.values(), figures.figure_warnings))
         return figures.to_dict() | {"llm": dict(self.usage), "warnings": list(warnings)}
 

@@ -90,6 +90,12 @@ def fetch_counts(cache: Cache, ref: BatchRef) -> dict[str, "DataFrame"]:
     }
 
 
+def stream_outcomes(cache: Cache, parts: Sequence[BatchRef], parts_per_batch: int) -> Iterator[Outcome]:
+    """Of all batches, with one in memory at a time."""
+    for start in range(0, len(parts), parts_per_batch):
+        yield from fetch_outcomes(cache, parts[start : start + parts_per_batch])
+
+
 def store_figure(cache: Cache, figure: MetricsModel, records: int) -> BatchRef:
     return _store(cache, figure.to_dict(), records)
 

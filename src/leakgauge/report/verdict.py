@@ -127,7 +127,11 @@ def _missing_evidence(metrics: RunMetrics) -> Iterator[str]:
     if metrics.table_alone:
         return
     if not metrics.setup.has_text and metrics.verified_coverage is None:
-        yield "The table has no text to check. To measure its risk, name columns with --quasi-identifier."
+        table = metrics.risk.table
+        if table and (table.columns or table.failed):
+            yield "The table has no text to check, and its groups could not be measured."
+        else:
+            yield "The table has no text to check. To measure its risk, name columns with --quasi-identifier."
     elif metrics.verified_coverage is None:
         yield f"Verified coverage is undefined: {metrics.why_coverage_is_undefined}."
 

@@ -1,7 +1,7 @@
 """The risk of a table: how many people look alike in the published values of its quasi-identifiers."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -43,6 +43,11 @@ class TableRisk(MetricsModel):
     remedies: list[Remedy] = Field(default_factory=list)
     """The most helpful first."""
     is_increment: bool = False
+    failed: bool = False
+
+    @classmethod
+    def of_failure(cls, cause: str) -> Self:
+        return cls(reason=f"the grouping failed ({cause.rstrip('.')})", failed=True)
 
     @property
     def headline(self) -> str:
@@ -57,7 +62,17 @@ def _people(number: int) -> str:
     return "1 person" if number == 1 else f"{number:,} people"
 
 
+def _warnings(table: TableRisk) -> Iterator[str]:
+    if table.failed:
+        yield f"The table's k is unknown, and may be 1: {table.reason}."
+
+
 def _reservations(table: TableRisk, _: object) -> Iterator[str]:
+    if table.k and table.is_increment:
+        yield (
+            "Only this run's rows were grouped, and the whole table's k may be higher or lower. "
+            "To measure that, run it without --incremental."
+        )
     if table.unique:
         alone = round(table.unique * table.people)
         yield f"Whoever knows their quasi-identifiers can pick out the rows of {_people(alone)}."
@@ -78,18 +93,18 @@ def _statements(table: TableRisk, run: Run) -> Iterator[tuple[str, str]]:
         "Groups",
         f"The people form {counted(table.groups, 'group')}. What other columns give away is not counted.",
     )
+    if run.is_audit:
+        yield "Groups", "These are the columns that the audit wrote. The audited tool may have published others."
     if table.l:
         yield "Groups", f"The least varied group has {counted(table.l, 'value')} of {table.sensitive_column!r}."
     elif table.l == 0:
         yield "Groups", f"In some group, {table.sensitive_column!r} is missing for everyone, so l is 0."
-    if table.is_increment:
-        yield "Groups", "Only this run's rows were grouped. To measure the whole table, run it without --incremental."
     if advice := _advice(table):
         yield "Groups", advice
 
 
 def _advice(table: TableRisk) -> str:
-    helpful = [one for one in table.remedies if (one.k, one.unique) != (table.k, table.unique)]
+    helpful = [one for one in table.remedies if (one.unique, -one.k) < (table.unique or 0, -(table.k or 0))]
     if not helpful:
         return "No change to a single column would help." if table.unique and table.people > 1 else ""
     best = helpful[0]
@@ -128,6 +143,7 @@ def _rows(table: TableRisk) -> list[TableRow]:
 TABLE_RISK = Figure[TableRisk](
     # Counts go into the history, where a person's values must not. So `measure/groups.py` measures it from outcomes.
     pool=lambda _: TableRisk(reason=NOT_ASKED),
+    warnings=_warnings,
     reservations=_reservations,
     statements=_statements,
     readings=_readings,
