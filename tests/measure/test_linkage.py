@@ -84,6 +84,29 @@ def test_short_failed_and_withheld_records_leave_the_rate_null_with_a_reason():
     assert link_people(withheld, is_audit=True).linkage.rate == 1
 
 
+def test_a_long_output_is_read_no_further_than_its_original():
+    def text(row):
+        return f"name{row} {'so it is ' * 1700} name{row}"
+
+    linkage = link_people(record(row, text(row)) for row in range(1, 21)).linkage
+    assert linkage.rate == linkage.before
+
+
+def test_people_who_tie_with_one_other_are_listed_too():
+    attack = link_people(record(row, f"{note(f'name{row % 15}')}{'!' * row}") for row in range(1, 31))
+    assert attack.linkage.rate == 0.5
+    assert [one.lead for one in attack.at_risk] == [0] * 30
+
+
+@pytest.mark.parametrize(("has_subjects", "unit"), [(False, "records"), (True, "people")])
+def test_the_verdict_speaks_of_people_only_where_there_are_subjects(has_subjects, unit):
+    outcomes = [record(row, note(f"name{row}"), subject=row * has_subjects) for row in range(1, 31)]
+    verdict = assess(run_of(corpus(5)).metrics.with_risk(linkage=link_people(outcomes).linkage))
+    assert f"each of 30 {unit}" in verdict.statements["Linkage"]
+    assert ("Only the texts were attacked" in verdict.statements["Linkage"]) is has_subjects
+    assert any(f"Of the {unit} that were tried" in one for one in verdict.reservations)
+
+
 def test_the_sample_is_bounded_and_the_same_in_any_order():
     outcomes = notes(people=MOST_PEOPLE + 200)
     attack = link_people(outcomes)
@@ -112,7 +135,7 @@ def test_any_output_has_a_rate_inside_its_interval(pairs):
 @pytest.mark.parametrize(
     ("attack", "passes", "reservation"),
     [
-        (lambda: link_people(notes()), False, "can still be linked to 100%"),
+        (lambda: link_people(notes()), False, "100% can still be linked"),
         (lambda: link_people(notes(lambda _: "[PERSON]")), True, None),
         (lambda: link_people(notes(lambda _: "[PERSON]", people=20)), False, None),
         (lambda: link_people([]), False, None),

@@ -6,7 +6,7 @@ from leakgauge.measure.figures.figure import Figure, Reading, Table, TableRow, T
 from leakgauge.model.metrics import Interval, MetricsModel
 from leakgauge.text.wording import percent, percent_range, share
 
-_HIGH_RATE = 0.1
+HIGH_RATE = 0.1
 
 
 class Linkage(MetricsModel):
@@ -18,9 +18,15 @@ class Linkage(MetricsModel):
     chance: float | None = None
     people: int = 0
     """Those in the sample, among whom the attacker chooses."""
+    has_subjects: bool = False
+    """Without them a record stands for a person, though it may be about nobody."""
     reason: str | None = None
     """Why the rate is null."""
     failed: bool = False
+
+    @property
+    def unit(self) -> str:
+        return "people" if self.has_subjects else "records"
 
     @property
     def beats_chance(self) -> bool:
@@ -33,10 +39,11 @@ def _warnings(linkage: Linkage) -> Iterator[str]:
 
 
 def _reservations(linkage: Linkage, _: object) -> Iterator[str]:
-    if linkage.rate and linkage.rate >= _HIGH_RATE and linkage.beats_chance:
+    if linkage.rate and linkage.rate >= HIGH_RATE and linkage.beats_chance:
+        meaning = "" if linkage.has_subjects else " Where a record is about a person, that picks them out."
         yield (
-            f"The output can still be linked to {percent(linkage.rate)} of the people who were tried. "
-            "The file private/linkage.jsonl lists them, with the words that give them away."
+            f"Of the {linkage.unit} that were tried, {percent(linkage.rate)} can still be linked to their originals."
+            f"{meaning} The file private/linkage.jsonl lists them, with the words that give them away."
         )
 
 
@@ -45,20 +52,24 @@ def _statements(linkage: Linkage, _: object) -> Iterator[tuple[str, str]]:
         return
     yield (
         "Linkage",
-        f"An attacker who holds half of the original text of each of {linkage.people:,} people, and compares words, "
-        f"finds the other half for {percent(linkage.rate)} of them (likely {percent_range(linkage.interval)}). "
+        f"An attacker who holds half of the original text of each of {linkage.people:,} {linkage.unit}, and compares "
+        f"words, finds the other half for {percent(linkage.rate)} (likely {percent_range(linkage.interval)}). "
         f"With nothing hidden it is {percent(linkage.before)}, and by chance {percent(linkage.chance)}. "
         "A low rate proves nothing about an attacker who knows more or reads better.",
     )
     if not linkage.beats_chance and linkage.before <= linkage.interval[1]:
         yield "Linkage", "This attack does little better on the originals, so it says little about the masking."
+    elif linkage.rate > linkage.before:
+        yield "Linkage", "The masking does not hinder this attack. It can even help, by removing words that mislead."
+    if linkage.has_subjects:
+        yield "Linkage", "Only the texts were attacked. A column with a subject's id or pseudonym links all their rows."
 
 
 def _readings(linkage: Linkage, _: object) -> Iterator[Reading]:
     if linkage.rate is None:
         yield Reading("Linkage", None, suffix=f": {linkage.reason}")
         return
-    meaning = "The share of people picked out by someone who holds half of their original text. Lower is better."
+    meaning = f"The share of {linkage.unit} picked out by someone who holds half of their text. Lower is better."
     yield Reading("Linkage", linkage.rate, linkage.interval, meaning, f", from {share(linkage.before)} before")
 
 
@@ -76,6 +87,6 @@ LINKAGE = Figure[Linkage](
     reservations=_reservations,
     statements=_statements,
     readings=_readings,
-    tables=[Table("linkage", "People picked out by the linkage attack", _rows)],
+    tables=[Table("linkage", "The share that the linkage attack picked out", _rows)],
     trends=[Trend("linkage", "Linkage", lambda linkage: linkage.rate, is_drawn=False)],
 )

@@ -35,10 +35,12 @@ class Person(NamedTuple):
     target: Text
     rows: tuple[int, ...]
     """Where the target half stands."""
+    is_subject: bool
 
 
 @dataclass(repr=False)
 class _Collected:
+    is_subject: bool
     texts: list[tuple[int, Text]] = field(default_factory=list)
     """Each with its row."""
     words: int = 0
@@ -47,20 +49,22 @@ class _Collected:
         for text in texts:
             if self.words >= _MOST_WORDS:
                 return
-            if original := _words(text.original)[:_MOST_WORDS]:
-                self.texts.append((row, Text(" ".join(original), " ".join(_words(text.published)))))
+            if original := _words(text.original):
+                words = Text(" ".join(original), " ".join(_words(text.published)))
+                self.texts.append((row, _cut(words, _MOST_WORDS)[0] if len(original) > _MOST_WORDS else words))
                 self.words += len(original)
 
     def in_halves(self) -> Person:
         rows = list(dict.fromkeys(row for row, _ in self.texts))
         later = rows[len(rows) // 2 :]
         if len(rows) == 1:
-            known, target = zip(*(_cut(text) for _, text in self.texts), strict=True)
-            return Person(_joined(known), _joined(target), tuple(later))
+            known, target = zip(*(_cut(text, len(text.original.split()) // 2) for _, text in self.texts), strict=True)
+            return Person(_joined(known), _joined(target), tuple(later), self.is_subject)
         return Person(
             _joined([text for row, text in self.texts if row < later[0]]),
             _joined([text for row, text in self.texts if row >= later[0]]),
             tuple(later),
+            self.is_subject,
         )
 
 
@@ -75,7 +79,7 @@ def sample_people(outcomes: Iterable[Outcome], *, is_audit: bool) -> list[Person
         if rank in people:
             people[rank].add(row, texts if subject else ())
         elif len(ranks) < MOST_PEOPLE or rank > ranks[0]:
-            person = _Collected()
+            person = _Collected(is_subject=bool(subject))
             person.add(row, texts)
             if subject or person.words >= FEWEST_WORDS:
                 people[rank] = person
@@ -98,18 +102,17 @@ def _words(text: str) -> list[str]:
     return [pair or word for pair, word in _WORD.findall(fold(read_body(text).text[:_MOST_CHARACTERS]))]
 
 
-def _cut(text: Text) -> tuple[Text, Text]:
-    """The output is cut where the original's middle has gone to. At its own middle, the halves would overlap."""
+def _cut(text: Text, at: int) -> tuple[Text, Text]:
+    """The output is cut where the original's word `at` has gone to. At the same count, the parts would overlap."""
     original, published = text.original.split(), text.published.split()
-    middle = len(original) // 2
     blocks = [block for block in LCSseq.editops(original, published).as_matching_blocks() if block.size]
     anchors = {0: 0, len(original): len(published)}
     anchors |= {block.a + block.size: block.b + block.size for block in blocks} | {one.a: one.b for one in blocks}
     places = sorted(anchors)
-    cut = round(float(np.interp(middle, places, [anchors[place] for place in places])))
+    cut = round(float(np.interp(at, places, [anchors[place] for place in places])))
     return (
-        Text(" ".join(original[:middle]), " ".join(published[:cut])),
-        Text(" ".join(original[middle:]), " ".join(published[cut:])),
+        Text(" ".join(original[:at]), " ".join(published[:cut])),
+        Text(" ".join(original[at:]), " ".join(published[cut:])),
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leakgauge.measure.figures.intervals import TAIL, Floats
-from leakgauge.measure.figures.linkage import Linkage
+from leakgauge.measure.figures.linkage import HIGH_RATE, Linkage
 from leakgauge.measure.linkage.attackers import ATTACKERS, View, attack, first_guesses
 from leakgauge.measure.linkage.sample import FEWEST_WORDS, Person, Text, sample_people
 from leakgauge.model.metrics import MetricsModel
@@ -23,7 +23,7 @@ _RARE_SHARE, _RARE_COUNT = 0.02, 3
 
 @dataclass(frozen=True, slots=True)
 class AtRisk:
-    """A person who was the attacker's one first guess."""
+    """A person who was the attacker's first guess, alone or tied with a few others."""
 
     rows: tuple[int, ...]
     lead: float
@@ -48,11 +48,11 @@ class Attack(MetricsModel):
 def link_people(outcomes: Iterable[Outcome], *, is_audit: bool = False) -> Attack:
     people = sample_people(outcomes, is_audit=is_audit)
     if (count := len(people)) < _FEWEST_PEOPLE:
-        needed = f"{_FEWEST_PEOPLE} people with {FEWEST_WORDS} words each"
+        needed = f"{_FEWEST_PEOPLE} people or records with {FEWEST_WORDS} words each"
         return Attack(linkage=Linkage(people=count, reason=f"the attack needs {needed}, and the output has {count}"))
-    before = attack([View(known.original, "", target.original) for known, target, _ in people])
+    before = attack([View(one.known.original, "", one.target.original) for one in people])
     # Whoever holds an original can find its anonymized twin, and read off what stands for each name.
-    views = [View(known.original, _stand_ins(known), target.published) for known, target, _ in people]
+    views = [View(one.known.original, _stand_ins(one.known), one.target.published) for one in people]
     scores = attack(views)
     guesses = first_guesses(scores)
     linkage = Linkage(
@@ -61,8 +61,10 @@ def link_people(outcomes: Iterable[Outcome], *, is_audit: bool = False) -> Attac
         before=_share(first_guesses(before)),
         chance=1 / count,
         people=count,
+        has_subjects=any(one.is_subject for one in people),
     )
-    at_risk = sorted(_at_risk(people, views, scores, np.flatnonzero(guesses == 1)), key=lambda one: -one.lead)
+    picked = np.flatnonzero(guesses >= HIGH_RATE)  # so that a high rate always comes with a list
+    at_risk = sorted(_at_risk(people, views, scores, picked), key=lambda one: -one.lead)
     return Attack(linkage=linkage, at_risk=tuple(at_risk))
 
 
