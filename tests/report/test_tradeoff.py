@@ -2,7 +2,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from leakgauge.measure.history import compare, save_run, trend
+from leakgauge.measure.figures.masking import Masking
+from leakgauge.measure.history import StoredRun, compare, save_run, trend
 from leakgauge.model.outcomes import Damage
 from leakgauge.model.spans import Span
 from leakgauge.report.page import write_ranking
@@ -91,6 +92,23 @@ def test_a_real_fall_of_the_precision_fails_the_regression_gate(data):
 def test_a_precision_from_gold_is_not_compared_with_an_estimated_one():
     comparison = compare(run_of(weighed(1, gold=NORA)), run_of(weighed(0.5)))
     assert "masking_precision" not in {change.figure for change in comparison.changes}
+
+
+def test_an_undefined_precision_is_not_compared():
+    runs = (run_of(weighed(needed)) for needed in (1, 0.5))
+    before, after = (StoredRun(changed(run.metrics, masking=Masking()), run.counts) for run in runs)
+    assert "masking_precision" not in {change.figure for change in compare(before, after).changes}
+
+
+def test_a_harmless_mark_leaves_the_interval_on_code_as_wide_as_it_was(command, tmp_path):
+    code = "send(to=[" + ", ".join(f"'user{number}@example.org'" for number in range(40)) + "]);"
+    out = publish([code], tmp_path / "out")
+    before = metrics_of(out)["masking"]
+    lines = [line | {"leaks": [], "harmless": marks(line, "user0@example.org")} for line in exported(command, out)]
+    imported(command, out, lines)
+    after = metrics_of(out)["masking"]
+    assert after["precision"] < before["precision"]
+    assert after["interval"][0] <= before["interval"][0]
 
 
 @pytest.mark.parametrize(("everywhere", "left"), [(False, 2 / 3), (True, 1 / 3)])

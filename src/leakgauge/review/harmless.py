@@ -22,7 +22,7 @@ def reviewed_masking(run: ReviewedRun) -> Masking:
     counts, corrections = load_run(run.folder).counts, Corrections(run.log.corrections())
     frame, rows = counts["masks"], []
     if any(one.harmless for one in corrections.all):
-        by_gold = set(frame.loc[frame["by_gold"] == 1, "key"])
+        flags = frame.groupby("key")[["by_gold", "technical"]].first()
         for key, line in zip(sorted(counts["records"]["key"]), read_lines(run.records), strict=True):
             # A label that the run did not publish may quote the record.
             masks = (
@@ -30,7 +30,7 @@ def reviewed_masking(run: ReviewedRun) -> Masking:
                 for mask in _lowered(line, corrections)
             )
             for label, row in count_masks(line["text"], masks).items():
-                rows.append({"key": key, "label": label, "by_gold": key in by_gold, **row})
+                rows.append({"key": key, "label": label, **dict(flags.loc[key]), **row})
     recounted = build_frame("masks", rows)
     return summarize_masking({**counts, "masks": pd.concat([frame[~frame["key"].isin(recounted["key"])], recounted])})
 

@@ -99,12 +99,13 @@ def _changes(
 ) -> list[Change]:
     old, new = _samples(before, after if paired else before), _samples(after, before if paired else after)
     remapped = _remapped_labels(before.metrics, after.metrics)
+    basis = before.metrics.masking.basis  # None where there is no precision, though its counts may be there
     shared = [
         (figure, label)
         for figure, label in old
         if (figure, label) in new
         and not (figure == "recall" and label in remapped)
-        and (WATCHED[figure].frame != "masks" or before.metrics.masking.by_gold == after.metrics.masking.by_gold)
+        and (WATCHED[figure].frame != "masks" or (basis and basis == after.metrics.masking.basis))
         and (paired or not is_numbered(label or ""))  # in another input, the number stands for another label
         and (with_coverage or not WATCHED[figure].needs_judge)
     ]
