@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -6,8 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leakgauge import Anonymizer, AnonymizerConfig, AnonymizerResult, Span
-from leakgauge.measure.damage import weigh_masks
-from leakgauge.model.outcomes import Damage
+from leakgauge.detect.allow import AllowList
+from leakgauge.detect.custom import CustomRules
+from leakgauge.detect.reviewed import Correction, Corrections
+from leakgauge.measure.damage import Wishes, weigh_masks
+from leakgauge.model.outcomes import Damage, Judgement, Suspicion
+from leakgauge.report.lines import describe_outcome
+from leakgauge.report.needless import NeedlessValues
 from leakgauge.report.verdict import assess
 from leakgauge.settings import load_settings
 from support.jobs import metrics_of, records_of
@@ -66,6 +72,27 @@ def test_what_the_user_asked_for_is_needed():
     assert masking_of(["x = compute(y) * 2"], detector="rules", deny=["compute"])["precision"] == 1
 
 
+def test_what_the_user_asked_for_is_needed_where_json_escapes_it():
+    assert (
+        masking_of([json.dumps({"step": "x = réduire(y) * 2"})], detector="rules", deny=["réduire"])["precision"] == 1
+    )
+
+
+@pytest.mark.parametrize("allowed", ["nora vance", {"pattern": r"Nora \w+"}])
+def test_what_an_audited_tool_masks_against_the_allow_list_is_needless(tmp_path, allowed):
+    rows = [{"text": LETTERS[0], "tool": LETTERS[0].replace("Nora Vance", "<PERSON>")}]
+    assert metrics_of(publish(rows, tmp_path / "out", ["tool"], allow=[allowed]))["masking"]["precision"] == 0
+
+
+def test_an_earlier_harmless_mark_makes_a_mask_needless():
+    one = outcome(LETTERS[0], None, [("Nora Vance", "person")])
+    one = one.with_result(Judgement((), (Suspicion(Span(0, 10, "person", 0.99), "judge"),)))
+    marked = Corrections([Correction(value="Nora Vance", label="person", harmless=True, context=None)])
+    wishes = Wishes(CustomRules(AnonymizerConfig()), AllowList(), marked)
+    assert weigh_masks(one).masks[0].score > 0.5
+    assert weigh_masks(one, wishes).masks[0].score == 0
+
+
 @given(st.text("ab 1.", min_size=12, max_size=12), st.lists(st.integers(0, 12), min_size=6, max_size=6, unique=True))
 def test_with_gold_it_is_the_share_of_masked_letters_inside_gold(text, edges):
     gold = [(*sorted(edges[:2]), "person")]
@@ -114,6 +141,22 @@ def test_the_verdict_names_the_label_that_does_most_damage_and_what_would_help()
 
 def test_a_few_needless_masks_raise_no_warning():
     assert not measured([weighed(0.25)])[0].figure_warnings
+
+
+def test_many_needless_masks_warn_though_the_interval_on_code_is_wide():
+    outcomes = [weighed(0.25, key) for key in range(40)]
+    (warning,) = measured([one.with_result(replace(one.damage, is_technical=True)) for one in outcomes])[
+        0
+    ].figure_warnings
+    assert "About 75% of what was masked needed no masking (likely 2" in warning
+
+
+@pytest.mark.parametrize(("needed", "allowed"), [(0.1, ("Nora",)), (0.4, ()), (0.9, ())])
+def test_only_a_surely_needless_value_is_allowed_by_pasting_the_list(tmp_path, needed, allowed):
+    values = NeedlessValues()
+    values.add(describe_outcome(weighed(needed, label="location"), with_validity=False))
+    values.write(tmp_path / "allow.yaml")
+    assert load_settings(tmp_path / "allow.yaml").allow == allowed
 
 
 def test_ruined_sums_warn_and_the_listed_values_can_be_pasted(tmp_path):

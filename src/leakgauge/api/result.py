@@ -33,6 +33,8 @@ _REMEMBERED = {
     "data_summary",
     "strict_entity_protection",
     "allow",
+    "deny",
+    "patterns",
     "public_people",
     "detector",
     *GroupSettings.model_fields,

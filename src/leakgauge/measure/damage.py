@@ -14,7 +14,11 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from leakgauge.detect.allow import AllowList
+from leakgauge.detect.custom import CustomRules
+from leakgauge.detect.reviewed import Corrections
 from leakgauge.measure.calibration import logistic, logit
+from leakgauge.model.document import Document
 from leakgauge.model.labels import is_direct, root
 from leakgauge.model.outcomes import Damage, Outcome
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
@@ -99,18 +103,39 @@ def can_be_weighed(outcome: Outcome) -> bool:
     return has_masks and (outcome.document.gold is not None or outcome.suspicions is not None)
 
 
-def weigh_masks(outcome: Outcome, asked_for: Sequence[Span] = ()) -> Damage:
-    """What the user `asked_for` by a list, a pattern or a review is needed, and so is what the row itself shows."""
+class Wishes(NamedTuple):
+    """What the user has said should go or stay. It outranks the estimate."""
+
+    rules: CustomRules
+    allow: AllowList
+    corrections: Corrections
+
+    def to_hide(self, document: Document) -> list[Span]:
+        body = document.body
+        return [*map(body.to_source, self.rules.asked_for(body.text)), *self.corrections.leaks_in(document.text)]
+
+    def unopposed(self, document: Document, masks: Sequence[Span]) -> Sequence[Span]:
+        """Without what is allowed or marked harmless, which an audited tool masks all the same."""
+        matches = self.allow.matches(document)
+        listed = {mask for mask, value in document.body.values_at(masks) if self.allow.lists(value)}
+        left = [mask for mask in masks if not (mask in listed or matches.holds(mask))]
+        return self.corrections.correct(document.text, left)
+
+
+def weigh_masks(outcome: Outcome, wishes: Wishes | None = None) -> Damage:
+    """What the row itself shows to be personal is needed."""
     document, masks = outcome.document, masks_of(outcome)
     if document.gold is not None:
         gold = SpanIndex(Span(one.start, one.end, one.label) for one in document.gold)
         return Damage(tuple(_scored(one, share_inside(document.text, one, gold)) for one in masks), by_gold=True)
+    asked_for = wishes.to_hide(document) if wishes else ()
     needed = SpanIndex([*asked_for, *document.marked, *(one.span for one in document.known if one.certain)])
+    unopposed = SpanIndex(wishes.unopposed(document, masks) if wishes else masks)
     calibration, signals = damage_calibration(), list(read_signals(outcome, masks))
-    weighed = (
-        _scored(mask, max(calibration.probability(one), share_inside(document.text, mask, needed)))
-        for mask, one in zip(masks, signals, strict=True)
-    )
+    weighed = []
+    for mask, one in zip(masks, signals, strict=True):
+        least, most = (share_inside(document.text, mask, places) for places in (needed, unopposed))
+        weighed.append(_scored(mask, max(least, min(calibration.probability(one), most))))
     return Damage(tuple(weighed), is_technical=any(one.record.is_technical for one in signals))
 
 

@@ -110,7 +110,7 @@ class GateSettings(Settings):
         Share | None,
         _gate(metavar="X", form_title="Minimum precision"),
         Bound(
-            "The low end of the masking's precision",
+            "The precision's low end",
             lambda run: run.masking.interval[0] if run.masking.interval else None,
             lambda run: str(run.masking.reason),
         ),

@@ -24,7 +24,7 @@ from leakgauge.llm.settings import Role
 from leakgauge.measure.audit.outputs import Output
 from leakgauge.measure.audit.step import adopt
 from leakgauge.measure.calibration import bundled_calibration
-from leakgauge.measure.damage import can_be_weighed, damage_calibration, weigh_masks
+from leakgauge.measure.damage import Wishes, can_be_weighed, damage_calibration, weigh_masks
 from leakgauge.measure.filter.step import LeakFilter
 from leakgauge.measure.judge.step import Judges
 from leakgauge.measure.opinions import check_validity, judge_surrogates, rate
@@ -200,18 +200,13 @@ FILTER = Step(
 
 
 def _damage(context: Context, outcomes: Sequence[Outcome]) -> list[Damage | Exception]:
-    rules = CustomRules(context.settings)
-
-    def weigh(outcome: Outcome) -> Damage:
-        text = outcome.document.text
-        return weigh_masks(outcome, [*rules.asked_for(text), *context.corrections.leaks_in(text)])
-
-    return _each(outcomes, weigh)
+    wishes = Wishes(CustomRules(context.settings), AllowList(context.settings.allow), context.corrections)
+    return _each(outcomes, lambda outcome: weigh_masks(outcome, wishes))
 
 
 def _damage_fingerprint(context: Context) -> object:
-    asked_for = context.settings.model_dump(mode="json", include={"deny", "patterns"})
-    return [damage_calibration().model_dump(), asked_for, context.corrections.fingerprint()]
+    wishes = context.settings.model_dump(mode="json", include={"allow", "deny", "patterns"})
+    return [damage_calibration().model_dump(), wishes, context.corrections.fingerprint()]
 
 
 DAMAGE = Step("damage", Damage, can_be_weighed, _damage_fingerprint, _damage)

@@ -14,10 +14,11 @@ from leakgauge.text.wording import counted, percent
 _MOST_LISTED = 100
 _MOST_KEPT = 20_000
 _LONGEST_VALUE = 80
+_SURELY_NEEDLESS = 0.8
 _HEAD = """\
 # These masked values most likely needed no masking. This file holds text from the records.
 # Read each line before you paste it into your settings: an allowed value stays readable in every record.
-# One that was masked as a name or another direct identifier is commented out. Remove the # if you are sure.
+# A doubtful one is commented out, and so is a name or another direct identifier. Remove the # if you are sure.
 allow:
 """
 
@@ -28,6 +29,10 @@ class _Value:
     is_direct: bool = False
     masks: int = 0
     needless: float = 0
+
+    @property
+    def is_risky(self) -> bool:
+        return self.is_direct or self.needless < _SURELY_NEEDLESS * self.masks
 
 
 class NeedlessValues:
@@ -50,7 +55,7 @@ class NeedlessValues:
     def write(self, path: Path) -> None:
         mostly_needless = (one for one in self._values.values() if one.needless > one.masks / 2)
         lines = [
-            f"  {'# ' * one.is_direct}- {to_json(one.spelling)}"
+            f"  {'# ' * one.is_risky}- {to_json(one.spelling)}"
             f"  # {counted(one.masks, 'mask')}, {percent(one.needless / one.masks)} needless\n"
             for one in sorted(mostly_needless, key=lambda one: -one.needless)[:_MOST_LISTED]
         ]

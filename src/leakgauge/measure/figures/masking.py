@@ -42,6 +42,7 @@ from leakgauge.text.wording import listed, percent, percent_range
 _WORD = re.compile(r"[^\W_]+")
 _CAPTION = "Damage"
 _WORTH_ADVICE = 0.85
+_FEWEST_MASKS_TO_WARN = 20
 _MOST_OF_THE_REST = 0.5
 # Where nearly all the text is personal, the judge's misses alone would look like too much masking.
 _SMALLEST_EXCESS = 0.2
@@ -63,7 +64,7 @@ class Masking(MetricsModel):
     precision: float | None = None
     """Of the masked ones, those that needed masking."""
     interval: Interval | None = None
-    basis: Literal["model", "review", "gold"] | None = None
+    basis: Literal["model", "gold"] | None = None
     """What speaks for most of the masked text."""
     reason: str | None = "the release that made this run did not measure it"
     """Why `precision` is null."""
@@ -78,8 +79,8 @@ class Masking(MetricsModel):
 
     @property
     def is_mostly_needless(self) -> bool:
-        """A few masks say too little."""
-        return bool(self.interval and self.precision is not None and self.precision < 0.5 and self.interval[1] < 0.7)
+        """A few masks say too little. The interval cannot decide, since on code and sums it is always wide."""
+        return self.precision is not None and self.precision < 0.5 and self.masks >= _FEWEST_MASKS_TO_WARN
 
     @property
     def most_damaging(self) -> list[str]:
@@ -204,9 +205,13 @@ def _ends_by_model(masks: pd.DataFrame, margin: float) -> tuple[float, float]:
 
 
 def _warnings(masking: Masking) -> Iterator[str]:
-    if masking.is_mostly_needless:
+    if masking.is_mostly_needless and masking.interval:
         needless = percent(1 - (masking.precision or 0))
-        yield f"About {needless} of what was masked needed no masking, so the output may not be worth using."
+        likely = percent_range([1 - end for end in reversed(masking.interval)])
+        yield (
+            f"About {needless} of what was masked needed no masking (likely {likely}), "
+            "so the output may not be worth using."
+        )
 
 
 def _reservations(masking: Masking, _: object) -> Iterator[str]:
