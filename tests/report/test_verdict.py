@@ -61,11 +61,12 @@ def test_the_verdict_says_what_was_sought_what_is_left_on_what_evidence_and_what
     assessment = assess(changed(metrics_of(), languages={"en": 0.9, "de": 0.09, "fr": 0.01}))
     said = assessment.statements
     assert assessment.headline == "About 97% of the identifiers are hidden (likely 95% to 99%)"
-    assert list(said) == ["Looked for", "Still readable", "Evidence", "Next"]
+    assert list(said) == ["Looked for", "Still readable", "Evidence", "Damage", "Next"]
     assert said["Looked for"].endswith("90% English and 9% German.")
     assert said["Still readable"].startswith("About 30 identifiers (likely 10 to 50): 4 direct, ")
     assert "26 indirect" in said["Still readable"]
-    assert all(one in said["Evidence"] for one in ("models", "all 100 records", "44% of the text was masked"))
+    assert all(one in said["Evidence"] for one in ("models", "all 100 records"))
+    assert said["Damage"].startswith("44% of the text was masked.")
     assert "`leakgauge review RUN`" in said["Next"]
 
 
