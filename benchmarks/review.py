@@ -23,7 +23,8 @@ from leakgauge.formats.values import json_line
 from leakgauge.report.lines import read_lines
 from leakgauge.report.places import masks_of
 from leakgauge.review.folder import ReviewedRun
-from leakgauge.review.interval import Population, count_leaks
+from leakgauge.review.interval import count_leaks
+from leakgauge.review.population import Population
 from leakgauge.review.server import ReviewServer
 from leakgauge.review.session import Session
 

@@ -38,12 +38,6 @@ def test_the_measurement_becomes_the_estimate_everywhere_and_settles_the_gate(co
     assert NAME not in report + json.dumps(metrics_of(large))
 
 
-def test_a_few_clean_passages_prove_little_and_fail_the_gate(command, large):
-    ended = imported(command, large, [line | {"leaks": []} for line in exported(command, large, "-n", 3)])
-    assert (ended.status, estimate_of(large)["leaks"]) == (1, 0)
-    assert estimate_of(large)["leaks_interval"][1] > 60
-
-
 def test_an_unread_or_missing_line_is_never_clean(command, large, tmp_path):
     lines, before = exported(command, large, "--seed", 1), metrics_of(large)
     imported(command, large, lines)

@@ -54,7 +54,7 @@ def test_a_restart_keeps_the_decisions_and_the_passage_even_after_a_torn_line(la
     again.decide()
     assert Reader(large).state["read"] == 4
     assert state["gate"]["passed"] is None
-    assert 0 < state["gate"]["more_passages"] <= state["passages"] - 3
+    assert 3 < state["gate"]["passages_needed"] <= state["passages"]
 
 
 def test_undoing_everything_brings_back_the_passage_and_the_runs_own_estimate(large):
@@ -62,7 +62,7 @@ def test_undoing_everything_brings_back_the_passage_and_the_runs_own_estimate(la
     first = reader.number
     reader.decide()
     reader.send("finish")
-    assert metrics_of(large)["estimate"]["basis"] == "review"
+    assert metrics_of(large)["review"]["sample"]["read"] == 1
     reader.send("undo")
     reader.send("finish")
     assert (reader.number, metrics_of(large)) == (first, before)

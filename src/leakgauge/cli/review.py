@@ -45,7 +45,7 @@ def review(
     from leakgauge.review.exchange import export_sample, import_sample
     from leakgauge.review.folder import ReviewedRun
     from leakgauge.review.linkable import mask_linkable_words
-    from leakgauge.review.measurement import publish_measurement
+    from leakgauge.review.publishing import publish_measurement
     from leakgauge.text.wording import counted
 
     if export and mask_linkable:

@@ -44,18 +44,32 @@ def check_gates(settings: GateSettings, metrics: RunMetrics, counts: Counts) -> 
 def check_bound(gate: str, limit: float, metrics: RunMetrics) -> GateVerdict:
     bound = _BOUNDS[gate]
     verdict = _compare(gate, bound.subject, bound.figure(metrics), limit, bound.why_null(metrics), bound.is_ceiling)
-    return _unless_gold_is_below(limit, verdict, metrics) if bound.limits_leaks else verdict
+    is_open = _is_open(bound, verdict, metrics)
+    if bound.limits_leaks and (verdict.passed or is_open) and (certain := _certain_leaks_below(gate, limit, metrics)):
+        return certain
+    if not is_open:
+        return verdict
+    sample = metrics.review.sample if metrics.review and bound.limits_leaks else None
+    detail = f"{verdict.detail} Not enough is read yet to tell. {sample.what_would_settle if sample else ''}"
+    return verdict.model_copy(update={"is_open": True, "detail": detail.rstrip()})
 
 
-def _unless_gold_is_below(limit: float, verdict: GateVerdict, metrics: RunMetrics) -> GateVerdict:
+def _is_open(bound: Bound, verdict: GateVerdict, metrics: RunMetrics) -> bool:
+    """A reviewed sample that reaches both sides of a floor shows no fault in the output."""
+    interval, sample = bound.sampled(metrics), metrics.review and metrics.review.sample
+    can_read_more = bool(sample and sample.read < sample.passages)
+    return bool(can_read_more and not verdict.passed and interval and interval[1] >= (verdict.limit or 0))
+
+
+def _certain_leaks_below(gate: str, limit: float, metrics: RunMetrics) -> GateVerdict | None:
     """Leaks that are certain outrank a figure that rests on the judge. In an audit, known values are gold too."""
     scores, known, shares = metrics.scores, metrics.known_values, {}
     if scores and scores.gold_spans:
         shares["The gold's hidden share"] = (scores.gold_spans - metrics.gold_leaks) / scores.gold_spans
     if metrics.run.flow == "audit" and known and known.recall is not None:
         shares["The known values' hidden share"] = known.recall
-    checks = (_compare(verdict.gate, subject, share, limit, "") for subject, share in shares.items())
-    return next((one for one in (verdict, *checks) if not one.passed), verdict)
+    checks = (_compare(gate, subject, share, limit, "") for subject, share in shares.items())
+    return next((one for one in checks if not one.passed), None)
 
 
 def leak_floor(gates: Gates) -> float | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from leakgauge.llm.settings import LlmSettings
+from leakgauge.model.metrics import Interval
 from leakgauge.model.settings import Option, Settings
 from leakgauge.plugins import JUDGE_GROUP, installed_plugins
 
@@ -77,6 +78,8 @@ class Bound:
     is_ceiling: bool = False
     limits_leaks: bool = False
     """It is a share that must be hidden, which the gold and the known values have to reach too."""
+    sampled: Callable[["RunMetrics"], Interval | None] = lambda _: None
+    """The figure's interval where it rests on a reviewed sample, so that more reading would narrow it."""
 
 
 class GateSettings(Settings):
@@ -90,6 +93,7 @@ class GateSettings(Settings):
             lambda run: run.estimate.interval[0] if run.estimate.interval else None,
             lambda run: str(run.estimate.reason),
             limits_leaks=True,
+            sampled=lambda run: run.estimate.interval if run.estimate.basis == "review" else None,
         ),
     ] = None
     """Fail unless at least this share of the identifiers is hidden, from 0 to 1, by the low end of the estimate."""
@@ -113,6 +117,7 @@ class GateSettings(Settings):
             "The precision's low end",
             lambda run: run.masking.interval[0] if run.masking.interval else None,
             lambda run: str(run.masking.reason),
+            sampled=lambda run: run.masking.interval if run.masking.basis == "review" else None,
         ),
     ] = None
     """Fail unless at least this share of the masking was needed, from 0 to 1, by the low end of its interval."""

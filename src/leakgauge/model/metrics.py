@@ -185,6 +185,8 @@ class GateVerdict(MetricsModel):
     limit: int | float | None
     detail: str
     """Any further line is an item of a list."""
+    is_open: bool = False
+    """It did not pass for lack of evidence: the figure's interval reaches both sides of the limit."""
 
 
 class Gates(MetricsModel):

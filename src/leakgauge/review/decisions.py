@@ -13,7 +13,8 @@ from leakgauge.model.labels import OTHER, canonical, is_direct, resolve
 from leakgauge.model.policies import PERSONAL_FACTS
 from leakgauge.review.index import Located
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has no plans and no checked masks, and reads as it is."""
 DECISIONS = "decisions.jsonl"
 Mode = Literal["measure", "fix"]
 _SHORTEST_DISTINCTIVE = 4
@@ -45,6 +46,8 @@ class Decision(Stored):
     passage: int
     leaks: tuple[Mark, ...]
     harmless: tuple[Mark, ...]
+    checks_masks: bool = False
+    """The reviewer was asked about the masks too, so one that is not marked as harmless was needed."""
 
     def corrections(self) -> Iterator[Correction]:
         for harmless, marks in ((True, self.harmless), (False, self.leaks)):
@@ -59,6 +62,13 @@ class Draw(Stored):
 
     event: Literal["draw"] = "draw"
     passages: tuple[int, ...]
+
+
+class Plan(Stored):
+    """The sample will be looked at when it has this many passages. That was fixed before they were read."""
+
+    event: Literal["plan"] = "plan"
+    size: int
 
 
 class Export(Stored):
@@ -83,7 +93,7 @@ class MaskedWords(Stored):
     words: tuple[str, ...] = Field(repr=False)
 
 
-Event = Decision | Draw | Export | Undo | Applied | MaskedWords
+Event = Decision | Draw | Plan | Export | Undo | Applied | MaskedWords
 _EVENT = TypeAdapter[Event](Annotated[Event, Field(discriminator="event")])
 
 
@@ -95,6 +105,7 @@ class DecisionLog:
         """Those that are not undone, oldest first."""
         self.sample: dict[int, None] = {}
         """The passages for measuring, in the order of their draws."""
+        self.planned_sizes: set[int] = set()
         self.exports: list[Export] = []
         self.applied: frozenset[Decision] = frozenset()
         self.corrected_records = 0
@@ -139,7 +150,7 @@ class DecisionLog:
                 self._replay(_EVENT.validate_json(line))
                 return
             header = Header.model_validate_json(line)
-            if header.format_version == FORMAT_VERSION and self._digest in (None, header.passages):
+            if header.format_version <= FORMAT_VERSION and self._digest in (None, header.passages):
                 return
         except (ValueError, IndexError):
             pass
@@ -153,6 +164,8 @@ class DecisionLog:
                 self.history.pop()
             case Draw():
                 self.sample |= dict.fromkeys(event.passages)
+            case Plan():
+                self.planned_sizes.add(event.size)
             case Export():
                 self.exports.append(event)
             case MaskedWords():

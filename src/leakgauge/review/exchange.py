@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError
 from leakgauge.errors import InputError, describe
 from leakgauge.formats.values import json_line
 from leakgauge.report.places import masks_of
-from leakgauge.review.decisions import Decision, Draw, Export, GivenMark, Stored, check_marks
+from leakgauge.review.decisions import Decision, Draw, Export, GivenMark, Plan, Stored, check_marks
 from leakgauge.review.folder import ReviewedRun
 from leakgauge.review.index import Located
 from leakgauge.storage.files import write_atomically
@@ -93,18 +93,22 @@ def import_sample(run: ReviewedRun, path: Path) -> Imported:
     for number, line in lines.items():
         by_origin[line.sample][number] = line
     with run.locked():
-        sample, decisions = dict(run.log.sample), dict[int, Decision]()
+        sample, decisions, is_read_to_its_end = dict(run.log.sample), dict[int, Decision](), True
         for origin, group in by_origin.items():
-            order, passages = _find_passages(run, sample, origin, group)
+            size, order, passages = _find_passages(run, sample, origin, group)
             for number, passage in passages.items():
                 decision = _decision(run, passage, number, group[number])
                 if decision and decisions.setdefault(passage, decision) != decision:
                     raise InputError(f"Line {number} decides a passage otherwise than an earlier line.")
             last = max((place for place, passage in enumerate(order) if passage in decisions), default=-1)
+            drawn_before = sum(passage in sample for passage in set(passages.values()) if passage in decisions)
+            is_read_to_its_end &= drawn_before + last + 1 >= size
             sample |= dict.fromkeys(order[: last + 1])
         earlier = run.log.decided("measure")
         if changed := [one for passage, one in decisions.items() if earlier.get(passage) != one]:
-            run.log.append(Draw(passages=tuple(sample)[len(run.log.sample) :]), *changed)
+            # The file's length was fixed before it was read, which makes its end a planned size.
+            plan = [Plan(size=len(sample))] if is_read_to_its_end and len(sample) > len(earlier) else []
+            run.log.append(Draw(passages=tuple(sample)[len(run.log.sample) :]), *changed, *plan)
     return Imported(len(decisions), sum(line.leaks is None for line in lines.values()))
 
 
@@ -142,8 +146,8 @@ def _is_undecided_sample(path: Path) -> bool:
 
 def _find_passages(
     run: ReviewedRun, sample: Mapping[int, None], origin: Origin | None, lines: Mapping[int, SampleLine]
-) -> tuple[list[int], dict[int, int]]:
-    """The draws that the export would add to the sample, and the passage of each line."""
+) -> tuple[int, list[int], dict[int, int]]:
+    """The export's size, the draws that it would add to the sample, and the passage of each line."""
     if origin and origin.run != run.metrics.run.id:
         raise InputError(f"Line {min(lines)} was exported from another run.")
     exports: Sequence[Origin | Export] = [origin] if origin else run.log.exports[::-1]
@@ -152,7 +156,7 @@ def _find_passages(
         order = list(islice(run.index.random_order(export.seed, sample), export.size))
         passages = _match(run, [*sample, *order], lines)
         if len(passages) == len(lines):
-            return order, passages
+            return export.size, order, passages
         missing = min(missing, [number for number in lines if number not in passages], key=len)
     raise InputError(f"Line {missing[0]} is no passage of a sample of this run. Keep the fields that --export wrote.")
 
@@ -179,4 +183,5 @@ def _decision(run: ReviewedRun, passage: int, number: int, line: SampleLine) -> 
         harmless = check_marks(line.harmless or (), located, run.labels, harmless=True)
     except InputError as error:
         raise InputError(f"Line {number}: {error}") from None
-    return Decision(mode="measure", passage=passage, leaks=leaks, harmless=harmless)
+    checks_masks = line.harmless is not None
+    return Decision(mode="measure", passage=passage, leaks=leaks, harmless=harmless, checks_masks=checks_masks)

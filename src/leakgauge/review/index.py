@@ -12,13 +12,14 @@ import numpy as np
 
 from leakgauge.errors import InputError
 from leakgauge.measure.figures.estimate import Estimate
+from leakgauge.measure.figures.intervals import Floats
 from leakgauge.measure.metrics import RunMetrics, estimate_not_made
 from leakgauge.model.labels import is_direct
 from leakgauge.model.metrics import MetricsModel
 from leakgauge.report.lines import RecordLine, read_line_at, read_placed_lines
 from leakgauge.report.passages import split_passages
 from leakgauge.report.places import doubts_of, is_shared, masks_of
-from leakgauge.review.interval import Floats, Population
+from leakgauge.review.population import Population
 from leakgauge.storage.files import atomic_path, private_folder, write_atomically
 
 FORMAT_VERSION = 1

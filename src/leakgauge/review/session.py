@@ -18,7 +18,8 @@ from leakgauge.review.apply import apply_corrections
 from leakgauge.review.decisions import Decision, Draw, GivenMark, Mark, Mode, Stored, Undo, check_marks
 from leakgauge.review.folder import ReviewedRun
 from leakgauge.review.index import Located
-from leakgauge.review.measurement import Measurement, publish_measurement
+from leakgauge.review.measurement import Measurement
+from leakgauge.review.publishing import publish_measurement
 from leakgauge.text.normalization import UNSPACED_SCRIPTS
 
 State = dict[str, object]

@@ -41,6 +41,7 @@ from leakgauge.text.wording import listed, percent, percent_range
 
 _WORD = re.compile(r"[^\W_]+")
 _CAPTION = "Damage"
+_SOURCES = {"model": "About", "review": "By a person's reading of a sample,", "gold": "By the labels in the input,"}
 _WORTH_ADVICE = 0.85
 _FEWEST_MASKS_TO_WARN = 20
 _MOST_OF_THE_REST = 0.5
@@ -64,7 +65,7 @@ class Masking(MetricsModel):
     precision: float | None = None
     """Of the masked ones, those that needed masking."""
     interval: Interval | None = None
-    basis: Literal["model", "gold"] | None = None
+    basis: Literal["model", "review", "gold"] | None = None
     """What speaks for most of the masked text."""
     reason: str | None = "the release that made this run did not measure it"
     """Why `precision` is null."""
@@ -228,7 +229,7 @@ def _statements(masking: Masking, run: Run) -> Iterator[tuple[str, str]]:
         if masking.share:
             yield _CAPTION, f"How much of that was needed is unknown: {masking.reason}."
         return
-    source = "By the labels in the input," if masking.basis == "gold" else "About"
+    source = _SOURCES[masking.basis or "model"]
     yield (
         _CAPTION,
         f"{source} {percent(masking.precision)} of that was needed (likely {percent_range(masking.interval)}).",

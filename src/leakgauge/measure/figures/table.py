@@ -20,6 +20,7 @@ from leakgauge.measure.figures.judgements import RATINGS, VALIDITY, Rating, Vali
 from leakgauge.measure.figures.known_values import KNOWN_VALUES, KnownValues
 from leakgauge.measure.figures.languages import LANGUAGES, UNSUPPORTED_LANGUAGES
 from leakgauge.measure.figures.masking import MASKING, Masking
+from leakgauge.measure.figures.review import REVIEW, Review
 from leakgauge.measure.figures.risk import Risk
 from leakgauge.measure.figures.scores import SCORES, Scores
 from leakgauge.measure.figures.surrogates import SURROGATES, SurrogateQuality
@@ -47,6 +48,7 @@ class Figures(LanguageShares):
     unchanged: Annotated[UnchangedRecords | None, UNCHANGED_RECORDS] = None
     known_values: Annotated[KnownValues | None, KNOWN_VALUES] = None
     surrogates: Annotated[SurrogateQuality | None, SURROGATES] = None
+    review: Annotated[Review | None, REVIEW] = None
     risk: Risk = Risk()
 
     def value_of(self, name: str) -> Any:

@@ -61,7 +61,7 @@ function showFigures({ estimate, gate, read, skipped, fixed, passages }) {
   const progress = [`${number(read)} of ${counted(passages, "passage")} read for the measurement.`];
   if (skipped) progress.push(`${number(skipped)} skipped, which widens the range.`);
   if (fixed) progress.push(`${number(fixed)} read to fix.`);
-  if (gate?.passed === null) progress.push(`About ${number(gate.more_passages)} more would settle the gate of ${gate.limit}.`);
+  if (gate?.passed === null) progress.push(`About ${number(gate.passages_needed - read)} more would settle the gate of ${gate.limit}.`);
   else if (gate) progress.push(`The gate of ${gate.limit} ${gate.passed ? "passes" : "fails"}.`);
   byId("progress").textContent = progress.join(" ");
   if (!estimate) return byId("estimate").replaceChildren("No measurement yet");
