@@ -1,6 +1,7 @@
 """`leakgauge review`."""
 
 import secrets
+import shlex
 import sys
 import webbrowser
 from contextlib import suppress
@@ -12,7 +13,7 @@ import typer
 
 from leakgauge.cli.shared import Status
 from leakgauge.errors import SettingsError
-from leakgauge.text.wording import printable
+from leakgauge.text.wording import counted, printable
 
 if TYPE_CHECKING:
     from leakgauge.review.folder import ReviewedRun
@@ -24,7 +25,13 @@ def review(
     run: Annotated[Path, typer.Argument(help="The output folder of a run or an audit.")],
     export: Annotated[Path | None, typer.Option(help="Write a sample as JSON Lines.", metavar="FILE")] = None,
     size: Annotated[
-        int | None, typer.Option("-n", help=f"The passages to export; {_SAMPLE_SIZE} by default.", min=1, metavar="N")
+        int | None,
+        typer.Option(
+            "-n",
+            help=f"The passages to read. By default the page plans for the gate, and an export has {_SAMPLE_SIZE}.",
+            min=1,
+            metavar="N",
+        ),
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Makes the export repeatable.", min=0, metavar="S")] = None,
     decided: Annotated[
@@ -42,25 +49,23 @@ def review(
 ) -> None:
     """Read passages of a run, to measure what still leaks and to correct it."""
     from leakgauge.review.apply import apply_corrections
-    from leakgauge.review.exchange import export_sample, import_sample
+    from leakgauge.review.exchange import import_sample
     from leakgauge.review.folder import ReviewedRun
     from leakgauge.review.linkable import mask_linkable_words
     from leakgauge.review.publishing import publish_measurement
-    from leakgauge.text.wording import counted
 
     if export and mask_linkable:
         raise SettingsError("--export does not go with --mask-linkable.")
     apply = apply or mask_linkable
     if export and (decided or apply):
         raise SettingsError("--export goes with neither --import nor --apply.")
-    if not export and (size, seed) != (None, None):
-        raise SettingsError("-n and --seed go with --export.")
+    if not export and seed is not None:
+        raise SettingsError("--seed goes with --export.")
+    if size and (decided or apply):
+        raise SettingsError("-n goes with the page or with --export.")
     opened = ReviewedRun(run)
     if export:
-        count = export_sample(
-            opened, export.expanduser(), size or _SAMPLE_SIZE, secrets.randbits(31) if seed is None else seed
-        )
-        _say(f"{export} holds {counted(count, 'passage')} of original text, and only you can read it.")
+        _export(opened, export, size or _SAMPLE_SIZE, secrets.randbits(31) if seed is None else seed)
         return
     try:
         if decided:
@@ -74,24 +79,53 @@ def review(
             if changes.corrected or changes.withheld:
                 _say("If the run also went to a table or an address, run again with --corrections to correct it there.")
         if not (decided or apply):
-            _serve(opened, config, port, browser=browser and sys.stdout.isatty())
+            _serve(opened, config, size, port, browser=browser and sys.stdout.isatty())
     finally:
         outcome = publish_measurement(opened)
     _say(outcome)
-    for verdict in opened.metrics.gates.failed_verdicts:
-        _say(f"The gate {verdict.gate} fails. {verdict.detail}")
+    _say_what_is_left(opened)
     if opened.metrics.gates.failed and (decided or not apply):  # applying alone measures nothing
         raise typer.Exit(Status.GATE_FAILED)
 
 
-def _serve(run: "ReviewedRun", config: Path | None, port: int, *, browser: bool) -> None:
+def _export(run: "ReviewedRun", path: Path, size: int, seed: int) -> None:
+    from leakgauge.review.exchange import export_sample
+    from leakgauge.review.measurement import Measurement
+    from leakgauge.review.sitting import what_the_gate_needs
+
+    if needs := what_the_gate_needs(Measurement(run)):
+        _say(needs)
+    count = export_sample(run, path.expanduser(), size, seed)
+    _say(f"{path} holds {counted(count, 'passage')} of original text, and only you can read it.")
+
+
+def _say_what_is_left(run: "ReviewedRun") -> None:
+    from leakgauge.review.measurement import Measurement
+    from leakgauge.review.sitting import describe_plan, describe_unmet, standing, unwritten_marks
+
+    measurement = Measurement(run)
+    if measurement.planned:
+        _say(f"{describe_plan(run, measurement, None)} Start the review again to read on.")
+    elif measurement.read and (floor := standing(run, measurement)) and floor.tone != "caution":
+        _say(floor.sentence)
+    for verdict in run.metrics.gates.failed_verdicts:
+        _say(describe_unmet(verdict))
+    if unwritten := unwritten_marks(run):
+        command = shlex.join(["leakgauge", "review", str(run.folder), "--apply"])
+        _say(f"The anonymized file still lacks {counted(unwritten, 'correction')}. To write them, run: {command}")
+
+
+def _serve(run: "ReviewedRun", config: Path | None, size: int | None, port: int, *, browser: bool) -> None:
+    from leakgauge.review.measurement import Measurement
     from leakgauge.review.server import ReviewServer
     from leakgauge.review.session import Session
+    from leakgauge.review.sitting import describe_plan
     from leakgauge.storage.scratch import exit_on_stop_signals
 
-    server = ReviewServer(Session(run, config), port)
+    server = ReviewServer(Session(run, config, size), port)
+    plan = describe_plan(run, Measurement(run), size)
     with server, suppress(KeyboardInterrupt, SystemExit), exit_on_stop_signals():
-        _say(f"The page is at {server.url}\nWhoever has this address can read the originals. Ctrl-C stops.")
+        _say(f"The page is at {server.url}\nWhoever has this address can read the originals. Ctrl-C stops.\n{plan}")
         if browser:  # some browsers return only when they are closed
             Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
         server.serve_forever()

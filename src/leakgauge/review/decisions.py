@@ -49,12 +49,25 @@ class Decision(Stored):
     checks_masks: bool = False
     """The reviewer was asked about the masks too, so one that is not marked as harmless was needed."""
 
+    def with_marks_of(self, earlier: "Decision") -> "Decision":
+        """Where the two disagree, the leak stays."""
+        leaks = _apart((*earlier.leaks, *self.leaks), ())
+        return self.model_copy(update={"leaks": leaks, "harmless": _apart((*earlier.harmless, *self.harmless), leaks)})
+
     def corrections(self) -> Iterator[Correction]:
         for harmless, marks in ((True, self.harmless), (False, self.leaks)):
             for mark in marks:
                 yield Correction(mark.value, mark.label, harmless, mark.context)
                 if mark.everywhere:
                     yield Correction(mark.value, mark.label, harmless, None)
+
+
+def _apart(marks: Sequence[Mark], others: Sequence[Mark]) -> tuple[Mark, ...]:
+    """Each place once, and none that touches one of the others."""
+    by_place = {(one.start, one.end): one for one in marks}.values()
+    return tuple(
+        one for one in by_place if not any(one.start < other.end and other.start < one.end for other in others)
+    )
 
 
 class Draw(Stored):
@@ -124,6 +137,14 @@ class DecisionLog:
     def corrections(self) -> list[Correction]:
         masked = [Correction(word, OTHER, harmless=False, context=None) for word in self._masked_words]
         return masked + [correction for decision in self.current() for correction in decision.corrections()]
+
+    def unapplied_marks(self) -> int:
+        """Those that were made or taken back since the anonymized file was last written."""
+        now, then = (
+            {(one.passage, mark, mark in one.leaks) for one in decisions for mark in (*one.leaks, *one.harmless)}
+            for decisions in (self.current(), self.applied)
+        )
+        return len(now ^ then)
 
     def refresh(self) -> None:
         if not self._path.exists():

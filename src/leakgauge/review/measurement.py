@@ -38,7 +38,7 @@ class Measurement:
         drawn = list(run.log.sample)
         while drawn and drawn[-1] not in decided:  # where the reading stopped
             drawn.pop()
-        self._drawn, self._all_read = len(drawn), [decided[passage] for passage in drawn if passage in decided]
+        self.drawn, self._all_read = len(drawn), [decided[passage] for passage in drawn if passage in decided]
         self.read, self.skipped = len(self._all_read), len(drawn) - len(self._all_read)
         self.planned = min((size for size in run.log.planned_sizes if size > len(drawn)), default=None)
         """The size that the reading is heading for."""
@@ -120,7 +120,7 @@ class Measurement:
     def next_size(self) -> int:
         """The size to plan for when the reader names none: what the gate needs, up to what one sitting holds."""
         outlook = self.outlook(self.estimate(with_parts=False))
-        needed = min((outlook and outlook.passages_needed) or 0, self._drawn + _MOST_AT_ONCE)
+        needed = min((outlook and outlook.passages_needed) or 0, self.drawn + _MOST_AT_ONCE)
         return max(needed, self._smallest_next)
 
     def sample(self, estimate: Estimate | None) -> Sample:
@@ -137,7 +137,7 @@ class Measurement:
     @property
     def _smallest_next(self) -> int:
         """A further look costs some certainty, so it has to bring many more passages."""
-        return min(self._drawn + max(_USUAL, self._drawn // 2), len(self._run.index))
+        return min(self.drawn + max(_USUAL, self.drawn // 2), len(self._run.index))
 
     def _count(self, counts: Callable[[Mark], bool], at_most: float = math.inf) -> Leaks:
         leaks = np.array([sum(map(counts, one.leaks)) if one else np.nan for one in self._decisions], dtype=float)

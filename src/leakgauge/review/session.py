@@ -1,30 +1,30 @@
 """What the page asks for: the next passage, a decision, an undo. Each answer is the page's whole new state."""
 
-import re
 import secrets
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import regex
 
-from leakgauge.detect.reviewed import Correction, Corrections
+from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import InputError
+from leakgauge.measure.figures.review import reading_time
 from leakgauge.model.spans import Span, SpanIndex
-from leakgauge.report.lines import RecordLine, parse_line
 from leakgauge.report.passages import MarkedText, Piece, Stretch, align_output, direction_of, display_text, stretches
-from leakgauge.report.places import flags_of, is_shared, masks_of
+from leakgauge.report.places import flags_of, masks_of
 from leakgauge.review.apply import apply_corrections
-from leakgauge.review.decisions import Decision, Draw, GivenMark, Mark, Mode, Stored, Undo, check_marks
+from leakgauge.review.decisions import Decision, Draw, GivenMark, Mode, Plan, Stored, Undo, check_marks
 from leakgauge.review.folder import ReviewedRun
 from leakgauge.review.index import Located
-from leakgauge.review.measurement import Measurement
+from leakgauge.review.measurement import MIN_HIDDEN, Measurement
+from leakgauge.review.occurrences import other_occurrences
 from leakgauge.review.publishing import publish_measurement
+from leakgauge.review.sitting import describe_plan, describe_unmet, effort, size_to_plan, standing, unwritten_marks
 from leakgauge.text.normalization import UNSPACED_SCRIPTS
 
 State = dict[str, object]
-_CONTEXT, _EXAMPLE_CONTEXT = 100, 40
-_EXAMPLES = 3
+_CONTEXT = 100
 _WORD = rf"[{UNSPACED_SCRIPTS}]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED_SCRIPTS}]]+"
 _TOKEN = regex.compile(rf"(?P<word>{_WORD})|[^\p{{L}}\p{{N}}\p{{M}}]+", regex.V1)
 
@@ -37,12 +37,14 @@ class Request(Stored):
 
 
 class Session:
-    def __init__(self, run: ReviewedRun, config: Path | None = None) -> None:
-        self.run, self._config = run, config
+    def __init__(self, run: ReviewedRun, config: Path | None = None, size: int | None = None) -> None:
+        """`size` is the number of passages that a plan adds to the sample."""
+        self.run, self._config, self._size = run, config, size
         self._skipped: dict[tuple[Mode, int], int] = {}
         """With the number of decisions before each, for an undo. They come up again in the next session."""
         self._actions: dict[str, Callable[[Request], State]] = {
             "next": lambda request: self._state(request.mode),
+            "plan": self._plan,
             "decide": self._decide,
             "skip": self._skip,
             "undo": self._undo,
@@ -61,11 +63,26 @@ class Session:
         with self.run.locked():
             return self._actions[action](request)
 
+    def _plan(self, request: Request) -> State:
+        measurement = Measurement(self.run)
+        if not measurement.planned and measurement.drawn < len(self.run.index):
+            self.run.log.append(Plan(size=size_to_plan(self.run, measurement, self._size)))
+        return self._state("measure")
+
     def _decide(self, request: Request) -> State:
-        decision = self._decision(request)
-        self.run.log.append(decision)
+        decision, log = self._decision(request), self.run.log
+        if earlier := log.decided(request.mode).get(decision.passage):
+            merged = decision.with_marks_of(earlier)
+            if (merged.leaks, merged.harmless) != (earlier.leaks, earlier.harmless):
+                log.append(merged)
+            message = "That passage was already decided, perhaps in another tab. The earlier marks are kept."
+            return self._state(request.mode) | {"message": message}
         if request.mode == "fix":
+            log.append(decision)
             return self._state("fix")
+        # Only now, so that a look at the page commits nobody to a sample. The page has already named the size.
+        first_plan = [] if log.planned_sizes else [Plan(size=self._target(Measurement(self.run)))]
+        log.append(*first_plan, decision)
         located = self.run.index.locate(decision.passage)
         marked = SpanIndex(Span(one.start, one.end, "") for one in (*decision.leaks, *decision.harmless))
         missed = [located.line["text"][one.start : one.end] for one in _flags(located) if not marked.touching(one)]
@@ -79,6 +96,7 @@ class Session:
             passage=passage,
             leaks=check_marks(request.leaks, located, labels, harmless=False),
             harmless=check_marks(request.harmless, located, labels, harmless=True),
+            checks_masks=request.mode == "measure",
         )
 
     def _passage_of(self, request: Request) -> int:
@@ -88,8 +106,11 @@ class Session:
         return request.passage
 
     def _skip(self, request: Request) -> State:
-        self._skipped[request.mode, self._passage_of(request)] = len(self.run.log.history)
-        return self._state(request.mode)
+        skipped = request.mode, self._passage_of(request)
+        is_again = self._skipped.pop(skipped, None) is not None  # it goes to the end of the queue
+        self._skipped[skipped] = len(self.run.log.history)
+        message = "Only skipped passages are left. Decide them, or press F to stop here."
+        return self._state(request.mode) | ({"message": message} if is_again else {})
 
     def _undo(self, request: Request) -> State:
         history = self.run.log.history
@@ -107,30 +128,60 @@ class Session:
         return self._state(undone.mode, undone.passage) | {"marks": marks, "message": "Undone. Decide it again."}
 
     def _finish(self, request: Request) -> State:
-        outcome = publish_measurement(self.run)
-        message = f"{outcome} W writes the corrections into the anonymized file, and Ctrl-C stops the command."
-        return self._state(request.mode) | {"message": message}
+        measurement = Measurement(self.run)
+        if request.mode == "measure" and self._target(measurement) == measurement.drawn:
+            return self._progress("measure", measurement) | {"result": self._result(measurement)}
+        return self._state(request.mode) | {"message": f"{self._publish()} Ctrl-C in the terminal stops the command."}
 
     def _apply(self, request: Request) -> State:
-        changes = apply_corrections(self.run, self._config)
-        return self._state(request.mode) | {"message": f"{changes} {publish_measurement(self.run)}"}
+        message = f"{apply_corrections(self.run, self._config)} {self._publish()}"
+        return self._state(request.mode) | {"message": message}
+
+    def _publish(self) -> str:
+        """A figure before the planned size would invite the reader to stop at a good one."""
+        outcome, planned = publish_measurement(self.run), Measurement(self.run).planned
+        return f"Everything is saved. The result comes once {planned:,} passages are read." if planned else outcome
 
     def _state(self, mode: Mode, passage: int | None = None) -> State:
         corrections = Corrections(self.run.log.corrections() if mode == "fix" else ())
-        if passage is None:
-            passage = self._next_to_measure() if mode == "measure" else self._next_to_fix(corrections)
         measurement = Measurement(self.run)
-        estimate = measurement.estimate(with_parts=False)
-        gate = measurement.outlook(estimate)
+        if passage is None:
+            passage = self._next_to_measure(measurement) if mode == "measure" else self._next_to_fix(corrections)
+        state = self._progress(mode, measurement)
+        if passage is not None:
+            return state | {"passage": self._describe(mode, passage, corrections)}
+        return state | {"result": self._result(measurement) if mode == "measure" else None}
+
+    def _progress(self, mode: Mode, measurement: Measurement) -> State:
+        target, has_plan = self._target(measurement), bool(self.run.log.planned_sizes)
         return {
             "mode": mode,
-            "passage": None if passage is None else self._describe(mode, passage, corrections),
-            "estimate": estimate and estimate.to_dict(),
-            "gate": gate and gate._asdict(),
+            "passage": None,
+            "result": None,
+            "plan": None if has_plan else describe_plan(self.run, measurement, self._size),
+            "planned": target,
+            "time_left": reading_time(target - measurement.read),
             "read": measurement.read,
             "skipped": measurement.skipped,
             "fixed": len(self.run.log.decided("fix")),
-            "passages": len(self.run.index),
+            "unwritten": unwritten_marks(self.run),
+        }
+
+    def _target(self, measurement: Measurement) -> int:
+        """The size at which the reading stops. Each plan but the first waits for the reader's word."""
+        if self.run.log.planned_sizes:
+            return measurement.planned or measurement.drawn
+        return size_to_plan(self.run, measurement, self._size)
+
+    def _result(self, measurement: Measurement) -> State:
+        outcome = publish_measurement(self.run)
+        floor = standing(self.run, measurement)
+        unmet = [one for one in self.run.metrics.gates.failed_verdicts if not (floor and one.gate == MIN_HIDDEN)]
+        more = size_to_plan(self.run, measurement, self._size) - measurement.drawn
+        return {
+            "standing": floor and floor._asdict(),
+            "details": [outcome, *map(describe_unmet, unmet)],
+            "next": f"Read {effort(more, 'more passage')}" if more else None,
         }
 
     def _describe(self, mode: Mode, passage: int, corrections: Corrections) -> State:
@@ -140,11 +191,11 @@ class Session:
         masks = [] if line["rewritten"] else corrections.correct(line["text"], masks_of(line))
         return describe_passage(passage, located, masks, _open_flags(located, corrections) if mode == "fix" else ())
 
-    def _next_to_measure(self) -> int | None:
+    def _next_to_measure(self, measurement: Measurement) -> int | None:
         """A draw is saved before it is shown, so reloading the page cannot swap a hard passage for another."""
         log = self.run.log
         fresh = self.run.index.random_order(secrets.randbits(64), log.sample)
-        passage = self._first_open("measure", chain(log.sample, fresh if len(log.sample) < len(self.run.index) else ()))
+        passage = self._first_open("measure", islice(chain(log.sample, fresh), self._target(measurement)))
         if passage is not None and passage not in log.sample:
             log.append(Draw(passages=(passage,)))
         return passage
@@ -184,6 +235,7 @@ def describe_passage(number: int, passage: Located, masks: Sequence[Span], flags
     first, last = text.widen(start, end, _CONTEXT)
     return {
         "number": number,
+        "id": display_text(line["id"]),
         "row": line["row"],
         "column": display_text(line["column"]),
         "end": end,
@@ -193,31 +245,6 @@ def describe_passage(number: int, passage: Located, masks: Sequence[Span], flags
         "flags": [{"start": one.start, "end": one.end, "label": one.label} for one in flags],
         "output": _output(passage),
     }
-
-
-def other_occurrences(records: Path, passage: Located, mark: Mark, *, harmless: bool) -> dict[str, object]:
-    """Where else the decision would change the output."""
-    corrections = Corrections([Correction(mark.value, mark.label, harmless, None)])
-    count, examples = 0, list[list[Piece]]()
-    for line in _lines_that_may_hold(records, mark.value):
-        places, masks = corrections.places_in(line["text"]), masks_of(line)
-        before, after = SpanIndex(masks), SpanIndex(places.correct(masks))
-        is_same_record = (line["row"], line["column"]) == (passage.line["row"], passage.line["column"])
-        for place in (*places.leaks, *places.harmless_values):
-            is_this_one = is_same_record and place.start < mark.end and mark.start < place.end
-            if before.holds(place) != after.holds(place) and not is_this_one:
-                count += 1
-                if len(examples) < _EXAMPLES:
-                    text = MarkedText(line["text"], [Stretch(place.start, place.end, "flag")])
-                    examples.append(text.snippet(place.start, place.end, _EXAMPLE_CONTEXT))
-    return {"count": count, "examples": examples, "everywhere": mark.everywhere}
-
-
-def _lines_that_may_hold(records: Path, value: str) -> Iterator[RecordLine]:
-    """Parsing every line of a large run would take seconds."""
-    telltale = max(re.findall("[a-z0-9]*", value.lower()), key=len).encode()
-    with records.open("rb") as lines:
-        yield from filter(is_shared, (parse_line(raw) for raw in lines if telltale in raw.lower()))
 
 
 def _tokens(text: MarkedText, start: int, end: int, *, is_context: bool) -> Iterator[dict[str, object]]:

@@ -1,12 +1,15 @@
 const QUESTIONS = {
-  measure: ["Measure", "Does any word that is not masked still identify someone?"],
-  fix: ["Fix", "The likeliest leaks come first. This does not count toward the measurement."],
+  measure: "Does a readable word still identify someone? Mark it as a leak. Does a green mask hide something harmless? Mark it as needless.",
+  fix: "Is the flagged place a leak? Y or N settles it, and the last one saves the passage.",
+  unflagged: "Does a readable word still identify someone? Mark it as a leak.",
 };
-const percent = (share, round) => `${round(share * 1000) / 10}%`;
+const keyOf = (name) => document.querySelector(`[data-key="${name}"]`);
 let mode = location.hash === "#fix" ? "fix" : "measure";
 let passage = null;
 let words = [];
 let marks = [];
+let earlierMarks = [];
+let canPlan = false;
 let anchor = 0;
 let cursor = 0;
 let busy = false;
@@ -25,14 +28,27 @@ function say(tone, content) {
 }
 
 // One request at a time, or a second Enter would pass a passage that nobody saw.
-async function act(action, body) {
+async function exclusively(work) {
   busy = document.body.ariaBusy = true;
-  try {
-    show(await ask(action, body));
-  } catch (error) {
-    say("failed", error.message);
-  }
+  await work().catch((error) => say("failed", error.message));
   busy = document.body.ariaBusy = false;
+}
+
+const act = (action, body) => exclusively(async () => show(await ask(action, body)));
+
+function decision() {
+  const of = (harmless) => marks.filter((mark) => mark.harmless === harmless).map(given);
+  return { passage: passage.number, leaks: of(false), harmless: of(true) };
+}
+
+// The answer replaces the passage, so the marks on it are saved first.
+function saveAndAct(action, body) {
+  if (!marks.length) return act(action, body);
+  exclusively(async () => {
+    show(await ask("decide", decision()));
+    const state = await ask(action, body);
+    show({ ...state, message: `The passage was saved with your marks, and U brings it back. ${state.message ?? ""}` });
+  });
 }
 
 function show(state) {
@@ -41,38 +57,49 @@ function show(state) {
   showFigures(state);
   const flagged = state.missed?.flatMap((value) => [piece([value, "flag"]), " "]) ?? [];
   if (flagged.length) say("caution", ["In the passage before, the judge had flagged ", ...flagged, "Press U to look again."]);
-  else say("passed", state.message ?? (passage ? null : "No passage is left. Press F to finish."));
+  else say("neutral", state.message ?? (passage || state.result ? null : "No passage is left. Press F to finish."));
+  marks = state.marks ?? [];
+  earlierMarks = [];
   byId("reading").hidden = !passage;
   if (!passage) return;
-  [byId("mode").textContent, byId("question").textContent] = QUESTIONS[mode];
-  byId("source").textContent = `Row ${passage.row} · ${passage.column}`;
+  const hasFlags = passage.flags.length > 0;
+  byId("mode").textContent = mode === "fix" ? "Fix" : "Measure";
+  byId("question").textContent = QUESTIONS[mode === "fix" && !hasFlags ? "unflagged" : mode];
+  const name = passage.id === String(passage.row) ? [] : [element("bdi", "", passage.id), " · "];
+  byId("source").replaceChildren(...name, `Row ${passage.row} · ${passage.column}`);
   byId("shared").hidden = !passage.output;
   byId("output").replaceChildren(textOf((passage.output ?? []).map(piece), passage.direction));
-  document.querySelector('[data-key="A"]').hidden = !passage.flags.length;
+  keyOf("A").hidden = byId("settle").hidden = !hasFlags;
   words = passage.tokens.filter((token) => token.isWord);
-  marks = state.marks ?? [];
-  const flag = words.findIndex((word) => word.piece[1] === "flag" && !word.isContext);
-  anchor = cursor = Math.max(flag, 0);
+  keyOf("Space").disabled = !words.some(isMask);
+  anchor = cursor = Math.max(words.findIndex((word) => overlaps(word, openFlags()[0] ?? {})), 0);
   draw();
   byId("passage").focus();
 }
 
-function showFigures({ estimate, gate, read, skipped, fixed, passages }) {
-  const progress = [`${number(read)} of ${counted(passages, "passage")} read for the measurement.`];
+// No figure is shown before the planned size, since stopping at a good one would flatter the run.
+function showFigures({ result, plan, planned, time_left, read, skipped, fixed, unwritten }) {
+  let headline = `${number(read)} of ${counted(planned, "passage")} read, about ${time_left} left`;
+  let details = plan ? [plan, "The result comes at the end. You can stop at any time, and go on later."] : [];
+  if (mode === "fix") [headline, details] = ["The likeliest leaks come first", ["Fixing does not count toward the measurement."]];
+  if (result) [headline, details] = [result.standing?.sentence ?? "The planned sample is read.", result.details];
+  byId("figures").className = result?.standing?.tone ?? "";
+  byId("headline").textContent = headline;
+  byId("details").replaceChildren(...details.map((sentence) => element("p", "", sentence)));
+  Object.assign(byId("bar"), { max: planned, value: read, hidden: mode === "fix" || Boolean(result) });
+  const progress = [];
   if (skipped) progress.push(`${number(skipped)} skipped, which widens the range.`);
-  if (fixed) progress.push(`${number(fixed)} read to fix.`);
-  if (gate?.passed === null) progress.push(`About ${number(gate.passages_needed - read)} more would settle the gate of ${gate.limit}.`);
-  else if (gate) progress.push(`The gate of ${gate.limit} ${gate.passed ? "passes" : "fails"}.`);
+  if (fixed) progress.push(`${counted(fixed, "passage")} read to fix.`);
+  if (unwritten) progress.push(`The anonymized file lacks ${counted(unwritten, "correction")} until you press W.`);
   byId("progress").textContent = progress.join(" ");
-  if (!estimate) return byId("estimate").replaceChildren("No measurement yet");
-  const [fewest, most] = estimate.leaks_interval.map(number);
-  const { interval } = estimate;
-  const share = interval ? `, so ${percent(interval[0], Math.floor)} to ${percent(interval[1], Math.ceil)} is hidden` : "";
-  const leaks = `${counted(estimate.leaks, "leak")} in the whole run`;
-  const likely = estimate.leaks ? `About ${leaks} (${fewest} to ${most})` : `Up to ${most} leaks in the whole run`;
-  byId("estimate").textContent = (fewest === most ? leaks : likely) + share;
+  canPlan = Boolean(result?.next);
+  byId("more").hidden = !canPlan;
+  keyOf("P").lastChild.textContent = ` ${result?.next ?? ""}`;
+  keyOf("M").lastChild.textContent = mode === "fix" ? " Go to Measure" : " Go to Fix";
 }
 
+const isMask = (word) => word.piece[1] === "entity" && !word.isContext;
+const openFlags = () => passage.flags.filter((flag) => !marks.some((one) => overlaps(one, flag)));
 const overlaps = (one, other) => one.start < other.end && other.start < one.end;
 
 function selection() {
@@ -96,7 +123,8 @@ function drawToken(token) {
 function draw() {
   const before = element("span", "context", passage.before.map(piece));
   byId("passage").replaceChildren(textOf([before, ...passage.tokens.map(drawToken)], passage.direction));
-  document.querySelector('[data-key="Enter"]').lastChild.textContent = marks.length ? " Save, and next" : " Clean, and next";
+  const unmarked = mode === "measure" && words.some(isMask) ? "No leak, every mask needed" : "Clean, and next";
+  keyOf("Enter").lastChild.textContent = ` ${marks.length ? "Save, and next" : unmarked}`;
   drawSelection();
   drawMarks();
 }
@@ -113,18 +141,23 @@ function drawMarks() {
     const reach = mark.everywhere ? `everywhere: ${others}, and in later runs` : `only here; E takes in ${others} and later runs`;
     return element("li", "", [
       piece([valueOf(mark), mark.harmless ? "harmless" : "leak"]),
-      ` ${mark.harmless ? "stays readable" : "is masked"} ${mark.everywhere === undefined ? "" : reach}`,
+      ` ${mark.harmless ? "will be readable" : "will be masked"} ${mark.everywhere === undefined ? "" : reach}`,
       ...(mark.others?.examples ?? []).map((pieces) => textOf(pieces.map(piece), "auto")),
     ]);
   };
   byId("marks").replaceChildren(...marks.map(item));
 }
 
+function setMarks(changed) {
+  earlierMarks.push(marks);
+  marks = changed;
+  draw();
+}
+
 function add(place, label, harmless) {
   if (place.start >= place.end || place.start >= passage.end) return say("caution", "Choose a word of the passage, not of the text around it.");
   const mark = { start: place.start, end: place.end, label, harmless };
-  marks = [...marks.filter((one) => !overlaps(one, place)), mark];
-  draw();
+  setMarks([...marks.filter((one) => !overlaps(one, place)), mark]);
   const learn = (others) => {
     mark.others = others;
     mark.everywhere ??= others.everywhere;
@@ -137,6 +170,27 @@ function markLeak(label) {
   const chosen = words.filter((word) => overlaps(word, selection()));
   if (chosen.every((word) => word.piece[1] === "entity")) say("caution", "This is masked already. H marks a mask that was not needed.");
   else add(selection(), label, false);
+}
+
+function markHarmless() {
+  const isJudged = (word) => word.piece[1] && overlaps(word, selection());
+  if (words.some(isJudged)) add(selection(), "other", true);
+  else say("caution", "This is not masked. Space goes to the next mask.");
+}
+
+function settleFlag(harmless) {
+  const flag = passage.flags.find((one) => overlaps(one, selection())) ?? openFlags()[0];
+  if (!flag) return;
+  add(flag, harmless ? "other" : flag.label, harmless);
+  const [next] = openFlags();
+  if (next) move(words.findIndex((word) => overlaps(word, next)));
+  else act("decide", decision());
+}
+
+function stepToMask(backwards) {
+  const masks = [...words.keys()].filter((index) => isMask(words[index]));
+  const next = backwards ? masks.findLast((index) => index < cursor) : masks.find((index) => index > cursor);
+  move(next ?? masks.at(backwards ? -1 : 0) ?? cursor);
 }
 
 function move(to, extend) {
@@ -157,10 +211,15 @@ const given = ({ start, end, label, everywhere }) => ({ start, end, label, every
 const forward = () => (passage.direction === "rtl" ? -1 : 1);
 
 const ALWAYS = {
-  U: () => act("undo"),
-  M: () => act("next", { mode: mode === "fix" ? "measure" : "fix" }),
-  F: () => act("finish"),
-  W: () => act("apply"),
+  U() {
+    if (!earlierMarks.length) return act("undo");
+    marks = earlierMarks.pop();
+    draw();
+  },
+  M: () => saveAndAct("next", { mode: mode === "fix" ? "measure" : "fix" }),
+  F: () => saveAndAct("finish"),
+  W: () => saveAndAct("apply"),
+  P: () => canPlan && act("plan"),
 };
 const WITH_A_PASSAGE = {
   ArrowRight: (extend) => move(cursor + forward(), extend),
@@ -170,22 +229,23 @@ const WITH_A_PASSAGE = {
   Home: (extend) => move(0, extend),
   End: (extend) => move(words.findLastIndex((word) => !word.isContext), extend),
   L: () => markLeak(byId("label").value),
-  H: () => add(selection(), "other", true),
-  A: () => passage.flags.filter((flag) => !marks.some((one) => overlaps(one, flag))).forEach((flag) => add(flag, flag.label, false)),
+  "+": () => move(cursor + 1, true),
+  Space: stepToMask,
+  H: markHarmless,
+  Y: () => settleFlag(false),
+  N: () => settleFlag(true),
+  A: () => openFlags().forEach((flag) => add(flag, flag.label, false)),
   E() {
     const mark = marks.find((one) => overlaps(one, selection())) ?? marks.at(-1);
     if (mark) mark.everywhere = !(mark.everywhere ?? !mark.harmless);
     drawMarks();
   },
-  Backspace() {
-    marks = marks.filter((one) => !overlaps(one, selection()));
-    draw();
+  Backspace: () => setMarks(marks.filter((one) => !overlaps(one, selection()))),
+  S() {
+    if (marks.length) say("caution", "Skipping would lose your marks. Enter saves them, and Backspace removes one.");
+    else act("skip", { passage: passage.number });
   },
-  S: () => act("skip", { passage: passage.number }),
-  Enter() {
-    const of = (harmless) => marks.filter((mark) => mark.harmless === harmless).map(given);
-    act("decide", { passage: passage.number, leaks: of(false), harmless: of(true) });
-  },
+  Enter: () => act("decide", decision()),
 };
 
 function press(key, extend) {
@@ -209,10 +269,11 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     return byId("passage").focus();
   }
-  const isForTheControl = inList || (event.key === "Enter" && event.target.matches("button, a"));
+  const key = event.key === " " ? "Space" : event.key;
+  const isForTheControl = inList || (["Enter", "Space"].includes(key) && event.target.matches("button, a"));
   const isHeld = event.repeat && !event.key.startsWith("Arrow");
   if (isForTheControl || isHeld || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (press(event.key.length === 1 ? event.key.toUpperCase() : event.key, event.shiftKey)) event.preventDefault();
+  if (press(key.length === 1 ? key.toUpperCase() : key, event.shiftKey)) event.preventDefault();
 });
 
 for (const type of ["mousedown", "mouseover"]) {
@@ -221,5 +282,9 @@ for (const type of ["mousedown", "mouseover"]) {
     if (index >= 0 && event.buttons === 1) move(index, type === "mouseover" || event.shiftKey);
   });
 }
+
+window.addEventListener("beforeunload", (event) => {
+  if (marks.length) event.preventDefault();
+});
 
 act("next");
