@@ -5,9 +5,12 @@ import pytest
 from playwright.sync_api import expect
 from prefect.artifacts import Artifact
 
+from leakgauge.model.metrics import LlmUsage
+from leakgauge.report.page import write_ranking, write_report
 from support.browser import browser_page
 from support.llm_server import Http, completion
-from support.reports import NORA, clean, leaky, write_reports
+from support.reports import NORA, clean, failed, finished_run, leaky, ranked, unjudged, write_reports
+from support.runs import corpus
 from support.scoring import outcome
 
 pytestmark = pytest.mark.live
@@ -103,3 +106,32 @@ def test_the_trend_artifact_is_an_image_of_each_run(run_job, llm):
     with browser_page() as page:
         page.set_content(f'<img src="{address}">')
         assert page.locator("img").evaluate("image => image.naturalWidth") > 0
+
+
+CUT_OFF = """() => [...document.querySelectorAll("html, .scroll, table, article")]
+    .filter(one => one.scrollWidth > one.clientWidth + 1 || one.getBoundingClientRect().right > 360)
+    .map(one => one.innerText.slice(0, 60))"""
+
+
+def test_no_table_is_cut_off_on_a_phone_and_shares_have_three_decimals(tmp_path):
+    records, long = [*corpus(), failed(60), unjudged(61)], "a_long_name_without_any_spaces_in_it" * 2
+    write_reports(tmp_path, records)
+    usage = LlmUsage.model_construct(
+        model=long,
+        requests=12_345,
+        cached=1,
+        failures={},
+        prompt_tokens=12_345_678,
+        completion_tokens=123_456,
+        cost=1.5,
+    )
+    metrics = finished_run(records, {"min_hidden": 0.5, "min_recall": 0.9}).metrics
+    write_report(tmp_path, metrics.model_copy(update={"llm": {"entity_coverage_judge": usage}}))
+    (tmp_path / "audit").mkdir()
+    write_ranking(tmp_path / "audit", ranked({long: metrics, "other": metrics}))
+    with browser_page(viewport={"width": 360, "height": 700}) as page:
+        for name in ("audit/report.html", "review.html", "report.html"):
+            page.goto((tmp_path / name).as_uri())
+            assert page.evaluate(CUT_OFF) == [], name
+        shares = page.locator('[data-name="Needed"]').all_text_contents()
+        assert {len(share.partition(".")[2]) for share in shares} == {3}

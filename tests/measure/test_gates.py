@@ -49,14 +49,14 @@ def test_floors_name_what_fell_short(settings, failing):
 
 def test_a_figure_just_below_its_floor_is_not_rounded_up_to_it():
     run = run_of([outcome(TEXT, GOLD, GOLD[::2], GOLD)])
-    assert detail(gated(run, min_coverage=0.6667)) == "Verified coverage of 0.66667 is below 0.6667."
+    assert detail(gated(run, min_coverage=0.6667)).endswith("is 66.667%, which is below the agreed floor of 66.67%.")
 
 
 @pytest.mark.parametrize(
     ("estimate", "passed", "said"),
     [
-        (estimate_of(0.97, low=0.9), True, "0.9000 reaches 0.9"),
-        (estimate_of(0.97, low=0.89), False, "0.8900 is below 0.9"),
+        (estimate_of(0.97, low=0.9), True, "is 90%, which meets the agreed floor of 90%"),
+        (estimate_of(0.97, low=0.89), False, "is 89%. The range reaches both sides of the agreed floor of 90%"),
         (Estimate(reason="too few records were judged"), False, "too few records were judged"),
         (None, False, "no estimate"),
     ],

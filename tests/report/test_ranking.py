@@ -52,3 +52,11 @@ def test_the_estimate_decides_unless_an_output_has_only_coverage():
     flattered, better = output([clean()], 0.7), output([clean(), leaky(1)], 0.9)
     assert order(flattered=flattered, better=better) == ["better", "flattered"]
     assert order(flattered=flattered, better=better, lazy=output([leaky()])) == ["flattered", "better", "lazy"]
+
+
+def test_precisions_near_zero_do_not_outweigh_what_is_hidden():
+    def with_precision(hidden, precision):
+        metrics = output([masking("Nora")], hidden)
+        return metrics.model_copy(update={"masking": metrics.masking.model_copy(update={"precision": precision})})
+
+    assert order(leaky=with_precision(0.5, 0.002), tight=with_precision(0.95, 0)) == ["tight", "leaky"]

@@ -162,11 +162,14 @@ def test_a_failed_grouping_keeps_the_output_and_fails_its_gate(run_job, out, mon
     ("chosen", "status"),
     [
         ({}, "Incomplete"),
-        ({"quasi_identifier": "ward"}, "No verdict: no gate was set"),
-        ({"quasi_identifier": "ward", "min_k": 2, "sensitive_column": "diagnosis"}, "Passed 1 of 1 gate"),
-        ({"quasi_identifier": "ward", "min_k": 2, "sensitive_column": "sex"}, "Passed 1 of 1 gate, with reservations"),
-        ({"quasi_identifier": "ward", "max_unjudged": 0}, "Passed 1 of 1 gate, with reservations"),
-        ({"quasi_identifier": "born", "min_k": 2}, "Failed 1 of 1 gate"),
+        ({"quasi_identifier": "ward"}, "No verdict: no limit was set"),
+        ({"quasi_identifier": "ward", "min_k": 2, "sensitive_column": "diagnosis"}, "Passed: meets the agreed limit"),
+        (
+            {"quasi_identifier": "ward", "min_k": 2, "sensitive_column": "sex"},
+            "Passed: meets the agreed limit, with reservations",
+        ),
+        ({"quasi_identifier": "ward", "max_unjudged": 0}, "Passed: meets the agreed limit, with reservations"),
+        ({"quasi_identifier": "born", "min_k": 2}, "Failed: does not meet the agreed limit"),
     ],
 )
 def test_a_table_without_text_gets_its_verdict_from_its_groups(chosen, status, tmp_path):

@@ -76,7 +76,7 @@ def _run_row(run: "RunHeadline", ids: list[str], *, with_k: bool) -> dict[str, o
         "F1": run.f1,
         **(run.model_extra or {}),
         **({"k": run.k} if with_k else {}),
-        "gates": {True: "passed", False: "failed", None: "none"}[run.passed],
+        "gates": "not settled" if run.is_open else {True: "passed", False: "failed", None: "none"}[run.passed],
     }
 
 

@@ -1,6 +1,7 @@
 """Decide whether a run passes: its floors and ceilings, and then the regression gate."""
 
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from itertools import count
 from operator import ge, le
 
@@ -49,15 +50,21 @@ def check_bound(gate: str, limit: float, metrics: RunMetrics) -> GateVerdict:
         return certain
     if not is_open:
         return verdict
-    sample = metrics.review.sample if metrics.review and bound.limits_leaks else None
-    detail = f"{verdict.detail} Not enough is read yet to tell. {sample.what_would_settle if sample else ''}"
+    sample = metrics.review and metrics.review.sample
+    remedy = "A review can settle it."
+    if sample:
+        remedy = f"Not enough is read yet to tell. {sample.what_would_settle if bound.limits_leaks else ''}"
+    detail = (
+        f"{bound.subject} is {_figure_text(verdict.figure or 0, limit)}. "
+        f"The range reaches both sides of the agreed floor of {limit_text(limit)}. {remedy}"
+    )
     return verdict.model_copy(update={"is_open": True, "detail": detail.rstrip()})
 
 
 def _is_open(bound: Bound, verdict: GateVerdict, metrics: RunMetrics) -> bool:
-    """A reviewed sample that reaches both sides of a floor shows no fault in the output."""
+    """An interval that reaches both sides of a floor shows no fault in the output."""
     interval, sample = bound.sampled(metrics), metrics.review and metrics.review.sample
-    can_read_more = bool(sample and sample.read < sample.passages)
+    can_read_more = not sample or sample.read < sample.passages
     return bool(can_read_more and not verdict.passed and interval and interval[1] >= (verdict.limit or 0))
 
 
@@ -65,9 +72,11 @@ def _certain_leaks_below(gate: str, limit: float, metrics: RunMetrics) -> GateVe
     """Leaks that are certain outrank a figure that rests on the judge. In an audit, known values are gold too."""
     scores, known, shares = metrics.scores, metrics.known_values, {}
     if scores and scores.gold_spans:
-        shares["The gold's hidden share"] = (scores.gold_spans - metrics.gold_leaks) / scores.gold_spans
+        shares["The hidden share of the identifiers marked in advance"] = (
+            scores.gold_spans - metrics.gold_leaks
+        ) / scores.gold_spans
     if metrics.run.flow == "audit" and known and known.recall is not None:
-        shares["The known values' hidden share"] = known.recall
+        shares["The hidden share of the typed columns' values"] = known.recall
     checks = (_compare(gate, subject, share, limit, "") for subject, share in shares.items())
     return next((one for one in checks if not one.passed), None)
 
@@ -81,18 +90,33 @@ def leak_floor(gates: Gates) -> float | None:
 def _compare(
     gate: str, subject: str, figure: float | None, limit: float, why_null: str, is_ceiling: bool = False
 ) -> GateVerdict:
+    agreed = f"the agreed {'ceiling' if is_ceiling else 'floor'} of {limit_text(limit)}"
     if figure is None:
-        passed, detail = False, f"{subject} is undefined: {why_null}."
+        passed, detail = False, f"{subject} is undefined, so {agreed} is not met: {why_null}."
     else:
-        passes, good, bad = (le, "is within", "is above") if is_ceiling else (ge, "reaches", "is below")
+        passes, good, bad = (le, "is within", "is above") if is_ceiling else (ge, "meets", "is below")
         passed = passes(figure, limit)
-        # With enough digits that rounding carries the figure across neither the limit nor 1.
-        texts = (f"{figure:.{digits}f}" for digits in count(0 if isinstance(figure, int) else 4))
-        shown = next(
-            text for text in texts if passes(float(text), limit) == passed and (float(text) < 1) == (figure < 1)
-        )
-        detail = f"{subject} of {shown} {good if passed else bad} {limit:g}."
+        detail = f"{subject} is {_figure_text(figure, limit)}, which {good if passed else bad} {agreed}."
     return GateVerdict(gate=gate, passed=passed, figure=figure, limit=limit, detail=detail)
+
+
+def limit_text(limit: float) -> str:
+    """A count as it is, and a share as a percentage with all its digits."""
+    return f"{limit:,}" if isinstance(limit, int) else f"{_percentage(limit):f}%"
+
+
+def _figure_text(figure: float, limit: float) -> str:
+    """With enough digits that rounding carries a share neither to the limit nor to none or all."""
+    if isinstance(limit, int):
+        return f"{figure:,}"
+    exact, marks = _percentage(figure), (0, _percentage(limit), 100)
+    texts = (f"{exact:.{digits}f}" for digits in count(1))
+    shown = next(text for text in texts if all(Decimal(text).compare(mark) == exact.compare(mark) for mark in marks))
+    return f"{shown.removesuffix('.0')}%"
+
+
+def _percentage(share: float) -> Decimal:
+    return (100 * Decimal(str(share))).normalize()
 
 
 def _check_recall(floors: Mapping[str, float], metrics: Figures) -> Iterator[GateVerdict]:
@@ -111,7 +135,8 @@ def _unaided_floors(floors: Mapping[str, float], rows: Mapping[str, UnaidedRecal
         if labels:
             recall = ratio(sum(rows[one].found_unaided for one in labels), sum(rows[one].mentions for one in labels))
             limit = floors[name if name in floors else EVERY_LABEL]
-            yield _compare(f"min_recall:{name}", f"The unaided {name} recall", recall, limit, NO_GOLD)
+            subject = f"The share of the typed columns' {name} values that were found unaided"
+            yield _compare(f"min_recall:{name}", subject, recall, limit, NO_GOLD)
 
 
 def _recall_floors(floors: Mapping[str, float], scores: Scores | None) -> Iterator[GateVerdict]:
@@ -126,18 +151,21 @@ def _recall_floors(floors: Mapping[str, float], scores: Scores | None) -> Iterat
         # A gold label's own name means that label alone, unless it is also a parent in the tree.
         labels = [name] if name in rows and name != kind else [one for one in rows if includes(kind, kinds[one])]
         unnamed -= set(labels)
-        why = f"it is scored as {root(kind)}" if root(kind) in kinds.values() else "the gold has no such span"
+        why = f"it is scored as {root(kind)}" if root(kind) in kinds.values() else "none was marked"
         yield _recall_floor(name, [rows[label] for label in labels], limit, why if rows else NO_GOLD)
     if EVERY_LABEL in floors:
         for label in sorted(unnamed):
             yield _recall_floor(label, [rows[label]], floors[EVERY_LABEL], NO_GOLD)
         if not rows:
-            yield _compare("min_recall", "Recall", None, floors[EVERY_LABEL], NO_GOLD)
+            yield _compare(
+                "min_recall", "The share of the marked identifiers that were found", None, floors[EVERY_LABEL], NO_GOLD
+            )
 
 
 def _recall_floor(name: str, rows: list[ScoreWithCounts], limit: float, why_null: str) -> GateVerdict:
     recall = ratio(sum(row.true_positives for row in rows), sum(row.support for row in rows))
-    return _compare(f"min_recall:{name}", f"The {name} recall", recall, limit, why_null)
+    subject = f"The share of the marked {name} identifiers that were found"
+    return _compare(f"min_recall:{name}", subject, recall, limit, why_null)
 
 
 def _unjudged_ceiling(limit: float, records: RecordCounts) -> GateVerdict:
@@ -145,6 +173,8 @@ def _unjudged_ceiling(limit: float, records: RecordCounts) -> GateVerdict:
     missing = records.failed_or_unjudged
     sampled = missing + records.judged
     figure = missing if limit >= 1 else ratio(missing, sampled)
-    detail = f"{missing} of {sampled} records failed or went unjudged."
     passed = figure is not None and figure <= limit
+    ceiling = f"the agreed ceiling of {limit_text(limit) if 0 < limit < 1 else f'{limit:g}'}"
+    outcome = f"so {ceiling} is not met" if figure is None else f"which is {'within' if passed else 'above'} {ceiling}"
+    detail = f"{missing} of {sampled} records failed or went unchecked, {outcome}."
     return GateVerdict(gate="max_unjudged", passed=passed, figure=figure, limit=limit, detail=detail)

@@ -15,7 +15,7 @@ from leakgauge.plugins import JUDGE_GROUP, installed_plugins
 if TYPE_CHECKING:
     from leakgauge.measure.metrics import RunMetrics
 
-NO_GOLD = "the run has no gold spans (--gold-column names a column of them)"
+NO_GOLD = "no identifiers were marked in advance (--gold-column names a column of them)"
 _BUILT_IN_JUDGES = ("auto", "embedded", "llm", "both")
 
 
@@ -79,7 +79,11 @@ class Bound:
     limits_leaks: bool = False
     """It is a share that must be hidden, which the gold and the known values have to reach too."""
     sampled: Callable[["RunMetrics"], Interval | None] = lambda _: None
-    """The figure's interval where it rests on a reviewed sample, so that more reading would narrow it."""
+    """The figure's interval where reading a sample, or more of it, would narrow it."""
+
+
+def _is_all_labelled(run: "RunMetrics") -> bool:
+    return run.records.labelled >= run.records.total - run.records.failed
 
 
 class GateSettings(Settings):
@@ -89,11 +93,13 @@ class GateSettings(Settings):
         Share | None,
         _gate(metavar="X", form_title="Minimum hidden"),
         Bound(
-            "The estimate's low end",
+            "The hidden share, at the low end of its range,",
             lambda run: run.estimate.interval[0] if run.estimate.interval else None,
             lambda run: str(run.estimate.reason),
             limits_leaks=True,
-            sampled=lambda run: run.estimate.interval if run.estimate.basis == "review" else None,
+            sampled=lambda run: (
+                None if run.estimate.basis == "gold" and _is_all_labelled(run) else run.estimate.interval
+            ),
         ),
     ] = None
     """Fail unless at least this share of the identifiers is hidden, from 0 to 1, by the low end of the estimate."""
@@ -102,7 +108,7 @@ class GateSettings(Settings):
         Share | None,
         _gate(metavar="X", form_title="Minimum coverage"),
         Bound(
-            "Verified coverage",
+            "The share that a second check confirms as hidden",
             lambda run: run.verified_coverage,
             lambda run: run.why_coverage_is_undefined,
             limits_leaks=True,
@@ -114,16 +120,18 @@ class GateSettings(Settings):
         Share | None,
         _gate(metavar="X", form_title="Minimum precision"),
         Bound(
-            "The precision's low end",
+            "The share of the masking that was needed, at the low end of its range,",
             lambda run: run.masking.interval[0] if run.masking.interval else None,
             lambda run: str(run.masking.reason),
-            sampled=lambda run: run.masking.interval if run.masking.basis == "review" else None,
+            sampled=lambda run: None if run.masking.basis == "gold" else run.masking.interval,
         ),
     ] = None
     """Fail unless at least this share of the masking was needed, from 0 to 1, by the low end of its interval."""
 
     min_f1: Annotated[
-        Share | None, _gate(metavar="X", form_title="Minimum F1"), Bound("F1", lambda run: run.f1, lambda _: NO_GOLD)
+        Share | None,
+        _gate(metavar="X", form_title="Minimum F1"),
+        Bound("The match with the identifiers marked in advance (F1)", lambda run: run.f1, lambda _: NO_GOLD),
     ] = None
     """Fail when the strict entity-level micro F1 is below this, from 0 to 1. Needs gold spans."""
 
@@ -131,7 +139,7 @@ class GateSettings(Settings):
         Share | None,
         _gate(metavar="X", form_title="Maximum linkage"),
         Bound(
-            "The linkage rate's high end",
+            "The share of people whom a simple attack picks out, at the high end of its range,",
             lambda run: run.risk.linkage.interval[1] if run.risk.linkage and run.risk.linkage.interval else None,
             lambda run: str(run.risk.linkage.reason) if run.risk.linkage else "the attack was not run",
             is_ceiling=True,
@@ -146,7 +154,7 @@ class GateSettings(Settings):
         int | None,
         _gate(metavar="N", form_title="Minimum k"),
         Bound(
-            "The smallest group",
+            "The size of the smallest group of people who look alike",
             lambda run: run.risk.table and run.risk.table.k,
             lambda run: str(run.risk.table and run.risk.table.reason),
         ),

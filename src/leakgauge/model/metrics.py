@@ -205,6 +205,11 @@ class Gates(MetricsModel):
         return self.passed is False
 
     @property
+    def is_open(self) -> bool:
+        """Not passed, but only for lack of evidence."""
+        return self.failed and all(verdict.is_open for verdict in self.failed_verdicts)
+
+    @property
     def failed_verdicts(self) -> list[GateVerdict]:
         return [verdict for verdict in self.verdicts if verdict.passed is False]
 

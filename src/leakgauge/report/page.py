@@ -5,7 +5,7 @@ from pathlib import Path
 from leakgauge.measure.metrics import RankedMetrics, RunMetrics
 from leakgauge.report.ranking import ranks_by_estimate
 from leakgauge.report.safe_harbor import safe_harbor_rows
-from leakgauge.report.tables import NOTHING, error_rows, failure_rows, gate_rows, mapping_rows, retry_rows
+from leakgauge.report.tables import NOTHING, error_rows, failure_rows, gate_rows, mapping_rows, retry_rows, verdict_word
 from leakgauge.report.templating import write_page
 from leakgauge.report.tradeoff import outputs_chart, series_chart
 from leakgauge.report.trend import recent_runs, trend_chart
@@ -44,6 +44,7 @@ def write_ranking(folder: Path, metrics: RankedMetrics) -> None:
         metrics=metrics,
         assessment=assess(metrics),
         gates=gate_rows(metrics.gates),
+        verdicts={name: verdict_word(one.gates) for name, one in metrics.outputs.items() if one.gates.verdicts},
         report=REPORT,
         by_estimate=ranks_by_estimate(metrics.outputs),
         tradeoff=outputs_chart(metrics),

@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from leakgauge.measure.metrics import RankedMetrics, RankedOutput, RunMetrics
 from leakgauge.model.metrics import Gates, Provenance
 
+# Below this, nearly all masking is needless, and the differences are noise.
+_LEAST_TELLING_PRECISION = 0.05
+
 
 def rank_outputs(provenance: Provenance, outputs: Mapping[str, RunMetrics]) -> RankedMetrics:
     """Hiding more ranks higher, unless it is bought with much needless masking."""
@@ -14,7 +17,8 @@ def rank_outputs(provenance: Provenance, outputs: Mapping[str, RunMetrics]) -> R
 
     def sort_key(name: str) -> tuple[bool, bool, float, float, float, str]:
         hidden, masking = _hidden_in_all_records(outputs[name], by_estimate=by_estimate), outputs[name].masking
-        merit = _f2(hidden or 0, lowest if masking.precision is None else masking.precision)
+        precision = lowest if masking.precision is None else masking.precision
+        merit = _f2(hidden or 0, max(precision, _LEAST_TELLING_PRECISION))
         return hidden is None, masking.is_excessive, -merit, -(hidden or 0), masking.share or 0, name
 
     warnings = dict.fromkeys(

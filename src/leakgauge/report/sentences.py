@@ -97,12 +97,16 @@ def evidence(metrics: RunMetrics) -> str:
 
 def next_step(metrics: RunMetrics, folder: str) -> str:
     steps = []
-    if metrics.gates.failed:
+    if metrics.gates.is_open:
+        steps.append("Hold the output back until a review has settled this.")
+    elif metrics.gates.failed:
         steps.append("Do not share the output yet.")
     if metrics.failures:
         steps.append("Fix the failures that are listed below, and run again.")
     has_leaks = metrics.estimate.known_leaks or metrics.coverage.remaining.total
     purpose = "To see the leaks and correct them" if has_leaks else "To check a sample yourself"
+    if metrics.gates.is_open:
+        purpose = "To read more" if metrics.review and metrics.review.sample else "To read a sample"
     if not metrics.table_alone:
         steps.append(f"{purpose}, run `leakgauge review RUN`, where RUN is {folder}.")
     if leak_floor(metrics.gates) is None and metrics.estimate.interval:
@@ -123,15 +127,15 @@ def _still_readable(metrics: RunMetrics) -> Iterator[str]:
     else:
         yield "How many is not known" + (f", because {estimate.reason}." if estimate.reason else ".")
     if known := estimate.known_leaks:
-        source = "The gold shows" if known == metrics.gold_leaks else "The checks show"
+        source = "The identifiers marked in advance show" if known == metrics.gold_leaks else "The checks show"
         yield f"{source} {counted(known, 'leak')} for certain{_gold_leaks_by_label(metrics)}."
     if estimate.corrected_records:
         yield f"This is before the review's corrections, which changed {counted(estimate.corrected_records, 'record')}."
     remaining = coverage.remaining
     if remaining.total:
-        yield f"The judge points to {counted(remaining.total, 'value')} in {counted(remaining.records, 'record')}."
+        yield f"A second check points to {counted(remaining.total, 'value')} in {counted(remaining.records, 'record')}."
     if coverage.repaired:
-        yield f"This is after repair, which masked {counted(coverage.repaired, 'value')} that the judge had found."
+        yield f"This is after repair, which masked {counted(coverage.repaired, 'value')} that this check had found."
 
 
 def _estimated_leaks(estimate: Estimate, leaks: int) -> str:
@@ -146,7 +150,8 @@ def _estimated_leaks(estimate: Estimate, leaks: int) -> str:
         (estimate.indirect.leaks, "indirect, such as places or dates"),
     )
     kinds = [f"{count:,} {kind}" for count, kind in parts if count is not None]
-    return f"{amount}: {', and '.join(kinds)}." if leaks and kinds else f"{amount}."
+    link = ":" if sum(count or 0 for count, _ in parts) == leaks else ", among them"
+    return f"{amount}{link} {', and '.join(kinds)}." if leaks and kinds else f"{amount}."
 
 
 def _gold_leaks_by_label(metrics: RunMetrics) -> str:
@@ -176,9 +181,9 @@ def _basis(estimate: Estimate, metrics: RunMetrics) -> str:
         "model": "how sure the models were and how they did on other text, not on a person's reading",
         "known_values": "how sure the models were, and on how often they found your typed columns' values unaided",
         "review": f"a review of {estimate.sample_size or 0:,} of {passages} (method: {estimate.method})",
-        "gold": f"the gold: the identifiers marked in advance in {counted(metrics.records.labelled, 'record')}",
+        "gold": f"the identifiers marked in advance in {counted(metrics.records.labelled, 'record')}",
     }
-    others = " Any kind that it does not mark is left to the models." * (estimate.basis == "gold")
+    others = " Any kind that is not marked there is left to the models." * (estimate.basis == "gold")
     return f"The estimate rests on {source[estimate.basis]}.{others}"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from leakgauge.measure.figures.figure import Reading, TableRow, rounded
 from leakgauge.measure.figures.scores import Scores
 from leakgauge.measure.metrics import RankedMetrics, RunMetrics
-from leakgauge.model.metrics import FailureGroup, Gates, LlmUsage
+from leakgauge.model.metrics import FailureGroup, Gates, GateVerdict, LlmUsage
 from leakgauge.text.wording import share
 
 NOTHING = "(none)"
@@ -92,12 +92,15 @@ def _all_readings(metrics: RunMetrics) -> Iterator[Reading]:
         yield Reading("Retries", f"{retries:,}")
 
 
+def verdict_word(result: Gates | GateVerdict) -> str:
+    return "not settled" if result.is_open else {True: "passed", False: "FAILED", None: "not checked"}[result.passed]
+
+
 def gate_rows(gates: Gates) -> list[TableRow]:
-    words = {True: "passed", False: "FAILED", None: "not checked"}
     rows: list[TableRow] = []
     for one in gates.verdicts:
         detail, *items = one.detail.split("\n")
-        rows.append({"gate": one.gate, "verdict": words[one.passed], "detail": detail})
+        rows.append({"gate": one.gate, "verdict": verdict_word(one), "detail": detail})
         rows += [{"gate": "", "verdict": "", "detail": item} for item in items]
     return rows
 
@@ -105,11 +108,13 @@ def gate_rows(gates: Gates) -> list[TableRow]:
 def ranking_rows(metrics: RankedMetrics) -> list[TableRow]:
     rows: list[TableRow] = []
     for row in metrics.ranking:
+        gates = metrics.outputs[row.output].gates
         gold = {"gold hidden": share(row.hidden), "f1": share(row.f1)}
         rows.append(
             {
                 "rank": row.rank,
                 "output": row.output,
+                **({"verdict": verdict_word(gates)} if metrics.gates.verdicts else {}),
                 "estimated hidden": share(row.estimated_hidden),
                 "precision": share(row.precision),
                 "text masked": share(row.masked_share),

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from leakgauge.measure.gates import leak_floor
+from leakgauge.measure.gates import leak_floor, limit_text
 from leakgauge.measure.history.regression import REGRESSION
 from leakgauge.measure.metrics import Metrics, RankedMetrics, RunMetrics
 from leakgauge.model.labels import OTHER, TREE, Scope
-from leakgauge.model.metrics import Gates, IncrementCounts
+from leakgauge.model.metrics import Gates, GateVerdict, IncrementCounts
 from leakgauge.model.policies import POLICIES
 from leakgauge.report import sentences
 from leakgauge.text.wording import counted, percent_range
@@ -46,7 +46,7 @@ class _Reservations:
 def assess(metrics: Metrics) -> Assessment:
     """Of several outputs, the sentences describe the best, and the reservations cover all."""
     if metrics.incremental and metrics.has_nothing_new:
-        headline = "No record was processed, so there is no figure and no gate was checked"
+        headline = "No record was processed, so there is no figure and no limit was checked"
         covers = {"Covers": sentences.covers(metrics)}
         return Assessment(*_status_without_rows(metrics.incremental), headline, covers, metrics.warnings)
     reservations = _Reservations(
@@ -69,14 +69,21 @@ def assess(metrics: Metrics) -> Assessment:
     if best.table_alone:
         statements = {caption: statements[caption] for caption in ("Covers", "Not in the output")}
     for caption, sentence in best.statements:
-        statements[caption] = f"{statements.get(caption, '')} {sentence}".lstrip()
+        if not _repeats_the_estimate(caption, sentence, best):
+            statements[caption] = f"{statements.get(caption, '')} {sentence}".lstrip()
     statements["Next"] = sentences.next_step(best, folder=f"the folder of {name}" if name else "this run's folder")
     return Assessment(
-        *_status(metrics.gates, reservations),
+        *_status(metrics, reservations),
         headline=f"Of {len(metrics.outputs)} outputs, {name} comes first. {headline}" if name else headline,
         statements={caption: text for caption, text in statements.items() if text},
         reservations=[*reservations.incomplete, *reservations.known_leaks, *reservations.thin, *reservations.others],
     )
+
+
+def _repeats_the_estimate(caption: str, sentence: str, metrics: RunMetrics) -> bool:
+    """Once a sample is the estimate, the headline gives its interval and the evidence its size."""
+    interval = metrics.estimate.interval if metrics.estimate.basis == "review" else None
+    return bool(caption == "Review" and interval and percent_range(interval) in sentence)
 
 
 def _for_each_output(metrics: Metrics, notes_of: Callable[[RunMetrics], Iterable[str]]) -> list[str]:
@@ -97,11 +104,16 @@ def _status_without_rows(rows: IncrementCounts) -> tuple[Tone, str]:
     return ("neutral", f"{gone} from the input") if rows.unchanged else ("caution", f"The input is empty: {gone}")
 
 
-def _status(gates: Gates, reservations: _Reservations) -> tuple[Tone, str]:
-    results = [verdict.passed for verdict in gates.verdicts]
-    passed = f"Passed {results.count(True)} of {counted(len(results), 'gate')}"
+def _status(metrics: Metrics, reservations: _Reservations) -> tuple[Tone, str]:
+    gates = metrics.gates
+    if gates.is_open:
+        is_read = all(one.review and one.review.sample for one in metrics.outputs.values() if one.gates.is_open)
+        opening = "Not enough read yet" if is_read else "Not settled"
+        return "caution", f"{opening}: not shown to meet {_agreed(gates.failed_verdicts, gates)}"
     if gates.failed:
-        return "failed", f"Failed {results.count(False)} of {counted(len(results), 'gate')}"
+        missed = [one for one in gates.failed_verdicts if not one.is_open]
+        return "failed", f"Failed: does not meet {_agreed(missed, gates)}"
+    passed = f"Passed: meets {_agreed([one for one in gates.verdicts if one.passed], gates)}"
     if reservations.incomplete:
         return "caution", "Incomplete: this run is no evidence of a clean output"
     if reservations.known_leaks:
@@ -109,9 +121,18 @@ def _status(gates: Gates, reservations: _Reservations) -> tuple[Tone, str]:
     if reservations.thin:
         return "caution", "Too little evidence to say"
     if gates.passed is None:
-        status = "No verdict: no gate could be checked" if results else "No verdict: no gate was set"
+        status = "No verdict: no limit could be checked" if gates.verdicts else "No verdict: no limit was set"
         return "caution" if reservations.others else "neutral", status
     return ("caution", f"{passed}, with reservations") if reservations.others else ("passed", passed)
+
+
+def _agreed(some: list[GateVerdict], gates: Gates) -> str:
+    """The floor on what is hidden is named, and any other limit is counted."""
+    floor = leak_floor(Gates.from_verdicts(some))
+    if floor is not None:
+        others = f" and {counted(len(some) - 1, 'other limit')}" if len(some) > 1 else ""
+        return f"the agreed floor of {limit_text(floor)}{others}"
+    return "the agreed limit" if len(gates.verdicts) == 1 else f"{len(some)} of {len(gates.verdicts)} agreed limits"
 
 
 def _missing_evidence(metrics: RunMetrics) -> Iterator[str]:
@@ -139,7 +160,7 @@ def _missing_evidence(metrics: RunMetrics) -> Iterator[str]:
 def _known_leaks_beyond_gate(metrics: RunMetrics) -> Iterator[str]:
     known = metrics.estimate.known_leaks
     if metrics.gates.passed and known and leak_floor(metrics.gates) is None:
-        yield f"{counted(known, 'identifier')} stayed readable for certain, and no gate allows for that."
+        yield f"{counted(known, 'identifier')} stayed readable for certain, and no agreed floor allows for that."
 
 
 def _thin_evidence(metrics: RunMetrics) -> Iterator[str]:
@@ -175,13 +196,14 @@ def _limits_of_the_pass(metrics: RunMetrics) -> Iterator[str]:
     floor, interval = leak_floor(metrics.gates), metrics.estimate.interval
     if metrics.table_alone:
         if not sentences.limits_groups(metrics):
-            yield "The pass does not say how small a group may be: no gate limits that."
+            yield "The pass does not say how small a group may be: no limit was set for that."
     elif floor is None:
         if any(verdict.gate == REGRESSION and verdict.passed for verdict in metrics.gates.verdicts):
             yield "The pass means only that this run is no worse than an earlier one, which may have leaked too."
         else:
-            yield "The pass does not say how much may leak: no gate limits that."
+            yield "The pass does not say how much may leak: no limit was set for that."
     elif not interval:
-        yield "The pass rests on what the judge saw, with no estimate of what it missed."
+        yield "The pass rests on what a second check saw, with no estimate of what it missed."
     elif interval[0] < floor:
-        yield f"Likely {percent_range(interval)} is really hidden, which may be less than the gate's {100 * floor:g}%."
+        agreed = f"the agreed floor of {limit_text(floor)}"
+        yield f"Likely {percent_range(interval)} is really hidden, which may be less than {agreed}."

@@ -169,6 +169,6 @@ class PersonalCells:
         count, labels = self._cells[column], ", ".join(sorted(self._labels[column]))
         cells = "1 cell" if count == 1 else f"{count:,} cells"
         return (
-            f"Personal data ({labels}) is published in {cells} of the kept column {column!r}, and no figure counts it. "
-            "Anonymize it as a text column, or leave it out."
+            f"Personal data ({labels}) is published in {cells} of the kept column {column!r}, and is not counted "
+            "among the leaks. Anonymize it as a text column, or leave it out."
         )

@@ -4,9 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from leakgauge.measure.calibration import PARTS, Calibration, bundled_calibration
 from leakgauge.measure.figures.estimator import Basis, Estimator, NoEstimateError, Tally
@@ -56,6 +56,21 @@ class Estimate(MetricsModel):
     passages: int | None = None
     corrected_records: int = 0
     """Those that a review has corrected in the file. The figures are from before that."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _parts_add_up(cls, fields: Any) -> Any:
+        """The whole and each part are estimated and rounded apart, so the whole is shared out in their proportion."""
+        if not isinstance(fields, dict) or not isinstance(leaks := fields.get("leaks"), int):
+            return fields
+        direct, indirect = (PartEstimate.model_validate(fields.get(part, {})) for part in PARTS)
+        if direct.leaks is None or indirect.leaks is None:
+            return fields
+        of_direct = math.floor(leaks * direct.leaks / (direct.leaks + indirect.leaks or 1) + 0.5)
+        return fields | {
+            "direct": direct.model_copy(update={"leaks": of_direct}),
+            "indirect": indirect.model_copy(update={"leaks": leaks - of_direct}),
+        }
 
 
 def _count(record: CountedRecord) -> None:
@@ -170,7 +185,7 @@ def estimate_hidden(counts: Counts, unsupported_share: float = 0, calibration: C
         "hidden_identifiers": round(whole.hidden),
         "reason": estimator.why_wider,
     }
-    return known.model_copy(update=dict(_describe(whole)) | parts | figures)
+    return Estimate.model_validate(dict(known) | dict(_describe(whole)) | parts | figures)
 
 
 def _describe(tally: Tally) -> PartEstimate:

@@ -38,7 +38,7 @@ def check_baseline(settings: GateSettings) -> None:
 
 def check_regression(baseline: str, run: StoredRun) -> GateVerdict:
     if not has_figures(run.metrics):
-        return _without_comparison(False, "The run has neither a verified coverage nor gold spans to compare.")
+        return _without_comparison(False, "The run has neither a verified coverage nor marked identifiers to compare.")
     try:
         found = find_baselines(run.metrics) if baseline == LAST else (load_run(baseline), [])
     except InputError as error:

@@ -46,6 +46,8 @@ class RunHeadline(MetricsModel):
     passed: bool | None
     estimate: Estimate
     k: int | None = None
+    is_open: bool = False
+    """It did not pass, but only for lack of evidence."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,7 @@ def trend(series: str | None) -> list[RunHeadline]:
             f1=metrics.f1,
             hidden=metrics.hidden,
             passed=metrics.gates.passed,
+            is_open=metrics.gates.is_open,
             estimate=metrics.estimate,
             k=metrics.risk.table.k if metrics.risk.table else None,
             **{name: share for name, share in metrics.trends.items() if name not in RunHeadline.model_fields},
