@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 from prefect.artifacts import Artifact
 
+from leakgauge.measure.figures.masking import LabelMasking, Masking
 from leakgauge.model.metrics import LlmUsage
 from leakgauge.report.page import write_ranking, write_report
 from support.browser import browser_page
@@ -126,7 +127,10 @@ def test_no_table_is_cut_off_on_a_phone_and_shares_have_three_decimals(tmp_path)
         cost=1.5,
     )
     metrics = finished_run(records, {"min_hidden": 0.5, "min_recall": 0.9}).metrics
-    write_report(tmp_path, metrics.model_copy(update={"llm": {"entity_coverage_judge": usage}}))
+    precisions = {long: 1, "person": 0.5, "date": 0.1234}
+    by_label = {label: LabelMasking(masks=9, precision=one, share_of_damage=one) for label, one in precisions.items()}
+    figures = {"llm": {"entity_coverage_judge": usage}, "masking": Masking(by_label=by_label)}
+    write_report(tmp_path, metrics.model_copy(update=figures))
     (tmp_path / "audit").mkdir()
     write_ranking(tmp_path / "audit", ranked({long: metrics, "other": metrics}))
     with browser_page(viewport={"width": 360, "height": 700}) as page:
@@ -134,4 +138,4 @@ def test_no_table_is_cut_off_on_a_phone_and_shares_have_three_decimals(tmp_path)
             page.goto((tmp_path / name).as_uri())
             assert page.evaluate(CUT_OFF) == [], name
         shares = page.locator('[data-name="Needed"]').all_text_contents()
-        assert {len(share.partition(".")[2]) for share in shares} == {3}
+        assert shares == ["1.000", "0.500", "0.123"]

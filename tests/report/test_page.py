@@ -99,7 +99,7 @@ def test_names_from_the_settings_stay_text(report):
 
 def test_the_label_mapping_shows_what_was_translated(report):
     page = report(finished_run([outcome("Nora wrote", [("Nora", "PER")], NORA, NORA)]).metrics)
-    assert "<td>PER</td>" in page
+    assert ">PER</td>" in page
 
 
 @pytest.mark.parametrize(
