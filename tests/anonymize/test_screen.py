@@ -66,7 +66,8 @@ def test_a_run_warns_in_the_terminal_the_metrics_and_the_report(run_job, out):
     ended = run_job([{"id": "r0", "text": "Hello", "dept": "Mail nora@example.org"}], "--keep", "dept")
     (warning,) = metrics_of(out)["warnings"]
     assert warning in ended.stdout
-    assert "1 cell of the kept column" in (out / "report.html").read_text()
+    report = (out / "report.html").read_text()
+    assert all(said in report for said in ("1 cell of the kept column", "is not counted among the leaks"))
 
 
 def test_an_empty_judged_sample_is_a_warning(run_job, out):
