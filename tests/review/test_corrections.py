@@ -27,13 +27,14 @@ def content_of(run):
     return {file.name: file.read_bytes() for file in (path.iterdir() if path.is_dir() else [path])}
 
 
-def test_applying_rewrites_the_output_and_leaves_the_measured_figure(command, small):
+def test_applying_rewrites_the_output_and_the_measured_figure(command, small):
     review(command, small)
-    measured = metrics_of(small)["estimate"]
+    assert metrics_of(small)["estimate"]["leaks"] == 2
     for _ in range(2):
         assert command("review", small, "--apply").status == 0
         assert output_of(small) == CORRECTED
-    assert metrics_of(small)["estimate"] == measured | {"known_leaks": 0, "corrected_records": 2}
+        estimate = metrics_of(small)["estimate"]
+        assert (estimate["basis"], estimate["leaks_interval"], estimate["known_leaks"]) == ("review", [0, 0], 0)
 
 
 def test_a_name_is_masked_in_passages_that_nobody_read_under_no_made_up_label(command, small):

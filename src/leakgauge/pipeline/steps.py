@@ -165,7 +165,7 @@ def _extract_fingerprint(context: Context) -> object:
 EXTRACT = Step("extract", Judgement, _is_readable, _extract_fingerprint, _extract)
 
 
-def _leak_filter(context: Context) -> LeakFilter:
+def leak_filter(context: Context) -> LeakFilter:
     settings, bundled = context.settings, context.bundled_judge
     return LeakFilter(
         settings.scope,
@@ -179,7 +179,7 @@ def _leak_filter(context: Context) -> LeakFilter:
 
 
 def _filter_fingerprint(context: Context) -> object:
-    one, settings = _leak_filter(context), context.settings
+    one, settings = leak_filter(context), context.settings
     finding = [
         one.matching,
         settings.model_dump(mode="json", include={"allow"}),
@@ -191,7 +191,7 @@ def _filter_fingerprint(context: Context) -> object:
 
 
 def _filter(context: Context, outcomes: Sequence[Outcome]) -> list[Coverage | Exception]:
-    return _each(outcomes, _leak_filter(context).filter)
+    return _each(outcomes, leak_filter(context).filter)
 
 
 FILTER = Step(
@@ -215,7 +215,7 @@ DAMAGE = Step("damage", Damage, can_be_weighed, _damage_fingerprint, _damage)
 def _rewrite(context: Context, outcomes: Sequence[Outcome]) -> list[Anonymized | Exception]:
     settings, strategy, chat = context.settings, cast(Rewrite, context.settings.strategy), context.chat("rewriter")
     rewriter = Rewriter(chat, strategy, settings.data_summary, strict=settings.strict, policy=settings.policy)
-    find_leaks = _leak_filter(context).find_leaks
+    find_leaks = leak_filter(context).find_leaks
     return _each(outcomes, lambda outcome: rewrite(outcome, rewriter, find_leaks, strategy.max_repairs), chat)
 
 

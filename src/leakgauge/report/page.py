@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from leakgauge.measure.figures.coverage import leak_rows
+from leakgauge.measure.figures.review import with_found_leaks
 from leakgauge.measure.metrics import RankedMetrics, RunMetrics
 from leakgauge.report.ranking import ranks_by_estimate
 from leakgauge.report.safe_harbor import safe_harbor_rows
@@ -25,6 +27,7 @@ def write_report(folder: Path, metrics: RunMetrics) -> None:
         gates=gate_rows(metrics.gates),
         safe_harbor=safe_harbor_rows(metrics),
         tables={table.key: table.rows(value) for figure, value in metrics.measured() for table in figure.tables},
+        leak_rows=with_found_leaks(leak_rows(metrics.coverage), metrics.review),
         runs=len(runs),
         chart=trend_chart(runs),
         tradeoff=series_chart(runs),

@@ -4,7 +4,7 @@ import heapq
 import json
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise, zip_longest
 from pathlib import Path
 
@@ -59,6 +59,21 @@ def write_private_reports(records: Path, metrics: RunMetrics) -> None:
         tasks.write("]\n")
     records.with_name(LABELLING_CONFIG).write_text(export.config(), encoding="utf-8")
     needless.write(records.with_name(ALLOW_LIST))
+    _write_page(records, metrics, worst, lambda line: line)
+
+
+def write_review_page(records: Path, metrics: RunMetrics, as_shared: Callable[[RecordLine], RecordLine]) -> None:
+    """Again, after a review has corrected some lines."""
+    worst = WorstRecords()
+    for offset, size, line in read_placed_lines(records):
+        worst.add(as_shared(line), offset, size)
+    _write_page(records, metrics, worst, as_shared)
+    records.with_name(REVIEW).chmod(0o600)
+
+
+def _write_page(
+    records: Path, metrics: RunMetrics, worst: "WorstRecords", as_shared: Callable[[RecordLine], RecordLine]
+) -> None:
     offsets = worst.offsets()
     write_page(
         records.with_name(REVIEW),
@@ -69,7 +84,7 @@ def write_private_reports(records: Path, metrics: RunMetrics) -> None:
         states=STATES,
         totals=worst.totals,
         kept=len(offsets),
-        cards=(describe_card(read_line_at(records, offset)) for offset in offsets),
+        cards=(describe_card(as_shared(read_line_at(records, offset))) for offset in offsets),
     )
 
 

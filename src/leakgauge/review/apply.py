@@ -26,9 +26,13 @@ from leakgauge.model.document import NO_TEXT_COLUMN, Anonymized, Document
 from leakgauge.model.spans import SpanIndex
 from leakgauge.report.lines import RecordLine, read_lines, record_of
 from leakgauge.report.places import is_shared, masks_of
+from leakgauge.report.private import write_review_page
+from leakgauge.review.corrected import CORRECTED, Corrected
 from leakgauge.review.decisions import Applied, Stored
 from leakgauge.review.folder import ReviewedRun
 from leakgauge.review.index import REVIEW_FOLDER
+from leakgauge.review.kept import KeptCells
+from leakgauge.review.recount import Change, Changed, measure_changes
 from leakgauge.settings import AnonymizerConfig, load_settings, validate_settings
 from leakgauge.storage.files import private_folder, write_atomically
 from leakgauge.storage.key import key_fingerprint, load_key
@@ -60,10 +64,12 @@ class Changes(NamedTuple):
     file: Path
     corrected: int
     withheld: int
+    kept_cells: int = 0
 
     def __str__(self) -> str:
         withheld = f", and {counted(self.withheld, 'leaking rewrite')} withheld" if self.withheld else ""
-        return f"{self.file} is rewritten, with {counted(self.corrected, 'record')} corrected{withheld}."
+        cells = f" and {counted(self.kept_cells, 'kept cell')}" if self.kept_cells else ""
+        return f"{self.file} is rewritten, with {counted(self.corrected, 'record')}{cells} corrected{withheld}."
 
 
 def save_strategies(private: Path, settings: AnonymizerConfig, key: bytes | None, layout: Layout) -> None:
@@ -87,7 +93,7 @@ def apply_corrections(run: ReviewedRun, config: Path | None = None) -> Changes:
         target = _anonymized_file(run, stored.suffix)
         settings, corrections = validate_settings(AnonymizerConfig, stored.settings), Corrections(run.log.corrections())
         key = _key(settings, stored)
-        corrector = _Corrector(Replacer(settings, key), corrections)
+        corrector = _Corrector(Replacer(settings, key), corrections, run.corrected or Corrected())
         naming = StandIns.of_run(settings, key, run.metrics, integer_ids=stored.integer_ids)
         ids = _CorrectedIds.of(run.records, corrections, naming) if stored.replaces_ids else None
         with tempfile.TemporaryDirectory(dir=run.records.parent) as drafts:
@@ -97,19 +103,33 @@ def apply_corrections(run: ReviewedRun, config: Path | None = None) -> Changes:
             else:
                 documents = _corrected_documents(run.records, corrector.output_of)
                 write_documents(draft, Path(drafts), documents, numbered=stored.numbered_documents)
+            corrected = measure_changes(run, corrector.changed).model_copy(update={"kept_cells": corrector.kept_cells})
             shutil.copymode(target, draft)
             if target.is_dir():
                 target.replace(Path(drafts, "replaced"))
             draft.replace(target)
-        run.log.append(Applied(records=corrector.corrected + corrector.withheld))
-    return Changes(target, corrector.corrected, corrector.withheld)
+        corrected.write(run.records.with_name(REVIEW_FOLDER) / CORRECTED)
+        run.log.append(Applied(records=len(corrector.changed)))
+        write_review_page(run.records, run.metrics, corrected.line_for)
+    withheld = sum(change.text is None for change in corrector.changed.values())
+    return Changes(target, len(corrector.changed) - withheld, withheld, corrected.kept_cell_count)
 
 
 class _Corrector:
-    def __init__(self, replacer: Replacer, corrections: Corrections) -> None:
+    def __init__(self, replacer: Replacer, corrections: Corrections, earlier: Corrected) -> None:
         self._replacer, self._corrections = replacer, corrections
         self._leaks_by_place = Corrections(one for one in corrections.all if one.context and not one.harmless)
-        self.corrected = self.withheld = self._checked = 0
+        self._kept, self._earlier, self._checked = KeptCells(replacer, corrections), earlier, 0
+        self.changed: Changed = {}
+        self.kept_cells: dict[int, dict[str, object]] = {}
+
+    def kept_of(self, row: int, cells: Mapping[str, object]) -> dict[str, object]:
+        """A cell that was corrected before starts from the run's own again."""
+        cells = {**cells, **self._earlier.kept_cells.get(row, {})}
+        corrected = self._kept.correct_all(cells)
+        if originals := {name: cell for name, cell in cells.items() if cell is not None and corrected[name] != cell}:
+            self.kept_cells[row] = originals
+        return corrected
 
     def output_of(self, line: RecordLine) -> Anonymized | None:
         """With the place of each replacement, which a document needs and the run's lines do not hold."""
@@ -126,7 +146,8 @@ class _Corrector:
             return None
         if line["rewritten"]:  # no offset leads from the original into a rewrite
             leaks = self._leaks_by_place.places_in(text).leaks or self._corrections.places_in(output).leaks
-            self.withheld += bool(leaks)
+            if leaks:
+                self.changed[line["row"], line["column"]] = Change(None)
             return None if leaks else output
         record = with_typed_places(record_of(line))
         masks, places = masks_of(line), self._corrections.places_in(text)
@@ -137,8 +158,10 @@ class _Corrector:
             self._checked += bool(masks)
             if self._replacer.anonymize(record, masks).text != output:
                 raise _not_reproduced(line)
-        self.corrected += is_changed
-        return self._replacer.anonymize(record, corrected).text if is_changed else output
+        if is_changed:
+            output = self._replacer.anonymize(record, corrected).text
+            self.changed[line["row"], line["column"]] = Change(output, corrected)
+        return output
 
 
 @dataclass(frozen=True, repr=False)
@@ -186,7 +209,7 @@ def _corrected_table(
         layout, rows = nested
         has_integers = _survey_nested_rows(file, rows, read_lines(run.records), stored.nested_id)
         with_ids = Layout(id_column=stored.nested_id, integer_ids=stored.integer_ids or has_integers)
-        return layout, _corrected_nested_rows(read_lines(run.records), with_ids, stand_ins, corrector.text_of)
+        return layout, _corrected_nested_rows(read_lines(run.records), with_ids, stand_ins, corrector)
     layout, rows = read_anonymized(file, stored.delimiter)
     layout = replace(layout, text_columns=_text_columns(run, layout), order=layout.columns[1:])
     layout = replace(layout, integer_ids=False) if stand_ins else layout
@@ -209,7 +232,10 @@ def _corrected_rows(
         ):
             raise InputError(f"{file} no longer has the rows that the run wrote.")
         texts = {line["column"]: corrector.text_of(line) for line in lines if line["text"]}  # a null stays null
-        yield [ids.of_line(lines[0]) if ids else cells[0], *map(texts.get, layout.columns[1:], cells[1:])]
+        replaced = {*layout.text_columns, *(cell["column"] for line in lines for cell in line.get("cells", ()))}
+        values = dict(zip(layout.columns[1:], cells[1:], strict=True))
+        kept = corrector.kept_of(lines[0]["row"], {name: one for name, one in values.items() if name not in replaced})
+        yield [ids.of_line(lines[0]) if ids else cells[0], *map((values | kept | texts).get, layout.columns[1:])]
 
 
 def _is_row_of(name: object, line: RecordLine, layout: Layout) -> bool:
@@ -269,11 +295,12 @@ def _corrected_nested_rows(
     lines: Iterable[RecordLine],
     layout: Layout,
     stand_ins: Mapping[str, str],
-    text_of: Callable[[RecordLine], str | None],
+    corrector: _Corrector,
 ) -> Iterator[list[object]]:
     for line in lines:
-        if (text := text_of(line)) is not None:
-            row = anonymized_row(line["text"], text, line.get("kept", {}), stand_ins.get(line["id"]))
+        if (text := corrector.text_of(line)) is not None:
+            kept = corrector.kept_of(line["row"], line.get("kept", {}))
+            row = anonymized_row(line["text"], text, kept, stand_ins.get(line["id"]))
             yield [with_id(layout, published_id(layout, record_of(line), stand_ins), row)]
 
 

@@ -41,7 +41,8 @@ def load_corrections(settings: AnonymizerConfig) -> Corrections:
 def hand_down(replaced: Path, used: Iterable[Correction], folder: Path) -> None:
     """A new run keeps those that it used, and those of the run whose place it takes."""
     try:
-        corrections = Corrections([*_read(replaced), *used]).all
+        is_carried_over = (folder / PRIVATE / REVIEW_FOLDER / DECISIONS).exists()  # and can still be undone
+        corrections = Corrections([*_read(replaced, with_own=not is_carried_over), *used]).all
     except InputError as error:
         logger.warning("The earlier run's corrections are lost. %s", error)
         corrections = tuple(used)
@@ -50,10 +51,10 @@ def hand_down(replaced: Path, used: Iterable[Correction], folder: Path) -> None:
         write_atomically(target, _Earlier(corrections=corrections).model_dump_json().encode())
 
 
-def _read(folder: Path) -> list[Correction]:
+def _read(folder: Path, *, with_own: bool = True) -> list[Correction]:
     path = folder / PRIVATE / REVIEW_FOLDER / _EARLIER
     try:
         earlier = _Earlier.model_validate_json(path.read_bytes()).corrections if path.exists() else ()
-        return [*earlier, *DecisionLog(path.with_name(DECISIONS)).corrections()]
+        return [*earlier, *(DecisionLog(path.with_name(DECISIONS)).corrections() if with_own else ())]
     except (OSError, ValueError):
         raise InputError(f"The corrections in {path.parent} are unreadable, or from another version.") from None

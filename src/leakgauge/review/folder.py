@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from filelock import FileLock
 
 from leakgauge.errors import InputError
 from leakgauge.measure.metrics import Metrics, RankedMetrics, RunMetrics, parse_metrics
+from leakgauge.report.lines import RecordLine
 from leakgauge.report.private import offered_labels
+from leakgauge.review.corrected import CORRECTED, Corrected
 from leakgauge.review.decisions import DECISIONS, DecisionLog
 from leakgauge.review.index import REVIEW_FOLDER, PassageIndex, read_summary, write_index
 from leakgauge.storage.run_folder import LOCK, METRICS, PRIVATE, RECORDS, RUN_MARKER
@@ -31,7 +33,8 @@ def read_run(folder: Path) -> RunMetrics:
 
 
 class ReviewedRun:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, is_published: bool = True) -> None:
+        """The run that is still publishing a folder holds its lock already."""
         self.folder = folder.expanduser()
         self.metrics = read_run(self.folder)
         self.labels = offered_labels(self.metrics)
@@ -41,7 +44,8 @@ class ReviewedRun:
         above = self.folder.resolve().parent
         is_ranked = not (self.folder / RUN_MARKER).exists() and (above / RUN_MARKER).exists()
         self.ranking_folder = above if is_ranked else None
-        self._lock = FileLock((self.ranking_folder or self.folder) / LOCK)
+        self._lock = FileLock((self.ranking_folder or self.folder) / LOCK) if is_published else nullcontext()
+        self._corrected: tuple[tuple[int, int], Corrected] | None = None
         with self._lock:
             while (summary := read_summary(self.records, self.metrics)) is None:
                 write_index(self.records, self.metrics)
@@ -52,6 +56,21 @@ class ReviewedRun:
     def reveals_values(self) -> bool:
         """The output of `annotate` hides nothing, and is kept with the private files."""
         return any(self.records.parent.glob("anonymized*"))
+
+    @property
+    def corrected(self) -> Corrected | None:
+        """None until corrections are applied. Another command may apply them at any time."""
+        path = self.records.with_name(REVIEW_FOLDER) / CORRECTED
+        if not path.exists():
+            return None
+        version = (status := path.stat()).st_ino, status.st_mtime_ns
+        if self._corrected is None or self._corrected[0] != version:
+            self._corrected = version, Corrected.read(path)
+        return self._corrected[1]
+
+    def shared_line(self, line: RecordLine) -> RecordLine:
+        """A record's line as the anonymized file has it now, with the corrections that were applied."""
+        return corrected.line_for(line) if (corrected := self.corrected) else line
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -7,27 +7,27 @@ import pandas as pd
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.measure.damage import share_inside
 from leakgauge.measure.figures.counting import build_frame
+from leakgauge.measure.figures.figure import Counts
 from leakgauge.measure.figures.masking import Masking, count_masks, summarize_masking
-from leakgauge.measure.history import load_run
 from leakgauge.model.labels import OTHER
 from leakgauge.model.spans import Span, SpanIndex
 from leakgauge.report.lines import RecordLine, read_lines
 from leakgauge.review.folder import ReviewedRun
 
 
-def reviewed_masking(run: ReviewedRun) -> Masking:
-    """The stored counts stay the run's own, so a mark can be undone, and an unreviewed run still compares with it."""
-    if run.metrics.masking.precision is None:
-        return run.metrics.masking
-    counts, corrections = load_run(run.folder).counts, Corrections(run.log.corrections())
+def reviewed_masking(run: ReviewedRun, masking: Masking, counts: Counts) -> Masking:
+    """`masking` and `counts` are those of the file as it is now, in which a lifted mask no longer counts."""
+    if masking.precision is None:
+        return masking
+    corrections = Corrections(run.log.corrections())
     frame, rows = counts["masks"], []
     if any(one.harmless for one in corrections.all):
         flags = frame.groupby("key")[["by_gold", "technical"]].first()
         for key, line in zip(sorted(counts["records"]["key"]), read_lines(run.records), strict=True):
             # A label that the run did not publish may quote the record.
             masks = (
-                mask if mask.label in run.metrics.masking.by_label else replace(mask, label=OTHER)
-                for mask in _lowered(line, corrections)
+                mask if mask.label in masking.by_label else replace(mask, label=OTHER)
+                for mask in _lowered(run.shared_line(line), corrections)
             )
             for label, row in count_masks(line["text"], masks).items():
                 rows.append({"key": key, "label": label, **dict(flags.loc[key]), **row})

@@ -1,6 +1,7 @@
 """What the passages of the sample that were read say about the run, and how many more its gate needs."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -12,8 +13,10 @@ from leakgauge.model.labels import OTHER, is_direct
 from leakgauge.review.decisions import Decision, Mark
 from leakgauge.review.folder import ReviewedRun
 from leakgauge.review.forecast import size_to_settle
+from leakgauge.review.found import estimate_without_sample, found_leaks
 from leakgauge.review.interval import count_leaks
 from leakgauge.review.share import Hidden, Leaks, judges_count
+from leakgauge.text.normalization import fold
 
 MIN_HIDDEN = "min_hidden"
 PLANNED = "weighted random sample of passages, of a size fixed beforehand, with a 95% gamma interval"
@@ -50,6 +53,8 @@ class Measurement:
         self._decisions = [decided.get(passage) for passage in drawn]
         self._read = [one for one in self._decisions if one]
         self._own = run.index.summary.estimate
+        self.found = found_leaks(run)
+        self.without_sample = estimate_without_sample(run, self.found)
 
     @property
     def says_enough(self) -> bool:
@@ -73,15 +78,19 @@ class Measurement:
         """None until a passage is read, and where the strategy hides nothing."""
         if not self._read or self._run.reveals_values:
             return None
-        summary, log = self._run.index.summary, self._run.log
+        summary, own = self._run.index.summary, self.without_sample
         hidden = Hidden.of_run(summary, is_planned=bool(self._look))
         masks = summary.direct_masks + summary.indirect_masks
         sampled, parts = self._count(lambda _: True), {}
-        leaks = sampled.at_least(max(self._own.known_leaks, sum(len(one.leaks) for one in self._all_read)))
-        are_labelled = all(mark.label != OTHER for one in self._read for mark in one.leaks)
-        if with_parts and masks and are_labelled and leaks.estimate == sampled.estimate:
-            direct = self._count(lambda mark: is_direct(mark.label), leaks.high)
-            indirect = self._count(lambda mark: not is_direct(mark.label), leaks.high)
+        in_file = self._in_the_file(sampled, lambda _: True)
+        leaks = in_file.at_least(own.known_leaks)
+        if with_parts and masks and leaks.estimate == in_file.estimate:
+            # A mark of `other` counts as indirect, but it may be a direct identifier.
+            direct = self._count(lambda mark: is_direct(mark.label), sampled.high)
+            unsure = self._count(lambda mark: is_direct(mark.label) or mark.label == OTHER, sampled.high)
+            direct = self._in_the_file(direct._replace(high=max(direct.high, unsure.high)), is_direct)
+            indirect = self._count(lambda mark: not is_direct(mark.label), sampled.high)
+            indirect = self._in_the_file(indirect, lambda label: not is_direct(label))
             parts["direct"] = hidden.part(summary.direct_masks, masks).share(direct)
             parts["indirect"] = hidden.part(summary.indirect_masks, masks).share(indirect)
         whole = hidden.share(leaks)
@@ -92,14 +101,12 @@ class Measurement:
             basis="review",
             reason=self._reason(whole),
             hidden_identifiers=round(hidden.estimate),
-            known_leaks=max(
-                sum(len(one.leaks) for one in self._all_read if one not in log.applied), self._own.known_leaks
-            ),
+            known_leaks=own.known_leaks,
             left_by_policy=self._own.left_by_policy,
             method=PLANNED if self._look else AT_WILL,
             sample_size=len(self._read),
             passages=len(self._run.index),
-            corrected_records=log.corrected_records,
+            corrected_records=own.corrected_records,
         )
 
     def outlook(self, estimate: Estimate | None) -> GateOutlook | None:
@@ -110,7 +117,7 @@ class Measurement:
         measured = estimate if self.says_enough else None
         if measured and measured.interval and not measured.interval[0] < limit <= measured.interval[1]:
             return GateOutlook(limit, measured.interval[0] >= limit)
-        leaks, passages = (measured or self._own).leaks, len(self._run.index)
+        leaks, passages = (measured or self.without_sample).leaks, len(self._run.index)
         if leaks is None or self.is_whole_run:
             return GateOutlook(limit, None)
         hidden = Hidden.of_run(self._run.index.summary, is_planned=True)
@@ -148,6 +155,23 @@ class Measurement:
             at_most = min(at_most, float(count_leaks(population, self._weights[:unbroken], leaks[:unbroken]).high))
         high = max(min(high, at_most), estimate)
         return Leaks(estimate, math.floor(low + 1e-6), math.ceil(high - 1e-6))
+
+    def _in_the_file(self, sampled: Leaks, counts: Callable[[str], bool]) -> Leaks:
+        """The sample is of the run's own output. What was corrected comes off, and the doubt about the rest stays."""
+        found, corrected = [one for one in self.found if counts(one.mark.label)], self._run.corrected
+        if not (corrected and corrected.recount):
+            return sampled.at_least(len(found))
+        # Not every other mention of a marked value need be a leak, so no more come off than its marks stood for.
+        weights = {one.passage: weight for one, weight in self.weighted_decisions()}
+        marked, stood_for = Counter[str](), defaultdict[str, float](float)
+        for passage, mark, _ in (one for one in found if one.is_corrected):
+            marked[fold(mark.value)] += 1
+            stood_for[fold(mark.value)] += weights.get(passage, 1)
+        places = {value: max(corrected.masked.get(value, 0), count) for value, count in marked.items()}
+        left = max(sampled.estimate - sum(min(places[value], stood_for[value]) for value in places), 0)
+        left += sum(map(counts, corrected.recount.exposed))
+        high = math.ceil(left + sampled.high - sampled.estimate - 1e-6)
+        return Leaks(left, max(sampled.low - sum(places.values()), 0), high).at_least(len(found) - marked.total())
 
     def _reason(self, whole: PartEstimate) -> str | None:
         if whole.hidden is None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from leakgauge.anonymize.replacer import Replacer
 from leakgauge.anonymize.screen.revealing import RevealingIds, evidence_of, find_revealing_ids
 from leakgauge.anonymize.screen.stand_ins import StandIns, id_warnings
 from leakgauge.anonymize.screen.step import PersonalCells
@@ -23,14 +24,18 @@ from leakgauge.measure.scores.matching import error_examples
 from leakgauge.model.document import OWN_ID, Anonymized, Document
 from leakgauge.model.metrics import Gates, Provenance
 from leakgauge.model.outcomes import Outcome
+from leakgauge.pipeline.steps import leak_filter
 from leakgauge.report.lines import describe_outcome
 from leakgauge.report.page import write_ranking, write_report
 from leakgauge.report.private import write_private_reports
 from leakgauge.report.ranking import rank_outputs
 from leakgauge.review.apply import save_strategies
+from leakgauge.review.carrying import carry_over
 from leakgauge.review.corrections import hand_down
 from leakgauge.review.index import write_index
+from leakgauge.review.kept import KeptCells
 from leakgauge.review.linkable import write_at_risk
+from leakgauge.review.recount import save_measuring, storing_outcomes
 from leakgauge.run.job import Job
 from leakgauge.run.provenance import FailureLog, describe_run, describe_work
 from leakgauge.settings import RunSettings
@@ -59,7 +64,9 @@ def publish_run(job: Job, outputs: Sequence[ScoredOutput]) -> Metrics:
     with run_folder(folder, job.plan.files) as staging:
         for output in outputs:
             name = output.name if several else ""
-            published[output.name] = _publish_output(job, output, describe_run(job, name), staging / name)
+            published[output.name] = _publish_output(
+                job, output, describe_run(job, name), staging / name, folder / name
+            )
             hand_down(folder / name, job.context.corrections.all, staging / name)
         metrics: Metrics = published[outputs[0].name].metrics
         if several:
@@ -75,7 +82,7 @@ def publish_run(job: Job, outputs: Sequence[ScoredOutput]) -> Metrics:
     return metrics
 
 
-def _publish_output(job: Job, output: ScoredOutput, provenance: Provenance, folder: Path) -> StoredRun:
+def _publish_output(job: Job, output: ScoredOutput, provenance: Provenance, folder: Path, replaced: Path) -> StoredRun:
     settings, layout, key = job.settings, job.plan.source.layout, job.context.key
     folder.mkdir(exist_ok=True)
     private = private_folder(folder / PRIVATE)
@@ -85,6 +92,9 @@ def _publish_output(job: Job, output: ScoredOutput, provenance: Provenance, fold
     naming = StandIns.of_run(settings, key, provenance, integer_ids=layout.integer_ids)
     stand_ins = naming.choose(ids) if replaces_ids else {}
     rows = _write_private_lines(settings, output, private, stand_ins, [originals.add, failures.add, cells.add])
+    if corrections := job.context.corrections:
+        kept = KeptCells(Replacer(settings, key), corrections)
+        rows = ((kept.correct_document(document), anonymized) for document, anonymized in rows)
     write_anonymized(private if settings.reveals_values else folder, layout, rows, private, stand_ins)
 
     counts = concatenate(output.counts) | {"originals": originals.ranks()}
@@ -106,14 +116,19 @@ def _publish_output(job: Job, output: ScoredOutput, provenance: Provenance, fold
 
     if not metrics.has_nothing_new:  # it must never be a baseline
         save_run(metrics, counts, folder=folder)
-    write_report(folder, metrics)
     write_private_reports(private / RECORDS, metrics)
     write_at_risk(private, output.attack.at_risk)
     if job.left_out:
         (private / "left_out.json").write_text(json_line(list(job.left_out)), encoding="utf-8")
     write_index(private / RECORDS, metrics)
     save_strategies(private, settings, key, layout)
+    save_measuring(private, settings, leak_filter(job.context), output.mapping, metrics.risk)
     write_metrics(folder, metrics)
+    if (reviewed := carry_over(replaced, folder, metrics)) != metrics:
+        write_metrics(folder, metrics := reviewed)
+        if not metrics.has_nothing_new:
+            save_run(metrics, counts, folder=folder)
+    write_report(folder, metrics)
     for path in private.rglob("*"):
         path.chmod(0o700 if path.is_dir() else 0o600)
     return StoredRun(metrics, counts)
@@ -140,7 +155,7 @@ def _write_private_lines(
         (private / RECORDS).open("w", encoding="utf-8", newline="\n") as records,
         (private / ERRORS).open("w", encoding="utf-8", newline="\n") as errors,
     ):
-        for outcome in output.outcomes:
+        for outcome in storing_outcomes(private, output.outcomes):
             line = describe_outcome(outcome, with_validity=settings.compute_detection_validity)
             if line["id"] in stand_ins:
                 line["anonymized_id"] = stand_ins[line["id"]]

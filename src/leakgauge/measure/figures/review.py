@@ -2,10 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any
 
-from leakgauge.measure.figures.figure import Figure
+from pydantic import Field
+
+from leakgauge.measure.figures.figure import Figure, Run, TableRow
+from leakgauge.model.labels import is_direct
 from leakgauge.model.metrics import Interval, MetricsModel
-from leakgauge.text.wording import counted, percent_range
+from leakgauge.text.wording import counted, listed, percent_range
 
 _PASSAGES_A_MINUTE = 5
 
@@ -35,8 +40,48 @@ class Sample(MetricsModel):
         return f"About {counted(more, 'more passage')} ({reading_time(more)}) should settle the gate."
 
 
+class FoundLeaks(MetricsModel):
+    """The places that the reviewer marked, in either mode."""
+
+    marked: int
+    readable: int
+    """Those that are not corrected in the file."""
+    unflagged: int
+    """Those of `readable` that the judge does not point to."""
+
+
+class AppliedCorrections(MetricsModel):
+    records: int
+    masks_added: int
+    masks_lifted: int
+    identifiers_exposed: int | None
+    """The lifted masks that hid one, by the gold or else by the judge. None where the file was not measured again."""
+    kept_cells: int
+    not_measured_again: list[str]
+    """What still describes the file before the corrections, in words."""
+
+
 class Review(MetricsModel):
     sample: Sample | None = None
+    found: dict[str, FoundLeaks] = Field(default_factory=dict)
+    """By label."""
+    applied: AppliedCorrections | None = None
+
+    @property
+    def readable(self) -> int:
+        return sum(one.readable for one in self.found.values())
+
+
+def with_found_leaks(judged: list[TableRow], review: Review | None) -> list[TableRow]:
+    """The rows of the judge's leaks by label, joined with the reviewer's. Most leaks first."""
+    if not (review and review.found):
+        return judged
+    rows: dict[object, dict[str, Any]] = {row["label"]: row | {"marked": 0} for row in judged}
+    for label, found in review.found.items():
+        kind = "direct" if is_direct(label) else "indirect"
+        row = rows.setdefault(label, {"label": label, "kind": kind, "leaked": 0, "covered": 0, "repaired": 0})
+        row |= {"marked": found.marked, "leaked": max(row["leaked"] + found.unflagged, found.readable)}
+    return sorted(rows.values(), key=itemgetter("leaked"), reverse=True)
 
 
 def reading_time(passages: int) -> str:
@@ -48,6 +93,31 @@ def _statements(review: Review, _: object) -> Iterator[tuple[str, str]]:
         read = f"A person read {sample.read:,} of {counted(sample.passages, 'passage')}, drawn at random."
         share = f" By these alone, {percent_range(sample.interval)} is hidden." if sample.interval else ""
         yield "Review", f"{read}{share} {sample.what_would_settle}".rstrip()
+    if review.found:
+        labels = listed(f"{label.replace('_', ' ')} {one.marked:,}" for label, one in review.found.items())
+        marked = sum(one.marked for one in review.found.values())
+        yield (
+            "Review",
+            f"The reviewer marked {counted(marked, 'leak')} ({labels}), with {review.readable:,} left in the file.",
+        )
+    if applied := review.applied:
+        masks = f"{counted(applied.masks_added, 'mask')} added and {applied.masks_lifted:,} lifted"
+        yield "Review", f"The corrections changed {counted(applied.records, 'record')}, with {masks}."
+        if applied.identifiers_exposed is not None:
+            yield "Review", "The figures describe the corrected file."
+        if applied.not_measured_again:
+            yield "Review", f"Only a run with `--corrections` measures {listed(applied.not_measured_again)} again."
 
 
-REVIEW = Figure[Review](pool=lambda _: None, statements=_statements)
+def _reservations(review: Review, run: Run) -> Iterator[str]:
+    if review.readable:
+        remedy = "" if run.is_audit else " `leakgauge review --apply` corrects the file."
+        yield f"The file still has {counted(review.readable, 'leak')} that a person found.{remedy}"
+    if applied := review.applied:
+        if exposed := applied.identifiers_exposed:
+            yield f"The review lifted {counted(exposed, 'mask')} from what the gold or the judge holds to be personal."
+        if exposed is None and applied.masks_lifted:
+            yield f"The review lifted {counted(applied.masks_lifted, 'mask')}, and no figure counts what that exposed."
+
+
+REVIEW = Figure[Review](pool=lambda _: None, reservations=_reservations, statements=_statements)
