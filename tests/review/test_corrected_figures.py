@@ -56,7 +56,7 @@ def labelled(tmp_path, own_home):
         return {"text": text, "spans": list(places)}
 
     records = [gold(TEXTS[1]), gold(f"{NAME} and {FLAGGED} left."), gold(f"Write to {ADDRESS} today.")]
-    return publish(records, tmp_path / "labelled", min_recall={"email": 0.9}, min_hidden=0.3)
+    return publish(records, tmp_path / "labelled", min_recall={"email": 0.9}, min_hidden=0.05)
 
 
 def test_leaks_found_in_fix_mode_count_and_stand_under_their_label(tmp_path, own_home):

@@ -189,7 +189,9 @@ class Session:
         located = self.run.index.locate(passage)
         line = located.line
         masks = [] if line["rewritten"] else corrections.correct(line["text"], masks_of(line))
-        return describe_passage(passage, located, masks, _open_flags(located, corrections) if mode == "fix" else ())
+        flags = _open_flags(located, corrections) if mode == "fix" else ()
+        output = _output(located._replace(line=self.run.shared_line(line)))
+        return describe_passage(passage, located, masks, flags) | {"output": output}
 
     def _next_to_measure(self, measurement: Measurement) -> int | None:
         """A draw is saved before it is shown, so reloading the page cannot swap a hard passage for another."""
@@ -243,7 +245,6 @@ def describe_passage(number: int, passage: Located, masks: Sequence[Span], flags
         "before": text.pieces(first, start),
         "tokens": [*_tokens(text, start, end, is_context=False), *_tokens(text, end, last, is_context=True)],
         "flags": [{"start": one.start, "end": one.end, "label": one.label} for one in flags],
-        "output": _output(passage),
     }
 
 
