@@ -1,11 +1,11 @@
 """Simulate reviews of finished runs, with gold as the reviewer. With --speed, time the page on a small and a large run.
 
-A run must hold the records of its gold file, in the same order.
+A run must hold the records of its gold file, in the same order. A width is that at a planned size, over that of a
+reading which stops at will after as many passages.
 """
 
 import argparse
 import json
-import math
 import shutil
 import statistics
 import tempfile
@@ -24,11 +24,9 @@ from leakgauge.report.lines import read_lines
 from leakgauge.report.places import masks_of
 from leakgauge.review.folder import ReviewedRun
 from leakgauge.review.interval import count_leaks
-from leakgauge.review.population import Population
 from leakgauge.review.server import ReviewServer
 from leakgauge.review.session import Session
-
-LOOK_EVERY = 10
+from leakgauge.review.share import Hidden, Leaks
 
 
 def copy_of(folder, target, lines=None):
@@ -41,8 +39,11 @@ def copy_of(folder, target, lines=None):
 
 
 def true_leaks(run, gold):
-    """For each passage its length, and the gold spans that start in it and keep a letter or digit unmasked."""
-    starts = {}
+    """For each passage its length, and the gold spans that start in it and keep a letter or digit unmasked.
+
+    Then the number of all gold spans that need masking.
+    """
+    starts, spans = {}, 0
     for line, record in zip(read_lines(run.records), read_gold(gold), strict=True):
         if line["text"] != record.text:
             raise SystemExit(f"Row {line['row']} of the run is not that of {gold}.")
@@ -51,28 +52,30 @@ def true_leaks(run, gold):
             exposed[mask.start : mask.end] = False
         leaks = (span for span in record.gold if span.needs_masking and exposed[span.start : span.end].any())
         starts[line["row"]] = [span.start for span in leaks]
+        spans += sum(span.needs_masking for span in record.gold)
     located = map(run.index.locate, range(len(run.index)))
     rows = [(end - start, sum(start <= one < end for one in starts[line["row"]])) for line, start, end in located]
-    return np.array(rows, dtype=float).T
+    return *np.array(rows, dtype=float).T, spans
 
 
-def intervals(population, weights, leaks, draws):
-    count = count_leaks(population, weights[draws], leaks[draws])
-    return np.floor(count.low + 1e-6), np.ceil(count.high - 1e-6), count.estimate
+def intervals(run, leaks, draws, look):
+    """For each trial, the ends of the number of leaks and those of the hidden share."""
+    count = count_leaks(run.index.population, run.index.weights[draws], leaks[draws], look)
+    ends = np.floor(count.low + 1e-6), np.ceil(count.high - 1e-6)
+    hidden = Hidden.of_run(run.index.summary, is_planned=bool(look))
+    shares = [hidden.share(Leaks(*figures)).interval for figures in zip(count.estimate, *ends, strict=True)]
+    return np.transpose(ends), np.array(shares)
 
 
-def simulate(run, leaks, size, trials):
-    index, total = run.index, leaks.sum()
-    draws = np.array([list(islice(index.random_order(seed), size)) for seed in range(trials)])
-    plain = np.random.default_rng(0).random((trials, len(index))).argsort()[:, :size]
-    looks = [intervals(index.population, index.weights, leaks, draws[:, :n]) for n in range(size, 0, -LOOK_EVERY)]
-    holds = np.array([(low <= total) & (total <= high) for low, high, _ in looks])
-    low, high, estimate = looks[0]
-    even = Population(len(index), 1, index.population.most_leaks)
-    plain_low, plain_high, _ = intervals(even, np.ones(len(index)), leaks, plain)
-    width, plain_width = (high - low).mean(), (plain_high - plain_low).mean()
-    ratio = f"{width / plain_width:.2f}" if plain_width else "all read"
-    return f"{estimate.mean():.0f}", f"{holds[0].mean():.3f}", f"{holds.all(0).mean():.3f}", f"{width:.0f}", ratio
+def simulate(run, leaks, spans, size, trials):
+    truths = leaks.sum(), 1 - leaks.sum() / spans
+    draws = np.array([list(islice(run.index.random_order(seed), 3 * size)) for seed in range(trials)])
+    planned, at_will = (intervals(run, leaks, draws[:, :size], look) for look in (1, 0))
+    holds = (((ends[:, 0] <= true) & (true <= ends[:, 1])).mean() for ends, true in zip(planned, truths, strict=True))
+    widths = (np.diff(ends).mean() / np.diff(other).mean() for ends, other in zip(planned, at_will, strict=True))
+    low_ends = [intervals(run, leaks, draws[:, : look * size], look)[1][:, 0] for look in (1, 2, 3)]
+    too_good = (np.array(low_ends) > truths[1]).any(0).mean()
+    return *(f"{one:.3f}" for one in holds), *(f"{one:.2f}" for one in widths), f"{too_good:.3f}"
 
 
 def met_in_first_fifth(run, lengths, leaks):
@@ -81,15 +84,15 @@ def met_in_first_fifth(run, lengths, leaks):
 
 
 def measure_quality(pairs, size, trials, scratch):
-    heads = ("Mean estimate", "Holds", "Holds at every look", "Width", "Of a plain sample's", "Met in the first fifth")
+    heads = ("Leaks hold", "Share holds", "Leaks' width", "Share's width", "Too good at any of 3 looks", "First fifth")
     print_head("Set", "Passages", "Leaks", *heads)
     met = total = 0
     for number, (folder, gold) in enumerate(pairs):
         run = ReviewedRun(copy_of(folder, scratch / str(number)))
-        lengths, leaks = true_leaks(run, gold)
+        lengths, leaks, spans = true_leaks(run, gold)
         here = met_in_first_fifth(run, lengths, leaks)
-        figures = simulate(run, leaks, min(size, len(leaks)), trials)
-        print_row(gold.stem, len(leaks), int(leaks.sum()), *figures, f"{here / (leaks.sum() or math.nan):.2f}")
+        figures = simulate(run, leaks, spans, min(size, len(leaks) - 1), trials)
+        print_row(folder.name, len(leaks), int(leaks.sum()), *figures, f"{here / (leaks.sum() or np.nan):.2f}")
         met, total = met + here, total + leaks.sum()
     print(f"\nPooled, the first fifth of the text in fix mode meets {met:.0f} of {total:.0f} leaks.")
 
@@ -134,7 +137,7 @@ def measure_speed(folder, sizes, scratch):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", nargs="*", metavar="RUN=GOLD")
-    parser.add_argument("-n", type=int, default=150, help="passages in a sample")
+    parser.add_argument("-n", type=int, default=50, help="passages in a sample")
     parser.add_argument("--trials", type=int, default=400)
     parser.add_argument("--speed", type=Path, metavar="RUN", help="its records are repeated to each size")
     parser.add_argument("--sizes", type=int, nargs="+", default=[1_000, 100_000])

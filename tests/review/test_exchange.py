@@ -106,7 +106,7 @@ def test_an_output_that_hides_nothing_gets_no_measurement(command, tmp_path, own
     run = publish(TEXTS, tmp_path / "run", strategy="annotate")
     before = metrics_of(run)
     assert "hides nothing" in review(command, run).stdout
-    assert metrics_of(run) == before
+    assert (metrics_of(run)["estimate"], metrics_of(run)["review"]) == (before["estimate"], None)
 
 
 def with_own_estimate(run, **estimate):

@@ -60,10 +60,10 @@ def test_a_few_passages_that_refute_the_estimate_replace_it_at_once(command, lar
 
 
 def test_a_sample_that_agrees_with_a_pass_does_not_fail_it_for_being_small(command, large):
-    ended = read(command, gated(large, 0.88), 30)
+    ended = read(command, gated(large, 0.89), 30)
     metrics = metrics_of(large)
     sample = metrics["review"]["sample"]
-    assert sample["interval"][0] < 0.88 < sample["hidden"]
+    assert sample["interval"][0] < 0.89 < sample["hidden"]
     assert (ended.status, metrics["estimate"]["basis"], metrics["gates"]["passed"]) == (0, "model", True)
 
 
@@ -93,7 +93,7 @@ def test_the_same_sample_measures_precision(command, large):
     imported(command, large, [line | {"leaks": [], "harmless": line["masked"] * (line["row"] % 2)} for line in lines])
     masking = metrics_of(large)["masking"]
     assert masking["basis"] == "review"
-    assert 0.3 < masking["interval"][0] < 0.5 < masking["interval"][1] < 0.7
+    assert 0.3 < masking["interval"][0] < 0.5 < masking["interval"][1] < 0.8
 
 
 def test_masks_that_nobody_was_asked_about_do_not_count_as_needed(command, large):

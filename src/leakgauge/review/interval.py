@@ -31,13 +31,16 @@ class Unread(NamedTuple):
     variance: Floats
     passages_each: Floats
     """For how many of them a drawn passage typically stands."""
+    smallest_cluster: Floats | float = 0
+    """The fewest leaks in a drawn passage that has any."""
 
     def low(self, look: int) -> Floats:
         return _gamma_quantile(self.mean, self.variance, TAIL / look)
 
     def high(self, look: int) -> Floats:
-        added = _IN_THE_ADDED_PASSAGE * self.passages_each
-        variance = self.variance + added * (added + _IN_THE_ADDED_PASSAGE)
+        cluster = np.maximum(self.smallest_cluster, _IN_THE_ADDED_PASSAGE)
+        added = cluster * self.passages_each
+        variance = self.variance + added * (added + cluster)
         return _gamma_quantile(self.mean + added, variance, 1 - TAIL / look)
 
 
@@ -70,7 +73,8 @@ def _unread(population: Population, weights: Floats, leaks: Floats) -> Unread:
     mean = (stands_for * leaks).sum(-1)
     expected = weights * (mean / (stands_for * weights).sum(-1))[..., None]
     variance = (stands_for * (stands_for + 1) * (leaks - expected) ** 2).sum(-1)
-    return Unread(mean, variance, (stands_for**2).sum(-1) / stands_for.sum(-1))
+    smallest_cluster = np.where(leaks > 0, leaks, leaks.max(-1, keepdims=True)).min(-1)
+    return Unread(mean, variance, (stands_for**2).sum(-1) / stands_for.sum(-1), smallest_cluster)
 
 
 def _gamma_quantile(mean: Floats, variance: Floats, share: float) -> Floats:

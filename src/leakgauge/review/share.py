@@ -9,7 +9,7 @@ from leakgauge.review.index import IndexSummary
 
 # The hidden identifiers are counted by the judge, or else by the masks. On gold corpora, up to half of the masks hide
 # no identifier, or only a part of one, and some hide several.
-_RANGE_OF_JUDGES_COUNT, _RANGE_OF_MASK_COUNT = (0.7, 1.2), (0.5, 1.2)
+_RANGE_OF_JUDGES_COUNT, _RANGE_OF_MASK_COUNT = (0.65, 1.2), (0.5, 1.2)
 _RANGE_AT_ANY_SIZE = (0.85, 1.3)
 """The judge's, for a reading that stops at will. It is narrower, since both errors are then taken at their worst."""
 
