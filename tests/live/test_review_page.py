@@ -87,6 +87,8 @@ def test_a_planned_sitting_names_its_documents_and_settles_masks_and_flags_by_on
     run = publish(letters, tmp_path / "run")
     with reviewing(run, page, "-n", "2"):
         expect(page.locator("#details")).to_contain_text("The plan is to read 2 passages, about 1 minute.")
+        page.set_viewport_size({"width": 375, "height": 600})
+        expect(page.locator('[data-key="Enter"]')).to_be_in_viewport()
         shown = []
         for _ in range(4):
             shown.append(page.locator("#source bdi").inner_text())

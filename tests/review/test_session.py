@@ -115,6 +115,7 @@ def test_the_sitting_measures_precision(small):
         reader.send("decide", passage=reader.number, harmless=reader.words(FALSE_ALARM))
     masking = metrics_of(small)["masking"]
     assert (masking["basis"], masking["precision"]) == ("review", pytest.approx(1 / 3))
+    assert "33% to 34% of the masking was needed" in Reader(small).state["result"]["details"][1]
 
 
 def test_skipped_passages_come_round_in_turn_within_the_plan(large):

@@ -20,7 +20,15 @@ from leakgauge.review.index import Located
 from leakgauge.review.measurement import MIN_HIDDEN, Measurement
 from leakgauge.review.occurrences import other_occurrences
 from leakgauge.review.publishing import publish_measurement
-from leakgauge.review.sitting import describe_plan, describe_unmet, effort, size_to_plan, standing, unwritten_marks
+from leakgauge.review.sitting import (
+    describe_plan,
+    describe_precision,
+    describe_unmet,
+    effort,
+    size_to_plan,
+    standing,
+    unwritten_marks,
+)
 from leakgauge.text.normalization import UNSPACED_SCRIPTS
 
 State = dict[str, object]
@@ -180,7 +188,7 @@ class Session:
         more = size_to_plan(self.run, measurement, self._size) - measurement.drawn
         return {
             "standing": floor and floor._asdict(),
-            "details": [outcome, *map(describe_unmet, unmet)],
+            "details": [outcome, describe_precision(self.run), *map(describe_unmet, unmet)],
             "next": f"Read {effort(more, 'more passage')}" if more else None,
         }
 

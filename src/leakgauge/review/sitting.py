@@ -6,7 +6,7 @@ from leakgauge.measure.figures.review import reading_time
 from leakgauge.model.metrics import GateVerdict
 from leakgauge.review.folder import ReviewedRun
 from leakgauge.review.measurement import MIN_HIDDEN, Measurement
-from leakgauge.text.wording import counted
+from leakgauge.text.wording import counted, percent_range
 
 
 class Standing(NamedTuple):
@@ -52,14 +52,24 @@ def standing(run: ReviewedRun, measurement: Measurement) -> Standing | None:
         return None
     estimate, floor = run.metrics.estimate, _floor(verdict.limit)
     if verdict.passed:
-        by = "" if estimate.basis == "review" else ", by its own figure"
-        return Standing("passed", f"The run meets {floor}{by}.")
+        if estimate.basis in ("review", "gold"):
+            return Standing("passed", f"The run meets {floor}.")
+        unconfirmed = f"By its own estimate the run meets {floor}, but not enough is read yet to confirm it."
+        return Standing("neutral", f"{unconfirmed} {what_the_gate_needs(measurement)}".rstrip())
     low, high = estimate.interval or (0, 0)
     if not (verdict.is_open or verdict.figure == low < verdict.limit <= high):
         return Standing("failed", f"The run leaks too much for {floor}.")
     if measurement.is_whole_run:
         return Standing("caution", f"Every passage is read, and the run is too close to {floor} to pass.")
     return Standing("caution", f"Not enough is read yet. {what_the_gate_needs(measurement)}".rstrip())
+
+
+def describe_precision(run: ReviewedRun) -> str:
+    """Empty until the sample has measured it."""
+    masking = run.metrics.masking
+    if masking.basis != "review" or masking.interval is None:
+        return ""
+    return f"By the masks that were checked, {percent_range(masking.interval)} of the masking was needed."
 
 
 def describe_unmet(verdict: GateVerdict) -> str:

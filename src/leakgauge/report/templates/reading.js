@@ -55,8 +55,8 @@ function show(state) {
   ({ mode, passage } = state);
   history.replaceState(null, "", `#${mode}`);
   showFigures(state);
-  const flagged = state.missed?.flatMap((value) => [piece([value, "flag"]), " "]) ?? [];
-  if (flagged.length) say("caution", ["In the passage before, the judge had flagged ", ...flagged, "Press U to look again."]);
+  const flagged = state.missed?.flatMap((value) => [" ", piece([value, "flag"])]) ?? [];
+  if (flagged.length) say("caution", ["In the passage before, the judge had flagged", ...flagged, ". Press U to look again."]);
   else say("neutral", state.message ?? (passage || state.result ? null : "No passage is left. Press F to finish."));
   marks = state.marks ?? [];
   earlierMarks = [];
@@ -74,8 +74,12 @@ function show(state) {
   keyOf("Space").disabled = !words.some(isMask);
   anchor = cursor = Math.max(words.findIndex((word) => overlaps(word, openFlags()[0] ?? {})), 0);
   draw();
-  byId("passage").focus();
+  byId("passage").focus({ preventScroll: true });
+  scrollTo(0, 0);
+  revealCursor();
 }
+
+const revealCursor = () => words[cursor]?.node.scrollIntoView({ block: "nearest" });
 
 // No figure is shown before the planned size, since stopping at a good one would flatter the run.
 function showFigures({ result, plan, planned, time_left, read, skipped, fixed, unwritten }) {
@@ -251,6 +255,7 @@ const WITH_A_PASSAGE = {
 function press(key, extend) {
   const action = ALWAYS[key] ?? (passage && WITH_A_PASSAGE[key]);
   if (action && !busy) action(extend);
+  if (passage) revealCursor();
   return Boolean(action);
 }
 
@@ -259,7 +264,7 @@ for (const node of document.querySelectorAll("[data-key]")) {
   if (label) WITH_A_PASSAGE[key] = () => markLeak(label);
   node.addEventListener("click", () => {
     press(key);
-    byId("passage").focus();
+    byId("passage").focus({ preventScroll: true });
   });
 }
 
