@@ -73,6 +73,15 @@ def test_a_review_in_progress_goes_on_with_the_sample_that_it_exported(command, 
     assert listed["estimate"]["leaks"] == metrics_of(stored / "table")["estimate"]["leaks"] == 4
 
 
+def test_a_finished_sample_keeps_its_figures(command, stored):
+    released = metrics_of(stored / "sampled")["estimate"]
+    assert imported(command, stored / "sampled", []).status == 0
+    assert (released["sample_size"], differences(released, metrics_of(stored / "sampled")["estimate"])) == (50, [])
+
+    assert command("review", "sampled", "--apply").status == 0
+    assert metrics_of(stored / "sampled")["estimate"] == released | {"known_leaks": 0, "corrected_records": 12}
+
+
 def test_a_reviews_corrections_serve_a_new_run(stored):
     out = publish(stored / "visits.csv", stored / "again", corrections=["table"], **VISITS)
     assert (out / "anonymized.csv").read_bytes() == (stored / "table.applied.csv").read_bytes()

@@ -12,6 +12,7 @@ from leakgauge.review.apply import apply_corrections
 from leakgauge.review.decisions import Decision, GivenMark, Undo, check_marks
 from leakgauge.review.folder import ReviewedRun, read_run
 from leakgauge.review.publishing import publish_measurement
+from leakgauge.review.session import Request, Session
 from support.jobs import metrics_of, read_lines
 from support.reviews import FLAGGED, NAME, TEXTS, decided, exported, imported, marks, publish, review
 
@@ -80,6 +81,43 @@ def test_found_leaks_are_a_floor_for_the_estimate_and_fail_its_gate(large):
     assert estimate["known_leaks"] == estimate["leaks"] == estimate["leaks_interval"][0] == 600
     assert estimate["interval"][0] <= estimate["hidden"] <= estimate["interval"][1] < 0.6 < before["hidden"]
     assert (estimate["basis"], metrics["gates"]["passed"]) == (before["basis"], False)
+
+
+def test_a_found_leak_that_the_gold_lacks_is_one_more(labelled):
+    fix(labelled, NAME)
+    assert metrics_of(labelled)["estimate"]["leaks_interval"][0] == 2
+    fix(labelled, FLAGGED)
+    estimate = metrics_of(labelled)["estimate"]
+    assert (estimate["known_leaks"], estimate["leaks"], estimate["hidden"]) == (3, 3, 0.4)
+
+
+def test_found_leaks_move_an_audited_output_down_the_ranking(tmp_path, own_home):
+    def record(text):
+        hidden = text.replace(ADDRESS, "[EMAIL]")
+        spans = marks({"start": 0, "text": text}, ADDRESS, "email")
+        return {"text": text, "spans": spans, "first": hidden, "second": hidden}
+
+    audit = publish([record(TEXTS[1])], tmp_path / "audit", audited=["first", "second"])
+    assert metrics_of(audit)["ranking"][0]["output"] == "first"
+    fix(audit / "first", NAME)
+    assert metrics_of(audit)["ranking"][0]["output"] == "second"
+    publish([record(TEXTS[1])], audit, audited=["first", "second"])
+    assert metrics_of(audit)["ranking"][0]["output"] == "second"
+
+
+def test_a_repair_stays_one_in_a_corrected_record(tmp_path, own_home):
+    run = publish([f"{NAME} and {FLAGGED} wrote to {ADDRESS}."], tmp_path / "run", repair=True)
+    own = metrics_of(run)["coverage"]
+    fix(run, NAME)
+    coverage = apply(run)["coverage"]
+    assert (coverage["counts"]["leaked"], coverage["remaining"]) == (1, own["remaining"])
+
+
+def test_the_served_page_shows_the_corrected_output(small):
+    session = Session(ReviewedRun(small))
+    fix(small, NAME, most=1)
+    apply(small)
+    assert "[REDACTED_PERSON]" in str(session.answer("undo", Request(mode="fix"))["passage"]["output"])
 
 
 def test_a_mark_of_other_leaves_the_direct_and_indirect_figures(command, large):

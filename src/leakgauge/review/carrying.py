@@ -29,8 +29,8 @@ def carry_over(replaced: Path, folder: Path, metrics: RunMetrics) -> RunMetrics:
         earlier = DecisionLog(log)
     except InputError:
         return _set_aside(replaced, folder, metrics)
-    records = [one / PRIVATE / RECORDS for one in (replaced, folder)]
-    if metrics.has_nothing_new or not (records[0].is_file() and filecmp.cmp(*records, shallow=False)):
+    old, new = (one / PRIVATE / RECORDS for one in (replaced, folder))
+    if metrics.has_nothing_new or not (old.is_file() and filecmp.cmp(old, new, shallow=False)):
         return _set_aside(replaced, folder, metrics) if earlier.history or earlier.exports else metrics
     # The new file has none of the corrections that were applied to the old one.
     lines = [line for line in log.read_bytes().splitlines(keepends=True) if line.endswith(b"\n")]

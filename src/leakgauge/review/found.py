@@ -1,7 +1,7 @@
 """The leaks that a person marked, in either mode. They count whether or not a sample gives the run's estimate."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from leakgauge.measure.figures.estimate import Estimate, PartEstimate
@@ -11,6 +11,7 @@ from leakgauge.model.spans import Span, SpanIndex
 from leakgauge.report.places import is_shared, leaks_of, masks_of
 from leakgauge.review.decisions import Mark
 from leakgauge.review.folder import ReviewedRun
+from leakgauge.review.recount import gold_places
 
 
 class Found(NamedTuple):
@@ -57,33 +58,39 @@ def by_label(run: ReviewedRun, found: Sequence[Found]) -> dict[str, FoundLeaks]:
 
 def estimate_without_sample(run: ReviewedRun, found: Sequence[Found]) -> Estimate:
     """That of the models and the gold for the file as it is now, with no fewer leaks than are known."""
-    own, corrected = run.index.summary.estimate, run.corrected
-    readable = [one.mark.label for one in found if not one.is_corrected]
-    estimate, fewest = own, len(readable)
+    own, corrected, fewest = run.index.summary.estimate, run.corrected, 0
     if corrected and corrected.recount:
         estimate = corrected.recount.estimate
-        if estimate.basis != "gold" and own.leaks and corrected.masked:
+        if estimate.basis != "gold" and corrected.lines:
             # A doubt stands for further leaks that nobody saw, and its mask hides none of those.
-            fewest = max(fewest, own.leaks - sum(corrected.masked.values()))
+            fewest = (own.leaks or 0) - sum(corrected.masked.values())
     else:
         estimate = own.model_copy(update={"corrected_records": run.log.corrected_records})
-    known = max(estimate.known_leaks, len(readable))
+    readable = [one for one in found if not one.is_corrected]
+    further = [one for one in readable if not (estimate.known_leaks and _may_be_known(run, one))]
+    known = max(estimate.known_leaks + len(further), len(readable))
     update: dict[str, object] = {"known_leaks": known}
-    if fewest and estimate.leaks_interval and (hidden := estimate.hidden_identifiers) is not None:
-        low, high = estimate.leaks_interval
-        update |= dict(_at_least(PartEstimate(**estimate.model_dump()), hidden, fewest, len(readable)))
+    if (readable or fewest > 0) and estimate.leaks_interval and (hidden := estimate.hidden_identifiers) is not None:
+        (low, high), fewest = estimate.leaks_interval, max(fewest, known)
+        update |= dict(_at_least(PartEstimate(**estimate.model_dump()), hidden, fewest, known))
         update["leaks_interval"] = [max(low, known), max(high, fewest)]
-        update |= _parts_at_least(run, estimate, hidden, readable)
+        direct, indirect = run.index.summary.direct_masks, run.index.summary.indirect_masks
+        for name, part, masks in (("direct", estimate.direct, direct), ("indirect", estimate.indirect, indirect)):
+            marked, beyond = (
+                sum(is_direct(one.mark.label) == (name == "direct") for one in group) for group in (readable, further)
+            )
+            leaks = max(marked, (part.leaks or 0) + beyond) if low == high else marked  # as all were counted
+            update[name] = _at_least(part, hidden * masks / (direct + indirect or 1), leaks, leaks)
     return estimate.model_copy(update=update)
 
 
-def _parts_at_least(
-    run: ReviewedRun, estimate: Estimate, hidden: int, labels: Sequence[str]
-) -> Iterator[tuple[str, PartEstimate]]:
-    direct, indirect = run.index.summary.direct_masks, run.index.summary.indirect_masks
-    for name, masks in (("direct", direct), ("indirect", indirect)):
-        known = sum(is_direct(label) == (name == "direct") for label in labels)
-        yield name, _at_least(getattr(estimate, name), hidden * masks / (direct + indirect or 1), known, known)
+def _may_be_known(run: ReviewedRun, found: Found) -> bool:
+    """Whether the gold or a typed column may have counted it already."""
+    line, gold, place = run.index.locate(found.passage).line, gold_places(run), _place(found.mark)
+    typed = SpanIndex(Span(one["start"], one["end"], "") for one in line.get("known_values", ()))
+    if gold is None or typed.touching(place):
+        return True
+    return bool(gold.get((line["row"], line["column"]), SpanIndex(())).touching(place))
 
 
 def _at_least(part: PartEstimate, hidden: float, leaks: int, known: int) -> PartEstimate:

@@ -5,7 +5,8 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import repeat
+from functools import lru_cache
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, cast
 
@@ -24,7 +25,7 @@ from leakgauge.measure.filter.step import LeakFilter
 from leakgauge.measure.history import load_run
 from leakgauge.measure.scores.mapping import LabelMapping, MappingReport
 from leakgauge.measure.settings import GateSettings
-from leakgauge.model.document import Anonymized
+from leakgauge.model.document import Anonymized, Document
 from leakgauge.model.outcomes import Damage, Detection, Outcome
 from leakgauge.model.policies import POLICIES
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
@@ -140,6 +141,19 @@ def measure_changes(run: ReviewedRun, changed: Changed) -> Corrected:
     return Corrected(lines=lines, masked=masked, lifted=lifted, recount=recount)
 
 
+@lru_cache(maxsize=1)
+def gold_places(run: ReviewedRun) -> dict[tuple[int, str], SpanIndex] | None:
+    """By row and column. None for a run of an earlier release, which did not store them."""
+    if Measuring.of(run) is None:
+        return None
+    documents = (json.loads(raw)["document"] for raw in (_stored_outcomes(run) if run.metrics.scores else ()))
+    return {
+        (one["row"], one.get("column", Document.column)): SpanIndex(Span(at["start"], at["end"], "") for at in gold)
+        for one in documents
+        if (gold := one.get("gold"))
+    }
+
+
 def _stored_outcomes(run: ReviewedRun) -> Iterator[bytes]:
     path = run.records.with_name(REVIEW_FOLDER) / _OUTCOMES
     try:
@@ -163,13 +177,26 @@ def _corrected_outcome(outcome: Outcome, change: Change, leak_filter: LeakFilter
     anonymized = cast(Anonymized, outcome.anonymized)
     if change.text is None:
         return outcome.with_result(replace(anonymized, needs_human_review=True))
-    # The repairs that stand are masks like the others now.
-    output = replace(anonymized, text=change.text, repairs=0, repaired_spans=())
-    detection = replace(outcome.detection or Detection(), spans=tuple(change.masks))
+    text, masks = outcome.document.text, SpanIndex(change.masks)
+    repaired = tuple(filter(masks.holds, outcome.repaired_spans))
+    detection = Detection(
+        _without_repairs(change.masks, outcome.entities, repaired),
+        outcome.near_misses,
+        tuple((span, found and is_hidden(text, span, masks)) for span, found in outcome.unaided),
+    )
+    output = replace(anonymized, text=change.text, repaired_spans=repaired)
     corrected = outcome.with_result(output).with_result(detection)
     if outcome.coverage:
         corrected = corrected.with_result(leak_filter.filter(corrected))
     return corrected.with_result(_weighed(corrected, outcome.damage)) if outcome.damage else corrected
+
+
+def _without_repairs(masks: Sequence[Span], detected: Sequence[Span], repaired: Sequence[Span]) -> tuple[Span, ...]:
+    """A repair stays one, since the judge must not grade its own fixes."""
+    repairs, entities, before = SpanIndex(repaired), SpanIndex(detected), SpanIndex([*detected, *repaired])
+    parts = (entities.touching(one) if repairs.touching(one) and before.holds(one) else [one] for one in masks)
+    kept = SpanIndex(masks)
+    return tuple(resolve_overlaps(filter(kept.holds, chain.from_iterable(parts))))
 
 
 def _weighed(corrected: Outcome, before: Damage) -> Damage:
@@ -185,7 +212,7 @@ def _weighed(corrected: Outcome, before: Damage) -> Damage:
 
 
 def _exposed_labels(corrected: Outcome, lifted: Sequence[Span]) -> list[str]:
-    document, masks = corrected.document, SpanIndex(corrected.entities)
+    document, masks = corrected.document, SpanIndex(weighable_masks(corrected))
     places = [one.span for one in document.known if one.certain]
     if document.gold is not None:
         places += [Span(one.start, one.end, one.label) for one in document.gold if one.needs_masking]
