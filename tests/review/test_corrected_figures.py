@@ -97,11 +97,12 @@ def test_found_leaks_move_an_audited_output_down_the_ranking(tmp_path, own_home)
         spans = marks({"start": 0, "text": text}, ADDRESS, "email")
         return {"text": text, "spans": spans, "first": hidden, "second": hidden}
 
-    audit = publish([record(TEXTS[1])], tmp_path / "audit", audited=["first", "second"])
+    records = [record(f"We told them, asked them and thanked them at {ADDRESS}.")]
+    audit = publish(records, tmp_path / "audit", audited=["first", "second"])
     assert metrics_of(audit)["ranking"][0]["output"] == "first"
-    fix(audit / "first", NAME)
+    fix(audit / "first", "them")
     assert metrics_of(audit)["ranking"][0]["output"] == "second"
-    publish([record(TEXTS[1])], audit, audited=["first", "second"])
+    publish(records, audit, audited=["first", "second"])
     assert metrics_of(audit)["ranking"][0]["output"] == "second"
 
 

@@ -11,7 +11,7 @@ from leakgauge.review.measurement import PLANNED
 from leakgauge.review.server import ReviewServer
 from leakgauge.review.session import Request, Session
 from support.jobs import metrics_of
-from support.reviews import FALSE_ALARM, FLAGGED, NAME, TEXTS, publish
+from support.reviews import FALSE_ALARM, FLAGGED, NAME, TEXTS, imported, publish
 
 
 class Reader:
@@ -91,7 +91,7 @@ def test_the_page_and_the_terminal_tell_the_three_results_apart(command, large, 
         first_word = next(token for token in reader.state["passage"]["tokens"] if token["isWord"])
         reader.send("decide", passage=reader.number, leaks=[first_word] * (reader.state["read"] % 3 == 0))
     assert words in reader.state["result"]["standing"]["sentence"]
-    said = command("review", large, "--apply").stdout
+    said = imported(command, large, []).stdout
     assert (line in said, "fails" in said) == (True, "fails" in line)
 
 

@@ -54,7 +54,7 @@ class Corrected(Stored):
     kept_cells: dict[int, dict[str, Any]] = Field(default_factory=dict, repr=False)
     """By row and column, what the run had published in the kept cells that changed."""
     recount: Recount | None = None
-    """None for a run that stored nothing to count again."""
+    """None for an audit, and for a run that stored nothing to count again."""
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -53,6 +53,10 @@ class ReviewedRun:
             self.log = DecisionLog(self.records.with_name(REVIEW_FOLDER) / DECISIONS, summary.digest)
 
     @property
+    def is_audit(self) -> bool:
+        return self.metrics.run.flow == "audit"
+
+    @property
     def reveals_values(self) -> bool:
         """The output of `annotate` hides nothing, and is kept with the private files."""
         return any(self.records.parent.glob("anonymized*"))

@@ -21,7 +21,9 @@ class Found(NamedTuple):
 
 
 def found_leaks(run: ReviewedRun) -> list[Found]:
-    """A place that was marked in both modes is one leak."""
+    """A place that was marked in both modes is one leak. Where the strategy hides nothing, a mark tells nothing."""
+    if run.reveals_values:
+        return []
     marks: dict[int, list[Mark]] = defaultdict(list)
     for decision in run.log.current():
         earlier = SpanIndex(map(_place, marks[decision.passage]))
@@ -36,6 +38,8 @@ def found_leaks(run: ReviewedRun) -> list[Found]:
 
 def _is_corrected(run: ReviewedRun, passage: int, mark: Mark, is_applied: bool) -> bool:
     """A mark elsewhere may have hidden it, and a later harmless one may have freed it."""
+    if run.is_audit:  # the other tool's output still has it
+        return False
     if run.corrected is None:  # an earlier release kept no record of what it changed
         return is_applied
     line = run.index.locate(passage).line

@@ -29,7 +29,7 @@ from leakgauge.text.wording import counted, percent, percent_range
 
 APPLY_AGAIN = (
     "The review of the earlier run is carried over, but its corrections are not in the new file. "
-    "`leakgauge review --apply` writes them again."
+    "To write them again, give --apply to leakgauge review."
 )
 _REVIEWED_GATES = (MIN_HIDDEN, "min_precision")
 _RECOUNTED = ("records", "entity_coverage", "verified_coverage", "coverage", "scores", "masking", "known_values")
@@ -50,7 +50,7 @@ def publish_measurement(run: ReviewedRun) -> str:
         why_kept = measured and _why_own_estimate_stays(measurement, measured, measurement.without_sample, metrics)
     changes = ""
     if metrics.review and metrics.review.readable:
-        changes += f" The file still has {counted(metrics.review.readable, 'leak')} that you marked."
+        changes += f" The output still has {counted(metrics.review.readable, 'leak')} that you marked."
     if metrics.masking.precision not in (None, before.masking.precision):
         changes += f" The share of the masking that was needed is now {percent(metrics.masking.precision or 0)}."
     if measured is None:

@@ -116,7 +116,8 @@ Changed = dict[tuple[int, str], Change]
 
 
 def measure_changes(run: ReviewedRun, changed: Changed) -> Corrected:
-    measuring = Measuring.of(run)
+    """An audit measures the other tool's output, which no correction changes."""
+    measuring = None if run.is_audit else Measuring.of(run)
     leak_filter = measuring.leak_filter() if measuring else None
     lines, pairs, masked, lifted, exposed = list[Any](), [], Counter[str](), 0, list[str]()
     for line, stored in zip(read_lines(run.records), _stored_outcomes(run) if measuring else repeat(b""), strict=False):

@@ -98,7 +98,7 @@ def _statements(review: Review, _: object) -> Iterator[tuple[str, str]]:
         marked = sum(one.marked for one in review.found.values())
         yield (
             "Review",
-            f"The reviewer marked {counted(marked, 'leak')} ({labels}), with {review.readable:,} left in the file.",
+            f"The reviewer marked {counted(marked, 'leak')} ({labels}), with {review.readable:,} left in the output.",
         )
     if applied := review.applied:
         masks = f"{counted(applied.masks_added, 'mask')} added and {applied.masks_lifted:,} lifted"
@@ -111,8 +111,8 @@ def _statements(review: Review, _: object) -> Iterator[tuple[str, str]]:
 
 def _reservations(review: Review, run: Run) -> Iterator[str]:
     if review.readable:
-        remedy = "" if run.is_audit else " `leakgauge review --apply` corrects the file."
-        yield f"The file still has {counted(review.readable, 'leak')} that a person found.{remedy}"
+        remedy = "" if run.is_audit else " To correct it, give --apply to leakgauge review."
+        yield f"The output still has {counted(review.readable, 'leak')} that a person found.{remedy}"
     if applied := review.applied:
         if exposed := applied.identifiers_exposed:
             yield f"The review lifted {counted(exposed, 'mask')} from what the gold or the judge holds to be personal."
