@@ -22,7 +22,7 @@ from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.source_settings import SourceSettings
 from leakgauge.measure.settings import EvaluateConfig, GateSettings
 from leakgauge.model import limits
-from leakgauge.model.settings import Option
+from leakgauge.model.settings import REPLACING, Option
 
 FORMAT_VERSION = 1
 _CHOICES = ("policy", "strategy", "matching")
@@ -48,7 +48,7 @@ class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, Evalua
     data_summary: Annotated[str | None, Option("Anonymizing", form_title="Data summary")] = None
     """What the data is, to help an LLM read its values. Put no personal data here."""
     corrections: Annotated[
-        tuple[str, ...], Option("Anonymizing", commands=("run", "preview"), metavar="RUN", form_title="Corrections")
+        tuple[str, ...], Option("Anonymizing", commands=REPLACING, metavar="RUN", form_title="Corrections")
     ] = ()
     """The folder of a reviewed run. Its leaks are masked, and what was found harmless is neither masked nor flagged."""
     batch_size: int = Field(default=1000, ge=1)

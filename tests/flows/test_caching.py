@@ -23,7 +23,7 @@ def test_a_second_identical_run_computes_no_batch(run_job, llm, out):
 def test_a_changed_setting_computes_only_the_steps_that_use_it(run_job, out):
     run_job(TEXTS)
     run_job(TEXTS, strategy={"kind": "redact", "template": "<{label}>"})
-    assert computed(out) == {"anonymize", "filter", "score", "linkage"}
+    assert computed(out) == {"anonymize", "filter", "damage", "score", "linkage"}
     assert records_of(out)[0]["anonymized_text"] == "Write to <email>"
     run_job(TEXTS, deny=["Write"])
     assert computed(out) == ALL - {"load", "extract"}

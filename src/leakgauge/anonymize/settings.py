@@ -17,7 +17,7 @@ from leakgauge.anonymize.strategies import (
 )
 from leakgauge.model import labels
 from leakgauge.model.policies import POLICIES, STANDARD
-from leakgauge.model.settings import Option
+from leakgauge.model.settings import REPLACING, Option
 
 
 class StrategySettings(ColumnSettings):
@@ -25,9 +25,7 @@ class StrategySettings(ColumnSettings):
 
     strategy: Annotated[
         Strategy,
-        Option(
-            "Anonymizing", commands=("run", "preview"), value_type=str, choices=STRATEGY_NAMES, form_title="Strategy"
-        ),
+        Option("Anonymizing", commands=REPLACING, value_type=str, choices=STRATEGY_NAMES, form_title="Strategy"),
     ] = Redact()
     """How entities are hidden. By default they are redacted, unless the policy has a strategy of its own."""
     label_strategies: dict[str, ReplaceStrategy] = Field(default_factory=dict)

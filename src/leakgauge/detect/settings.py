@@ -6,7 +6,7 @@ from pydantic import AliasChoices, BeforeValidator, Field, StringConstraints, fi
 
 from leakgauge.model.labels import Scope, canonical, resolve
 from leakgauge.model.policies import POLICIES, STANDARD
-from leakgauge.model.settings import Option, Settings
+from leakgauge.model.settings import REPLACING, Option, Settings
 
 
 def _text_as_tuple(value: object) -> object:
@@ -38,18 +38,25 @@ def _item_as_tuple(value: object) -> object:
 
 
 class DetectorSettings(Settings):
-    policy: Annotated[PolicyName, Option("Anonymizing", form_title="Policy")] = Field(
+    policy: Annotated[PolicyName, Option("Anonymizing", commands=(*REPLACING, "audit"), form_title="Policy")] = Field(
         default=STANDARD.name, description=f"What to hide. {_POLICY_HELP}."
     )
     entity_labels: Annotated[
         tuple[_Name, ...] | None,
-        Option("Anonymizing", name="labels", value_type=str, metavar="A,B", form_title="Labels"),
+        Option(
+            "Anonymizing",
+            commands=(*REPLACING, "audit"),
+            name="labels",
+            value_type=str,
+            metavar="A,B",
+            form_title="Labels",
+        ),
     ] = Field(default=None, min_length=1, validation_alias=AliasChoices("entity_labels", "labels"))
     """Only these types, such as `person,email`, each with its children. By default, every type."""
     label_aliases: dict[_Name, _Name] = Field(default={})
     """Your own names for labels, each with the label that it stands for."""
-    detector: Annotated[str, Option("Anonymizing", commands=("run", "preview", "fetch"), form_title="Detector")] = (
-        Field(default="default", min_length=1)
+    detector: Annotated[str, Option("Anonymizing", commands=(*REPLACING, "fetch"), form_title="Detector")] = Field(
+        default="default", min_length=1
     )
     """`default`, `rules` (no model), an installed plug-in's name, or a token classifier's folder or Hugging Face id."""
     allow: Annotated[tuple[_Value | AllowedPattern, ...], BeforeValidator(_item_as_tuple)] = Field(

@@ -21,7 +21,9 @@ class Settings(BaseModel):
     )
 
 
-Command = Literal["run", "audit", "preview", "score", "restore", "fetch", "clear"]
+Command = Literal["run", "audit", "preview", "score", "restore", "fetch", "clear", "mask", "api"]
+REPLACING: tuple[Command, ...] = ("run", "preview", "mask", "api")
+"""The commands that detect and replace."""
 Panel = Literal["Input", "Sources", "Anonymizing", "Judging", "Gates", "Running"]
 
 _TYPES: dict[str, Any] = {"string": str, "integer": int, "number": float, "boolean": bool, "array": list[str]}
