@@ -18,6 +18,13 @@ definitions:
         PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: "false"
 
 deployments:
+  - name: your-data
+    entrypoint: leakgauge.flows.evaluate.evaluate
+    work_pool: *pool
+    parameters:
+      out: ~/.leakgauge/results/your-data
+      folder_per_run: true
+
   - name: nightly
     entrypoint: leakgauge.flows.evaluate.evaluate
     work_pool: *pool

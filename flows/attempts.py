@@ -1,13 +1,14 @@
 """One attempt at a flow run, as the UI shows it: what it starts from, its progress, and how an incomplete one ends."""
 
 import functools
+import inspect
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar, cast
 from uuid import UUID
 
-from prefect import State
+from prefect import State, get_run_logger
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId
@@ -15,12 +16,15 @@ from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.context import FlowRunContext
 from prefect.states import Completed
 
-from leakgauge.errors import InputError
+from leakgauge.errors import GateError, InputError
 from leakgauge.flows.credentials import WITHDRAWN, without_credentials
 from leakgauge.flows.edits import merge_overrides, without_defaults
+from leakgauge.flows.run_names import outcome_of_error, show_outcome
 from leakgauge.flows.server import use_saved_login
 from leakgauge.measure.figures.coverage import RecordCounts
+from leakgauge.measure.history.regression import LAST
 from leakgauge.measure.metrics import Metrics
+from leakgauge.sample import is_sample
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -34,7 +38,7 @@ use_saved_login()  # on import, since a user's flow that calls ours reaches the 
 
 
 def with_attempt_setup(function: Callable[P, R]) -> Callable[P, R]:
-    """Do what a retried or a scheduled run needs before its flow begins."""
+    """Do what a retried or a deployed run needs before its flow begins, and name the run for an error."""
 
     @functools.wraps(function)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -42,18 +46,36 @@ def with_attempt_setup(function: Callable[P, R]) -> Callable[P, R]:
         if not (context and context.flow and (run := context.flow_run)):
             return function(*args, **kwargs)
         client = cast(SyncPrefectClient, context.client)
-        _withdraw_credentials(client, run)
         if run.run_count > 1:
             _remove_earlier_attempt(client, run)
-        if not (run.auto_scheduled and run.deployment_id):
-            return function(*args, **kwargs)
-        # A work pool's form has the defaults that `serve` leaves out of its own.
-        deployment = client.read_deployment(run.deployment_id)
-        chosen = without_defaults(run.parameters, deployment.parameter_openapi_schema)
-        parameters = context.flow.validate_parameters(merge_overrides(deployment.parameters, chosen))
-        return function(**parameters)  # type: ignore[call-arg]
+        try:
+            _withdraw_credentials(client, run)
+            parameters = inspect.signature(function).bind(*args, **kwargs).arguments
+            if run.deployment_id:
+                deployment = client.read_deployment(run.deployment_id)
+                if run.auto_scheduled:
+                    # A work pool's form has the defaults that `serve` leaves out of its own.
+                    chosen = without_defaults(run.parameters, deployment.parameter_openapi_schema)
+                    parameters = context.flow.validate_parameters(merge_overrides(deployment.parameters, chosen))
+                parameters = _apart_from_the_sample(parameters, deployment.parameters)
+            return function(**parameters)  # type: ignore[call-arg]
+        except Exception as error:
+            if not isinstance(error, GateError):  # that run has published, and is named for its results
+                show_outcome(outcome_of_error(error))
+            raise
 
     return wrapper
+
+
+def _apart_from_the_sample(parameters: dict[str, Any], deployed: dict[str, Any]) -> dict[str, Any]:
+    """A form opens with its deployment's series and baseline. Those of the sample say nothing of another input."""
+    if not is_sample(deployed.get("input", "")) or is_sample(parameters["input"]):
+        return parameters
+    fresh = {"series": "", "baseline": LAST}
+    inherited = [name for name in fresh if parameters.get(name) and parameters[name] == deployed.get(name)]
+    if "series" in inherited:
+        get_run_logger().info("The deployment's series is the sample's, so this input gets a series of its own.")
+    return parameters | {name: fresh[name] for name in inherited}
 
 
 def _withdraw_credentials(client: SyncPrefectClient, run: FlowRun) -> None:
@@ -68,11 +90,12 @@ def _withdraw_credentials(client: SyncPrefectClient, run: FlowRun) -> None:
 
 
 def _remove_earlier_attempt(client: SyncPrefectClient, run: FlowRun) -> None:
-    """Its artifacts and its tag would pass for this attempt's."""
+    """Its artifacts, its name and its tag would pass for this attempt's."""
     while earlier := client.read_artifacts(flow_run_filter=FlowRunFilter(id=FlowRunFilterId(any_=[run.id]))):
         for artifact in earlier:
             client.delete_artifact(artifact.id)
     _set_incomplete_tag(incomplete=False)
+    show_outcome("")
 
 
 class _FailedWithResult(State[Any]):
@@ -120,4 +143,4 @@ class Progress:
         listener.get()(stage, done, total)
         if in_ui and (done == total or time.monotonic() - self._updated_at > _SECONDS_BETWEEN_UPDATES):
             self._updated_at = time.monotonic()
-            update_progress_artifact(self._artifact, 100 * done / total)
+            update_progress_artifact(self._artifact, 100 * done / total if total else 100)

@@ -22,6 +22,8 @@ from leakgauge.settings import RunSettings, load_settings
 Result = TypeVar("Result")
 PRIVATE_SETTINGS = ("allow", "deny", "patterns", "public_people")
 """These hold values from the data, so they can be no parameters."""
+_FIRST_IN_FORM = ("text_column", "columns", "id_column", "strategy", "min_hidden")
+"""All that a first run needs. The other settings follow the settings file, by topic."""
 
 
 def _field(title: str, description: str, **schema: Any) -> Any:
@@ -45,6 +47,9 @@ _None = SkipJsonSchema[None]
 _SWITCH_SCHEMA = WithJsonSchema(
     {"anyOf": [{"title": "Not set", "type": "string", "enum": [""]}, {"title": "Set", "type": "boolean"}]}
 )
+_PAIRS_SCHEMA = WithJsonSchema(
+    {"anyOf": [{"title": "List", "type": "array", "items": {"type": "string"}}, {"title": "JSON", "type": "object"}]}
+)
 
 Input = Annotated[
     _Trimmed,
@@ -53,7 +58,10 @@ Input = Annotated[
 Out = Annotated[_Trimmed, _address_field("Output folder", "Where the results go: a folder or an address.")]
 FolderPerRun = Annotated[bool, _field("Folder per run", "Give each run a subfolder of its own.")]
 Config = Annotated[
-    _Trimmed, _address_field("Settings file", "A YAML file. The fields below override it, where they are set.")
+    _Trimmed,
+    _address_field(
+        "Settings file", "A YAML file, which the form's fields override. A first run needs nothing from here on."
+    ),
 ]
 MoreSettings = Annotated[
     dict[str, Any] | _None,
@@ -116,24 +124,32 @@ def settings_from(parameters: Mapping[str, Any]) -> RunSettings:
 
 
 def _insert_setting_parameters(own: Mapping[str, Parameter], command: Command) -> list[Parameter]:
-    offered = [
-        _setting_parameter(setting, title)
+    offered = {
+        setting.name: _setting_parameter(setting, title)
         for setting in offered_settings(RunSettings)
         if (title := setting.option.form_title) and command in setting.option.commands
+    }
+    first = [offered.pop(name) for name in _FIRST_IN_FORM if name in offered]
+    settings = [
+        *first,
+        _parameter("config", Config, ""),
+        *offered.values(),
+        _parameter("more_settings", MoreSettings, None),
     ]
-    settings = [_parameter("config", Config, ""), *offered, _parameter("more_settings", MoreSettings, None)]
     return [parameter for name in own for parameter in (settings if name == "settings" else [own[name]])]
 
 
 def _setting_parameter(setting: OfferedSetting, title: str) -> Parameter:
     name, value_type = setting.name, setting.value_type
-    field = functools.partial(_field, title, setting.help.replace("`", '"'), **refusing_credentials(name))
+    description = f"{setting.help} {setting.option.form_hint}".strip().replace("`", '"')
+    topic = "" if name in _FIRST_IN_FORM else f"{setting.option.panel}: "
+    field = functools.partial(_field, title, topic + description, **refusing_credentials(name))
     if setting.choices:
         choices = Literal[("", *setting.choices)]  # type: ignore[valid-type]
         captions = {"x-enum-varnames": ["not set", *setting.choices]}
         return _parameter(name, Annotated[choices | _None, field(default="", **captions)], None)
     if setting.schema.get("type") == "object":  # as in the settings file, or as the flag's values
-        return _parameter(name, Annotated[list[str] | dict[str, Any] | _None, field(default=[])], None)
+        return _parameter(name, Annotated[list[str] | dict[str, Any] | _None, _PAIRS_SCHEMA, field(default=[])], None)
     if value_type == list[str]:
         return _parameter(name, Annotated[list[str] | _None, field(default=[])], None)
     if value_type is bool:

@@ -10,11 +10,13 @@ from typing import Any
 from prefect import State, Task, get_run_logger
 from prefect.futures import PrefectFuture
 from prefect.runtime import flow_run
+from prefect.states import Completed
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from leakgauge.errors import GateError, describe
 from leakgauge.flows.attempts import Progress, end_incomplete, listener
 from leakgauge.flows.batches import BatchRefOrFuture, run_in_window
+from leakgauge.flows.run_names import outcome_of_run, show_outcome
 from leakgauge.formats.addresses import is_remote, is_sql
 from leakgauge.llm.chat import disconnect
 from leakgauge.measure.audit.outputs import Output
@@ -27,6 +29,7 @@ from leakgauge.pipeline.preflight import list_warnings, open_context
 from leakgauge.pipeline.step import Step
 from leakgauge.pipeline.steps import map_labels
 from leakgauge.report.tables import summary_rows
+from leakgauge.report.verdict import assess
 from leakgauge.run.delivery import Destination
 from leakgauge.run.job import Audited, Job, Plan
 from leakgauge.run.opening import open_plan
@@ -45,7 +48,7 @@ from leakgauge.tasks.linkage import linkage
 from leakgauge.tasks.load import load
 from leakgauge.tasks.publish import Scored, publish
 from leakgauge.tasks.quality import check_surrogates, check_validity, judge_surrogates, rate
-from leakgauge.tasks.run_artifacts import describe_location
+from leakgauge.tasks.run_artifacts import describe_location, publish_artifacts
 from leakgauge.tasks.score import score
 
 _BATCHES_IN_FLIGHT_ON_DASK = 64
@@ -126,7 +129,7 @@ class Run:
             done += parts[0]["records"]
             self._progress.show(stage, done, total, in_ui=stage != "Scoring")
 
-        self._progress.show(stage, 0, total)
+        self._progress.show(stage, 0, total, in_ui=not total)
         window = _BATCHES_IN_FLIGHT_ON_DASK if self.settings.dask_scheduler else self.settings.batches_in_flight
         return run_in_window(batches, submit, window, count)
 
@@ -149,12 +152,19 @@ class Run:
         """The figures are published before a failed gate fails the run."""
         self._progress.show("Publishing", 0, 0)
         metrics: Metrics = self._configured(publish)(self.job, outputs)
+        publish_artifacts(metrics, self.job.plan.delivery.destination)
+        show_outcome(outcome_of_run(metrics))
         for name, output in metrics.outputs.items():
             figures = "; ".join(f"{row['figure']}: {row['value']}" for row in summary_rows(output))
             get_run_logger().info("%s%s", f"{name}: " if name else "", figures)
             get_run_logger().info("%s", describe_location(self.job.plan.delivery.destination, name))
-        if metrics.gates.failed:
+        assessment = assess(metrics)
+        verdict = in_form_terms(f"{assessment.status}. {assessment.headline}.")
+        get_run_logger().info("%s", " ".join([verdict, *map(in_form_terms, assessment.reservations)]))
+        if metrics.gates.failed:  # it keeps the state Failed, which is what users' automations wait for
             raise GateError(alert(self.job, metrics))
+        if metrics.has_nothing_new:
+            return Completed(name="NothingNew", message=verdict, data=metrics.to_dict())
         return end_incomplete(metrics) if metrics.has_failures else metrics.to_dict()
 
     def _configured(self, task: Task[..., Any]) -> Task[..., Any]:

@@ -8,7 +8,7 @@ from prefect import flow, get_run_logger
 from leakgauge.flows import parameters as p
 from leakgauge.flows.attempts import with_attempt_setup
 from leakgauge.flows.pipeline import subfolder
-from leakgauge.measure.figures.scores import FileScores, score_rows
+from leakgauge.measure.figures.scores import FileScores, score_rows_by_importance
 from leakgauge.report import tables
 from leakgauge.sample import resolve_input
 from leakgauge.tasks.artifacts import escape, markdown_table, publish_markdown, publish_table
@@ -44,9 +44,10 @@ def score(
     scores = FileScores.model_validate(scored)
     location = f"The results are in {Path(folder).absolute()}" if folder else "No output folder is set."
     get_run_logger().info("%s", location)
-    publish_markdown("score-summary", _summary(scores, location), "Headline figures with 95% intervals, and errors")
-    publish_table("score-labels", score_rows(scores), "Entity-level scores by label")
+    # The UI shows the newest first.
     publish_table("score-confusion", tables.confusion_rows(scores), "Gold labels against predicted labels")
+    publish_table("score-labels", score_rows_by_importance(scores), "Entity-level scores by label")
+    publish_markdown("score-summary", _summary(scores, location), "Headline figures with 95% intervals, and errors")
     return scores.to_dict()
 
 

@@ -8,6 +8,7 @@ import asyncio
 import atexit
 import gc
 import ipaddress
+import json
 import os
 import secrets
 import socket
@@ -15,6 +16,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
@@ -130,9 +132,11 @@ def _serve(host: str, port: int, temporary: bool) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
 
-    from leakgauge.flows.server_process import retry_on_503, with_login_page
+    from leakgauge.flows.server_process import retry_on_503, with_login_page, with_newest_artifacts_first
 
-    app = with_login_page(retry_on_503(create_app(ephemeral=temporary, final=not temporary)))
+    app = with_login_page(
+        with_newest_artifacts_first(retry_on_503(create_app(ephemeral=temporary, final=not temporary)))
+    )
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     gc.enable()
@@ -180,15 +184,29 @@ def with_login_page(app: App) -> App:
     return app_with_page
 
 
+def with_newest_artifacts_first(app: App) -> App:
+    """Both UIs ask for a run's artifacts in the order of their ids, which are random."""
+
+    async def sorting_app(scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] != "http" or scope["path"] != "/api/artifacts/filter":
+            return await app(scope, receive, send)
+        request = await _read_request(receive)
+        with suppress(ValueError):  # the application says what is wrong with it
+            query = json.loads(b"".join(part.get("body", b"") for part in request))
+            if isinstance(query, dict) and query.get("sort", "ID_DESC") == "ID_DESC":
+                request = [{"type": "http.request", "body": json.dumps(query | {"sort": "CREATED_DESC"}).encode()}]
+        return await app(scope, _replay_request(request, receive), send)
+
+    return sorting_app
+
+
 def retry_on_503(app: App) -> App:
     """Two writes at once to SQLite give a 503. Prefect's client tries again, but a click in its UI would be lost."""
 
     async def retrying_app(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             return await app(scope, receive, send)
-        request = [await receive()]
-        while request[-1].get("more_body"):
-            request.append(await receive())
+        request = await _read_request(receive)
         for delay in _RETRY_DELAYS:
             if await _forward_unless_busy(app, dict(scope), _replay_request(request, receive), send):
                 return None
@@ -196,6 +214,13 @@ def retry_on_503(app: App) -> App:
         return await app(scope, _replay_request(request, receive), send)
 
     return retrying_app
+
+
+async def _read_request(receive: Any) -> list[Any]:
+    request = [await receive()]
+    while request[-1].get("more_body"):
+        request.append(await receive())
+    return request
 
 
 def _replay_request(request: list[Any], receive: Any) -> Any:

@@ -16,7 +16,6 @@ from leakgauge.run.job import Job
 from leakgauge.run.publish import ScoredOutput, publish_run
 from leakgauge.storage.cache import Cache
 from leakgauge.tasks.guard import guarded
-from leakgauge.tasks.run_artifacts import publish_artifacts
 from leakgauge.tasks.running import RETRIES, attempt
 
 
@@ -55,9 +54,8 @@ def _fetch_attack(cache: Cache, attack: BatchRef | str) -> Attack:
 @task(cache_policy=NO_CACHE, persist_result=False, **RETRIES)
 @guarded
 def publish(job: Job, outputs: list[Scored]) -> Metrics:
-    """Write the run's folder, its history entry and its artifacts."""
-    delivery = job.plan.delivery
-    with attempt(job, "publish") as context, delivery.locked():
+    """Write the run's folder and its history entry."""
+    with attempt(job, "publish") as context, job.plan.delivery.locked():
         scored = [
             ScoredOutput(
                 output.name,
@@ -69,6 +67,4 @@ def publish(job: Job, outputs: list[Scored]) -> Metrics:
             )
             for output in outputs
         ]
-        metrics = publish_run(job, scored)
-    publish_artifacts(metrics, delivery.destination)
-    return metrics
+        return publish_run(job, scored)

@@ -24,17 +24,18 @@ _ROWS_SHOWN = 100
 
 
 def publish_artifacts(metrics: Metrics, destination: Destination) -> None:
-    if isinstance(metrics, RankedMetrics):
-        publish_table(_key(metrics, "ranking"), ranking_rows(metrics), "The audited outputs, best first")
-    for name, output in metrics.outputs.items():
+    """The UI shows the newest first, so the most important comes last."""
+    for name, output in reversed(metrics.outputs.items()):
+        # An empty table is published too, or the key's latest version would be an earlier run's.
+        for kind, description, rows in reversed(sorted(_tables(output), key=lambda table: not table[2])):
+            publish_table(_key(output, kind), rows or [{kind: "none in this run"}], description)
         trend = f"![The latest runs of this series]({trend_image(output)})"
-        summary = _summary(output, trend, describe_location(destination, name))
-        publish_markdown(_key(output, "summary"), summary, "Results and the gates' verdicts")
         # As an image artifact, the UI would print its whole `data:` address beneath it.
         publish_markdown(_key(output, "trend"), trend, "The latest runs of this series")
-        for kind, description, rows in _tables(output):
-            # An empty table is published too, or the key's latest version would be an earlier run's.
-            publish_table(_key(output, kind), rows or [{kind: "none in this run"}], description)
+        summary = _summary(output, trend, describe_location(destination, name))
+        publish_markdown(_key(output, "summary"), summary, f"Start here. {escape(assess(output).status)}.")
+    if isinstance(metrics, RankedMetrics):
+        publish_table(_key(metrics, "ranking"), ranking_rows(metrics), "The audited outputs, best first")
 
 
 def _tables(metrics: RunMetrics) -> Iterator[tuple[str, str, list[TableRow]]]:
@@ -62,6 +63,9 @@ def _key(metrics: Metrics, kind: str) -> str:
 
 def _summary(metrics: RunMetrics, trend: str, location: str) -> str:
     gates, assessment = gate_rows(metrics.gates), assess(metrics)
+    without_gates = (
+        "No gate was checked, since there was no row to process." if metrics.has_nothing_new else "No gate is set."
+    )
     parts = [
         f"# {escape(metrics.run.series)}",
         f"**{escape(assessment.status)}. {escape(assessment.headline)}.**",
@@ -71,8 +75,10 @@ def _summary(metrics: RunMetrics, trend: str, location: str) -> str:
         markdown_table(summary_rows(metrics)),
         trend,
         "## Gates",
-        markdown_table(gates) if gates else "No gate is set.",
+        markdown_table(gates) if gates else without_gates,
     ]
+    if metrics.failures:
+        parts += ["## Failures", markdown_table(failure_rows(metrics))]
     return "\n\n".join(parts)
 
 

@@ -126,7 +126,7 @@ def _with_more_columns(earlier: object, later: object) -> object:
     try:
         return {**as_column_types(earlier), **as_column_types(later)}
     except (TypeError, ValueError):
-        raise SettingsError("columns must give each name a type, such as `name: person` or name=person.") from None
+        raise SettingsError("columns must give each name a type, such as name=person or name: person.") from None
 
 
 def setting_name(key: object) -> str:

@@ -1,6 +1,7 @@
 """States, logs and artifacts. A deployment's runs are started in this process, as a runner's child would."""
 
 import json
+from base64 import b64decode
 
 import pytest
 from prefect import get_client
@@ -14,6 +15,9 @@ from prefect.states import Scheduled
 from leakgauge.errors import GateError, InputError
 from leakgauge.flows.evaluate import evaluate
 from leakgauge.flows.score import score
+from leakgauge.measure.metrics import parse_metrics
+from leakgauge.report.trend import recent_runs
+from leakgauge.settings import load_settings
 from leakgauge.tasks.artifacts import escape, escape_cell
 from leakgauge.tasks.guard import name_fields
 from support.jobs import metrics_of, write_records, write_settings
@@ -75,12 +79,15 @@ def test_a_run_that_judged_nothing_is_red_until_retry_replaces_its_artifacts(cli
     ended = client.read_flow_run(run.id)
     assert (ended.state.is_failed(), ended.state_name, ended.tags) == (True, "Unjudged", ["incomplete"])
     first = artifacts_of(client, run.id)
+    summary = next(one.data for one in first if one.key.endswith("summary"))
+    assert "503" in summary.partition("## Failures")[2]
 
     llm.respond = JUDGE
     client.set_flow_run_state(run.id, Scheduled(name="AwaitingRetry"), force=True)
     execute(client.read_flow_run(run.id))
     ended, second = client.read_flow_run(run.id), artifacts_of(client, run.id)
     assert (ended.state_name, ended.tags) == ("Completed", [])
+    assert ended.name == f"{run.name} · 2 records"
     assert sorted(one.key for one in second) == sorted(one.key for one in first)
     assert not {one.id for one in second} & {one.id for one in first}
 
@@ -136,6 +143,54 @@ def test_a_series_remembers_its_input_but_not_by_name(job, prefect_server, tmp_p
     )
     assert regular["run"]["id"] in again["gates"]["verdicts"][0]["detail"]
     assert "Zebedee" not in json.dumps(custom)
+
+
+def test_the_name_tells_a_failed_gate_from_a_missing_file_and_the_log_has_the_verdict(client, deploy, job):
+    deployment = deploy(**job, min_f1=0.9)
+    gated = client.create_flow_run_from_deployment(deployment, name="mine")
+    missing = client.create_flow_run_from_deployment(deployment, name="mine", parameters={"input": "Zebedee.csv"})
+    for run, error in ((gated, GateError), (missing, InputError)):
+        with pytest.raises(error):
+            execute(run)
+    assert [(one.state_name, one.name) for one in map(client.read_flow_run, (gated.id, missing.id))] == [
+        ("Failed", "mine · gate failed, 2 records"),
+        ("Failed", "mine · input missing or refused"),
+    ]
+    assert any(line.startswith("Failed 1 of 1 gate.") for line in log_of(client, gated.id))
+
+
+def test_an_empty_night_is_no_failure_and_says_why_no_gate_was_checked(client, deploy, job):
+    deployment = deploy(**job, incremental=True, max_unjudged=0.5)
+    full, empty = (client.create_flow_run_from_deployment(deployment, name="night") for _ in range(2))
+    assert [execute(run)["incremental"]["new"] for run in (full, empty)] == [2, 0]
+    assert [(one.state_name, one.name) for one in map(client.read_flow_run, (full.id, empty.id))] == [
+        ("Completed", "night · 2 new"),
+        ("NothingNew", "night · nothing new"),
+    ]
+    shown = {one.key.rpartition("-")[2]: one.data for one in artifacts_of(client, empty.id)}
+    assert shown["progress"] == 100
+    assert "No gate was checked, since" in shown["summary"]
+    chart = b64decode(shown["trend"].partition("base64,")[2].rstrip(")")).decode()
+    assert ("no new rows" in chart, "failed" in chart) == (True, False)
+
+
+def test_another_input_is_neither_in_the_samples_series_nor_compared_with_it(client, deploy, job):
+    gated = job | {"series": "demo", "baseline": "last"}
+    deployment = deploy(**gated | {"input": "sample"})
+    assert execute(client.create_flow_run_from_deployment(deployment))["run"]["series"] == "demo"
+    custom = execute(client.create_flow_run_from_deployment(deployment, parameters=gated))
+    assert custom["run"]["series"] == "data.jsonl"
+
+    repointed = evaluate(**gated)  # as after the deployment's own input was edited
+    assert "no earlier passing run" in repointed["gates"]["verdicts"][0]["detail"]
+    assert len(recent_runs(parse_metrics(repointed))) == 1
+
+
+@pytest.mark.parametrize(
+    "typed", [["name=person", "a:b=email"], ["name: person", "a:b: email"], ["name = person, a:b=email"]]
+)
+def test_column_types_take_the_spellings_that_their_error_advises(typed):
+    assert load_settings(None, {"columns": typed}).column_labels == {"name": "person", "a:b": "email"}
 
 
 def test_a_pasted_path_is_trimmed_unless_a_file_has_that_name(tmp_path):

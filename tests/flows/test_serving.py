@@ -15,7 +15,7 @@ from prefect.settings import PREFECT_API_URL, PREFECT_HOME, PREFECT_SERVER_API_A
 
 import leakgauge.deployments
 from leakgauge.errors import SettingsError
-from leakgauge.flows.definitions import build_deployments, read_definitions
+from leakgauge.flows.definitions import build_deployments, form_of, read_definitions
 from leakgauge.flows.edits import describe_deployment
 from leakgauge.flows.server import running_server
 from leakgauge.flows.serving import registered
@@ -182,12 +182,19 @@ def test_an_on_demand_deployment_may_leave_its_input_to_the_form(define):
 def test_every_field_of_the_form_has_a_title_a_description_and_a_type(client, out):
     with registered(Runner(), build_deployments(read_definitions(SHIPPED), out)) as served:
         fields = [field for one in served for field in one.parameter_openapi_schema["properties"].values()]
-    assert len(served) == 4
+    assert len(served) == 5
     for field in fields:
         assert field["title"][0].isupper()
         assert field["description"].endswith(".")
         assert "type" in field or "anyOf" in field
         assert "default" not in field  # which a schedule's form would save over the deployment's value
+
+
+def test_the_form_opens_with_what_a_first_run_needs(define):
+    fields = sorted(form_of(define())["properties"].values(), key=lambda field: field["position"])
+    first = ["Input", "Output folder", "Text columns", "Column types", "Id column", "Strategy", "Minimum hidden"]
+    assert [field["title"] for field in fields[:7]] == first
+    assert "name=person" in fields[3]["description"]
 
 
 def test_the_server_stores_no_deny_list_from_the_form(client, define):

@@ -43,7 +43,13 @@ def folder(tmp_path_factory):
     define(folder, "minutely", SCORE | {"cron": "* * * * *"})
     define(folder, "inbox", {"flow": "evaluate", "parameters": {"input": "inbox/*.jsonl", "config": "settings.yaml"}})
     write_settings(folder / "settings.yaml")
-    for name in ("nightly", "weekly-gold", "audit", "score"):  # renamed, so that the work pool's stand beside them
+    for name in (
+        "nightly",
+        "weekly-gold",
+        "audit",
+        "score",
+        "your-data",
+    ):  # renamed, so that the work pool's stand beside them
         shutil.copy(SHIPPED / f"{name}.yaml", folder / f"shipped-{name}.yaml")
     return folder
 
@@ -132,11 +138,34 @@ def test_a_run_from_the_form_takes_the_changed_field_and_shows_its_artifacts(pag
     expect(page.get_by_role("row", name="Verified coverage").first).to_contain_text(f"{coverage:.3f}")
     expect(page.get_by_role("row", name="max_unjudged")).to_contain_text("passed")
     open_artifact(page, run, "leakgauge-nightly-scores")
-    expect(page.get_by_role("cell", name="date_of_birth")).to_be_visible()
+    for label in ("person", "micro avg", "macro avg", "weighted avg"):
+        expect(page.get_by_role("cell", name=label, exact=True)).to_be_visible()
     open_artifact(page, run, "leakgauge-nightly-trend")
     page.wait_for_function("[...document.images].some(image => image.src.startsWith('data:') && image.naturalWidth)")
     open_artifact(page, run, "leakgauge-nightly-progress")
     expect(page.get_by_text("100%")).to_be_visible()
+
+
+def test_a_custom_run_on_ones_own_typed_csv_passes_and_its_summary_comes_first(page, api, tmp_path):
+    (tmp_path / "mine.csv").write_text("customer,notes\nNora Vance,Nora Vance wrote from nora@example.org.\n")
+    page.goto(f"/v2/deployments/deployment/{api.deployment('shipped-your-data')['id']}/run")
+    page.get_by_role("textbox", name="Input", exact=True).fill(str(tmp_path / "mine.csv"))
+    expect(page.get_by_text("such as name=person")).to_be_visible()
+    page.get_by_role("button", name="Add item").nth(1).click()
+    page.get_by_role("tabpanel", name="List").get_by_role("textbox").fill("customer: person, notes: text")
+    with page.expect_response("**/create_flow_run") as created:
+        page.get_by_role("button", name="Submit").click()
+    run = api.ended(created.value.json()["id"])
+    assert run["state_name"] == "Completed", run["state"]["message"]
+    assert "Nora" not in (results_of(run) / "anonymized.csv").read_text()
+
+    page.goto(f"/v2/runs/flow-run/{run['id']}?tab=Artifacts")
+    cards = page.get_by_role("heading", name="leakgauge-mine-csv-")
+    expect(cards.first).to_contain_text("summary")
+    expect(cards.nth(1)).to_contain_text("trend")
+    expect(cards.last).to_contain_text("progress")
+    page.goto(f"/v2/runs/flow-run/{run['id']}?tab=Logs")
+    expect(page.get_by_text("Too little evidence to say.")).to_be_visible()
 
 
 def test_retry_in_the_ui_brings_a_failed_run_to_success(page, api, folder):

@@ -53,9 +53,9 @@ def test_a_first_a_killed_a_broken_a_changed_and_an_empty_night(sql, served, tmp
             page.get_by_role("button", name="Submit").click()
         return created.value.json()["id"]
 
-    def results(run_id):
+    def results(run_id, state="Completed"):
         run = api.ended(run_id)
-        assert run["state_name"] == "Completed", run["state"]["message"]
+        assert run["state_name"] == state, run["state"]["message"]
         (folder,) = (tmp_path / "bucket").glob(f"*-{run_id[-8:]}")
         return folder
 
@@ -95,10 +95,13 @@ def test_a_first_a_killed_a_broken_a_changed_and_an_empty_night(sql, served, tmp
         assert sql("SELECT * FROM clean ORDER BY id") == [(2, "Changed."), (3, "Mail [REDACTED_EMAIL]."), (4, "New.")]
 
         empty = start(page)
-        assert published_ids(results(empty)) == []
+        assert published_ids(results(empty, "NothingNew")) == []
         page.goto(f"/v2/runs/flow-run/{empty}?tab=Artifacts")
         page.get_by_role("heading", name="leakgauge-tickets-summary", exact=True).click()
         expect(page.get_by_text("Nothing new.").first).to_be_visible()
+        page.goto("/v2/runs")
+        for outcome in ("3 new", "1 new, 1 changed, 1 deleted", "nothing new"):
+            expect(page.get_by_role("link", name=f" · {outcome}")).to_be_visible()
 
     assert len(list((tmp_path / "bucket").glob("*/metrics.json"))) == 3
     assert not list((tmp_path / "bucket").rglob("private"))

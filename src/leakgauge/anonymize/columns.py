@@ -1,5 +1,6 @@
 """What the columns of a table hold, and whom a row is about."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -10,6 +11,9 @@ from leakgauge.model.labels import canonical, resolve
 from leakgauge.model.settings import Option, Settings
 
 TEXT, KEEP = "text", "keep"
+
+
+_PAIR = re.compile(r"(?P<name>.+?)(?P<sign> = |=|:(?=[^:]*$))(?P<type>[^=]*)", re.DOTALL)
 
 
 class ColumnType(Settings):
@@ -37,7 +41,14 @@ class ColumnType(Settings):
 class ColumnSettings(Settings):
     columns: Annotated[
         dict[str, ColumnType],
-        Option("Input", flag="--column", value_type=list[str], metavar="NAME=TYPE", form_title="Column types"),
+        Option(
+            "Input",
+            flag="--column",
+            value_type=list[str],
+            metavar="NAME=TYPE",
+            form_title="Column types",
+            form_hint="Add an item for each column, written as NAME=TYPE, such as name=person, mail=email or notes=text.",
+        ),
     ] = Field(default_factory=dict)
     """What a column holds: a label such as `person`, whose cells are replaced whole, or `text`, or `keep`."""
     subject_column: Annotated[str | None, Option("Input", metavar="NAME", form_title="Subject column")] = None
@@ -70,10 +81,17 @@ def as_column_types(given: object) -> Any:
         return {str(name) if type(name) is int else name: kind for name, kind in given.items()}
     pairs = [given] if isinstance(given, str) else given or []
     if isinstance(pairs, list | tuple) and all(isinstance(pair, str) for pair in pairs):
-        if not all("=" in pair[1:] for pair in pairs):
-            raise ValueError("each must be written as NAME=TYPE, such as name=person")
-        return dict(pair.rsplit("=", 1) for pair in pairs)
+        return dict(pair for line in pairs for pair in _read_pairs(line))
     return given
+
+
+def _read_pairs(line: str) -> list[tuple[str, str]]:
+    """`name=person` or `name: person`, or several with commas between them. A name may hold any of these signs."""
+    for parts in (re.split(r",\s*", line), [line]):
+        found = [_PAIR.fullmatch(part) for part in parts]
+        if all(found) and (len(parts) == 1 or len({pair["sign"].strip() for pair in found if pair}) == 1):
+            return [(pair["name"], pair["type"]) for pair in found if pair]
+    raise ValueError("each must be written as NAME=TYPE, such as name=person")
 
 
 def with_column_roles(given: object) -> object:

@@ -40,6 +40,8 @@ class Option:
     metavar: str | None = None
     form_title: str | None = None
     """Makes it a parameter of its commands' flows. Without a title, they take it through `more_settings`."""
+    form_hint: str = ""
+    """What the form adds to the help text, since it shows no metavar."""
     clearable: bool = False
     """Gives a text in the form a "Not set" tab, which overrides a deployment's value. Numbers always have one."""
     name: str | None = None

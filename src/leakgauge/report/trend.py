@@ -9,7 +9,7 @@ from itertools import cycle, pairwise
 from markupsafe import Markup
 
 from leakgauge.measure.figures.table import TRENDS
-from leakgauge.measure.history import list_runs
+from leakgauge.measure.history.regression import other_runs
 from leakgauge.measure.metrics import RunMetrics
 from leakgauge.model.metrics import Hashes, Interval
 from leakgauge.report.templating import render
@@ -49,12 +49,7 @@ class _Line:
 
 def recent_runs(metrics: RunMetrics) -> list[RunMetrics]:
     """This run, whether it is in the history yet or not, after those of its series that started before it."""
-    run = metrics.run
-    earlier = [
-        other
-        for other in list_runs(run.series)
-        if other.run.id != run.id and other.run.start_timestamp <= run.start_timestamp
-    ]
+    earlier = [other for other in other_runs(metrics) if other.run.start_timestamp <= metrics.run.start_timestamp]
     return [*earlier, metrics][-RUNS_SHOWN:]
 
 
@@ -89,7 +84,8 @@ def _point(metrics: RunMetrics, x: float, latest: RunMetrics) -> _Point:
     flags = {
         "failed": metrics.gates.failed,
         "incomplete": metrics.records.failed_or_unjudged > 0
-        or (metrics.verified_coverage is None and not metrics.table_alone),
+        or (metrics.verified_coverage is None and not (metrics.table_alone or metrics.has_nothing_new)),
+        "empty": metrics.has_nothing_new,
         "incomparable": not metrics.hashes.comparable_with(latest.hashes),
     }
     return _Point(

@@ -13,3 +13,7 @@ _BY_NAME = {"sample": SAMPLE, "sample-predictions": SAMPLE.with_name("prediction
 def resolve_input(given: str | Path) -> Path:
     """The words `sample` and `sample-predictions` name the bundled files, unless a file or folder has that name."""
     return Path(given) if Path(given).exists() else _BY_NAME.get(str(given), Path(given))
+
+
+def is_sample(given: str) -> bool:
+    return given.strip() in ("sample", str(SAMPLE)) and resolve_input(given.strip()) == SAMPLE

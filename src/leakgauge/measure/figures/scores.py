@@ -40,6 +40,7 @@ from leakgauge.measure.scores.ratios import (
     classification_report,
     score_counts,
 )
+from leakgauge.model.labels import canonical
 from leakgauge.model.metrics import Interval, MetricsModel
 from leakgauge.model.outcomes import ratio
 from leakgauge.text.wording import counted
@@ -189,6 +190,14 @@ def score_rows(report: ClassificationReport) -> list[TableRow]:
     ]
 
 
+def score_rows_by_importance(report: ClassificationReport) -> list[TableRow]:
+    """For a table that is shown ten rows at a time: the averages, people's names, then the commonest labels."""
+    rows = score_rows(report)
+    by_name = dict(zip(report.labels, rows, strict=False))
+    labels = sorted(by_name, key=lambda label: (canonical(label) != "person", -report.labels[label].support))
+    return [*rows[len(labels) :], *(by_name[label] for label in labels)]
+
+
 def _hidden_shares(scores: Scores) -> Shares:
     shares = [(label, (one.hidden, one.spans)) for label, one in scores.hidden_by_label.items()]
     return dict([(None, (scores.hidden, scores.gold_spans)), *shares])
@@ -222,7 +231,9 @@ SCORES = Figure[Scores](
     pool=lambda counts: summarize_scores(counts, counts.mapping),
     warnings=lambda scores: numbered_label_warnings(scores.mapping),
     readings=_readings,
-    tables=[Table("scores", "Strict entity-level scores for each label", score_rows, is_in_every_run=True)],
+    tables=[
+        Table("scores", "Strict entity-level scores for each label", score_rows_by_importance, is_in_every_run=True)
+    ],
     template="scores.html.j2",
     trends=[
         Trend("hidden", "Gold hidden", lambda scores: scores.hidden),

@@ -10,10 +10,12 @@ from leakgauge.measure.figures.intervals import Beta
 from leakgauge.measure.figures.table import WATCHED, Figures
 from leakgauge.measure.history import StoredRun, compare, list_runs, load_run
 from leakgauge.measure.history.comparison import SMALLEST_FALL, UNCHANGED, UPGRADE, Change, Comparison
+from leakgauge.measure.history.digests import digest_input
 from leakgauge.measure.history.significance import ERROR_RATE
 from leakgauge.measure.metrics import RunMetrics
 from leakgauge.measure.settings import GateSettings
 from leakgauge.model.metrics import GateVerdict
+from leakgauge.sample import SAMPLE
 from leakgauge.text.wording import listed, rows_named, share
 
 LAST = "last"
@@ -116,16 +118,22 @@ def has_figures(metrics: Figures) -> bool:
     return metrics.verified_coverage is not None or bool(has_gold)
 
 
+def other_runs(run: RunMetrics) -> list[RunMetrics]:
+    """Of its series, oldest first. The bundled sample and real data are kept apart, even under one series' name."""
+    of_sample = {digest_input(SAMPLE, columns) for columns in ([], ["text"])}
+    return [
+        other
+        for other in list_runs(run.run.series)
+        if other.run.id != run.run.id and (other.hashes.input in of_sample) == (run.hashes.input in of_sample)
+    ]
+
+
 def find_baselines(run: RunMetrics) -> tuple[StoredRun, list[RunMetrics]] | None:
     """The last baseline, and all that the series has had since a fall was last accepted, oldest first.
 
     Only a series' regular job moves it.
     """
-    earlier = [
-        metrics
-        for metrics in list_runs(run.run.series)
-        if metrics.run.id != run.run.id and not metrics.gates.failed and has_figures(metrics)
-    ]
+    earlier = [metrics for metrics in other_runs(run) if not metrics.gates.failed and has_figures(metrics)]
     while earlier:
         baselines = _choose(earlier, run)
         if last := load_or_warn(baselines[-1]):
