@@ -27,7 +27,7 @@ def publish_artifacts(metrics: Metrics, destination: Destination) -> None:
     """The UI shows the newest first, so the most important comes last."""
     for name, output in reversed(metrics.outputs.items()):
         # An empty table is published too, or the key's latest version would be an earlier run's.
-        for kind, description, rows in reversed(sorted(_tables(output), key=lambda table: not table[2])):
+        for kind, description, rows in sorted(_tables(output), key=lambda table: not table[2])[::-1]:
             publish_table(_key(output, kind), rows or [{kind: "none in this run"}], description)
         trend = f"![The latest runs of this series]({trend_image(output)})"
         # As an image artifact, the UI would print its whole `data:` address beneath it.

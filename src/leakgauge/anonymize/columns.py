@@ -47,7 +47,7 @@ class ColumnSettings(Settings):
             value_type=list[str],
             metavar="NAME=TYPE",
             form_title="Column types",
-            form_hint="Add an item for each column, written as NAME=TYPE, such as name=person, mail=email or notes=text.",
+            form_hint="Add an item for each column, written as NAME=TYPE, such as name=person or notes=text.",
         ),
     ] = Field(default_factory=dict)
     """What a column holds: a label such as `person`, whose cells are replaced whole, or `text`, or `keep`."""
