@@ -156,7 +156,7 @@ def test_the_name_tells_a_failed_gate_from_a_missing_file_and_the_log_has_the_ve
         ("Failed", "mine · gate failed, 2 records"),
         ("Failed", "mine · input missing or refused"),
     ]
-    assert any(line.startswith("Failed 1 of 1 gate.") for line in log_of(client, gated.id))
+    assert any(line.startswith("Failed: does not meet") for line in log_of(client, gated.id))
 
 
 def test_an_empty_night_is_no_failure_and_says_why_no_gate_was_checked(client, deploy, job):
