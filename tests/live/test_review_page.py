@@ -116,10 +116,13 @@ def test_a_review_by_keyboard_survives_a_restart_and_corrects_this_run_and_the_n
             press(page, "Enter", "u", "Enter")
             if read:
                 expect(page.locator("#details")).to_contain_text("2 leaks in the run")
-                press(page, "f", "w")
+                press(page, "f", "w", "u")
+                expect(page.locator("#output")).to_contain_text("[REDACTED_PERSON]")
+                expect(page.locator("#corrected")).to_be_visible()
+                press(page, "Enter")
         assert ("--apply" in said[0]) == (not read)
     corrected = [text.replace(NAME, "[REDACTED_PERSON]") for text in texts]
     for folder in (run, publish(texts, tmp_path / "next", corrections=run)):
         assert [line["text"] for line in read_lines(folder / "anonymized.jsonl")] == corrected
-    assert (metrics_of(run)["estimate"]["basis"], metrics_of(run)["estimate"]["leaks"]) == ("review", 2)
-    assert "2 identifiers" in (run / "report.html").read_text()
+    assert (metrics_of(run)["estimate"]["basis"], metrics_of(run)["estimate"]["leaks"]) == ("review", 0)
+    assert "marked 2 leaks (person 2), with 0 left in the output" in (run / "report.html").read_text()

@@ -78,7 +78,8 @@ def test_found_leaks_are_a_floor_for_the_estimate_and_fail_its_gate(large):
     fix(large, "Entry", everywhere=False)
     metrics = metrics_of(large)
     estimate = metrics["estimate"]
-    assert estimate["known_leaks"] == estimate["leaks"] == estimate["leaks_interval"][0] == 600
+    assert estimate["known_leaks"] == estimate["direct"]["leaks"] == estimate["leaks_interval"][0] == 600
+    assert estimate["leaks"] == 600 + before["indirect"]["leaks"]
     assert estimate["interval"][0] <= estimate["hidden"] <= estimate["interval"][1] < 0.6 < before["hidden"]
     assert (estimate["basis"], metrics["gates"]["passed"]) == (before["basis"], False)
 
@@ -134,8 +135,10 @@ def test_the_figures_after_applying_are_those_of_a_run_with_the_corrections(labe
     applied = apply(labelled)
     again = metrics_of(publish(tmp_path / "data.jsonl", tmp_path / "again", corrections=labelled))
     assert applied["scores"]["hidden"] == 1
-    for name in ("coverage", "masking", "estimate"):
-        assert applied[name] == again[name]
+    assert (applied["coverage"], applied["masking"]) == (again["coverage"], again["masking"])
+    assert applied["estimate"] == again["estimate"] | {"corrected_records": 2}
+    assert "corrections, which changed 2 records" in (report := (labelled / "report.html").read_text())
+    assert "This is before the review" not in report
     assert next(one for one in list_runs() if one.run.id == applied["run"]["id"]).scores.hidden == 1
     assert (labelled / "private/review.html").read_text().count("REDACTED_PERSON") == 2
 
@@ -151,6 +154,14 @@ def test_an_unmasked_identifier_lowers_the_figures_until_it_is_undone(labelled):
     assert applied["review"]["applied"]["identifiers_exposed"] == 2
     assert apply(labelled) == applied
     assert apply(labelled, undone=2) == own
+
+
+def test_applying_exits_with_1_when_it_fails_a_gate(command, labelled):
+    assert command("review", labelled, "--apply").status == 0
+    fix(labelled, ADDRESS, "email", harmless=True)
+    ended = command("review", labelled, "--apply")
+    assert (ended.status, "fails" in ended.stdout) == (1, True)
+    assert "from text that other checks hold to be personal" in (labelled / "report.html").read_text()
 
 
 def test_a_sample_still_speaks_for_the_unread_passages_after_applying(command, large):

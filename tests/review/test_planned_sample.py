@@ -3,15 +3,17 @@ import shutil
 
 import pytest
 
+from leakgauge.review.decisions import Plan
 from leakgauge.review.folder import ReviewedRun
 from leakgauge.review.measurement import AT_WILL, PLANNED, Measurement
 from support.jobs import metrics_of
 from support.reviews import NAME, decided, exported, imported
 
 
-def gated(run, limit, interval=(0.9, 0.99), leaks=(6, 66)):
+def gated(run, limit, interval=(0.9, 0.99), leaks=(6, 66), figures=()):
     """As if the models had put the run at 94%, which passes the gate."""
     estimate = {"hidden": 0.94, "interval": interval, "leaks": 40, "leaks_interval": leaks, "hidden_identifiers": 600}
+    estimate.update(figures)
     passed = interval[0] >= limit
     verdict = {"gate": "min_hidden", "passed": passed, "figure": interval[0], "limit": limit, "detail": ""}
     metrics = metrics_of(run) | {"estimate": estimate, "gates": {"passed": passed, "verdicts": [verdict]}}
@@ -36,6 +38,19 @@ def test_a_file_that_is_read_to_its_end_is_narrower_than_one_that_stops_at_will(
     assert (planned["method"], at_will["method"]) == (PLANNED, AT_WILL)
     assert planned["leaks"] == at_will["leaks"]
     assert width(planned) < 0.65 * width(at_will)
+
+
+def test_a_short_file_does_not_cut_a_plan_short(command, large):
+    ReviewedRun(large).log.append(Plan(size=50))
+    read(command, large, 30)
+    assert (ReviewedRun(large).log.planned_sizes, metrics_of(large)["review"]["sample"]["planned"]) == ({50}, 50)
+    read(command, large, 20)
+    assert metrics_of(large)["estimate"]["method"] == PLANNED
+
+
+def test_a_file_with_the_whole_run_is_a_planned_sample_as_on_the_page(command, small):
+    read(command, small, 150)
+    assert metrics_of(small)["estimate"]["method"] == PLANNED
 
 
 def test_a_few_passages_leave_the_estimate_and_the_gate_alone(command, large):
@@ -65,6 +80,22 @@ def test_a_sample_that_agrees_with_a_pass_does_not_fail_it_for_being_small(comma
     sample = metrics["review"]["sample"]
     assert sample["interval"][0] < 0.89 < sample["hidden"]
     assert (ended.status, metrics["estimate"]["basis"], metrics["gates"]["passed"]) == (0, "model", True)
+
+
+def test_an_estimate_that_the_sample_contradicts_is_replaced_and_applying_does_not_bring_it_back(command, large):
+    read(command, gated(large, 0.9, leaks=(0, 25), figures={"leaks": 10}), 30)
+    estimate = metrics_of(large)["estimate"]
+    assert (estimate["basis"], estimate["leaks_interval"][0] < 25 < estimate["leaks"]) == ("review", True)
+    command("review", large, "--apply")
+    assert metrics_of(large)["estimate"]["basis"] == "review"
+
+
+def test_found_names_raise_the_whole_estimate_with_its_direct_part(command, large):
+    gated(large, 0.85, figures={"direct": {"hidden": 1, "interval": (0.9, 1), "leaks": 0}, "indirect": {"leaks": 40}})
+    read(command, large, 15)
+    estimate = metrics_of(large)["estimate"]
+    assert (estimate["basis"], estimate["direct"]["leaks"] > 0) == ("model", True)
+    assert estimate["leaks"] == estimate["direct"]["leaks"] + 40
 
 
 @pytest.mark.parametrize(("limit", "is_open"), [(0.92, True), (0.99, False)])

@@ -125,6 +125,17 @@ def test_skipped_passages_come_round_in_turn_within_the_plan(large):
     assert "Only skipped" in reader.state["message"]
 
 
+def test_skipping_the_last_passage_reaches_the_plan_as_any_other_skip_does(large):
+    reader = Reader(large, size=25)
+    for _ in range(24):
+        reader.decide()
+    reader.send("skip", passage=reader.number)
+    assert "Measured on 24 of" in reader.send("finish")["result"]["details"][0]
+    metrics = metrics_of(large)
+    assert (metrics["estimate"]["method"], metrics["review"]["sample"]["skipped"]) == (PLANNED, 1)
+    assert reader.send("plan")["planned"] == 50
+
+
 def test_undoing_everything_brings_back_the_passage_and_the_runs_own_estimate(large):
     reader, before = Reader(large), metrics_of(large)
     first = reader.number

@@ -28,7 +28,7 @@ def review(
         int | None,
         typer.Option(
             "-n",
-            help=f"The passages to read. By default the page plans for the gate, and an export has {_SAMPLE_SIZE}.",
+            help=f"The passages to add. By default the page plans for the gate, and an export has {_SAMPLE_SIZE}.",
             min=1,
             metavar="N",
         ),
@@ -84,7 +84,8 @@ def review(
         outcome = publish_measurement(opened)
     _say(outcome)
     _say_what_is_left(opened)
-    if opened.metrics.gates.failed and (decided or not apply):  # applying alone measures nothing
+    awaits_a_run = "max_linkage" if mask_linkable else None  # only the next run can tell what the masks did for it
+    if any(verdict.gate != awaits_a_run for verdict in opened.metrics.gates.failed_verdicts):
         raise typer.Exit(Status.GATE_FAILED)
 
 

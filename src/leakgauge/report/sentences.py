@@ -129,8 +129,9 @@ def _still_readable(metrics: RunMetrics) -> Iterator[str]:
     if known := estimate.known_leaks:
         source = "The identifiers marked in advance show" if known == metrics.gold_leaks else "The checks show"
         yield f"{source} {counted(known, 'leak')} for certain{_gold_leaks_by_label(metrics)}."
-    if estimate.corrected_records:
-        yield f"This is before the review's corrections, which changed {counted(estimate.corrected_records, 'record')}."
+    if changed := estimate.corrected_records:
+        when = "after" if metrics.review and metrics.review.is_recounted else "before"
+        yield f"This is {when} the review's corrections, which changed {counted(changed, 'record')}."
     remaining = coverage.remaining
     if remaining.total:
         yield f"A second check points to {counted(remaining.total, 'value')} in {counted(remaining.records, 'record')}."

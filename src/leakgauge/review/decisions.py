@@ -77,6 +77,13 @@ class Draw(Stored):
     passages: tuple[int, ...]
 
 
+class Skip(Stored):
+    """The reader passed it over. Otherwise the last draw could not be told from the passage that is on screen."""
+
+    event: Literal["skip"] = "skip"
+    passage: int
+
+
 class Plan(Stored):
     """The sample will be looked at when it has this many passages. That was fixed before they were read."""
 
@@ -106,7 +113,7 @@ class MaskedWords(Stored):
     words: tuple[str, ...] = Field(repr=False)
 
 
-Event = Decision | Draw | Plan | Export | Undo | Applied | MaskedWords
+Event = Decision | Draw | Skip | Plan | Export | Undo | Applied | MaskedWords
 _EVENT = TypeAdapter[Event](Annotated[Event, Field(discriminator="event")])
 
 
@@ -118,6 +125,8 @@ class DecisionLog:
         """Those that are not undone, oldest first."""
         self.sample: dict[int, None] = {}
         """The passages for measuring, in the order of their draws."""
+        self.skipped: set[int] = set()
+        """Some may have been decided since."""
         self.planned_sizes: set[int] = set()
         self.exports: list[Export] = []
         self.applied: frozenset[Decision] = frozenset()
@@ -185,6 +194,8 @@ class DecisionLog:
                 self.history.pop()
             case Draw():
                 self.sample |= dict.fromkeys(event.passages)
+            case Skip():
+                self.skipped.add(event.passage)
             case Plan():
                 self.planned_sizes.add(event.size)
             case Export():

@@ -102,12 +102,14 @@ def import_sample(run: ReviewedRun, path: Path) -> Imported:
                     raise InputError(f"Line {number} decides a passage otherwise than an earlier line.")
             last = max((place for place, passage in enumerate(order) if passage in decisions), default=-1)
             drawn_before = sum(passage in sample for passage in set(passages.values()) if passage in decisions)
-            is_read_to_its_end &= drawn_before + last + 1 >= size
+            is_read_to_its_end &= drawn_before + last + 1 >= min(size, len(run.index))
             sample |= dict.fromkeys(order[: last + 1])
         earlier = run.log.decided("measure")
         if changed := [one for passage, one in decisions.items() if earlier.get(passage) != one]:
             # The file's length was fixed before it was read, which makes its end a planned size.
-            plan = [Plan(size=len(sample))] if is_read_to_its_end and len(sample) > len(earlier) else []
+            # It cannot cut an earlier plan short, or the reader could stop at a good figure.
+            is_further = len(sample) > max(len(earlier), *run.log.planned_sizes, 0)
+            plan = [Plan(size=len(sample))] if is_read_to_its_end and is_further else []
             run.log.append(Draw(passages=tuple(sample)[len(run.log.sample) :]), *changed, *plan)
     return Imported(len(decisions), sum(line.leaks is None for line in lines.values()))
 

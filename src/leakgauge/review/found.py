@@ -62,29 +62,29 @@ def by_label(run: ReviewedRun, found: Sequence[Found]) -> dict[str, FoundLeaks]:
 
 def estimate_without_sample(run: ReviewedRun, found: Sequence[Found]) -> Estimate:
     """That of the models and the gold for the file as it is now, with no fewer leaks than are known."""
-    own, corrected, fewest = run.index.summary.estimate, run.corrected, 0
+    estimate = own = run.index.summary.estimate
+    corrected, fewest = run.corrected, 0
     if corrected and corrected.recount:
         estimate = corrected.recount.estimate
         if estimate.basis != "gold" and corrected.lines:
             # A doubt stands for further leaks that nobody saw, and its mask hides none of those.
             fewest = (own.leaks or 0) - sum(corrected.masked.values())
-    else:
-        estimate = own.model_copy(update={"corrected_records": run.log.corrected_records})
     readable = [one for one in found if not one.is_corrected]
     further = [one for one in readable if not (estimate.known_leaks and _may_be_known(run, one))]
     known = max(estimate.known_leaks + len(further), len(readable))
-    update: dict[str, object] = {"known_leaks": known}
+    update: dict[str, object] = {"known_leaks": known, "corrected_records": run.log.corrected_records}
     if (readable or fewest > 0) and estimate.leaks_interval and (hidden := estimate.hidden_identifiers) is not None:
-        (low, high), fewest = estimate.leaks_interval, max(fewest, known)
-        update |= dict(_at_least(PartEstimate(**estimate.model_dump()), hidden, fewest, known))
-        update["leaks_interval"] = [max(low, known), max(high, fewest)]
+        (low, high), parts = estimate.leaks_interval, {}
         direct, indirect = run.index.summary.direct_masks, run.index.summary.indirect_masks
         for name, part, masks in (("direct", estimate.direct, direct), ("indirect", estimate.indirect, indirect)):
             marked, beyond = (
                 sum(is_direct(one.mark.label) == (name == "direct") for one in group) for group in (readable, further)
             )
             leaks = max(marked, (part.leaks or 0) + beyond) if low == high else marked  # as all were counted
-            update[name] = _at_least(part, hidden * masks / (direct + indirect or 1), leaks, leaks)
+            parts[name] = _at_least(part, hidden * masks / (direct + indirect or 1), leaks, leaks)
+        fewest = max(fewest, known, sum(part.leaks or 0 for part in parts.values()))
+        update |= dict(_at_least(PartEstimate(**estimate.model_dump()), hidden, fewest, known)) | parts
+        update["leaks_interval"] = [max(low, known), max(high, fewest)]
     return estimate.model_copy(update=update)
 
 

@@ -39,7 +39,7 @@ class Measurement:
     def __init__(self, run: ReviewedRun) -> None:
         self._run, decided = run, run.log.decided("measure")
         drawn = list(run.log.sample)
-        while drawn and drawn[-1] not in decided:  # where the reading stopped
+        while drawn and drawn[-1] not in decided and drawn[-1] not in run.log.skipped:  # where the reading stopped
             drawn.pop()
         self.drawn, self._all_read = len(drawn), [decided[passage] for passage in drawn if passage in decided]
         self.read, self.skipped = len(self._all_read), len(drawn) - len(self._all_read)
@@ -61,6 +61,16 @@ class Measurement:
         """Whether its figures are worth more than the models' guess."""
         enough = _FEWEST if self._look or not self.planned else max(min(self.planned, _USUAL), _FEWEST)
         return len(self._read) >= min(enough, len(self._run.index)) > 0
+
+    @property
+    def refutes_own_estimate(self) -> bool:
+        """Both are taken before any correction, or applying one would bring a refuted estimate back."""
+        own = self._own
+        if not (self._read and own.leaks_interval):
+            return False
+        sampled, most = self._count(lambda _: True), max(own.leaks_interval[1], len(self.found))
+        is_each_outside_the_other = sampled.estimate > most and sampled.low > (own.leaks or 0)
+        return sampled.low > most or (self.says_enough and is_each_outside_the_other)
 
     @property
     def is_whole_run(self) -> bool:

@@ -110,7 +110,6 @@ def _applied(corrected: Corrected, metrics: RunMetrics) -> AppliedCorrections | 
         "the detections' validity": metrics.validity,
     }
     return AppliedCorrections(
-        records=len(corrected.lines),
         masks_added=sum(corrected.masked.values()),
         masks_lifted=corrected.lifted,
         identifiers_exposed=len(corrected.recount.exposed) if corrected.recount else None,
@@ -125,10 +124,10 @@ def _why_own_estimate_stays(
     """A sample takes over when it says enough, or at once when it shows the run's own figure to be too good."""
     records = metrics.records
     if own.basis == "gold" and records.labelled >= records.total - records.failed:
-        return (
-            None if _shows_more_leaks(measured, own.leaks) else "Every record has gold, so the run keeps that figure."
-        )
-    if own.leaks_interval and _shows_more_leaks(measured, own.leaks_interval[1]):
+        # Even gold may lack a kind of value that the reviewer marked.
+        shows_more = measured.leaks_interval and measured.leaks_interval[0] > (own.leaks or 0)
+        return None if shows_more else "Every record has gold, so the run keeps that figure."
+    if measurement.refutes_own_estimate:
         return None
     if not measurement.says_enough:
         return "Not enough is read yet to replace the run's own estimate."
@@ -137,11 +136,6 @@ def _why_own_estimate_stays(
     if gate and is_open and own.interval and min(own.interval[0], measured.hidden or 0) >= gate.limit:
         return "That agrees with the run's own estimate, which stays until enough is read to settle the gate."
     return None
-
-
-def _shows_more_leaks(measured: Estimate, leaks: int | None) -> bool:
-    """Even gold may lack a kind of value that the reviewer marked."""
-    return bool(measured.leaks_interval and measured.leaks_interval[0] > (leaks or 0))
 
 
 def _checked_again(metrics: RunMetrics, settings: GateSettings | None, counts: Counts) -> Gates:

@@ -14,7 +14,7 @@ from leakgauge.model.spans import Span, SpanIndex
 from leakgauge.report.passages import MarkedText, Piece, Stretch, align_output, direction_of, display_text, stretches
 from leakgauge.report.places import flags_of, masks_of
 from leakgauge.review.apply import apply_corrections
-from leakgauge.review.decisions import Decision, Draw, GivenMark, Mode, Plan, Stored, Undo, check_marks
+from leakgauge.review.decisions import Decision, Draw, GivenMark, Mode, Plan, Skip, Stored, Undo, check_marks
 from leakgauge.review.folder import ReviewedRun
 from leakgauge.review.index import Located
 from leakgauge.review.measurement import MIN_HIDDEN, Measurement
@@ -88,13 +88,16 @@ class Session:
         if request.mode == "fix":
             log.append(decision)
             return self._state("fix")
-        # Only now, so that a look at the page commits nobody to a sample. The page has already named the size.
-        first_plan = [] if log.planned_sizes else [Plan(size=self._target(Measurement(self.run)))]
-        log.append(*first_plan, decision)
+        self._add_to_sample(decision)
         located = self.run.index.locate(decision.passage)
         marked = SpanIndex(Span(one.start, one.end, "") for one in (*decision.leaks, *decision.harmless))
         missed = [located.line["text"][one.start : one.end] for one in _flags(located) if not marked.touching(one)]
         return self._state("measure") | {"missed": list(map(display_text, missed))}
+
+    def _add_to_sample(self, event: Decision | Skip) -> None:
+        """The first plan is saved only now, so that a look at the page commits nobody. The page has named its size."""
+        first_plan = [] if self.run.log.planned_sizes else [Plan(size=self._target(Measurement(self.run)))]
+        self.run.log.append(*first_plan, event)
 
     def _decision(self, request: Request) -> Decision:
         passage, labels = self._passage_of(request), self.run.labels
@@ -114,7 +117,10 @@ class Session:
         return request.passage
 
     def _skip(self, request: Request) -> State:
-        skipped = request.mode, self._passage_of(request)
+        passage = self._passage_of(request)
+        if request.mode == "measure":
+            self._add_to_sample(Skip(passage=passage))
+        skipped = request.mode, passage
         is_again = self._skipped.pop(skipped, None) is not None  # it goes to the end of the queue
         self._skipped[skipped] = len(self.run.log.history)
         message = "Only skipped passages are left. Decide them, or press F to stop here."
@@ -193,13 +199,14 @@ class Session:
         }
 
     def _describe(self, mode: Mode, passage: int, corrections: Corrections) -> State:
-        """The measurement is of the run as it came, so it shows neither corrections nor flags."""
+        """The measurement is of the run as it came, so its passage has neither corrections nor flags."""
         located = self.run.index.locate(passage)
         line = located.line
         masks = [] if line["rewritten"] else corrections.correct(line["text"], masks_of(line))
         flags = _open_flags(located, corrections) if mode == "fix" else ()
         output = _output(located._replace(line=self.run.shared_line(line)))
-        return describe_passage(passage, located, masks, flags) | {"output": output}
+        is_corrected = output != _output(located)
+        return describe_passage(passage, located, masks, flags) | {"output": output, "isCorrected": is_corrected}
 
     def _next_to_measure(self, measurement: Measurement) -> int | None:
         """A draw is saved before it is shown, so reloading the page cannot swap a hard passage for another."""

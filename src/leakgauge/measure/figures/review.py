@@ -37,7 +37,7 @@ class Sample(MetricsModel):
         if self.passages_needed is None:
             return ""
         more = self.passages_needed - self.read
-        return f"About {counted(more, 'more passage')} ({reading_time(more)}) should settle the gate."
+        return f"About {counted(more, 'more passage')} ({reading_time(more)}) should settle whether the floor is met."
 
 
 class FoundLeaks(MetricsModel):
@@ -51,7 +51,6 @@ class FoundLeaks(MetricsModel):
 
 
 class AppliedCorrections(MetricsModel):
-    records: int
     masks_added: int
     masks_lifted: int
     identifiers_exposed: int | None
@@ -70,6 +69,11 @@ class Review(MetricsModel):
     @property
     def readable(self) -> int:
         return sum(one.readable for one in self.found.values())
+
+    @property
+    def is_recounted(self) -> bool:
+        """Whether the run's figures are those of the corrected file."""
+        return self.applied is not None and self.applied.identifiers_exposed is not None
 
 
 def with_found_leaks(judged: list[TableRow], review: Review | None) -> list[TableRow]:
@@ -101,9 +105,9 @@ def _statements(review: Review, _: object) -> Iterator[tuple[str, str]]:
             f"The reviewer marked {counted(marked, 'leak')} ({labels}), with {review.readable:,} left in the output.",
         )
     if applied := review.applied:
-        masks = f"{counted(applied.masks_added, 'mask')} added and {applied.masks_lifted:,} lifted"
-        yield "Review", f"The corrections changed {counted(applied.records, 'record')}, with {masks}."
-        if applied.identifiers_exposed is not None:
+        added = counted(applied.masks_added, "mask")
+        yield "Review", f"The corrections added {added} and lifted {applied.masks_lifted:,}."
+        if review.is_recounted:
             yield "Review", "The figures describe the corrected file."
         if applied.not_measured_again:
             yield "Review", f"Only a run with `--corrections` measures {listed(applied.not_measured_again)} again."
@@ -115,7 +119,7 @@ def _reservations(review: Review, run: Run) -> Iterator[str]:
         yield f"The output still has {counted(review.readable, 'leak')} that a person found.{remedy}"
     if applied := review.applied:
         if exposed := applied.identifiers_exposed:
-            yield f"The review lifted {counted(exposed, 'mask')} from what the gold or the judge holds to be personal."
+            yield f"The review lifted {counted(exposed, 'mask')} from text that other checks hold to be personal."
         if exposed is None and applied.masks_lifted:
             yield f"The review lifted {counted(applied.masks_lifted, 'mask')}, and no figure counts what that exposed."
 

@@ -68,6 +68,7 @@ function show(state) {
   const name = passage.id === String(passage.row) ? [] : [element("bdi", "", passage.id), " · "];
   byId("source").replaceChildren(...name, `Row ${passage.row} · ${passage.column}`);
   byId("shared").hidden = !passage.output;
+  byId("corrected").hidden = !(mode === "measure" && passage.isCorrected);
   byId("output").replaceChildren(textOf((passage.output ?? []).map(piece), passage.direction));
   keyOf("A").hidden = byId("settle").hidden = !hasFlags;
   words = passage.tokens.filter((token) => token.isWord);
