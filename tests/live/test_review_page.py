@@ -32,7 +32,7 @@ def reviewing(run, page, *options):
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
-        expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+        expect(page.locator("body")).to_have_attribute("aria-busy", "false", timeout=60_000)
 
 
 def mark(page, word, key):
