@@ -69,12 +69,14 @@ def with_attempt_setup(function: Callable[P, R]) -> Callable[P, R]:
 
 def _apart_from_the_sample(parameters: dict[str, Any], deployed: dict[str, Any]) -> dict[str, Any]:
     """A form opens with its deployment's series and baseline. Those of the sample say nothing of another input."""
-    if not is_sample(deployed.get("input", "")) or is_sample(parameters["input"]):
+    if not is_sample(str(deployed.get("input"))) or is_sample(parameters["input"]):
         return parameters
     fresh = {"series": "", "baseline": LAST}
     inherited = [name for name in fresh if parameters.get(name) and parameters[name] == deployed.get(name)]
     if "series" in inherited:
         get_run_logger().info("The deployment's series is the sample's, so this input gets a series of its own.")
+    if "baseline" in inherited and parameters["baseline"] != LAST:
+        get_run_logger().warning("The deployment's baseline is the sample's, so this input's last run takes its place.")
     return parameters | {name: fresh[name] for name in inherited}
 
 

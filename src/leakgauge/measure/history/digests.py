@@ -1,10 +1,11 @@
 """Tell whether two runs read the same input, without keeping its name or its texts, which may be people's."""
 
 import hashlib
+import json
 import os
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +13,7 @@ from filelock import FileLock
 
 from leakgauge.measure.figures.counting import build_frame
 from leakgauge.model.outcomes import Outcome
+from leakgauge.sample import SAMPLE
 from leakgauge.storage.files import home, private_folder, write_atomically
 from leakgauge.storage.hashing import digest
 
@@ -34,6 +36,20 @@ def _salt() -> str:
     return path.read_bytes().hex()
 
 
+def digest_sample() -> str:
+    """What `Originals` gives for the bundled sample, wherever it is installed."""
+    lines = SAMPLE.read_bytes().splitlines()
+    return _digest_in_any_order(_digest_record(json.loads(line)["text"], []) for line in lines)
+
+
+def _digest_record(text: str, cells: Sequence[object]) -> bytes:
+    return bytes.fromhex(digest([text, cells]))[:12]
+
+
+def _digest_in_any_order(records: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(sorted(records))).hexdigest()
+
+
 class Originals:
     """A short text's own digest could be guessed, so only its rank among the others is kept."""
 
@@ -42,12 +58,10 @@ class Originals:
 
     def add(self, outcome: Outcome) -> None:
         document = outcome.document
-        content = digest([document.text, [cell.value for cell in document.cells]])
-        self._digests.append((bytes.fromhex(content)[:12], document.key))
+        self._digests.append((_digest_record(document.text, [cell.value for cell in document.cells]), document.key))
 
     def digest(self) -> str:
-        self._digests.sort()
-        return hashlib.sha256(b"".join(content for content, _ in self._digests)).hexdigest()
+        return _digest_in_any_order(content for content, _ in self._digests)
 
     def ranks(self) -> pd.DataFrame:
         self._digests.sort()

@@ -10,7 +10,7 @@ from leakgauge.measure.figures.intervals import Beta
 from leakgauge.measure.figures.table import WATCHED, Figures
 from leakgauge.measure.history import StoredRun, compare, list_runs, load_run
 from leakgauge.measure.history.comparison import SMALLEST_FALL, UNCHANGED, UPGRADE, Change, Comparison
-from leakgauge.measure.history.digests import digest_input
+from leakgauge.measure.history.digests import digest_input, digest_sample
 from leakgauge.measure.history.significance import ERROR_RATE
 from leakgauge.measure.metrics import RunMetrics
 from leakgauge.measure.settings import GateSettings
@@ -120,12 +120,16 @@ def has_figures(metrics: Figures) -> bool:
 
 def other_runs(run: RunMetrics) -> list[RunMetrics]:
     """Of its series, oldest first. The bundled sample and real data are kept apart, even under one series' name."""
-    of_sample = {digest_input(SAMPLE, columns) for columns in ([], ["text"])}
-    return [
-        other
-        for other in list_runs(run.run.series)
-        if other.run.id != run.run.id and (other.hashes.input in of_sample) == (run.hashes.input in of_sample)
-    ]
+    texts, paths = digest_sample(), {digest_input(SAMPLE, columns) for columns in ([], ["text"])}
+
+    def is_on_sample(one: RunMetrics) -> bool:
+        return one.hashes.originals == texts or one.hashes.input in paths  # the first release recorded only the path
+
+    def belongs(other: RunMetrics) -> bool:
+        """A user's file stays one input, even if it began as a copy of the sample."""
+        return other.hashes.input == run.hashes.input or is_on_sample(other) == is_on_sample(run)
+
+    return [other for other in list_runs(run.run.series) if other.run.id != run.run.id and belongs(other)]
 
 
 def find_baselines(run: RunMetrics) -> tuple[StoredRun, list[RunMetrics]] | None:
