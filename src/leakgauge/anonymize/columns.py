@@ -13,9 +13,6 @@ from leakgauge.model.settings import Option, Settings
 TEXT, KEEP = "text", "keep"
 
 
-_PAIR = re.compile(r"(?P<name>.+?)(?P<sign> = |=|:(?=[^:]*$))(?P<type>[^=]*)", re.DOTALL)
-
-
 class ColumnType(Settings):
     label: Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"[^\W_]")]
     """A label, or `text` for free text, or `keep` for a column that is copied."""
@@ -87,11 +84,13 @@ def as_column_types(given: object) -> Any:
 
 def _read_pairs(line: str) -> list[tuple[str, str]]:
     """`name=person` or `name: person`, or several with commas between them. A name may hold any of these signs."""
-    for parts in (re.split(r",\s*", line), [line]):
-        found = [_PAIR.fullmatch(part) for part in parts]
-        if all(found) and (len(parts) == 1 or len({pair["sign"].strip() for pair in found if pair}) == 1):
-            return [(pair["name"], pair["type"]) for pair in found if pair]
-    raise ValueError("each must be written as NAME=TYPE, such as name=person")
+    sign = "=" if "=" in line else ":"
+    line = line.replace(" = ", "=").rstrip(", ")
+    parts = re.split(r",\s*", line)
+    pairs = [part.rpartition(sign) for part in (parts if all(sign in part for part in parts) else [line])]
+    if not all(name and "," not in kind for name, _, kind in pairs):
+        raise ValueError("each must be written as NAME=TYPE, such as name=person")
+    return [(name, kind) for name, _, kind in pairs]
 
 
 def with_column_roles(given: object) -> object:
