@@ -24,7 +24,9 @@ def outcome_of_run(metrics: Metrics) -> str:
         parts = parts or ["nothing new" if rows.unchanged else "empty input"]
     else:
         parts = [counted(max(output.records.total for output in metrics.outputs.values()), "record")]
-    return ", ".join(["gate failed", *parts] if metrics.gates.failed else parts)
+    if metrics.gates.failed:
+        parts.insert(0, "gate not settled" if metrics.gates.is_open else "gate failed")
+    return ", ".join(parts)
 
 
 def outcome_of_error(error: Exception) -> str:

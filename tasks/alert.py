@@ -33,9 +33,11 @@ def load_notifier(slug: str) -> Any:
 @task(cache_policy=NO_CACHE, persist_result=False)
 @guarded
 def alert(job: Job, metrics: Metrics) -> str:
-    """Emit an event, call the notification block if one is set, and say which gates failed."""
+    """Emit an event, call the notification block if one is set, and say which gates did not pass."""
     failed = metrics.gates.failed_verdicts
-    message = " ".join(f"The gate {verdict.gate} failed: {verdict.detail}" for verdict in failed)
+    message = " ".join(
+        f"The gate {one.gate} {'is not settled' if one.is_open else 'failed'}: {one.detail}" for one in failed
+    )
     series = metrics.run.series
     emit_event(
         GATE_FAILED,
@@ -43,8 +45,11 @@ def alert(job: Job, metrics: Metrics) -> str:
         payload={"run": job.run_id, "gates": [verdict.to_dict() for verdict in failed]},
     )
     if job.settings.notification_block:
+        subject = (
+            f"leakgauge: {series} {'has a gate that is not settled' if metrics.gates.is_open else 'failed a gate'}"
+        )
         try:
-            load_notifier(job.settings.notification_block).notify(message, subject=f"leakgauge: {series} failed a gate")
+            load_notifier(job.settings.notification_block).notify(message, subject=subject)
         except Exception as error:  # a failed notification must not hide the failed gate
             get_run_logger().error("The notification was not sent: %s", describe(error))
             message += " The notification was not sent."

@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64decode
+from types import SimpleNamespace
 
 import pytest
 from prefect import get_client
@@ -12,12 +13,16 @@ from prefect.logging.handlers import APILogWorker
 from prefect.logging.loggers import flow_run_logger
 from prefect.states import Scheduled
 
-from leakgauge.errors import GateError, InputError
+from leakgauge.errors import GateError, InputError, SettingsError
 from leakgauge.flows.evaluate import evaluate
+from leakgauge.flows.run_names import outcome_of_run
 from leakgauge.flows.score import score
 from leakgauge.measure.metrics import parse_metrics
-from leakgauge.report.trend import recent_runs
+from leakgauge.model.metrics import Gates, GateVerdict
+from leakgauge.report.trend import recent_runs, trend_chart
+from leakgauge.sample import SAMPLE
 from leakgauge.settings import load_settings
+from leakgauge.tasks.alert import alert
 from leakgauge.tasks.artifacts import escape, escape_cell
 from leakgauge.tasks.guard import name_fields
 from support.jobs import metrics_of, write_records, write_settings
@@ -186,11 +191,37 @@ def test_another_input_is_neither_in_the_samples_series_nor_compared_with_it(cli
     assert len(recent_runs(parse_metrics(repointed))) == 1
 
 
+def test_the_sample_is_known_at_another_path_and_a_copy_that_is_edited_keeps_its_gate(job, prefect_server, tmp_path):
+    gated = job | {"series": "moved", "baseline": "last"}
+    (copy := tmp_path / "tickets.jsonl").write_bytes(SAMPLE.read_bytes())
+    on_copy = evaluate(**gated | {"input": str(copy)})
+    assert "no earlier passing run" in evaluate(**gated)["gates"]["verdicts"][0]["detail"]
+    edited = evaluate(**gated | {"input": str(write_records(copy, [TEXT, TEXT]))})
+    assert on_copy["run"]["id"] in edited["gates"]["verdicts"][0]["detail"]
+
+
+def test_a_gate_that_is_only_open_is_not_called_failed(job, prefect_server):
+    metrics = parse_metrics(evaluate(**job))
+    unsettled = GateVerdict(gate="min_hidden", passed=False, figure=0.8, limit=0.9, detail="Read on.", is_open=True)
+    metrics = metrics.model_copy(update={"gates": Gates.from_verdicts([unsettled])})
+    told = alert.fn(SimpleNamespace(run_id="run", settings=load_settings(None)), metrics)
+    assert told == "The gate min_hidden is not settled: Read on."
+    assert outcome_of_run(metrics) == "gate not settled, 2 records"
+    chart = trend_chart([metrics])
+    assert ("a gate is not settled" in chart, "a gate failed" in chart) == (True, False)
+
+
 @pytest.mark.parametrize(
     "typed", [["name=person", "a:b=email"], ["name: person", "a:b: email"], ["name = person, a:b=email"]]
 )
 def test_column_types_take_the_spellings_that_their_error_advises(typed):
     assert load_settings(None, {"columns": typed}).column_labels == {"name": "person", "a:b": "email"}
+
+
+@pytest.mark.parametrize("typed", ["name=person, notes: text", "name=person, notes", "name", "=person"])
+def test_a_column_without_its_type_is_refused_and_not_taken_for_part_of_a_label(typed):
+    with pytest.raises(SettingsError, match="name=person"):
+        load_settings(None, {"columns": [typed]})
 
 
 def test_a_pasted_path_is_trimmed_unless_a_file_has_that_name(tmp_path):

@@ -43,13 +43,8 @@ def folder(tmp_path_factory):
     define(folder, "minutely", SCORE | {"cron": "* * * * *"})
     define(folder, "inbox", {"flow": "evaluate", "parameters": {"input": "inbox/*.jsonl", "config": "settings.yaml"}})
     write_settings(folder / "settings.yaml")
-    for name in (
-        "nightly",
-        "weekly-gold",
-        "audit",
-        "score",
-        "your-data",
-    ):  # renamed, so that the work pool's stand beside them
+    # Renamed, so that the work pool's stand beside them.
+    for name in ("nightly", "weekly-gold", "audit", "score", "your-data"):
         shutil.copy(SHIPPED / f"{name}.yaml", folder / f"shipped-{name}.yaml")
     return folder
 

@@ -82,7 +82,8 @@ def trend_image(metrics: RunMetrics) -> str:
 
 def _point(metrics: RunMetrics, x: float, latest: RunMetrics) -> _Point:
     flags = {
-        "failed": metrics.gates.failed,
+        "failed": metrics.gates.failed and not metrics.gates.is_open,
+        "open": metrics.gates.is_open,
         "incomplete": metrics.records.failed_or_unjudged > 0
         or (metrics.verified_coverage is None and not (metrics.table_alone or metrics.has_nothing_new)),
         "empty": metrics.has_nothing_new,

@@ -90,7 +90,7 @@ class Destination:
         results = f"The results are in {join(self.address, name)}"
         if self._failed_a_gate():
             results = (
-                f"A gate failed, so only the figures and the report are in {join(self.address, name)}, "
+                f"A gate did not pass, so only the figures and the report are in {join(self.address, name)}, "
                 f"and the output stays in {self.folder / name}"
             )
         return f"{results}. What holds personal data is in {private}"
