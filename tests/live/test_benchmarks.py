@@ -53,6 +53,7 @@ def test_a_contender_reports_its_spans():
                 "orchestration",
                 "corrections",
                 "peers",
+                "pipe",
                 "prompts",
                 "review",
                 "risk",

@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from leakgauge.anonymize.strategies import ReplaceStrategy
 from leakgauge.model.labels import canonical, resolve
-from leakgauge.model.settings import Option, Settings
+from leakgauge.model.settings import Command, Option, Settings
 
 TEXT, KEEP = "text", "keep"
 
@@ -35,11 +35,15 @@ class ColumnType(Settings):
         return self.label.lower() if self.label.lower() in (TEXT, KEEP) else None
 
 
+_TYPED: tuple[Command, ...] = ("run", "audit", "preview", "mask")
+
+
 class ColumnSettings(Settings):
     columns: Annotated[
         dict[str, ColumnType],
         Option(
             "Input",
+            commands=_TYPED,
             flag="--column",
             value_type=list[str],
             metavar="NAME=TYPE",
@@ -48,7 +52,9 @@ class ColumnSettings(Settings):
         ),
     ] = Field(default_factory=dict)
     """What a column holds: a label such as `person`, whose cells are replaced whole, or `text`, or `keep`."""
-    subject_column: Annotated[str | None, Option("Input", metavar="NAME", form_title="Subject column")] = None
+    subject_column: Annotated[
+        str | None, Option("Input", commands=_TYPED, metavar="NAME", form_title="Subject column")
+    ] = None
     """The column that says whom a row is about. A subject has the same pseudonyms and date shift in every row."""
 
     @property

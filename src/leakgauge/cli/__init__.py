@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from leakgauge.cli import cache, history, preview, restore, review, run, score, serve, train
+from leakgauge.cli import cache, history, mask, preview, restore, review, run, score, serve, train
 from leakgauge.cli.shared import Status
 from leakgauge.errors import GateError, LeakgaugeError, UsageError, describe
 from leakgauge.text.wording import printable
@@ -18,6 +18,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for command in (
     run.run,
     preview.preview,
+    mask.mask,
     run.audit,
     review.review,
     score.score,

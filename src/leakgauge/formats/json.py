@@ -79,6 +79,11 @@ def _row(place: str, source: str | None, column: str | None) -> Row:
     return _row_of_value(place, {column: value} if column and is_bare else value)
 
 
+def row_of_line(place: str, line: str) -> Row:
+    """Of a whole record, which may be a list or a bare string too."""
+    return _row(place, line, JSON_COLUMN)
+
+
 def _row_of_value(place: str, value: object) -> Row:
     return Row(place, value) if isinstance(value, dict) else Row(place, problem="is not a JSON object")
 

@@ -53,11 +53,11 @@ class InputSettings(GroupSettings, ColumnSettings):
     """Anonymize every value of a JSON or Parquet record in place, but for the paths to keep."""
     id_column: Annotated[str | None, Option("Input", commands=_READERS, metavar="NAME", form_title="Id column")] = None
     """The column that names each record. By default `id` where it exists, else the row number."""
-    keep: Annotated[tuple[str, ...], Option("Input", commands=("run", "audit"), metavar="NAME")] = ()
+    keep: Annotated[tuple[str, ...], Option("Input", commands=("run", "audit", "mask"), metavar="NAME")] = ()
     """Columns or paths to copy into the anonymized file untouched. Every other column is left out."""
     gold_column: Annotated[str | None, Option("Input", commands=("run", "audit", "score"), metavar="NAME")] = None
     """The column with gold spans. Needed for a name that other data has too, such as `entities` or `label`."""
-    encoding: Annotated[str | None, Option("Input", commands=_READERS)] = None
+    encoding: Annotated[str | None, Option("Input", commands=(*_READERS, "mask"))] = None
     """The file's encoding, such as cp1251. UTF-8, Windows-1252 and a byte-order mark are recognized without it."""
     delimiter: Annotated[str | None, Option("Input", commands=(*_READERS, "restore"))] = None
     """The character between cells, or `tab`. Comma, semicolon, tab and bar are recognized without it."""

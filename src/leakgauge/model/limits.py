@@ -4,6 +4,8 @@ from leakgauge.errors import InputError
 
 TEXT_CHARACTERS = 5_000_000
 ROW_CHARACTERS = 20_000_000
+LINE_BYTES = 1_000_000
+"""Of a stream, where one line holds up all that follow it."""
 ROW_CELLS = 50_000
 NESTING = 100
 UNPACKED_BYTES = 64 * 2**20

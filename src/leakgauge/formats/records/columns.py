@@ -9,6 +9,7 @@ from leakgauge.errors import InputError
 from leakgauge.formats import gold, names
 from leakgauge.formats.encodings import without_surrogates
 from leakgauge.formats.gold.tools import ANNOTATIONS, PREDICTIONS, GoldFormat
+from leakgauge.formats.records.nested import Selection
 from leakgauge.formats.records.nested_columns import (
     SAMPLED_ROWS,
     SEARCHED_ROWS,
@@ -17,6 +18,7 @@ from leakgauge.formats.records.nested_columns import (
     find_kept_paths,
     is_nested,
 )
+from leakgauge.formats.records.typed_paths import TypedPaths
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.table import Row, Table
 from leakgauge.model.document import JSON_COLUMN
@@ -196,6 +198,16 @@ def _refuse_second_roles(typed: Collection[str], texts: Collection[str], keep: C
             raise InputError(
                 f"The column {name!r} has a label, and is {'kept' if name in keep else 'text'} too; choose one."
             )
+
+
+def columns_of_unseen_records(settings: InputSettings) -> Columns:
+    """For whole records that come one by one. No path can be checked beforehand, and no id against the others."""
+    labels, subject = dict(settings.column_labels), settings.subject_column
+    if subject and subject not in settings.keep:
+        labels.setdefault(subject, settings.subject_label)
+    typed = TypedPaths(labels, subject, settings.keep) if labels or subject else None
+    selection = Selection(None, tuple(dict.fromkeys(settings.keep)), typed=tuple(labels))
+    return _of_nested_rows(NestedColumns(selection, None, integer_ids=True, hides_id=True, typed=typed))
 
 
 def _of_nested_rows(nested: NestedColumns) -> Columns:
