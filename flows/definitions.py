@@ -26,6 +26,7 @@ from leakgauge.flows.score import score
 from leakgauge.formats.addresses import check_addresses, is_remote
 from leakgauge.model.settings import Settings
 from leakgauge.settings import SETTING_NAMES, read_settings, setting_name, validate_settings
+from leakgauge.storage.files import home
 from leakgauge.storage.run_folder import check_run_folder
 
 _FLOWS: dict[str, Flow[..., Any]] = {"evaluate": evaluate, "audit": audit, "score": score}
@@ -41,8 +42,15 @@ class Definition(Settings):
     """When to run. Without it, the deployment runs on demand only."""
     timezone: str | None = None
     """The schedule's time zone, such as Europe/Oslo. By default, this machine's."""
+    optional: bool = False
+    """Serve it only if its input, a local file or folder, exists at the start."""
     parameters: dict[str, Any] = Field(default={}, repr=False)
     """The values with which the UI's form opens, and with which scheduled runs start."""
+
+    @field_validator("parameters")
+    @classmethod
+    def _expand_home(cls, parameters: dict[str, Any]) -> dict[str, Any]:
+        return {name: _with_home(value) for name, value in parameters.items()}
 
     @field_validator("timezone")
     @classmethod
@@ -59,6 +67,12 @@ class Definition(Settings):
                 if name in PRIVATE_SETTINGS:
                     raise ValueError(f"Prefect stores parameters, so {name} belongs in the file that `config` names")
         return self
+
+
+def _with_home(value: object) -> object:
+    if isinstance(value, dict):
+        return {name: _with_home(one) for name, one in value.items()}
+    return value.replace("$LEAKGAUGE_HOME", str(home())) if isinstance(value, str) else value
 
 
 def read_definitions(folder: Path) -> dict[Path, Definition]:
@@ -106,6 +120,8 @@ def build_deployments(definitions: Mapping[Path, Definition], out: Path) -> list
     """Relative paths start from the working directory, as they will in the runs."""
     deployments = []
     for file, definition in definitions.items():
+        if definition.optional and not _absolute(str(definition.parameters.get("input"))).exists():
+            continue
         with _naming_file_in_errors(file):
             deployment = RunnerDeployment.from_flow(
                 _FLOWS[definition.flow],

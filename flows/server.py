@@ -31,11 +31,11 @@ from leakgauge.flows.server_process import (
     LOOPBACK,
     ServerProcess,
     discard_preloaded_server,
-    is_loopback,
     listen,
     take_preloaded_server,
 )
 from leakgauge.storage.files import private_folder, write_atomically
+from leakgauge.text.hosts import is_loopback
 
 _HOME_ADVICE = "Set PREFECT_HOME to a folder that you can write."
 _PASSWORD_FILE = "password"

@@ -7,7 +7,6 @@ closes. So it ends with its parent, even one that is killed.
 import asyncio
 import atexit
 import gc
-import ipaddress
 import json
 import os
 import secrets
@@ -161,13 +160,6 @@ def _serve(host: str, port: int, temporary: bool) -> None:
 if __name__ == "__main__":
     _serve(sys.argv[1], int(sys.argv[2]), sys.argv[3] == "temporary")
     os._exit(0)  # the database is closed, and unloading the modules would take another second
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def with_login_page(app: App) -> App:

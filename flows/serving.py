@@ -24,7 +24,8 @@ from leakgauge.errors import SettingsError, StepError, describe
 from leakgauge.flows.edits import describe_deployment
 from leakgauge.flows.registration import find_copies, pause, register, register_copy
 from leakgauge.flows.server import SavedLogin, check_server, log_in, quiet_console, running_server, saved_login
-from leakgauge.flows.server_process import LOOPBACK, is_loopback
+from leakgauge.flows.server_process import LOOPBACK
+from leakgauge.text.hosts import is_loopback
 
 _PORT = 4200
 _RUNNER_DEFAULTS = {"process_limit": 2, "poll_frequency": 2}  # so a long nightly run leaves room for one from the UI

@@ -1,16 +1,15 @@
 """The HTTP service on a free port of loopback, in a thread of the test's process."""
 
-import socket
 import time
 from contextlib import contextmanager
 from threading import Thread
 
 import httpx2
-import uvicorn
 
 from leakgauge.pipeline.live import LivePipeline
 from leakgauge.service.app import create_app
 from leakgauge.service.options import ServiceOptions
+from leakgauge.service.server import create_server, listen
 from leakgauge.settings import AnonymizerConfig
 from support.waiting import PATIENCE
 
@@ -19,8 +18,8 @@ from support.waiting import PATIENCE
 def running_service(settings=None, plugins=None, **options):
     """Yields a client with the service as its `base_url`. `options` are those of ServiceOptions."""
     pipeline = LivePipeline(AnonymizerConfig(**{"detector": "rules"} | (settings or {})), plugins)
-    server = uvicorn.Server(uvicorn.Config(create_app(pipeline, ServiceOptions(**options)), log_config=None))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    server = create_server(create_app(pipeline, ServiceOptions(**options)))
+    with listen("127.0.0.1", 0) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = Thread(target=server.run, args=([listener],))
         thread.start()

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from leakgauge.cli import cache, history, mask, preview, restore, review, run, score, serve, train
+from leakgauge.cli import api, cache, history, mask, preview, restore, review, run, score, serve, train
 from leakgauge.cli.shared import Status
 from leakgauge.errors import GateError, LeakgaugeError, UsageError, describe
 from leakgauge.text.wording import printable
@@ -19,6 +19,7 @@ for command in (
     run.run,
     preview.preview,
     mask.mask,
+    api.api,
     run.audit,
     review.review,
     score.score,

@@ -20,6 +20,14 @@ class ForeignOrigin(Refusal):
     status, reason = 403, "origin"
 
 
+class TooSlow(Refusal):
+    status, reason = 408, "time"
+
+
+class Invalid(Refusal):
+    status = 422
+
+
 class TooLarge(Refusal):
     status, reason = 413, "size"
 
