@@ -14,6 +14,7 @@ os.environ.update(
 
 if TYPE_CHECKING:
     from leakgauge.api.anonymizer import Anonymizer
+    from leakgauge.api.conversation import Conversation
     from leakgauge.api.restore import restore
     from leakgauge.api.result import AnonymizerResult
     from leakgauge.errors import InputError, LeakgaugeError, SettingsError
@@ -31,6 +32,7 @@ __all__ = [
     "AnonymizerConfig",
     "AnonymizerResult",
     "Candidate",
+    "Conversation",
     "Detector",
     "EvaluateConfig",
     "InputError",
@@ -46,6 +48,7 @@ __all__ = [
 
 _MODULES = {
     "api.anonymizer": ("Anonymizer",),
+    "api.conversation": ("Conversation",),
     "api.restore": ("restore",),
     "api.result": ("AnonymizerResult",),
     "llm.settings": ("ModelSettings",),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from leakgauge.model.document import Cell, Trait
 from leakgauge.text.values import has_telling_case, identity
@@ -42,6 +42,17 @@ class Mention(NamedTuple):
         return template.format(label=self.label, LABEL=self.label.upper(), **fields)
 
 
+class EarlierTurns(Protocol):
+    """What the surrogates of a conversation have to agree with."""
+
+    seed: str
+    """Fixes by how much dates move."""
+    names: dict[str, str]
+    """The surrogate of each word of a name, which is folded."""
+
+    def is_taken(self, surrogate: str, value: str = "") -> bool: ...
+
+
 @dataclass(frozen=True, repr=False)
 class RecordContext:
     """The record that the mentions come from."""
@@ -54,3 +65,4 @@ class RecordContext:
     proposals: Mapping[tuple[str, str], str] = field(default_factory=dict)
     subject: str | None = None
     """Whom the record is about. With a subject, there is always a key."""
+    earlier: EarlierTurns | None = None

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
 from leakgauge.anonymize.fields import replace_in_fields
+from leakgauge.anonymize.masked import Masked
 from leakgauge.anonymize.mentions import Mention, RecordContext
 from leakgauge.anonymize.settings import StrategySettings
 from leakgauge.anonymize.strategies import SpanStrategy
@@ -26,6 +27,7 @@ class Replacer:
         if settings.subject_column and not key:
             raise SettingsError("A subject column needs a key.")
         self._key = key or b""
+        self._masked = Masked(settings, self._key)
         self._strategy_for = cache(settings.strategy_for)
         self._of_columns = {fold_name(name): one for name, one in settings.column_strategies.items()}
 
@@ -39,9 +41,14 @@ class Replacer:
         gaps = zip([0, *(span.end for span in spans)], [*(span.start for span in spans), len(text)], strict=True)
         if any(span.start >= span.end for span in spans) or any(end > start for end, start in gaps):
             raise StepError("The spans to replace are empty, overlap, are out of order or lie outside the text.")
+        spans = self.unmasked(text, spans)
         if spans and document.body.is_structured:
             return replace_in_fields(document, spans, partial(self._replace, proposals=proposals), self._key)
         return self._replace(document, spans, proposals)
+
+    def unmasked(self, text: str, spans: Sequence[Span]) -> Sequence[Span]:
+        """The spans without what these strategies have already masked."""
+        return self._masked.cut_out_of(text, spans)
 
     def strategy_of_cell(self, cell: Cell) -> SpanStrategy:
         return self._choose(cell.label, cell.column)
@@ -77,8 +84,11 @@ class Replacer:
                 groups.append((chosen, [mention]))
         replacements: dict[Mention, str] = {}
         for strategy, members in groups:
-            replacements |= zip(members, strategy.replace(members, context), strict=True)
+            replacements |= zip(members, self._replace_by(strategy, members, context), strict=True)
         return replacements
+
+    def _replace_by(self, strategy: SpanStrategy, mentions: Sequence[Mention], context: RecordContext) -> list[str]:
+        return strategy.replace(mentions, context)
 
 
 def _mention_at(document: Document, span: Span) -> Mention:

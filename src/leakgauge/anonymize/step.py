@@ -32,8 +32,10 @@ def asks_for_surrogates(settings: StrategySettings) -> bool:
     return any(isinstance(one, Substitute) and one.use_llm for one in settings.replace_strategies)
 
 
-def by_strategies(settings: StrategySettings, key: bytes | None, surrogate_writer: Chat | None) -> Replace:
-    replacer = Replacer(settings, key)
+def by_strategies(
+    settings: StrategySettings, key: bytes | None, surrogate_writer: Chat | None, replacer: Replacer | None = None
+) -> Replace:
+    replacer = replacer or Replacer(settings, key)
     if not surrogate_writer:
         return replacer.anonymize
 

@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from leakgauge.anonymize.screen.step import PersonalCells
+from leakgauge.api.conversation import Conversation
 from leakgauge.api.ids import without_revealing_ids
 from leakgauge.api.result import AnonymizerResult, remembered_settings
 from leakgauge.errors import RecordError
@@ -23,6 +25,7 @@ from leakgauge.model.spans import Span
 from leakgauge.pipeline.batches import in_batches
 from leakgauge.pipeline.context import Context
 from leakgauge.pipeline.dag import EVALUATION_STEPS, Node, build_dag, run_steps
+from leakgauge.pipeline.live import LivePipeline
 from leakgauge.pipeline.preflight import check_settings, list_warnings, open_context
 from leakgauge.pipeline.steps import DETECT, EXTRACT, FILTER
 from leakgauge.plugins import Detector, DetectorPlugin, Judge, JudgePlugin, Plugins
@@ -66,6 +69,21 @@ class Anonymizer:
         for failed in result.failed_records:
             raise RecordError(f"Text {failed.row} failed in {failed.step}: {failed.reason}")
         return [list(outcome.entities) for outcome in result.outcomes]
+
+    def conversation(self, state: bytes | None = None) -> Conversation:
+        """Mask prompts and restore replies. `state` continues the conversation whose `dump` gave it."""
+        return Conversation(self._live, state)
+
+    def load_conversation(self, path: str | Path) -> Conversation:
+        """Continue a conversation from the file that its `save` wrote."""
+        return self.conversation(Path(path).expanduser().read_bytes())
+
+    @cached_property
+    def _live(self) -> LivePipeline:
+        pipeline = LivePipeline(self.config, self._plugins)
+        for warning in pipeline.warnings:
+            logger.warning(warning)
+        return pipeline
 
     def evaluate(self, result: AnonymizerResult, config: EvaluateConfig | None = None) -> AnonymizerResult:
         """Judge a result in the scope of the run that made it. `config` overrides how this anonymizer judges."""

@@ -54,6 +54,13 @@ def find_mentions(view: NormalizedView, spans: Sequence[Span], known: Sequence[V
     `known` holds the values of another part of the record.
     """
     places = Values([*values_of(view, spans), *known]).find_in(view, fewest=1 if known else 2)
+    return mentions_at(view, places, spans)
+
+
+def mentions_at(
+    view: NormalizedView, places: Sequence[tuple[Value, int, int]], spans: Sequence[Span]
+) -> Iterator[Span]:
+    """Those of the places that mean their value and lie in none of the spans."""
     if not places:
         return
     found, nouns = SpanIndex(spans), set(_NOUN.findall(view.text))

@@ -9,6 +9,7 @@ from typing import Any
 
 import regex
 
+from leakgauge.anonymize.mentions import EarlierTurns
 from leakgauge.anonymize.surrogates.attempt import Attempt, LeakCheck
 from leakgauge.anonymize.surrogates.characters import WORD, keyed_random, match_case, scramble, script_of
 from leakgauge.anonymize.surrogates.locales import Locale
@@ -140,7 +141,15 @@ def identifying_words(name: str, locale: Locale) -> list[regex.Match[str]]:
 class NameMap:
     """A word gets the same surrogate in every record of a language, unless this record already uses it."""
 
-    def __init__(self, key: bytes, leak_check: LeakCheck, people: Iterable[str], locale: Locale) -> None:
+    def __init__(
+        self,
+        key: bytes,
+        leak_check: LeakCheck,
+        people: Iterable[str],
+        locale: Locale,
+        earlier: EarlierTurns | None = None,
+    ) -> None:
+        self._earlier = earlier
         self.locale = locale
         self._key = key
         self._leak_check = leak_check
@@ -155,6 +164,8 @@ class NameMap:
 
     def surrogate_for(self, word: str) -> str:
         folded = fold(word) or word
+        if folded not in self._chosen and self._earlier and folded in self._earlier.names:
+            self._choose(folded, self._earlier.names[folded])
         if folded not in self._chosen:
             self._choose(folded, next(name for name in self._candidates(folded) if self._is_free(name)))
         return match_case(self._chosen[folded], word)
@@ -202,6 +213,8 @@ class NameMap:
         self._in_use.add(fold(name))
 
     def _is_free(self, name: str) -> bool:
+        if self._earlier and self._earlier.is_taken(name):
+            return False
         return fold(name) not in self._in_use and self._leak_check.is_safe(name)
 
     def _candidates(self, folded: str) -> Iterator[str]:

@@ -70,7 +70,8 @@ def choose_surrogates(
     if context.subject is not None:
         return [chosen.get(one) or stable(one.value).for_detected(one, context.mentions) for one in mentions]
     if topic is None:
-        dates = record.shift_dates("" if one_shift else context.text, day_first=day_first, whole_days=births)
+        seed = context.earlier.seed if context.earlier else context.text
+        dates = record.shift_dates("" if one_shift else seed, day_first=day_first, whole_days=births)
     else:
         written = record.values("date")
         dates = {value: moved for value in written if (moved := stable(value).move_date(value, written))}
@@ -113,9 +114,11 @@ class _RecordSurrogates:
         self._context = context
         self._key = key
         self._leak_check = LeakCheck(one.value for one in context.mentions)
-        self._names = NameMap(self._key, self._leak_check, self.values("person"), locale)
+        self._names = NameMap(self._key, self._leak_check, self.values("person"), locale, context.earlier)
         self._english_names = (
-            self._names if locale.is_english else NameMap(self._key, self._leak_check, (), locale_for("en"))
+            self._names
+            if locale.is_english
+            else NameMap(self._key, self._leak_check, (), locale_for("en"), context.earlier)
         )
         self._owners: dict[str, str] = {}
         self._known: Mapping[Mention, str] = {}
@@ -185,6 +188,8 @@ class _RecordSurrogates:
         return generator_for(mention.label)
 
     def _claim(self, surrogate: str, value: str) -> bool:
+        if self._context.earlier and self._context.earlier.is_taken(surrogate, value):
+            return False
         return self._owners.setdefault(compact(surrogate), compact(value)) == compact(value)
 
     def values(self, family: str) -> list[str]:

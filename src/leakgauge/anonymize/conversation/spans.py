@@ -1,0 +1,82 @@
+"""What to mask in one turn: what the detector found and what earlier turns did, but none of their stand-ins."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from leakgauge.anonymize.conversation.forms import Place
+from leakgauge.anonymize.conversation.memory import Memory
+from leakgauge.detect.allow import AllowList
+from leakgauge.detect.corrections.boundaries import parts_outside
+from leakgauge.detect.mentions import mentions_at, values_of
+from leakgauge.detect.structure import Structure
+from leakgauge.model.body import Body
+from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
+from leakgauge.text.languages import ALL_LANGUAGES
+from leakgauge.text.name_words import SAFE_TITLES
+from leakgauge.text.view import NormalizedView
+
+_WORD = re.compile(r"[^\W_]+")
+_BESIDE_A_NAME = SAFE_TITLES | ALL_LANGUAGES.not_names
+_JOINED = re.compile(r"\w[-.@/:+_]\w")
+
+
+class Turn:
+    """Its spans count in the body's text."""
+
+    def __init__(self, body: Body, memory: Memory, *, is_masked: bool) -> None:
+        """`is_masked` says that the conversation wrote this very text."""
+        self._text, self._memory = body.text, memory
+        self._view = NormalizedView(body.text)
+        # A stand-in may since have turned up as a real value.
+        places = [
+            place
+            for place in memory.forms.find(body.text)
+            if is_masked or self._is_code(place) or not memory.is_sought(body.text[place.start : place.end])
+        ]
+        self._places = {place.start: place for place in places}
+        self._stand_ins = SpanIndex(Span(place.start, place.end, "") for place in places)
+
+    @property
+    def real_text(self) -> str:
+        ends = [0, *(place.end for place in self._places.values())]
+        return " ".join(self._text[end:start] for end, start in zip(ends, [*self._places, None], strict=True))
+
+    def spans(self, detected: Iterable[Span], allow: AllowList) -> list[Span]:
+        view, memory = self._view, self._memory
+        found = list(self._outside_stand_ins(detected))
+        # However unsure the detector was, what has been hidden once is given away by a later mention.
+        sure = (Span(one.start, one.end, one.label, max(one.score, 0.5)) for one in found)
+        memory.seek(values_of(view, map(view.from_original, sure)))
+        mentions = mentions_at(view, memory.sought.find_in(view), list(map(view.from_original, found)))
+        again = allow.places(self._text, view).drop_from(Structure(view.text).cut_out_of(mentions))
+        parts = list(self._outside_stand_ins(part for span in again for part in view.to_original_parts(span)))
+        return resolve_overlaps([*found, *parts])
+
+    def _outside_stand_ins(self, spans: Iterable[Span]) -> Iterator[Span]:
+        for span in spans:
+            if not (touched := self._stand_ins.touching(span)):
+                yield span
+            elif any(self._says_something(rest) for rest in parts_outside(self._text, span, touched)):
+                # John Smith is a new person, though Smith alone is a surrogate.
+                whole = [one for one in touched if self._stands_alone(self._places[one.start])]
+                rests = parts_outside(self._text, span, whole) if whole else [span]
+                yield from filter(self._says_something, rests)
+
+    def _says_something(self, span: Span) -> bool:
+        """More than a title, a possessive or a link between two stand-ins."""
+        return any(
+            word != "s" and word.lower() not in _BESIDE_A_NAME and word not in ALL_LANGUAGES.stop_words
+            for word in _WORD.findall(self._text, span.start, span.end)
+        )
+
+    def _is_code(self, place: Place) -> bool:
+        return bool(place.stand_in and place.stand_in.kind == "code")
+
+    def _stands_alone(self, place: Place) -> bool:
+        """Whether it cannot be a piece of a real value."""
+        written = self._text[place.start : place.end]
+        if self._is_code(place) or (written[0] in "[<{" and written[-1] in "]>}"):
+            return True
+        edges = (self._text[max(place.start - 2, 0) : place.start + 1], self._text[place.end - 1 : place.end + 2])
+        is_whole = place.stand_in and place.stand_in.kind == "surrogate" and not written.isalpha()
+        return bool(is_whole) and not any(map(_JOINED.fullmatch, edges))
