@@ -81,8 +81,8 @@ def test_a_value_found_once_is_masked_where_the_detector_misses_it(strategy):
     first = conversation.mask("Nora Vance")
     detector.values.clear()
     assert conversation.mask("Ask Nora Vance.") == f"Ask {first}."
-    masked = conversation.mask("NORA VANCE and okafor will tell Will about Vance's advance.")
-    assert re.findall(r"(?i)nora|okafor|will|\w*vance", masked) == ["will", "advance"]
+    masked = conversation.mask("Will you ask? NORA VANCE and okafor will tell Will about Vance's advance.")
+    assert re.findall(r"(?i)nora|okafor|will|\w*vance", masked) == ["Will", "will", "advance"]
 
 
 @pytest.mark.parametrize("strategy", ["placeholder", "substitute"])
@@ -113,7 +113,7 @@ def test_a_masked_history_stays_and_a_value_beside_it_is_masked(strategy):
     assert conversation.mask(history) == history
     assert conversation.mask(f"{history} Thanks.") == f"{history} Thanks."
     if strategy != "annotate":
-        assert "Ruiz" not in conversation.mask(f"{name} Ines Ruiz")
+        assert "Ines" not in conversation.mask(f"{name} Ines Ruiz")
 
 
 def test_a_real_name_that_shares_a_word_with_a_surrogate_is_masked():

@@ -8,6 +8,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from leakgauge.anonymize.surrogates.characters import match_case
+from leakgauge.model.json_values import escape
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.normalization import is_word_edge
 
@@ -19,6 +20,7 @@ _AROUND_A_CORE = re.compile(r"(\W*+)(.*\w)(\W*)", re.DOTALL)
 _MARKDOWN_SIGN = re.compile(r"[\[\]<>{}()*#]")
 _AFTER_AN_ESCAPE = re.compile(r"\\(?:[nrt]|u00a0|u20[0-9a-f]{2})\Z")
 _IN_A_LONGER_CODE = re.compile(r"[^\W_]\\?_\Z")
+_BEFORE_A_NOUN = {"a", *ALL_LANGUAGES.noun_markers}
 _WORD_BEFORE = re.compile(r"(\w+) \Z")
 
 
@@ -45,7 +47,7 @@ def lower(text: str) -> str:
 
 def spellings(text: str, kind: Kind) -> set[str]:
     """In lower case."""
-    found = {text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]}
+    found = {text, json.dumps(text)[1:-1], escape(text, 1), escape(text, 2)}
     if kind == "surrogate":
         found.add(text.replace("_", r"\_"))
     if kind == "code" and (parts := _AROUND_A_CORE.fullmatch(text)):
@@ -126,7 +128,7 @@ def _is_meant(stand_in: StandIn, written: str, before: str) -> bool:
     if written == stand_in.text or not (written.isalpha() and written.islower()):
         return True
     word = _WORD_BEFORE.search(before)
-    return not word or word[1] not in ALL_LANGUAGES.noun_markers
+    return not word or word[1] not in _BEFORE_A_NOUN
 
 
 def _value_as(stand_in: StandIn, written: str) -> str:

@@ -12,12 +12,14 @@ from leakgauge.detect.structure import Structure
 from leakgauge.model.body import Body
 from leakgauge.model.spans import Span, SpanIndex, resolve_overlaps
 from leakgauge.text.languages import ALL_LANGUAGES
-from leakgauge.text.name_words import SAFE_TITLES
+from leakgauge.text.name_words import SAFE_TITLES, common_words
 from leakgauge.text.view import NormalizedView
 
 _WORD = re.compile(r"[^\W_]+")
 _BESIDE_A_NAME = SAFE_TITLES | ALL_LANGUAGES.not_names
 _JOINED = re.compile(r"\w[-.@/:+_]\w")
+_SENTENCE_END = re.compile(r'(?:\A|[.!?] |[\n"])\Z')
+_AFTER_A_VERB = re.compile(r" (?:I|you|we|he|she|they|it|there|the|this|that|an?|my|your|our|me|us|them)\b")
 
 
 class Turn:
@@ -48,6 +50,7 @@ class Turn:
         sure = (Span(one.start, one.end, one.label, max(one.score, 0.5)) for one in found)
         memory.seek(values_of(view, map(view.from_original, sure)))
         mentions = mentions_at(view, memory.sought.find_in(view), list(map(view.from_original, found)))
+        mentions = (one for one in mentions if not _opens_a_sentence_as_a_verb(view.text, one))
         again = allow.places(self._text, view).drop_from(Structure(view.text).cut_out_of(mentions))
         parts = list(self._outside_stand_ins(part for span in again for part in view.to_original_parts(span)))
         return resolve_overlaps([*found, *parts])
@@ -80,3 +83,12 @@ class Turn:
         edges = (self._text[max(place.start - 2, 0) : place.start + 1], self._text[place.end - 1 : place.end + 2])
         is_whole = place.stand_in and place.stand_in.kind == "surrogate" and not written.isalpha()
         return bool(is_whole) and not any(map(_JOINED.fullmatch, edges))
+
+
+def _opens_a_sentence_as_a_verb(text: str, mention: Span) -> bool:
+    """As in "Will you" and "Mark the date", where the capital says nothing of a name."""
+    return bool(
+        _AFTER_A_VERB.match(text, mention.end)
+        and _SENTENCE_END.search(text, max(mention.start - 2, 0), mention.start)
+        and text[mention.start : mention.end].lower() in common_words()
+    )
