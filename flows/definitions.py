@@ -42,15 +42,15 @@ class Definition(Settings):
     """When to run. Without it, the deployment runs on demand only."""
     timezone: str | None = None
     """The schedule's time zone, such as Europe/Oslo. By default, this machine's."""
-    optional: bool = False
-    """Serve it only if its input, a local file or folder, exists at the start."""
+    only_if_exists: str | None = None
+    """A local path. The deployment is not served if it is missing at the start."""
     parameters: dict[str, Any] = Field(default={}, repr=False)
     """The values with which the UI's form opens, and with which scheduled runs start."""
 
-    @field_validator("parameters")
+    @field_validator("only_if_exists", "parameters")
     @classmethod
-    def _expand_home(cls, parameters: dict[str, Any]) -> dict[str, Any]:
-        return {name: _with_home(value) for name, value in parameters.items()}
+    def _expand_home(cls, value: object) -> object:
+        return _with_home(value)
 
     @field_validator("timezone")
     @classmethod
@@ -72,7 +72,7 @@ class Definition(Settings):
 def _with_home(value: object) -> object:
     if isinstance(value, dict):
         return {name: _with_home(one) for name, one in value.items()}
-    return value.replace("$LEAKGAUGE_HOME", str(home())) if isinstance(value, str) else value
+    return value.replace("$LEAKGAUGE_HOME", str(home())) if isinstance(value, str) and "$" in value else value
 
 
 def read_definitions(folder: Path) -> dict[Path, Definition]:
@@ -120,7 +120,7 @@ def build_deployments(definitions: Mapping[Path, Definition], out: Path) -> list
     """Relative paths start from the working directory, as they will in the runs."""
     deployments = []
     for file, definition in definitions.items():
-        if definition.optional and not _absolute(str(definition.parameters.get("input"))).exists():
+        if definition.only_if_exists and not _absolute(definition.only_if_exists).exists():
             continue
         with _naming_file_in_errors(file):
             deployment = RunnerDeployment.from_flow(
