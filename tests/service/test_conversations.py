@@ -5,24 +5,20 @@ import pytest
 from support.service import running_service
 
 ANA, BO = "ana@example.org", "bo@example.org"
-SETTINGS = {"strategy": "placeholder"}
 
 
 @pytest.fixture(scope="module")
 def client():
-    with running_service(SETTINGS) as client:
+    with running_service() as client:
         yield client
 
 
 def test_another_copy_carries_the_conversation_on(client):
     first = client.post("/mask", json={"text": f"Write to {ANA}"}).json()
-    with running_service(SETTINGS) as other:
+    with running_service() as other:
         second = other.post("/mask", json={"text": f"Not {BO} but {ANA}", "state": first["state"]}).json()
-    assert "@" not in first["text"] + second["text"]
-    assert (
-        client.post("/restore", json={"text": first["text"], "state": second["state"]}).json()["text"]
-        == f"Write to {ANA}"
-    )
+    assert (first["text"], second["text"]) == ("Write to [EMAIL_1]", "Not [EMAIL_2] but [EMAIL_1]")
+    assert client.post("/restore", json=second).json() == {"text": f"Not {BO} but {ANA}"}
 
 
 def test_the_state_shows_no_value(client):
@@ -40,7 +36,7 @@ def test_a_changed_state_is_refused(client, damage):
 def test_a_copy_with_another_key_names_the_cause(client, monkeypatch):
     masked = client.post("/mask", json={"text": ANA}).json()
     monkeypatch.setenv("LEAKGAUGE_KEY", "another made-up key")
-    with running_service(SETTINGS) as other:
+    with running_service() as other:
         assert "LEAKGAUGE_KEY" in other.post("/restore", json=masked).json()["error"]
 
 
