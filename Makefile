@@ -7,6 +7,8 @@ INSTALL := pip install --quiet --disable-pip-version-check --constraint requirem
 PACKAGING := pyproject.toml setup.py requirements.lock
 LLAMA := $(CURDIR)/.live/llama
 SERVERS := $(CURDIR)/.live/servers
+# LiteLLM and Presidio pin versions of their own, so they get an environment of their own.
+PEERS := .live/peers
 # A file's tests share servers and models, so they stay in one worker. Sorting the files by their number of tests
 # would leave the slowest for last.
 IN_PARALLEL := --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder --durations 15
@@ -25,7 +27,7 @@ demo: .venv/.base
 test: .venv/.test
 	$(BIN)/pytest $(IN_PARALLEL)
 
-test-live: $(FULL)/.installed .live/tools
+test-live: $(FULL)/.installed .live/tools $(PEERS)/.installed
 	PATH="$$PATH:$(LLAMA)/bin:$(SERVERS)/bin" $(FULL)/bin/pytest -m live $(IN_PARALLEL)
 
 lint: $(FULL)/.installed
@@ -42,7 +44,7 @@ lock: $(FULL)/.installed
 	$(FULL)/bin/pip freeze --exclude-editable --exclude torch > requirements.lock
 	$(FULL)/bin/pip list --format freeze | sed -n 's/^\(torch==[0-9.]*\).*/\1/p' >> requirements.lock
 
-$(BIN)/pip $(FULL)/bin/pip:
+$(BIN)/pip $(FULL)/bin/pip $(PEERS)/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("leakgauge needs Python 3.11 or newer." if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv $(@:/bin/pip=)
 
@@ -63,6 +65,10 @@ $(FULL)/.torch: requirements.lock | $(FULL)/bin/pip
 # Strict mypy reads the optional dependencies' types too. Few of the modules are ever imported, so none is compiled ahead.
 $(FULL)/.installed: $(PACKAGING) $(FULL)/.torch
 	$(FULL)/bin/$(INSTALL) --no-compile --editable '.[test,train,dask,s3,sftp,postgres,live,lint]'
+	@touch $@
+
+$(PEERS)/.installed: tests/live/peers.lock | $(PEERS)/bin/pip
+	$(PEERS)/bin/pip install --quiet --disable-pip-version-check --no-compile --no-deps --requirement $<
 	@touch $@
 
 .live/tools: Makefile

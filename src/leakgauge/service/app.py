@@ -15,6 +15,8 @@ from leakgauge.service import conversations
 from leakgauge.service.guards import Guards
 from leakgauge.service.options import ServiceOptions
 from leakgauge.service.page import show_page
+from leakgauge.service.presidio.fail_closed import FailClosed
+from leakgauge.service.presidio.routes import router as presidio_router
 from leakgauge.service.refusals import Invalid
 from leakgauge.service.service import Service, ServiceDependency
 
@@ -32,8 +34,10 @@ def create_app(pipeline: LivePipeline, options: ServiceOptions) -> FastAPI:
     )
     app.state.service = Service(pipeline, options)
     app.add_middleware(Guards, service=app.state.service)
+    app.add_middleware(FailClosed)  # the last one added is the outermost
 
     app.include_router(conversations.router)
+    app.include_router(presidio_router)
     app.add_api_route("/health", health, response_class=PlainTextResponse)
     app.add_api_route("/metrics", metrics, response_class=PlainTextResponse)
     app.add_api_route("/docs", show_page, include_in_schema=False)

@@ -1,0 +1,105 @@
+"""The requests and replies of Presidio's routes. Keys that are not listed here are ignored, as they are there."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, NonNegativeInt
+
+from leakgauge.service.refusals import Refusal
+
+OperatorsByType = dict[str, dict[str, Any]]
+"""For an entity type or `DEFAULT`, the operator's `type` and its parameters."""
+Score = Annotated[float, Field(allow_inf_nan=False)]
+
+
+class Unanswerable(Refusal):
+    """The client's mistake, for which Presidio's analyzer has the status of a failure."""
+
+    status = 500
+
+
+class Pattern(BaseModel):
+    regex: str
+    score: Annotated[float, Field(ge=0, le=1)]
+
+
+class AdHocRecognizer(BaseModel):
+    supported_entity: Annotated[str, Field(min_length=1, max_length=200)]
+    supported_language: str | None = None
+    patterns: list[Pattern] | None = None
+    deny_list: list[str] | None = None
+    deny_list_score: Annotated[float, Field(ge=0, le=1)] = 1.0
+    context: list[str] | None = None
+    global_regex_flags: int | None = None
+
+
+class AnalyzeRequest(BaseModel):
+    text: str | list[str] | None = None
+    language: str | None = None
+    entities: list[str] | None = None
+    score_threshold: Score | None = None
+    allow_list: list[str] | None = None
+    allow_list_match: Literal["exact", "regex"] | None = None
+    regex_flags: int | None = None
+    context: list[str] | None = None
+    ad_hoc_recognizers: list[AdHocRecognizer] | None = None
+    return_decision_process: bool | None = None
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.text] if isinstance(self.text, str) else self.text or []
+
+    @property
+    def recognizers(self) -> list[AdHocRecognizer]:
+        """The ad hoc ones that are for its language and its entities."""
+        return [
+            one
+            for one in self.ad_hoc_recognizers or ()
+            if one.supported_language in (None, self.language)
+            and (not self.entities or one.supported_entity in self.entities)
+        ]
+
+
+class Entity(BaseModel):
+    start: NonNegativeInt
+    end: NonNegativeInt
+    entity_type: Annotated[str, Field(min_length=1)]
+    score: Score | None = None
+
+
+class ScoredEntity(Entity):
+    score: Score
+
+
+class Explanation(BaseModel):
+    recognizer: str
+    original_score: float
+    score: float
+
+
+class AnalyzerResult(ScoredEntity):
+    analysis_explanation: Explanation | None = None
+
+
+class AnonymizeRequest(BaseModel):
+    text: str = ""
+    analyzer_results: list[ScoredEntity]
+    anonymizers: OperatorsByType | None = None
+
+
+class DeanonymizeRequest(BaseModel):
+    text: str = ""
+    anonymizer_results: list[Entity] | None = None
+    deanonymizers: OperatorsByType | None = None
+
+
+class Item(Entity):
+    """Its offsets are those in the reply's text."""
+
+    text: str
+    operator: str
+
+
+class Rewritten(BaseModel):
+    text: str
+    items: list[Item]
+    """From the last to the first."""
