@@ -14,6 +14,7 @@ PLANTED = {
     "o.brandvold@fjordpost.no": ("email", 1.0),
     "http://81.2.69.142/home": ("url", 1.0),
     "welder": ("occupation", 0.9),
+    "536-22-8726": ("ssn", 1.0),
     "QX-77120": ("identifier", 0.4),
     "4111 1111 1111 1112": ("identifier", 0.4),
 }

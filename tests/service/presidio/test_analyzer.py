@@ -70,6 +70,11 @@ def test_entities_keep_finer_and_coarser_labels(client, entities, expected):
     assert found(client, text, entities=entities) == expected
 
 
+def test_a_number_of_a_known_kind_is_not_reported_as_a_phone_number(client):
+    assert found(client, "536-22-8726", entities=["PHONE_NUMBER"]) == {}
+    assert found(client, "536-22-8726", entities=["PHONE_NUMBER", "ID"]) == {"536-22-8726": "ID"}
+
+
 @given(st.lists(st.sampled_from(["😀", "\ud83d", "e\u0301", "\r\n", "\u200b", "ﬁ", "\0", "and"]), max_size=6))
 def test_offsets_count_code_points(client, before):
     assert found(client, " ".join([*before, EMAIL, *before])) == {EMAIL: "EMAIL_ADDRESS"}

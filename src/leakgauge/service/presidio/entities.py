@@ -73,6 +73,8 @@ def _fit(name: str, wanted: str, label: str, value: str) -> int:
     if includes(wanted, label):
         return 4 if wanted == label else 3
     if wanted in _SHAPES:
-        return 2 if root(label) in _CODES and _SHAPES[wanted].search(value) else 0
+        # Most numbers have the shape of a phone number, so one of a known kind is not taken for it.
+        is_code = (label if wanted == "phone_number" else root(label)) in _CODES
+        return 2 if is_code and _SHAPES[wanted].search(value) else 0
     is_coarser = includes(label, wanted) or (label == "street_address" and root(wanted) == "location")
     return 1 if is_coarser else 0
