@@ -100,7 +100,7 @@ def measure(server, prompts, clients):
 def compare(servers, prompts, rounds, clients):
     """Each round has prompts of its own, so that no server answers from a cache."""
     for server in servers.values():
-        measure(server, prompts_of(GoldSet("sample").texts, 100), clients)
+        measure(server, GoldSet("sample").texts, clients)
     results = [
         {name: measure(server, prompts[number::rounds], clients) for name, server in servers.items()}
         for number in range(rounds)
