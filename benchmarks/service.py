@@ -129,7 +129,7 @@ def main():
     parser.add_argument("--prompts", type=int, default=1500, help="of each set, cut from its texts")
     parser.add_argument("--rounds", type=int, default=3, help="the median of so many, taken in turns")
     parser.add_argument("--clients", type=int, default=8)
-    parser.add_argument("--overload", type=int, default=400, help="clients; more than the queue holds")
+    parser.add_argument("--overload", type=int, default=320, help="clients; more than the queue holds")
     args = parser.parse_args()
     prompts = [prompt for gold in map(GoldSet, args.gold) for prompt in prompts_of(gold.texts, args.prompts)]
     with started(*LEAKGAUGE, "api", "--port", "0") as ours:
