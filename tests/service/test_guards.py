@@ -51,6 +51,7 @@ def test_the_services_own_page_may_ask(client, host):
 def test_a_secret_is_needed_for_all_but_health_and_fits_in_an_address():
     with running_service(secret=SECRET) as client:
         assert client.get("/health", headers={"Host": "masker.internal"}).is_success
+        assert client.head("/health").is_success
         for wrong in ("", "Bearer wrong", "Basic !", f"Basic {SECRET}", b"Bearer \xe9"):
             assert client.get("/metrics", headers={"Authorization": wrong}).status_code == 401
         assert client.get("/metrics", headers={"Authorization": f"Bearer {SECRET}", "Host": "masker"}).is_success
@@ -112,3 +113,29 @@ def test_a_full_queue_refuses_at_once_and_then_recovers(held_back, limit, places
         assert all(one.result().is_success for one in waiting)
         assert client.post("/mask", json=body).is_success
         assert 'leakgauge_refusals_total{reason="queue"} 1' in client.get("/metrics").text
+
+
+@pytest.mark.parametrize(("route", "fields"), [("/mask", {}), ("/analyze", {"language": "en"})])
+def test_a_short_text_does_not_wait_for_long_ones(monkeypatch, route, fields):
+    release, detect, many = Event(), LivePipeline.detect, 4
+
+    def stall_on_long_texts(pipeline, documents):
+        assert documents[0].text == EMAIL or release.wait(PATIENCE)
+        return detect(pipeline, documents)
+
+    monkeypatch.setattr(LivePipeline, "detect", stall_on_long_texts)
+    monkeypatch.setattr("leakgauge.service.service._THREADS", many // 2)
+    with running_service() as client, ThreadPoolExecutor(many) as threads:
+        waiting = [threads.submit(client.post, route, json={"text": " " * 20_000, **fields}) for _ in range(many)]
+        eventually(lambda: f"leakgauge_queued_requests {many}" in client.get("/metrics").text)
+        assert client.post(route, json={"text": EMAIL, **fields}).is_success
+        assert not any(one.done() for one in waiting)
+        release.set()
+        assert all(one.result().is_success for one in waiting)
+
+
+def test_the_pages_examples_work(client):
+    schemas = client.get("/openapi.json").json()["components"]["schemas"]
+    for name in ("Mask", "Analyze", "Anonymize", "Deanonymize"):
+        assert client.post(f"/{name.lower()}", json=schemas[f"{name}Request"]["examples"][0]).is_success
+    assert client.get("/docs").is_success

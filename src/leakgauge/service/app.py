@@ -39,6 +39,7 @@ def create_app(pipeline: LivePipeline, options: ServiceOptions) -> FastAPI:
     app.include_router(conversations.router)
     app.include_router(presidio_router)
     app.add_api_route("/health", health, response_class=PlainTextResponse)
+    app.add_api_route("/health", health, methods=["HEAD"], include_in_schema=False)  # as `wget --spider` asks
     app.add_api_route("/metrics", metrics, response_class=PlainTextResponse)
     app.add_api_route("/docs", show_page, include_in_schema=False)
     return app

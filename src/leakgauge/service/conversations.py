@@ -46,7 +46,7 @@ async def mask(request: MaskRequest, service: ServiceDependency) -> MaskReply:
         conversation = Conversation(service.pipeline, state)
         return MaskReply(text=conversation.mask(request.text), state=service.states.encrypt(conversation.dump()))
 
-    reply = await service.run(work)
+    reply = await service.run(work, detects_in=[request.text])
     service.sample(request.text)
     return reply
 

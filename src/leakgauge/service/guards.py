@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from fastapi import Request
 from starlette.requests import ClientDisconnect
@@ -39,8 +39,8 @@ class Guards:
         request = Request(scope, receive)
         try:
             check_access(scope["path"], request.headers, self._options.secret)
-            with ExitStack() as held:
-                await self._app(scope, _replaying(await self._read_body(request, held), receive), count_and_send)
+            async with self._holding_body(request) as body:
+                await self._app(scope, _replaying(body, receive), count_and_send)
         except ClientDisconnect:
             return
         except Exception as error:  # the server would log its traceback, which may quote the text
@@ -49,33 +49,32 @@ class Guards:
             response = await answer_refusal(Request(scope), refusal)
             await response(scope, receive, count_and_send)
 
-    async def _read_body(self, request: Request, held: ExitStack) -> bytes:
+    @asynccontextmanager
+    async def _holding_body(self, request: Request) -> AsyncIterator[bytes]:
         self._check_size(int(request.headers.get("content-length", 0)))
         body = bytearray()
+        try:
+            await self._read_into(body, request)
+            yield bytes(body)
+        finally:
+            self._held_bytes -= len(body)
+
+    async def _read_into(self, body: bytearray, request: Request) -> None:
+        most_held = self._options.max_held_bytes
         try:
             async with asyncio.timeout(self._options.body_seconds):
                 async for chunk in request.stream():
                     self._check_size(len(body) + len(chunk))
+                    if self._held_bytes + len(chunk) > most_held:
+                        raise Overloaded(f"The queue is at its limit of {most_held:,} bytes. Try again shortly.")
+                    self._held_bytes += len(chunk)
                     body += chunk
-                    if chunk:
-                        held.enter_context(self._holding(len(chunk)))
         except TimeoutError:
             raise TooSlow(f"The body did not arrive within {self._options.body_seconds:g} seconds.") from None
-        return bytes(body)
 
     def _check_size(self, size: int) -> None:
         if size > self._options.max_request_bytes:
             raise TooLarge(f"The request is larger than the limit of {self._options.max_request_bytes:,} bytes.")
-
-    @contextmanager
-    def _holding(self, size: int) -> Iterator[None]:
-        if self._held_bytes + size > self._options.max_held_bytes:
-            raise Overloaded(f"The queue is at its limit of {self._options.max_held_bytes:,} bytes. Try again shortly.")
-        self._held_bytes += size
-        try:
-            yield
-        finally:
-            self._held_bytes -= size
 
 
 def _replaying(body: bytes, receive: Receive) -> Receive:

@@ -138,6 +138,16 @@ def test_a_probe_for_a_supported_language_succeeds(client, language):
     assert found(client, "test", language=language, entities=["PERSON"]) == {}
 
 
+@pytest.mark.parametrize(
+    ("settings", "sought", "left"),
+    [({"policy": "direct"}, "LOCATION", "NRP"), ({"entity_labels": ["email"]}, "EMAIL_ADDRESS", "PERSON")],
+)
+def test_asking_only_for_what_the_settings_leave_is_no_clean_result(settings, sought, left):
+    with running_service(settings) as client:
+        assert analyze(client, "test", entities=[left]).json()["error"] == NO_RECOGNIZERS
+        assert found(client, "test", entities=[left, sought]) == {}
+
+
 def test_the_supported_entities_include_the_users_own(client):
     assert {"PERSON", "IBAN_CODE", "TICKET"} <= set(client.get("/supportedentities").json())
     assert client.get("/supportedentities?language=xx").json() == {"error": NO_RECOGNIZERS}
@@ -154,6 +164,8 @@ def test_the_supported_entities_include_the_users_own(client):
         ({"text": {NAME: NAME}}, 400, "text"),
         ({"text": ["a"] * 10_001}, 413, "10,000 texts"),
         ({"ad_hoc_recognizers": recognizer(f"({NAME}")}, 422, "not a valid"),
+        ({"ad_hoc_recognizers": recognizer("(?L)a(?u)")}, 422, "not a valid"),
+        ({"entities": ["PERSON"] * 501}, 400, "at most 500"),
         ({"ad_hoc_recognizers": recognizer("((a{99}){99}){99}")}, 422, "repeats"),
         ({"text": "a" * 60 + "!", "ad_hoc_recognizers": recognizer("(a|aa)+$")}, 422, "too long"),
     ],

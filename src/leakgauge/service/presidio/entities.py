@@ -55,7 +55,7 @@ class Wanted:
         self._labels = {name: policy.own_name(canonical(name)) for name in names}
 
     def includes_any(self, labels: Iterable[str]) -> bool:
-        return not set(labels).isdisjoint(self._labels.values())
+        return any(label in self._labels.values() or self.type_of(label, "") for label in labels)
 
     def type_of(self, label: str, value: str) -> str | None:
         """The listed type that fits the value best, or None if it is not asked for."""

@@ -83,7 +83,7 @@ class RequestPatterns:
         flags = _USUAL_FLAGS if flags is None else flags & (_USUAL_FLAGS | regex.VERBOSE)
         try:
             return regex.compile(pattern, flags, cache_pattern=False)  # a pattern may spell out a name
-        except (regex.error, RecursionError):
+        except Exception:  # besides its own error, the parser raises ValueError, KeyError and RecursionError
             raise Invalid("A pattern is not a valid regular expression.") from None
 
     def _seconds_left(self) -> float:

@@ -2,13 +2,19 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, NonNegativeInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 from leakgauge.service.refusals import Refusal
 
 OperatorsByType = dict[str, dict[str, Any]]
 """For an entity type or `DEFAULT`, the operator's `type` and its parameters."""
 Score = Annotated[float, Field(allow_inf_nan=False)]
+_TEXT = "Write to ana@example.org."
+_PLACE = {"start": 9, "end": 24, "entity_type": "EMAIL_ADDRESS", "score": 1}
+
+
+def _example(**body: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [{"text": _TEXT, **body}]})
 
 
 class Unanswerable(Refusal):
@@ -33,9 +39,11 @@ class AdHocRecognizer(BaseModel):
 
 
 class AnalyzeRequest(BaseModel):
+    model_config = _example(language="en")
+
     text: str | list[str] | None = None
     language: str | None = None
-    entities: list[str] | None = None
+    entities: Annotated[list[str] | None, Field(max_length=500)] = None  # each is compared with every span
     score_threshold: Score | None = None
     allow_list: list[str] | None = None
     allow_list_match: Literal["exact", "regex"] | None = None
@@ -81,12 +89,16 @@ class AnalyzerResult(ScoredEntity):
 
 
 class AnonymizeRequest(BaseModel):
+    model_config = _example(analyzer_results=[_PLACE])
+
     text: str = ""
     analyzer_results: list[ScoredEntity]
     anonymizers: OperatorsByType | None = None
 
 
 class DeanonymizeRequest(BaseModel):
+    model_config = _example(anonymizer_results=[_PLACE], deanonymizers={"DEFAULT": {"type": "deanonymize_keep"}})
+
     text: str = ""
     anonymizer_results: list[Entity] | None = None
     deanonymizers: OperatorsByType | None = None

@@ -11,7 +11,6 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 
-from leakgauge.model.labels import LABELS, canonical
 from leakgauge.service.presidio import analyzer, anonymizer
 from leakgauge.service.presidio.entities import Wanted, entity_type
 from leakgauge.service.presidio.operators import ANONYMIZERS, DEANONYMIZERS
@@ -79,8 +78,7 @@ async def analyze(request: AnalyzeRequest, service: ServiceDependency) -> Respon
 async def supported_entities(service: ServiceDependency, language: str = "en") -> list[str]:
     """The entity types that the service's settings have it look for."""
     _check_language(language)
-    scope = service.pipeline.context.settings.scope
-    return sorted({entity_type(label) for label in _labels(service) if scope.admits(label)})
+    return sorted(set(map(entity_type, service.labels)))
 
 
 @router.get("/recognizers")
@@ -121,7 +119,7 @@ def _check(request: AnalyzeRequest, service: Service) -> Wanted:
         raise TooLarge(f"The list has more than {_MOST_TEXTS:,} texts.")
     _check_language(request.language)
     wanted = Wanted(request.entities or (), service.pipeline.context.settings.scope.policy)
-    if request.entities and not request.recognizers and not wanted.includes_any(_labels(service)):
+    if request.entities and not request.recognizers and not wanted.includes_any(service.labels):
         raise Unanswerable(_NO_RECOGNIZERS)
     return wanted
 
@@ -130,12 +128,6 @@ def _check_language(language: str) -> None:
     """Detection reads every supported language at once, so the code chooses nothing."""
     if re.split("[-_]", language.lower())[0] not in SUPPORTED:
         raise Unanswerable(_NO_RECOGNIZERS)
-
-
-def _labels(service: Service) -> set[str]:
-    settings = service.pipeline.context.settings
-    own = (*settings.patterns, *(settings.deny if isinstance(settings.deny, dict) else ()))
-    return {*LABELS, *settings.scope.named, *(canonical(name, settings.label_aliases) for name in own)}
 
 
 def _json(content: object) -> Response:
