@@ -4,6 +4,7 @@ import stat
 from datetime import date
 
 import pytest
+from faker import Faker
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -125,6 +126,43 @@ def test_a_real_name_that_shares_a_word_with_a_surrogate_is_masked():
     assert "Ines" not in masked
     assert surname not in masked
     assert conversation.restore(masked) == f"Ines {surname}"
+
+
+@pytest.mark.parametrize(("value", "label"), [("Ohio", "state"), ("2021-03-04", "date"), ("王小明", "person")])
+def test_a_real_value_that_equals_a_surrogate_is_masked_and_the_history_stays(value, label):
+    detector = Listed({value: label})
+    conversation = anonymizer_for("substitute", detector).conversation()
+    surrogate, history = conversation.mask(value), conversation.mask(f"Look up {value} for me.")
+    reply = f"I found {surrogate} twice."
+    assert conversation.restore(reply) == f"I found {value} twice."
+    detector.values[surrogate] = label
+    masked = conversation.mask(f"Mine is {surrogate}.")
+    assert surrogate not in masked
+    assert conversation.restore(masked) == f"Mine is {surrogate}."
+    loaded = anonymizer_for("substitute", detector).conversation(conversation.dump())
+    assert loaded.mask(f"Hi. {history}\n{reply}\nMine is {surrogate}.") == f"Hi. {history}\n{reply}\n{masked}"
+
+
+def test_no_real_name_is_left_in_a_long_conversation():
+    faker, detector = Faker("en_US"), Listed({})
+    faker.seed_instance(1)
+    conversation = anonymizer_for("substitute", detector).conversation()
+    for _ in range(80):
+        names = [faker.first_name(), faker.last_name()]
+        detector.values = dict.fromkeys(names, "person")
+        masked = conversation.mask(text := "So {} met Mr {}.".format(*names))
+        assert set(names).isdisjoint(re.findall(r"\w+", masked))
+        assert conversation.restore(masked) == text
+
+
+def test_a_name_made_of_two_surrogates_is_masked_and_so_is_its_word_in_that_turn():
+    detector = Listed(VALUES)
+    conversation = introduced("substitute", detector)
+    first, last = conversation.mask("Nora Vance").split()[0], conversation.mask("Will Okafor").split()[1]
+    detector.values[f"{first} {last}"] = "person"
+    masked = conversation.mask(text := f"{first} {last} came. Greet {last}.")
+    assert {first, last}.isdisjoint(re.findall(r"\w+", masked))
+    assert conversation.restore(masked) == text
 
 
 def test_dates_move_together_over_the_turns():

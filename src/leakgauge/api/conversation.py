@@ -1,14 +1,15 @@
 """Masks what is sent to an LLM turn by turn, and restores its replies."""
 
-import hashlib
 import secrets
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import tee
 from pathlib import Path
 from threading import Lock
 
 from leakgauge.anonymize.conversation.forms import StandIn
 from leakgauge.anonymize.conversation.memory import Memory, State
+from leakgauge.anonymize.conversation.passages import digest_of
 from leakgauge.anonymize.conversation.replacer import ConversationReplacer
 from leakgauge.anonymize.conversation.replies import restore_pieces
 from leakgauge.anonymize.conversation.spans import Turn
@@ -17,6 +18,7 @@ from leakgauge.anonymize.strategies import Placeholder
 from leakgauge.anonymize.tokens import TOKEN
 from leakgauge.detect.allow import AllowList
 from leakgauge.errors import FATAL_ERRORS, RecordError, describe
+from leakgauge.formats.encodings import without_surrogates
 from leakgauge.model.document import Anonymized, Document
 from leakgauge.model.spans import Span
 from leakgauge.pipeline.live import LivePipeline, documents_of
@@ -40,21 +42,21 @@ class Conversation:
         (document,) = documents_of([text])
         if document.error:
             raise RecordError(document.error)
-        digest = _digest(text)
+        digest = digest_of(document.text)
         with self._lock:
-            is_masked = digest in self._memory.state.masked
+            is_masked = any(one.digest == digest for one in self._memory.state.masked)
             if not is_masked and digest not in self._detected:
                 self._detected[digest] = self._detect(document)
             before = self._memory.state.snapshot()
             try:
-                masked = self._mask(document, None if is_masked else self._detected[digest])
+                masked = self._mask(document, self._detected.get(digest, []))
             except BaseException as error:
                 self._open(before)
                 if isinstance(error, FATAL_ERRORS) or not isinstance(error, Exception):
                     raise
                 raise RecordError(f"The text failed in anonymize: {describe(error)}") from None
-            if masked != text:
-                self._memory.state.masked.add(_digest(masked))
+            if masked != document.text:
+                self._memory.state.masked.add(self._memory.passage(masked))
             return masked
 
     def restore(self, text: str) -> str:
@@ -63,7 +65,13 @@ class Conversation:
 
     def restore_stream(self, chunks: Iterable[str]) -> Iterator[str]:
         """Pieces that add up to what `restore` gives for the whole reply."""
-        return restore_pieces(self._memory.forms, chunks)
+        chunks, heard = tee(chunks)
+        yield from restore_pieces(self._memory.forms, chunks)
+        if self._settings.substitutes:  # the reply may come back as a part of the history
+            reply = without_surrogates("".join(heard))
+            with self._lock:
+                if any(self._memory.forms.find(reply)):
+                    self._memory.state.replies.add(self._memory.passage(reply))
 
     def dump(self) -> bytes:
         with self._lock:
@@ -87,12 +95,12 @@ class Conversation:
             raise RecordError(f"The text failed in {failure.step}: {failure.reason}")
         return list(outcome.entities)
 
-    def _mask(self, document: Document, detected: list[Span] | None) -> str:
+    def _mask(self, document: Document, detected: list[Span]) -> str:
         """Nothing is detected in a text that it wrote itself, but a value that it has since learnt is masked there."""
         body, memory = document.body, self._memory
-        turn = Turn(body, memory, is_masked=detected is None)
+        turn = Turn(body, memory)
         memory.note_text(turn.real_text, every_word=self._settings.substitutes)
-        spans = turn.spans(body.clip(self._replacer.unmasked(document.text, detected or ())), self._allow)
+        spans = turn.spans(body.clip(self._replacer.unmasked(document.text, detected)), self._allow)
         writer = self._pipeline.context.chat("surrogate_writer") if asks_for_surrogates(self._settings) else None
         replace_spans = by_strategies(self._settings, self._pipeline.context.key, writer, self._replacer)
         anonymized = replace_spans(document, list(map(body.to_source, spans)))
@@ -106,7 +114,3 @@ class Conversation:
             if token := TOKEN.search(edit.text):
                 for _, value in document.body.values_at([Span(edit.start, edit.end, edit.label)]):
                     self._memory.add(StandIn(token[0], value, edit.label, "code"))
-
-
-def _digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()

@@ -8,7 +8,9 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from leakgauge.anonymize.surrogates.characters import match_case
+from leakgauge.anonymize.surrogates.names import is_made_up
 from leakgauge.model.json_values import escape
+from leakgauge.model.labels import root
 from leakgauge.text.languages import ALL_LANGUAGES
 from leakgauge.text.normalization import is_word_edge
 
@@ -17,10 +19,15 @@ LOOK_BEHIND = 24
 """How many characters before a place decide whether a stand-in begins there."""
 
 _AROUND_A_CORE = re.compile(r"(\W*+)(.*\w)(\W*)", re.DOTALL)
+_MAY_BE_ESCAPED = re.compile(r'[^ -~]|["\\]')
 _MARKDOWN_SIGN = re.compile(r"[\[\]<>{}()*#]")
 _AFTER_AN_ESCAPE = re.compile(r"\\(?:[nrt]|u00a0|u20[0-9a-f]{2})\Z")
 _IN_A_LONGER_CODE = re.compile(r"[^\W_]\\?_\Z")
 _BEFORE_A_NOUN = {"a", *ALL_LANGUAGES.noun_markers}
+_LETTERS = re.compile(r"[^\W\d_]+")
+_OF_FEW_VALUES = ("date", "demographic")
+_MADE_OF_NAMES = ("person", "organization", "email", "username", "url")
+_LONG_NUMBER = 8
 _WORD_BEFORE = re.compile(r"(\w+) \Z")
 
 
@@ -31,6 +38,17 @@ class StandIn(NamedTuple):
     kind: Kind
     """A code is a placeholder, a hash or a token. What is one way may stand for many values, and is never restored."""
 
+    @property
+    def may_be_real(self) -> bool:
+        """A real value may be the same as a surrogate place or date, but hardly as a made-up name or a long number."""
+        if self.kind in ("code", "one way"):
+            return False
+        if root(self.label) in _OF_FEW_VALUES:
+            return True
+        is_long_number = any(map(str.isdigit, self.text)) and sum(map(str.isalnum, self.text)) >= _LONG_NUMBER
+        own = (word for word in _LETTERS.findall(self.text) if lower(word) not in lower(self.value))
+        return not (is_long_number or (root(self.label) in _MADE_OF_NAMES and any(map(is_made_up, own))))
+
 
 class Place(NamedTuple):
     start: int
@@ -38,6 +56,10 @@ class Place(NamedTuple):
     stand_in: StandIn | None
     """None where only further text can tell what begins here."""
     value: str = ""
+
+    @property
+    def may_be_real(self) -> bool:
+        return not self.stand_in or self.stand_in.may_be_real
 
 
 def lower(text: str) -> str:
@@ -47,7 +69,9 @@ def lower(text: str) -> str:
 
 def spellings(text: str, kind: Kind) -> set[str]:
     """In lower case."""
-    found = {text, json.dumps(text)[1:-1], escape(text, 1), escape(text, 2)}
+    found = {text}
+    if _MAY_BE_ESCAPED.search(text):
+        found |= {json.dumps(text)[1:-1], escape(text, 1), escape(text, 2)}
     if kind == "surrogate":
         found.add(text.replace("_", r"\_"))
     if kind == "code" and (parts := _AROUND_A_CORE.fullmatch(text)):
@@ -72,10 +96,11 @@ class Forms:
 
     def add(self, stand_in: StandIn) -> None:
         self._exact.setdefault(stand_in.text, stand_in)
-        for spelling in spellings(stand_in.text, stand_in.kind) - self._by_spelling.keys() - {""}:
-            self._by_spelling[spelling] = stand_in
-            self._added.append(spelling)
-            self._initials.add(spelling[0])
+        for spelling in spellings(stand_in.text, stand_in.kind):
+            if spelling and spelling not in self._by_spelling:
+                self._by_spelling[spelling] = stand_in
+                self._added.append(spelling)
+                self._initials.add(spelling[0])
         if stand_in.kind == "name part":  # the Vances, and the German possessive
             plural = stand_in._replace(text=f"{stand_in.text}s", value=f"{stand_in.value.removesuffix('s')}s")
             self._with_s[lower(plural.text)] = plural

@@ -9,6 +9,7 @@ import regex
 from pydantic import BaseModel, ValidationError
 
 from leakgauge.anonymize.conversation.forms import Forms, StandIn, lower, spellings
+from leakgauge.anonymize.conversation.passages import Passage
 from leakgauge.anonymize.surrogates.characters import WORD, match_case
 from leakgauge.detect.mentions import Value, Values
 from leakgauge.errors import InputError
@@ -24,6 +25,7 @@ _COUNTED = re.compile(r"[\[<{(]++[^\W\d][\w ]{0,40}\d[\]>})]++|\[\d{1,9}\]")
 _MAY_BE_A_PLACEHOLDER = re.compile(r"[\[<{(].*|[^\W\d]\D*\d{1,6}")
 # A year, an age, a small sum or a syllable.
 _TOO_SHORT = re.compile(r"\W*(?:\d{1,4}|\d{1,2}\W\d{1,2}|[^\W\u2e80-\ud7ff]{0,2})\W*")
+_TELLING_LETTERS = 6
 
 
 class State(BaseModel):
@@ -37,8 +39,10 @@ class State(BaseModel):
     """What is masked even where the detector misses it."""
     written: set[str] = set()
     """Words that were really there, in lower case."""
-    masked: set[str] = set()
-    """The digests of the texts that `mask` wrote."""
+    masked: set[Passage] = set()
+    """The texts that `mask` wrote."""
+    replies: set[Passage] = set()
+    """The texts in which surrogates were restored."""
 
     def __repr_args__(self) -> list[tuple[str, object]]:
         return []
@@ -95,6 +99,12 @@ class Memory:
         lowered = lower(text)
         found = {*_WORD.findall(lowered), *_COMPOUND.findall(lowered), *_COUNTED.findall(lowered)}
         self.state.written.update(found if every_word else filter(_MAY_BE_A_PLACEHOLDER.fullmatch, found))
+
+    def passage(self, text: str) -> Passage:
+        """One that is little more than a surrogate place or date would be found wherever that is real."""
+        doubtful = (text[one.start : one.end] for one in self.forms.find(text) if one.may_be_real)
+        letters = sum(map(str.isalnum, text)) - sum(map(str.isalnum, "".join(doubtful)))
+        return Passage.of(text, is_telling=letters >= _TELLING_LETTERS)
 
     def recall(self, label: str, value: str) -> StandIn | None:
         if same := self._by_value.get(value):

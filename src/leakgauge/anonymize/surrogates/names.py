@@ -14,7 +14,7 @@ from leakgauge.anonymize.surrogates.attempt import Attempt, LeakCheck
 from leakgauge.anonymize.surrogates.characters import WORD, keyed_random, match_case, scramble, script_of
 from leakgauge.anonymize.surrogates.locales import Locale
 from leakgauge.text.languages import ALL_LANGUAGES, ENGLISH
-from leakgauge.text.name_words import COURTESY_TITLES, SAFE_SUFFIXES, TITLE_IN_NAME
+from leakgauge.text.name_words import COURTESY_TITLES, SAFE_SUFFIXES, TITLE_IN_NAME, common_words
 from leakgauge.text.normalization import fold
 
 _LOCALES = {
@@ -38,6 +38,9 @@ _DIGITS = regex.compile(r"\p{N}+")
 _TITLE_IN_NAME = regex.compile(rf"\b{TITLE_IN_NAME}")
 _HANDLE_PIECE = regex.compile(r"\p{Lu}?[\p{Ll}\p{M}]+|[\p{L}\p{M}]+|\p{N}+")
 _ACRONYM = regex.compile(r"[A-Z]{2,4}")
+_VOWELS = "aeiouyаеёиоуыэюяαεηιουω"
+_FIRST_SYLLABLE = regex.compile(rf"(?i)[^{_VOWELS}]*+[{_VOWELS}]++[^{_VOWELS}]++(?=[{_VOWELS}])")
+_SHORTEST_MADE_UP = 8
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,26 @@ def pool_for(folded_word: str, record_locales: tuple[str, ...]) -> tuple[str, ..
         return ()
     pools = _pools(script, locales)
     return pools.by_name.get(folded_word, pools.surnames)
+
+
+def is_made_up(word: str) -> bool:
+    """Long and on no list, so that hardly anybody has this name."""
+    if len(word) < _SHORTEST_MADE_UP or (lower := word.lower()) in common_words():
+        return False
+    return not any(lower in _listed(script) for script in _LOCALES.keys() & {script_of(word[0])})
+
+
+@cache
+def _listed(script: str) -> set[str]:
+    locales = _LOCALES[script] + (_MORE_LATIN_LOCALES if script == "LATIN" else ())
+    kinds = ("first_names_female", "first_names_male", "last_names")
+    return {name.lower() for locale in locales for kind in kinds for name in listed_names(locale, kind)}
+
+
+def _blend(first: str, second: str) -> str:
+    """Jennifer and Carolina give Jennolina."""
+    head, skipped = _FIRST_SYLLABLE.match(first), _FIRST_SYLLABLE.match(second)
+    return head[0] + second[skipped.end() :].lower() if head and skipped else ""
 
 
 @cache
@@ -220,6 +243,8 @@ class NameMap:
     def _candidates(self, folded: str) -> Iterator[str]:
         random = keyed_random(self._key, "word", folded)
         pool = pool_for(folded, self.locale.profile.faker_locales)
+        if self._earlier and pool:  # a later turn, or the model, may bring up any real name
+            yield from filter(is_made_up, (_blend(random.choice(pool), random.choice(pool)) for _ in range(100)))
         for _ in range(10):
             yield random.choice(pool) if pool else scramble(folded, random)
         # A long record can use up any list.
