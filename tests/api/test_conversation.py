@@ -191,6 +191,16 @@ def test_a_run_leaves_its_own_output_as_it_is(strategy):
         assert restore(once) == "Nora Vance"
 
 
+@pytest.mark.parametrize("whole_record", [False, True])
+def test_a_token_in_a_typed_cell_is_not_encrypted_again(whole_record):
+    config = AnonymizerConfig(strategy="encrypt", columns={"name": "person"}, whole_record=whole_record)
+    anonymizer = Anonymizer(config, detector=Listed({}))
+    (once,) = anonymizer.run([{"name": "Nora Vance", "text": "Ask Nora Vance."}]).rows
+    again, beside = anonymizer.run([once, {"name": f"{once['name']} Ruiz", "text": "Hi."}]).rows
+    assert (restore(again["name"]), restore(again["text"])) == ("Nora Vance", "Ask Nora Vance.")
+    assert "Ruiz" not in beside["name"]
+
+
 @pytest.mark.parametrize(
     ("strategy", "text", "value"),
     [

@@ -42,6 +42,10 @@ class Masked:
                 kept += parts_outside(text, span, touched) if touched else (span,)
         return kept
 
+    def is_whole(self, value: str) -> bool:
+        """Whether it is one stand-in and nothing else."""
+        return any((one.start, one.end) == (0, len(value)) for one in (*self._tokens(value), *self._filled(value)))
+
     def _tokens(self, text: str) -> Iterator[Span]:
         """Only those that the key opens."""
         if self._key and ":enc" in text.lower():

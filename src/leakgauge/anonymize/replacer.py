@@ -62,9 +62,10 @@ class Replacer:
     def _replace(self, document: Document, spans: Sequence[Span], proposals: Proposals | None) -> Anonymized:
         cells = {cell: Mention.of(cell, cell.label, cell.value) for cell in document.cells}
         in_text = [_mention_at(document, span) for span in spans]
-        missing = {one: one.value for one in (*cells.values(), *in_text) if Trait.MISSING in one.traits}
-        mentions = [one for one in dict.fromkeys([*cells.values(), *in_text]) if one not in missing]
-        new = missing | self._replacements(
+        kept = {one: one.value for one in (*cells.values(), *in_text) if Trait.MISSING in one.traits}
+        kept |= {one: one.value for one in cells.values() if self._masked.is_whole(one.value.strip())}
+        mentions = [one for one in dict.fromkeys([*cells.values(), *in_text]) if one not in kept]
+        new = kept | self._replacements(
             RecordContext(document.text, mentions, self._key, proposals or {}, document.subject)
         )
         edits = tuple(
