@@ -7,6 +7,8 @@ from pathlib import Path
 import leakgauge.deployments
 from leakgauge.flows.definitions import build_deployments, read_definitions
 from leakgauge.flows.evaluate import evaluate
+from leakgauge.service.counters import Counters
+from leakgauge.service.sampling import Sampler
 from leakgauge.settings import AnonymizerConfig, load_settings
 from leakgauge.storage.files import home
 from support.jobs import read_lines
@@ -70,6 +72,15 @@ def test_the_folder_holds_the_settings_with_which_the_service_masks(tmp_path):
     send(tmp_path, [], settings)
     saved, given = load_settings(tmp_path / ".settings.json"), AnonymizerConfig(**settings)
     assert {name: getattr(saved, name) for name in settings} == {name: getattr(given, name) for name in settings}
+
+
+def test_the_settings_name_folders_so_that_a_run_elsewhere_finds_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("model", "reviewed"):
+        Path(name).mkdir()
+    Sampler(Path("kept"), 1, 7, Counters()).save_settings(AnonymizerConfig(detector="model", corrections="reviewed"))
+    saved = load_settings("kept/.settings.json")
+    assert (saved.detector, saved.corrections) == (str(tmp_path / "model"), (str(tmp_path / "reviewed"),))
 
 
 def test_the_nightly_deployment_is_not_served_without_the_folder(own_home, out):

@@ -13,7 +13,7 @@ from queue import SimpleQueue
 from threading import Event, Thread
 
 from leakgauge.anonymize.settings import StrategySettings
-from leakgauge.detect.settings import DetectorSettings
+from leakgauge.detect.settings import BUILT_IN_DETECTORS, DetectorSettings
 from leakgauge.errors import describe
 from leakgauge.formats.encodings import without_surrogates
 from leakgauge.service.counters import Counters
@@ -23,6 +23,7 @@ from leakgauge.storage.files import private_folder, write_atomically
 SETTINGS_FILE = ".settings.json"
 _SHAPING_OUTPUT = {*DetectorSettings.model_fields, *StrategySettings.model_fields}
 _SHAPING_OUTPUT |= {"corrections", "data_summary", "models", "roles"}
+_MAY_NAME_A_FOLDER = {"detector", "corrections"}
 _OWN_FILE = re.compile(r"\.?sample-v1-(?P<day>\d{4}-\d\d-\d\d)-\d{6}-[0-9a-f]{32}\.jsonl(\.\w+\.part)?")
 _SECONDS_BETWEEN_FILES = 60
 _CHARACTERS_IN_MEMORY = 4_000_000
@@ -44,6 +45,9 @@ class Sampler:
     def save_settings(self, settings: AnonymizerConfig) -> None:
         """A run's figures say something of the service only if it masks as the service does."""
         chosen = settings.model_dump(mode="json", include=_SHAPING_OUTPUT & settings.model_fields_set, by_alias=True)
+        for name in _MAY_NAME_A_FOLDER & chosen.keys():  # the run starts in another folder
+            value = chosen[name]
+            chosen[name] = list(map(_absolute, value)) if isinstance(value, list) else _absolute(value)
         content = json.dumps({"format_version": FORMAT_VERSION, **chosen}, indent=2)
         write_atomically(self._folder / SETTINGS_FILE, content.encode())
 
@@ -95,3 +99,8 @@ class Sampler:
         for file in self._folder.glob("*"):
             if (own := _OWN_FILE.fullmatch(file.name)) and own["day"] <= last_expired:
                 file.unlink(missing_ok=True)
+
+
+def _absolute(name: str) -> str:
+    is_folder = name not in BUILT_IN_DETECTORS and Path(name).is_dir()
+    return str(Path(name).absolute()) if is_folder else name

@@ -13,8 +13,10 @@ _TEXT = "Write to ana@example.org."
 _PLACE = {"start": 9, "end": 24, "entity_type": "EMAIL_ADDRESS", "score": 1}
 
 
-def _example(**body: Any) -> ConfigDict:
-    return ConfigDict(json_schema_extra={"examples": [{"text": _TEXT, **body}]})
+def _example(**required: Any) -> ConfigDict:
+    """A missing field may have a default here, so that it can be refused in Presidio's words."""
+    schema: dict[str, Any] = {"examples": [{"text": _TEXT, **required}], "required": ["text", *required]}
+    return ConfigDict(json_schema_extra=schema, use_attribute_docstrings=True)
 
 
 class Unanswerable(Refusal):
@@ -43,8 +45,11 @@ class AnalyzeRequest(BaseModel):
 
     text: str | list[str] | None = None
     language: str | None = None
+    """A code such as en. Any supported one reads all the supported languages."""
     entities: Annotated[list[str] | None, Field(max_length=500)] = None  # each is compared with every span
+    """Only these types, of those in /supportedentities."""
     score_threshold: Score | None = None
+    """What the service finds by itself scores at least 0.9."""
     allow_list: list[str] | None = None
     allow_list_match: Literal["exact", "regex"] | None = None
     regex_flags: int | None = None
