@@ -143,6 +143,14 @@ def test_a_real_value_that_equals_a_surrogate_is_masked_and_the_history_stays(va
     assert loaded.mask(f"Hi. {history}\n{reply}\nMine is {surrogate}.") == f"Hi. {history}\n{reply}\n{masked}"
 
 
+def test_a_value_that_equals_a_generalized_year_is_masked():
+    detector = Listed({"1987-03-04": "date_of_birth"})
+    conversation = anonymizer_for("generalize", detector).conversation()
+    assert conversation.mask("Born on 1987-03-04.") == "Born on 1987."
+    detector.values = {"1987": "password"}
+    assert "1987" not in conversation.mask("My PIN is 1987.")
+
+
 def test_no_real_name_is_left_in_a_long_conversation():
     faker, detector = Faker("en_US"), Listed({})
     faker.seed_instance(1)

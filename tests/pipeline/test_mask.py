@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leakgauge import Anonymizer, AnonymizerConfig, Span
+from leakgauge import Anonymizer, AnonymizerConfig, InputError, Span
 from leakgauge.formats.stream import LineStream
 from leakgauge.model import limits
 from leakgauge.pipeline.lines import WITHHELD, WITHHELD_RECORD, LineMasker
@@ -62,6 +62,15 @@ def test_each_line_comes_back_in_its_own_encoding_or_in_the_named_one():
 @pytest.mark.parametrize("line", ["é".encode() + b"\xff" + ADDRESS.encode(), ADDRESS.encode("utf-16-le"), b"a\0b\0"])
 def test_a_line_that_does_not_decode_is_never_passed_through(line):
     assert masked(b"one\n" + line + b"\ntwo\n") == f"one\n{WITHHELD}\ntwo\n".encode()
+
+
+def test_a_line_that_only_begins_like_utf_16_is_withheld():
+    assert masked(b"ok\n\xff\xfeto  " + ADDRESS.encode() + b"\n") == f"ok\n{WITHHELD}\n".encode()
+
+
+def test_utf_16_without_its_mark_is_refused_with_the_cause():
+    with pytest.raises(InputError, match="byte-order mark"):
+        masked(ADDRESS.encode("utf-16-le"), "utf-16")
 
 
 def test_a_line_past_the_limit_is_withheld_and_the_status_says_so(mask):

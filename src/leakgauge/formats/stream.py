@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from leakgauge.errors import InputError
 from leakgauge.formats import encodings
 from leakgauge.model import limits
 
@@ -13,6 +14,8 @@ _LINE_END = re.compile(rb"(\r\n|\n|\r)")
 # A read returns what is waiting, up to this much. The first ones are small, so that the first lines come back soon.
 _FIRST_READ, _LARGEST_READ = 2**11, 2**16
 _MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+# A damaged line may begin like UTF-16. Read that way, its values would pass for Chinese and go through.
+_OF_ONE_LINE = ("utf-8", "utf-8-sig", "cp1252")
 _TOO_LONG = f"is longer than the limit of {limits.LINE_BYTES:,} bytes"
 
 
@@ -57,9 +60,9 @@ class LineStream:
     def _line(self, number: int, content: bytes, end: bytes) -> Line:
         if len(content) > limits.LINE_BYTES:
             return Line(number, "", end, problem=_TOO_LONG)
-        encoding = "utf-8" if self._encoder else encodings.find_encoding(content)
-        text = content.decode(encoding, encodings.MARK) if encoding else ""
-        if not encoding or "\0" in text or encodings.is_damaged(text):
+        encoding = "utf-8" if self._encoder else encodings.find_encoding(content) or ""
+        text = content.decode(encoding, encodings.MARK) if encoding in _OF_ONE_LINE else ""
+        if encoding not in _OF_ONE_LINE or "\0" in text or encodings.is_damaged(text):
             return Line(number, "", end, problem=encodings.UNDECODABLE)
         return Line(number, text, end, encoding)
 
@@ -72,8 +75,11 @@ class LineStream:
             yield from chain([first], chunks)
             return
         self._encoder = codecs.getincrementalencoder(encoding)("replace")
-        for text in codecs.iterdecode(chain([first], chunks), encoding, encodings.MARK):
-            yield text.encode(errors="surrogatepass")
+        try:
+            for text in codecs.iterdecode(chain([first], chunks), encoding, encodings.MARK):
+                yield text.encode(errors="surrogatepass")
+        except UnicodeError:
+            raise InputError("The input has no byte-order mark. Name the order, as in --encoding utf-16-le.") from None
 
     def _raw_chunks(self) -> Iterator[bytes]:
         size = _FIRST_READ

@@ -37,13 +37,15 @@ class StandIn(NamedTuple):
     label: str
     kind: Kind
     """A code is a placeholder, a hash or a token. What is one way may stand for many values, and is never restored."""
+    is_proposed: bool = False
+    """By an LLM, which chooses real names."""
 
     @property
     def may_be_real(self) -> bool:
         """A real value may be the same as a surrogate place or date, but hardly as a made-up name or a long number."""
         if self.kind in ("code", "one way"):
-            return False
-        if root(self.label) in _OF_FEW_VALUES:
+            return self.kind == "one way" and self.text.isalnum()  # a generalized year may be somebody's PIN
+        if self.is_proposed or root(self.label) in _OF_FEW_VALUES:
             return True
         is_long_number = any(map(str.isdigit, self.text)) and sum(map(str.isalnum, self.text)) >= _LONG_NUMBER
         own = (word for word in _LETTERS.findall(self.text) if lower(word) not in lower(self.value))

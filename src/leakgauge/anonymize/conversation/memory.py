@@ -141,7 +141,7 @@ class Memory:
             new, old = _NAME_WORD.findall(stand_in.text), _NAME_WORD.findall(stand_in.value)
             for word, real in zip(new, old, strict=True) if len(new) == len(old) else ():
                 if len(word) > 1 and fold(word) != fold(real) and not self.is_taken(word, real):
-                    self.add(StandIn(word, real, stand_in.label, "name part"))
+                    self.add(stand_in._replace(text=word, value=real, kind="name part"))
 
     def _index(self, stand_in: StandIn) -> None:
         self.forms.add(stand_in)

@@ -36,9 +36,11 @@ class ConversationReplacer(Replacer):
             own = replace(context, mentions=new, earlier=memory)
             offered = dict(zip(new, strategy.replace(new, own), strict=True))
         lowered = lower(context.text)
-        return [self._settle(strategy, one, offered.get(one), lowered) for one in mentions]
+        return [self._settle(strategy, one, offered.get(one), lowered, context) for one in mentions]
 
-    def _settle(self, strategy: SpanStrategy, mention: Mention, offered: str | None, text: str) -> str:
+    def _settle(
+        self, strategy: SpanStrategy, mention: Mention, offered: str | None, text: str, context: RecordContext
+    ) -> str:
         """A placeholder takes the place of a surrogate that could not be told from other text."""
         memory = self._memory
         stand_in = None if isinstance(strategy, Encrypt) else memory.recall(mention.label, mention.value)
@@ -47,7 +49,9 @@ class ConversationReplacer(Replacer):
             if not offered or (kind == "surrogate" and not self._is_usable(offered, mention, text)):
                 numbering = strategy if isinstance(strategy, Placeholder) else Placeholder()
                 offered, kind = self._number(numbering, mention), "code"
-            stand_in = StandIn(offered, mention.value, mention.label, kind)
+            stand_in = StandIn(
+                offered, mention.value, mention.label, kind, (mention.label, mention.value) in context.proposals
+            )
         memory.add(stand_in)
         return stand_in.text
 
