@@ -65,6 +65,7 @@ def proxy(model, tmp_path_factory):
 
         real = serve({"detector": "default"})
         fragile = serve(None, PLUGINS, max_request_bytes=2000)
+        overloaded = serve(max_queue=0)
         ordinary = stack.enter_context(llm_server())
         ordinary.respond = lambda request: Http(503, {"error": "busy"})
         deaf = stack.enter_context(socket.socket())
@@ -78,7 +79,8 @@ def proxy(model, tmp_path_factory):
             "chunking": guardrail(real, presidio_analyze_chunk_size_bytes=400, **RESTORING),
             "ordinary error": guardrail(ordinary.url, presidio_filter_scope="input"),
             "fragile": guardrail(fragile),
-            "overloaded": guardrail(serve(max_queue=0)),
+            "overloaded": guardrail(overloaded),
+            "overloaded anonymizer": guardrail(real, presidio_anonymizer_api_base=overloaded),
             "unknown language": guardrail(real, presidio_language="ja"),
             "slow pattern": guardrail(real, presidio_ad_hoc_recognizers=str(folder / "slow.json")),
             "wrong secret": guardrail(real.replace(SECRET, "wrong")),
@@ -156,3 +158,8 @@ def test_a_refused_text_never_reaches_the_model(ask, model, name, added, stream)
     reply = ask(name, f"{PROMPT} {added}", stream=stream)
     assert model.requests == []
     assert "Presidio PII analysis failed" in reply.json()["error"]["message"]
+
+
+def test_a_text_that_only_the_anonymizer_refuses_never_reaches_the_model(ask, model):
+    assert "anonymizer returned HTTP 503" in ask("overloaded anonymizer").json()["error"]["message"]
+    assert model.requests == []

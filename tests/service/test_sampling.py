@@ -38,8 +38,13 @@ def test_copies_share_a_folder_that_only_the_owner_can_read(tmp_path):
 
 def test_only_a_share_is_kept(tmp_path):
     random.seed(1)
-    send(tmp_path, ["text"] * 100, share=0.2)
+    send(tmp_path, [f"text {number}" for number in range(100)], share=0.2)
     assert 5 < len(kept(tmp_path)) < 40
+
+
+def test_a_text_that_comes_with_every_request_is_kept_once(tmp_path):
+    send(tmp_path, ["rules", "one", "rules", "two", "rules"])
+    assert kept(tmp_path) == ["one", "rules", "two"]
 
 
 def test_old_days_are_deleted_and_other_files_stay(tmp_path):

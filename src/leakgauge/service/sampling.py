@@ -27,6 +27,7 @@ _MAY_NAME_A_FOLDER = {"detector", "corrections"}
 _OWN_FILE = re.compile(r"\.?sample-v1-(?P<day>\d{4}-\d\d-\d\d)-\d{6}-[0-9a-f]{32}\.jsonl(\.\w+\.part)?")
 _SECONDS_BETWEEN_FILES = 60
 _CHARACTERS_IN_MEMORY = 4_000_000
+_REMEMBERED_TEXTS = 100_000
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ class Sampler:
         self._share, self._days, self._counters = share, days, counters
         self._texts: SimpleQueue[str] = SimpleQueue()
         self._characters = 0
+        self._kept: set[int] = set()
         self._due = Event()
         self._stopping = False
 
@@ -52,7 +54,7 @@ class Sampler:
         write_atomically(self._folder / SETTINGS_FILE, content.encode())
 
     def offer(self, text: str) -> None:
-        if random.random() < self._share and text.strip():
+        if random.random() < self._share and text.strip() and self._is_new_today(text):
             self._texts.put(text)
             self._characters += len(text)
             if self._characters >= _CHARACTERS_IN_MEMORY:
@@ -70,6 +72,15 @@ class Sampler:
             self._due.set()
             thread.join()
             self._tend()
+
+    def _is_new_today(self, text: str) -> bool:
+        """A system prompt comes with every request, and its copies would pass for evidence."""
+        if (mark := hash((date.today(), text))) in self._kept:
+            return False
+        if len(self._kept) >= _REMEMBERED_TEXTS:
+            self._kept.clear()
+        self._kept.add(mark)
+        return True
 
     def _tend_until_stopped(self) -> None:
         while not self._stopping:
