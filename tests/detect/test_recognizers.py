@@ -26,6 +26,7 @@ FOUND = {
         "The card ending in «credit_card:4417» expires «date:09/27», CVV «pin:381».",
         "PAY «iban:GB69 EXMP 6091 7348 2057 16» ONLY, or «iban:de89370400440532013000»",
         "A typo: «iban:DE89 3704 0044 0532 0130 01» here",
+        "[IBAN_«iban:DE89370400440532013000»] [CREDIT_CARD_«credit_card:4111111111111111»]",
         "Sort code «routing_number:20-45-77», account «account_number:43218765», SWIFT «routing_number:CHASUS33»",
         "«crypto_wallet:1BvBMSEYstWetqTFn5Au4m4GFg7xJaNVN2»",
         "She got «amount:$18,400.00», «amount:EUR 4,000», «amount:30 euros»",

@@ -159,7 +159,7 @@ def _is_card(value: str) -> bool:
 CREDIT_CARD = (
     PatternRecognizer(
         "credit_card",
-        rf"{START}(?:\d{{13,19}}|{_GROUPED}|\d{{4}}{_GAP}\d{{6}}{_GAP}\d{{4,5}}){END}",
+        rf"(?:{START}|(?<=(?i:card)_))(?:\d{{13,19}}|{_GROUPED}|\d{{4}}{_GAP}\d{{6}}{_GAP}\d{{4,5}}){END}",
         SURE,
         check=_is_card,
         min_digits=13,
@@ -180,7 +180,7 @@ CREDIT_CARD = (
 )
 
 
-_OPENING = re.compile(r"\b[a-z]{2}\d\d(?=(?:[\s.-]{0,2}[a-z0-9]){11})", re.ASCII)
+_OPENING = re.compile(r"(?<![a-z0-9])[a-z]{2}\d\d(?=(?:[\s.-]{0,2}[a-z0-9]){11})", re.ASCII)
 _GROUP = re.compile(r"[\s.-]{0,2}([a-z0-9]{1,30})\b", re.ASCII)
 _GROUPS_OF_FOUR = re.compile(r"[a-z]{2}\d\d[ -][a-z0-9]{4}(?:[ -](?=[a-z]{0,3}\d)[a-z0-9]{4}\b){2,6}(?:[ -]\d{1,3}\b)?")
 _SHORTEST_IBAN, _LONGEST_IBAN = 15, 34
