@@ -2,9 +2,12 @@
 
 import argparse
 import csv
+import sys
 import time
-from collections import Counter
-from itertools import count
+from collections import defaultdict
+from contextlib import redirect_stdout, suppress
+from importlib import import_module
+from multiprocessing import get_context
 
 from faker import Faker
 from harness import LEAKGAUGE, measure, workplace
@@ -12,7 +15,6 @@ from harness import LEAKGAUGE, measure, workplace
 TASKS = ("damage", "linkage", "group")
 TABLE = ("--quasi-identifier", "ward", "--quasi-identifier", "age", "--sensitive-column", "outcome")
 TABLE += ("--keep", "ward", "--keep", "age", "--keep", "outcome")
-_PAGE = 200
 
 
 def write_notes(path, rows):
@@ -27,24 +29,30 @@ def write_notes(path, rows):
     return path
 
 
-def seconds_by_task():
-    """By Prefect's records. A task's time includes its waiting for a core, so the share errs on the high side."""
-    from prefect import get_client
-    from prefect.context import SettingsContext, get_settings_context
-    from prefect.settings import Settings
+def print_shares(arguments):
+    """Runs the command in this process. Tasks overlap and wait for each other, so it counts their threads' CPU time."""
+    import leakgauge.flows  # noqa: F401 (it sets Prefect up, and so comes first)
+    from leakgauge.cli import main
 
-    time.sleep(5)  # the server writes them a moment after the run
-    seconds = Counter()
-    with (
-        SettingsContext(profile=get_settings_context().profile, settings=Settings()),
-        get_client(sync_client=True) as client,
-    ):
-        for offset in count(0, _PAGE):
-            if not (runs := client.read_task_runs(limit=_PAGE, offset=offset)):
-                break
-            for run in runs:
-                seconds[run.name.rpartition("-")[0]] += run.total_run_time.total_seconds()
-    return seconds
+    task_engine = import_module("prefect.task_engine")
+
+    seconds, run_task = defaultdict(float), task_engine.run_task_sync
+
+    def timed(task, *others, **named):
+        started = time.thread_time()
+        try:
+            return run_task(task, *others, **named)
+        finally:
+            seconds[task.name] += time.thread_time() - started
+
+    task_engine.run_task_sync, sys.argv[1:] = timed, arguments
+    with suppress(SystemExit), redirect_stdout(None):
+        main()
+    if not all(seconds[name] for name in TASKS):
+        raise SystemExit("The run did not reach all three tasks.")
+    whole, added = time.process_time(), sum(seconds[name] for name in TASKS)
+    print(f"a default run: {whole:.1f} CPU-seconds;", ", ".join(f"{name} {seconds[name]:.2f}" for name in TASKS))
+    print(f"the readings add {added / (whole - added):.1%}")
 
 
 if __name__ == "__main__":
@@ -54,20 +62,15 @@ if __name__ == "__main__":
     given = parser.parse_args()
     with workplace() as folder:
 
-        def run(rows, *options):
-            return measure(
-                *LEAKGAUGE, "run", write_notes(folder / f"{rows}.csv", rows), "--out", folder / "out", *options
-            )
+        def arguments(rows):
+            return ["run", str(write_notes(folder / f"{rows}.csv", rows)), "--out", str(folder / "out"), *TABLE]
 
-        whole, _ = run(given.timed, *TABLE)
-        seconds = seconds_by_task()
-        if not seconds["linkage"]:
-            raise SystemExit("Prefect has no record of the linkage task.")
-        added = sum(seconds[name] for name in TASKS)
-        print(f"a default run: {whole:.1f} s;", ", ".join(f"{name} {seconds[name]:.2f} s" for name in TASKS))
-        print(f"the readings add {added / (whole - added):.1%}")
+        timed = get_context("spawn").Process(target=print_shares, args=[arguments(given.timed)])
+        timed.start()
+        timed.join()
         if given.rows:
             # The models' memory would hide any growth.
-            light = (*TABLE, "--detector", "rules", "--judge-sample", 0.01)
-            small, large = (run(rows, *light)[1] for rows in (given.rows // 10, given.rows))
+            light = ("--detector", "rules", "--judge-sample", 0.01)
+            sizes = given.rows // 10, given.rows
+            small, large = (measure(*LEAKGAUGE, *arguments(rows), *light)[1] for rows in sizes)
             print(f"peak memory x{large / small:.2f} ({small:.0f} MB to {large:.0f} MB)")

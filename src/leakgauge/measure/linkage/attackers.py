@@ -78,7 +78,9 @@ def _balanced(cosines: Floats) -> Floats:
     best = float(cosines.max(axis=1).mean()) or 1
     spread = max(float(cosines.std()), best / 10, float(cosines.max()) / 100)
     odds: Floats = np.exp(_SHARPNESS * (cosines - cosines.max()) / spread)
+    rows = columns = np.ones(len(odds))
     for _ in range(_BALANCING_ROUNDS):
-        odds /= odds.sum(axis=0)
-        odds /= odds.sum(axis=1, keepdims=True)
+        columns = 1 / (rows @ odds)
+        rows = 1 / (odds @ columns)
+    odds *= np.outer(rows, columns)
     return odds
