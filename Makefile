@@ -64,7 +64,7 @@ $(FULL)/.torch: requirements.lock | $(FULL)/bin/pip
 
 # Strict mypy reads the optional dependencies' types too. Few of the modules are ever imported, so none is compiled ahead.
 $(FULL)/.installed: $(PACKAGING) $(FULL)/.torch
-	$(FULL)/bin/$(INSTALL) --no-compile --editable '.[test,train,dask,s3,sftp,postgres,live,lint]'
+	$(FULL)/bin/$(INSTALL) --no-compile --editable '.[test,train,dask,s3,sftp,postgres,ocr,live,lint]'
 	@touch $@
 
 $(PEERS)/.installed: tests/live/peers.lock | $(PEERS)/bin/pip

@@ -189,6 +189,7 @@ def _start_run(plan: Plan) -> Iterator[Run]:
     key = key_from_secret(_read_secret(settings.key_secret)) if settings.key_secret else None
     context = open_context(settings, auditing=auditing, key=key, read_secret=_read_secret, corrections=plan.corrections)
     context.cache.expire(settings.cache_days)
+    listener.get()("Reading", 0, 0)  # a job reads its input through, which takes long with OCR
     with _task_runner(settings.dask_scheduler) as runner:
         try:
             yield Run(Job(plan, context, str(flow_run.id), datetime.now(UTC)), runner)

@@ -51,6 +51,15 @@ def _session_home(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _ocr_only_for_live_tests(request):
+    """The others expect what the `test` extra installs, wherever they run."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.config.getoption("markexpr") == "not live":
+            patch.setitem(sys.modules, "rapidocr", None)
+        yield
+
+
 @pytest.fixture
 def own_home(tmp_path, monkeypatch):
     """An empty cache and history."""

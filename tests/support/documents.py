@@ -13,7 +13,9 @@ from urllib.parse import unquote
 
 from leakgauge import Anonymizer, AnonymizerConfig
 from leakgauge.formats.documents.folder import write_documents
+from leakgauge.formats.documents.readings import Readings
 from leakgauge.formats.source import open_source
+from leakgauge.storage.cache import Cache
 
 SAVED = Path(__file__).parents[1] / "documents" / "files"
 # Every address starts with the first, which the rules find. The others are names that only their place gives away.
@@ -41,9 +43,9 @@ def anonymize(source, out, *, numbered=True, **settings):
     config = AnonymizerConfig(**{"detector": "rules"} | settings)
     result = Anonymizer(config).run(source)
     out.mkdir(exist_ok=True)
-    opened = open_source(source, config, with_documents=True)  # the result's ids no longer name the files
+    opened = open_source(source, config, with_documents=True, cache=Cache.at())  # the result's ids name no files
     pairs = [(record, outcome.output) for record, outcome in zip(opened.records(), result.outcomes, strict=True)]
-    write_documents(out / "anonymized", out / "private", pairs, numbered=numbered)
+    write_documents(out / "anonymized", out / "private", pairs, Readings(Cache.at()).sheet, numbered=numbered)
     return result, {one.reason: one.count for one in opened.skipped()}
 
 

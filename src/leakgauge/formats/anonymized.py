@@ -6,10 +6,12 @@ from itertools import groupby
 from pathlib import Path
 
 from leakgauge.formats.documents.folder import write_documents
+from leakgauge.formats.documents.readings import Readings
 from leakgauge.formats.records.nested import anonymized_row
 from leakgauge.formats.registry import write_table
 from leakgauge.formats.table import DOCUMENTS, Layout
 from leakgauge.model.document import Anonymized, Document
+from leakgauge.storage.cache import Cache
 from leakgauge.storage.run_folder import PRIVATE
 from leakgauge.text.values import as_integer
 
@@ -20,15 +22,17 @@ def write_anonymized(
     rows: Iterable[tuple[Document, Anonymized | None]],
     private: Path | None = None,
     stand_ins: Mapping[str, str] | None = None,
+    cache: Cache | None = None,
 ) -> Path:
     """Each record comes with its output, or None when that is withheld. Those of one row are adjacent.
 
     Returns the file, or for a folder of text files or documents the folder that holds them.
     What leads from a document back to its input goes to `private`. `stand_ins` take the place of some ids.
+    The `cache` is the one that the input was opened with.
     """
     path = folder / f"anonymized{layout.suffix}"
     if layout.format == DOCUMENTS:
-        write_documents(path, private or folder / PRIVATE, rows, numbered=layout.numbered)
+        write_documents(path, private or folder / PRIVATE, rows, Readings(cache).sheet, numbered=layout.numbered)
     else:
         cells = (_nested_rows if layout.nested else _cells)(layout, rows, stand_ins or {})
         write_table(path, replace(layout, integer_ids=False) if stand_ins else layout, cells)

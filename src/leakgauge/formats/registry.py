@@ -15,6 +15,7 @@ from leakgauge.formats.files import InputFile, find_files
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.skipped import Skip
 from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS, Format, Layout, Table
+from leakgauge.storage.cache import Cache
 
 # Where a file's name does not settle its format, the first of these to recognize it reads it.
 FORMATS = [
@@ -44,12 +45,17 @@ def open_tables(
     *,
     with_documents: bool = False,
     keep_open: bool = False,
+    cache: Cache | None = None,
 ) -> list[tuple[InputFile, Table]]:
     """The files and folders that are passed over are counted in `skipped`."""
     found = find_files(path, settings.encoding, skipped, keep_open=keep_open)
+    if not settings.format and (unread := documents.pictures_passed_over(found, _BY_SUFFIX)):
+        found = [file for file in found if file not in unread]
+        if skipped is not None:
+            skipped[Skip.PICTURE_FILE] += len(unread)
     kind = documents.kind_named(settings.format) if settings.format else _documents_among(found, settings)
     if kind and with_documents:
-        tables = documents.open_documents(found, kind, settings)
+        tables = documents.open_documents(found, kind, settings, cache)
     elif kind and (settings.format or not any(file.suffix in _BY_SUFFIX for file in found)):
         raise InputError(
             f"{path} holds documents. They can be anonymized with any strategy but rewrite, "

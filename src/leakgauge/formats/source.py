@@ -17,10 +17,11 @@ from leakgauge.formats.records.published import check_published
 from leakgauge.formats.records.rows import read_known_values, read_records, with_safe_labels
 from leakgauge.formats.registry import open_tables
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.skipped import Skip, Skipped, list_skipped
+from leakgauge.formats.skipped import PageTally, Reading, Skip, Skipped, list_skipped
 from leakgauge.formats.table import DOCUMENTS, FOLDER_OF_TEXTS, Layout, Row, Table
 from leakgauge.model.document import Document
 from leakgauge.model.paths import fold_name
+from leakgauge.storage.cache import Cache
 from leakgauge.storage.hashing import digest
 
 
@@ -132,11 +133,15 @@ class Source:
         """What the input holds besides its records. The first call reads the files through by itself."""
         return list_skipped(self._skipped)
 
+    def pages(self) -> PageTally:
+        return sum((one.pages for one in self._due_readings()), PageTally())
+
     def warnings(self) -> list[str]:
         """What is skipped or may be misread, and what may make figures against this gold mislead."""
         counts = Counter(warning for part in self._parts for warning in part.table.warnings())
         of_files = (warning.format(count) for warning, count in counts.items())
-        return [*(one.sentence for one in self.skipped()), *of_files, *self._prediction_warnings()]
+        skipped = (one.sentence for one in self.skipped())
+        return [*skipped, *self.pages().warnings(), *of_files, *self._prediction_warnings()]
 
     @cached_property
     def labels(self) -> LabelNames:
@@ -164,9 +169,12 @@ class Source:
     @cached_property
     def _skipped(self) -> Counter[Skip]:
         if self._is_due:
-            rows = enumerate((counts for part in self._parts for counts in _skipped_by_row(part)), 1)
-            return sum((counts for number, counts in rows if self._is_due(number)), self._skipped_files)
+            return sum((one.skipped for one in self._due_readings()), self._skipped_files)
         return sum((part.table.count_skipped() for part in self._parts), self._skipped_files + self._first_pass.skipped)
+
+    def _due_readings(self) -> Iterator[Reading]:
+        rows = enumerate((one for part in self._parts for one in _readings(part)), 1)
+        return (one for number, one in rows if not self._is_due or self._is_due(number))
 
     def _prediction_warnings(self) -> list[str]:
         rows = self._first_pass.predicted_rows
@@ -182,7 +190,7 @@ class Source:
             columns = replace(part.columns, texts=first.texts, keep=first.keep, typed=first.typed)
             rows = part.table.rows()
             if self._is_due:
-                numbers = range(before + 1, (before := before + len(_skipped_by_row(part))) + 1)
+                numbers = range(before + 1, (before := before + len(_readings(part))) + 1)
                 if not any(map(self._is_due, numbers)):
                     rows = repeat(Row("The document", problem="is not due"), len(numbers))
             for row in rows:
@@ -190,9 +198,9 @@ class Source:
                 yield index, placed, columns
 
 
-def _skipped_by_row(part: _OpenFile) -> Sequence[Counter[Skip]]:
+def _readings(part: _OpenFile) -> Sequence[Reading]:
     """A text file among documents is one row, of which nothing is left out."""
-    return part.table.skipped_by_row() if part.table.skipped_by_row else [Counter()]
+    return part.table.readings() if part.table.readings else [Reading()]
 
 
 def open_source(
@@ -204,13 +212,15 @@ def open_source(
     with_documents: bool = False,
     is_gold_file: bool = False,
     keep_open: bool = False,
+    cache: Cache | None = None,
 ) -> Source:
     """Raises InputError for whatever can be known before the records are read.
 
-    `labels` are the user's own, besides those that the settings name.
+    `labels` are the user's own, besides those that the settings name. PDFs and pictures can be written again only
+    from a `cache`, which keeps their pages.
     """
     skipped: Counter[Skip] = Counter()
-    tables = open_tables(path, settings, skipped, with_documents=with_documents, keep_open=keep_open)
+    tables = open_tables(path, settings, skipped, with_documents=with_documents, keep_open=keep_open, cache=cache)
     parts = [
         _OpenFile(file, table, columns)
         for file, table in tables

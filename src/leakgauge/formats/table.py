@@ -7,7 +7,7 @@ from typing import IO
 
 from leakgauge.formats.files import InputFile
 from leakgauge.formats.settings import InputSettings
-from leakgauge.formats.skipped import Skip
+from leakgauge.formats.skipped import Reading, Skip
 from leakgauge.model.document import JSON_COLUMN
 from leakgauge.model.spans import Span
 
@@ -102,8 +102,8 @@ class Table:
     """What a row holds besides its record."""
     may_be_malformed: bool = False
     """A late row may get the whole file refused, so it is read through before any of it is processed."""
-    skipped_by_row: Callable[[], Sequence[Counter[Skip]]] | None = None
-    """Of documents, which are slow to read: known without reading them again, once the rows have been read."""
+    readings: Callable[[], Sequence[Reading]] | None = None
+    """One for each row of documents, which are slow to read. They are known once the rows have been read."""
     warnings: Callable[[], list[str]] = list
     """On how the file is read. Each has a place for the number of files that it applies to."""
 

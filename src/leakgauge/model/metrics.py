@@ -118,6 +118,15 @@ class IncrementCounts(MetricsModel):
         return self.new + self.changed + self.retried
 
 
+class PageFigures(MetricsModel):
+    """Of the PDFs and pictures."""
+
+    count: int
+    read_by_ocr: int
+    blanked_share: float
+    """The mean over the pages."""
+
+
 class Provenance(MetricsModel):
     format_version: int
     run: RunInfo
@@ -126,6 +135,7 @@ class Provenance(MetricsModel):
     warnings: list[str]
     skipped: list[SkippedInput] | None = None
     """None where they were not counted."""
+    pages: PageFigures | None = None
     left_out: LeftOutColumns | None = None
     incremental: IncrementCounts | None = None
 

@@ -5,6 +5,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -16,7 +17,7 @@ from leakgauge.detect.known.fields import with_typed_cells
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import InputError
 from leakgauge.formats.anonymized import published_id, with_id
-from leakgauge.formats.documents.folder import TEMPLATES, stored_templates, write_documents
+from leakgauge.formats.documents.folder import TEMPLATES, stored_sheet, stored_templates, write_documents
 from leakgauge.formats.read_back import read_anonymized, read_nested
 from leakgauge.formats.records.nested import anonymized_row
 from leakgauge.formats.records.typed_paths import with_typed_places
@@ -102,7 +103,8 @@ def apply_corrections(run: ReviewedRun, config: Path | None = None) -> Changes:
                 write_table(draft, *_corrected_table(run, target, stored, corrector, ids))
             else:
                 documents = _corrected_documents(run.records, corrector.output_of)
-                write_documents(draft, Path(drafts), documents, numbered=stored.numbered_documents)
+                sheet_of = partial(stored_sheet, run.records.parent)
+                write_documents(draft, Path(drafts), documents, sheet_of, numbered=stored.numbered_documents)
             corrected = measure_changes(run, corrector.changed).model_copy(update={"kept_cells": corrector.kept_cells})
             shutil.copymode(target, draft)
             if target.is_dir():

@@ -9,6 +9,7 @@ from typing import Any
 
 from leakgauge.detect.reviewed import Corrections
 from leakgauge.errors import InputError, SettingsError
+from leakgauge.formats.documents.extra import ocr_version
 from leakgauge.formats.gold.labels import detector_labels
 from leakgauge.formats.series.increment import Increment
 from leakgauge.formats.settings import GroupSettings, InputSettings
@@ -23,6 +24,7 @@ from leakgauge.pipeline.preflight import check_settings
 from leakgauge.run.delivery import Delivery, Destination
 from leakgauge.sample import resolve_input
 from leakgauge.settings import RunSettings
+from leakgauge.storage.cache import Cache
 from leakgauge.storage.hashing import digest, digest_files
 from leakgauge.storage.run_folder import check_run_folder
 
@@ -80,7 +82,7 @@ class Plan:
         typed = list(self.settings.column_labels), self.settings.subject_label
         files = [str(file) for file in self.source.files]
         labels = sorted(self.source.declared_labels)
-        return [data_digest, files, audited, self.settings.batch_size, labels, typed, self._offset]
+        return [data_digest, files, audited, self.settings.batch_size, labels, typed, self._offset, ocr_version()]
 
     def batches(self) -> Iterator[list[list[Document]]]:
         """For each batch its records and, in an audit, the same records with the outputs attached."""
@@ -110,9 +112,8 @@ def plan_run(given: str | Path, out: str | Path, settings: RunSettings, audited:
     columns = [output.column for output in outputs if output.column]
     labels = () if outputs else detector_labels(settings)
     # Only replacements at known places can be put back into a document.
-    source = open_source(
-        path, settings, columns, labels, with_documents=not (outputs or settings.rewrites), keep_open=True
-    )
+    with_documents, cache = not (outputs or settings.rewrites), Cache.at(settings.cache_dir)
+    source = open_source(path, settings, columns, labels, with_documents=with_documents, keep_open=True, cache=cache)
     name = source.anonymous_name or path.name
     destination = Destination(Path(out).expanduser().absolute())
     plan = Plan(settings, source, path, name, Delivery(destination), outputs)
@@ -141,6 +142,7 @@ class Job:
         self.has_text = plan.source.has_text
         # These read the input, which may be gone or replaced by the time that the run is published.
         self.skipped = plan.source.skipped()
+        self.pages = plan.source.pages()
         self.left_out = plan.source.left_out()
         self.input_warnings = [*plan.source.warnings(), *spans_warnings(plan.outputs, plan.settings)]
         self.data_digest = plan.data_digest()  # last, as that pass has hashed the input on its way

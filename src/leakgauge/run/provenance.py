@@ -6,12 +6,14 @@ from importlib.metadata import version
 
 from leakgauge.detect.detector import DetectionPipeline
 from leakgauge.formats.records.left_out import describe_left_out
+from leakgauge.formats.skipped import PageTally
 from leakgauge.llm.usage import summarize_usage
 from leakgauge.measure.history.digests import digest_input
 from leakgauge.model.metrics import (
     BatchCounts,
     FailureGroup,
     Hashes,
+    PageFigures,
     Provenance,
     RetryCount,
     RunInfo,
@@ -77,6 +79,7 @@ def describe_run(job: Job, output: str = "") -> Provenance:
         ),
         warnings=[*list_warnings(settings, auditing=context.auditing), *job.input_warnings, *restart],
         skipped=[SkippedInput(**asdict(one)) for one in job.skipped],
+        pages=_pages(job.pages),
         left_out=describe_left_out(job.left_out),
         incremental=increment,
     )
@@ -94,6 +97,12 @@ def describe_work(context: Context) -> Work:
         retries=[RetryCount(step=step, reason=why, count=count) for (step, why), count in tally.entries("retries")],
         batches=batches,
     )
+
+
+def _pages(tally: PageTally) -> PageFigures | None:
+    if not tally.count:
+        return None
+    return PageFigures(count=tally.count, read_by_ocr=tally.read_by_ocr, blanked_share=tally.blanked / tally.count)
 
 
 def _judges(context: Context) -> list[str]:

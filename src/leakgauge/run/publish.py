@@ -95,7 +95,9 @@ def _publish_output(job: Job, output: ScoredOutput, provenance: Provenance, fold
     if corrections := job.context.corrections:
         kept = KeptCells(Replacer(settings, key), corrections)
         rows = ((kept.correct_document(document), anonymized) for document, anonymized in rows)
-    write_anonymized(private if settings.reveals_values else folder, layout, rows, private, stand_ins)
+    write_anonymized(
+        private if settings.reveals_values else folder, layout, rows, private, stand_ins, job.context.cache
+    )
 
     counts = concatenate(output.counts) | {"originals": originals.ranks()}
     validate_counts(counts)

@@ -11,8 +11,8 @@ from typing import Literal, Self
 
 from leakgauge.storage.files import home, private_folder, write_atomically, writing_to
 
-Subfolder = Literal["batches", "replies", "tasks", "journal", "slots"]
-_DELETED_SUBFOLDERS = ("batches", "replies", "tasks", "journal")  # a slot is an empty file, and may be locked
+Subfolder = Literal["batches", "pages", "replies", "tasks", "journal", "slots"]
+_DELETED_SUBFOLDERS = ("batches", "pages", "replies", "tasks", "journal")  # a slot is empty, and may be locked
 _HEADER = b"leakgauge-cache-1 "
 _SECONDS_PER_DAY = 86_400
 

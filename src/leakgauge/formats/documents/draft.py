@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from leakgauge.formats.documents.template import Escape, Slot, Template, marker
 from leakgauge.formats.encodings import without_surrogates
-from leakgauge.formats.skipped import Skip
+from leakgauge.formats.skipped import PageTally, Skip
 from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 from leakgauge.model.spans import Span
@@ -18,7 +18,7 @@ ENCRYPTED = "is encrypted"
 
 # Pasted into text: a data URL, a word of a raw mail header, a PGP message, uuencode, and base64 in lines or in one
 # piece. No detector can read them.
-_ENCODED = re.compile(
+ENCODED = re.compile(
     r"\bdata:[\w.+-]{1,40}/[\w.+-]{1,80}(?:;[\w=-]{1,40}){0,4},[^\s\"')]+"
     r"|=\?[\w*-]{1,40}\?[bBqQ]\?[^?\s]+\?="
     r"|-----BEGIN PGP MESSAGE-----(?:[^-]|-(?!----))*+(?:-----END PGP MESSAGE-----)?"
@@ -50,6 +50,7 @@ class ParsedDocument:
     skipped: Counter[Skip]
     encodings: set[str]
     """Those that it was read in without declaring them."""
+    pages: PageTally = field(default_factory=PageTally)
 
 
 @dataclass(eq=False, repr=False)
@@ -60,6 +61,8 @@ class Section:
     parts: list[str] = field(default_factory=list)
     length: int = 0
     has_slots: bool = False
+    start: int = 0
+    """In the record's text, once the draft is finished."""
 
     def add(self, text: str, escape: Escape, label: str | None = None, spelling: str | None = None) -> str:
         """Returns the marker. With a label, the text is hidden whatever the detector finds."""
@@ -67,7 +70,7 @@ class Section:
 
     def new_slot(self, text: str, label: str | None, spelling: str | None = None, caption: str = "") -> int | None:
         """None where there is no text."""
-        text, left_out = _ENCODED.subn("", without_surrogates(text))
+        text, left_out = ENCODED.subn("", without_surrogates(text))
         self.draft.skipped[Skip.ENCODED_DATA] += left_out
         if not text:
             return None
@@ -127,20 +130,18 @@ class Draft:
             raise RowError(limits.too_long(limits.TEXT_CHARACTERS))
 
     def finish(self, kind: str, body: Any) -> ParsedDocument:
-        offsets: dict[Section, int] = {}
-        offset = 0
-        for section in (*self._sections, self._values):
-            if section.has_slots:
-                section.separate()
-                offsets[section] = offset
-                offset += section.length + 1
+        sections, offset = [one for one in (*self._sections, self._values) if one.has_slots], 0
+        for section in sections:
+            section.separate()
+            section.start = offset
+            offset += section.length + 1
         slots, marked = [], []
         for piece in self.pieces:
-            start = offsets[piece.section] + piece.start
+            start = piece.section.start + piece.start
             slots.append(Slot([start], piece.length, piece.spelling))
             if piece.label:
                 marked.append(Span(start, start + piece.length, piece.label))
-        text = "\n".join("".join(section.parts) for section in offsets)
+        text = "\n".join("".join(section.parts) for section in sections)
         return ParsedDocument(text, tuple(sorted(marked)), Template(kind, body, slots), +self.skipped, self.encodings)
 
 

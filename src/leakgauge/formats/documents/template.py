@@ -51,7 +51,9 @@ _ESCAPES: dict[Escape, Callable[[str], str]] = {
 }
 
 
-_VERSION = 1
+SheetSource = Callable[[str], bytes]
+"""Gives a stored page by its name."""
+
 # Noncharacters, which XML admits. Readers copy no free text into a template, so a file cannot bring its own.
 _MARKER = re.compile("\ufdd0(\\d+)([a-z]+)\ufdd1")
 
@@ -74,15 +76,19 @@ class Template:
     body: Any
     """JSON values, whose strings hold the slots' markers. Only the kind's writer knows the shape."""
     slots: Sequence[Slot]
+    sheets: Sequence[tuple[str, int, int]] = ()
+    """For each page of a PDF or a picture: the name of its sheet, and where its text starts and ends."""
 
     def pack(self) -> str:
-        content = json.dumps([_VERSION, self.kind, self.body, self.slots])
+        """A series knows a document by these bytes, so one without pages stays in version 1."""
+        parts = [self.kind, self.body, self.slots]
+        content = json.dumps([2, *parts, self.sheets] if self.sheets else [1, *parts])
         return base64.b64encode(zlib.compress(content.encode())).decode()
 
     @classmethod
     def unpack(cls, packed: str) -> Self:
-        kind, body, slots = _upgraded(*json.loads(zlib.decompress(base64.b64decode(packed))))
-        return cls(kind, body, [Slot(*slot) for slot in slots])
+        kind, body, slots, sheets = _upgraded(*json.loads(zlib.decompress(base64.b64decode(packed))))
+        return cls(kind, body, [Slot(*slot) for slot in slots], [tuple(sheet) for sheet in sheets])
 
     def fill(self, text: str, edits: Sequence[Edit]) -> Any:
         """The body, with each slot's part of the edited text in place of its marker."""
@@ -110,10 +116,10 @@ class Template:
 
 
 def _upgraded(version: int, *parts: Any) -> tuple[Any, ...]:
-    """A stored template's parts in today's format, which so far is the only one."""
-    if version != _VERSION:
+    """A stored template's parts in today's format. A PDF of version 1 has no pages, and comes back as text alone."""
+    if version not in (1, 2):
         raise InputError("A document's template is from another version of leakgauge.")
-    return parts
+    return parts if version == 2 else (*parts, [])
 
 
 def _edited(text: str, cuts: list[tuple[int, int, str]]) -> str:
