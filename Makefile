@@ -77,6 +77,6 @@ $(PEERS)/.installed: tests/live/peers.lock | $(PEERS)/bin/pip
 		micromamba create --quiet --yes --prefix $(SERVERS) --channel conda-forge seaweedfs postgresql
 	command -v chromium || { [ "$$(id -u)" = 0 ] || as_root=sudo; \
 		$$as_root apt-get update -qq && $$as_root apt-get install -qq --yes --no-install-recommends chromium fonts-dejavu-core >/dev/null; }
-	command -v soffice || { [ "$$(id -u)" = 0 ] || as_root=sudo; \
-		$$as_root apt-get update -qq && $$as_root apt-get install -qq --yes --no-install-recommends libreoffice-writer-nogui >/dev/null; }
+	{ command -v soffice && command -v tesseract && command -v pdftotext; } || { [ "$$(id -u)" = 0 ] || as_root=sudo; \
+		$$as_root apt-get update -qq && $$as_root apt-get install -qq --yes --no-install-recommends libreoffice-writer-nogui tesseract-ocr poppler-utils >/dev/null; }
 	@mkdir -p .live && touch $@

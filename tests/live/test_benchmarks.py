@@ -52,6 +52,7 @@ def test_a_contender_reports_its_spans():
                 "llm_concurrency",
                 "orchestration",
                 "corrections",
+                "pages",
                 "peers",
                 "pipe",
                 "prompts",

@@ -49,7 +49,8 @@ def open_tables(
 ) -> list[tuple[InputFile, Table]]:
     """The files and folders that are passed over are counted in `skipped`."""
     found = find_files(path, settings.encoding, skipped, keep_open=keep_open)
-    if not settings.format and (unread := documents.pictures_passed_over(found, _BY_SUFFIX)):
+    if documents.kind_named(settings.format or DOCUMENTS) == DOCUMENTS:
+        unread = documents.pictures_passed_over(found)
         found = [file for file in found if file not in unread]
         if skipped is not None:
             skipped[Skip.PICTURE_FILE] += len(unread)

@@ -1,7 +1,7 @@
 """Each kind of document, with its reader and its writer, and documents as tables of one row each."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
@@ -143,10 +143,10 @@ def kind_named(name: str) -> str | None:
     return spelled if spelled == DOCUMENTS else kind.name if (kind := BY_SUFFIX.get(f".{spelled}")) else None
 
 
-def pictures_passed_over(files: Sequence[InputFile], other_suffixes: Collection[str]) -> set[InputFile]:
-    """Without OCR, those that lie beside files which can be read. On their own they fail, and say what is missing."""
+def pictures_passed_over(files: Sequence[InputFile]) -> set[InputFile]:
+    """Without OCR, those that lie beside documents or texts. On their own they fail, and say what is missing."""
     pictures = {file for file in files if BY_SUFFIX.get(file.suffix) in PICTURES}
-    others = (file.suffix in BY_SUFFIX or file.suffix in other_suffixes for file in files if file not in pictures)
+    others = (file.suffix in (*SUFFIXES, *TEXT.suffixes) for file in files if file not in pictures)
     return pictures if pictures and any(others) and not extra.ocr_version() else set()
 
 
