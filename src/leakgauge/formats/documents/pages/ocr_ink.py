@@ -1,0 +1,89 @@
+"""The ink of one line of text, in a strip that was cut out upright around it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from leakgauge.formats.documents.pages.page import Pixels
+
+LINE = 48
+MARGIN = 12
+"""A strip holds its line at that height in pixels, and this much on each side."""
+_MIDDLE = MARGIN + LINE // 2
+
+
+class Mark(NamedTuple):
+    """Ink that hangs together."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def extent(self) -> int:
+        return max(self.right - self.left, self.bottom - self.top)
+
+
+class Ink(NamedTuple):
+    marks: list[Mark]
+    """The line's own, from the left."""
+    foreign: NDArray[np.bool]
+    """That of other lines, and rules."""
+    baseline: float
+    size: float
+    """The height of its tall letters."""
+
+
+def ink_of(strip: Pixels) -> Ink | None:
+    inked = _inked(strip)
+    rules = _runs(inked, 3 * LINE // 2, axis=1) | _runs(inked, LINE + MARGIN // 2, axis=0)
+    labels, _ = ndimage.label(inked & ~ndimage.binary_dilation(rules), np.ones((3, 3)))
+    areas = np.bincount(labels.ravel())
+    marks = {
+        number: Mark(across.start, down.start, across.stop, down.stop)
+        for number, (down, across) in enumerate(ndimage.find_objects(labels), 1)
+        if areas[number] > 3 and across.start > 0 and across.stop < strip.shape[1]
+    }
+    if not (letters := [mark for mark in marks.values() if mark.top < _MIDDLE + 3 and mark.bottom > _MIDDLE - 3]):
+        return None
+    letters = [mark for mark in letters if mark.bottom - mark.top >= LINE / 5] or letters
+    baseline = float(np.percentile([mark.bottom for mark in letters], 40, method="lower"))
+    size = max(baseline - float(np.percentile([mark.top for mark in letters], 15, method="lower")), LINE * 0.4)
+    top, bottom = round(baseline - 1.4 * size), round(baseline + 0.42 * size)
+    own = {
+        number: mark._replace(top=max(mark.top, top), bottom=min(mark.bottom, bottom))
+        for number, mark in marks.items()
+        if (mark.top < baseline - 0.2 * size and mark.bottom > baseline - 0.7 * size)
+        or (mark.top >= max(top, 1) and mark.bottom <= bottom)
+    }
+    foreign = np.isin(labels, [number for number in marks if number not in own]) | rules
+    return Ink(sorted(own.values()), foreign, baseline, size)
+
+
+def _inked(strip: Pixels) -> NDArray[np.bool]:
+    """What stands out from the ground near it, which may be dark, coloured or unevenly lit."""
+    grey = strip.mean(axis=2, dtype=np.float32)
+    line = grey[MARGIN:-MARGIN]
+    darker, lighter = (_standing_out(one) for one in (grey, 255 - grey))
+    # The ground is the larger part, so the ink lies on that side of the median where the mean is.
+    level = ndimage.median_filter(np.median(line, axis=0), 2 * LINE + 1)
+    contrast = darker if (line - level).mean() < 0 else lighter
+    strongest = contrast[_MIDDLE - 10 : _MIDDLE + 10].max(axis=0)
+    near = np.maximum(ndimage.maximum_filter1d(strongest, LINE), 0.5 * np.percentile(strongest, 90))
+    inked: NDArray[np.bool] = contrast > np.maximum(0.42 * near, 12)
+    return inked
+
+
+def _standing_out(grey: NDArray[np.float32]) -> NDArray[np.float32]:
+    ground = ndimage.grey_closing(ndimage.uniform_filter(grey, 3), LINE // 2 + 1)
+    contrast: NDArray[np.float32] = ground - grey
+    return contrast
+
+
+def _runs(inked: NDArray[np.bool], length: int, axis: int) -> NDArray[np.bool]:
+    whole = ndimage.minimum_filter1d(inked, length | 1, axis, mode="constant")
+    runs: NDArray[np.bool] = ndimage.maximum_filter1d(whole, length | 1, axis)
+    return runs

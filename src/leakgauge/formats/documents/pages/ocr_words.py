@@ -1,0 +1,135 @@
+"""Matches the letters that were read in a line with its ink. A word stays only where the two agree."""
+
+import unicodedata
+from bisect import bisect
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from statistics import fmean, median
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leakgauge.formats.documents.pages.ocr_ink import Ink, Mark
+from leakgauge.formats.documents.pages.page import Box
+
+_LEAST_CONFIDENCE = 0.5
+_LEAST_MEAN_CONFIDENCE = 0.85
+_RULES = "_|-–—"
+
+
+class Letter(NamedTuple):
+    text: str
+    x: float
+    """Roughly its middle."""
+    confidence: float
+    space_before: float = 0
+    """The chance of one."""
+
+
+class Match(NamedTuple):
+    letters: list[Letter]
+    marks: list[Mark]
+
+    @property
+    def text(self) -> str:
+        """The model mixes in the wide forms of Chinese punctuation."""
+        narrow = (unicodedata.normalize("NFKC", one.text) if one.text > "\uff00" else one.text for one in self.letters)
+        return "".join("".join(narrow).split())
+
+
+def split_words(letters: list[Letter], ink: Ink) -> list[Match]:
+    """At the gaps in the ink. All the ink and all the letters are given out, whether they agree or not."""
+    letters = [letter for letter in _spaced(letters) if letter.text not in _RULES or _on_ink(letter, ink)]
+    if not letters or not ink.marks:
+        return []
+    words, first_letter, first_mark = [], 0, 0
+    for letter, mark in [*_cuts(letters, ink), (len(letters), len(ink.marks))]:
+        words.append(_without_dust(Match(letters[first_letter:letter], ink.marks[first_mark:mark]), ink.size))
+        first_letter, first_mark = letter, mark
+    return [word for word in words if word.letters or any(mark.extent > ink.size / 2 for mark in word.marks)]
+
+
+def _cuts(letters: list[Letter], ink: Ink) -> list[tuple[int, int]]:
+    """The number of each further word's first letter, and of its first mark."""
+    ends = np.maximum.accumulate([mark.right for mark in ink.marks])
+    starts = np.array([*(mark.left for mark in ink.marks[1:]), ends[-1]])
+    widths, middles = (starts - ends) / ink.size, (starts + ends) / 2
+    places, cuts = [letter.x for letter in letters], {}
+    gaps = {}
+    for number, (one, two) in enumerate(pairwise(letters), 1):
+        if two.space_before > 0.02:
+            distances = np.maximum(one.x - middles, middles - two.x).clip(0) / ink.size
+            gaps[number] = int(np.argmax(widths.clip(max=0.6) - 0.6 * distances - 9 * (distances > 0.8)))
+    spaces = [widths[gap] for number, gap in gaps.items() if letters[number].space_before > 0.5]
+    usual = max(median(spaces), 0.3) if spaces else 0.45
+    for number, gap in gaps.items():
+        if letters[number].space_before > 0.5 or (widths[gap] >= 0.85 * usual and gap + 1 not in cuts):
+            cuts[gap + 1] = number
+    # The model leaves spaces out. In a typewriter's font, there are wide gaps inside words too.
+    for gap in np.flatnonzero(widths > min(max(1.15 * usual, 0.55), 1) if spaces else widths > 0.9):
+        cuts.setdefault(int(gap) + 1, bisect(places, middles[gap]))
+    marks = sorted(cuts)
+    return list(zip(accumulate((cuts[mark] for mark in marks), max), marks, strict=True))
+
+
+def is_sure(word: Match, size: float) -> bool:
+    if not word.letters or not word.marks or not _is_latin(word.text):
+        return False
+    # Doubt between two kinds of quotation mark or dash hides nothing.
+    confidences = [one.confidence for one in word.letters if one.text.isalnum()] or [
+        one.confidence + 0.25 for one in word.letters
+    ]
+    if min(confidences) < _LEAST_CONFIDENCE or fmean(confidences) < _LEAST_MEAN_CONFIDENCE:
+        return False
+    places = np.array([letter.x for letter in word.letters])
+    if places[0] < word.marks[0].left - 0.5 * size or places[-1] > max(one.right for one in word.marks) + 0.5 * size:
+        return False
+    return not any(_was_skipped(mark, places, size) for mark in word.marks)
+
+
+def box_of(word: Match, ink: Ink, pixel: float) -> Box:
+    """In the strip, where one pixel of the picture is `pixel` wide. It stops short of other lines and of rules."""
+    lefts, tops, rights, bottoms = zip(*word.marks, strict=True)
+    left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
+    blur = max(1.2 * pixel, 0.07 * ink.size)
+    taken = np.flatnonzero(ink.foreign[:, left:right].any(axis=1))
+    ceiling = max((row + 1 for row in taken if row < top), default=-np.inf)
+    floor = min((row for row in taken if row >= bottom), default=np.inf)
+    upper = max(min(top, ink.baseline - 1.08 * ink.size) - blur, min(ceiling + blur, (ceiling + top) / 2))
+    lower = min(max(bottom, ink.baseline + 0.27 * ink.size) + blur, max(floor - blur, (floor + bottom) / 2))
+    return Box(left - blur, float(upper), right + blur, float(lower))
+
+
+def _spaced(letters: list[Letter]) -> Iterator[Letter]:
+    for previous, letter in pairwise([Letter("", 0, 0), *letters]):
+        if not letter.text.isspace():
+            yield letter._replace(space_before=1) if previous.text.isspace() else letter
+
+
+def _on_ink(letter: Letter, ink: Ink) -> bool:
+    """A form's lines and a table's rules are no part of the ink, but the model may read them as letters."""
+    return any(mark.left - 0.3 * ink.size <= letter.x <= mark.right + 0.3 * ink.size for mark in ink.marks)
+
+
+def _without_dust(word: Match, size: float) -> Match:
+    if not word.letters:
+        return word
+    start, end = word.letters[0].x - 0.5 * size, word.letters[-1].x + 0.5 * size
+    return word._replace(
+        marks=[one for one in word.marks if one.extent > 0.3 * size or (start < one.right and one.left < end)]
+    )
+
+
+def _was_skipped(mark: Mark, places: NDArray[np.float64], size: float) -> bool:
+    """No letter was read on it, or on a stretch of it."""
+    if mark.extent < 0.5 * size:
+        return False
+    distances = np.abs(np.arange(mark.left, mark.right)[:, None] - places).min(axis=1)
+    return bool(distances.min() > 0.3 * size or distances.max() > 1.1 * size)
+
+
+def _is_latin(text: str) -> bool:
+    """The model's Greek lacks the accents, and it takes unknown scripts for Chinese. One sign may be a unit."""
+    others = [one for one in text if one.isalpha() and one > "\u02ff" and "LATIN" not in unicodedata.name(one, "")]
+    return bool(text) and (not others or others in (["μ"], ["β"], ["Ω"]))
