@@ -1,0 +1,106 @@
+"""A new PDF, in which each page is one picture under an invisible layer of the anonymized text."""
+
+import io
+import zlib
+from collections.abc import Iterable
+from typing import IO
+
+import numpy as np
+from PIL import Image
+
+from leakgauge.formats.documents.pages.paint import paint
+from leakgauge.formats.documents.pages.sheet import EditedPage
+from leakgauge.formats.documents.pdf.write_font import ADVANCE, ASCENT, DESCENT, blank_font
+from leakgauge.formats.documents.pdf.write_text import text_layer
+
+_LONGEST_JPEG_SIDE = 65_500
+
+
+class _File:
+    """Each object is written at once. The tree of pages, which they refer to, is object 1 and comes last."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self._offsets = stream, [0]
+        self._length = stream.write(b"%PDF-1.5\n%\xe2\xe3\xcf\xd3\n")
+
+    def add(self, entries: str, content: bytes | None = None) -> str:
+        """Returns the reference to it."""
+        self._offsets.append(self._length)
+        self._write(len(self._offsets), entries, content)
+        return f"{len(self._offsets)} 0 R"
+
+    def add_packed(self, content: bytes, entries: str = "") -> str:
+        return self.add(f"{entries}/Filter/FlateDecode", zlib.compress(content))
+
+    def finish(self, pages: list[str]) -> None:
+        root = self.add("/Type/Catalog/Pages 1 0 R")
+        self._offsets[0] = self._length
+        self._write(1, f"/Type/Pages/Count {len(pages)}/Kids[{' '.join(pages)}]", None)
+        size, table = len(self._offsets) + 1, "".join(f"{offset:010} 00000 n \n" for offset in self._offsets)
+        self._stream.write(f"xref\n0 {size}\n0000000000 65535 f \n{table}".encode())
+        self._stream.write(f"trailer\n<</Size {size}/Root {root}>>\nstartxref\n{self._length}\n%%EOF\n".encode())
+
+    def _write(self, number: int, entries: str, content: bytes | None) -> None:
+        rest = b">>" if content is None else b"/Length %d>>\nstream\n%b\nendstream" % (len(content), content)
+        self._length += self._stream.write(b"%d 0 obj\n<<%b%b\nendobj\n" % (number, entries.encode(), rest))
+
+
+def write(stream: IO[bytes], pages: Iterable[EditedPage]) -> None:
+    file = _File(stream)
+    glyphs = _add_glyphs(file)
+    file.finish([_add_page(file, page, glyphs) for page in pages])
+
+
+def _add_glyphs(file: _File) -> str:
+    program = file.add_packed(font := blank_font(), f"/Length1 {len(font)}")
+    descriptor = file.add(
+        f"/Type/FontDescriptor/FontName/Blank/Flags 5/FontBBox[0 {DESCENT} {ADVANCE} {ASCENT}]/ItalicAngle 0"
+        f"/Ascent {ASCENT}/Descent {DESCENT}/CapHeight {ASCENT}/StemV 80/FontFile2 {program}"
+    )
+    all_the_same = file.add_packed(b"\0\1" * 2**16)
+    return file.add(
+        "/Type/Font/Subtype/CIDFontType2/BaseFont/Blank/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)"
+        f"/Supplement 0>>/FontDescriptor {descriptor}/DW {ADVANCE}/CIDToGIDMap {all_the_same}"
+    )
+
+
+def _add_page(file: _File, page: EditedPage, glyphs: str) -> str:
+    picture, runs = paint(page)
+    scale = 72 / page.sheet.dpi
+    width, height = picture.width * scale, picture.height * scale
+    text, to_unicode = text_layer(runs, scale, height)
+    font = file.add(
+        f"/Type/Font/Subtype/Type0/BaseFont/Blank/Encoding/Identity-H/DescendantFonts[{glyphs}]"
+        f"/ToUnicode {file.add_packed(to_unicode)}"
+    )
+    entries, pixels = _encoded(picture)
+    image = file.add(
+        f"/Type/XObject/Subtype/Image/Width {picture.width}/Height {picture.height}/BitsPerComponent 8{entries}", pixels
+    )
+    content = file.add_packed(f"q {width:.3f} 0 0 {height:.3f} 0 0 cm /P Do Q\n".encode() + text)
+    return file.add(
+        f"/Type/Page/Parent 1 0 R/MediaBox[0 0 {width:.3f} {height:.3f}]/Contents {content}"
+        f"/Resources<</XObject<</P {image}>>/Font<</F {font}>>>>"
+    )
+
+
+def _encoded(picture: Image.Image) -> tuple[str, bytes]:
+    """Without loss, unless the page is as grainy as only a scan is."""
+    space = "/ColorSpace/DeviceGray" if picture.mode == "L" else "/ColorSpace/DeviceRGB"
+    own_space, samples = _indexed(picture) or (space, picture.tobytes())
+    lossless = zlib.compress(samples)
+    if 16 * len(lossless) > picture.width * picture.height and max(picture.size) <= _LONGEST_JPEG_SIDE:
+        picture.save(jpeg := io.BytesIO(), "JPEG", quality=75, optimize=True)
+        if 3 * jpeg.tell() < 2 * len(lossless):
+            return f"{space}/Filter/DCTDecode", jpeg.getvalue()
+    return f"{own_space}/Filter/FlateDecode", lossless
+
+
+def _indexed(picture: Image.Image) -> tuple[str, bytes] | None:
+    if picture.mode == "L" or not picture.getcolors(256):
+        return None
+    pixels = np.frombuffer(picture.tobytes("raw", "RGBX"), ">u4") >> 8
+    palette = np.unique(pixels)
+    table = "".join(f"{colour:06x}" for colour in palette)
+    numbers = np.searchsorted(palette, pixels).astype(np.uint8)
+    return f"/ColorSpace[/Indexed/DeviceRGB {len(palette) - 1}<{table}>]", numbers.tobytes()
