@@ -1,0 +1,97 @@
+"""Finds the smooth regions that are boxes: shaded cells, banners, bars, and the insides of frames."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import ImageDraw
+from scipy import ndimage
+from scipy.spatial import ConvexHull
+
+from leakgauge.formats.documents.pages.ground_survey import Floats, Mask, Survey, Window, spread, typical, widened
+from leakgauge.formats.documents.pages.page import Pixels
+
+_LARGEST_LETTER = 250
+
+
+class Fill(NamedTuple):
+    region: int
+    window: Window
+    outline: Floats
+    """Convex, so it cannot trace a letter or a face. It runs through the region's outermost cells."""
+    colour: Pixels
+    breadth: float
+    length: float
+    squareness: float
+    """The share that it covers of the least rectangle around it."""
+
+    def grown(self, by: float, scale: int = 1) -> list[tuple[float, float]]:
+        sides = np.roll(self.outline, -1, axis=0) - self.outline
+        after = sides[:, ::-1] * (1, -1) / np.hypot(*sides.T)[:, None]
+        before = np.roll(after, 1, axis=0)
+        mitres = (before + after) / np.maximum(1 + (before * after).sum(axis=1), 0.5)[:, None]
+        return [(round(x), round(y)) for x, y in (self.outline + 0.5 + by * mitres) * scale - 0.5]
+
+    def draw(self, canvas: ImageDraw.ImageDraw, scale: int = 1) -> None:
+        canvas.polygon(self.grown(1.5 - 0.4 / scale, scale), fill=tuple(self.colour.tolist()))
+
+    def stands_in(self, unread: Mask) -> bool:
+        """Among unread ink, a box may be a letter's stem, a barcode's bar or a photograph's window."""
+        around = unread[widened(self.window, int(np.clip(self.breadth * 1.5, 8, 60)))]
+        inner = unread[self.window]
+        share = (around.sum() - inner.sum()) / max(1, around.size - inner.size)
+        return bool(share > (0.06 if self.length < _LARGEST_LETTER else 0.3))
+
+
+def region_windows(page: Survey) -> list[tuple[int, Window]]:
+    """Of the regions that are large enough to be a box, the largest first."""
+    sizes = np.bincount(page.regions.ravel())
+    windows = ndimage.find_objects(page.regions)
+    found = [(int(index) + 1, windows[index]) for index in np.flatnonzero(sizes[1:] >= 25)]
+    return sorted(found, key=lambda one: -page.regions[one[1]].size)
+
+
+def as_fill(page: Survey, region: int, window: Window, read: Mask) -> Fill | None:
+    own = page.regions[window] == region
+    rows = np.flatnonzero(own.any(axis=1))
+    firsts, lasts = own.argmax(axis=1)[rows], own.shape[1] - 1 - own[:, ::-1].argmax(axis=1)[rows]
+    points = np.column_stack([np.r_[firsts, lasts], np.r_[rows, rows]]).astype(float)
+    if min(own.shape) < 3 or (lasts - firsts).max() < 2:
+        return None
+    hull = ConvexHull(points)
+    outline = points[hull.vertices]
+    sides = np.roll(outline, -1, axis=0) - outline
+    lengths = np.hypot(*sides.T)
+    ways = sides / lengths[:, None]
+    along, across = np.ptp(outline @ ways.T, axis=0), np.ptp(outline @ (ways[:, ::-1] * (1, -1)).T, axis=0)
+    best = (along * across).argmin()
+    breadth, length = sorted((along[best], across[best]))
+    squareness = hull.volume / (breadth * length)
+    # A sheet photographed at a slant is no true rectangle.
+    if squareness < (0.8 if breadth > _LARGEST_LETTER or length > 4 * breadth else 0.88):
+        return None
+    steps, closed = np.linspace(0, lengths.sum(), 200), np.vstack([outline, outline[:1]])
+    x, y = (np.interp(steps, np.r_[0, lengths.cumsum()], axis).round().astype(int) for axis in closed.T)
+    if spread(own | read[window], 2 + int(breadth / 100))[y, x].mean() < 0.8:
+        return None
+    y, x = (axis[:: 1 + len(axis) // 500] for axis in np.nonzero(own))
+    colours, slopes = page.cells[window][y, x], np.column_stack([x, y, np.ones_like(x)])
+    if np.quantile(np.abs(slopes @ np.linalg.lstsq(slopes, colours.astype(float))[0] - colours), 0.9) > page.noise + 4:
+        return None
+    corner = np.array([window[1].start, window[0].start])
+    return Fill(region, window, outline + corner, typical(colours), breadth, length, squareness)
+
+
+def without_barcodes(fills: list[Fill]) -> list[Fill]:
+    """A barcode is many dark bars side by side, equally long and unequally broad, with as much space between them."""
+    groups: dict[tuple[bool, int], list[Fill]] = {}
+    for fill in fills:
+        if fill.length > 4 * fill.breadth and fill.colour.min() < 128:
+            rows, columns = (one.stop - one.start for one in fill.window)
+            groups.setdefault((rows > columns, round(fill.length / 16)), []).append(fill)
+    bars: set[int] = set()
+    for (upright, _), group in groups.items():
+        breadths = np.array([fill.breadth + 3 for fill in group])
+        extent = np.ptp([fill.window[upright].start for fill in group]) + breadths.max()
+        if len(group) >= 8 and breadths.max() > 1.6 * breadths.min() and 0.2 < breadths.sum() / extent < 0.75:
+            bars.update(fill.region for fill in group)
+    return [fill for fill in fills if fill.region not in bars]
