@@ -1,74 +1,95 @@
-"""A page in PDFium: its characters and drawings, and pictures of it with some of them switched off."""
+"""A page in PDFium: its drawings, and pictures of it with some of them switched off."""
 
 import ctypes
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
-from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from leakgauge.formats.documents.pdf.objects import Box
+from leakgauge.formats.documents.pages.page import Box, Pixels, Point
+from leakgauge.formats.documents.pdf.objects import Rect
 from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 
-Pixels = NDArray[np.uint8]
 Region = tuple[slice, slice]
 
-GAP = ""
-"""The text of a character that was left out."""
-_SCALE, _MOST_PIXELS = 2, 12_000_000
+_DPI, _FINEST_DPI, _MOST_PIXELS, _LONGEST_SIDE = 200, 300, 16_000_000, 30_000
+_LEAST_EM = 20  # pixels
 # An icon lies on the text by chance, and the reader can move it.
 _ICONS = (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_FILEATTACHMENT, raw.FPDF_ANNOT_SOUND)
 
 
 @dataclass(eq=False, repr=False)
 class Drawing:
-    """A piece of text, a shape or a picture."""
+    """A piece of text, a shape or a picture. Its properties may be asked for only while its page is open."""
 
     handle: Any
     kind: int
     order: int
-    box: Box
+    box: Rect
+    to_page: pdfium.PdfMatrix
     is_on: bool = True
 
-    @property
+    @cached_property
     def is_unpainted_text(self) -> bool:
         mode = raw.FPDFTextObj_GetTextRenderMode(self.handle)
         return mode in (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+
+    @cached_property
+    def font(self) -> int | None:
+        return address(raw.FPDFTextObj_GetFont(self.handle))
 
     @property
     def has_own_font(self) -> bool:
         return bool(raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(self.handle)))
 
     @property
+    def has_replacement_text(self) -> bool:
+        marks = (raw.FPDFPageObj_GetMark(self.handle, one) for one in range(raw.FPDFPageObj_CountMarks(self.handle)))
+        return any(raw.FPDFPageObjMark_GetParamValueType(mark, b"ActualText") for mark in marks)
+
+    @cached_property
+    def em(self) -> tuple[float, float, float]:
+        """Of a text, on the page's axes: one em along its line, in x and y, and the height of one."""
+        raw.FPDFTextObj_GetFontSize(self.handle, size := ctypes.c_float())
+        a, b, c, d, _, _ = _matrix(self.handle).multiply(self.to_page).get()
+        return a * size.value, b * size.value, abs(size.value * (a * d - b * c)) / (math.hypot(a, b) or 1)
+
+    @property
+    def pixels(self) -> int:
+        """Of a picture."""
+        raw.FPDFImageObj_GetImagePixelSize(self.handle, width := ctypes.c_uint(), height := ctypes.c_uint())
+        return width.value * height.value
+
+    @cached_property
     def fill(self) -> list[int]:
         """Red, green, blue and opacity. A shape that is only outlined has no opacity."""
         parts, mode = [ctypes.c_uint(255) for _ in range(4)], ctypes.c_int(1)
-        raw.FPDFPageObj_GetFillColor(self.handle, *parts)
+        is_outline = raw.FPDFTextObj_GetTextRenderMode(self.handle) == raw.FPDF_TEXTRENDERMODE_STROKE
+        (raw.FPDFPageObj_GetStrokeColor if is_outline else raw.FPDFPageObj_GetFillColor)(self.handle, *parts)
         raw.FPDFPath_GetDrawMode(self.handle, mode, ctypes.c_int())
         return [*(part.value for part in parts[:3]), parts[3].value if mode.value else 0]
 
 
-@dataclass(eq=False, repr=False, slots=True)
-class Character:
-    text: str
-    box: Box
-    drawing: Drawing | None
-    """None for white space."""
-
-
 class Canvas:
-    def __init__(self, page: pdfium.PdfPage) -> None:
-        self._page = page
-        self.area = page.get_width() * page.get_height()
-        self._scale = min(_SCALE, math.sqrt(_MOST_PIXELS / self.area))
-        self.shape = (math.ceil(page.get_height() * self._scale), math.ceil(page.get_width() * self._scale))
-        page_box = Box(*page.get_bbox())
+    def __init__(self, page: pdfium.PdfPage, unit: float, *, restoring: bool) -> None:
+        """`unit` is the page's own, in points."""
+        self.page = page
+        width, height = page.get_size()
+        self.area = width * height
+        self.drawings: list[Drawing] = []
+        self._add_drawings(page.raw, pdfium.PdfMatrix(), raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
+        self.pictures = self.of_kind(raw.FPDF_PAGEOBJ_IMAGE)
+        self.is_scan = 2 * sum(one.box.area for one in self.pictures) > self.area
+        self.scale = self._scale(unit / 72, restoring=restoring)
+        self.dpi = 72 * self.scale / unit
+        self.shape = (max(round(height * self.scale), 1), max(round(width * self.scale), 1))
+        page_box = Rect(*page.get_bbox())
         self._to_pixels = (
             pdfium.PdfMatrix()
             .translate(-page_box.left, -page_box.bottom)
@@ -77,15 +98,21 @@ class Canvas:
             .rotate(page.get_rotation(), ccw=True)
             .translate(0.5, 0.5)
             .scale(*self.shape[::-1])
-        )
-        self.drawings: list[Drawing] = []
-        self._add_drawings(page.raw, pdfium.PdfMatrix(), raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
-        self.characters = list(self._characters())
-        for number in range(raw.FPDFPage_GetAnnotCount(page)):
-            note = raw.FPDFPage_GetAnnot(page, number)
-            if raw.FPDFAnnot_GetSubtype(note) in _ICONS:
-                raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
-            raw.FPDFPage_CloseAnnot(note)
+        ).get()
+        self.hide_annotations(_ICONS)
+
+    def _scale(self, inches: float, *, restoring: bool) -> float:
+        """Pixels to the page's unit, which is so many inches."""
+        if self.is_scan:
+            scan = max(self.pictures, key=lambda one: one.box.area)
+            wanted = math.sqrt(scan.pixels / scan.box.area)
+            if restoring and wanted**2 * self.area <= limits.PICTURE_PIXELS:
+                return wanted
+        else:
+            sizes = sorted(one.em[2] for one in self.of_kind(raw.FPDF_PAGEOBJ_TEXT) if one.em[2])
+            wanted = _LEAST_EM / sizes[len(sizes) // 4] if sizes else 0
+        largest = min(math.sqrt(_MOST_PIXELS / self.area), _LONGEST_SIDE / max(self.page.get_size()))
+        return float(min(max(wanted, _DPI * inches), _FINEST_DPI * inches, largest))
 
     @cached_property
     def fills(self) -> list[Drawing]:
@@ -96,88 +123,79 @@ class Canvas:
     def of_kind(self, kind: int) -> list[Drawing]:
         return [drawing for drawing in self.drawings if drawing.kind == kind]
 
-    def region(self, box: Box) -> Region:
-        """Empty outside the page."""
-        left, top, right, bottom = self._to_pixels.on_rect(*box)
-        return (
-            slice(max(math.floor(top), 0), max(math.ceil(bottom), 0)),
-            slice(max(math.floor(left), 0), max(math.ceil(right), 0)),
-        )
+    def point(self, x: float, y: float) -> Point:
+        a, b, c, d, e, f = self._to_pixels
+        return a * x + c * y + e, b * x + d * y + f
 
-    def characters_without(self, hidden: set[Character]) -> list[Character]:
-        """PDFium sorts a line's texts from left to right, which would shuffle hidden letters into a word on top."""
-        shown = {one.drawing for one in self.characters if one not in hidden}
-        self._switch_on({*self.drawings} - {one.drawing for one in hidden if one.drawing not in shown})
-        places = {(one.drawing, one.box) for one in hidden}
-        return [
-            Character(GAP, one.box, None) if (one.drawing, one.box) in places else one for one in self._characters()
-        ]
+    def angle(self, x: float, y: float) -> float:
+        """Of a direction on the page's axes."""
+        return round((self.page.get_rotation() - math.degrees(math.atan2(y, x))) % 360 * 10) % 3600 / 10
+
+    def box(self, rect: Rect, angle: float = 0) -> Box:
+        return Box.around([self.point(x, y) for x in (rect.left, rect.right) for y in (rect.bottom, rect.top)], angle)
+
+    def region(self, rect: Rect) -> Region:
+        """Empty outside the page."""
+        (left, top), (right, bottom) = self.point(rect.left, rect.top), self.point(rect.right, rect.bottom)
+        return _span(top, bottom), _span(left, right)
+
+    def hide_annotations(self, kinds: Collection[int]) -> bool:
+        """Returns whether there are any."""
+        found = False
+        for number in range(raw.FPDFPage_GetAnnotCount(self.page)):
+            note = raw.FPDFPage_GetAnnot(self.page, number)
+            if raw.FPDFAnnot_GetSubtype(note) in kinds:
+                found = bool(raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN))
+            raw.FPDFPage_CloseAnnot(note)
+        return found
 
     def picture(self, drawings: Collection[Drawing]) -> Pixels:
         """Of these drawings, under the page's annotations."""
-        return self._render(drawings, draw_annots=True)
+        return self._render(drawings, raw.FPDFBitmap_BGR, raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER)
 
     def ink(self, texts: Collection[Drawing]) -> Pixels:
         """How much of each pixel their letters fill. They stay black afterwards."""
         for text in texts:
             raw.FPDFPageObj_SetFillColor(text.handle, 0, 0, 0, 255)
             raw.FPDFPageObj_SetStrokeColor(text.handle, 0, 0, 0, 255)
-        return ~self._render(texts, draw_annots=False)[:, :, 1]
+        return ~self._render(texts, raw.FPDFBitmap_Gray, 0).reshape(self.shape)
 
-    def _render(self, drawings: Collection[Drawing], *, draw_annots: bool) -> Pixels:
-        self._switch_on(drawings)
-        bitmap = self._page.render(self._scale, draw_annots=draw_annots, rev_byteorder=True)
-        pixels: Pixels = bitmap.to_numpy().copy()
-        bitmap.close()
-        return pixels
-
-    def _switch_on(self, drawings: Collection[Drawing]) -> None:
+    def _render(self, drawings: Collection[Drawing], form: int, flags: int) -> Pixels:
         for drawing in self.drawings:
             if drawing.is_on != (drawing in drawings):
                 drawing.is_on = not drawing.is_on
                 raw.FPDFPageObj_SetIsActive(drawing.handle, drawing.is_on)
+        height, width = self.shape
+        pixels = np.full((height, width, 1 if form == raw.FPDFBitmap_Gray else 3), 255, np.uint8)
+        bitmap = raw.FPDFBitmap_CreateEx(width, height, form, pixels.ctypes.data, pixels.strides[0])
+        raw.FPDF_RenderPageBitmap(bitmap, self.page, 0, 0, width, height, 0, flags)
+        raw.FPDFBitmap_Destroy(bitmap)
+        return pixels
 
     def _add_drawings(self, holder: Any, to_page: pdfium.PdfMatrix, count: Any, get: Any) -> None:
         for number in range(count(holder)):
             handle = get(holder, number)
             kind = raw.FPDFPageObj_GetType(handle)
             if kind == raw.FPDF_PAGEOBJ_FORM:
-                raw.FPDFPageObj_GetMatrix(handle, matrix := raw.FS_MATRIX())
-                inner = pdfium.PdfMatrix.from_raw(matrix).multiply(to_page)
+                inner = _matrix(handle).multiply(to_page)
                 self._add_drawings(handle, inner, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
                 continue
-            if kind == raw.FPDF_PAGEOBJ_IMAGE:
-                raw.FPDFImageObj_GetImagePixelSize(handle, width := ctypes.c_uint(), height := ctypes.c_uint())
-                if width.value * height.value > limits.PICTURE_PIXELS:
-                    raise RowError(f"has a picture of more than the limit of {limits.PICTURE_PIXELS:,} pixels")
             edges = [ctypes.c_float() for _ in range(4)]
             raw.FPDFPageObj_GetBounds(handle, *edges)
-            box = Box(*to_page.on_rect(*(edge.value for edge in edges)))
-            self.drawings.append(Drawing(handle, kind, len(self.drawings), box))
-
-    def _characters(self) -> Iterator[Character]:
-        texts = {_address(drawing.handle): drawing for drawing in self.of_kind(raw.FPDF_PAGEOBJ_TEXT)}
-        unpainted = {drawing for drawing in texts.values() if drawing.is_unpainted_text}
-        page = self._page.get_textpage()
-        if page.count_chars() > limits.PAGE_ITEMS:
-            raise RowError(limits.PAGE_TOO_FULL)
-        for index in range(page.count_chars()):
-            text = _letter(page.raw, index)
-            drawing = None if text.isspace() else texts.get(_address(raw.FPDFText_GetTextObject(page.raw, index)))
-            box = Box(*page.get_charbox(index))
-            if drawing and (drawing in unpainted or not box.area):  # its font may have no shapes
-                box = Box(*page.get_charbox(index, loose=True))
-            yield Character(text, box, drawing)
-        page.close()
+            box = Rect(*to_page.on_rect(*(edge.value for edge in edges)))
+            self.drawings.append(drawing := Drawing(handle, kind, len(self.drawings), box, to_page))
+            if kind == raw.FPDF_PAGEOBJ_IMAGE and drawing.pixels > limits.PICTURE_PIXELS:
+                raise RowError(f"has a picture of more than the limit of {limits.PICTURE_PIXELS:,} pixels")
 
 
-def _letter(page: Any, index: int) -> str:
-    if raw.FPDFText_IsHyphen(page, index) == 1:  # PDFium joins the two lines
-        return "-\n"
-    letter = chr(min(raw.FPDFText_GetUnicode(page, index), 0x10FFFF))
-    # A glyph's number in place of its letter is the text in a simple cipher, in which no detector finds anything.
-    return "\ufffd" if letter != " " and raw.FPDFText_HasUnicodeMapError(page, index) == 1 else letter
-
-
-def _address(handle: Any) -> int | None:
+def address(handle: Any) -> int | None:
     return ctypes.cast(handle, ctypes.c_void_p).value
+
+
+def _matrix(handle: Any) -> pdfium.PdfMatrix:
+    raw.FPDFPageObj_GetMatrix(handle, matrix := raw.FS_MATRIX())
+    return pdfium.PdfMatrix.from_raw(matrix)
+
+
+def _span(one: float, other: float) -> slice:
+    return slice(max(math.floor(min(one, other)), 0), max(math.ceil(max(one, other)), 0))

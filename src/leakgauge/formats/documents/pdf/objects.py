@@ -85,29 +85,34 @@ def _named(objects: Any, name: bytes) -> Any:
     return entry(objects, spelled.decode(errors="replace"))
 
 
-class Box(NamedTuple):
+class Rect(NamedTuple):
+    """On the PDF's own axes."""
+
     left: float
     bottom: float
     right: float
     top: float
 
     @classmethod
-    def around(cls, points: Sequence[float]) -> "Box":
+    def around(cls, points: Sequence[float]) -> "Rect":
         return cls(min(points[::2]), min(points[1::2]), max(points[::2]), max(points[1::2]))
 
     @property
     def area(self) -> float:
         return (self.right - self.left) * (self.top - self.bottom)
 
-    def holds_middle_of(self, other: "Box") -> bool:
+    def holds_middle_of(self, other: "Rect") -> bool:
         across, up = (other.left + other.right) / 2, (other.bottom + other.top) / 2
         return self.left <= across <= self.right and self.bottom <= up <= self.top
 
 
-def undrawn_covers(notes: Iterable[Any]) -> list[Box]:
-    """Those that drawing the page does not show: marks for redaction, and fills that PDFium leaves to the reader."""
+def undrawn_covers(notes: Iterable[Any]) -> list[tuple[Rect, bool]]:
+    """Those that drawing the page does not show: marks for redaction, and fills that PDFium leaves to the reader.
+
+    Each comes with whether it is such a mark.
+    """
     return [
-        box
+        (box, _kind(note) == "/Redact")
         for note in notes
         if _kind(note) == "/Redact"
         or (_is_filled(note) and entry(note, "/AP") is None and _kind(note) not in ("/Square", "/Circle"))
@@ -115,9 +120,9 @@ def undrawn_covers(notes: Iterable[Any]) -> list[Box]:
     ]
 
 
-def hidden_notes(notes: Sequence[Any], hidden_text: Sequence[Box]) -> list[bool]:
+def hidden_notes(notes: Sequence[Any], hidden_text: Sequence[Rect]) -> list[bool]:
     """The note of a marker or a link often quotes the text that it marks, and so goes with it."""
-    covers: list[Box] = []
+    covers: list[Rect] = []
     hidden = []
     for note in reversed(notes):
         boxes = _boxes(note)
@@ -144,7 +149,7 @@ def _is_filled(note: Any) -> bool:
     return bool(fill) and is_opaque and _kind(note) not in ("/Line", "/PolyLine") and not _is_switched_off(note)
 
 
-def _boxes(note: Any) -> list[Box]:
+def _boxes(note: Any) -> list[Rect]:
     corners, rectangle = numbers(note, "/QuadPoints"), numbers(note, "/Rect")
-    lines = [Box.around(corners[at : at + 8]) for at in range(0, len(corners) - 7, 8)]
-    return lines or ([Box.around(rectangle)] if len(rectangle) == 4 else [])
+    lines = [Rect.around(corners[at : at + 8]) for at in range(0, len(corners) - 7, 8)]
+    return lines or ([Rect.around(rectangle)] if len(rectangle) == 4 else [])

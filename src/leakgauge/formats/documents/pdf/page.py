@@ -1,161 +1,142 @@
-"""One page of a PDF: the text that a reader sees on it, and whether there is more to see.
-
-A reader can see the characters that change the picture of the page when they are drawn. One test so finds every cover,
-and text that is clipped, transparent or in the colour of its ground.
-"""
+"""One page of a PDF, as a picture of the words that a reader sees on it."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-import pypdfium2 as pdfium
-from numpy.typing import NDArray
 from pypdfium2 import raw
+from scipy.spatial import KDTree
 
-from leakgauge.formats.documents.colours import LEAST_CONTRAST, look_alike
-from leakgauge.formats.documents.pdf.canvas import GAP, Canvas, Character, Drawing, Pixels
-from leakgauge.formats.documents.pdf.objects import Box
+from leakgauge.formats.documents import extra
+from leakgauge.formats.documents.colours import LEAST_CONTRAST
+from leakgauge.formats.documents.pages.page import Box, Page, Pixels, Place, Word
+from leakgauge.formats.documents.pages.unread import read_picture
+from leakgauge.formats.documents.pdf.canvas import Canvas, Region
+from leakgauge.formats.documents.pdf.characters import box_of, read_characters
+from leakgauge.formats.documents.pdf.fonts import lying_fonts
+from leakgauge.formats.documents.pdf.ink import colour_on, lay_ink
+from leakgauge.formats.documents.pdf.objects import Rect
+from leakgauge.formats.documents.pdf.sight import STAMP_CHARACTERS, Sight
+from leakgauge.formats.documents.pdf.words import Letters, spell, split_words
+from leakgauge.formats.skipped import Skip
 
-_NO_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
+_NO_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffd\ue000-\uf8ff\U000f0000-\U0010ffff]")
+_BULLETS = ("\uf0b7", "\uf0a7")  # in Symbol and Wingdings, as Word writes them
 _SHAPES_OF_A_BLANK_PAGE = 5
-_STAMP_CHARACTERS = 80
-"""A scanner's stamp or a page number has fewer."""
-_BLOCKS = frozenset("█▇▉▊■▮▬")
-_SMALLEST_LETTER = 1.2  # points
-_MOST_LAYERS = 4
-_LAST_LATIN = "\u024f"
-_Texts = dict[Drawing, list[Character]]
+_WIDEST_GLYPH = 2.5  # ems
 
 
-@dataclass(repr=False)
-class Page:
-    text: str = ""
-    pictures: int = 0
-    is_unread: bool = False
-    """A scan, text drawn as outlines, or a font that does not say which letters it shows."""
-    hidden: list[list[Character]] = field(default_factory=list)
-    """The pieces of text that were left out."""
+def own_page(canvas: Canvas) -> Page:
+    """Of a run's output, where the invisible layer says what the picture shows."""
+    picture = canvas.picture(set(canvas.drawings))
+    words = split_words(read_characters(canvas), (), np.zeros((1, 1, 3), np.uint8))
+    return Page(picture, canvas.dpi, [Word(text, Place(box_of(one))) for one in words if (text := spell(one))])
 
 
-def read_page(page: pdfium.PdfPage, covers: Sequence[Box]) -> Page:
-    canvas = Canvas(page)
-    pictures = canvas.of_kind(raw.FPDF_PAGEOBJ_IMAGE)
-    is_scan = 2 * sum(one.box.area for one in pictures) > canvas.area
-    hidden = _pieces(canvas.characters, _find_unseen(canvas, covers, is_scan=is_scan))
-    left_out = {character for piece in hidden for character in piece}
-    text = _text(canvas.characters_without(left_out) if left_out else canvas.characters)
-    if 10 * len(_NO_CHARACTER.findall(text)) > len(text):
-        return Page(is_unread=True, hidden=hidden)
-    if not text:
-        is_blank = not pictures and len(canvas.of_kind(raw.FPDF_PAGEOBJ_PATH)) <= _SHAPES_OF_A_BLANK_PAGE
-        return Page(is_unread=not is_blank, hidden=hidden)
-    return Page(text, len(pictures), is_scan and len(text) < _STAMP_CHARACTERS, hidden)
+class DrawnPage:
+    """It needs PDFium only while it is made, so that other files need not wait for its OCR."""
+
+    def __init__(self, canvas: Canvas, covers: Sequence[tuple[Rect, bool]], typed: Sequence[Rect]) -> None:
+        """`typed` are the places of form fields and of notes that show their text."""
+        characters = read_characters(canvas)
+        self.sight = sight = Sight(canvas, characters, [rect for rect, _ in covers])
+        self._dpi, self._has_ocr = canvas.dpi, bool(extra.ocr_version())
+        self._pictures = [canvas.box(one.box) for one in canvas.pictures]
+        self._ground = _without_typed(canvas, sight, typed)
+        self._covers = [(canvas.region(rect), 0 if is_mark else 255) for rect, is_mark in covers]
+        left_out = sight.hidden | sight.recognized if self._has_ocr else sight.hidden
+        shown = [one for one in characters if not (one.is_space or one in sight.hidden or one in sight.recognized)]
+        liars = lying_fonts(one for one in shown if one not in sight.fontless)
+        replaced = {one for one in {letter.drawing for letter in shown} if one.has_replacement_text}
+        # Replacement text may say anything. That of a single glyph, such as a ligature, is checked with its font.
+        replaced = {
+            one for one in replaced if max(one.box.right - one.box.left, one.box.top - one.box.bottom) > 1.5 * one.em[2]
+        }
+        self._read: list[tuple[Letters, str, bool]] = []
+        self._unread: list[Letters] = []
+        for word in split_words(characters, left_out, sight.bare):
+            text = spell(word)
+            if text in _BULLETS:
+                self._read.append((word, "•", True))
+            elif _NO_CHARACTER.search(text) or any(one.font in liars for one in word):
+                self._unread.append(word)
+            elif any(one in sight.recognized or one in sight.fontless or one.drawing in replaced for one in word):
+                self._read.append((word, text, True))
+            elif any(one.text.isalnum() and one.ink.width > _WIDEST_GLYPH * one.size for one in word):
+                self._unread.append(word)
+            elif text:
+                self._read.append((word, text, False))
+        self._is_scan = canvas.is_scan and len(shown) < STAMP_CHARACTERS
+        read, lost = sum(len(text) + 1 for _, text, _ in self._read), sum(map(len, self._unread))
+        is_drawn = self._pictures or len(canvas.of_kind(raw.FPDF_PAGEOBJ_PATH)) > _SHAPES_OF_A_BLANK_PAGE
+        self._is_unread = lost > read or (self._is_scan and read < STAMP_CHARACTERS) or bool(is_drawn and not read)
+        self._has_lost_words = any(len(word) > 2 for word in self._unread)
+
+    def finish(self, skipped: Counter[Skip]) -> tuple[Page, bool]:
+        """Returns also whether the page is readable."""
+        page = self._read_ground()
+        recognized = page.words
+        words, inked = self._words(page.picture)
+        lay_ink(page.picture, self.sight, inked)
+        is_unread = self._is_unread and not self._has_ocr
+        skipped[Skip.HIDDEN_TEXT] += len(self.sight.pieces)
+        skipped[Skip.SCANNED_PAGE] += is_unread or (self._has_lost_words and not self._has_ocr)
+        middles = np.array([np.mean(one.place.box.corners, axis=0) for one in recognized]).reshape(-1, 2)
+        skipped[Skip.PICTURE] += 0 if is_unread else sum(not _holds(box, middles).any() for box in self._pictures)
+        return replace(page, words=words + recognized), bool(words or recognized) and not is_unread
+
+    def _read_ground(self) -> Page:
+        if self._is_scan and not self._has_ocr:
+            return Page(np.full_like(self._ground, 255), self._dpi, blanked_areas=1, blanked_share=1)
+        lay_ink(self._ground, self.sight, self._unread)
+        for region, shade in self._covers:
+            self._ground[region] = shade
+        page = read_picture(self._ground, self._dpi)
+        return replace(page, picture=np.array(page.picture))
+
+    def _words(self, picture: Pixels) -> tuple[list[Word], list[Letters]]:
+        """Also those whose own ink is shown. Covering a watermark would wipe the words beneath it, so it is typeset."""
+        if not self._read:
+            return [], []
+        boxes = [box_of(letters) for letters, _, _ in self._read]
+        middles = np.array([box.corners for box in boxes]).mean(axis=1)
+        heights, tree = np.array([box.height for box in boxes]), KDTree(middles)
+        words, inked = [], []
+        for number, ((letters, text, is_typeset), box) in enumerate(zip(self._read, boxes, strict=True)):
+            near = tree.query_ball_point(middles[number], box.height / 5)
+            if any(other < number and self._read[other][1] == text and len(text) > 1 for other in near):
+                continue  # drawn again, for bold or a shadow
+            if not is_typeset and box.height > 1.5 * heights.min():
+                near = tree.query_ball_point(middles[number], (box.width + box.height) / 2)
+                is_typeset = bool((_holds(box, middles[near]) & (1.5 * heights[near] < box.height)).any())
+            colour = colour_on(picture, self.sight.bare, letters) if is_typeset else None
+            words.append(Word(text, Place(box, (0, 0, 0) if letters[0] in self.sight.recognized else colour)))
+            inked += [] if is_typeset else [letters]
+        return words, inked
 
 
-def _pieces(characters: Sequence[Character], unseen: set[Character]) -> list[list[Character]]:
-    """Punctuation alone is no piece: a comma may be lost in a table's line, and its number must not change."""
-    pieces: list[list[Character]] = [[]]
-    for character in characters:
-        if character.drawing and character in unseen:
-            pieces[-1].append(character)
-        elif character.drawing and pieces[-1]:
-            pieces.append([])
-    return [piece for piece in pieces if any(unicodedata.category(one.text[0])[0] in "LNS" for one in piece)]
+def _holds(box: Box, points: np.typing.NDArray[np.float64]) -> np.typing.NDArray[np.bool]:
+    turned = (points[:, 0] + 1j * points[:, 1]) * np.exp(-1j * np.radians(box.angle))
+    across, down = turned.real, turned.imag
+    return np.asarray((box.left <= across) & (across <= box.right) & (box.top <= down) & (down <= box.bottom))
 
 
-def _text(characters: Sequence[Character]) -> str:
-    """A space stands for each hidden piece, so that its neighbours do not join into a new word."""
-    shown = "".join("\0" if one.text == GAP else one.text.replace("\0", "\ufffd") for one in characters)
-    text = re.sub(r" ?\0[ \0]*", " ", shown).replace("\r\n", "\n")
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
+def _without_typed(canvas: Canvas, sight: Sight, typed: Sequence[Rect]) -> Pixels:
+    """How a field looks may differ from its value, so it is not drawn. What it covers stays covered."""
+    if not canvas.hide_annotations((raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)):
+        return sight.bare.copy()
+    ground = canvas.picture(sight.ground)
+    covering = [region for region in map(canvas.region, typed) if _is_covered(ground, sight.bare, region)]
+    for region in covering:
+        ground[region] = np.median(sight.bare[region], axis=(0, 1))
+    return ground
 
 
-def _find_unseen(canvas: Canvas, covers: Sequence[Box], *, is_scan: bool) -> set[Character]:
-    texts: _Texts = defaultdict(list)
-    for character in canvas.characters:
-        if character.drawing:
-            texts[character.drawing].append(character)
-    if not texts:
-        return set()
-    # PDFium lists text that is drawn twice only once. Such a copy stays switched on beside the others.
-    copies = {one for one in canvas.of_kind(raw.FPDF_PAGEOBJ_TEXT) if one not in texts}
-    texts = {one: own for one, own in texts.items() if not _BLOCKS.issuperset(character.text for character in own)}
-    ground = {one for one in canvas.drawings if one not in texts and one not in copies}
-    bare = canvas.picture(ground)
-    painted = {one: own for one, own in texts.items() if not one.is_unpainted_text}
-    unseen: set[Character] = set()
-    for layer in _layers(canvas, painted):
-        unseen.update(_unseen_in(canvas, layer, bare, canvas.picture({*ground, *copies, *layer})))
-    # OCR puts its text over or under the scan, where it shows nothing. The scan's own ink shows the words.
-    recognized = {character for one, own in texts.items() if one not in painted for character in own}
-    if is_scan and sum(map(len, painted.values())) - len(unseen) < min(_STAMP_CHARACTERS, len(unseen)):
-        recognized, unseen = recognized | unseen, set()
-    for is_recognized, characters in groupby(canvas.characters, recognized.__contains__):
-        if is_recognized and not _is_inked(canvas, bare, word := list(characters)):
-            unseen.update(word)
-    return unseen | {one for cover in covers for one in canvas.characters if cover.holds_middle_of(one.box)}
-
-
-def _layers(canvas: Canvas, texts: _Texts) -> list[_Texts]:
-    """Texts that overlap are drawn apart, or the label on a black box would pass for the letters beneath it."""
-    layers: list[_Texts] = [{} for _ in range(_MOST_LAYERS)]
-    taken = np.zeros((_MOST_LAYERS, *canvas.shape), bool)
-    for drawing, characters in texts.items():
-        regions = [canvas.region(one.box) for one in characters]
-        free = (number for number, its in enumerate(taken) if not any(_is_much_of(its[one]) for one in regions))
-        number = next(free, _MOST_LAYERS - 1)
-        layers[number][drawing] = characters
-        for region in regions:
-            taken[number][region] = True
-    return [layer for layer in layers if layer]
-
-
-def _is_much_of(taken: NDArray[np.bool]) -> bool:
-    """More than the edge that two neighbouring letters share."""
-    return bool(5 * np.count_nonzero(taken) > taken.size)
-
-
-def _unseen_in(canvas: Canvas, layer: _Texts, bare: Pixels, shown: Pixels) -> Iterator[Character]:
-    """A character is seen if more than half of its ink stands out from the ground."""
-    fills = {drawing: drawing.fill for drawing in layer}
-    ink = canvas.ink(layer)
-    change = np.maximum(shown, bare) - np.minimum(shown, bare)
-    change = np.maximum(np.maximum(change[:, :, 0], change[:, :, 1]), change[:, :, 2])
-    seen = ink * (change * np.uint16(255) >= ink * np.uint16(LEAST_CONTRAST))
-    for drawing, characters in layer.items():
-        size = max(max(one.box.right - one.box.left, one.box.top - one.box.bottom) for one in characters)
-        for one in characters:
-            region = canvas.region(one.box)
-            if size < _SMALLEST_LETTER:
-                yield one
-            elif one.text > _LAST_LATIN and not drawing.has_own_font and not ink[region].any():
-                yield from [] if _would_show(canvas, one.box, drawing, fills[drawing], bare[region]) else [one]
-            elif 2 * int(seen[region].sum()) <= int(ink[region].sum()):
-                yield one
-
-
-def _would_show(canvas: Canvas, box: Box, text: Drawing, fill: list[int], ground: Pixels) -> bool:
-    """For a script that this machine has no font for."""
-    if not ground.size or not fill[3] or look_alike((fill[0], fill[1], fill[2]), tuple(np.median(ground, (0, 1)))):
+def _is_covered(ground: Pixels, shown: Pixels, region: Region) -> bool:
+    if not (beneath := ground[region].astype(np.int16)).size:
         return False
-    return not any(one.box.holds_middle_of(box) for one in canvas.fills if one.order > text.order)
-
-
-def _is_inked(canvas: Canvas, page: Pixels, word: Sequence[Character]) -> bool:
-    """Whether its place looks like print: paper with strokes of ink, and no dark bar."""
-    place = page[canvas.region(Box.around([edge for one in word for edge in one.box]))].mean(axis=2)
-    if len(word) > 2 and place.shape[0] > place.shape[1]:
-        place = place.T
-    height, width = place.shape
-    margin = min(height // 6, width // 4)
-    band = place[height // 4 : height - height // 4, margin : width - margin]
-    if not band.size:
-        return False
-    paper = np.percentile(band, 90)
-    is_ink = band < paper - 2 * LEAST_CONTRAST
-    longest_bar = max((len(list(run)) for is_dark, run in groupby(is_ink.all(axis=0)) if is_dark), default=0)
-    return bool(is_ink.any() and (band > paper - LEAST_CONTRAST).mean() > 0.25 and longest_bar < height)
+    is_changed = (beneath != shown[region]).any(axis=2)
+    is_print = np.abs(beneath - np.median(beneath, axis=(0, 1))).max(axis=2) > LEAST_CONTRAST
+    return bool(is_changed.mean() > 0.5 or 4 * (is_changed & is_print).sum() > is_print.sum())

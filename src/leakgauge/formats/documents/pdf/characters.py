@@ -1,0 +1,137 @@
+"""A page's characters, each with its place in the picture."""
+
+import ctypes
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from statistics import median
+from typing import Any
+
+from pypdfium2 import raw
+
+from leakgauge.formats.documents.pages.page import Box
+from leakgauge.formats.documents.pdf.canvas import Canvas, Drawing, Region, address
+from leakgauge.formats.documents.pdf.objects import Rect
+from leakgauge.formats.table import RowError
+from leakgauge.model import limits
+
+UNMAPPED = "\ufffd"
+_ASCENT, _DESCENT = 0.76, 0.21  # ems
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Character:
+    text: str
+    drawing: Drawing
+    font: int | None
+    fill: list[int]
+    rect: Rect
+    region: Region
+    ink: Box
+    """This and what follows are in pixels, on the axes of its line."""
+    start: float
+    end: float
+    baseline: float
+    size: float
+    follows_gap: bool
+    """In PDFium's opinion."""
+
+    @property
+    def is_space(self) -> bool:
+        return self.text.isspace()
+
+
+def box_of(characters: Sequence[Character]) -> Box:
+    """As high as their line, with room for the soft edge of their ink."""
+    edge = 0.5 + characters[0].size / 50
+    return Box(
+        min(one.ink.left for one in characters) - edge,
+        min(min(one.ink.top - edge, one.baseline - _ASCENT * one.size) for one in characters),
+        max(one.ink.right for one in characters) + edge,
+        max(max(one.ink.bottom + edge, one.baseline + _DESCENT * one.size) for one in characters),
+        characters[0].ink.angle,
+    )
+
+
+def is_slanted(angle: float) -> bool:
+    return 3 < angle % 90 < 87
+
+
+def read_characters(canvas: Canvas) -> list[Character]:
+    with closing(canvas.page.get_textpage()) as page:
+        if page.count_chars() > limits.PAGE_ITEMS:
+            raise RowError(limits.PAGE_TOO_FULL)
+        characters = list(_characters(canvas, page.raw))
+    fonts = defaultdict(list)
+    for one in characters:
+        if one.text.isalnum() and one.size:
+            fonts[one.font].append(one.ink.height / one.size)
+    # A Type 3 font has units of its own, so its size may say nothing.
+    heights = {font: median(own) for font, own in fonts.items()}
+    for one in characters:
+        if (height := heights.get(one.font)) and not 0.25 < height < 2:
+            one.size *= height / 0.6
+    return characters
+
+
+def _characters(canvas: Canvas, page: Any) -> Iterator[Character]:
+    texts = {address(one.handle): one for one in canvas.of_kind(raw.FPDF_PAGEOBJ_TEXT)}
+    angles = {one: canvas.angle(*one.em[:2]) for one in texts.values()}
+    left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
+    loose, follows_gap = raw.FS_RECTF(), False
+    for index in range(raw.FPDFText_CountChars(page)):
+        text, drawing = _letter(page, index), texts.get(address(raw.FPDFText_GetTextObject(page, index)))
+        if not drawing or (text.isspace() and raw.FPDFText_IsGenerated(page, index) == 1):
+            follows_gap = True
+            continue
+        raw.FPDFText_GetCharBox(page, index, left, right, bottom, top)
+        raw.FPDFText_GetLooseCharBox(page, index, loose)
+        raw.FPDFText_GetCharOrigin(page, index, x, y)
+        rect, cell = (
+            Rect(left.value, bottom.value, right.value, top.value),
+            Rect(loose.left, loose.bottom, loose.right, loose.top),
+        )
+        if drawing.is_unpainted_text or rect.area < 1e-6 * cell.area:  # its font may have no shapes
+            rect = cell
+        angle, size = angles[drawing], drawing.em[2] * canvas.scale
+        start, baseline, *_ = Box.around([canvas.point(x.value, y.value)], angle)
+        ink, end = _along(canvas, rect, angle), _along(canvas, cell, angle).right
+        if is_slanted(angle):  # PDFium's boxes are upright, so only their middles can be used
+            end = max(_along(canvas, cell, angle).left + end - start, start)
+            ink = Box(start - size / 20, baseline - 0.92 * size, end + size / 20, baseline + size / 4, angle)
+        yield Character(
+            text,
+            drawing,
+            drawing.font,
+            drawing.fill,
+            rect,
+            canvas.region(rect),
+            ink,
+            start,
+            end,
+            baseline,
+            size,
+            follows_gap,
+        )
+        follows_gap = text.isspace()
+
+
+def _along(canvas: Canvas, rect: Rect, angle: float) -> Box:
+    """Quicker than `canvas.box`, and the same where the angle is a right one."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    x, y = canvas.point((rect.left + rect.right) / 2, (rect.bottom + rect.top) / 2)
+    far_x, far_y = canvas.point(rect.right, rect.top)
+    wide, high = abs(far_x - x), abs(far_y - y)
+    across, down = x * cos + y * sin, y * cos - x * sin
+    wide, high = wide * abs(cos) + high * abs(sin), wide * abs(sin) + high * abs(cos)
+    return Box(across - wide, down - high, across + wide, down + high, angle)
+
+
+def _letter(page: Any, index: int) -> str:
+    letter = chr(min(raw.FPDFText_GetUnicode(page, index), 0x10FFFF))
+    if letter < " " and raw.FPDFText_IsHyphen(page, index) == 1:
+        return "-"
+    # A glyph's number in place of its letter is the text in a simple cipher, in which no detector finds anything.
+    return UNMAPPED if letter != " " and raw.FPDFText_HasUnicodeMapError(page, index) == 1 else letter

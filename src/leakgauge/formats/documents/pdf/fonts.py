@@ -1,0 +1,62 @@
+"""Finds fonts that show other letters than they say. The shapes of true ones rise and descend as their letters do."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+from statistics import median
+from typing import NamedTuple
+
+from leakgauge.formats.documents.pdf.characters import Character, is_slanted
+
+_SHORT, _TALL, _DESCENDING = frozenset("acemnorsuvwx"), frozenset("bdhkl"), frozenset("gpqy")
+_CAPITALS, _LOW = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZ"), frozenset(".,-_")
+_DEPTH = 0.12  # ems
+
+
+class _Shape(NamedTuple):
+    letter: str
+    top: float
+    depth: float
+    width: float
+
+
+def lying_fonts(characters: Iterable[Character]) -> set[int | None]:
+    fonts = defaultdict(set)
+    for _, (one, *ligature) in groupby(characters, lambda one: one.ink):
+        if not ligature and one.size and not is_slanted(one.ink.angle):
+            sizes = one.baseline - one.ink.top, one.ink.bottom - one.baseline, one.ink.width
+            fonts[one.font].add(_Shape(one.text, *(round(size / one.size, 2) for size in sizes)))
+    return {font for font, shapes in fonts.items() if _lies(shapes)}
+
+
+def _lies(shapes: set[_Shape]) -> bool:
+    wrong = [*_small_letters(shapes), *_capitals(shapes), *(one.top > 0.6 for one in shapes if one.letter in _LOW)]
+    wide = [one.width for one in shapes if one.letter.isalpha() and unicodedata.east_asian_width(one.letter) == "W"]
+    return (sum(wrong) >= 2 and 4 * sum(wrong) >= len(wrong)) or (len(wide) > 3 and max(wide) < 0.7 > median(wide))
+
+
+def _small_letters(shapes: set[_Shape]) -> list[bool]:
+    """For each, whether its shape is wrong."""
+    letters = [one for one in shapes if one.letter in _SHORT | _TALL | _DESCENDING]
+    if not letters:
+        return []
+    tops, usual_width = [one.top for one in letters], median(one.width for one in letters)
+    are_capitals = max(tops) < 1.15 * min(tops) and all(one.depth < _DEPTH for one in letters if one.letter != "q")
+    middle = (max(tops) + min(tops)) / 2 if max(tops) > 1.2 * min(tops) else None
+    return [
+        (one.letter in "mw" and one.width < 0.7 * usual_width)
+        or (one.letter == "l" and one.width > 1.3 * usual_width)
+        or (not are_capitals and (one.depth > _DEPTH) != (one.letter in _DESCENDING))
+        or (middle is not None and (one.top > middle) != (one.letter in _TALL))
+        for one in letters
+    ]
+
+
+def _capitals(shapes: set[_Shape]) -> list[bool]:
+    """Short ones may be small capitals, unless others descend."""
+    letters = [one for one in shapes if one.letter in _CAPITALS]
+    if not any(one.depth > _DEPTH for one in letters):
+        return [False] * (len(letters) // 2)
+    tallest = max(one.top for one in letters)
+    return [one.top < 0.8 * tallest for one in letters]

@@ -1,0 +1,53 @@
+"""Lays the ink of chosen words on a picture, and of no other character."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from leakgauge.formats.documents.colours import LEAST_CONTRAST, blend
+from leakgauge.formats.documents.pages.page import Colour, Pixels
+from leakgauge.formats.documents.pdf.characters import Character, box_of
+from leakgauge.formats.documents.pdf.sight import Sight
+
+_GOOD_CONTRAST = 120
+
+
+def lay_ink(picture: Pixels, sight: Sight, words: Iterable[Sequence[Character]]) -> None:
+    runs = [list(run) for word in words for _, run in groupby(word, lambda one: (one.fill, one.font))]
+    chosen = {one for run in runs for one in run}
+    for layer, ink in sight.inks:
+        own = [run for run in runs if any(one.drawing in layer for one in run)]
+        if not own:
+            continue
+        palette: dict[Colour, int] = {}
+        pen = ImageDraw.Draw(numbers := Image.new("I", ink.shape[::-1]))
+        for run in own:
+            number = palette.setdefault(colour_on(picture, sight.bare, run), len(palette) + 1)
+            pen.polygon(box_of(run).corners, fill=number)
+        for letters in layer.values():
+            for one in letters:
+                if one not in chosen:
+                    box = box_of([one])
+                    pen.polygon((box if one in sight.hidden else one.ink).corners, fill=0)
+        inked = np.flatnonzero(ink > 0)
+        found = np.asarray(numbers).ravel()[inked]
+        rows, columns = np.divmod(inked[found > 0], ink.shape[1])
+        share = ink[rows, columns, None] / np.float32(255)
+        colours = np.array(list(palette), np.float32)[found[found > 0] - 1]
+        picture[rows, columns] = np.rint(share * colours + (1 - share) * picture[rows, columns])
+
+
+def colour_on(picture: Pixels, original: Pixels, letters: Sequence[Character]) -> Colour:
+    """Their own, unless it would no longer stand out now that its ground is blanked."""
+    one = letters[len(letters) // 2]
+    *fill, opacity = one.fill
+    if not picture[one.region].size:
+        return 0, 0, 0
+    ground, before = (tuple(pixels[one.region].mean(axis=(0, 1)).tolist()) for pixels in (picture, original))
+    red, green, blue = colour = blend(fill, ground, opacity / 255)
+    contrast, earlier = (max(abs(a - b) for a, b in zip(colour, its, strict=True)) for its in (ground, before))
+    if contrast < max(min(0.8 * earlier, _GOOD_CONTRAST), LEAST_CONTRAST / 2):
+        return (0, 0, 0) if sum(ground) > 3 * 110 else (255, 255, 255)
+    return round(red), round(green), round(blue)

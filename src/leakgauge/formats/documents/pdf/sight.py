@@ -1,0 +1,135 @@
+"""Which of a page's characters a reader sees.
+
+A reader can see the characters that change the picture of the page when they are drawn. One test so finds every cover,
+and text that is clipped, transparent or in the colour of its ground.
+"""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+from leakgauge.formats.documents.colours import LEAST_CONTRAST, look_alike
+from leakgauge.formats.documents.pages.page import Pixels
+from leakgauge.formats.documents.pdf.canvas import Canvas, Drawing
+from leakgauge.formats.documents.pdf.characters import Character
+from leakgauge.formats.documents.pdf.objects import Rect
+
+STAMP_CHARACTERS = 80
+"""A scanner's stamp or a page number has fewer."""
+_BLOCKS = frozenset("█▇▉▊■▮▬")
+_SMALLEST_LETTER = 1.2  # points
+_MOST_LAYERS = 4
+_LAST_LATIN = "\u024f"
+Texts = dict[Drawing, list[Character]]
+
+
+class Sight:
+    def __init__(self, canvas: Canvas, characters: Sequence[Character], covers: Sequence[Rect]) -> None:
+        self._canvas = canvas
+        letters = [one for one in characters if not one.is_space]
+        texts: Texts = defaultdict(list)
+        for one in letters:
+            texts[one.drawing].append(one)
+        # PDFium lists text that is drawn twice only once. Such a copy stays switched on beside the others.
+        self._copies = {one for one in canvas.of_kind(raw.FPDF_PAGEOBJ_TEXT) if one not in texts}
+        texts = {one: own for one, own in texts.items() if not _BLOCKS.issuperset(letter.text for letter in own)}
+        self.ground = {one for one in canvas.drawings if one not in texts and one not in self._copies}
+        self.bare = canvas.picture(self.ground)
+        self.inks: list[tuple[Texts, Pixels]] = []
+        self.fontless: set[Character] = set()
+        """In a script that this machine has no font for."""
+        painted = {one: own for one, own in texts.items() if not one.is_unpainted_text}
+        unseen = {one for layer in _layers(canvas, painted) for one in self._unseen_in(layer)}
+        self.recognized = {letter for one, own in texts.items() if one not in painted for letter in own}
+        """OCR puts its text over or under the scan, where it shows nothing. The scan's own ink shows the words."""
+        if canvas.is_scan and sum(map(len, painted.values())) - len(unseen) < min(STAMP_CHARACTERS, len(unseen)):
+            self.recognized, unseen = self.recognized | unseen, set()
+        for word in _runs(letters, self.recognized):
+            unseen.update(() if _is_inked(canvas, self.bare, word) else word)
+        marked = {one for cover in covers for one in letters if cover.holds_middle_of(one.rect)}
+        unseen |= marked
+        # Punctuation alone is no piece: a comma may be lost in a table's line, and its number must not change.
+        pieces = (list(piece) for is_unseen, piece in groupby(letters, unseen.__contains__) if is_unseen)
+        self.pieces = [piece for piece in pieces if any(unicodedata.category(one.text)[0] in "LNS" for one in piece)]
+        """Of text that is left out."""
+        self.hidden = marked.union(*self.pieces)
+
+    def _unseen_in(self, layer: Texts) -> Iterator[Character]:
+        """A character is seen if more than half of its ink stands out from the ground."""
+        canvas = self._canvas
+        shown = canvas.picture({*self.ground, *self._copies, *layer})
+        self.inks.append((layer, ink := canvas.ink(layer)))
+        inked = np.flatnonzero(ink > 0)
+        change = np.abs(shown.reshape(-1, 3)[inked].astype(np.int32) - self.bare.reshape(-1, 3)[inked]).max(axis=1)
+        filled = ink.ravel()[inked].astype(np.int32)
+        balance = np.zeros(ink.shape, np.int16)
+        balance.ravel()[inked] = np.where(change * 255 >= filled * LEAST_CONTRAST, filled, -filled)
+        for drawing, characters in layer.items():
+            size = max(max(one.rect.right - one.rect.left, one.rect.top - one.rect.bottom) for one in characters)
+            for one in characters:
+                if size * canvas.scale / canvas.dpi * 72 < _SMALLEST_LETTER:
+                    yield one
+                elif one.text > _LAST_LATIN and not drawing.has_own_font and not ink[one.region].any():
+                    self.fontless.add(one)
+                    if not _would_show(canvas, one.rect, drawing, drawing.fill, self.bare[one.region]):
+                        yield one
+                elif balance[one.region].sum() <= 0:
+                    yield one
+
+
+def _runs(letters: Sequence[Character], chosen: set[Character]) -> list[list[Character]]:
+    runs: list[list[Character]] = [[]]
+    for one in letters:
+        if runs[-1] and (one.follows_gap or one not in chosen):
+            runs.append([])
+        if one in chosen:
+            runs[-1].append(one)
+    return [run for run in runs if run]
+
+
+def _layers(canvas: Canvas, texts: Texts) -> list[Texts]:
+    """Texts that overlap are drawn apart, or the label on a black box would pass for the letters beneath it."""
+    layers: list[Texts] = [{} for _ in range(_MOST_LAYERS)]
+    taken = np.zeros((_MOST_LAYERS, *canvas.shape), bool)
+    for drawing, characters in texts.items():
+        free = (
+            number for number, its in enumerate(taken) if not any(_is_much_of(its[one.region]) for one in characters)
+        )
+        number = next(free, _MOST_LAYERS - 1)
+        layers[number][drawing] = characters
+        for one in characters:
+            taken[number][one.region] = True
+    return [layer for layer in layers if layer]
+
+
+def _is_much_of(taken: NDArray[np.bool]) -> bool:
+    """More than the edge that two neighbouring letters share."""
+    return bool(5 * np.count_nonzero(taken) > taken.size)
+
+
+def _would_show(canvas: Canvas, box: Rect, text: Drawing, fill: list[int], ground: Pixels) -> bool:
+    """For a script that this machine has no font for."""
+    if not ground.size or not fill[3] or look_alike((fill[0], fill[1], fill[2]), tuple(np.median(ground, (0, 1)))):
+        return False
+    return not any(one.box.holds_middle_of(box) for one in canvas.fills if one.order > text.order)
+
+
+def _is_inked(canvas: Canvas, page: Pixels, word: Sequence[Character]) -> bool:
+    """Whether its place looks like print: paper with strokes of ink, and no dark bar."""
+    place = page[canvas.region(Rect.around([edge for one in word for edge in one.rect]))].mean(axis=2)
+    if len(word) > 2 and place.shape[0] > place.shape[1]:
+        place = place.T
+    height, width = place.shape
+    margin = min(height // 6, width // 4)
+    band = place[height // 4 : height - height // 4, margin : width - margin]
+    if not band.size:
+        return False
+    paper = np.percentile(band, 90)
+    is_ink = band < paper - 2 * LEAST_CONTRAST
+    longest_bar = max((len(list(run)) for is_dark, run in groupby(is_ink.all(axis=0)) if is_dark), default=0)
+    return bool(is_ink.any() and (band > paper - LEAST_CONTRAST).mean() > 0.25 and longest_bar < height)

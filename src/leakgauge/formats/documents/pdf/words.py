@@ -1,0 +1,168 @@
+"""Joins characters into words, by where they stand."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby, pairwise
+from statistics import median_low
+
+import numpy as np
+
+from leakgauge.formats.documents.colours import LEAST_CONTRAST
+from leakgauge.formats.documents.pages.page import Box, Pixels
+from leakgauge.formats.documents.pdf.characters import Character
+
+Letters = list[Character]
+
+# In ems. Kerning pulls letters together further than it pushes them apart.
+_GAP, _JUMP, _KERN, _RISE, _WIDEST_SPACING = 0.15, 0.11, -0.25, 0.25, 0.55
+_WITHOUT_SPACES = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\ud840-\ud8bf\U00020000-\U0003ffff]"
+)
+_ACCENTS = {one: unicodedata.normalize("NFKD", one)[1] for one in "\xb4\u02dc¯˘˙¨˚˝\xb8\u02db"}
+_ACCENTS |= {"`": "\u0300", "^": "\u0302", "\u02c6": "\u0302", "~": "\u0303", "ˇ": "\u030c"}
+_LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
+_WITHOUT_WIDTH = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+
+
+def split_words(characters: Sequence[Character], hidden: Collection[Character], ground: Pixels) -> Iterator[Letters]:
+    """In the order in which they are drawn. A word's letters go from left to right."""
+    has_spaces = any(one.is_space for one in characters)
+    for stretch in _stretches(_with_accents(_in_order(characters, hidden))):
+        gaps = [_gap(one[0], two[0]) for one, two in pairwise(stretch) if not one[0].is_space and not two[0].is_space]
+        # Digits that stand evenly apart are several numbers where gaps stand for spaces.
+        may_be_spaced = len(gaps) > 1 and (has_spaces or any(glyph[0].text.isalpha() for glyph in stretch))
+        spacing = max(median_low(gaps), 0) if may_be_spaced else 0
+        word: Letters = []
+        last = None
+        for glyph in stretch:
+            one = glyph[0]
+            is_blank = one.is_space or one in hidden
+            if word and last and (is_blank or _are_apart(last, one, spacing, ground)):
+                yield word
+                word = []
+            word += [] if is_blank else [part for part in glyph if part not in hidden and not part.is_space]
+            last = one
+        if word:
+            yield word
+
+
+def spell(word: Letters) -> str:
+    glyphs = [_spell_glyph(glyph) for glyph in _with_accents(word)]
+    if any(map(_runs_leftwards, glyphs)):
+        glyphs = _logical(glyphs)
+    text = "".join(glyphs).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    # A soft hyphen that leaves ink is a hyphen.
+    return unicodedata.normalize("NFC", "".join(_WITHOUT_WIDTH.sub("", text).replace("\xad", "-").split()))
+
+
+def _in_order(characters: Sequence[Character], hidden: Collection[Character]) -> Letters:
+    """PDFium sorts a line's texts from left to right, which would shuffle those that overlap."""
+    drawings = defaultdict(list)
+    for one in characters:
+        drawings[one.drawing.order].append(one)
+    texts = [own for _, own in sorted(drawings.items())]
+    texts = [
+        own
+        for own in texts
+        if not any(one in hidden for one in own) or any(not one.is_space and one not in hidden for one in own)
+    ]
+    if not any(_runs_leftwards(one.text) for one in characters):
+        return [one for own in texts for one in own]
+    lines = groupby(texts, lambda own: (own[0].ink.angle, round(own[0].baseline)))
+    return [one for _, line in lines for one in sorted((one for own in line for one in own), key=lambda one: one.start)]
+
+
+def _with_accents(characters: Letters) -> list[Letters]:
+    """Each glyph: a letter, then the rest of its ligature, and its accents."""
+    glyphs: list[Letters] = []
+    for one in characters:
+        base = glyphs[-1][0] if glyphs else None
+        if not base or base.is_space or one.is_space:
+            glyphs.append([one])
+        elif (
+            (one.start, one.baseline, one.drawing) == (base.start, base.baseline, base.drawing) and not _is_accent(base)
+        ) or (_is_accent(one) and (_lies_on(one, base) or (one.text not in _ACCENTS and _is_near(base, one)))):
+            glyphs[-1].append(one)
+        elif _is_accent(base) and _lies_on(base, one):
+            glyphs[-1].insert(0, one)
+        else:
+            glyphs.append([one])
+    return glyphs
+
+
+def _is_accent(one: Character) -> bool:
+    return one.text in _ACCENTS or unicodedata.category(one.text) == "Mn"
+
+
+def _lies_on(accent: Character, base: Character) -> bool:
+    is_over = base.start < (accent.ink.left + accent.ink.right) / 2 < base.end
+    return is_over and base.text.isalpha() and abs(accent.baseline - base.baseline) < base.size / 2
+
+
+def _is_near(one: Character, two: Character) -> bool:
+    return abs(two.start - one.end) < one.size and abs(two.baseline - one.baseline) < one.size / 2
+
+
+def _spell_glyph(glyph: Letters) -> str:
+    base, *rest = (one.text for one in glyph)
+    accents = "".join(_ACCENTS.get(one, one) for one in rest)
+    return ("i" if base == "\u0131" and accents else base) + accents
+
+
+def _stretches(glyphs: list[Letters]) -> Iterator[list[Letters]]:
+    """Of glyphs that follow each other closely on one line."""
+    first = 0
+    for number, ((one, *_), (two, *_)) in enumerate(pairwise(glyphs), 1):
+        is_in_line = one.ink.angle == two.ink.angle and abs(one.baseline - two.baseline) <= _RISE * max(
+            one.size, two.size
+        )
+        if not is_in_line or not _KERN < _gap(one, two) < _WIDEST_SPACING:
+            yield glyphs[first:number]
+            first = number
+    yield glyphs[first:]
+
+
+def _gap(one: Character, two: Character) -> float:
+    gap = (two.start - one.end) / (max(one.size, two.size) or 1)
+    # A glyph may reach far over the next, as an italic f does.
+    return max(gap, 0) if one.start + one.size / 8 < two.start and one.drawing is two.drawing else gap
+
+
+def _are_apart(one: Character, two: Character, spacing: float, ground: Pixels) -> bool:
+    if _WITHOUT_SPACES.match(one.text) or _WITHOUT_SPACES.match(two.text):
+        return True
+    gap, is_same_text = _gap(one, two), one.drawing is two.drawing
+    if gap - spacing > (_GAP if is_same_text else _JUMP):
+        return True
+    return (not is_same_text or gap > 0.03) and _is_ruled_between(one, two, ground)
+
+
+def _is_ruled_between(one: Character, two: Character, ground: Pixels) -> bool:
+    """Whether the border of a cell runs between them."""
+    left, right = sorted((one.ink.right, two.ink.left))
+    corner, along, _, down = np.array(
+        Box(left - 2, one.baseline - 0.7 * one.size, right + 2, one.baseline, one.ink.angle).corners
+    )
+    points = (
+        corner
+        + np.linspace(0, 1, int(right - left) + 6)[:, None, None] * (along - corner)
+        + np.arange(4)[:, None] / 3 * (down - corner)
+    )
+    x, y = np.clip(points.astype(int), 0, np.array(ground.shape[1::-1]) - 1).transpose(2, 0, 1)
+    strip = ground[y, x].min(axis=2).astype(int)
+    stands_out = np.minimum(strip[0], strip[-1]) - strip > LEAST_CONTRAST
+    return bool(stands_out.all(axis=1).any())
+
+
+def _runs_leftwards(text: str) -> bool:
+    return text >= "\u0590" and unicodedata.bidirectional(text[0]) in ("R", "AL")
+
+
+def _logical(glyphs: list[str]) -> list[str]:
+    """Numbers and Latin letters within the word still run from left to right."""
+    kinds = "".join("r" if _runs_leftwards(one) else "l" if one[0].isalnum() else "n" for one in glyphs)
+    runs = [glyphs[slice(*found.span())] for found in re.finditer("l(?:n*l)*|.", kinds)]
+    return [glyph for run in reversed(runs) for glyph in run]
