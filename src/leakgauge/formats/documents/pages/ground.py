@@ -5,14 +5,22 @@ be noticed here is gone as well. Whatever else differs from that drawing is repo
 """
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from leakgauge.formats.documents.pages.ground_fills import Fill, as_fill, region_windows, without_barcodes
-from leakgauge.formats.documents.pages.ground_lines import find_lines, rules
+from leakgauge.formats.documents.pages.ground_areas import gather, shade
+from leakgauge.formats.documents.pages.ground_fills import (
+    Fill,
+    as_fill,
+    region_windows,
+    standing_apart,
+    without_barcodes,
+)
+from leakgauge.formats.documents.pages.ground_lines import Line, find_dashed, find_lines, rules
 from leakgauge.formats.documents.pages.ground_survey import (
     Mask,
     Survey,
@@ -47,34 +55,24 @@ def keep_plain(picture: Pixels, dpi: float, read: Sequence[Box] = ()) -> Plain:
     near_words = spread(words[:: page.scale, :: page.scale], 2)
 
     fills, hollows = _fills(page, near_words)
-    for attempt in range(4):
-        contrast = distance(page.cells, np.asarray(_drawn(page, fills, 1)))
-        ink = (contrast > page.noise) & ~_smooth(page, fills)
-        edges = _outlines(page, fills, 1.5, 3)
-        lines = rules(find_lines(contrast, ink, near_words), ink & ~near_words & ~edges, edges)
-        known = edges.copy()
-        for line in lines:
-            line.mark(known)
-        # Compression leaves faint ripples beside sharp edges.
-        ripples = spread(known | near_words, 4) & (contrast < spread(contrast, 5) // 5)
-        unread = ink & ~spread(known, 1) & ~near_words & ~ripples
-        plain = _standing_apart(fills, unread)
-        if len(plain) == len(fills):
-            break
-        fills = plain if attempt < 2 else []
+    lines, unread = _lines_and_rest(page, fills, near_words)
+    if len(plain := standing_apart(fills, unread)) < len(fills):
+        fills = plain
+        lines, unread = _lines_and_rest(page, fills, near_words)
 
     canvas = _drawn(page, fills, page.scale)
-    _draw_frames(canvas, page, fills, hollows, unread, near_words)
-    blanked, areas = _areas(unread)
-    for window in areas:
-        _shade(canvas, page, window, unread)
+    if unread.any():
+        _draw_frames(canvas, page, fills, hollows, unread, near_words)
+    blanked, areas = gather(unread)
+    if areas:
+        shade(canvas, page.scale, unread)
     drawing = np.array(canvas)
     for line in lines:
         line.draw(drawing, page)
     if read:
         _copy_words(drawing, page, words)
     blanked = blanked.repeat(page.scale, axis=1).repeat(page.scale, axis=0)[: len(words), : words.shape[1]]
-    return Plain(drawing, blanked & ~words, len(areas))
+    return Plain(drawing, blanked & ~words, areas)
 
 
 def _fills(page: Survey, read: Mask) -> tuple[list[Fill], list[tuple[int, Window]]]:
@@ -95,18 +93,24 @@ def _fills(page: Survey, read: Mask) -> tuple[list[Fill], list[tuple[int, Window
     return without_barcodes(fills), hollows
 
 
-def _standing_apart(fills: list[Fill], unread: Mask) -> list[Fill]:
-    unread, plain = unread.copy(), fills
-    for _ in range(4):
-        fills, plain = plain, []
-        for fill in fills:
-            if fill.stands_in(unread):
-                unread[fill.window] = True
-            else:
-                plain.append(fill)
-        if len(plain) == len(fills):
-            break
-    return plain
+def _lines_and_rest(page: Survey, fills: list[Fill], read: Mask) -> tuple[list[Line], Mask]:
+    contrast = distance(page.cells, np.asarray(_drawn(page, fills, 1)))
+    ink = (contrast > page.noise) & ~_smooth(page, fills)
+    known = _outlines(page, fills, 1.5, 1)
+    lines = rules(find_lines(contrast, ink, read), ink & ~read & ~known, known)
+    for line in lines:
+        line.mark(known)
+    # Blur and compression leave faint ripples beside sharp edges.
+    ripples = spread(known | read, 4) & (contrast < spread(contrast, 5) // 4)
+    unread = ink & ~spread(known, 1) & ~read & ~ripples
+    fallen = [line.stands_in(unread) for line in lines]
+    for line in compress(lines, fallen):
+        line.mark(unread)
+    lines, known = [line for line, fell in zip(lines, fallen, strict=True) if not fell], np.zeros_like(known)
+    dashed = find_dashed(contrast, unread)
+    for line in dashed:
+        line.mark(known)
+    return lines + dashed, unread & ~spread(known, 1)
 
 
 def _smooth(page: Survey, fills: list[Fill]) -> Mask:
@@ -124,12 +128,12 @@ def _drawn(page: Survey, fills: list[Fill], scale: int) -> Image.Image:
     return canvas
 
 
-def _outlines(page: Survey, fills: list[Fill], beyond: float, width: int) -> Mask:
+def _outlines(page: Survey, fills: list[Fill], beyond: float, reach: int) -> Mask:
     mask = Image.new("1", page.bare.shape[::-1])
     for fill in fills:
         points = fill.grown(beyond)
         ImageDraw.Draw(mask).line([*points, points[0]], fill=1)
-    return spread(np.asarray(mask), width // 2)
+    return spread(np.asarray(mask), reach)
 
 
 def _draw_frames(
@@ -141,7 +145,7 @@ def _draw_frames(
     if not (boxes := boxes + fills):
         return
     labels, _ = ndimage.label(spread(unread, 1, 2))
-    rims = unread & ~np.isin(labels, np.unique(labels[unread & ~_outlines(page, boxes, 2, _RIM - 1)]))
+    rims = unread & ~np.isin(labels, np.unique(labels[unread & ~_outlines(page, boxes, 2, 2)]))
     for box in boxes:
         around = widened(box.window, _RIM)
         if len(colours := page.cells[around][rims[around]]) >= 8:
@@ -149,38 +153,6 @@ def _draw_frames(
             colour, points = typical(colours[strength >= np.quantile(strength, 0.7)]), box.grown(2.3, page.scale)
             ImageDraw.Draw(canvas).line([*points, points[0]], fill=tuple(colour.tolist()), width=page.scale)
     unread &= ~rims
-
-
-def _areas(unread: Mask) -> tuple[Mask, list[Window]]:
-    """Specks are left out, and so are dotted lines, which are too low to be text."""
-    marks, _ = ndimage.label(spread(unread, 1))
-    sizes = np.bincount(marks[unread], minlength=1)
-    windows, solid = ndimage.find_objects(marks), np.zeros_like(unread)
-    for index in np.flatnonzero(sizes[1:] >= 8):
-        window = windows[index]
-        own = marks[window] == index + 1
-        low, long = sorted(own.shape)
-        if long < 8 or (low < 6 and long > 16):
-            continue
-        # Larger letters stand further apart, and a photograph has parts as pale as the paper.
-        if low > 16 and own.mean() > 0.3:
-            solid[window[0], widened(window, min(low // 6, 20))[1]] = True
-        else:
-            solid[window] |= own
-    blanked = spread(solid, 1, 7)
-    blanked |= spread(unread & spread(blanked, 3), 2)
-    labels, _ = ndimage.label(blanked)
-    areas = [window for label, window in enumerate(ndimage.find_objects(labels), 1) if solid[window].any()]
-    return blanked, areas
-
-
-def _shade(canvas: Image.Image, page: Survey, window: Window, unread: Mask) -> None:
-    """A large area gets a rectangle a little off its background, which shows that something was there."""
-    if min(unread[window].shape) >= 40 and unread[window].mean() > 0.3:
-        rows, columns = (np.flatnonzero(unread[window].any(axis=1 - axis)) + window[axis].start for axis in (0, 1))
-        box = [int(side) * page.scale for side in (columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)]
-        under = np.array(canvas.getpixel((box[0], box[1])))
-        ImageDraw.Draw(canvas).rectangle(box, fill=tuple((under + (128 - under) // 6).tolist()))
 
 
 def _copy_words(drawing: Pixels, page: Survey, words: Mask) -> None:

@@ -36,10 +36,27 @@ class Fill(NamedTuple):
 
     def stands_in(self, unread: Mask) -> bool:
         """Among unread ink, a box may be a letter's stem, a barcode's bar or a photograph's window."""
-        around = unread[widened(self.window, int(np.clip(self.breadth * 1.5, 8, 60)))]
-        inner = unread[self.window]
+        rows, columns = self.window
+        height, width = unread[self.window].shape
+        if 1.5 * width < height < 3 * _LARGEST_LETTER and width < _LARGEST_LETTER / 3:
+            beside = widened(self.window, max(8, height // 2))[1]
+            sides = unread[rows, beside.start : columns.start], unread[rows, columns.stop : beside.stop]
+            if any(side.any(axis=1).mean() > 0.6 for side in sides):
+                return True
+        around, inner = unread[widened(self.window, int(np.clip(self.breadth * 1.5, 8, 60)))], unread[self.window]
         share = (around.sum() - inner.sum()) / max(1, around.size - inner.size)
-        return bool(share > (0.06 if self.length < _LARGEST_LETTER else 0.3))
+        return bool(share > (0.06 if self.length < 3 * self.breadth < 200 else 0.3))
+
+
+def standing_apart(fills: list[Fill], unread: Mask) -> list[Fill]:
+    """A box that falls is unread ink in turn, so the boxes are tried from the left and then from the right."""
+    unread, fallen = unread.copy(), set()
+    ordered = sorted(fills, key=lambda fill: fill.window[1].start)
+    for fill in ordered + ordered[::-1]:
+        if fill.region not in fallen and fill.stands_in(unread):
+            fallen.add(fill.region)
+            unread[fill.window] = True
+    return [fill for fill in fills if fill.region not in fallen]
 
 
 def region_windows(page: Survey) -> list[tuple[int, Window]]:

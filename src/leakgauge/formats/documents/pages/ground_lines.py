@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from leakgauge.formats.documents.pages.ground_survey import Floats, Mask, Survey, distance, spread
+from leakgauge.formats.documents.pages.ground_survey import Floats, Mask, Survey, closed, distance, spread
 from leakgauge.formats.documents.pages.page import Pixels
 
 _SHORTEST = 10
@@ -24,6 +24,7 @@ class Line(NamedTuple):
     columns: NDArray[np.intp]
     middles: Floats
     thickness: float
+    dashed: bool = False
 
     @property
     def is_long(self) -> bool:
@@ -35,12 +36,23 @@ class Line(NamedTuple):
         rows = rows.clip(0, shape[self.upright] - 1)
         return (self.columns, rows) if self.upright else (rows, self.columns)
 
+    def reaching(self, further: int, within: Mask) -> "Line":
+        first, last = self.columns[[0, -1]]
+        columns = np.arange(max(0, first - further), min(within.shape[not self.upright], last + further + 1))
+        slope = (self.middles[-1] - self.middles[0]) / (last - first)
+        beyond = slope * (columns - columns.clip(first, last))
+        return self._replace(columns=columns, middles=np.interp(columns, self.columns, self.middles) + beyond)
+
     def mark(self, mask: Mask) -> None:
         mask[self.band(mask.shape, int(self.thickness / 2 + 0.5))] = True
 
     def ends_on(self, mask: Mask) -> int:
         near = mask[self.band(mask.shape, 2)]
         return int(near[:, :3].any()) + int(near[:, -3:].any())
+
+    def stands_in(self, unread: Mask) -> bool:
+        """With unread ink all along it, it is a barcode's last bar or a part of a photograph."""
+        return bool((unread[self.band(unread.shape, 20)].mean(axis=1) > 0.9).sum() >= 5)
 
     def draw(self, canvas: Pixels, page: Survey) -> None:
         """Its colour and thickness are medians along its whole length, so nothing that crosses it is drawn."""
@@ -52,7 +64,8 @@ class Line(NamedTuple):
         reach = int((self.thickness / 2 + 1) * scale)
         y = (middles.round().astype(int) + np.arange(-reach, reach + 1)[:, None]).clip(0, len(picture) - 1)
         some = slice(None, None, 1 + len(x) // 64)
-        seen, under = (np.median(one[y[:, some], x[some]], axis=1).astype(np.uint8) for one in (picture, canvas))
+        middle = np.mean if self.dashed else np.median
+        seen, under = (middle(one[y[:, some], x[some]], axis=1).astype(np.uint8) for one in (picture, canvas))
         strength = distance(seen, under).astype(float)
         if strength.max() <= page.noise / 2:
             return
@@ -68,6 +81,23 @@ def find_lines(contrast: Pixels, ink: Mask, read: Mask) -> list[Line]:
     return [*across, *_lines(*(np.ascontiguousarray(one.T) for one in (contrast, ink, read)), upright=True)]
 
 
+def find_dashed(contrast: Pixels, unread: Mask) -> list[Line]:
+    """They are drawn as paler, whole lines, since the gaps could spell something."""
+    if unread.sum() < _LONG / 4:
+        return []
+    lines, marks, nothing = [], contrast * unread, np.zeros_like(unread)
+    for upright in (False, True):
+        joined = closed(np.ascontiguousarray(marks.T) if upright else marks, 0, 4)
+        joined *= ~spread(~spread(joined == 0, 2, 0), 4, 2)
+        found = _lines(joined, joined > 0, nothing.T if upright else nothing, upright=upright, shortest=_LONG // 2)
+        lines += [
+            line._replace(dashed=True)
+            for line in found
+            if unread[line.band(unread.shape, 5)][[0, 1, -2, -1]].mean() < 0.1
+        ]
+    return lines
+
+
 def rules(lines: list[Line], ink: Mask, edges: Mask) -> list[Line]:
     """Those that are no part of a letter: long ones, those between them or boxes' `edges`, and lone underlines."""
     kept, held, short = [line for line in lines if line.is_long], edges.copy(), [x for x in lines if not x.is_long]
@@ -80,33 +110,46 @@ def rules(lines: list[Line], ink: Mask, edges: Mask) -> list[Line]:
             kept.append(line)
         short = [line for line, is_joined in zip(short, joined, strict=True) if not is_joined]
     rest = ink & ~spread(held, 1)
-    for line in short:
-        own = int(line.thickness / 2 + 1.5)
-        reach = own + (min(len(line.columns) // 2, 30) if line.upright else 3)
-        near = rest[line.band(ink.shape, reach)]
-        near[reach - own : reach + own + 1] = False
-        touched = near.any(axis=0)
-        is_crossed_only = len(touched) >= 50 and touched.mean() < 0.4 and not (touched[:4].any() or touched[-4:].any())
-        if not touched.any() or (is_crossed_only and not line.upright and len(touched) > 30 * line.thickness):
-            kept.append(line)
-    return kept
+    return kept + [line for line in short if _stands_alone(line, rest)]
 
 
-def _lines(contrast: Pixels, ink: Mask, read: Mask, *, upright: bool) -> Iterator[Line]:
+def _stands_alone(line: Line, ink: Mask) -> bool:
+    """A line to sign on may be crossed, but unlike a letter's stroke not at its ends."""
+    length, own = len(line.columns), int(line.thickness / 2 + 1.5)
+    reach = own + (min(length // 2, 30) if line.upright else 4)
+    near = ink[line.reaching(6, ink).band(ink.shape, reach)]
+    goes_on = near[reach - own : reach + own + 1, [0, 1, -2, -1]].any()
+    near[reach - own : reach + own + 1] = False
+    touched = near.any(axis=0)
+    if line.upright or length < max(_LONG / 2, 30 * line.thickness):
+        return bool(near.sum() <= 2 and not goes_on and (line.thickness < 3 or length > 12 * line.thickness))
+    return bool(touched.mean() < 0.5 and not touched[:10].any() and not touched[-10:].any())
+
+
+def _lines(contrast: Pixels, ink: Mask, read: Mask, *, upright: bool, shortest: int = _SHORTEST) -> Iterator[Line]:
     core = ink & (contrast > spread(contrast, 1, 0) // 3)
-    thin = core & ~spread(~spread(~core, _THICKEST // 2, 0), _THICKEST // 2, 0)
-    runs = spread(~spread(~thin, 0, 3), 0, 3)
+    thin = core & closed(~core, _THICKEST // 2, 0)
+    runs = ~closed(~thin, 0, 3)
+    if not runs.any():
+        return
     # What crosses a line leaves a gap in it, in which the line may step into the next row.
-    bridges = spread(runs, 1, 8) & core & ~thin
-    labels, _ = ndimage.label(runs | bridges & ~spread(~spread(runs, 1, 8), 0, 8), np.ones((3, 3)))
-    for label, window in enumerate(ndimage.find_objects(labels), 1):
-        if window[1].stop - window[1].start < _SHORTEST:
-            continue
+    labels, _ = ndimage.label(runs | (closed(spread(runs, 1, 0), 0, 8) & core & ~thin), np.ones((3, 3)))
+    windows = [
+        one for one in enumerate(ndimage.find_objects(labels), 1) if one[1][1].stop - one[1][1].start >= shortest
+    ]
+    found = np.zeros_like(ink)
+    for label, window in sorted(windows, key=lambda one: one[1][1].start - one[1][1].stop):
         own = (labels[window] == label) & runs[window]
         if own.shape[1] < _LONG / 2 and read[window][own].all():
             continue
-        if (line := _fitted(own * contrast[window], window[0].start, window[1].start)) and not _is_bar(line, core):
-            yield _lengthened(line, ink)._replace(upright=upright)
+        # Lines that a stroke joins are taken one after the other.
+        for _ in range(4):
+            line = _fitted((own & ~found[window]) * contrast[window], window[0].start, window[1].start)
+            if not line or len(line.columns) < shortest or _is_bar(line, core):
+                break
+            line = _lengthened(line, core, thin)
+            line.mark(found)
+            yield line._replace(upright=upright)
 
 
 def _fitted(weights: Pixels, top: int, left: int) -> Line | None:
@@ -133,14 +176,15 @@ def _fitted(weights: Pixels, top: int, left: int) -> Line | None:
     return Line(False, columns + left, np.polyval(curve, columns) + top, thickness)
 
 
-def _lengthened(line: Line, ink: Mask) -> Line:
-    """Into the corners, where it was too thick to be found."""
-    columns = np.arange(max(0, line.columns[0] - 4), min(ink.shape[1], line.columns[-1] + 5))
-    longer = line._replace(columns=columns, middles=np.interp(columns, line.columns, line.middles))
-    gaps = columns[~ink[longer.band(ink.shape, 0)][0]]
-    keep = (columns > gaps[gaps < line.columns[0]].max(initial=-1)) & (
-        columns < gaps[gaps > line.columns[-1]].min(initial=ink.shape[1])
-    )
+def _lengthened(line: Line, ink: Mask, thin: Mask) -> Line:
+    """Through what crosses it and into the corners, where it was too thick to be found."""
+    first, last = line.columns[[0, -1]]
+    longer = line.reaching(len(line.columns) if len(line.columns) > 30 else 4, ink)
+    columns, cells = longer.columns, longer.band(ink.shape, 1)
+    gaps = columns[~ink[cells].any(axis=0)]
+    keep = (columns > gaps[gaps < first].max(initial=-1)) & (columns < gaps[gaps > last].min(initial=ink.shape[1]))
+    seen = np.r_[first, last, columns[keep & thin[cells].any(axis=0)]]
+    keep &= (columns >= seen.min() - 4) & (columns <= seen.max() + 4)
     return longer._replace(columns=columns[keep], middles=longer.middles[keep])
 
 

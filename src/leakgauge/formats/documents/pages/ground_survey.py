@@ -56,6 +56,8 @@ def survey(picture: Pixels, dpi: float) -> Survey:
         for _ in range(2):
             alike = distance(_relit(cells, light, paper), paper) <= max(noise / 2, 8)
             light = _light(cells, bare | (alike & (regions > 0)))
+        if paper.max() > 100:
+            paper = np.quantile(light, 0.95, axis=(0, 1)).round().astype(np.uint8)
         picture = _relit(picture, light, paper)
         cells = _reduced(picture, scale)
     return Survey(picture, scale, cells, paper, noise, regions, bare)
@@ -83,6 +85,11 @@ def spread(values: NDArray[_T], down: int, across: int | None = None) -> NDArray
             np.maximum(view[:-step], before[step:], out=view[:-step])
             done += step
     return values
+
+
+def closed(values: NDArray[_T], down: int, across: int | None = None) -> NDArray[_T]:
+    """With the gaps filled that are no more than twice the reach."""
+    return np.invert(spread(np.invert(spread(values, down, across)), down, across))
 
 
 def widened(window: Window, by: int) -> Window:
