@@ -126,7 +126,7 @@ def _letters(line: str, height: int, room: int, *, may_widen: bool) -> Image.Ima
     font = _font(size, condensed=width < 0.88 * natural)
     letters = Image.new("L", (math.ceil(font.getlength(line)) + 2, round(size / SIZE)))
     ImageDraw.Draw(letters).text((1, round(letters.height * BASELINE)), line, 255, font, anchor="ls")
-    return letters.resize((width, height), Image.Resampling.LANCZOS)
+    return letters.resize((width, height), Image.Resampling.HAMMING)
 
 
 def _stamp(picture: Image.Image, tile: Image.Image, box: Box, colour: Colour) -> None:

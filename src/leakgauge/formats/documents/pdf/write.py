@@ -68,7 +68,7 @@ def _add_page(file: _File, page: EditedPage, glyphs: str) -> str:
     picture, runs = paint(page)
     scale = 72 / page.sheet.dpi
     width, height = picture.width * scale, picture.height * scale
-    text, to_unicode = text_layer(runs, scale, height)
+    text, to_unicode = text_layer(runs, picture.size, scale)
     font = file.add(
         f"/Type/Font/Subtype/Type0/BaseFont/Blank/Encoding/Identity-H/DescendantFonts[{glyphs}]"
         f"/ToUnicode {file.add_packed(to_unicode)}"

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from leakgauge.formats.documents.pages.page import Box
+from leakgauge.formats.documents.pages.page import Box, Point
 from leakgauge.formats.documents.pages.paint_letters import BASELINE, SIZE, Run
 from leakgauge.formats.documents.pdf.write_font import ADVANCE
 
@@ -16,9 +16,10 @@ _LAST_CODE = 0xFFFF
 _NO_CHARACTER = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def text_layer(runs: Sequence[Run], scale: float, page_height: float) -> tuple[bytes, bytes]:
+def text_layer(runs: Sequence[Run], pixels: tuple[int, int], scale: float) -> tuple[bytes, bytes]:
     """The content that shows the runs in the font /F, and that font's ToUnicode map. The scale is points a pixel."""
     codes = {"\ufffd": 1, " ": 32}
+    runs = [Run(text, _levelled(box, (pixels[0] / 2, pixels[1] / 2))) for text, box in runs]
     lines = ["BT 3 Tr"]
     for number, (text, box) in enumerate(runs):
         size = max(box.height * SIZE * scale, 1)
@@ -28,22 +29,28 @@ def text_layer(runs: Sequence[Run], scale: float, page_height: float) -> tuple[b
         width = max(width, 0.1)
         glyphs = _glyphs(_NO_CHARACTER.sub("\ufffd", text), width / size)
         size = max(min(size, width / len(glyphs) / _LEAST_ADVANCE), 0.01)
-        x, y, cos, sin = _baseline(box)
+        x, y = box._replace(top=box.top + BASELINE * box.height).corners[0]
+        cos, sin = math.cos(math.radians(box.angle)), math.sin(math.radians(box.angle))
         shown = "".join(f"{_code(codes, glyph):04X}" for glyph in [*glyphs, " "])
         lines.append(
             f"/F {size:.3f} Tf {100_000 * width / len(glyphs) / size / ADVANCE:.2f} Tz "
-            f"{cos:.5f} {-sin:.5f} {sin:.5f} {cos:.5f} {x * scale:.2f} {page_height - y * scale:.2f} Tm <{shown}> Tj"
+            f"{cos:.5f} {-sin:.5f} {sin:.5f} {cos:.5f} {x * scale:.2f} {(pixels[1] - y) * scale:.2f} Tm "
+            f"<{shown}> Tj"
         )
     return "\n".join([*lines, "ET"]).encode(), _to_unicode(codes)
 
 
-def _baseline(box: Box) -> tuple[float, float, float, float]:
-    """Its start and its direction. A slightly skewed word is laid level, or pdftotext would break it into pieces."""
+def _levelled(box: Box, middle: Point) -> Box:
+    """pdftotext breaks up skewed words and lines, so a word moves to its line's level, by half its height at most."""
     level = round(box.angle / 90) * 90
-    angle = math.radians(level if abs(box.angle - level) <= _MOST_SKEW else box.angle)
-    cos, sin = math.cos(angle), math.sin(angle)
-    x, y = box._replace(left=(box.left + box.right) / 2, top=box.top + BASELINE * box.height).corners[0]
-    return x - cos * box.width / 2, y - sin * box.width / 2, cos, sin
+    if abs(box.angle - level) > _MOST_SKEW:
+        return box
+    around = Box.around(box.corners, level)
+    across, down = (around.left + around.right) / 2, (around.top + around.bottom) / 2
+    drift = (across - Box.around([middle], level).left) * math.tan(math.radians(box.angle - level))
+    width, height = box.width / 2, box.height / 2
+    down -= min(max(drift, -height), height)
+    return Box(across - width, down - height, across + width, down + height, level)
 
 
 def _is_beside(box: Box, other: Box) -> bool:
