@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.formats.documents.pages.ocr_engine import Recognized, recognize
-from leakgauge.formats.documents.pages.ocr_ink import LINE, MARGIN, ink_of
+from leakgauge.formats.documents.pages.ocr_engine import recognize
+from leakgauge.formats.documents.pages.ocr_ink import LINE, ink_of
 from leakgauge.formats.documents.pages.ocr_lines import Line, find_lines
 from leakgauge.formats.documents.pages.ocr_words import box_of, is_sure, split_words
 from leakgauge.formats.documents.pages.page import Box, Pixels, Place, Word
@@ -20,8 +20,6 @@ _MOST_SLANT = 8
 """In degrees from the page's other lines. A photograph's perspective stays within it."""
 _LONGEST = 200
 """Of a line, in its own heights."""
-_SQUEEZE = 1.0
-"""Narrowed letters are read as well, and faster."""
 
 
 def read_words(picture: Pixels, dpi: float, within: NDArray[np.bool]) -> list[Word]:
@@ -54,7 +52,7 @@ def _direction(picture: Pixels, lines: list[Line]) -> float:
         for turn in votes:
             if (turned := line.towards(skew + turn)).length > 0.8 * turned.height:
                 sample = turned._replace(length=min(turned.length, 8 * turned.height))
-                votes[turn] += max(_recognized(sample.strip(picture)).weight, 0)
+                votes[turn] += max(recognize(sample.strip(picture)).weight, 0)
     return skew + max(votes, key=votes.__getitem__)
 
 
@@ -77,10 +75,12 @@ def _read(picture: Pixels, line: Line, angle: float) -> tuple[list[Word], float]
     line = line.towards(angle)
     if line.length < 4 * line.height or abs(line.angle - angle) * line.length < 6 * line.height:
         line = line._replace(angle=angle)  # the page's angle is known better than this line's
-    strip = line.strip(picture)
-    if abs(line.angle - angle) > _MOST_SLANT or not (ink := ink_of(strip)):
+    if abs(line.angle - angle) > _MOST_SLANT or not (rough := ink_of(line.strip(picture))):
         return [], 0
-    matches = split_words(_recognized(strip).letters, ink)
+    line = line.fitted(rough)
+    if not (ink := ink_of(strip := line.strip(picture))):
+        return [], 0
+    matches = split_words(recognize(strip).letters, ink)
     sure = [match for match in matches if is_sure(match, ink.size)]
     widths = [sum(mark.right - mark.left for match in some for mark in match.marks) for some in (sure, matches)]
     # In a line that is mostly unreadable, the rest was read by chance, as where Cyrillic looks like Latin.
@@ -89,13 +89,6 @@ def _read(picture: Pixels, line: Line, angle: float) -> tuple[list[Word], float]
     boxes = (box_of(match, ink, LINE / line.height) for match in sure)
     places = (Place(Box.around([line.point(*corner) for corner in box.corners], angle)) for box in boxes)
     return [Word(match.text, place) for match, place in zip(sure, places, strict=True)], share
-
-
-def _recognized(strip: Pixels) -> Recognized:
-    line = strip[MARGIN:-MARGIN]
-    width = max(round(line.shape[1] * _SQUEEZE / 8), 4) * 8
-    letters = recognize(np.asarray(cv2.resize(line, (width, LINE), interpolation=cv2.INTER_AREA), np.uint8)).letters
-    return Recognized([letter._replace(x=letter.x * line.shape[1] / width) for letter in letters])
 
 
 def _each_once(words: Iterable[Word], shape: tuple[int, ...]) -> Iterator[Word]:

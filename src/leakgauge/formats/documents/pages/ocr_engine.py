@@ -8,6 +8,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from leakgauge.formats.documents.pages.ocr_ink import MARGIN
 from leakgauge.formats.documents.pages.ocr_words import Letter
 from leakgauge.formats.documents.pages.page import Pixels
 
@@ -29,8 +30,9 @@ def text_chances(picture: Pixels) -> NDArray[np.float32]:
     return _run("det", padded)[0, :height, :width]
 
 
-def recognize(line: Pixels) -> Recognized:
-    """The line is 48 pixels high. It is read alone, since padding it to a batch's width would change the result."""
+def recognize(strip: Pixels) -> Recognized:
+    """A line is read alone, since padding it to a batch's width would change the result."""
+    line = np.pad(strip[MARGIN:-MARGIN], ((0, 0), (0, -strip.shape[1] % 8), (0, 0)), mode="edge")
     chances, alphabet = _run("rec", line), _alphabet()
     best, step = chances.argmax(axis=1), line.shape[1] / len(chances)
     starts = np.flatnonzero(np.diff(best, prepend=-1))

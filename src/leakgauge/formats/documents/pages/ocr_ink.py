@@ -51,7 +51,7 @@ def ink_of(strip: Pixels) -> Ink | None:
         return None
     letters = [mark for mark in letters if mark.bottom - mark.top >= LINE / 5] or letters
     baseline = float(np.percentile([mark.bottom for mark in letters], 40, method="lower"))
-    size = max(baseline - float(np.percentile([mark.top for mark in letters], 15, method="lower")), LINE * 0.4)
+    size = max(baseline - float(np.percentile([mark.top for mark in letters], 15, method="lower")), LINE * 0.3)
     top, bottom = round(baseline - 1.4 * size), round(baseline + 0.42 * size)
     own = {
         number: mark._replace(top=max(mark.top, top), bottom=min(mark.bottom, bottom))

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from leakgauge.formats.documents.pages.ocr_engine import text_chances
-from leakgauge.formats.documents.pages.ocr_ink import LINE, MARGIN
+from leakgauge.formats.documents.pages.ocr_ink import LINE, MARGIN, Ink
 from leakgauge.formats.documents.pages.page import Pixels, Point
 
+_LETTER_SIZE = 27
 _SEARCH_DPI = 120
 _SEARCH_PIXELS = 2_500_000
 """The model takes some 200 bytes for each."""
@@ -33,6 +34,11 @@ class Line(NamedTuple):
         turns = round((angle - self.angle) / 90)
         length, height = (self.height, self.length) if turns % 2 else (self.length, self.height)
         return self._replace(length=length, height=height, angle=self.angle + 90 * turns)
+
+    def fitted(self, ink: Ink) -> Self:
+        """With its letters in the middle, at the size that is read best. Small ones lose their doubles."""
+        x, y = self.point(self.strip_size[0] / 2, ink.baseline - 0.4 * ink.size)
+        return self._replace(x=x, y=y, height=self.height * max(ink.size / _LETTER_SIZE, 0.6))
 
     @property
     def strip_size(self) -> tuple[int, int]:
