@@ -69,5 +69,5 @@ class Restorer:
 
 
 def _written(secret: Secret, depth: int) -> str:
-    """A token may have been moved out of its JSON. No escape is ever added: the first release's tokens hold theirs."""
+    """A token may have been moved out of its JSON. No escape is ever added: a token may hold its own."""
     return unescape(secret.written, max(secret.depth - depth, 0))

@@ -98,7 +98,7 @@ Metrics = RunMetrics | RankedMetrics
 
 
 def parse_metrics(stored: Mapping[str, Any]) -> Metrics:
-    """From any release. Like `parse_run`, it raises a ValueError for anything else."""
+    """Of any stored version. Like `parse_run`, it raises a ValueError for anything else."""
     if "ranking" not in stored:
         return parse_run(stored)
     outputs = _OUTPUTS.validate_python(stored.get("outputs"))
@@ -114,9 +114,9 @@ def parse_run(stored: Mapping[str, Any]) -> RunMetrics:
 
 
 def _upgrade(stored: Mapping[str, Any]) -> Mapping[str, Any]:
-    """The first release made no estimate and did not count what a repair left, so every leak is taken to remain.
+    """Metrics without `coverage.remaining` do not say what a repair left, so every leak is taken to remain.
 
-    Any other figure that a release did not measure is null, by its default.
+    Any other figure that they lack is null, by its default.
     """
     run, coverage = stored["run"], stored["coverage"]
     if coverage.get("remaining") is not None:
@@ -124,7 +124,7 @@ def _upgrade(stored: Mapping[str, Any]) -> Mapping[str, Any]:
     leaks = {label: row["leaked"] for label, row in coverage["by_label"].items() if row["leaked"]}
     return {
         **stored,
-        # Its number is that of later releases, but its embedded judge is another.
+        # Such a run had another embedded judge under the same version number.
         "run": run | {"version": f"{run['version']}+first"},
         "coverage": coverage | {"remaining": {"records": coverage["counts"]["records_with_leaks"], "by_label": leaks}},
         "estimate": stored.get("estimate") or estimate_not_made(stored["scores"] and Scores(**stored["scores"])),
@@ -132,5 +132,5 @@ def _upgrade(stored: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def estimate_not_made(scores: Scores | None) -> Estimate:
-    """For a run from before there was one. Only the leaks that its gold shows are known."""
-    return Estimate(reason="the release that made this run had no estimate", known_leaks=scores.missed if scores else 0)
+    """For stored metrics without an estimate. Only the leaks that its gold shows are known."""
+    return Estimate(reason="this run made no estimate", known_leaks=scores.missed if scores else 0)

@@ -124,7 +124,7 @@ def parse_line(raw: bytes) -> RecordLine:
 
 
 def _upgrade(stored: Any) -> RecordLine:
-    """The first release weighed no doubts, so its leaks have no probability."""
+    """In a line without `doubts`, the leaks have no probability."""
     line: RecordLine = stored
     line.setdefault("masks", None)
     if "doubts" not in stored:

@@ -264,7 +264,7 @@ def _anonymized_file(run: ReviewedRun, suffix: str) -> Path:
 
 
 def _stored_strategies(run: ReviewedRun, config: Path | None) -> _Strategies:
-    """Upgrades too: version 1 replaced no ids, and the first release stored nothing, so `config` stands in."""
+    """Upgrades too: version 1 replaces no ids, and `config` stands in where the folder has no such file."""
     path, setup = run.records.with_name(REVIEW_FOLDER) / _STRATEGIES, run.metrics.setup
     if not path.exists():
         settings = load_settings(config, {"strategy": setup.strategy, "policy": setup.policy})

@@ -40,7 +40,7 @@ def _is_corrected(run: ReviewedRun, passage: int, mark: Mark, is_applied: bool) 
     """A mark elsewhere may have hidden it, and a later harmless one may have freed it."""
     if run.is_audit:  # the other tool's output still has it
         return False
-    if run.corrected is None:  # an earlier release kept no record of what it changed
+    if run.corrected is None:  # the folder has no record of what was changed
         return is_applied
     line = run.index.locate(passage).line
     shared = run.shared_line(line)

@@ -60,7 +60,7 @@ class Measuring(Stored):
 
     @classmethod
     def of(cls, run: ReviewedRun) -> Self | None:
-        """None for a run of an earlier release."""
+        """None for a run without measuring.json."""
         path = run.records.with_name(REVIEW_FOLDER) / _MEASURING
         try:
             return cls.model_validate_json(path.read_bytes()) if path.exists() else None
@@ -144,7 +144,7 @@ def measure_changes(run: ReviewedRun, changed: Changed) -> Corrected:
 
 @lru_cache(maxsize=1)
 def gold_places(run: ReviewedRun) -> dict[tuple[int, str], SpanIndex] | None:
-    """By row and column. None for a run of an earlier release, which did not store them."""
+    """By row and column. None for a run without measuring.json, which does not store them."""
     if Measuring.of(run) is None:
         return None
     documents = (json.loads(raw)["document"] for raw in (_stored_outcomes(run) if run.metrics.scores else ()))

@@ -65,7 +65,7 @@ class Plan:
         reading["columns"] = self.settings.column_labels
         chosen = [self.increment.fingerprint()] if self.increment else []
         for name in ("whole_record", "columns", "subject_column", "gold_column"):
-            if not reading[name]:  # so that runs from before this setting still pair
+            if not reading[name]:  # so that stored runs without this setting still pair
                 del reading[name]
         return digest([self.source.digest(), reading, *chosen])
 

@@ -55,7 +55,7 @@ class Estimate(MetricsModel):
     """The passages that the reviewer read, of all the run's `passages`."""
     passages: int | None = None
     corrected_records: int = 0
-    """Those that a review has corrected. An audit and an earlier release's run keep the figures from before that."""
+    """Those that a review has corrected. An audit, or a run without measuring.json, keeps its figures."""
 
     @model_validator(mode="before")
     @classmethod

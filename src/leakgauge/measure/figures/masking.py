@@ -67,7 +67,7 @@ class Masking(MetricsModel):
     interval: Interval | None = None
     basis: Literal["model", "review", "gold"] | None = None
     """What speaks for most of the masked text."""
-    reason: str | None = "the release that made this run did not measure it"
+    reason: str | None = "this run did not measure it"
     """Why `precision` is null."""
     masks: int = 0
     """Those that were weighed."""

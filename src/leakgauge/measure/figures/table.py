@@ -31,7 +31,7 @@ _SHOWN_FIRST = ("records", "estimate", "known_values", "unchanged", "masking")
 
 
 class Figures(LanguageShares):
-    """A new entry takes None as its default, which is how a run from before it opens."""
+    """A new entry takes None as its default, so that stored metrics without it still open."""
 
     languages: Annotated[dict[str, float], LANGUAGES] = Field(default_factory=dict)
     unsupported_languages: Annotated[list[str], UNSUPPORTED_LANGUAGES] = Field(default_factory=list)

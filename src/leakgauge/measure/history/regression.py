@@ -123,7 +123,7 @@ def other_runs(run: RunMetrics) -> list[RunMetrics]:
     texts, paths = digest_sample(), {digest_input(SAMPLE, columns) for columns in ([], ["text"])}
 
     def is_on_sample(one: RunMetrics) -> bool:
-        return one.hashes.originals == texts or one.hashes.input in paths  # the first release recorded only the path
+        return one.hashes.originals == texts or one.hashes.input in paths  # an entry may record only the path
 
     def belongs(other: RunMetrics) -> bool:
         """A user's file stays one input, even if it began as a copy of the sample."""

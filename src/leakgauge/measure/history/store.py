@@ -24,7 +24,7 @@ from leakgauge.storage.files import atomic_path, home, private_folder
 
 FORMAT_VERSION = 1
 _IN_RUN_FOLDER = Path("private", "history.zip")
-_FRAMES_OF_EVERY_RELEASE = ("records", "labels", "gold", "entities", "hidden", "totals")
+_REQUIRED_FRAMES = ("records", "labels", "gold", "entities", "hidden", "totals")
 _READ_ERRORS = (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 logger = logging.getLogger(__name__)
@@ -163,9 +163,9 @@ def _open_entry(path: Path) -> Iterator[zipfile.ZipFile]:
 
 
 def _read_frame(archive: zipfile.ZipFile, name: str) -> pd.DataFrame:
-    """A frame that the entry's release did not keep is empty."""
+    """An optional frame that the entry lacks is empty."""
     member = f"{name}.arrow"
-    if name not in _FRAMES_OF_EVERY_RELEASE and member not in archive.namelist():
+    if name not in _REQUIRED_FRAMES and member not in archive.namelist():
         return build_frame(name, [])
     return pd.read_feather(BytesIO(archive.read(member)))
 
