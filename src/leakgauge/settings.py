@@ -50,7 +50,7 @@ class AnonymizerConfig(InputSettings, DetectorSettings, StrategySettings, Evalua
     corrections: Annotated[
         tuple[str, ...], Option("Anonymizing", commands=REPLACING, metavar="RUN", form_title="Corrections")
     ] = ()
-    """The folder of a reviewed run. Its leaks are masked, and what was found harmless is neither masked nor flagged."""
+    """The folder of a reviewed run. Values marked there as leaks are masked, and those marked harmless are left."""
     batch_size: int = Field(default=1000, ge=1)
     """The most records in a batch."""
     cache_dir: Annotated[Path | None, Option("Running", commands=("run", "audit", "clear"), metavar="DIR")] = None

@@ -51,7 +51,7 @@ class ColumnSettings(Settings):
             form_hint="Add an item for each column, written as NAME=TYPE, such as name=person or notes=text.",
         ),
     ] = Field(default_factory=dict)
-    """What a column holds: a label such as `person`, whose cells are replaced whole, or `text`, or `keep`."""
+    """A column's type: `text`, `keep`, or a label such as `person`. With a label, each cell is replaced whole."""
     subject_column: Annotated[
         str | None, Option("Input", commands=_TYPED, metavar="NAME", form_title="Subject column")
     ] = None

@@ -27,13 +27,13 @@ class StrategySettings(ColumnSettings):
         Strategy,
         Option("Anonymizing", commands=REPLACING, value_type=str, choices=STRATEGY_NAMES, form_title="Strategy"),
     ] = Redact()
-    """How entities are hidden. By default they are redacted, unless the policy has a strategy of its own."""
+    """How to hide values. The default is the policy's strategy, or else redact (placeholder in the HTTP service)."""
     label_strategies: dict[str, ReplaceStrategy] = Field(default_factory=dict)
     """Another strategy for some labels. A label without one takes its parent's."""
     strict_entity_protection: Annotated[bool, Option("Anonymizing")] = False
-    """In rewrite mode, indirect identifiers count too."""
+    """With the strategy rewrite, also count indirect identifiers as leaks."""
     repair: Annotated[bool, Option("Anonymizing", commands=("run", "preview"))] = False
-    """In replace mode, also mask what the judge found."""
+    """Also mask the leaks that the judge finds."""
 
     @model_validator(mode="before")
     @classmethod

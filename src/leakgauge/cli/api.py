@@ -17,27 +17,32 @@ from leakgauge.text.wording import counted, printable
 
 @shared.with_setting_flags
 def api(
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 is any free one.")] = 5002,
-    host: Annotated[str, Option(metavar="ADDRESS", help=f"Beyond loopback, set {SECRET_VARIABLE}.")] = "127.0.0.1",
+    port: Annotated[
+        int, Option(min=0, max=65535, metavar="N", help="The port to listen on. 0 picks a free one.")
+    ] = 5002,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help=f"The address to listen on. Beyond loopback, set {SECRET_VARIABLE}.")
+    ] = "127.0.0.1",
     max_request_bytes: Annotated[
-        int, Option(min=1, metavar="N", help="A larger request is refused.")
+        int, Option(min=1, metavar="N", help="The size of the largest request to accept.")
     ] = ServiceOptions.max_request_bytes,
     max_queue: Annotated[
-        int, Option(min=1, metavar="N", help="The most requests that wait or are worked on.")
+        int, Option(min=1, metavar="N", help="The most requests that may be waiting or in progress.")
     ] = ServiceOptions.max_queue,
     sample_to: Annotated[
-        Path | None, Option(metavar="DIR", help="Keep a random share of the original texts here, to evaluate.")
+        Path | None,
+        Option(metavar="DIR", help="Keep a random sample of the original texts here, to measure leaks later."),
     ] = None,
     sample_share: Annotated[
-        float, Option(min=0, max=1, metavar="X", help="The share that --sample-to keeps.")
+        float, Option(min=0, max=1, metavar="X", help="The share of the texts that --sample-to keeps.")
     ] = ServiceOptions.sample_share,
     sample_days: Annotated[
-        int, Option(min=2, max=3650, metavar="N", help="The most days that it keeps a text.")
+        int, Option(min=2, max=3650, metavar="N", help="The most days that --sample-to keeps a text.")
     ] = ServiceOptions.sample_days,
     config: shared.Config = None,
     **given: object,
 ) -> None:
-    """Mask and restore text over HTTP, also in place of Presidio's analyzer and anonymizer."""
+    """Mask and restore text over HTTP. The service can also replace Presidio's analyzer and anonymizer."""
     from leakgauge.pipeline.live import LivePipeline
     from leakgauge.service.app import create_app
     from leakgauge.service.server import check_secret, create_server, listen, warm_up

@@ -5,7 +5,7 @@ import typer
 from leakgauge.cli import shared
 from leakgauge.settings import load_settings
 
-app = typer.Typer(no_args_is_help=True, help="The cache, which holds personal data.")
+app = typer.Typer(no_args_is_help=True, help="Manage the cache, which holds personal data.")
 
 
 @app.command()

@@ -39,11 +39,11 @@ def history(
 
 
 def compare(
-    a: Annotated[str, typer.Argument(help="The baseline: a run's id, the start of it, or its folder.")],
-    b: Annotated[str, typer.Argument(help="The run to compare with it.")],
+    a: Annotated[str, typer.Argument(help="The baseline run: its folder, its id or the start of its id.")],
+    b: Annotated[str, typer.Argument(help="The run to compare with the baseline.")],
     as_json: _AsJson = False,
 ) -> None:
-    """Compare two runs label by label. Exits 1 if B is worse than A, and 2 if they cannot be compared."""
+    """Compare two runs label by label. Exit with 1 if B is worse than A, or with 2 if they cannot be compared."""
     from leakgauge.measure import history as runs
     from leakgauge.measure.history.comparison import UPGRADE
     from leakgauge.report.terminal import print_rows

@@ -17,7 +17,7 @@ def restore(
     out: Annotated[Path, typer.Option(help="Where to write the copy, which has the same format.")],
     **given: object,
 ) -> None:
-    """Get the original values back. The key is LEAKGAUGE_KEY, else the one under LEAKGAUGE_HOME."""
+    """Decrypt the output of --strategy encrypt, with LEAKGAUGE_KEY or else the key in LEAKGAUGE_HOME."""
     from leakgauge.formats.restore import restore_file
     from leakgauge.formats.settings import InputSettings
     from leakgauge.settings import validate_settings

@@ -23,31 +23,39 @@ _SAMPLE_SIZE = 150
 
 def review(
     run: Annotated[Path, typer.Argument(help="The output folder of a run or an audit.")],
-    export: Annotated[Path | None, typer.Option(help="Write a sample as JSON Lines.", metavar="FILE")] = None,
+    export: Annotated[
+        Path | None, typer.Option(help="Write a sample of passages as JSON Lines, to review elsewhere.", metavar="FILE")
+    ] = None,
     size: Annotated[
         int | None,
         typer.Option(
             "-n",
-            help=f"The passages to add. By default the page plans for the gate, and an export has {_SAMPLE_SIZE}.",
+            help=f"How many passages to add. By default the page picks a number, and an export has {_SAMPLE_SIZE}.",
             min=1,
             metavar="N",
         ),
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="Makes the export repeatable.", min=0, metavar="S")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="A seed that makes the export repeatable.", min=0, metavar="S")
+    ] = None,
     decided: Annotated[
-        Path | None, typer.Option("--import", help="Read an exported sample back, decided.", metavar="FILE")
+        Path | None, typer.Option("--import", help="Read an exported sample with your decisions in it.", metavar="FILE")
     ] = None,
     apply: Annotated[bool, typer.Option("--apply", help="Rewrite the anonymized file with the corrections.")] = False,
     mask_linkable: Annotated[
-        bool, typer.Option("--mask-linkable", help="Mask the words in private/linkage.jsonl too, and apply.")
+        bool,
+        typer.Option("--mask-linkable", help="Do as --apply does, and also mask the words in private/linkage.jsonl."),
     ] = False,
     config: Annotated[
-        Path | None, typer.Option(help="The settings to apply with, if the run did not store them.", metavar="FILE")
+        Path | None,
+        typer.Option(
+            help="The run's settings file, for --apply, if the run did not store its settings.", metavar="FILE"
+        ),
     ] = None,
-    port: Annotated[int, typer.Option(help="The page's port; any free one by default.", min=0, max=65535)] = 0,
-    browser: Annotated[bool, typer.Option(help="Open the page, when started from a terminal.")] = True,
+    port: Annotated[int, typer.Option(help="The review page's port. 0 picks a free one.", min=0, max=65535)] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the review page in a browser, if run from a terminal.")] = True,
 ) -> None:
-    """Read passages of a run, to measure what still leaks and to correct it."""
+    """Review passages of a run yourself, to measure what still leaks and to correct it."""
     from leakgauge.review.apply import apply_corrections
     from leakgauge.review.exchange import import_sample
     from leakgauge.review.folder import ReviewedRun

@@ -12,7 +12,7 @@ from leakgauge.cli import shared
 def run(
     input: shared.Input, out: shared.Out, config: shared.Config = None, verbose: shared.Verbose = False, **given: object
 ) -> None:
-    """Detect, anonymize, judge, score and publish: the main job."""
+    """Anonymize the input, measure what still leaks, and write the results with a report."""
     _launch(input, out, config, given, verbose=verbose)
 
 
@@ -24,11 +24,13 @@ def audit(
         list[str] | None, Option(help="The column with another tool's anonymized text. Repeatable.", metavar="NAME")
     ] = None,
     spans: Annotated[
-        list[str] | None, Option(help="A file with another tool's spans, by id. Repeatable.", metavar="FILE")
+        list[str] | None,
+        Option(help="A file with another tool's spans and the ids of their records. Repeatable.", metavar="FILE"),
     ] = None,
     config: shared.Config = None,
     strategy: Annotated[
-        str | None, Option(help="How to replace the spans of a file. `rewrite` takes a column's text as rewritten.")
+        str | None,
+        Option(help="How to replace the values that --spans marks. Give `rewrite` if the tool reworded the text."),
     ] = None,
     verbose: shared.Verbose = False,
     **given: object,

@@ -22,12 +22,12 @@ def score(
     predicted: Annotated[Path, typer.Argument(help="The predictions, in any gold format.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON, and nothing else.")] = False,
     lenient: Annotated[bool, typer.Option("--lenient", help="Read ill-formed tags as conlleval does.")] = False,
-    out: Annotated[Path | None, typer.Option(help="A folder for the scores, and examples of each error.")] = None,
+    out: Annotated[Path | None, typer.Option(help="A folder for the scores and for examples of each error.")] = None,
     mappings: Annotated[
         list[str] | None, typer.Option("--map", metavar="NAME=LABEL", help="Score NAME as LABEL. Repeatable.")
     ] = None,
     config: Annotated[
-        Path | None, typer.Option(help="A settings file, for its label_aliases, labels and input settings.")
+        Path | None, typer.Option(help="A settings file. Its label_aliases, labels and input settings are used.")
     ] = None,
     verbose: shared.Verbose = False,
     **reading: object,

@@ -17,17 +17,23 @@ from leakgauge.text.wording import printable
 
 def serve(
     port: Annotated[
-        int | None, Option(min=0, max=65535, metavar="N", help="The server's port. By default 4200; 0 is any free one.")
+        int | None,
+        Option(min=0, max=65535, metavar="N", help="The server's port, 4200 by default. 0 picks a free one."),
     ] = None,
     host: Annotated[
         str | None,
-        Option(metavar="ADDRESS", help="By default 127.0.0.1. Beyond loopback, set PREFECT_SERVER_API_AUTH_STRING."),
+        Option(
+            metavar="ADDRESS",
+            help="The server's address, 127.0.0.1 by default. Beyond loopback, set PREFECT_SERVER_API_AUTH_STRING.",
+        ),
     ] = None,
     deployments: Annotated[
-        Path | None, Option(metavar="DIR", help="Your own definitions. Relative paths then start from this folder.")
+        Path | None,
+        Option(metavar="DIR", help="A folder with your own deployments as YAML files. Relative paths start from it."),
     ] = None,
     out: Annotated[
-        Path | None, Option("--out", "-o", metavar="DIR", help="Where results go. By default LEAKGAUGE_HOME/results.")
+        Path | None,
+        Option("--out", "-o", metavar="DIR", help="The folder for results, LEAKGAUGE_HOME/results by default."),
     ] = None,
     verbose: shared.Verbose = False,
 ) -> None:

@@ -18,9 +18,12 @@ Input = Annotated[
     Argument(help="A file, a folder, a quoted pattern, an address such as s3://bucket/x, sql:TABLE, or `sample`."),
 ]
 Out = Annotated[
-    str, Option("--out", "-o", help="A new or empty folder or address, or an earlier run's.", metavar="DIR")
+    str,
+    Option(
+        "--out", "-o", help="The output folder or address. It must be new, empty or an earlier run's.", metavar="DIR"
+    ),
 ]
-Config = Annotated[Path | None, Option("--config", "-c", help="A YAML file of settings.", metavar="FILE")]
+Config = Annotated[Path | None, Option("--config", "-c", help="A YAML or JSON file of settings.", metavar="FILE")]
 Verbose = Annotated[bool, Option("--verbose", "-v", help="Show Prefect's logs.")]
 
 
@@ -63,5 +66,5 @@ def _flag(setting: OfferedSetting) -> Parameter:
 
 def _help(setting: OfferedSetting) -> str:
     if setting.choices:
-        return f"{setting.help} One of {', '.join(setting.choices)}."
+        return f"{setting.help} Choices: {', '.join(setting.choices)}."
     return f"{setting.help} Repeatable." if setting.value_type == list[str] else setting.help

@@ -9,7 +9,9 @@ import typer
 
 def train(
     out: Annotated[Path, typer.Option(help="The folder for the detector.")],
-    gold: Annotated[list[Path] | None, typer.Argument(help="Gold spans, in any gold format.")] = None,
+    gold: Annotated[
+        list[Path] | None, typer.Argument(help="Files of text with the identifiers marked, in any gold format.")
+    ] = None,
     recipe: Annotated[
         Path | None, typer.Option("--recipe", "--config", help="A YAML file of training settings.")
     ] = None,

@@ -16,7 +16,7 @@ def _text_as_tuple(value: object) -> object:
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"[^\W_]")]
 _Value = Annotated[str, StringConstraints(pattern=r"\S")]
 _Values = Annotated[tuple[_Value, ...], BeforeValidator(_text_as_tuple)]
-_POLICY_HELP = "; ".join(f"`{name}`: {policy.help}" for name, policy in POLICIES.items())
+_POLICY_HELP = " ".join(f"`{name}` hides {policy.help}." for name, policy in POLICIES.items())
 
 if TYPE_CHECKING:  # a type checker cannot follow choices that are built at run time
     PolicyName = str
@@ -39,7 +39,7 @@ def _item_as_tuple(value: object) -> object:
 
 class DetectorSettings(Settings):
     policy: Annotated[PolicyName, Option("Anonymizing", commands=(*REPLACING, "audit"), form_title="Policy")] = Field(
-        default=STANDARD.name, description=f"What to hide. {_POLICY_HELP}."
+        default=STANDARD.name, description=f"What to hide, `{STANDARD.name}` by default. {_POLICY_HELP}"
     )
     entity_labels: Annotated[
         tuple[_Name, ...] | None,
@@ -52,7 +52,7 @@ class DetectorSettings(Settings):
             form_title="Labels",
         ),
     ] = Field(default=None, min_length=1, validation_alias=AliasChoices("entity_labels", "labels"))
-    """Only these types, such as `person,email`, each with its children. By default, every type."""
+    """Look only for these labels, such as `person,email`, and the finer labels under them."""
     label_aliases: dict[_Name, _Name] = Field(default={})
     """Your own names for labels, each with the label that it stands for."""
     detector: Annotated[str, Option("Anonymizing", commands=(*REPLACING, "fetch"), form_title="Detector")] = Field(

@@ -20,7 +20,7 @@ class GroupSettings(Settings):
     quasi_identifier: Annotated[
         tuple[str, ...], Option("Input", commands=("run", "audit"), metavar="NAME", form_title="Quasi-identifiers")
     ] = ()
-    """Published columns or paths that an outsider could know, such as age. People who share them form a group."""
+    """A published column or path that an outsider could know, such as age. People with equal values form a group."""
     sensitive_column: Annotated[
         str | None, Option("Input", commands=("run", "audit"), metavar="NAME", form_title="Sensitive column")
     ] = None
@@ -48,15 +48,15 @@ class InputSettings(GroupSettings, ColumnSettings):
     text_column: Annotated[
         tuple[str, ...], Option("Input", commands=_READERS, metavar="NAME", form_title="Text columns")
     ] = ()
-    """The columns, or paths such as `messages[].content`, to anonymize. By default `text`, or the gold format's own."""
+    """A column to anonymize, or a path such as `messages[].content`. The default is `text`, or a gold file's text."""
     whole_record: Annotated[bool, Option("Input", commands=("run", "audit", "preview"))] = False
-    """Anonymize every value of a JSON or Parquet record in place, but for the paths to keep."""
+    """Anonymize every value of a JSON or Parquet record in place, except the paths that you keep."""
     id_column: Annotated[str | None, Option("Input", commands=_READERS, metavar="NAME", form_title="Id column")] = None
     """The column that names each record. By default `id` where it exists, else the row number."""
     keep: Annotated[tuple[str, ...], Option("Input", commands=("run", "audit", "mask"), metavar="NAME")] = ()
-    """Columns or paths to copy into the anonymized file untouched. Every other column is left out."""
+    """A column or path to copy to the output unchanged. A table's columns that are not used or kept are left out."""
     gold_column: Annotated[str | None, Option("Input", commands=("run", "audit", "score"), metavar="NAME")] = None
-    """The column with gold spans. Needed for a name that other data has too, such as `entities` or `label`."""
+    """The column that marks the identifiers. You must give it if its name is common, such as `entities` or `label`."""
     encoding: Annotated[str | None, Option("Input", commands=(*_READERS, "mask"))] = None
     """The file's encoding, such as cp1251. UTF-8, Windows-1252 and a byte-order mark are recognized without it."""
     delimiter: Annotated[str | None, Option("Input", commands=(*_READERS, "restore"))] = None
@@ -66,7 +66,8 @@ class InputSettings(GroupSettings, ColumnSettings):
     header_row: Annotated[int | None, Option("Input", commands=_READERS)] = Field(default=None, ge=0, le=1000)
     """The row of column names, counted from 1. With 0 there is none, and the columns are named 1, 2, 3 and so on."""
     format: Annotated[str | None, Option("Input", commands=_READERS)] = None
-    """csv, tsv, json, jsonl, parquet, xlsx, text, conll, brat, documents or one kind, as docx. By default detected."""
+    """The input's format, which is detected by default: csv, tsv, json, jsonl, parquet, xlsx, text, conll, brat,
+    documents, or one kind of document such as docx."""
 
     @property
     def paths(self) -> list[str]:

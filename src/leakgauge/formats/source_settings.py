@@ -25,11 +25,11 @@ class SourceSettings(Settings):
     out_table: Annotated[str | None, _for_run(metavar="NAME", form_title="Output table")] = Field(None, min_length=1)
     """Also write the anonymized rows to this table of the same database, in one transaction."""
     private_out: Annotated[str | None, _for_both(metavar="DIR", form_title="Private output")] = None
-    """With a remote --out, the folder or address for the whole run, `private/` included. By default a local one."""
+    """With a remote --out, where to keep the whole run, including `private/`. The default is a local folder."""
     incremental: Annotated[bool, _for_run(form_title="Incremental")] = False
     """Take only the rows that are new or changed since the series' last finished run, and those that failed in it."""
     cursor_column: Annotated[str | None, _for_run(metavar="NAME", form_title="Cursor column")] = None
-    """A column that moves whenever its row changes, such as updated_at. It spares reading a database's other rows."""
+    """A column that grows whenever its row changes, such as updated_at. An incremental run then reads fewer rows."""
 
     @field_validator("database_env")
     @classmethod

@@ -119,7 +119,7 @@ class LlmSettings(Settings):
     roles: Roles = Roles()
     """Which alias plays which role."""
     judge_url: Annotated[Url | None, Option("Judging", metavar="URL", form_title="Judge URL")] = None
-    """An OpenAI-compatible endpoint. The original text is sent there. Its key is read from LEAKGAUGE_API_KEY."""
+    """An OpenAI-compatible endpoint to judge with. It is sent the original text, and the key in LEAKGAUGE_API_KEY."""
     judge_model: Annotated[str | None, Option("Judging", metavar="NAME", form_title="Judge model")] = Field(
         default=None, min_length=1
     )

@@ -23,7 +23,8 @@ class EvaluateConfig(LlmSettings):
     """How a result is judged. Coverage always runs."""
 
     judge: Annotated[str, Option("Judging")] = "auto"
-    """`embedded`, `llm`, `both` or an installed plug-in's name. By default the LLM if one is set, else `embedded`."""
+    """What looks for leaks: `embedded`, `llm`, `both` or a plug-in's name. The default is `llm` if an LLM is set,
+    or else `embedded`."""
     embedded_judge_model: str | None = None
     """The embedded judge's token classifier, as a folder or a Hugging Face id."""
     judge_sample: Annotated[float | None, Option("Judging", commands=("run", "audit"), metavar="SHARE")] = Field(
@@ -31,7 +32,8 @@ class EvaluateConfig(LlmSettings):
     )
     """The share of the records to judge, for very large runs."""
     matching: Annotated[Literal["position", "value"], Option("Judging", form_title="Matching")] = "position"
-    """By default a value must be hidden wherever it stands. `value` matches as NeMo Anonymizer does."""
+    """When a value counts as hidden. The default, `position`, checks each place where the value stands. `value`
+    compares values, as NeMo Anonymizer does."""
     compute_detection_validity: Annotated[bool, Option("Judging")] = False
     """Also ask an LLM whether each detection is right."""
     judge_surrogates: Annotated[bool, Option("Judging", commands=("run", "preview"), form_title="Judge surrogates")] = (
@@ -102,7 +104,8 @@ class GateSettings(Settings):
             ),
         ),
     ] = None
-    """Fail unless at least this share of the identifiers is hidden, from 0 to 1, by the low end of the estimate."""
+    """Fail when the share of identifiers that are hidden may be below this, from 0 to 1. The low end of the
+    estimate counts."""
 
     min_coverage: Annotated[
         Share | None,
@@ -114,7 +117,7 @@ class GateSettings(Settings):
             limits_leaks=True,
         ),
     ] = None
-    """Fail when the run's verified coverage is below this share, from 0 to 1."""
+    """Fail when verified coverage, the share that the judge confirms as hidden, is below this, from 0 to 1."""
 
     min_precision: Annotated[
         Share | None,
@@ -126,7 +129,8 @@ class GateSettings(Settings):
             sampled=lambda run: None if run.masking.basis == "gold" else run.masking.interval,
         ),
     ] = None
-    """Fail unless at least this share of the masking was needed, from 0 to 1, by the low end of its interval."""
+    """Fail when the share of the masking that was needed may be below this, from 0 to 1. The low end of the
+    estimate counts."""
 
     min_f1: Annotated[
         Share | None,
@@ -148,7 +152,8 @@ class GateSettings(Settings):
     """Fail when the linkage attack may pick out more than this share of the people, from 0 to 1."""
 
     min_recall: Annotated[Share | dict[str, Share] | None, _gate(metavar="X")] = None
-    """Fail when a label's recall, of gold or of known values, is below this. A file may give one for each label."""
+    """Fail when a label's recall of gold spans or known values is below this. A settings file may give a limit for
+    each label."""
 
     min_k: Annotated[
         int | None,
@@ -159,13 +164,13 @@ class GateSettings(Settings):
             lambda run: str(run.risk.table and run.risk.table.reason),
         ),
     ] = Field(None, ge=1)
-    """Fail when fewer people than this share their published values of the quasi-identifiers."""
+    """Fail when a group of people with the same quasi-identifiers is smaller than this."""
 
     max_unjudged: Annotated[_ShareOrCount | None, _gate(form_title="Maximum unjudged")] = None
-    """Fail when more records than this failed or went unjudged. Below 1 it is a share, from 1 on a count."""
+    """Fail when more records than this failed or were not judged. A number below 1 is a share of the records."""
 
     baseline: Annotated[str | None, _gate(form_title="Baseline", clearable=True)] = Field(None, min_length=1)
-    """Fail when a label does worse than in this run: a run's id or folder, or `last` for the last that passed."""
+    """Fail when a label does worse than in this run. Give its id or folder, or `last` for the last run that passed."""
 
     series: Annotated[str | None, _gate(form_title="Series")] = Field(None, min_length=1)
     """Runs with this name share their history and artifact keys. By default, the input's name."""

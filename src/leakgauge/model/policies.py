@@ -79,7 +79,7 @@ class Policy:
     name: str
     _: KW_ONLY
     help: str
-    """A few words for the help of `--policy`."""
+    """What it hides, in a few words, for the help of `--policy`."""
     looks_for: str
     """What the verdict says was looked for."""
     requires: tuple[str, ...] = ()
@@ -121,7 +121,7 @@ class Policy:
 
 STANDARD = Policy(
     "standard",
-    help="every label",
+    help="names, contact details, codes, places, organizations, dates, amounts and traits",
     looks_for="Names, contact details, codes, places, organizations, dates, amounts and traits such as age",
     calibrated=True,
 )
@@ -131,7 +131,7 @@ _POLICIES = (
     STANDARD,
     Policy(
         "direct",
-        help="only private people",
+        help="only what points to a private person",
         looks_for="What points to a private person, such as a name, an address, contact details, a birth date or a "
         "code",
         keeps=frozenset(
@@ -153,7 +153,7 @@ _POLICIES = (
     ),
     Policy(
         "strict",
-        help="also facts about a person",
+        help="what `standard` does, and facts about a person",
         looks_for=f"{STANDARD.looks_for}, and what is said about a person, such as health, family or work",
         requires=(*PERSONAL_FACTS, "occupation", "education"),
         facts=tuple(PERSONAL_FACTS),
@@ -178,7 +178,7 @@ _POLICIES = (
     ),
     Policy(
         "hipaa",
-        help="Safe Harbor's list",
+        help="the identifiers on HIPAA's Safe Harbor list",
         looks_for="The identifiers that HIPAA's Safe Harbor lists, such as names, contact details, codes, towns and "
         "dates",
         requires=tuple(label for category in SAFE_HARBOR for label in category.labels),

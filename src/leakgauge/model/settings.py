@@ -89,7 +89,7 @@ def _complete(option: Option, name: str, field_schema: dict[str, Any]) -> Offere
     return OfferedSetting(
         option,
         name=option.name or name,
-        help=field_schema["description"],
+        help=field_schema["description"].replace("\n", " "),
         value_type=option.value_type or _TYPES[schema["type"]],
         choices=option.choices or tuple(schema.get("enum", ())),
         schema=schema,
