@@ -46,7 +46,7 @@ def test_one_new_field_gives_a_flag_and_a_flow_parameter():
     seen = json.loads(subprocess.run([sys.executable, "-c", WITH_A_NEW_FIELD], capture_output=True, check=True).stdout)
     assert "patience" in seen["help"]["run"]
     assert "Tries." in seen["help"]["run"]
-    assert (seen["form"]["title"], seen["form"]["description"]) == ("Patience", "Tries.")
+    assert (seen["form"]["title"], seen["form"]["description"]) == ("Patience", "Running: Tries.")
     assert seen["form"]["anyOf"][0] == {"title": "Set", "type": "integer", "minimum": 1}
     assert seen["kind"] == "KEYWORD_ONLY"
     assert seen["values"] == [3, 7]
