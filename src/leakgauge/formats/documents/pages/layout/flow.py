@@ -13,6 +13,7 @@ from leakgauge.formats.documents.pages.layout.lines import Item, Line, Stretch, 
 from leakgauge.formats.documents.pages.page import Page
 
 _MOST_SAMPLES = 400
+_HEIGHTS = np.array([0.05, 0.3, 0.5, 0.7, 0.95])
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,15 +33,9 @@ class Flow:
             for item in items:
                 item.left, item.right = -item.right, -item.left
         lines, height = lines_of(items), median(item.height for item in items)
-        spaces = [gap for line in lines for gap in line.gaps if gap < 0.7 * height]
+        spaces = [gap for line in lines for gap in line.gaps if gap < 0.9 * height]
         flow = cls(page, angle, forward, max(0.6 * height, 1.4 * median(spaces or [0])))
-        for line in lines:
-            for one, two in pairwise(line.items):
-                if flow._has_wall(one, two):
-                    # However tight the cells are, this opens a gutter between them.
-                    lacking = max(0.75 * flow.gutter - (two.left - one.right) / 2, 0)
-                    one.right, two.left = max(one.right - lacking, one.left), min(two.left + lacking, two.right)
-                    one.is_walled = True
+        flow._clear_walls(lines)
         return flow
 
     def has_rule(self, above: Line, below: Line, gutter: Stretch) -> bool:
@@ -48,13 +43,26 @@ class Flow:
         shades = self._shades(np.linspace(*gutter, 7)[1:-1], _steps(above.middle, below.middle))
         return bool(np.ptp(np.sort(shades, axis=1)[:, 2]) > 10)
 
-    def _has_wall(self, one: Item, two: Item) -> bool:
-        if not 2 < two.left - one.right < 4 * one.height:
-            return False
-        down = one.top + one.height * np.array([0.05, 0.3, 0.5, 0.7, 0.95])
-        shades = self._shades(_steps(one.right, two.left), down).max(axis=0)
+    def _clear_walls(self, lines: list[Line]) -> None:
+        """Draws words back from the upright rules beside them, so that even tight cells have a gutter between them."""
+        clear = 0.6 * self.gutter
+        for line in lines:
+            for one, two in pairwise([None, *line.items, None]):
+                gap = two.left - one.right if one and two else math.inf
+                if gap < max(0.26 * line.height, 2):
+                    continue
+                reach = min(gap, 2 * self.gutter)
+                if one and (wall := self._wall(one, one.right, one.right + reach)) is not None:
+                    one.right, one.is_walled = max(min(one.right, wall - clear), one.left), True
+                if two and (wall := self._wall(two, two.left - reach, two.left)) is not None:
+                    two.left = min(max(two.left, wall + clear), two.right)
+
+    def _wall(self, item: Item, start: float, end: float) -> float | None:
+        across = _steps(start - 1, end + 1)
+        shades = self._shades(across, item.top + item.height * _HEIGHTS).max(axis=0)
         darkest = shades.argmin()
-        return bool(min(shades[: darkest + 1].max(), shades[darkest:].max()) - shades[darkest] > 40)
+        is_line = min(shades[: darkest + 1].max(), shades[darkest:].max()) - shades[darkest] > 40
+        return float(across[darkest]) if is_line else None
 
     def _shades(self, across: NDArray[np.float64], down: NDArray[np.float64]) -> NDArray[np.uint8]:
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))

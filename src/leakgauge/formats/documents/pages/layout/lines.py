@@ -55,7 +55,8 @@ class Line:
     def is_parted(self, at: int, least: float) -> bool:
         """Whether a gap is more than a space. Those of a justified line are wide, but all alike."""
         gap, beside = self.gaps[at], self.gaps[max(at - 1, 0) : at] + self.gaps[at + 1 : at + 2]
-        if self.items[at].is_walled or gap > 4 * self.height:
+        one, two, least = self.items[at], self.items[at + 1], max(least, 0.6 * self.height)
+        if one.is_walled or gap > 4 * self.height or (gap > least and (one.text[-1:] + two.text[:1]).isdigit()):
             return True
         return gap > least and (gap > 1.5 * min(beside) if beside else gap > 2 * least)
 

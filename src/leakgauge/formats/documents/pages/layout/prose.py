@@ -20,8 +20,29 @@ def is_prose(lines: list[Line]) -> bool:
     if len(lines) < 3:
         return False
     margin = max(line.right for line in lines)
-    full = [one for one, two in pairwise(lines) if not one.has_room(two, margin) and one.width > 7 * one.height]
-    return len(full) >= max(2, 0.4 * len(lines)) and median(len(line.items) for line in full) >= 3.5
+    full = [one for one, two in pairwise(lines) if not one.has_room(two, margin) and one.width > 6 * one.height]
+    mid_sentence = sum(line.text[:1].isalpha() and not line.text[0].isupper() for line in lines)
+    is_wordy = len(full) >= max(2, 0.4 * len(lines)) and median(len(line.items) for line in full) >= 3
+    return is_wordy and mid_sentence >= 0.2 * len(lines)
+
+
+def unjustified(lines: list[Line]) -> list[Line]:
+    """Closes the stretched spaces of justified text, which would otherwise pass for gutters."""
+    left, right = median(line.left for line in lines), max(line.right for line in lines)
+    stretched = [
+        line
+        for line in lines
+        if line.gaps
+        and max(line.left - left, right - line.right, max(line.gaps) - min(line.gaps)) < 0.35 * line.height
+        and not any(item.is_walled for item in line.items)
+        and any(item.text.isalpha() for item in line.items)
+    ]
+    if sum(len(line.gaps) > 1 and line.gaps[0] < line.height for line in stretched) < max(2, len(lines) / 4):
+        return lines
+    for line in stretched:
+        for one, two in pairwise(line.items):
+            one.right = max(one.right, two.left - 0.25 * line.height)
+    return [Line(line.items) for line in lines]
 
 
 def read_prose(lines: list[Line], flow: Flow, margins: tuple[float, float], *, is_narrow: bool = False) -> list[Item]:
@@ -56,7 +77,8 @@ def wraps(one: Line, two: Line, margins: tuple[float, float], *, is_narrow: bool
     needed = one.width + two.items[0].width
     if not is_narrow and needed < max(14 * one.height, (right - left) / 2):
         return False
-    runs_on = not is_closed and two.text[:1].islower() and needed > max(0.75 * (right - left), 14 * one.height)
+    share = 0.75 if two.text[:1].islower() else 0.9
+    runs_on = not is_closed and needed > max(share * (right - left), 14 * one.height)
     return runs_on or not one.has_room(two, right)
 
 

@@ -9,7 +9,7 @@ from statistics import mean
 
 from leakgauge.formats.documents.pages.layout.flow import Flow
 from leakgauge.formats.documents.pages.layout.lines import Item, Line, Stretch, items_of, joined, lines_of, openings
-from leakgauge.formats.documents.pages.layout.prose import at_wrap, is_prose, read_prose, wraps
+from leakgauge.formats.documents.pages.layout.prose import at_wrap, is_prose, read_prose, unjustified, wraps
 from leakgauge.formats.documents.pages.layout.tables import Grid, read_table
 
 # These three keep the time linear.
@@ -21,9 +21,9 @@ _WIDEST_SPACE = 2.2
 
 
 def read_region(items: list[Item], flow: Flow, depth: int = 0) -> list[Item]:
-    lines = lines_of(items)
+    lines = unjustified(lines_of(items))
     margins = min(line.left for line in lines), max(line.right for line in lines)
-    is_narrow = depth > 0 and len(lines) > 6 and is_prose(lines)
+    is_narrow = len(lines) > 6 and is_prose(lines)
     parts, done = [], 0
     for start, end, gutters in _grids(lines, flow) if depth < _DEEPEST else ():
         if done < start:
@@ -111,7 +111,7 @@ def _end_of_grid(lines: list[Line], start: int, end: int, gutters: list[Stretch]
 def _read_grid(grid: Grid, depth: int) -> list[Item]:
     cuts = [at + 1 for at in range(min(len(grid.gutters), _MOST_GUTTERS)) if _parts_columns(grid, at)]
     if not cuts:
-        return read_table(grid)
+        return _read_tables(grid, depth)
     parts = [
         read_region([item for column in grid.columns[start:end] for item in items_of(column)], grid.flow, depth + 1)
         for start, end in pairwise([0, *cuts, len(grid.columns)])
@@ -119,10 +119,21 @@ def _read_grid(grid: Grid, depth: int) -> list[Item]:
     whole = joined(parts, "\n\n")
     for cut, (one, two) in zip(cuts, pairwise(parts), strict=True):
         before, after = grid.columns[cut - 1 : cut + 1]
-        is_narrow = len(before) > 6
-        if is_prose(before) and wraps(before[-1], after[0], grid.margins[cut - 1], is_narrow=is_narrow):
+        is_open = (is_prose(before) or is_prose(after)) and len(before[-1].items) > 2 and before[-1].text[-1:] != "."
+        if is_open and wraps(before[-1], after[0], grid.margins[cut - 1], is_narrow=True):
             one[-1].after = at_wrap(one[-1], two[0])
     return whole
+
+
+def _read_tables(grid: Grid, depth: int) -> list[Item]:
+    """Tables under each other can share a gutter by chance. Apart, each shows its others."""
+    spaces = [one.space_to(two) for one, two in pairwise(grid.lines)]
+    if spaces and (widest := max(spaces)) > 0.5:
+        cuts = [at for at, space in enumerate(spaces, 1) if space > 0.8 * widest]
+        parts = [grid.lines[start:end] for start, end in pairwise([0, *cuts, len(grid.lines)])]
+        if any(len(_gutters(part, grid.flow.gutter)) > len(grid.gutters) for part in parts):
+            return joined((read_region(items_of(part), grid.flow, depth + 1) for part in parts), "\n\n")
+    return read_table(grid)
 
 
 def _parts_columns(grid: Grid, at: int) -> bool:
@@ -131,12 +142,18 @@ def _parts_columns(grid: Grid, at: int) -> bool:
     if min(len(left), len(right)) < 2 or 2 * sum(line.text.endswith(":") for line in left) >= len(left):
         return False
     is_numbered = all(map(_are_line_numbers, grid.columns[:-1:2])) and len(grid.columns) % 2 == 0
-    is_level = sum(at in cells and at + 1 in cells for cells in grid.cells) >= 0.8 * min(len(left), len(right))
+    pairs = [(cells[at], cells[at + 1]) for cells in grid.cells if at in cells and at + 1 in cells]
+    level = sum(abs(one.middle - two.middle) < 0.2 * one.height for one, two in pairs)
+    is_level = level >= 0.7 * min(len(left), len(right))
     are_phrases = all(mean(len(line.items) for line in side) >= 2 for side in (left, right))
+    # In a table, a row begins in all its cells at once.
+    out_of_step = sum(one.text[:1].islower() != two.text[:1].islower() for one, two in pairs)
+    are_unrelated = not is_level or (are_phrases and out_of_step >= max(3, 0.3 * len(pairs)))
     return (
         is_numbered
-        or (grid.is_drawn_apart(at) and (are_phrases or not is_level))
+        or (grid.is_drawn_apart[at] and (are_phrases or not is_level))
         or (is_prose(left) and is_prose(right) and all(map(is_prose, grid.columns[:at])))
+        or (len(grid.columns) == 2 and are_unrelated and (is_prose(left) or is_prose(right)))
         or (len(grid.columns) == 2 and are_phrases and _is_address(left) and len(right) <= 8)
     ) and sum(grid.rules(at)) < 2
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections import defaultdict
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from leakgauge.formats.documents.pages.layout.flow import Flow
 from leakgauge.formats.documents.pages.layout.lines import Item, Line, Stretch, items_of, joined, lines_of
@@ -26,18 +26,19 @@ class Grid:
                 columns[column] += cell.items
         self.columns = [lines_of(column) for column in columns]
         self.margins = [(min(one.left for one in column), max(one.right for one in column)) for column in columns]
-        self._drawn = [(min(one.number for one in column), max(one.number for one in column)) for column in columns]
+        drawn = sorted((item.number, at) for at, column in enumerate(columns) for item in column)
+        changes = [0] * len(columns)
+        for (_, one), (_, two) in pairwise(drawn):
+            changes[min(one, two)] += 1
+            changes[max(one, two)] -= 1
+        self.is_drawn_apart = [not flow.page.has_ocr and n <= 1 + len(lines) // 12 for n in accumulate(changes[:-1])]
+        """For each gutter, whether the file draws one side before the other, and so hardly ever crosses it."""
 
     def _cells(self, line: Line) -> dict[int, Line]:
         cells = defaultdict(list)
         for item in line.items:
             cells[bisect(self.gutters, item.left, key=lambda gutter: gutter[1])].append(item)
         return {column: Line(items) for column, items in cells.items()}
-
-    def is_drawn_apart(self, gutter: int) -> bool:
-        """The file draws one of the columns beside it before it begins the other."""
-        one, two = sorted(self._drawn[gutter : gutter + 2])
-        return not self.flow.page.has_ocr and one[1] < two[0]
 
     def rules(self, gutter: int) -> list[bool]:
         return [self.flow.has_rule(one, two, self.gutters[gutter]) for one, two in pairwise(self.lines)]
@@ -53,19 +54,21 @@ def _read_row(row: Row, grid: Grid) -> list[Item]:
 
 
 def _rows(grid: Grid) -> list[Row]:
-    strips = _strips(grid)
-    is_drawn_by_rows = not grid.flow.page.has_ocr and not any(map(grid.is_drawn_apart, range(len(grid.gutters))))
+    rules = grid.rules(0)
+    strips = _strips(grid, rules)
+    is_drawn_by_rows = not grid.flow.page.has_ocr and not any(grid.is_drawn_apart)
     rows: list[Row] = []
-    last_drawn = -1
+    last_drawn, ruled = -1, sum(rules)
     for strip in strips:
-        may_be_row = len(strips) > 1 and len(strip) <= _MOST_LINES_OF_A_ROW
+        may_be_row = len(strips) > 2 and len(strip) <= _MOST_LINES_OF_A_ROW
+        is_boxed = may_be_row and len(strip) <= 4 and ruled > 1
         for at in strip:
             line, cells = grid.lines[at], grid.cells[at]
             numbers = [item.number for item in line.items]
             if at == strip[0] or not (
                 grid.lines[at - 1].space_to(line) < -0.35
                 or (is_drawn_by_rows and min(numbers) < last_drawn and _is_drawn_on(rows[-1], cells))
-                or _continues(rows[-1], cells, grid, may_be_row=may_be_row and len(strips) > 2)
+                or _continues(rows[-1], cells, grid, may_be_row=may_be_row, is_boxed=is_boxed)
             ):
                 rows.append(defaultdict(list))
                 last_drawn = -1
@@ -75,12 +78,12 @@ def _rows(grid: Grid) -> list[Row]:
     return rows
 
 
-def _strips(grid: Grid) -> list[list[int]]:
+def _strips(grid: Grid, rules: list[bool]) -> list[list[int]]:
     """The lines between two rules, or between spaces that are wider than those in a cell."""
     inside = [one.space_to(two) for column in grid.columns for one, two in pairwise(column)]
     tightest = sorted(inside)[len(inside) // 10] if inside else 0
     strips = [[0]]
-    for at, (is_ruled, (one, two)) in enumerate(zip(grid.rules(0), pairwise(grid.lines), strict=True), 1):
+    for at, (is_ruled, (one, two)) in enumerate(zip(rules, pairwise(grid.lines), strict=True), 1):
         if is_ruled or one.space_to(two) > tightest + 0.25:
             strips.append([])
         strips[-1].append(at)
@@ -91,7 +94,7 @@ def _is_drawn_on(row: Row, cells: dict[int, Line]) -> bool:
     return any(at in row and row[at][-1].items[-1].number + 1 == cell.items[0].number for at, cell in cells.items())
 
 
-def _continues(row: Row, cells: dict[int, Line], grid: Grid, *, may_be_row: bool) -> bool:
+def _continues(row: Row, cells: dict[int, Line], grid: Grid, *, may_be_row: bool, is_boxed: bool) -> bool:
     """Whether a line holds the rest of the cells above it."""
     stacked = [(row[at][-1], cell, grid.margins[at][1]) for at, cell in cells.items() if at in row]
     if any(_NUMBER.fullmatch(one.text) and _NUMBER.fullmatch(two.text) for one, two, _ in stacked):
@@ -102,5 +105,7 @@ def _continues(row: Row, cells: dict[int, Line], grid: Grid, *, may_be_row: bool
         return False
     if may_be_row and len(cells) != len(row):
         return True
-    are_full = not any(one.has_room(two, margin) for one, two, margin in stacked)
-    return are_full and (may_be_row or len(cells) < len(row)) and all(len(one.items) > 1 for one, _, _ in stacked)
+    if any(one.has_room(two, margin) for one, two, margin in stacked):
+        return False
+    runs_on = may_be_row and any(cell.text[:1].islower() for cell in cells.values())
+    return is_boxed or runs_on or (len(cells) < len(row) and any(len(one.items) > 1 for one, _, _ in stacked))
