@@ -1,6 +1,7 @@
 """Reads the printed words of a picture. What is in doubt is left out, and so is blanked."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -12,12 +13,14 @@ from numpy.typing import NDArray
 from leakgauge.formats.documents.pages.ocr_engine import recognize
 from leakgauge.formats.documents.pages.ocr_ink import LINE, ink_of
 from leakgauge.formats.documents.pages.ocr_lines import Line, find_lines
-from leakgauge.formats.documents.pages.ocr_words import box_of, is_sure, split_words
+from leakgauge.formats.documents.pages.ocr_print import are_printed
+from leakgauge.formats.documents.pages.ocr_words import box_of, split_words, sure_words
 from leakgauge.formats.documents.pages.page import Box, Pixels, Place, Word
 
 _THREADS = min(os.cpu_count() or 1, 4)
 _MOST_SLANT = 8
 """In degrees from the page's other lines. A photograph's perspective stays within it."""
+_FORM_LABEL = re.compile(r"[^\W\d][\w-]{2,}:")
 _LONGEST = 200
 """Of a line, in its own heights."""
 
@@ -53,6 +56,9 @@ def _direction(picture: Pixels, lines: list[Line]) -> float:
             if (turned := line.towards(skew + turn)).length > 0.8 * turned.height:
                 sample = turned._replace(length=min(turned.length, 8 * turned.height))
                 votes[turn] += max(recognize(sample.strip(picture)).weight, 0)
+        second, first = sorted(votes.values())[-2:]
+        if first > 2 * second + 1.5:
+            break
     return skew + max(votes, key=votes.__getitem__)
 
 
@@ -81,11 +87,12 @@ def _read(picture: Pixels, line: Line, angle: float) -> tuple[list[Word], float]
     if not (ink := ink_of(strip := line.strip(picture))):
         return [], 0
     matches = split_words(recognize(strip).letters, ink)
-    sure = [match for match in matches if is_sure(match, ink.size)]
+    printed = are_printed(matches, ink.size, LINE / line.height)
+    sure = [match for match in sure_words(matches, ink.size) if printed[matches.index(match)]]
     widths = [sum(mark.right - mark.left for match in some for mark in match.marks) for some in (sure, matches)]
     # In a line that is mostly unreadable, the rest was read by chance, as where Cyrillic looks like Latin.
     if (share := widths[0] / max(widths[1], 1)) < 0.5:
-        return [], share
+        sure = [match for match in sure if _FORM_LABEL.fullmatch(match.text)]
     boxes = (box_of(match, ink, LINE / line.height) for match in sure)
     places = (Place(Box.around([line.point(*corner) for corner in box.corners], angle)) for box in boxes)
     return [Word(match.text, place) for match, place in zip(sure, places, strict=True)], share

@@ -12,6 +12,9 @@ from leakgauge.formats.documents.pages.ocr_ink import MARGIN
 from leakgauge.formats.documents.pages.ocr_words import Letter
 from leakgauge.formats.documents.pages.page import Pixels
 
+_LAG = 2.5
+"""The model names a letter this many pixels after its middle."""
+
 
 class Recognized(NamedTuple):
     letters: list[Letter]
@@ -40,7 +43,9 @@ def recognize(strip: Pixels) -> Recognized:
     for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
         if index := best[start]:
             confidence, space = chances[start:end, index].max(), chances[previous : start + 1, -1].max()
-            letters.append(Letter(alphabet[index], float(start + end) / 2 * step, float(confidence), float(space)))
+            letters.append(
+                Letter(alphabet[index], float(start + end) / 2 * step - _LAG, float(confidence), float(space))
+            )
             previous = end
     return Recognized(letters)
 

@@ -51,16 +51,25 @@ def ink_of(strip: Pixels) -> Ink | None:
         return None
     letters = [mark for mark in letters if mark.bottom - mark.top >= LINE / 5] or letters
     baseline = float(np.percentile([mark.bottom for mark in letters], 40, method="lower"))
-    size = max(baseline - float(np.percentile([mark.top for mark in letters], 15, method="lower")), LINE * 0.3)
-    top, bottom = round(baseline - 1.4 * size), round(baseline + 0.42 * size)
-    own = {
-        number: mark._replace(top=max(mark.top, top), bottom=min(mark.bottom, bottom))
-        for number, mark in marks.items()
-        if (mark.top < baseline - 0.2 * size and mark.bottom > baseline - 0.7 * size)
-        or (mark.top >= max(top, 1) and mark.bottom <= bottom)
-    }
+    size = max(_tall([baseline - mark.top for mark in letters]), LINE * 0.3)
+    top, bottom = round(baseline - 1.65 * size), round(baseline + 0.45 * size)
+    own = {}
+    for number, mark in marks.items():
+        if mark.top < baseline - 0.2 * size and mark.bottom > baseline - 0.7 * size:
+            # It may touch a letter of the next line.
+            own[number] = mark._replace(
+                top=max(mark.top, round(baseline - 1.35 * size)), bottom=min(mark.bottom, bottom)
+            )
+        elif mark.top >= max(top, 1) and baseline - 1.3 * size <= mark.bottom <= bottom:  # accents and punctuation
+            own[number] = mark
     foreign = np.isin(labels, [number for number in marks if number not in own]) | rules
     return Ink(sorted(own.values()), foreign, baseline, size)
+
+
+def _tall(heights: list[float]) -> float:
+    """Few letters of a line may be tall, and the very tallest may be a bracket."""
+    most = float(np.percentile(heights, 85, method="higher"))
+    return min((height for height in heights if 1.25 * most < height < 1.6 * most), default=most)
 
 
 def _inked(strip: Pixels) -> NDArray[np.bool]:

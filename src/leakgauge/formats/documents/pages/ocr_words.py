@@ -1,9 +1,10 @@
 """Matches the letters that were read in a line with its ink. A word stays only where the two agree."""
 
+import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from leakgauge.formats.documents.pages.page import Box
 
 _LEAST_CONFIDENCE = 0.5
 _LEAST_MEAN_CONFIDENCE = 0.85
+_WIDE = "mwMW@%…—æœÆŒ"
+_LOOKS_CYRILLIC = re.compile(r"\W*[ABCEHKMOPTX][ABCEHKMOPTXaceopxy]{2,}\W*")
 _RULES = "_|-–—"
 
 
@@ -73,19 +76,31 @@ def _cuts(letters: list[Letter], ink: Ink) -> list[tuple[int, int]]:
     return list(zip(accumulate((cuts[mark] for mark in marks), max), marks, strict=True))
 
 
-def is_sure(word: Match, size: float) -> bool:
+def sure_words(words: list[Match], size: float) -> list[Match]:
+    """Beside a word in an unknown script, one that only looks Latin is taken to be in that script too."""
+    sure = [_is_sure(word, size) for word in words]
+    has_unread = any(len(word.marks) > len(word.letters) + 1 and not one for word, one in zip(words, sure, strict=True))
+    return [word for word in compress(words, sure) if not (has_unread and _LOOKS_CYRILLIC.fullmatch(word.text))]
+
+
+def _is_sure(word: Match, size: float) -> bool:
     if not word.letters or not word.marks or not _is_latin(word.text):
         return False
     # Doubt between two kinds of quotation mark or dash hides nothing.
     confidences = [one.confidence for one in word.letters if one.text.isalnum()] or [
-        one.confidence + 0.25 for one in word.letters
+        one.confidence + 0.45 for one in word.letters
     ]
     if min(confidences) < _LEAST_CONFIDENCE or fmean(confidences) < _LEAST_MEAN_CONFIDENCE:
         return False
     places = np.array([letter.x for letter in word.letters])
     if places[0] < word.marks[0].left - 0.5 * size or places[-1] > max(one.right for one in word.marks) + 0.5 * size:
         return False
-    return not any(_was_skipped(mark, places, size) for mark in word.marks)
+    # The model may read two equal digits as one, and each stands so near the other that neither seems skipped.
+    tall = sum(mark.bottom - mark.top > 0.85 * size and mark.right - mark.left > 0.3 * size for mark in word.marks)
+    if tall > len(word.letters) and not any(letter.text in _WIDE for letter in word.letters):
+        return False
+    reaches = np.array([0.4 * size if letter.text in _WIDE else 0 for letter in word.letters])
+    return not any(_was_skipped(mark, places, reaches, size) for mark in word.marks)
 
 
 def box_of(word: Match, ink: Ink, pixel: float) -> Box:
@@ -121,12 +136,12 @@ def _without_dust(word: Match, size: float) -> Match:
     )
 
 
-def _was_skipped(mark: Mark, places: NDArray[np.float64], size: float) -> bool:
+def _was_skipped(mark: Mark, places: NDArray[np.float64], reaches: NDArray[np.float64], size: float) -> bool:
     """No letter was read on it, or on a stretch of it."""
     if mark.extent < 0.5 * size:
         return False
-    distances = np.abs(np.arange(mark.left, mark.right)[:, None] - places).min(axis=1)
-    return bool(distances.min() > 0.3 * size or distances.max() > 1.1 * size)
+    distances = (np.abs(np.arange(mark.left, mark.right)[:, None] - places) - reaches).min(axis=1)
+    return bool(distances.min() > 0.35 * size or distances.max() > 1.0 * size)
 
 
 def _is_latin(text: str) -> bool:
