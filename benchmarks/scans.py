@@ -1,6 +1,7 @@
 """Gold records printed and scanned, against the same records as text. It needs the extra `ocr` and Tesseract."""
 
 import argparse
+import logging
 import os
 import random
 import re
@@ -138,13 +139,13 @@ def count(record, as_text, visible, blanked, read):
 
 
 def measure(chosen, folder):
-    """The counts by set, and the seconds that the scans took from reading to writing."""
+    """The counts by set, and the CPU seconds that the scans took from reading to writing."""
     config, counts, seconds = AnonymizerConfig(), {}, 0
     anonymizer, sheet_of = Anonymizer(config), Readings(Cache.at()).sheet
     for number, (name, record, picture, middles) in enumerate(chosen):
         as_text = anonymizer.run([record.text]).outcomes[0].output
         picture.save(source := folder / f"{number}.png", dpi=(DPI, DPI), compress_level=1)
-        started = time.perf_counter()
+        started = time.process_time()
         output = anonymizer.run(source).outcomes[0].output
         (document,) = open_source(source, config, with_documents=True, cache=Cache.at()).records()
         if not output or not as_text:
@@ -152,7 +153,7 @@ def measure(chosen, folder):
         edited = Template.unpack(document.template), document.text, output.edits, sheet_of
         with (written := folder / f"{number}.out.png").open("wb") as stream:
             write_pages(stream, *edited)
-        seconds += time.perf_counter() - started
+        seconds += time.process_time() - started
         visible, blanked = visible_on(next(edited_pages(*edited)), record.text, middles)
         counts.setdefault(name, Counter()).update(count(record, as_text, visible, blanked, tesseract(written)))
     return counts, seconds
@@ -166,6 +167,7 @@ def main():
     parser.add_argument("--fonts", nargs="+", default=FONTS, help="names or paths of TrueType files")
     parser.add_argument("--keep", type=Path, help="a folder in which the scans and their outputs stay")
     arguments = parser.parse_args()
+    logging.disable(logging.WARNING)  # each page would say that it was read by OCR
     sets = [printable(GoldSet(one), arguments.fonts, arguments.seed) for one in arguments.gold]
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["LEAKGAUGE_HOME"] = scratch
@@ -183,7 +185,7 @@ def main():
     for name, one in (*counts.items(), ("pooled", pooled := sum(counts.values(), Counter()))):
         figures = (one[part] / one[whole] if one[whole] else None for part, whole in shares.values())
         print_row(name, one["pages"], one["spans"], *map(share, figures))
-    print(f"\nSeconds a page: {seconds / pooled['pages']:.1f}")
+    print(f"\nCPU seconds a page: {seconds / pooled['pages']:.1f}")
 
 
 if __name__ == "__main__":

@@ -14,18 +14,21 @@ _SMALL, _TALL, _HANGING = "acemnorsuvwxzgpqy", "bdhkl", "gjpqyfJQ"
 _LINING = (_SMALL, _TALL, ascii_uppercase, digits), _HANGING
 _OLD_STYLE = (_SMALL + "01234579", _TALL, ascii_uppercase, "68"), _HANGING + "34579"
 _ENOUGH_STEPS = 8
-_MOST_WAVER = 0.012
-"""Of the letters' size, besides what the picture's pixels explain."""
+_MOST_WAVER = 0.022
+"""Of the letters' size. Coarse pixels allow for more."""
 _LARGEST_STEP = 0.12
 """One step may be a change of font, so it must not decide alone."""
 
 
 def are_printed(words: Sequence[Match], size: float, pixel: float) -> list[bool]:
     """For each word of a line, in which one pixel of the picture is `pixel` wide."""
-    wavers = map(min, *(_wavers(words, size, *style) for style in (_LINING, _OLD_STYLE)))
+    limit = max(_MOST_WAVER, 0.012 + 0.3 * pixel / size)
+    wavers = list(map(min, *(_wavers(words, size, *style) for style in (_LINING, _OLD_STYLE))))
     is_sharp = size > 18 * pixel  # in small print, letters run together too
+    by_hand = [waver > 1.2 * limit or (is_sharp and _is_joined(words, number)) for number, waver in enumerate(wavers)]
+    # Beside handwriting, only a word that is plainly even counts as print.
     return [
-        waver <= _MOST_WAVER + 0.3 * pixel / size and not (is_sharp and _is_joined(words, number))
+        not by_hand[number] and waver <= limit * (0.6 if any(by_hand[max(number - 1, 0) : number + 2]) else 1)
         for number, waver in enumerate(wavers)
     ]
 

@@ -15,7 +15,8 @@ from leakgauge.formats.documents.pages.ocr_ink import Ink, Mark
 from leakgauge.formats.documents.pages.page import Box
 
 _LEAST_CONFIDENCE = 0.5
-_LEAST_MEAN_CONFIDENCE = 0.85
+_LEAST_MEAN_CONFIDENCE = 0.88
+"""With one sure letter added, since a lone 0 or 1 has no neighbours to tell it from O or l."""
 _WIDE = "mwMW@%…—æœÆŒ"
 _LOOKS_CYRILLIC = re.compile(r"\W*[ABCEHKMOPTX][ABCEHKMOPTXaceopxy]{2,}\W*")
 _RULES = "_|-–—"
@@ -72,6 +73,9 @@ def _cuts(letters: list[Letter], ink: Ink) -> list[tuple[int, int]]:
     # The model leaves spaces out. In a typewriter's font, there are wide gaps inside words too.
     for gap in np.flatnonzero(widths > min(max(1.15 * usual, 0.55), 1) if spaces else widths > 0.9):
         cuts.setdefault(int(gap) + 1, bisect(places, middles[gap]))
+    is_rule = ink.foreign[max(round(ink.baseline - ink.size), 0) : round(ink.baseline) + 1].all(axis=0)
+    for column in np.flatnonzero(is_rule).tolist():
+        cuts[sum(mark.left < column for mark in ink.marks)] = bisect(places, column)
     marks = sorted(cuts)
     return list(zip(accumulate((cuts[mark] for mark in marks), max), marks, strict=True))
 
@@ -90,14 +94,14 @@ def _is_sure(word: Match, size: float) -> bool:
     confidences = [one.confidence for one in word.letters if one.text.isalnum()] or [
         one.confidence + 0.45 for one in word.letters
     ]
-    if min(confidences) < _LEAST_CONFIDENCE or fmean(confidences) < _LEAST_MEAN_CONFIDENCE:
+    if min(confidences) < _LEAST_CONFIDENCE or fmean([*confidences, 1]) < _LEAST_MEAN_CONFIDENCE:
         return False
     places = np.array([letter.x for letter in word.letters])
     if places[0] < word.marks[0].left - 0.5 * size or places[-1] > max(one.right for one in word.marks) + 0.5 * size:
         return False
     # The model may read two equal digits as one, and each stands so near the other that neither seems skipped.
     tall = sum(mark.bottom - mark.top > 0.85 * size and mark.right - mark.left > 0.3 * size for mark in word.marks)
-    if tall > len(word.letters) and not any(letter.text in _WIDE for letter in word.letters):
+    if tall > len(word.letters) and any(map(str.isdigit, word.text)) and set(word.text).isdisjoint(_WIDE):
         return False
     reaches = np.array([0.4 * size if letter.text in _WIDE else 0 for letter in word.letters])
     return not any(_was_skipped(mark, places, reaches, size) for mark in word.marks)
