@@ -10,17 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
-from scipy import ndimage
 
 from leakgauge.formats.documents.pages.ground_areas import gather, shade
 from leakgauge.formats.documents.pages.ground_fills import (
     Fill,
-    as_fill,
+    as_fills,
+    outlines,
     region_windows,
     standing_apart,
     without_barcodes,
+    without_letters,
 )
 from leakgauge.formats.documents.pages.ground_lines import Line, find_dashed, find_lines, rules
+from leakgauge.formats.documents.pages.ground_marks import draw_bullets, draw_frames
 from leakgauge.formats.documents.pages.ground_survey import (
     Mask,
     Survey,
@@ -29,11 +31,11 @@ from leakgauge.formats.documents.pages.ground_survey import (
     spread,
     survey,
     typical,
-    widened,
 )
 from leakgauge.formats.documents.pages.page import Box, Pixels
 
-_RIM = 6
+_STRIP = 256
+"""Rows of pixels that are copied at a time, to save memory."""
 
 
 class Plain(NamedTuple):
@@ -61,12 +63,15 @@ def keep_plain(picture: Pixels, dpi: float, read: Sequence[Box] = ()) -> Plain:
         lines, unread = _lines_and_rest(page, fills, near_words)
 
     canvas = _drawn(page, fills, page.scale)
-    if unread.any():
-        _draw_frames(canvas, page, fills, hollows, unread, near_words)
+    unread &= ~draw_frames(canvas, page, fills, hollows, unread, near_words)
+    unread &= ~draw_bullets(canvas, page, unread)
     blanked, areas = gather(unread)
     if areas:
         shade(canvas, page.scale, unread)
-    drawing = np.array(canvas)
+    drawing = np.empty(picture.shape, np.uint8)
+    for top in range(0, len(drawing), _STRIP):
+        drawing[top : top + _STRIP] = canvas.crop((0, top, canvas.width, min(top + _STRIP, canvas.height)))
+    canvas.close()
     for line in lines:
         line.draw(drawing, page)
     if read:
@@ -80,28 +85,32 @@ def _fills(page: Survey, read: Mask) -> tuple[list[Fill], list[tuple[int, Window
     fills, hollows = [], []
     beneath = _drawn(page, [], 1)
     for region, window in region_windows(page):
-        own = page.regions[window] == region
-        x = int(own[0].argmax()) + window[1].start
+        x = int((page.regions[window][0] == region).argmax()) + window[1].start
         under = np.array(beneath.getpixel((x, window[0].start)), np.uint8)
         if page.bare[window[0].start, x] and not fills:
             continue
-        if distance(typical(page.cells[window][own]), under) <= max(4, page.noise / 2):
+        if distance(typical(page.cells[window][page.regions[window] == region]), under) <= max(4, page.noise / 2):
             hollows.append((region, window))
-        elif (fill := as_fill(page, region, window, read)) and fill.length >= 12 and fill.length * fill.breadth >= 80:
+            continue
+        found = as_fills(page, region, window, read)
+        if not found and page.bare[window[0].start, x]:
+            # The sheet cannot be drawn on its desk, so the desk goes.
+            fills, beneath = [], _drawn(page, [], 1)
+        for fill in found:
             fill.draw(ImageDraw.Draw(beneath))
             fills.append(fill)
-    return without_barcodes(fills), hollows
+    return without_letters(without_barcodes(fills), read.shape), hollows
 
 
 def _lines_and_rest(page: Survey, fills: list[Fill], read: Mask) -> tuple[list[Line], Mask]:
     contrast = distance(page.cells, np.asarray(_drawn(page, fills, 1)))
     ink = (contrast > page.noise) & ~_smooth(page, fills)
-    known = _outlines(page, fills, 1.5, 1)
+    known = outlines(page, fills, 1.5, 1)
     lines = rules(find_lines(contrast, ink, read), ink & ~read & ~known, known)
     for line in lines:
         line.mark(known)
     # Blur and compression leave faint ripples beside sharp edges.
-    ripples = spread(known | read, 4) & (contrast < spread(contrast, 5) // 4)
+    ripples = contrast < spread(contrast, 4) // 4
     unread = ink & ~spread(known, 1) & ~read & ~ripples
     fallen = [line.stands_in(unread) for line in lines]
     for line in compress(lines, fallen):
@@ -128,37 +137,10 @@ def _drawn(page: Survey, fills: list[Fill], scale: int) -> Image.Image:
     return canvas
 
 
-def _outlines(page: Survey, fills: list[Fill], beyond: float, reach: int) -> Mask:
-    mask = Image.new("1", page.bare.shape[::-1])
-    for fill in fills:
-        points = fill.grown(beyond)
-        ImageDraw.Draw(mask).line([*points, points[0]], fill=1)
-    return spread(np.asarray(mask), reach)
-
-
-def _draw_frames(
-    canvas: Image.Image, page: Survey, fills: list[Fill], hollows: list[tuple[int, Window]], unread: Mask, read: Mask
-) -> None:
-    """Takes check boxes, small frames and round corners out of `unread`: they only hug a box's outline."""
-    found = (as_fill(page, *hollow, read) for hollow in hollows if unread[widened(hollow[1], 3)].any())
-    boxes = [one for one in found if one and one.breadth >= 4 and one.squareness > (0.9 if one.length > 50 else 0.94)]
-    if not (boxes := boxes + fills):
-        return
-    labels, _ = ndimage.label(spread(unread, 1, 2))
-    rims = unread & ~np.isin(labels, np.unique(labels[unread & ~_outlines(page, boxes, 2, 2)]))
-    for box in boxes:
-        around = widened(box.window, _RIM)
-        if len(colours := page.cells[around][rims[around]]) >= 8:
-            strength = distance(colours, box.colour)
-            colour, points = typical(colours[strength >= np.quantile(strength, 0.7)]), box.grown(2.3, page.scale)
-            ImageDraw.Draw(canvas).line([*points, points[0]], fill=tuple(colour.tolist()), width=page.scale)
-    unread &= ~rims
-
-
 def _copy_words(drawing: Pixels, page: Survey, words: Mask) -> None:
     """The paper between the letters stays the drawing's, so that a box is no patch of noise."""
-    for top in range(0, len(words), 256):
-        new, old = (one[top : top + 256].reshape(-1, 3) for one in (drawing, page.picture))
-        inside = np.flatnonzero(words[top : top + 256])
+    for top in range(0, len(words), _STRIP):
+        new, old = (one[top : top + _STRIP].reshape(-1, 3) for one in (drawing, page.picture))
+        inside = np.flatnonzero(words[top : top + _STRIP])
         inked = inside[distance(old[inside], new[inside]) > page.noise]
         new[inked] = old[inked]

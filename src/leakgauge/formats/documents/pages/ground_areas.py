@@ -2,9 +2,8 @@
 
 import numpy as np
 from PIL import Image, ImageDraw
-from scipy import ndimage
 
-from leakgauge.formats.documents.pages.ground_survey import Mask, closed, spread, widened
+from leakgauge.formats.documents.pages.ground_survey import Mask, closed, pieces, spread, widened
 
 _LEAST_MARK = 8
 _LEAST_SHADED = 40
@@ -13,16 +12,12 @@ _LEAST_SHADED = 40
 def gather(unread: Mask) -> tuple[Mask, int]:
     """The areas with their margins, and their number. Specks and slivers are left out."""
     solid = np.zeros_like(unread)
-    if unread.sum() < _LEAST_MARK:
-        return solid, 0
-    marks, _ = ndimage.label(spread(unread, 1))
-    sizes, windows = np.bincount(marks[unread]), ndimage.find_objects(marks)
-    for index in np.flatnonzero(sizes[1:] >= _LEAST_MARK):
-        window = windows[index]
-        own = marks[window] == index + 1
+    for window, own in pieces(spread(unread, 1), 7):
         height, width = own.shape
         is_sliver = own.sum(axis=int(height > width)).max() <= 4 and max(height, width) > 16
-        if max(height, width) < 7 or (is_sliver and min(height, width) < 5 + max(height, width) / 10):
+        if (own & unread[window]).sum() < _LEAST_MARK or (
+            is_sliver and min(height, width) < 5 + max(height, width) / 10
+        ):
             continue
         if height > 16 and width < 1.5 * height and own.mean() < 0.9:
             # Larger letters stand further apart.
@@ -33,16 +28,15 @@ def gather(unread: Mask) -> tuple[Mask, int]:
         else:
             solid[window] |= own
     blanked = spread(solid, 1, 6)
-    count = ndimage.label(blanked)[1]
+    count = sum(1 for _ in pieces(blanked))
     return blanked | spread(unread & spread(blanked, 3), 2), count
 
 
 def shade(canvas: Image.Image, scale: int, unread: Mask) -> None:
     """A large, dense area gets a rectangle a little off its background, which shows that something was there."""
     coarse = unread[::2, ::2]
-    labels, _ = ndimage.label(closed(coarse, 3))
     rectangles = []
-    for rows, columns in ndimage.find_objects(labels):
+    for (rows, columns), _ in pieces(closed(coarse, 3), _LEAST_SHADED // 2):
         if min(coarse[rows, columns].shape) * 2 >= _LEAST_SHADED and coarse[rows, columns].mean() > 0.45:
             box = [side * 2 * scale for side in (columns.start, rows.start, columns.stop, rows.stop)]
             under = np.array(canvas.getpixel((box[0], box[1])))

@@ -1,16 +1,27 @@
 """Finds the smooth regions that are boxes: shaded cells, banners, bars, and the insides of frames."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.spatial import ConvexHull
 
-from leakgauge.formats.documents.pages.ground_survey import Floats, Mask, Survey, Window, spread, typical, widened
+from leakgauge.formats.documents.pages.ground_survey import (
+    Floats,
+    Mask,
+    Survey,
+    Window,
+    pieces,
+    spread,
+    typical,
+    widened,
+)
 from leakgauge.formats.documents.pages.page import Pixels
 
 _LARGEST_LETTER = 250
+_BROADEST_STROKE = 45
 
 
 class Fill(NamedTuple):
@@ -38,7 +49,7 @@ class Fill(NamedTuple):
         """Among unread ink, a box may be a letter's stem, a barcode's bar or a photograph's window."""
         rows, columns = self.window
         height, width = unread[self.window].shape
-        if 1.5 * width < height < 3 * _LARGEST_LETTER and width < _LARGEST_LETTER / 3:
+        if 1.5 * width < height < 3 * _LARGEST_LETTER and width < _BROADEST_STROKE:
             beside = widened(self.window, max(8, height // 2))[1]
             sides = unread[rows, beside.start : columns.start], unread[rows, columns.stop : beside.stop]
             if any(side.any(axis=1).mean() > 0.6 for side in sides):
@@ -48,6 +59,14 @@ class Fill(NamedTuple):
         return bool(share > (0.06 if self.length < 3 * self.breadth < 200 else 0.3))
 
 
+def outlines(page: Survey, fills: list[Fill], beyond: float, reach: int) -> Mask:
+    mask = Image.new("1", page.bare.shape[::-1])
+    for fill in fills:
+        points = fill.grown(beyond)
+        ImageDraw.Draw(mask).line([*points, points[0]], fill=1)
+    return spread(np.asarray(mask), reach)
+
+
 def standing_apart(fills: list[Fill], unread: Mask) -> list[Fill]:
     """A box that falls is unread ink in turn, so the boxes are tried from the left and then from the right."""
     unread, fallen = unread.copy(), set()
@@ -55,7 +74,7 @@ def standing_apart(fills: list[Fill], unread: Mask) -> list[Fill]:
     for fill in ordered + ordered[::-1]:
         if fill.region not in fallen and fill.stands_in(unread):
             fallen.add(fill.region)
-            unread[fill.window] = True
+            unread[fill.window] |= fill.length > 3 * fill.breadth and fill.breadth < _BROADEST_STROKE
     return [fill for fill in fills if fill.region not in fallen]
 
 
@@ -84,18 +103,52 @@ def as_fill(page: Survey, region: int, window: Window, read: Mask) -> Fill | Non
     breadth, length = sorted((along[best], across[best]))
     squareness = hull.volume / (breadth * length)
     # A sheet photographed at a slant is no true rectangle.
-    if squareness < (0.8 if breadth > _LARGEST_LETTER or length > 4 * breadth else 0.88):
+    if squareness < (0.8 if breadth > _LARGEST_LETTER or length > 4 * breadth else 0.85):
         return None
     steps, closed = np.linspace(0, lengths.sum(), 200), np.vstack([outline, outline[:1]])
     x, y = (np.interp(steps, np.r_[0, lengths.cumsum()], axis).round().astype(int) for axis in closed.T)
     if spread(own | read[window], 2 + int(breadth / 100))[y, x].mean() < 0.8:
         return None
-    y, x = (axis[:: 1 + len(axis) // 500] for axis in np.nonzero(own))
+    inside = np.flatnonzero(own)
+    y, x = np.divmod(inside[:: 1 + len(inside) // 500], own.shape[1])
     colours, slopes = page.cells[window][y, x], np.column_stack([x, y, np.ones_like(x)])
     if np.quantile(np.abs(slopes @ np.linalg.lstsq(slopes, colours.astype(float))[0] - colours), 0.9) > page.noise + 4:
         return None
     corner = np.array([window[1].start, window[0].start])
     return Fill(region, window, outline + corner, typical(colours), breadth, length, squareness)
+
+
+def as_fills(page: Survey, region: int, window: Window, read: Mask) -> list[Fill]:
+    """A table's shaded first row and column are one region, which is cut up if it is too wide for a letter."""
+    if fill := as_fill(page, region, window, read):
+        return [fill] if fill.length >= 12 and fill.length * fill.breadth >= 80 else []
+    own = page.regions[window] == region
+    height, width = own.shape
+    if height < 10 or width < np.clip(1.5 * height, 150, 400):
+        return []
+    cut = 1 + int(np.abs(np.diff(own.sum(axis=1))).argmax())
+    parts = []
+    for top, band in (0, own[:cut]), (cut, own[cut:]):
+        for (rows, columns), _ in islice(pieces(band, 5), 5):
+            down, across = window[0].start + top, window[1].start
+            part = slice(rows.start + down, rows.stop + down), slice(columns.start + across, columns.stop + across)
+            parts.append(as_fill(page, region, part, read))
+    return list(filter(None, parts)) if all(parts) and len(parts) <= 3 else []
+
+
+def without_letters(fills: list[Fill], shape: tuple[int, ...]) -> list[Fill]:
+    """Boxes that nearly touch, and together are no box but as tall as they are wide, may be the parts of a letter."""
+    small = [fill for fill in fills if fill.breadth < 2 * _BROADEST_STROKE and fill.length < 2 * _LARGEST_LETTER]
+    if len(small) < 2:
+        return fills
+    together, letters = np.zeros(shape, bool), np.zeros(shape, bool)
+    for fill in small:
+        together[widened(fill.window, 5)] = True
+    for window, own in pieces(together):
+        if own.shape[1] < 1.3 * own.shape[0] and own.mean() < 0.93:
+            letters[window] |= own
+    parts = {fill.region for fill in small if letters[fill.window].all()}
+    return [fill for fill in fills if fill.region not in parts]
 
 
 def without_barcodes(fills: list[Fill]) -> list[Fill]:

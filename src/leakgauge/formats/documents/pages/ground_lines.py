@@ -5,9 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
-from leakgauge.formats.documents.pages.ground_survey import Floats, Mask, Survey, closed, distance, spread
+from leakgauge.formats.documents.pages.ground_survey import (
+    Floats,
+    Mask,
+    Survey,
+    closed,
+    distance,
+    pieces,
+    spread,
+    widened,
+)
 from leakgauge.formats.documents.pages.page import Pixels
 
 _SHORTEST = 10
@@ -130,18 +138,16 @@ def _lines(contrast: Pixels, ink: Mask, read: Mask, *, upright: bool, shortest: 
     core = ink & (contrast > spread(contrast, 1, 0) // 3)
     thin = core & closed(~core, _THICKEST // 2, 0)
     runs = ~closed(~thin, 0, 3)
-    if not runs.any():
-        return
     # What crosses a line leaves a gap in it, in which the line may step into the next row.
-    labels, _ = ndimage.label(runs | (closed(spread(runs, 1, 0), 0, 8) & core & ~thin), np.ones((3, 3)))
-    windows = [
-        one for one in enumerate(ndimage.find_objects(labels), 1) if one[1][1].stop - one[1][1].start >= shortest
-    ]
+    joined = runs | (closed(spread(runs, 1, 0), 0, 8) & core & ~thin)
     found = np.zeros_like(ink)
-    for label, window in sorted(windows, key=lambda one: one[1][1].start - one[1][1].stop):
-        own = (labels[window] == label) & runs[window]
-        if own.shape[1] < _LONG / 2 and read[window][own].all():
-            continue
+    for window, piece in sorted(pieces(joined, shortest), key=lambda one: -one[1].shape[1]):
+        own = piece & runs[window]
+        if own.shape[1] < _LONG / 2:
+            # Most short strokes are letters', and fitting them all would take long.
+            around = widened(window, 4)[0], slice(window[1].start + 2, window[1].stop - 2)
+            if read[window][own].all() or (core[around] & ~read[around]).sum() > 1.3 * piece.sum():
+                continue
         # Lines that a stroke joins are taken one after the other.
         for _ in range(4):
             line = _fitted((own & ~found[window]) * contrast[window], window[0].start, window[1].start)
@@ -160,7 +166,7 @@ def _fitted(weights: Pixels, top: int, left: int) -> Line | None:
     y, half = np.arange(len(weights)) @ weights[:, x] / totals[x], len(x) // 2
     slope = np.median((y[half : 2 * half] - y[:half]) / (x[half : 2 * half] - x[:half]))
     curve = np.array([slope, np.median(y - slope * x)])
-    for tolerance in (2, 1, 0.7):
+    for tolerance in (2, 0.8):
         near = np.abs(np.polyval(curve, x) - y) < tolerance
         if near.mean() < 0.5 or abs(slope) > 0.2:
             return None
@@ -183,8 +189,9 @@ def _lengthened(line: Line, ink: Mask, thin: Mask) -> Line:
     columns, cells = longer.columns, longer.band(ink.shape, 1)
     gaps = columns[~ink[cells].any(axis=0)]
     keep = (columns > gaps[gaps < first].max(initial=-1)) & (columns < gaps[gaps > last].min(initial=ink.shape[1]))
-    seen = np.r_[first, last, columns[keep & thin[cells].any(axis=0)]]
-    keep &= (columns >= seen.min() - 4) & (columns <= seen.max() + 4)
+    seen = np.r_[first, last, columns[keep & thin[cells][1]]]
+    inked = np.r_[first, last, columns[ink[cells][1] & (columns >= seen.min() - 4) & (columns <= seen.max() + 4)]]
+    keep &= (columns >= inked.min()) & (columns <= inked.max())
     return longer._replace(columns=columns[keep], middles=longer.middles[keep])
 
 

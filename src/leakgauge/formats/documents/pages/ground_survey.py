@@ -1,6 +1,7 @@
 """A reduced copy of a picture, evenly lit, and cut into its smooth regions."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -90,6 +91,19 @@ def spread(values: NDArray[_T], down: int, across: int | None = None) -> NDArray
 def closed(values: NDArray[_T], down: int, across: int | None = None) -> NDArray[_T]:
     """With the gaps filled that are no more than twice the reach."""
     return np.invert(spread(np.invert(spread(values, down, across)), down, across))
+
+
+def pieces(mask: Mask, least: int = 0) -> Iterator[tuple[Window, Mask]]:
+    """The connected parts that are at `least` so long. Empty rows and columns are skipped, which saves most time."""
+    rows, columns = (np.flatnonzero(used | np.roll(used, 1)) for used in (mask.any(axis=1), mask.any(axis=0)))
+    if not rows.size:
+        return
+    labels, _ = ndimage.label(mask[rows].take(columns, axis=1), np.ones((3, 3)))
+    for label, (down, across) in enumerate(ndimage.find_objects(labels), 1):
+        height, width = down.stop - down.start, across.stop - across.start
+        if max(height, width) >= least:
+            top, left = int(rows[down.start]), int(columns[across.start])
+            yield (slice(top, top + height), slice(left, left + width)), labels[down, across] == label
 
 
 def widened(window: Window, by: int) -> Window:

@@ -1,0 +1,58 @@
+"""Draws the small shapes that say nothing, and returns the unread cells that they account for."""
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from leakgauge.formats.documents.pages.ground_fills import Fill, as_fill, outlines
+from leakgauge.formats.documents.pages.ground_survey import (
+    Mask,
+    Survey,
+    Window,
+    distance,
+    pieces,
+    spread,
+    typical,
+    widened,
+)
+
+
+def draw_frames(
+    canvas: Image.Image, page: Survey, fills: list[Fill], hollows: list[tuple[int, Window]], unread: Mask, read: Mask
+) -> Mask:
+    """Check boxes, small frames and round corners, which do nothing but hug a box's outline."""
+    rims = np.zeros_like(unread)
+    found = (as_fill(page, *hollow, read) for hollow in hollows if unread[widened(hollow[1], 3)].sum() >= 8)
+    if not (boxes := fills + [box for box in found if box and _is_no_letter(box)]) or not unread.any():
+        return rims
+    astray = unread & ~outlines(page, boxes, 2, 2)
+    for window, own in pieces(spread(unread, 1, 2), 7):
+        if (own & astray[window]).sum() <= (own & unread[window]).sum() // 20:
+            rims[window] |= own & unread[window] & ~astray[window]
+    for box in boxes:
+        around = widened(box.window, 6)
+        if len(colours := page.cells[around][rims[around]]) >= 8:
+            strength = distance(colours, box.colour)
+            colour, points = typical(colours[strength >= np.quantile(strength, 0.7)]), box.grown(2.3, page.scale)
+            ImageDraw.Draw(canvas).line([*points, points[0]], fill=tuple(colour.tolist()), width=page.scale)
+    return rims
+
+
+def draw_bullets(canvas: Image.Image, page: Survey, unread: Mask) -> Mask:
+    """Solid dots that stand alone."""
+    bullets = np.zeros_like(unread)
+    for window, own in pieces(unread, 5):
+        if max(own.shape) > 12 or np.ptp(own.shape) > 1 or unread[widened(window, 8)].sum() > own.sum() + 2:
+            continue
+        inner = page.cells[widened(window, -max(own.shape) // 4)].reshape(-1, 3)
+        if own.mean() > 0.65 and distance(inner, colour := typical(inner)).max() < distance(colour, page.paper) / 3:
+            rows, columns = window
+            box = [side * page.scale for side in (columns.start, rows.start, columns.stop - 1, rows.stop - 1)]
+            ImageDraw.Draw(canvas).ellipse(box, fill=tuple(colour.tolist()))
+            bullets[window] = True
+    return bullets
+
+
+def _is_no_letter(inside: Fill) -> bool:
+    """The inside of a D or a 0 is rounder than a frame's, and narrower than a check box's."""
+    is_check_box = 0.8 * inside.length <= inside.breadth < 20
+    return inside.breadth >= 4 and (is_check_box or inside.squareness > (0.9 if inside.length > 50 else 0.94))
