@@ -42,6 +42,10 @@ def scan(*, blacked):
     return picture("".join(map("".join, rows)), 153, 198, "612 0 0 792 0 0")
 
 
+def strips(page, annotations):
+    return d.pdf_file([page, d.shown("End")], annotations, resources=MORE, page_entries=d.STRIP)
+
+
 @pytest.fixture
 def through(tmp_path):
     def read(content):
@@ -105,13 +109,20 @@ SHOWN = {
 def test_covered_or_unseen_pdf_text_is_left_out_and_counted(through, case):
     page, annotations = COVERED[case]
     count = 1 + ("/Contents" in annotations)
-    assert through(d.pdf_file([page, d.shown("End")], annotations, resources=MORE)) == ("Before after End", count)
+    assert through(strips(page, annotations)) == ("Before after End", count)
+
+
+@pytest.mark.parametrize("case", COVERED)
+def test_covered_or_unseen_pdf_text_leaves_no_pixel(case):
+    page, annotations = COVERED[case]
+    one, other = (d.pdf_pages(strips(page.replace("secret", word), annotations))[0][0] for word in ("secret", "screet"))
+    assert (one.picture == other.picture).all()
 
 
 @pytest.mark.parametrize("case", SHOWN)
 def test_pdf_text_that_shows_stays(through, case):
     page, annotations = SHOWN[case]
-    assert through(d.pdf_file([page, d.shown("End")], annotations, resources=MORE)) == ("Before secret after End", 0)
+    assert through(strips(page, annotations)) == ("Before secret after End", 0)
 
 
 def test_the_label_on_a_black_box_stays_and_the_text_beneath_it_goes(through):

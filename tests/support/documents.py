@@ -13,6 +13,8 @@ from urllib.parse import unquote
 
 from leakgauge import Anonymizer, AnonymizerConfig
 from leakgauge.formats.documents.folder import write_documents
+from leakgauge.formats.documents.pages.reading import Pages
+from leakgauge.formats.documents.pdf.read import read as read_pdf
 from leakgauge.formats.documents.readings import Readings
 from leakgauge.formats.source import open_source
 from leakgauge.storage.cache import Cache
@@ -253,11 +255,36 @@ def planted_srt():
 SCAN = "q 600 0 0 780 0 0 cm /Im Do Q"
 
 
+STRIP = "/MediaBox[30 660 230 740]"
+"""A page that is just large enough for a short line, and so is quick to draw."""
+
+
+def pdf_pages(content):
+    """As the reader hands them over, and the counts of what it left out."""
+    found = []
+
+    class Kept(Pages):
+        def add(self, page):
+            found.append(page)
+            super().add(page)
+
+    read_pdf(content, pages := Kept(lambda _: ""))
+    return found, {skip.name: count for skip, count in pages.skipped.items() if count}
+
+
 def shown(text):
     return f"BT /F 12 Tf 50 700 Td ({text}) Tj ET"
 
 
-def pdf_file(pages, annotations="", fields="", font="/Subtype/Type1/BaseFont/Helvetica", resources=""):
+def pdf_file(
+    pages,
+    annotations="",
+    fields="",
+    font="/Subtype/Type1/BaseFont/Helvetica",
+    resources="",
+    page_entries="/MediaBox[0 0 612 792]",
+    to_unicode="",
+):
     """The annotations are on the first page."""
 
     def stream(content, more=""):
@@ -272,9 +299,12 @@ def pdf_file(pages, annotations="", fields="", font="/Subtype/Type1/BaseFont/Hel
         stream("x", "/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8"),
     ]
     for number, page in enumerate(pages):
-        shared = f"/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>/XObject<</Im 4 0 R>>{resources}>>"
+        shared = f"{page_entries}/Resources<</Font<</F 3 0 R>>/XObject<</Im 4 0 R>>{resources}>>"
         own = f"/Contents {6 + 2 * number} 0 R/Annots[{'' if number else annotations}]"
         objects += [f"<</Type/Page/Parent 2 0 R{shared}{own}>>", stream(page)]
+    if to_unicode:
+        objects.append(stream(to_unicode))
+        objects[2] = f"<</Type/Font{font}/ToUnicode {len(objects)} 0 R>>"
     content, table = "%PDF-1.7\n", "0000000000 65535 f \n"
     for number, one in enumerate(objects, 1):
         table += f"{len(content):010} 00000 n \n"

@@ -7,10 +7,11 @@ from itertools import groupby
 from statistics import median
 from typing import NamedTuple
 
-from leakgauge.formats.documents.pdf.characters import Character, is_slanted
+from leakgauge.formats.documents.pdf.characters import UNMAPPED, Character, is_slanted
 
 _SHORT, _TALL, _DESCENDING = frozenset("acemnorsuvwx"), frozenset("bdhkl"), frozenset("gpqy")
 _CAPITALS, _LOW = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZ"), frozenset(".,-_")
+_ACCENTED = frozenset("àáâãäåèéêëìíîïñòóôõöùúûü")
 _DEPTH = 0.12  # ems
 
 
@@ -31,7 +32,11 @@ def lying_fonts(characters: Iterable[Character]) -> set[int | None]:
 
 
 def _lies(shapes: set[_Shape]) -> bool:
-    wrong = [*_small_letters(shapes), *_capitals(shapes), *(one.top > 0.6 for one in shapes if one.letter in _LOW)]
+    if 2 * sum(one.letter == UNMAPPED for one in shapes) > len(shapes):
+        return True
+    wrong = [*_small_letters(shapes), *_capitals(shapes)]
+    wrong += [one.top > 0.6 for one in shapes if one.letter in _LOW]
+    wrong += [one.top < 0.58 for one in shapes if one.letter in _ACCENTED]
     wide = [one.width for one in shapes if one.letter.isalpha() and unicodedata.east_asian_width(one.letter) == "W"]
     return (sum(wrong) >= 2 and 4 * sum(wrong) >= len(wrong)) or (len(wide) > 3 and max(wide) < 0.7 > median(wide))
 
@@ -42,7 +47,8 @@ def _small_letters(shapes: set[_Shape]) -> list[bool]:
     if not letters:
         return []
     tops, usual_width = [one.top for one in letters], median(one.width for one in letters)
-    are_capitals = max(tops) < 1.15 * min(tops) and all(one.depth < _DEPTH for one in letters if one.letter != "q")
+    depths = [one.depth for one in letters if one.letter != "q"] or [0]
+    are_capitals = max(tops) < 1.15 * min(tops) and max(depths) - min(depths) < _DEPTH
     middle = (max(tops) + min(tops)) / 2 if max(tops) > 1.2 * min(tops) else None
     return [
         (one.letter in "mw" and one.width < 0.7 * usual_width)

@@ -12,6 +12,8 @@ from leakgauge.formats.documents.pdf.characters import Character, box_of
 from leakgauge.formats.documents.pdf.sight import Sight
 
 _GOOD_CONTRAST = 120
+_MOST_COLOURS = 255 - 4**3
+"""Further ones are rounded, so that all can be numbered in a byte."""
 
 
 def lay_ink(picture: Pixels, sight: Sight, words: Iterable[Sequence[Character]]) -> None:
@@ -22,9 +24,12 @@ def lay_ink(picture: Pixels, sight: Sight, words: Iterable[Sequence[Character]])
         if not own:
             continue
         palette: dict[Colour, int] = {}
-        pen = ImageDraw.Draw(numbers := Image.new("I", ink.shape[::-1]))
+        pen = ImageDraw.Draw(numbers := Image.new("L", ink.shape[::-1]))
         for run in own:
-            number = palette.setdefault(colour_on(picture, sight.bare, run), len(palette) + 1)
+            red, green, blue = colour = colour_on(picture, sight.bare, run)
+            if len(palette) >= _MOST_COLOURS and colour not in palette:
+                colour = red & 0xC0, green & 0xC0, blue & 0xC0
+            number = palette.setdefault(colour, len(palette) + 1)
             pen.polygon(box_of(run).corners, fill=number)
         for letters in layer.values():
             for one in letters:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 from pypdfium2 import raw
@@ -12,14 +13,15 @@ from scipy.spatial import KDTree
 from leakgauge.formats.documents import extra
 from leakgauge.formats.documents.colours import LEAST_CONTRAST
 from leakgauge.formats.documents.pages.page import Box, Page, Pixels, Place, Word
+from leakgauge.formats.documents.pages.paint_letters import BASELINE, SIZE
 from leakgauge.formats.documents.pages.unread import read_picture
 from leakgauge.formats.documents.pdf.canvas import Canvas, Region
-from leakgauge.formats.documents.pdf.characters import box_of, read_characters
+from leakgauge.formats.documents.pdf.characters import box_of, is_slanted, read_characters
 from leakgauge.formats.documents.pdf.fonts import lying_fonts
 from leakgauge.formats.documents.pdf.ink import colour_on, lay_ink
 from leakgauge.formats.documents.pdf.objects import Rect
 from leakgauge.formats.documents.pdf.sight import STAMP_CHARACTERS, Sight
-from leakgauge.formats.documents.pdf.words import Letters, spell, split_words
+from leakgauge.formats.documents.pdf.words import Letters, joined, spell, split_words
 from leakgauge.formats.skipped import Skip
 
 _NO_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffd\ue000-\uf8ff\U000f0000-\U0010ffff]")
@@ -30,9 +32,14 @@ _WIDEST_GLYPH = 2.5  # ems
 
 def own_page(canvas: Canvas) -> Page:
     """Of a run's output, where the invisible layer says what the picture shows."""
-    picture = canvas.picture(set(canvas.drawings))
-    words = split_words(read_characters(canvas), (), np.zeros((1, 1, 3), np.uint8))
-    return Page(picture, canvas.dpi, [Word(text, Place(box_of(one))) for one in words if (text := spell(one))])
+    words = []
+    characters = sorted(read_characters(canvas), key=lambda one: (one.drawing.order, one.start))
+    for (_, is_space), run in groupby(characters, lambda one: (one.drawing, one.is_space)):
+        if not is_space:
+            box = box_of(letters := list(run))
+            top = letters[0].baseline - BASELINE * (height := letters[0].size / SIZE)
+            words.append(Word(joined(one.text for one in letters), Place(box._replace(top=top, bottom=top + height))))
+    return Page(canvas.picture(set(canvas.drawings)), canvas.dpi, words)
 
 
 class DrawnPage:
@@ -103,14 +110,19 @@ class DrawnPage:
         boxes = [box_of(letters) for letters, _, _ in self._read]
         middles = np.array([box.corners for box in boxes]).mean(axis=1)
         heights, tree = np.array([box.height for box in boxes]), KDTree(middles)
+        least, angles = heights.min(), np.array([box.angle for box in boxes])
         words, inked = [], []
         for number, ((letters, text, is_typeset), box) in enumerate(zip(self._read, boxes, strict=True)):
             near = tree.query_ball_point(middles[number], box.height / 5)
-            if any(other < number and self._read[other][1] == text and len(text) > 1 for other in near):
+            if any(other < number and self._read[other][1] == text for other in near):
                 continue  # drawn again, for bold or a shadow
-            if not is_typeset and box.height > 1.5 * heights.min():
+            if not is_typeset and (box.height > 1.5 * least or is_slanted(box.angle)):
                 near = tree.query_ball_point(middles[number], (box.width + box.height) / 2)
-                is_typeset = bool((_holds(box, middles[near]) & (1.5 * heights[near] < box.height)).any())
+                is_typeset = bool(
+                    (
+                        _holds(box, middles[near]) & ((1.5 * heights[near] < box.height) | (angles[near] != box.angle))
+                    ).any()
+                )
             colour = colour_on(picture, self.sight.bare, letters) if is_typeset else None
             words.append(Word(text, Place(box, (0, 0, 0) if letters[0] in self.sight.recognized else colour)))
             inked += [] if is_typeset else [letters]

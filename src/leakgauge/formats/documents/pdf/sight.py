@@ -36,7 +36,7 @@ class Sight:
         for one in letters:
             texts[one.drawing].append(one)
         # PDFium lists text that is drawn twice only once. Such a copy stays switched on beside the others.
-        self._copies = {one for one in canvas.of_kind(raw.FPDF_PAGEOBJ_TEXT) if one not in texts}
+        self._copies = _copies(canvas, texts)
         texts = {one: own for one, own in texts.items() if not _BLOCKS.issuperset(letter.text for letter in own)}
         self.ground = {one for one in canvas.drawings if one not in texts and one not in self._copies}
         self.bare = canvas.picture(self.ground)
@@ -80,6 +80,16 @@ class Sight:
                         yield one
                 elif balance[one.region].sum() <= 0:
                     yield one
+
+
+def _copies(canvas: Canvas, texts: Texts) -> set[Drawing]:
+    """Other texts without characters belong to the ground, like any shape."""
+    if not (unlisted := [one for one in canvas.of_kind(raw.FPDF_PAGEOBJ_TEXT) if one not in texts]):
+        return set()
+    taken = np.zeros(canvas.shape, bool)
+    for text in texts:
+        taken[canvas.region(text.box)] = True
+    return {one for one in unlisted if taken[canvas.region(one.box)].any()}
 
 
 def _runs(letters: Sequence[Character], chosen: set[Character]) -> list[list[Character]]:

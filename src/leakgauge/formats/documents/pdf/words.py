@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median_low
 
@@ -16,7 +16,8 @@ from leakgauge.formats.documents.pdf.characters import Character
 Letters = list[Character]
 
 # In ems. Kerning pulls letters together further than it pushes them apart.
-_GAP, _JUMP, _KERN, _RISE, _WIDEST_SPACING = 0.15, 0.11, -0.25, 0.25, 0.55
+_GAP, _JUMP, _NUDGE, _KERN, _RISE = 0.15, 0.11, 0.04, -0.25, 0.25
+_WIDEST_SPACING, _WIDEST_IN_A_NUMBER = 0.55, 0.35
 _WITHOUT_SPACES = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\ud840-\ud8bf\U00020000-\U0003ffff]"
 )
@@ -31,9 +32,12 @@ def split_words(characters: Sequence[Character], hidden: Collection[Character], 
     has_spaces = any(one.is_space for one in characters)
     for stretch in _stretches(_with_accents(_in_order(characters, hidden))):
         gaps = [_gap(one[0], two[0]) for one, two in pairwise(stretch) if not one[0].is_space and not two[0].is_space]
-        # Digits that stand evenly apart are several numbers where gaps stand for spaces.
-        may_be_spaced = len(gaps) > 1 and (has_spaces or any(glyph[0].text.isalpha() for glyph in stretch))
-        spacing = max(median_low(gaps), 0) if may_be_spaced else 0
+        spacing = max(median_low(gaps), 0) if len(gaps) > 1 else 0
+        # Digits that stand evenly apart may be cells, and are several numbers where gaps stand for spaces.
+        if not any(glyph[0].text.isalpha() for glyph in stretch) and spacing > (
+            _WIDEST_IN_A_NUMBER if has_spaces else 0.2
+        ):
+            spacing = 0
         word: Letters = []
         last = None
         for glyph in stretch:
@@ -52,10 +56,14 @@ def spell(word: Letters) -> str:
     glyphs = [_spell_glyph(glyph) for glyph in _with_accents(word)]
     if any(map(_runs_leftwards, glyphs)):
         glyphs = _logical(glyphs)
-    text = "".join(glyphs).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), joined(glyphs))
     # A soft hyphen that leaves ink is a hyphen.
     return unicodedata.normalize("NFC", "".join(_WITHOUT_WIDTH.sub("", text).replace("\xad", "-").split()))
+
+
+def joined(texts: Iterable[str]) -> str:
+    """PDFium gives a character beyond the basic plane in two halves."""
+    return "".join(texts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _in_order(characters: Sequence[Character], hidden: Collection[Character]) -> Letters:
@@ -108,6 +116,8 @@ def _is_near(one: Character, two: Character) -> bool:
 
 def _spell_glyph(glyph: Letters) -> str:
     base, *rest = (one.text for one in glyph)
+    if rest == ["\u0644"]:  # PDFium turns the ligature of lam and alef around
+        return rest[0] + base
     accents = "".join(_ACCENTS.get(one, one) for one in rest)
     return ("i" if base == "\u0131" and accents else base) + accents
 
@@ -135,9 +145,14 @@ def _are_apart(one: Character, two: Character, spacing: float, ground: Pixels) -
     if _WITHOUT_SPACES.match(one.text) or _WITHOUT_SPACES.match(two.text):
         return True
     gap, is_same_text = _gap(one, two), one.drawing is two.drawing
-    if gap - spacing > (_GAP if is_same_text else _JUMP):
+    if is_same_text:
+        # Ink that reaches past its letter makes the gap look smaller than it is.
+        is_far = gap - spacing > (_NUDGE if two.follows_gap and one.ink.right >= one.end - 0.1 else _GAP)
+    else:
+        is_far = abs(gap - spacing) > 2 * _NUDGE if (one.text + two.text).isdigit() else gap - spacing > _JUMP
+    if is_far:
         return True
-    return (not is_same_text or gap > 0.03) and _is_ruled_between(one, two, ground)
+    return (not is_same_text or gap > _NUDGE) and _is_ruled_between(one, two, ground)
 
 
 def _is_ruled_between(one: Character, two: Character, ground: Pixels) -> bool:
@@ -148,7 +163,7 @@ def _is_ruled_between(one: Character, two: Character, ground: Pixels) -> bool:
     )
     points = (
         corner
-        + np.linspace(0, 1, int(right - left) + 6)[:, None, None] * (along - corner)
+        + np.linspace(0, 1, min(int(right - left) + 6, 100))[:, None, None] * (along - corner)
         + np.arange(4)[:, None] / 3 * (down - corner)
     )
     x, y = np.clip(points.astype(int), 0, np.array(ground.shape[1::-1]) - 1).transpose(2, 0, 1)

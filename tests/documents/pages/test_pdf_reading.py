@@ -1,0 +1,159 @@
+"""The words, the picture and the notes of a PDF's page."""
+
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw
+
+from support import documents as d
+
+SENTENCE = "Judy Hopkins paid a bill"
+NOISE = random.Random(0).randbytes(40 * 12).hex()
+
+
+def read(content, annotations="", entries=d.STRIP, **more):
+    """A second page keeps the file readable."""
+    pages, skipped = d.pdf_pages(d.pdf_file([content, d.shown("1")], annotations, page_entries=entries, **more))
+    return pages[0], skipped
+
+
+def texts(page):
+    return [word.text for word in page.words]
+
+
+def line(content):
+    return f"BT /F 12 Tf 50 700 Td {content} ET"
+
+
+def ink_outside_words(page):
+    picture = Image.fromarray(page.picture).convert("L")
+    for word in page.words:
+        if not word.place.typeset:
+            ImageDraw.Draw(picture).polygon(word.place.box.corners, fill=255)
+    return int((np.asarray(picture) < 200).sum())
+
+
+def mapped(pairs, name="Helvetica"):
+    """A font that says of each first letter that it is the second."""
+    names = "".join(f"<{ord(shown):02x}> <{said.encode('utf-16-be').hex()}> " for shown, said in pairs.items())
+    cmap = f"1 begincodespacerange <00> <ff> endcodespacerange {len(pairs)} beginbfchar {names}endbfchar"
+    return {"font": f"/Subtype/Type1/BaseFont/{name}", "to_unicode": cmap}
+
+
+WORDS = {
+    "kerned": (line("[(A) 120 (V) -60 (A 1) 30 (2)] TJ"), "AVA 12"),
+    "letter-spaced": (line("3 Tc (Nora 2024) Tj"), "Nora 2024"),
+    "gaps for spaces": (line("[(Nora) -250 (Vance)] TJ"), "Nora Vance"),
+    "digits with gaps": (line("[(1) -330 (2) -330 (3) -330 (4)] TJ"), "1 2 3 4"),
+    "cells by spacing": (line("20 Tc (123) Tj"), "1 2 3"),
+    "change of size": (line("(12) Tj /F 10 Tf (34) Tj"), "1234"),
+    "raised": (line("(10) Tj 5 Ts /F 8 Tf (2) Tj"), "10 2"),
+    "cells at a border": (line("(12) Tj 13.6 0 Td (34) Tj") + " 0.5 w 63.5 690 m 63.5 720 l S", "12 34"),
+    "cells that nearly touch": (line("(12) Tj 14.6 0 Td (34) Tj"), "12 34"),
+    "cells that overlap": (line("(Vance) Tj 28 0 Td (100) Tj"), "Vance 100"),
+    "ligature": (line(r"(of\256ce) Tj"), "office"),
+    "accent before": (line(r"[(Ren) -110 (\302) 443 (ee)] TJ"), "Renée"),
+    "accent after": (line(r"[(Mu) 443 (\310) -110 (ller)] TJ"), "Müller"),
+    "hyphen at the end": (line("(Van-) Tj 0 -14 Td (ce) Tj"), "Van- ce"),
+    "twice for bold": (line("(Nora) Tj 0.4 0 Td (Nora) Tj"), "Nora"),
+    "with a shadow": (line("(Nora) Tj 1.5 1 Td (Nora) Tj"), "Nora"),
+}
+
+
+@pytest.mark.parametrize("case", WORDS)
+def test_words_end_where_a_reader_sees_them_end(case):
+    content, expected = WORDS[case]
+    assert texts(read(content)[0]) == expected.split()
+
+
+@settings(max_examples=12, deadline=None)
+@given(st.integers(0, 359), st.sampled_from([0, 90, 180, 270]))
+def test_boxes_follow_the_text_and_hold_all_its_ink(slant, turn):
+    cos, sin = np.cos(np.radians(slant)), np.sin(np.radians(slant))
+    content = f"BT /F 12 Tf {cos:.5f} {sin:.5f} {-sin:.5f} {cos:.5f} 100 100 Tm (Judy Wolf) Tj ET"
+    page, _ = read(content, entries=f"/MediaBox[0 0 612 792]/CropBox[30 20 170 180]/Rotate {turn}")
+    assert [(word.text, word.place.box.angle) for word in page.words] == [
+        (one, (turn - slant) % 360) for one in ("Judy", "Wolf")
+    ]
+    assert ink_outside_words(page) == 0
+    assert 750 < (255 - page.picture[:, :, 0].astype(int)).sum() / 255 < 1100
+
+
+@pytest.mark.parametrize(
+    ("entries", "size", "points", "dpi"),
+    [(d.STRIP, 12, (80, 200), 200), (d.STRIP, 3, (80, 200), 300), (f"{d.STRIP}/UserUnit 2", 12, (160, 400), 200)],
+)
+def test_a_page_keeps_its_size_and_small_print_gets_more_pixels(entries, size, points, dpi):
+    page, _ = read(d.shown("Nora").replace("12 Tf", f"{size} Tf"), entries=entries)
+    assert page.dpi == pytest.approx(dpi)
+    assert np.array(page.picture.shape[:2]) * 72 / page.dpi == pytest.approx(points, abs=0.2)
+
+
+@pytest.mark.parametrize("name", ["Helvetica", "Times-Italic", "Courier-Bold"])
+@pytest.mark.parametrize("shift", [0, 1, 13, -32])
+def test_a_font_that_says_other_letters_than_it_shows_is_not_read(name, shift):
+    said = {
+        one: chr(ord(one) + shift if shift < 0 else 97 + (ord(one) - 97 + shift) % 26)
+        for one in SENTENCE
+        if one.islower()
+    }
+    page, skipped = read(d.shown(SENTENCE), **mapped(said, name))
+    assert (texts(page), "SCANNED_PAGE" in skipped) == (([], True) if shift else (SENTENCE.split(), False))
+    assert ink_outside_words(page) == 0
+
+
+def test_a_word_with_an_unknown_glyph_is_blanked_and_a_bullet_is_not():
+    page, skipped = read(d.shown("* Dear Jexrey Smith"), **mapped({"x": "\ue001", "*": "\uf0b7"}))
+    assert (texts(page), skipped["SCANNED_PAGE"]) == (["•", "Dear", "Smith"], 1)
+    assert ink_outside_words(page) == 0
+
+
+def test_replacement_text_is_typeset_in_place_of_what_it_replaces():
+    page, _ = read(f"/Span<</ActualText(Someone)>>BDC {d.shown('Nora Vance')} EMC")
+    assert [(word.text, word.place.typeset) for word in page.words] == [("Someone", (0, 0, 0))]
+    assert page.picture.min() == 255
+
+
+def test_a_watermark_over_text_is_typeset_and_the_text_keeps_its_colour():
+    page, _ = read(f"0.8 g BT /F 40 Tf 50 690 Td (DRAFT) Tj ET 1 0 0 rg {d.shown('Nora Vance')}")
+    assert [word.place.typeset for word in page.words] == [(204, 204, 204), None, None]
+    assert page.picture[:, :, 0].min() == 255
+    assert page.picture[:, :, 1].min() == 0
+
+
+def test_white_text_stays_legible_where_its_photograph_is_blanked():
+    dark = bytes(one // 2 for one in bytes.fromhex(NOISE)).hex()
+    page, skipped = read(
+        f"q 120 0 0 36 45 688 cm BI /W 40 /H 12 /CS /G /BPC 8 /F /AHx ID {dark}> EI Q 1 g {d.shown('Nora')}"
+    )
+    left, top, right, bottom = map(int, page.words[0].place.box[:4])
+    assert np.ptp(page.picture[top:bottom, left:right]) > 120
+    assert skipped["PICTURE"] == 1
+
+
+def test_fields_and_typed_notes_have_places_and_a_password_is_left_out():
+    page, skipped = read(
+        d.shown("Form"),
+        "<</Subtype/Widget/FT/Tx/Rect[90 690 200 710]/T(name)/V(Nora)/DA(/F 10 Tf)>>"
+        "<</Subtype/Widget/FT/Tx/Ff 8192/Rect[90 665 200 685]/T(pin)/V(4711)>>"
+        "<</Subtype/FreeText/Rect[90 715 200 735]/Contents(Call her)>>",
+    )
+    assert [(note.caption, note.text, len(note.places)) for note in page.notes if note.text] == [
+        ("name", "Nora", 1),
+        ("Note", "Call her", 1),
+    ]
+    assert (ink_outside_words(page), skipped) == (0, {"HIDDEN_TEXT": 1})
+
+
+def test_a_check_box_shows_whether_it_is_ticked():
+    box = "<</Subtype/Widget/FT/Btn/Rect[100 700 112 712]/T(agreed)/AS/{}>>"
+    ticked, empty = (ink_outside_words(read(d.shown("Form"), box.format(state))[0]) for state in ("Yes", "Off"))
+    assert ticked > 2 * empty > 0
+
+
+def test_without_ocr_a_scan_comes_back_blank():
+    page, skipped = read(f"q 200 0 0 80 30 660 cm BI /W 40 /H 12 /CS /G /BPC 8 /F /AHx ID {NOISE}> EI Q")
+    assert (page.picture.min(), page.blanked_share, skipped["SCANNED_PAGE"]) == (255, 1, 1)
