@@ -198,3 +198,9 @@ def test_a_picture_keeps_its_size_and_resolution(writer, count):
         assert [round(float(dpi)) for dpi in frame.info["dpi"]] == [144, 144]
         assert not {"exif", "icc_profile", "comment", "xmp"} & set(frame.info)
         assert abs(np.array(frame.convert("RGB"), int) - pixels(page)).max() <= (30 if writer is write_jpeg else 0)
+
+
+def test_a_value_shares_a_cover_at_the_edge_of_a_shaded_cell():
+    page = page_of("Al Li", {"Al Li": ""})
+    page.sheet.picture[60:80, 120:300] = 90
+    assert tuple(pixels(page)[70, 145]) == COVER

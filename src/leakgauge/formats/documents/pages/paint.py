@@ -60,8 +60,9 @@ def paint(page: EditedPage) -> Painted:
     else:
         _reword(spots, page)
     runs = [run for spot in spots for run in _write(picture, spot)]
-    red, green, blue = picture.split()
-    return Painted(red if red.tobytes() == green.tobytes() == blue.tobytes() else picture, runs)
+    red = picture.getchannel("R")
+    has_colour = any(ImageChops.difference(red, picture.getchannel(other)).getbbox() for other in "GB")
+    return Painted(picture if has_colour else red, runs)
 
 
 def _spots(page: EditedPage, reach: float) -> Iterator[_Spot]:

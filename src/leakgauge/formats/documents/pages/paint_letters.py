@@ -93,7 +93,7 @@ def draw(picture: Image.Image, text: str, box: Box, colour: Colour, *, centred: 
     if box.width < 1 or box.height < 1 or not (line := shown(text, box)):
         return
     lines = [line]
-    if centred and len(line) > 3 and _line_height(lines, box) < 0.6 * box.height:
+    if centred and _line_height(lines, box) < 0.6 * box.height:
         lines = max(lines, _halves(line), key=lambda these: _line_height(these, box) * len(these) ** 0.4)
     height = max(round(_line_height(lines, box)), 1)
     tile = Image.new("L", (round(box.width), round(box.height)))
@@ -113,9 +113,9 @@ def _line_height(lines: list[str], box: Box) -> float:
 
 
 def _halves(line: str) -> list[str]:
-    breaks = [found.end() for found in re.finditer(r"[ _@:/-](?=..)", line)] or [len(line) // 2]
-    middle = min(breaks, key=lambda at: abs(2 * at - len(line)))
-    return [line[:middle].rstrip(), line[middle:]]
+    breaks = [found.end() for found in re.finditer(r"[ _@:/-](?=..)", line)]
+    middle = min(breaks, key=lambda at: abs(2 * at - len(line)), default=0)
+    return [line[:middle].rstrip(), line[middle:]] if middle else [line]
 
 
 def _letters(line: str, height: int, room: int, *, may_widen: bool) -> Image.Image:

@@ -2,8 +2,8 @@
 
 import struct
 
-ADVANCE, ASCENT, DESCENT = 500, 800, -200
-"""In thousandths of the font's size."""
+ADVANCE, ASCENT, DESCENT = 500, 930, -260
+"""In thousandths of the font's size. A glyph is as high as the box of its word."""
 
 
 def blank_font() -> bytes:
