@@ -33,8 +33,8 @@ class Flow:
             for item in items:
                 item.left, item.right = -item.right, -item.left
         lines, height = lines_of(items), median(item.height for item in items)
-        spaces = [gap for line in lines for gap in line.gaps if gap < 0.9 * height]
-        flow = cls(page, angle, forward, max(0.6 * height, 1.4 * median(spaces or [0])))
+        spaces = sorted(gap for line in lines for gap in line.gaps if gap < 0.9 * height) or [0]
+        flow = cls(page, angle, forward, max(0.6 * height, 1.45 * spaces[len(spaces) // 4]))
         flow._clear_walls(lines)
         return flow
 

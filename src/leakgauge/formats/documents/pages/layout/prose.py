@@ -53,8 +53,9 @@ def read_prose(lines: list[Line], flow: Flow, margins: tuple[float, float], *, i
     whole = joined(parts, "\n")
     for at, (one, two) in enumerate(pairwise(lines)):
         # An indented quotation has a margin of its own.
-        near = max(line.right for line in lines[max(at - 2, 0) : at + 3])
-        is_open = one.width > 18 * one.height and not _CLOSED.search(one.text)
+        first = at if two.text[:1].islower() else max(at - 1, 0)
+        near = max(line.right for line in lines[first : at + 3])
+        is_open = one.width > 15 * one.height and len(one.items) > 3 and not _CLOSED.search(one.text)
         margin = (margins[0], near if is_open else margins[1])
         is_close = spaces[at] < min(min(spaces[max(at - 1, 0) : at + 2]) + 0.3, _WIDEST_SPACING)
         is_apart = spaces[at] > usual + 0.3

@@ -10,10 +10,10 @@ from statistics import mean
 from leakgauge.formats.documents.pages.layout.flow import Flow
 from leakgauge.formats.documents.pages.layout.lines import Item, Line, Stretch, items_of, joined, lines_of, openings
 from leakgauge.formats.documents.pages.layout.prose import at_wrap, is_prose, read_prose, unjustified, wraps
-from leakgauge.formats.documents.pages.layout.tables import Grid, read_table
+from leakgauge.formats.documents.pages.layout.tables import Grid, clear_stops, read_table
 
 # These three keep the time linear.
-_DEEPEST = 4
+_DEEPEST = 5
 _MOST_GUTTERS = 40
 _MOST_RETRIED_LINES = 12
 _WIDEST_SPACE = 2.2
@@ -72,7 +72,7 @@ def _gutters(lines: list[Line], least: float) -> list[Stretch]:
         for at, (one, two) in enumerate(pairwise(line.items)):
             if line.is_parted(at, least):
                 first, last = (bisect(found, item.left, key=lambda gutter: gutter[1]) for item in (one, two))
-                parted.update({first, last - 1} if first < last else ())
+                parted.update(dict.fromkeys({first, last - 1} if first < last else (), 1 + one.is_walled))
     lefts, rights = sorted(line.left for line in lines), sorted(line.right for line in lines)
     return [
         (left, right)
@@ -126,14 +126,22 @@ def _read_grid(grid: Grid, depth: int) -> list[Item]:
 
 
 def _read_tables(grid: Grid, depth: int) -> list[Item]:
-    """Tables under each other can share a gutter by chance. Apart, each shows its others."""
+    """Tables and captions under each other can share a gutter by chance. Apart, each shows its others."""
+    stops, least = grid.tab_stops(), grid.flow.gutter
     spaces = [one.space_to(two) for one, two in pairwise(grid.lines)]
-    if spaces and (widest := max(spaces)) > 0.5:
-        cuts = [at for at, space in enumerate(spaces, 1) if space > 0.8 * widest]
-        parts = [grid.lines[start:end] for start, end in pairwise([0, *cuts, len(grid.lines)])]
-        if any(len(_gutters(part, grid.flow.gutter)) > len(grid.gutters) for part in parts):
-            return joined((read_region(items_of(part), grid.flow, depth + 1) for part in parts), "\n\n")
+    wide = max(0.8 * max(spaces, default=0), 0.5)
+    parts = _split(grid.lines, [space > wide for space in spaces])
+    are_clear = [clear_stops(line, stops, least) for line in grid.lines]
+    if stops and (len(parts) == 1 or mean(are_clear) > 0.8):
+        parts = _split(grid.lines, [one != two for one, two in pairwise(are_clear)])
+    if depth + 1 < _DEEPEST and (stops or any(len(_gutters(part, least)) > len(grid.gutters) for part in parts)):
+        return joined((read_region(items_of(part), grid.flow, depth + 1) for part in parts), "\n\n")
     return read_table(grid)
+
+
+def _split(lines: list[Line], are_cuts: list[bool]) -> list[list[Line]]:
+    cuts = [at for at, is_cut in enumerate(are_cuts, 1) if is_cut]
+    return [lines[start:end] for start, end in pairwise([0, *cuts, len(lines)])]
 
 
 def _parts_columns(grid: Grid, at: int) -> bool:

@@ -40,8 +40,28 @@ class Grid:
             cells[bisect(self.gutters, item.left, key=lambda gutter: gutter[1])].append(item)
         return {column: Line(items) for column, items in cells.items()}
 
+    def tab_stops(self) -> list[float]:
+        """Where three phrases or more begin under each other, inside what seemed to be one column."""
+        starts = sorted(
+            cell.items[at + 1].left
+            for cells in self.cells
+            for cell in cells.values()
+            for at in range(len(cell.gaps))
+            if cell.is_parted(at, self.flow.gutter)
+        )
+        return [one for one, two in zip(starts, starts[2:], strict=False) if two - one < self.flow.gutter / 3]
+
     def rules(self, gutter: int) -> list[bool]:
         return [self.flow.has_rule(one, two, self.gutters[gutter]) for one, two in pairwise(self.lines)]
+
+
+def clear_stops(line: Line, stops: list[float], least: float) -> bool:
+    """Opens a gutter before each word that begins at a stop. False if the line runs across one."""
+    for one, two in pairwise(line.items):
+        is_at_stop = bisect(stops, two.left - least / 3) < bisect(stops, two.left + least / 3)
+        if is_at_stop and two.left - one.right > least / 2:
+            one.right, one.is_walled = max(min(one.right, two.left - 1.4 * least), one.left), True
+    return all(bisect(stops, item.left + least / 2) >= bisect(stops, item.right + least) for item in line.items)
 
 
 def read_table(grid: Grid) -> list[Item]:
