@@ -9,8 +9,10 @@ import subprocess
 import tempfile
 import time
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from difflib import SequenceMatcher
+from functools import cache
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
@@ -138,42 +140,55 @@ def count(record, as_text, visible, blanked, read):
     )
 
 
-def measure(chosen, folder):
-    """The counts by set, and the CPU seconds that the scans took from reading to writing."""
-    config, counts, seconds = AnonymizerConfig(), {}, 0
-    anonymizer, sheet_of = Anonymizer(config), Readings(Cache.at()).sheet
-    for number, (name, record, picture, middles) in enumerate(chosen):
-        as_text = anonymizer.run([record.text]).outcomes[0].output
-        picture.save(source := folder / f"{number}.png", dpi=(DPI, DPI), compress_level=1)
-        started = time.process_time()
-        output = anonymizer.run(source).outcomes[0].output
-        (document,) = open_source(source, config, with_documents=True, cache=Cache.at()).records()
-        if not output or not as_text:
-            raise SystemExit("A record failed, so the figures would not be those of the sample.")
-        edited = Template.unpack(document.template), document.text, output.edits, sheet_of
-        with (written := folder / f"{number}.out.png").open("wb") as stream:
-            write_pages(stream, *edited)
-        seconds += time.process_time() - started
-        visible, blanked = visible_on(next(edited_pages(*edited)), record.text, middles)
-        counts.setdefault(name, Counter()).update(count(record, as_text, visible, blanked, tesseract(written)))
-    return counts, seconds
+@cache
+def default_anonymizer():
+    logging.disable(logging.WARNING)  # each page would say that it was read by OCR
+    return Anonymizer(AnonymizerConfig())
+
+
+def measure(source, record, middles):
+    """With the CPU seconds that the scan took, from reading to writing."""
+    as_text = default_anonymizer().run([record.text]).outcomes[0].output
+    started = time.process_time()
+    output = default_anonymizer().run(source).outcomes[0].output
+    (document,) = open_source(source, AnonymizerConfig(), with_documents=True, cache=Cache.at()).records()
+    if not output or not as_text:
+        raise SystemExit("A record failed, so the figures would not be those of the sample.")
+    edited = Template.unpack(document.template), document.text, output.edits, Readings(Cache.at()).sheet
+    with (written := source.with_suffix(".out.png")).open("wb") as stream:
+        write_pages(stream, *edited)
+    seconds = time.process_time() - started
+    visible, blanked = visible_on(next(edited_pages(*edited)), record.text, middles)
+    return count(record, as_text, visible, blanked, tesseract(written)) + Counter(seconds=seconds)
+
+
+def measure_all(chosen, folder, jobs):
+    """The counts by set."""
+    counts, pending = defaultdict(Counter), []
+    with ProcessPoolExecutor(jobs) as processes:
+        for number, (name, record, picture, middles) in enumerate(chosen):
+            picture.save(source := folder / f"{number}.png", dpi=(DPI, DPI), compress_level=0)
+            pending.append((name, processes.submit(measure, source, record, middles)))
+        for name, result in pending:
+            counts[name] += result.result()
+    return counts
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gold", nargs="*", default=["sample"], help="files in any gold format, drawn from in turn")
     parser.add_argument("--records", type=int, default=60)
+    parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--fonts", nargs="+", default=FONTS, help="names or paths of TrueType files")
     parser.add_argument("--keep", type=Path, help="a folder in which the scans and their outputs stay")
     arguments = parser.parse_args()
-    logging.disable(logging.WARNING)  # each page would say that it was read by OCR
     sets = [printable(GoldSet(one), arguments.fonts, arguments.seed) for one in arguments.gold]
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["LEAKGAUGE_HOME"] = scratch
         (folder := arguments.keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
         chosen = islice(filter(None, chain.from_iterable(zip_longest(*sets))), arguments.records)
-        counts, seconds = measure(chosen, folder)
+        counts = measure_all(chosen, folder, arguments.jobs)
     shares = {
         "`hidden` as text": ("text", "spans"),
         "`hidden` as scans": ("scan", "spans"),
@@ -181,11 +196,10 @@ def main():
         "Other words readable": ("other_read", "other"),
         "Of those that the text keeps": ("spared_read", "spared"),
     }
-    print_head("Set", "Pages", "Spans", *shares)
+    print_head("Set", "Pages", "Spans", *shares, "CPU seconds a page")
     for name, one in (*counts.items(), ("pooled", pooled := sum(counts.values(), Counter()))):
         figures = (one[part] / one[whole] if one[whole] else None for part, whole in shares.values())
-        print_row(name, one["pages"], one["spans"], *map(share, figures))
-    print(f"\nCPU seconds a page: {seconds / pooled['pages']:.1f}")
+        print_row(name, one["pages"], one["spans"], *map(share, figures), f"{one['seconds'] / one['pages']:.1f}")
 
 
 if __name__ == "__main__":

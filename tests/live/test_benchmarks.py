@@ -41,6 +41,7 @@ def test_a_contender_reports_its_spans():
         ("filter --size 100", "many_values"),
         ("known_values --help", "usage"),
         ("patterns --size 1000", "judge x"),
+        ("scans --records 1", "| pooled | 1 |"),
         ("unaided_recall sample", "| Reported |"),
         # These need Presidio or take minutes, so only their imports are tried.
         *(

@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.metadata import distribution
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from leakgauge.formats.documents.pages.ocr_ink import MARGIN
 from leakgauge.formats.documents.pages.ocr_words import Letter
 from leakgauge.formats.documents.pages.page import Pixels
 
+_TILE, _OVERLAP = 1440, 96
+"""The search takes some 200 bytes for each pixel that it sees at once."""
 _LAG = 2.5
 """The model names a letter this many pixels after its middle."""
 
@@ -28,9 +31,14 @@ class Recognized(NamedTuple):
 
 def text_chances(picture: Pixels) -> NDArray[np.float32]:
     """For each pixel, the chance that it lies in the core of a line of text."""
-    height, width = picture.shape[:2]
-    padded = np.pad(picture, ((0, -height % 32), (0, -width % 32), (0, 0)), mode="edge")
-    return _run("det", padded)[0, :height, :width]
+    chances = np.empty(picture.shape[:2], np.float32)
+    for top, left in product(*(range(0, side, _TILE) for side in chances.shape)):
+        y, x = min(top, _OVERLAP), min(left, _OVERLAP)
+        tile = picture[top - y : top + _TILE + _OVERLAP, left - x : left + _TILE + _OVERLAP]
+        padded = np.pad(tile, ((0, -tile.shape[0] % 32), (0, -tile.shape[1] % 32), (0, 0)), mode="edge")
+        own = chances[top : top + _TILE, left : left + _TILE]
+        own[:] = _run("det", padded)[0, y : y + own.shape[0], x : x + own.shape[1]]
+    return chances
 
 
 def recognize(strip: Pixels) -> Recognized:

@@ -15,8 +15,6 @@ from leakgauge.formats.documents.pages.page import Pixels, Point
 
 _LETTER_SIZE = 27
 _SEARCH_DPI = 120
-_SEARCH_PIXELS = 2_500_000
-"""The model takes some 200 bytes for each."""
 
 
 class Line(NamedTuple):
@@ -71,7 +69,7 @@ def find_lines(picture: Pixels, dpi: float, within: NDArray[np.bool]) -> Iterato
     """Each lies along its longer side, and may be upside down."""
     for rows, columns in _bands(within, round(dpi / 4)):
         part, wanted = picture[rows, columns], within[rows, columns]
-        scale = min(max(_SEARCH_DPI / dpi, 480 / max(wanted.shape)), 1.5, math.sqrt(_SEARCH_PIXELS / wanted.size))
+        scale = min(max(_SEARCH_DPI / dpi, 480 / max(wanted.shape)), 1.5)
         size = [max(round(side * scale), 1) for side in wanted.shape[::-1]]
         small = cv2.resize(part, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
         chances = text_chances(np.asarray(small, np.uint8))

@@ -60,7 +60,7 @@ def _wavers(words: Sequence[Match], size: float, kinds: Sequence[str], hanging: 
             near = [step for some in steps[max(number - reach, 0) : number + reach + 1] for step in some]
             if len(near) >= _ENOUGH_STEPS:
                 break
-        yield fmean(near) if len(near) > 2 else 0
+        yield fmean(near) if len(near) > 2 else _MOST_WAVER  # with nothing to go by, it passes narrowly
 
 
 def _lettered(word: Match, size: float) -> Iterator[tuple[Mark, str]]:

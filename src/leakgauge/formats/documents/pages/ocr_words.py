@@ -71,8 +71,12 @@ def _cuts(letters: list[Letter], ink: Ink) -> list[tuple[int, int]]:
         if letters[number].space_before > 0.5 or (widths[gap] >= 0.85 * usual and gap + 1 not in cuts):
             cuts[gap + 1] = number
     # The model leaves spaces out. In a typewriter's font, there are wide gaps inside words too.
-    for gap in np.flatnonzero(widths > min(max(1.15 * usual, 0.55), 1) if spaces else widths > 0.9):
-        cuts.setdefault(int(gap) + 1, bisect(places, middles[gap]))
+    wide = min(max(1.15 * usual, 0.55), 1) if spaces else 0.9
+    for gap in np.flatnonzero(widths >= min(0.85 * usual, wide)).tolist():
+        after = bisect(places, middles[gap])
+        borders_unread = 0 < after < len(places) and places[after] - places[after - 1] > 2.5 * ink.size
+        if widths[gap] > wide or borders_unread:
+            cuts.setdefault(gap + 1, after)
     is_rule = ink.foreign[max(round(ink.baseline - ink.size), 0) : round(ink.baseline) + 1].all(axis=0)
     for column in np.flatnonzero(is_rule).tolist():
         cuts[sum(mark.left < column for mark in ink.marks)] = bisect(places, column)

@@ -2,10 +2,12 @@
 
 import io
 import math
+import struct
+import warnings
 from collections.abc import Iterator
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 from PIL.TiffImagePlugin import TiffImageFile
@@ -34,13 +36,24 @@ _DESCRIBING_TAGS = {
 _FIRST_PRIVATE_TAG = 700
 _TECHNICAL = {"dpi", "aspect", "gamma", "srgb", "chromaticity", "transparency", "interlace", "loop", "bbox"}
 _TECHNICAL |= {"duration", "blend", "disposal", "default_image"}
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+"""ImageOps.exif_transpose would also write the EXIF anew, which fails on some cameras' tags."""
 _LONG_SIDE_INCHES = 11.7
 
 
 def read(content: bytes, pages: Pages) -> None:
     if not (opener := _OPENERS.get(content[:2])):
         raise RowError("is not a PNG, JPEG or TIFF picture")
-    with opener(io.BytesIO(content)) as file:
+    # Pillow warns of faults in the metadata, which is not kept.
+    with warnings.catch_warnings(action="ignore"), opener(io.BytesIO(content)) as file:
         frames = list(_page_frames(file, pages))  # all headers are checked before any page is decoded
         for frame in frames:
             file.seek(frame)
@@ -78,7 +91,7 @@ def _count_further_pictures(file: Image.Image) -> int:
     if not isinstance(file, JpegImageFile):
         return int(getattr(file, "n_frames", 1)) - 1
     thumbnails = sum(b"\xff\xd8\xff" in segment for name, segment in file.applist if name in ("APP0", "APP1", "APP13"))
-    return thumbnails + (len((file._getmp() or {}).get(0xB002, [])[1:]) if "mp" in file.info else 0)
+    return thumbnails + ("mp" in file.info)  # a second view, or a map of depth or brightness
 
 
 def _count_metadata(file: Image.Image, *, decoded: bool) -> int:
@@ -97,14 +110,17 @@ def _resolution(file: Image.Image) -> tuple[float, float]:
     return (across, down) if across > 0 and down > 0 and 1 / 4.5 < across / down < 4.5 else (1, 1)
 
 
-def _is_sideways(file: Image.Image) -> bool:
-    return file.getexif().get(_TAGS.Orientation) in (5, 6, 7, 8)
+def _orientation(file: Image.Image) -> int:
+    try:
+        return int(file.getexif().get(_TAGS.Orientation, 1))
+    except (SyntaxError, ValueError, TypeError, struct.error):  # a viewer shows a picture whose EXIF is damaged
+        return 1
 
 
 def _square_size(file: Image.Image) -> tuple[int, int]:
     """A fax's pixels are twice as high as they are wide."""
     across, down = _resolution(file)
-    if isinstance(file, TiffImageFile) and _is_sideways(file):  # its size is given as it is shown
+    if isinstance(file, TiffImageFile) and _orientation(file) > 4:  # its size is given as it is shown
         across, down = down, across
     finest = max(across, down)
     return round(file.width * finest / across), round(file.height * finest / down)
@@ -113,13 +129,12 @@ def _square_size(file: Image.Image) -> tuple[int, int]:
 def _shown(file: Image.Image) -> tuple[Pixels, float]:
     size, stated = _square_size(file), max(_resolution(file))
     _check_size(*size)
-    if not isinstance(file, TiffImageFile) and _is_sideways(file):
-        size = size[::-1]
-    file.load()
-    ImageOps.exif_transpose(file, in_place=True)
+    file.load()  # which turns a TIFF upright
     picture = _on_white(file)
     if picture.size != size:
         picture = picture.resize(size, Image.Resampling.BILINEAR)
+    if (turn := _TURNS.get(_orientation(file))) is not None:
+        picture = picture.transpose(turn)
     return np.array(picture), _plausible_dpi(stated, size)
 
 

@@ -1,0 +1,65 @@
+"""Letters, as a model might read them, against ink that is drawn as blocks."""
+
+import numpy as np
+import pytest
+
+from leakgauge.formats.documents.pages.ocr_ink import ink_of
+from leakgauge.formats.documents.pages.ocr_print import are_printed
+from leakgauge.formats.documents.pages.ocr_words import Letter, box_of, split_words, sure_words
+
+PITCH = 20
+
+
+def strip_of(printed, waver=0):
+    strip = np.full((72, PITCH * (len(printed) + 2), 3), 240, np.uint8)
+    for number, letter in enumerate(printed, 1):
+        if letter != " ":
+            top, left = 20 + waver * (number % 2), PITCH * number
+            strip[top : top + 27, left : left + 16] = 30
+            strip[top + 3 : top + 24, left + 3 : left + 13] = 240
+    return strip
+
+
+def words_of(ink, read, confidence=0.99):
+    """A star stands where the model gave nothing."""
+    letters = [Letter(one, PITCH * number + 8, confidence) for number, one in enumerate(read, 1) if one != "*"]
+    return split_words(letters, ink)
+
+
+@pytest.mark.parametrize(
+    ("printed", "read", "kept"),
+    [
+        ("ANNA LEE", "ANNA LEE", ["ANNA", "LEE"]),
+        ("12  34", "12**34", ["12", "34"]),
+        ("TEL 5550", "TEL 5*50", ["TEL"]),
+        ("SEE ABCDEF", "SEE AB***F", ["SEE"]),
+        ("SEE ABC NOW", "SEE *** NOW", ["SEE", "NOW"]),
+        ("SEE    ", "SEE ANN", ["SEE"]),
+        ("SEE AB", "SEE 山田", ["SEE"]),
+        ("SEE ABCD BEPA", "SEE **** BEPA", ["SEE"]),
+    ],
+)
+def test_a_word_stays_only_where_letters_and_ink_agree(printed, read, kept):
+    ink = ink_of(strip_of(printed))
+    assert [word.text for word in sure_words(words_of(ink, read), ink.size)] == kept
+
+
+def test_a_doubtful_word_is_left_out():
+    ink = ink_of(strip_of("ANNA"))
+    assert not sure_words(words_of(ink, "ANNA", confidence=0.7), ink.size)
+
+
+@pytest.mark.parametrize("is_dark", [False, True])
+def test_a_box_holds_its_own_ink_and_no_other(is_dark):
+    strip = strip_of("AB CD")
+    strip[:8, 20:90:4] = 30  # the line above
+    ink = ink_of(255 - strip if is_dark else strip)
+    one, two = (box_of(word, ink, 1) for word in words_of(ink, "AB CD"))
+    assert one.left < 20 < 56 < one.right < two.left < 80 < 116 < two.right
+    assert 8 <= one.top < 20 < 47 < one.bottom
+
+
+@pytest.mark.parametrize(("waver", "is_printed"), [(0, True), (2, False)])
+def test_letters_that_waver_are_handwriting(waver, is_printed):
+    ink = ink_of(strip_of("ANNA KELLER", waver))
+    assert are_printed(words_of(ink, "ANNA KELLER"), ink.size, 1) == [is_printed] * 2
