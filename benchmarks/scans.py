@@ -197,7 +197,7 @@ def main():
         "Of those that the text keeps": ("spared_read", "spared"),
     }
     print_head("Set", "Pages", "Spans", *shares, "CPU seconds a page")
-    for name, one in (*counts.items(), ("pooled", pooled := sum(counts.values(), Counter()))):
+    for name, one in (*counts.items(), ("pooled", sum(counts.values(), Counter()))):
         figures = (one[part] / one[whole] if one[whole] else None for part, whole in shares.values())
         print_row(name, one["pages"], one["spans"], *map(share, figures), f"{one['seconds'] / one['pages']:.1f}")
 
