@@ -204,3 +204,11 @@ def test_a_value_shares_a_cover_at_the_edge_of_a_shaded_cell():
     page = page_of("Al Li", {"Al Li": ""})
     page.sheet.picture[60:80, 120:300] = 90
     assert tuple(pixels(page)[70, 145]) == COVER
+
+
+def test_a_grainy_page_is_stored_in_fewer_shades():
+    page = page_of("")
+    page.sheet.picture[:] = np.random.default_rng(0).integers(200, 256, (ROWS, COLUMNS, 1))
+    pdf = written(write, page)
+    assert len(pdf) < len(written(write_png, page)) / 2
+    assert abs(pypdfium2.PdfDocument(pdf)[0].render(2).to_numpy() - page.sheet.picture.astype(int)).max() <= 8

@@ -60,8 +60,8 @@ class Room:
         grey, taken = (_sample(one, strip)[:, :: -1 if leftwards else 1] for one in (self._grey, self._taken))
         is_ink = abs(grey - np.median(grey[:, : math.ceil(strip.height / 2) + 1])) > _INK
         is_taken = taken > 0
-        blocked: NDArray[np.bool] = np.any((is_ink | is_taken)[_ROWS // 4 : -_ROWS // 4], axis=0)
-        return blocked | np.any(is_ink & is_taken, axis=0)
+        middle = (is_ink | is_taken)[_ROWS // 4 : -_ROWS // 4]
+        return np.asarray(middle.any(axis=0) | (is_ink & is_taken).any(axis=0), np.bool)
 
 
 def _sample(picture: Image.Image, box: Box) -> NDArray[np.int16]:

@@ -1,6 +1,5 @@
 """A new PDF, in which each page is one picture under an invisible layer of the anonymized text."""
 
-import io
 import zlib
 from collections.abc import Iterable
 from typing import IO
@@ -13,7 +12,8 @@ from leakgauge.formats.documents.pages.sheet import EditedPage
 from leakgauge.formats.documents.pdf.write_font import ADVANCE, ASCENT, DESCENT, blank_font
 from leakgauge.formats.documents.pdf.write_text import text_layer
 
-_LONGEST_JPEG_SIDE = 65_500
+_MOST_BITS = 0.8
+"""For each pixel of a page that is kept without loss. Dense print takes about 0.6."""
 
 
 class _File:
@@ -73,9 +73,11 @@ def _add_page(file: _File, page: EditedPage, glyphs: str) -> str:
         f"/Type/Font/Subtype/Type0/BaseFont/Blank/Encoding/Identity-H/DescendantFonts[{glyphs}]"
         f"/ToUnicode {file.add_packed(to_unicode)}"
     )
-    entries, pixels = _encoded(picture)
+    space, pixels = _encoded(picture)
     image = file.add(
-        f"/Type/XObject/Subtype/Image/Width {picture.width}/Height {picture.height}/BitsPerComponent 8{entries}", pixels
+        f"/Type/XObject/Subtype/Image/Width {picture.width}/Height {picture.height}/BitsPerComponent 8"
+        f"/ColorSpace{space}/Filter/FlateDecode",
+        pixels,
     )
     content = file.add_packed(f"q {width:.3f} 0 0 {height:.3f} 0 0 cm /P Do Q\n".encode() + text)
     return file.add(
@@ -85,22 +87,19 @@ def _add_page(file: _File, page: EditedPage, glyphs: str) -> str:
 
 
 def _encoded(picture: Image.Image) -> tuple[str, bytes]:
-    """Without loss, unless the page is as grainy as only a scan is."""
-    space = "/ColorSpace/DeviceGray" if picture.mode == "L" else "/ColorSpace/DeviceRGB"
-    own_space, samples = _indexed(picture) or (space, picture.tobytes())
-    lossless = zlib.compress(samples)
-    if 16 * len(lossless) > picture.width * picture.height and max(picture.size) <= _LONGEST_JPEG_SIDE:
-        picture.save(jpeg := io.BytesIO(), "JPEG", quality=75, optimize=True)
-        if 3 * jpeg.tell() < 2 * len(lossless):
-            return f"{space}/Filter/DCTDecode", jpeg.getvalue()
-    return f"{own_space}/Filter/FlateDecode", lossless
+    """A page as grainy as a scan keeps 16 shades of each colour, which is smaller and sharper than a JPEG."""
+    space, packed = _packed(picture)
+    if 8 * len(packed) > _MOST_BITS * picture.width * picture.height:
+        return _packed(picture.point(lambda shade: round(shade / 17) * 17))
+    return space, packed
 
 
-def _indexed(picture: Image.Image) -> tuple[str, bytes] | None:
+def _packed(picture: Image.Image) -> tuple[str, bytes]:
+    """The colour space, and the pixels in it."""
     if picture.mode == "L" or not picture.getcolors(256):
-        return None
+        return "/DeviceGray" if picture.mode == "L" else "/DeviceRGB", zlib.compress(picture.tobytes())
     pixels = np.frombuffer(picture.tobytes("raw", "RGBX"), ">u4") >> 8
     palette = np.unique(pixels)
     table = "".join(f"{colour:06x}" for colour in palette)
     numbers = np.searchsorted(palette, pixels).astype(np.uint8)
-    return f"/ColorSpace[/Indexed/DeviceRGB {len(palette) - 1}<{table}>]", numbers.tobytes()
+    return f"[/Indexed/DeviceRGB {len(palette) - 1}<{table}>]", zlib.compress(numbers.tobytes())
