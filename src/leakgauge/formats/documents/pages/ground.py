@@ -17,9 +17,12 @@ from leakgauge.formats.documents.pages.ground_fills import (
     as_fills,
     outlines,
     region_windows,
+)
+from leakgauge.formats.documents.pages.ground_letters import (
     standing_apart,
     without_barcodes,
     without_letters,
+    without_strokes,
 )
 from leakgauge.formats.documents.pages.ground_lines import Line, find_dashed, find_lines, rules
 from leakgauge.formats.documents.pages.ground_marks import draw_bullets, draw_frames
@@ -65,6 +68,7 @@ def keep_plain(picture: Pixels, dpi: float, read: Sequence[Box] = ()) -> Plain:
     canvas = _drawn(page, fills, page.scale)
     unread &= ~draw_frames(canvas, page, fills, hollows, unread, near_words)
     unread &= ~draw_bullets(canvas, page, unread)
+    lines = without_strokes(page, lines, hollows, unread, near_words)
     blanked, areas = gather(unread)
     if areas:
         shade(canvas, page.scale, unread)

@@ -16,12 +16,10 @@ from leakgauge.formats.documents.pages.ground_survey import (
     pieces,
     spread,
     typical,
-    widened,
 )
 from leakgauge.formats.documents.pages.page import Pixels
 
-_LARGEST_LETTER = 250
-_BROADEST_STROKE = 45
+TALLEST_LETTER = 350
 
 
 class Fill(NamedTuple):
@@ -45,19 +43,6 @@ class Fill(NamedTuple):
     def draw(self, canvas: ImageDraw.ImageDraw, scale: int = 1) -> None:
         canvas.polygon(self.grown(1.5 - 0.4 / scale, scale), fill=tuple(self.colour.tolist()))
 
-    def stands_in(self, unread: Mask) -> bool:
-        """Among unread ink, a box may be a letter's stem, a barcode's bar or a photograph's window."""
-        rows, columns = self.window
-        height, width = unread[self.window].shape
-        if 1.5 * width < height < 3 * _LARGEST_LETTER and width < _BROADEST_STROKE:
-            beside = widened(self.window, max(8, height // 2))[1]
-            sides = unread[rows, beside.start : columns.start], unread[rows, columns.stop : beside.stop]
-            if any(side.any(axis=1).mean() > 0.6 for side in sides):
-                return True
-        around, inner = unread[widened(self.window, int(np.clip(self.breadth * 1.5, 8, 60)))], unread[self.window]
-        share = (around.sum() - inner.sum()) / max(1, around.size - inner.size)
-        return bool(share > (0.06 if self.length < 3 * self.breadth < 200 else 0.3))
-
 
 def outlines(page: Survey, fills: list[Fill], beyond: float, reach: int) -> Mask:
     mask = Image.new("1", page.bare.shape[::-1])
@@ -65,17 +50,6 @@ def outlines(page: Survey, fills: list[Fill], beyond: float, reach: int) -> Mask
         points = fill.grown(beyond)
         ImageDraw.Draw(mask).line([*points, points[0]], fill=1)
     return spread(np.asarray(mask), reach)
-
-
-def standing_apart(fills: list[Fill], unread: Mask) -> list[Fill]:
-    """A box that falls is unread ink in turn, so the boxes are tried from the left and then from the right."""
-    unread, fallen = unread.copy(), set()
-    ordered = sorted(fills, key=lambda fill: fill.window[1].start)
-    for fill in ordered + ordered[::-1]:
-        if fill.region not in fallen and fill.stands_in(unread):
-            fallen.add(fill.region)
-            unread[fill.window] |= fill.length > 3 * fill.breadth and fill.breadth < _BROADEST_STROKE
-    return [fill for fill in fills if fill.region not in fallen]
 
 
 def region_windows(page: Survey) -> list[tuple[int, Window]]:
@@ -102,12 +76,17 @@ def as_fill(page: Survey, region: int, window: Window, read: Mask) -> Fill | Non
     best = (along * across).argmin()
     breadth, length = sorted((along[best], across[best]))
     squareness = hull.volume / (breadth * length)
-    # A sheet photographed at a slant is no true rectangle.
-    if squareness < (0.8 if breadth > _LARGEST_LETTER or length > 4 * breadth else 0.85):
+    # A sheet photographed at a slant is no true rectangle, and blur rounds a check box.
+    may_be_letter = 20 < length < min(TALLEST_LETTER, 3 * breadth)
+    if squareness < (0.93 if may_be_letter else 0.8 if length > 20 else 0.85):
+        return None
+    if 20 < length < TALLEST_LETTER and np.abs(ways[best]).min() > 0.14:
+        return None
+    if may_be_letter and (length < 100 or squareness < 0.985) and (own | read[window]).sum() < 0.7 * hull.volume:
         return None
     steps, closed = np.linspace(0, lengths.sum(), 200), np.vstack([outline, outline[:1]])
     x, y = (np.interp(steps, np.r_[0, lengths.cumsum()], axis).round().astype(int) for axis in closed.T)
-    if spread(own | read[window], 2 + int(breadth / 100))[y, x].mean() < 0.8:
+    if spread(own | read[window], 2 + int(breadth / 100))[y, x].mean() < (0.92 if may_be_letter else 0.8):
         return None
     inside = np.flatnonzero(own)
     y, x = np.divmod(inside[:: 1 + len(inside) // 500], own.shape[1])
@@ -124,7 +103,7 @@ def as_fills(page: Survey, region: int, window: Window, read: Mask) -> list[Fill
         return [fill] if fill.length >= 12 and fill.length * fill.breadth >= 80 else []
     own = page.regions[window] == region
     height, width = own.shape
-    if height < 10 or width < np.clip(1.5 * height, 150, 400):
+    if height < 10 or width < np.clip(2 * height, 200, 450):
         return []
     cut = 1 + int(np.abs(np.diff(own.sum(axis=1))).argmax())
     parts = []
@@ -134,34 +113,3 @@ def as_fills(page: Survey, region: int, window: Window, read: Mask) -> list[Fill
             part = slice(rows.start + down, rows.stop + down), slice(columns.start + across, columns.stop + across)
             parts.append(as_fill(page, region, part, read))
     return list(filter(None, parts)) if all(parts) and len(parts) <= 3 else []
-
-
-def without_letters(fills: list[Fill], shape: tuple[int, ...]) -> list[Fill]:
-    """Boxes that nearly touch, and together are no box but as tall as they are wide, may be the parts of a letter."""
-    small = [fill for fill in fills if fill.breadth < 2 * _BROADEST_STROKE and fill.length < 2 * _LARGEST_LETTER]
-    if len(small) < 2:
-        return fills
-    together, letters = np.zeros(shape, bool), np.zeros(shape, bool)
-    for fill in small:
-        together[widened(fill.window, 5)] = True
-    for window, own in pieces(together):
-        if own.shape[1] < 1.3 * own.shape[0] and own.mean() < 0.93:
-            letters[window] |= own
-    parts = {fill.region for fill in small if letters[fill.window].all()}
-    return [fill for fill in fills if fill.region not in parts]
-
-
-def without_barcodes(fills: list[Fill]) -> list[Fill]:
-    """A barcode is many dark bars side by side, equally long and unequally broad, with as much space between them."""
-    groups: dict[tuple[bool, int], list[Fill]] = {}
-    for fill in fills:
-        if fill.length > 4 * fill.breadth and fill.colour.min() < 128:
-            rows, columns = (one.stop - one.start for one in fill.window)
-            groups.setdefault((rows > columns, round(fill.length / 16)), []).append(fill)
-    bars: set[int] = set()
-    for (upright, _), group in groups.items():
-        breadths = np.array([fill.breadth + 3 for fill in group])
-        extent = np.ptp([fill.window[upright].start for fill in group]) + breadths.max()
-        if len(group) >= 8 and breadths.max() > 1.6 * breadths.min() and 0.2 < breadths.sum() / extent < 0.75:
-            bars.update(fill.region for fill in group)
-    return [fill for fill in fills if fill.region not in bars]

@@ -98,11 +98,10 @@ def find_dashed(contrast: Pixels, unread: Mask) -> list[Line]:
         joined = closed(np.ascontiguousarray(marks.T) if upright else marks, 0, 4)
         joined *= ~spread(~spread(joined == 0, 2, 0), 4, 2)
         found = _lines(joined, joined > 0, nothing.T if upright else nothing, upright=upright, shortest=_LONG // 2)
-        lines += [
-            line._replace(dashed=True)
-            for line in found
-            if unread[line.band(unread.shape, 5)][[0, 1, -2, -1]].mean() < 0.1
-        ]
+        for line in found:
+            near = unread[line.band(unread.shape, 5)]
+            if near[4:7].any(axis=0).mean() < 0.97 and near[[0, 1, -2, -1]].mean() < 0.1:
+                lines.append(line._replace(dashed=True))
     return lines
 
 
@@ -127,6 +126,9 @@ def _stands_alone(line: Line, ink: Mask) -> bool:
     reach = own + (min(length // 2, 30) if line.upright else 4)
     near = ink[line.reaching(6, ink).band(ink.shape, reach)]
     goes_on = near[reach - own : reach + own + 1, [0, 1, -2, -1]].any()
+    breadths = near[reach - own : reach + own + 1, 6:-6].sum(axis=0)
+    if length < 30 and (line.upright or breadths.max(initial=0) > line.thickness + 2):
+        return False  # It may be a 1.
     near[reach - own : reach + own + 1] = False
     touched = near.any(axis=0)
     if line.upright or length < max(_LONG / 2, 30 * line.thickness):
@@ -146,7 +148,7 @@ def _lines(contrast: Pixels, ink: Mask, read: Mask, *, upright: bool, shortest: 
         if own.shape[1] < _LONG / 2:
             # Most short strokes are letters', and fitting them all would take long.
             around = widened(window, 4)[0], slice(window[1].start + 2, window[1].stop - 2)
-            if read[window][own].all() or (core[around] & ~read[around]).sum() > 1.3 * piece.sum():
+            if read[window][own].all() or (core[around] & ~(read[around] | runs[around])).sum() > 0.3 * piece.sum():
                 continue
         # Lines that a stroke joins are taken one after the other.
         for _ in range(4):

@@ -43,8 +43,8 @@ def draw_bullets(canvas: Image.Image, page: Survey, unread: Mask) -> Mask:
     for window, own in pieces(unread, 5):
         if max(own.shape) > 12 or np.ptp(own.shape) > 1 or unread[widened(window, 8)].sum() > own.sum() + 2:
             continue
-        inner = page.cells[widened(window, -max(own.shape) // 4)].reshape(-1, 3)
-        if own.mean() > 0.65 and distance(inner, colour := typical(inner)).max() < distance(colour, page.paper) / 3:
+        inner = page.cells[widened(window, -((max(own.shape) + 2) // 4))].reshape(-1, 3)
+        if own.mean() > 0.65 and distance(inner, colour := typical(inner)).max() < distance(colour, page.paper) / 5:
             rows, columns = window
             box = [side * page.scale for side in (columns.start, rows.start, columns.stop - 1, rows.stop - 1)]
             ImageDraw.Draw(canvas).ellipse(box, fill=tuple(colour.tolist()))
