@@ -94,6 +94,8 @@ def _with_accents(characters: Letters) -> list[Letters]:
             (one.start, one.baseline, one.drawing) == (base.start, base.baseline, base.drawing) and not _is_accent(base)
         ) or (_is_accent(one) and (_lies_on(one, base) or (one.text not in _ACCENTS and _is_near(base, one)))):
             glyphs[-1].append(one)
+            if not _is_accent(one):  # PDFium may share out a ligature's width among its letters
+                base.end = max(base.end, one.end)
         elif _is_accent(base) and _lies_on(base, one):
             glyphs[-1].insert(0, one)
         else:
