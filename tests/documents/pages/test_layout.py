@@ -105,6 +105,17 @@ def test_ruling_lines_part_tight_cells_and_rows(read):
     assert read(typed(table), picture).split("\n") == rows
 
 
+def test_a_caption_across_two_columns_does_not_merge_them(read):
+    rows = "Margaret Anne  12 Long Meadow   1,200\nHenderson      Road\nBob Li         4 Elm Street     35"
+    text = read(typed(f"{rows}\nCarla Diaz     Mill Lane        9\nThe same for the last year\n{rows}"))
+    assert text.count("Margaret Anne Henderson\t12 Long Meadow Road\t1,200") == 2
+
+
+def test_rows_of_figures_do_not_wrap(read):
+    figures = "13 4410 2931 39 2203 3029 192 39\n14 9599 9438 41 4820 2303 302 13"
+    assert read(typed(figures)) == figures
+
+
 def test_a_form_keeps_values_by_their_labels_though_they_are_drawn_last(read):
     words = typed("Full name:\nYour notes:\nDate of birth:") + typed("Nora Vance\n\n4 May 1970", 250)
     assert read(words) == "Full name:\tNora Vance\nYour notes:\nDate of birth:\t4 May 1970"

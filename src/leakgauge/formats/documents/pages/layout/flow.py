@@ -69,7 +69,7 @@ class Flow:
         across, down, picture = across * self.forward, down[:, None], self.page.picture
         rows = np.minimum(np.maximum(across * sin + down * cos, 0), picture.shape[0] - 1)
         columns = np.minimum(np.maximum(across * cos - down * sin, 0), picture.shape[1] - 1)
-        return picture[rows.astype(int), columns.astype(int), 1]
+        return np.asarray(picture[rows.astype(int), columns.astype(int), 1])
 
 
 def _steps(start: float, end: float) -> NDArray[np.float64]:

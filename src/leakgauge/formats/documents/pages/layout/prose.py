@@ -12,6 +12,7 @@ _NUMBERED = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)] ")
 _KEY = re.compile(r"[^\W\d][^\s:,]*(?: [^\s:,]+){0,3} ?:(?: |$)")
 _CLOSED = re.compile(r"[.!?:;。][\"'”’)]?$")
 _TOKEN = re.compile(r"[> ]*[A-Za-z0-9+/=]{40,}$|-----|begin [0-7]{3} |M[!-`]{60}$")
+_WORD = re.compile(r"[^\W\d]{2}|[^\W\x00-\xff]")
 _BROKEN = re.compile(r"[^\W_][-‐\xad@]$")
 _WIDEST_SPACING = 1.7
 
@@ -73,6 +74,8 @@ def wraps(one: Line, two: Line, margins: tuple[float, float], *, is_narrow: bool
         return False
     is_closed = _CLOSED.search(one.text)
     if any(start.match(two.text) and (is_closed or start.match(one.text)) for start in (_KEY, _NUMBERED)):
+        return False
+    if not is_narrow and not _WORD.search(one.text + two.text):  # rows of figures
         return False
     left, right = margins
     needed = one.width + two.items[0].width
