@@ -55,7 +55,7 @@ def messages_of(path):
 
 def test_no_planted_value_comes_back_in_any_format(inbox, redacted):
     files = sorted(redacted[0].iterdir())
-    expected = "1.docx 2.eml 3.html 4.mbox 6.txt 7.srt 8.txt 9.vtt"
+    expected = "1.docx 2.eml 3.html 4.mbox 6.pdf 6.txt 7.srt 8.txt 9.vtt"
     assert [path.name for path in files] == [f"00000{name}" for name in expected.split()]
     assert {path.name: planted_in(path) for path in files if planted_in(path)} == {}
 
@@ -137,7 +137,7 @@ def test_restore_puts_the_values_back_into_each_document(inbox, tmp_path):
 @pytest.mark.parametrize("suffix", ["docx", "html", "pdf"])
 def test_files_that_libreoffice_saved_come_back_clean(tmp_path, suffix):
     result, _ = anonymize(shutil.copy(SAVED / f"letter.{suffix}", tmp_path), tmp_path)
-    (output,) = (tmp_path / "anonymized").iterdir()
+    output = tmp_path / "anonymized" / f"000001.{suffix}"
     assert result.outcomes[0].document.text.count("plant.") >= 6
-    assert planted_in(output) == []
+    assert [found for path in output.parent.iterdir() for found in planted_in(path)] == []
     assert "Write to [REDACTED_EMAIL]" in " ".join(everything_in(output).split())

@@ -51,7 +51,11 @@ UNREADABLE = [
     ("i.html", d.planted_word() * 2, "not valid in the file's encoding"),
     ("j.pdf", encrypted_pdf(), "is encrypted"),
     ("k.pdf", d.planted_pdf()[:400], "is damaged"),
-    ("l.pdf", d.pdf_file([d.SCAN, f"{d.SCAN} {d.shown('Scanned by an app')}"]), "no page with readable text"),
+    (
+        "l.pdf",
+        d.pdf_file([d.SCAN, f"{d.SCAN} {d.shown('Scanned by an app')}"]),
+        "readable text; install leakgauge[ocr]",
+    ),
     ("m.pdf", d.pdf_file([d.shown("SODQW!")], font="/Subtype/Type0/Encoding/Identity-H/DescendantFonts[]"), "no page"),
     ("n.srt", b"plant", "is damaged"),
     ("o.vtt", b"plant", "is damaged"),

@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import pytest
 from pypdf import PdfReader, PdfWriter
 
-from support.documents import anonymize, at, everything_in
+from support.documents import STRIP, anonymize, at, everything_in, pdf_file, pdf_pages, shown
 
 pytestmark = pytest.mark.live
 
@@ -124,8 +124,8 @@ def test_columns_tables_and_fields_come_back_in_place_without_their_values(saved
     writer.write(source := tmp_path / "a.pdf")
     result, skipped = anonymize(source, tmp_path)
     text = " ".join(result.outcomes[0].document.text.split())
-    for shown in (*COLUMNS, *map(" ".join, ROWS), f"contact: {at('field')}", "Spaced 31415", "wildly monospaced"):
-        assert shown in text
+    for part in (*COLUMNS, *map(" ".join, ROWS), f"contact: {at('field')}", "Spaced 31415", "wildly monospaced"):
+        assert part in text
     assert {"puffy", "upwards", "Ελληνικά", "Русский", "שלום", "עולם", "سلام", "عليكم"} <= {*text.split()}
     assert "small capitals by hand" in text.lower()
     assert not skipped.keys() & {"hidden_text", "scanned_page"}
@@ -133,7 +133,8 @@ def test_columns_tables_and_fields_come_back_in_place_without_their_values(saved
     assert not re.findall("plant|mailbox", layer + unpacked + seen)
     assert layer.count("[REDACTED_EMAIL]") == 4
     assert "difficult affairs" in seen
-    assert numbers(layer) == numbers(" ".join([*COLUMNS, *map(" ".join, ROWS), "31415"]))
+    assert numbers(text) == numbers(" ".join([*COLUMNS, *map(" ".join, ROWS), "31415"]))
+    assert numbers(layer) == numbers(result.outcomes[0].output.text)
     assert share_in_place(source, output) > 0.9
 
 
@@ -158,3 +159,20 @@ def test_real_pdfs_come_back_in_place_without_their_values(tmp_path, name, value
     assert [value for value in values if value in text and value not in "".join(found)] == values
     assert numbers(found[0]) == numbers(result.outcomes[0].output.text)
     assert share_in_place(source, output) > 0.95
+
+
+def test_ocr_reads_a_scan_in_place_of_its_layer_but_not_under_a_mark_for_redaction():
+    scan = drawn(pdf_file([shown("Before secret after")], page_entries=STRIP))
+    size = f"/W {scan.width} /H {scan.height}"
+    page = (
+        f"q 200 0 0 80 30 660 cm BI {size} /CS /G /BPC 8 /F /AHx ID {scan.tobytes().hex()}> EI Q 3 Tr {shown('Wrong')}"
+    )
+    (found,), skipped = pdf_pages(pdf_file([page], "<</Subtype/Redact/Rect[86.5 696 122 711]>>", page_entries=STRIP))
+    assert [word.text for word in found.words] == ["Before", "after"]
+    assert not skipped.keys() & {"SCANNED_PAGE", "PICTURE"}
+
+
+def test_ocr_reads_a_font_that_hides_its_letters():
+    private = "1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfrange <41> <7a> <e041> endbfrange"
+    (found,), skipped = pdf_pages(pdf_file([shown("Judy Hopkins")], page_entries=STRIP, to_unicode=private))
+    assert ([word.text for word in found.words], "SCANNED_PAGE" in skipped) == (["Judy", "Hopkins"], False)

@@ -11,6 +11,9 @@ from email.message import EmailMessage
 from pathlib import Path
 from urllib.parse import unquote
 
+from pypdf import PdfReader
+from pypdf.generic import StreamObject
+
 from leakgauge import Anonymizer, AnonymizerConfig
 from leakgauge.formats.documents.folder import write_documents
 from leakgauge.formats.documents.pages.reading import Pages
@@ -58,6 +61,11 @@ def everything_in(path):
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as package:
             texts = [path.name, *(f"{name} {package.read(name).decode()}" for name in package.namelist())]
+    elif path.suffix == ".pdf":
+        reader = PdfReader(path)
+        objects = [reader.get_object(number) for number in reader.xref[0]]
+        texts += [one.get_data().decode("latin-1") for one in objects if isinstance(one, StreamObject)]
+        texts += [page.extract_text() for page in reader.pages]
     elif path.suffix in (".eml", ".mbox"):
         for one in re.split(rb"(?m)^From .*\n", content):
             for part in email.message_from_bytes(one, policy=email.policy.default).walk():
