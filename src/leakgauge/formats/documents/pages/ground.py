@@ -19,8 +19,8 @@ from leakgauge.formats.documents.pages.ground_fills import (
     region_windows,
 )
 from leakgauge.formats.documents.pages.ground_letters import (
+    is_in_barcode,
     standing_apart,
-    without_barcodes,
     without_letters,
     without_strokes,
 )
@@ -37,6 +37,7 @@ from leakgauge.formats.documents.pages.ground_survey import (
 )
 from leakgauge.formats.documents.pages.page import Box, Pixels
 
+_STRONGEST_SHOW_THROUGH = 48
 _STRIP = 256
 """Rows of pixels that are copied at a time, to save memory."""
 
@@ -78,8 +79,8 @@ def keep_plain(picture: Pixels, dpi: float, read: Sequence[Box] = ()) -> Plain:
     canvas.close()
     for line in lines:
         line.draw(drawing, page)
-    if read:
-        _copy_words(drawing, page, words)
+    for box in read:
+        _copy_word(drawing, page, box)
     blanked = blanked.repeat(page.scale, axis=1).repeat(page.scale, axis=0)[: len(words), : words.shape[1]]
     return Plain(drawing, blanked & ~words, areas)
 
@@ -103,7 +104,7 @@ def _fills(page: Survey, read: Mask) -> tuple[list[Fill], list[tuple[int, Window
         for fill in found:
             fill.draw(ImageDraw.Draw(beneath))
             fills.append(fill)
-    return without_letters(without_barcodes(fills), read.shape), hollows
+    return without_letters([fill for fill in fills if not is_in_barcode(page, fill)], read.shape), hollows
 
 
 def _lines_and_rest(page: Survey, fills: list[Fill], read: Mask) -> tuple[list[Line], Mask]:
@@ -141,10 +142,16 @@ def _drawn(page: Survey, fills: list[Fill], scale: int) -> Image.Image:
     return canvas
 
 
-def _copy_words(drawing: Pixels, page: Survey, words: Mask) -> None:
-    """The paper between the letters stays the drawing's, so that a box is no patch of noise."""
-    for top in range(0, len(words), _STRIP):
-        new, old = (one[top : top + _STRIP].reshape(-1, 3) for one in (drawing, page.picture))
-        inside = np.flatnonzero(words[top : top + _STRIP])
-        inked = inside[distance(old[inside], new[inside]) > page.noise]
-        new[inked] = old[inked]
+def _copy_word(drawing: Pixels, page: Survey, box: Box) -> None:
+    """The paper between the letters stays the drawing's, without its noise or the print that shows through it."""
+    corners = np.array(box.corners)
+    left, top = corners.min(axis=0).clip(0).astype(int)
+    right, bottom = (corners.max(axis=0) + 1).clip(0).astype(int)
+    new, old = drawing[top:bottom, left:right], page.picture[top:bottom, left:right]
+    if not new.size:
+        return
+    inside = Image.new("1", new.shape[1::-1])
+    ImageDraw.Draw(inside).polygon((corners - (left, top)).ravel().tolist(), fill=1)
+    contrast = distance(old, new) * np.asarray(inside)
+    inked = contrast > max(page.noise, min(int(contrast.max()) // 5, _STRONGEST_SHOW_THROUGH))
+    new[inked] = old[inked]

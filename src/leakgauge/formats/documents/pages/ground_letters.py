@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from leakgauge.formats.documents.pages.ground_fills import TALLEST_LETTER, Fill
 from leakgauge.formats.documents.pages.ground_lines import Line
-from leakgauge.formats.documents.pages.ground_survey import Mask, Survey, Window, pieces, widened
+from leakgauge.formats.documents.pages.ground_survey import Mask, Survey, Window, distance, pieces, widened
 
 _BROADEST_STROKE = 60
 
@@ -27,20 +27,22 @@ def without_letters(fills: list[Fill], shape: tuple[int, ...]) -> list[Fill]:
     return [fill for fill in fills if fill.region not in parts]
 
 
-def without_barcodes(fills: list[Fill]) -> list[Fill]:
-    """A barcode is many dark bars side by side, equally long and unequally broad, with as much space between them."""
-    groups: dict[tuple[bool, int], list[Fill]] = {}
-    for fill in fills:
-        if fill.length > 4 * fill.breadth and fill.colour.min() < 128:
-            rows, columns = (one.stop - one.start for one in fill.window)
-            groups.setdefault((rows > columns, round(fill.length / 16)), []).append(fill)
-    bars: set[int] = set()
-    for (upright, _), group in groups.items():
-        breadths = np.array([fill.breadth + 3 for fill in group])
-        extent = np.ptp([fill.window[upright].start for fill in group]) + breadths.max()
-        if len(group) >= 8 and breadths.max() > 1.6 * breadths.min() and 0.2 < breadths.sum() / extent < 0.75:
-            bars.update(fill.region for fill in group)
-    return [fill for fill in fills if fill.region not in bars]
+def is_in_barcode(page: Survey, fill: Fill) -> bool:
+    """A barcode is many dark bars side by side, whose breadths and gaps are uneven, though within a few times."""
+    (along, across), cells = fill.window, page.cells
+    if along.stop - along.start < across.stop - across.start:
+        along, across, cells = across, along, cells.swapaxes(0, 1)
+    middle, reach = (along.start + along.stop) // 2, int(15 * (fill.breadth + 3))
+    strip = cells[max(0, middle - 4) : middle + 4, max(0, across.start - reach) : across.stop + reach]
+    dark = (distance(strip, fill.colour) < distance(strip, page.paper)).mean(axis=0) > 0.6
+    runs = np.diff(np.flatnonzero(np.diff(np.r_[False, dark, False])))
+    bars, gaps = runs[::2], runs[1::2]
+    if len(bars) < 6 or distance(fill.colour, page.paper) < 60:
+        return False
+    is_uneven = all(np.quantile(one, 0.85) > 1.4 * np.quantile(one, 0.15) for one in (bars, gaps))
+    return bool(
+        is_uneven and np.quantile(runs, 0.8) <= 6 * np.quantile(runs, 0.2) and fill.breadth < 5 * np.median(bars)
+    )
 
 
 def standing_apart(fills: list[Fill], unread: Mask) -> list[Fill]:
@@ -70,7 +72,7 @@ def without_strokes(
         drawn[line.band(drawn.shape, 1)] += 1
     corners = drawn > 1
     for _ in range(3):
-        fallen = [len(line.columns) < TALLEST_LETTER and _is_glyphs(line, glyphs, unread, corners) for line in lines]
+        fallen = [len(line.columns) < TALLEST_LETTER and _is_in_glyph(line, glyphs, unread, corners) for line in lines]
         for line in compress(lines, fallen):
             line.mark(unread)
         lines = [line for line, fell in zip(lines, fallen, strict=True) if not fell]
@@ -79,7 +81,7 @@ def without_strokes(
     return lines
 
 
-def _is_glyphs(line: Line, glyphs: Mask, unread: Mask, corners: Mask) -> bool:
+def _is_in_glyph(line: Line, glyphs: Mask, unread: Mask, corners: Mask) -> bool:
     if glyphs[line.band(glyphs.shape, 0)].all():
         return True
     cells = line.reaching(3, unread).band(unread.shape, 5)
@@ -99,9 +101,9 @@ def _stands_in(fill: Fill, unread: Mask) -> bool:
     if _is_stroke(fill):
         upright = inner.shape[0] > inner.shape[1]
         (along, across), ink = (fill.window, unread) if upright else (fill.window[::-1], unread.T)
-        reach = int(fill.length if upright else min(fill.length, 4 * fill.breadth))
+        reach = int(fill.length if upright or fill.length < 100 else min(fill.length, 4 * fill.breadth))
         sides = ink[along, max(0, across.start - reach) : across.start], ink[along, across.stop : across.stop + reach]
-        if any(side.any(axis=1).mean() > (0.6 if upright else 0.8) for side in sides):
+        if any(side.any(axis=1).mean() > 0.6 for side in sides):
             return True
     around = unread[widened(fill.window, int(np.clip(fill.breadth * 1.5, 8, 60)))]
     share = (around.sum() - inner.sum()) / max(1, around.size - inner.size)

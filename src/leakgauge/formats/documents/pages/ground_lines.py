@@ -187,7 +187,7 @@ def _fitted(weights: Pixels, top: int, left: int) -> Line | None:
 def _lengthened(line: Line, ink: Mask, thin: Mask) -> Line:
     """Through what crosses it and into the corners, where it was too thick to be found."""
     first, last = line.columns[[0, -1]]
-    longer = line.reaching(len(line.columns) if len(line.columns) > 30 else 4, ink)
+    longer = line.reaching(5 * len(line.columns) if len(line.columns) > 30 else 4, ink)
     columns, cells = longer.columns, longer.band(ink.shape, 1)
     gaps = columns[~ink[cells].any(axis=0)]
     keep = (columns > gaps[gaps < first].max(initial=-1)) & (columns < gaps[gaps > last].min(initial=ink.shape[1]))
