@@ -64,7 +64,9 @@ def everything_in(path):
     elif path.suffix == ".pdf":
         reader = PdfReader(path)
         objects = [reader.get_object(number) for number in reader.xref[0]]
-        texts += [one.get_data().decode("latin-1") for one in objects if isinstance(one, StreamObject)]
+        streams = [one.get_data() for one in objects if isinstance(one, StreamObject)]
+        # A picture is megabytes of repeated bytes, which are slow to search.
+        texts += [re.sub(rb"[\x00-\x08\xf8-\xff]+", b"", one).decode("latin-1") for one in streams]
         texts += [page.extract_text() for page in reader.pages]
     elif path.suffix in (".eml", ".mbox"):
         for one in re.split(rb"(?m)^From .*\n", content):
@@ -75,7 +77,8 @@ def everything_in(path):
 
 
 def planted_in(path):
-    return re.findall(rf"(?i).{{0,30}}(?:{'|'.join(PLANTED)}).{{0,30}}", everything_in(path))
+    whole = everything_in(path).lower()
+    return [whole[max(at - 30, 0) : at + 40] for value in PLANTED if (at := whole.find(value)) >= 0]
 
 
 def run(text, style=""):
