@@ -70,12 +70,12 @@ def keep_plain(picture: Pixels, dpi: float, read: Sequence[Box] = ()) -> Plain:
     unread &= ~draw_frames(canvas, page, fills, hollows, unread, near_words)
     unread &= ~draw_bullets(canvas, page, unread)
     lines = without_strokes(page, lines, hollows, unread, near_words)
-    blanked, areas = gather(unread)
+    blanked, areas = gather(unread, lines)
     if areas:
         shade(canvas, page.scale, unread)
     drawing = np.empty(picture.shape, np.uint8)
     for top in range(0, len(drawing), _STRIP):
-        drawing[top : top + _STRIP] = canvas.crop((0, top, canvas.width, min(top + _STRIP, canvas.height)))
+        drawing[top : top + _STRIP] = np.asarray(canvas.crop((0, top, canvas.width, min(top + _STRIP, canvas.height))))
     canvas.close()
     for line in lines:
         line.draw(drawing, page)
@@ -87,7 +87,8 @@ def keep_plain(picture: Pixels, dpi: float, read: Sequence[Box] = ()) -> Plain:
 
 def _fills(page: Survey, read: Mask) -> tuple[list[Fill], list[tuple[int, Window]]]:
     """The boxes that differ from what lies beneath them, and the regions that do not."""
-    fills, hollows = [], []
+    fills: list[Fill] = []
+    hollows = []
     beneath = _drawn(page, [], 1)
     for region, window in region_windows(page):
         x = int((page.regions[window][0] == region).argmax()) + window[1].start

@@ -3,13 +3,14 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
+from leakgauge.formats.documents.pages.ground_lines import Line
 from leakgauge.formats.documents.pages.ground_survey import Mask, closed, pieces, spread, widened
 
 _LEAST_MARK = 8
 _LEAST_SHADED = 40
 
 
-def gather(unread: Mask) -> tuple[Mask, int]:
+def gather(unread: Mask, lines: list[Line]) -> tuple[Mask, int]:
     """The areas with their margins, and their number. Specks and slivers are left out."""
     solid = np.zeros_like(unread)
     for window, own in pieces(spread(unread, 1), 7):
@@ -28,7 +29,11 @@ def gather(unread: Mask) -> tuple[Mask, int]:
         else:
             solid[window] |= own
     blanked = spread(solid, 1, 6)
-    count = sum(1 for _ in pieces(blanked))
+    ruled = np.zeros_like(unread)
+    for line in lines:
+        line.mark(ruled)
+    # A line that stays does not cut a signature in two.
+    count = sum(1 for _ in pieces(blanked | (ruled & closed(blanked, 2, 0))))
     return blanked | spread(unread & spread(blanked, 3), 2), count
 
 

@@ -86,7 +86,7 @@ class Line(NamedTuple):
 
 def find_lines(contrast: Pixels, ink: Mask, read: Mask) -> list[Line]:
     across = _lines(contrast, ink, read, upright=False)
-    return [*across, *_lines(*(np.ascontiguousarray(one.T) for one in (contrast, ink, read)), upright=True)]
+    return [*across, *_lines(contrast.T.copy(), ink.T.copy(), read.T.copy(), upright=True)]
 
 
 def find_dashed(contrast: Pixels, unread: Mask) -> list[Line]:
@@ -130,7 +130,7 @@ def _stands_alone(line: Line, ink: Mask) -> bool:
     if length < 30 and (line.upright or breadths.max(initial=0) > line.thickness + 2):
         return False  # It may be a 1.
     near[reach - own : reach + own + 1] = False
-    touched = near.any(axis=0)
+    touched = near.sum(axis=0) > 0
     if line.upright or length < max(_LONG / 2, 30 * line.thickness):
         return bool(near.sum() <= 2 and not goes_on and (line.thickness < 3 or length > 12 * line.thickness))
     return bool(touched.mean() < 0.5 and not touched[:10].any() and not touched[-10:].any())

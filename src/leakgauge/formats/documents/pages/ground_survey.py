@@ -90,7 +90,8 @@ def spread(values: NDArray[_T], down: int, across: int | None = None) -> NDArray
 
 def closed(values: NDArray[_T], down: int, across: int | None = None) -> NDArray[_T]:
     """With the gaps filled that are no more than twice the reach."""
-    return np.invert(spread(np.invert(spread(values, down, across)), down, across))
+    gaps = spread(np.asarray(~spread(values, down, across), values.dtype), down, across)
+    return np.asarray(~gaps, values.dtype)
 
 
 def pieces(mask: Mask, least: int = 0) -> Iterator[tuple[Window, Mask]]:
@@ -128,7 +129,7 @@ def _blocks(values: Pixels) -> Pixels:
 def _light(cells: Pixels, known: Mask) -> Floats:
     """The paper's colour in each block, taken from further away where none shows."""
     planes = [*(cells[..., channel] * known for channel in range(3)), known]
-    sums = np.dstack([Image.fromarray(plane.astype(np.float32)).reduce(_BLOCK) for plane in planes]).astype(float)
+    sums = np.dstack([np.asarray(Image.fromarray(one.astype(np.float32)).reduce(_BLOCK), float) for one in planes])
     sums += 1e-2 * ndimage.gaussian_filter(sums, (1.5, 1.5, 0)) + 1e-5 * ndimage.gaussian_filter(sums, (8, 8, 0))
     sums += 1e-9 * sums.mean(axis=(0, 1))
     return np.asarray(sums[..., :3] / sums[..., 3:])
