@@ -64,6 +64,12 @@ def test_wavering_letters_are_left_out():
     assert texts(read(picture)) == ["Filled", "in", "by"]
 
 
+def test_a_line_across_two_tiles_of_the_search_is_read_whole():
+    picture = Image.new("L", (2800, 140), 255)
+    picture.paste(printed(LETTER), (2100, 0))
+    assert texts(read(picture)) == LETTER.split()
+
+
 def test_only_the_marked_lines_are_read():
     within = Image.new("1", (picture := printed(LETTER)).size)
     within.paste(1, (0, 66, 620, 96))

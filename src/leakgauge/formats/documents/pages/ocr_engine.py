@@ -32,7 +32,7 @@ class Recognized(NamedTuple):
 def text_chances(picture: Pixels) -> NDArray[np.float32]:
     """For each pixel, the chance that it lies in the core of a line of text."""
     chances = np.empty(picture.shape[:2], np.float32)
-    for top, left in product(*(range(0, side, _TILE) for side in chances.shape)):
+    for top, left in product(range(0, picture.shape[0], _TILE), range(0, picture.shape[1], _TILE)):
         y, x = min(top, _OVERLAP), min(left, _OVERLAP)
         tile = picture[top - y : top + _TILE + _OVERLAP, left - x : left + _TILE + _OVERLAP]
         padded = np.pad(tile, ((0, -tile.shape[0] % 32), (0, -tile.shape[1] % 32), (0, 0)), mode="edge")

@@ -4,7 +4,7 @@ import io
 import math
 import struct
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from PIL import ExifTags, Image
@@ -20,7 +20,12 @@ from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 
 # Image.open would try other formats, and warn of a large picture before its size could be checked here.
-_OPENERS = {b"\x89P": PngImageFile, b"\xff\xd8": JpegImageFile, b"II": TiffImageFile, b"MM": TiffImageFile}
+_OPENERS: dict[bytes, Callable[[io.BytesIO], Image.Image]] = {
+    b"\x89P": PngImageFile,
+    b"\xff\xd8": JpegImageFile,
+    b"II": TiffImageFile,
+    b"MM": TiffImageFile,
+}
 _TAGS = ExifTags.Base
 _DESCRIBING_TAGS = {
     _TAGS.DocumentName,
