@@ -46,6 +46,8 @@ def mapped(pairs, name="Helvetica"):
 WORDS = {
     "kerned": (line("[(A) 120 (V) -60 (A 1) 30 (2)] TJ"), "AVA 12"),
     "letter-spaced": (line("3 Tc (Nora 2024) Tj"), "Nora 2024"),
+    "one word letter-spaced": (line("(written by ) Tj 3 Tc (NORA) Tj"), "written by NORA"),
+    "glyph with replacement text": (line(r"(of) Tj /Span<</ActualText(fi)>>BDC (\256) Tj EMC (ce) Tj"), "office"),
     "gaps for spaces": (line("[(Nora) -250 (Vance)] TJ"), "Nora Vance"),
     "digits with gaps": (line("[(1) -330 (2) -330 (3) -330 (4)] TJ"), "1 2 3 4"),
     "cells by spacing": (line("20 Tc (123) Tj"), "1 2 3"),
@@ -103,6 +105,12 @@ def test_a_font_that_says_other_letters_than_it_shows_is_not_read(name, shift):
     page, skipped = read(d.shown(SENTENCE), **mapped(said, name))
     assert (texts(page), "SCANNED_PAGE" in skipped) == (([], True) if shift else (SENTENCE.split(), False))
     assert ink_outside_words(page) == 0
+
+
+@pytest.mark.parametrize(("said", "is_read"), [("WILMA HOPKS", True), ("wilma hopks", True), ("XJMNB IPQLT", False)])
+def test_capitals_are_checked_by_their_widths_and_small_capitals_pass(said, is_read):
+    page, _ = read(d.shown("WILMA HOPKS"), **mapped(dict(zip("WILMA HOPKS", said, strict=True))))
+    assert texts(page) == said.split() * is_read
 
 
 def test_a_word_with_an_unknown_glyph_is_blanked_and_a_bullet_is_not():

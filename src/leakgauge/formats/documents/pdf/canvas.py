@@ -129,7 +129,7 @@ class Canvas:
 
     def angle(self, x: float, y: float) -> float:
         """Of a direction on the page's axes."""
-        return round((self.page.get_rotation() - math.degrees(math.atan2(y, x))) % 360 * 10) % 3600 / 10
+        return round((int(self.page.get_rotation()) - math.degrees(math.atan2(y, x))) % 360 * 10) % 3600 / 10
 
     def box(self, rect: Rect, angle: float = 0) -> Box:
         return Box.around([self.point(x, y) for x in (rect.left, rect.right) for y in (rect.bottom, rect.top)], angle)

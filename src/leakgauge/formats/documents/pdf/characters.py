@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import groupby
 from statistics import median
 from typing import Any
 
@@ -64,6 +65,9 @@ def read_characters(canvas: Canvas) -> list[Character]:
         if page.count_chars() > limits.PAGE_ITEMS:
             raise RowError(limits.PAGE_TOO_FULL)
         characters = list(_characters(canvas, page.raw))
+    for _, run in groupby(characters, lambda one: (one.drawing, one.start, one.baseline)):
+        first, *rest = run  # PDFium shares a glyph's width among the letters of its replacement text
+        first.end = max(one.end for one in (first, *rest))
     fonts = defaultdict(list)
     for one in characters:
         if one.text.isalnum() and one.size:

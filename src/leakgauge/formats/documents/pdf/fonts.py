@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
-from statistics import median
+from statistics import correlation, median
 from typing import NamedTuple
 
 from leakgauge.formats.documents.pdf.characters import UNMAPPED, Character, is_slanted
@@ -12,6 +12,12 @@ from leakgauge.formats.documents.pdf.characters import UNMAPPED, Character, is_s
 _SHORT, _TALL, _DESCENDING = frozenset("acemnorsuvwx"), frozenset("bdhkl"), frozenset("gpqy")
 _CAPITALS, _LOW = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZ"), frozenset(".,-_")
 _ACCENTED = frozenset("àáâãäåèéêëìíîïñòóôõöùúûü")
+_WIDTHS = {
+    letter: width
+    for letters, width in (("I", 3), ("J", 4), ("BEFLPSTZ", 6), ("ACDGHKNOQRUVXY", 7), ("MW", 9))
+    for letter in letters
+}
+"""Of capitals in most fonts, in tenths of an em."""
 _DEPTH = 0.12  # ems
 
 
@@ -20,25 +26,38 @@ class _Shape(NamedTuple):
     top: float
     depth: float
     width: float
+    advance: float
 
 
 def lying_fonts(characters: Iterable[Character]) -> set[int | None]:
     fonts = defaultdict(set)
-    for _, (one, *ligature) in groupby(characters, lambda one: one.ink):
+    for _, (one, *ligature) in groupby(characters, lambda one: (one.start, one.baseline)):
         if not ligature and one.size and not is_slanted(one.ink.angle):
-            sizes = one.baseline - one.ink.top, one.ink.bottom - one.baseline, one.ink.width
+            sizes = one.baseline - one.ink.top, one.ink.bottom - one.baseline, one.ink.width, one.end - one.start
             fonts[one.font].add(_Shape(one.text, *(round(size / one.size, 2) for size in sizes)))
     return {font for font, shapes in fonts.items() if _lies(shapes)}
 
 
 def _lies(shapes: set[_Shape]) -> bool:
-    if 2 * sum(one.letter == UNMAPPED for one in shapes) > len(shapes):
+    if 2 * sum(one.letter == UNMAPPED for one in shapes) > len(shapes) or _have_wrong_widths(shapes):
         return True
     wrong = [*_small_letters(shapes), *_capitals(shapes)]
     wrong += [one.top > 0.6 for one in shapes if one.letter in _LOW]
     wrong += [one.top < 0.58 for one in shapes if one.letter in _ACCENTED]
     wide = [one.width for one in shapes if one.letter.isalpha() and unicodedata.east_asian_width(one.letter) == "W"]
     return (sum(wrong) >= 2 and 4 * sum(wrong) >= len(wrong)) or (len(wide) > 3 and max(wide) < 0.7 > median(wide))
+
+
+def _have_wrong_widths(shapes: set[_Shape]) -> bool:
+    """Capitals are all of one height, so only their widths tell them apart."""
+    letters = [one for one in shapes if one.letter.upper() in _WIDTHS]
+    if len(letters) < 8:
+        return False
+    tops, advances = [one.top for one in letters], [one.advance for one in letters]
+    if max(tops) > 1.15 * min(tops) or max(advances) <= 1.7 * min(advances):
+        return False
+    expected = [_WIDTHS[one.letter.upper()] for one in letters]
+    return len(set(expected)) == 1 or correlation(expected, advances) < 0.5
 
 
 def _small_letters(shapes: set[_Shape]) -> list[bool]:

@@ -114,7 +114,7 @@ class DrawnPage:
         words, inked = [], []
         for number, ((letters, text, is_typeset), box) in enumerate(zip(self._read, boxes, strict=True)):
             near = tree.query_ball_point(middles[number], box.height / 5)
-            if any(other < number and self._read[other][1] == text for other in near):
+            if any(other > number and self._read[other][1] == text for other in near):
                 continue  # drawn again, for bold or a shadow
             if not is_typeset and (box.height > 1.5 * least or is_slanted(box.angle)):
                 near = tree.query_ball_point(middles[number], (box.width + box.height) / 2)

@@ -31,25 +31,32 @@ def split_words(characters: Sequence[Character], hidden: Collection[Character], 
     """In the order in which they are drawn. A word's letters go from left to right."""
     has_spaces = any(one.is_space for one in characters)
     for stretch in _stretches(_with_accents(_in_order(characters, hidden))):
-        gaps = [_gap(one[0], two[0]) for one, two in pairwise(stretch) if not one[0].is_space and not two[0].is_space]
-        spacing = max(median_low(gaps), 0) if len(gaps) > 1 else 0
-        # Digits that stand evenly apart may be cells, and are several numbers where gaps stand for spaces.
-        if not any(glyph[0].text.isalpha() for glyph in stretch) and spacing > (
-            _WIDEST_IN_A_NUMBER if has_spaces else 0.2
-        ):
-            spacing = 0
-        word: Letters = []
-        last = None
-        for glyph in stretch:
-            one = glyph[0]
-            is_blank = one.is_space or one in hidden
-            if word and last and (is_blank or _are_apart(last, one, spacing, ground)):
-                yield word
-                word = []
-            word += [] if is_blank else [part for part in glyph if part not in hidden and not part.is_space]
-            last = one
-        if word:
+        runs = [
+            list(run)
+            for is_blank, run in groupby(stretch, lambda glyph: glyph[0].is_space or glyph[0] in hidden)
+            if not is_blank
+        ]
+        gaps = [[_gap(one[0], two[0]) for one, two in pairwise(run)] for run in runs]
+        usual = _spacing([gap for own in gaps for gap in own])
+        for run, own in zip(runs, gaps, strict=True):
+            spacing = _spacing(own) if len(own) > 1 else usual
+            # Digits that stand evenly apart may be cells, and are several numbers where gaps stand for spaces.
+            if spacing > (_WIDEST_IN_A_NUMBER if has_spaces else 0.2) and not any(
+                one.text.isalpha() for one, *_ in run
+            ):
+                spacing = 0
+            word: Letters = []
+            for number, glyph in enumerate(run):
+                if number and _are_apart(run[number - 1][0], glyph[0], spacing, ground):
+                    yield word
+                    word = []
+                word += [part for part in glyph if part not in hidden]
             yield word
+
+
+def _spacing(gaps: list[float]) -> float:
+    """What was added between all the letters."""
+    return max(median_low(gaps), 0) if len(gaps) > 1 else 0
 
 
 def spell(word: Letters) -> str:
