@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 from leakgauge.formats.documents import extra
 from leakgauge.formats.documents.colours import LEAST_CONTRAST
 from leakgauge.formats.documents.pages.page import Box, Page, Pixels, Place, Word
-from leakgauge.formats.documents.pages.paint_letters import BASELINE, SIZE
+from leakgauge.formats.documents.pages.paint.letters import BASELINE, SIZE
 from leakgauge.formats.documents.pages.unread import read_picture
 from leakgauge.formats.documents.pdf.canvas import Canvas, Region
 from leakgauge.formats.documents.pdf.characters import box_of, is_slanted, read_characters

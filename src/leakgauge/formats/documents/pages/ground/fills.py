@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.spatial import ConvexHull
 
-from leakgauge.formats.documents.pages.ground_survey import (
+from leakgauge.formats.documents.pages.ground.survey import (
     Floats,
     Mask,
     Survey,

@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
-from leakgauge.formats.documents.pages.ground_fills import Fill, as_fill, outlines
-from leakgauge.formats.documents.pages.ground_survey import (
+from leakgauge.formats.documents.pages.ground.fills import Fill, as_fill, outlines
+from leakgauge.formats.documents.pages.ground.survey import (
     Mask,
     Survey,
     Window,

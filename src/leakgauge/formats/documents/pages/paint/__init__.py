@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageDraw
 
-from leakgauge.formats.documents.pages import paint_letters as letters
 from leakgauge.formats.documents.pages.page import Box, Place
-from leakgauge.formats.documents.pages.paint_letters import Run
-from leakgauge.formats.documents.pages.paint_room import Room
+from leakgauge.formats.documents.pages.paint import letters
+from leakgauge.formats.documents.pages.paint.letters import Run
+from leakgauge.formats.documents.pages.paint.room import Room
 from leakgauge.formats.documents.pages.sheet import EditedPage
 
 # Both greys are so light that OCR takes them for paper.

@@ -11,22 +11,22 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw
 
-from leakgauge.formats.documents.pages.ground_areas import gather, shade
-from leakgauge.formats.documents.pages.ground_fills import (
+from leakgauge.formats.documents.pages.ground.areas import gather, shade
+from leakgauge.formats.documents.pages.ground.fills import (
     Fill,
     as_fills,
     outlines,
     region_windows,
 )
-from leakgauge.formats.documents.pages.ground_letters import (
+from leakgauge.formats.documents.pages.ground.letters import (
     is_in_barcode,
     standing_apart,
     without_letters,
     without_strokes,
 )
-from leakgauge.formats.documents.pages.ground_lines import Line, find_dashed, find_lines, rules
-from leakgauge.formats.documents.pages.ground_marks import draw_bullets, draw_frames
-from leakgauge.formats.documents.pages.ground_survey import (
+from leakgauge.formats.documents.pages.ground.lines import Line, find_dashed, find_lines, rules
+from leakgauge.formats.documents.pages.ground.marks import draw_bullets, draw_frames
+from leakgauge.formats.documents.pages.ground.survey import (
     Mask,
     Survey,
     Window,

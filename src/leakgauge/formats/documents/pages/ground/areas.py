@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
-from leakgauge.formats.documents.pages.ground_lines import Line
-from leakgauge.formats.documents.pages.ground_survey import Mask, closed, pieces, spread, widened
+from leakgauge.formats.documents.pages.ground.lines import Line
+from leakgauge.formats.documents.pages.ground.survey import Mask, closed, pieces, spread, widened
 
 _LEAST_MARK = 8
 _LEAST_SHADED = 40

@@ -5,9 +5,9 @@ from itertools import compress
 import numpy as np
 from scipy import ndimage
 
-from leakgauge.formats.documents.pages.ground_fills import TALLEST_LETTER, Fill
-from leakgauge.formats.documents.pages.ground_lines import Line
-from leakgauge.formats.documents.pages.ground_survey import Mask, Survey, Window, distance, pieces, widened
+from leakgauge.formats.documents.pages.ground.fills import TALLEST_LETTER, Fill
+from leakgauge.formats.documents.pages.ground.lines import Line
+from leakgauge.formats.documents.pages.ground.survey import Mask, Survey, Window, distance, pieces, widened
 
 _BROADEST_STROKE = 60
 

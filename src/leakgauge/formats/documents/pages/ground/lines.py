@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.formats.documents.pages.ground_survey import (
+from leakgauge.formats.documents.pages.ground.survey import (
     Floats,
     Mask,
     Survey,
