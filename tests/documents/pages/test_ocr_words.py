@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from leakgauge.formats.documents.pages.ocr_ink import ink_of
-from leakgauge.formats.documents.pages.ocr_print import are_printed
-from leakgauge.formats.documents.pages.ocr_words import Letter, box_of, split_words, sure_words
+from leakgauge.formats.documents.pages.ocr.handwriting import are_printed
+from leakgauge.formats.documents.pages.ocr.ink import ink_of
+from leakgauge.formats.documents.pages.ocr.words import Letter, box_of, split_words, sure_words
 
 PITCH = 20
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.formats.documents.pages.ocr_ink import Ink, Mark
+from leakgauge.formats.documents.pages.ocr.ink import Ink, Mark
 from leakgauge.formats.documents.pages.page import Box
 
 _LEAST_CONFIDENCE = 0.5

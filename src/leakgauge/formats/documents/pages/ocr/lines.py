@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from leakgauge.formats.documents.pages.ocr_engine import text_chances
-from leakgauge.formats.documents.pages.ocr_ink import LINE, MARGIN, Ink
+from leakgauge.formats.documents.pages.ocr.engine import text_chances
+from leakgauge.formats.documents.pages.ocr.ink import LINE, MARGIN, Ink
 from leakgauge.formats.documents.pages.page import Pixels, Point
 
 _LETTER_SIZE = 27

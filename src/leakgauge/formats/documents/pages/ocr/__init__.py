@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.formats.documents.pages.ocr_engine import recognize
-from leakgauge.formats.documents.pages.ocr_ink import LINE, ink_of
-from leakgauge.formats.documents.pages.ocr_lines import Line, find_lines
-from leakgauge.formats.documents.pages.ocr_print import are_printed
-from leakgauge.formats.documents.pages.ocr_words import box_of, split_words, sure_words
+from leakgauge.formats.documents.pages.ocr.engine import recognize
+from leakgauge.formats.documents.pages.ocr.handwriting import are_printed
+from leakgauge.formats.documents.pages.ocr.ink import LINE, ink_of
+from leakgauge.formats.documents.pages.ocr.lines import Line, find_lines
+from leakgauge.formats.documents.pages.ocr.words import box_of, split_words, sure_words
 from leakgauge.formats.documents.pages.page import Box, Pixels, Place, Word
 
 _THREADS = min(os.cpu_count() or 1, 4)

@@ -9,8 +9,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from leakgauge.formats.documents.pages.ocr_ink import MARGIN
-from leakgauge.formats.documents.pages.ocr_words import Letter
+from leakgauge.formats.documents.pages.ocr.ink import MARGIN
+from leakgauge.formats.documents.pages.ocr.words import Letter
 from leakgauge.formats.documents.pages.page import Pixels
 
 _TILE, _OVERLAP = 1440, 96

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from string import ascii_uppercase, digits
 
-from leakgauge.formats.documents.pages.ocr_ink import Mark
-from leakgauge.formats.documents.pages.ocr_words import Match
+from leakgauge.formats.documents.pages.ocr.ink import Mark
+from leakgauge.formats.documents.pages.ocr.words import Match
 
 _SMALL, _TALL, _HANGING = "acemnorsuvwxzgpqy", "bdhkl", "gjpqyfJQ"
 _LINING = (_SMALL, _TALL, ascii_uppercase, digits), _HANGING
