@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageFont
 
 from leakgauge.formats.documents.pages.ground import keep_plain
-from leakgauge.formats.documents.pages.page import Box
+from leakgauge.formats.documents.pages.page import Box, Place, Word
+from leakgauge.formats.documents.pages.unread import with_words
 
 DPI = 200
 quick = settings(max_examples=15, deadline=None, derandomize=True, phases=[Phase.generate])
@@ -58,6 +59,11 @@ PLAIN = {
     "check box": lambda draw: draw.rectangle((100, 100, 127, 127), None, "black", 2),
     "underline": lambda draw: draw.line((100, 100, 140, 100), "blue", 2),
     "bullet": lambda draw: draw.ellipse((100, 100, 111, 111), "black"),
+    "hollow bullet": lambda draw: draw.circle((100, 100), 6, None, "black", 2),
+    "radio buttons": lambda draw: [
+        *(draw.circle((100, y), 14, None, "black", 2) for y in (100, 140, 180)),
+        draw.circle((100, 140), 7, "black"),
+    ],
 }
 
 
@@ -104,6 +110,27 @@ def test_print_that_shows_through_goes_from_a_word_that_was_read():
     plain = keep_plain(np.asarray(picture), DPI, [box])
     assert not (plain.picture == (0xE0, 0xFF, 0xE0)).all(axis=2).any()
     assert not differing(plain.picture, picture).any()
+
+
+@pytest.mark.parametrize("colours", [("white", "black"), ("navy", "white")])
+@pytest.mark.parametrize("small_print", ["", "Ellen Hill"])
+def test_a_headline_is_typeset_if_its_box_holds_print_that_was_not_read(colours, small_print):
+    picture, draw = sheet(colours[0])
+    box = write(draw, (100, 100), "Lately", 160, colours[1])
+    write(draw, (120, box.bottom - 26), small_print, 20, colours[1])
+    page = with_words(np.asarray(picture), DPI, [Word("Lately", Place(box))])
+    assert page.words[0].place.typeset == (ImageColor.getrgb(colours[1]) if small_print else None)
+    assert bool(page.blanked_areas) == bool(small_print)
+    assert not differing(page.picture, sheet(colours[0])[0] if small_print else picture).any()
+
+
+def test_a_lone_round_letter_and_a_grid_of_bubbles_are_no_radio_buttons():
+    picture, draw = sheet()
+    for at, letter in enumerate("CGQDec0869@"):
+        write(draw, (50 + 80 * at, 50), letter)
+    for x, y in np.ndindex(6, 6):
+        draw.circle((100 + 44 * x, 200 + 44 * y), 14, "black" if x == y else None, "black", 2)
+    assert keep_plain(np.asarray(picture), DPI).picture.min() > 200
 
 
 def test_letters_built_of_separate_tiles_go():

@@ -25,7 +25,7 @@ from leakgauge.formats.documents.pages.ground.letters import (
     without_strokes,
 )
 from leakgauge.formats.documents.pages.ground.lines import Line, find_dashed, find_lines, rules
-from leakgauge.formats.documents.pages.ground.marks import draw_bullets, draw_frames
+from leakgauge.formats.documents.pages.ground.marks import draw_bullets, draw_frames, draw_rings
 from leakgauge.formats.documents.pages.ground.survey import (
     Mask,
     Survey,
@@ -67,6 +67,7 @@ def keep_plain(picture: Pixels, dpi: float, read: Sequence[Box] = ()) -> Plain:
         lines, unread = _lines_and_rest(page, fills, near_words)
 
     canvas = _drawn(page, fills, page.scale)
+    unread &= ~draw_rings(canvas, page, unread)
     unread &= ~draw_frames(canvas, page, fills, hollows, unread, near_words)
     unread &= ~draw_bullets(canvas, page, unread)
     lines = without_strokes(page, lines, hollows, unread, near_words)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from PIL import Image, ImageDraw
+from scipy import ndimage
 
 from leakgauge.formats.documents.pages.ground.fills import Fill, as_fill, outlines
 from leakgauge.formats.documents.pages.ground.survey import (
@@ -14,6 +15,7 @@ from leakgauge.formats.documents.pages.ground.survey import (
     typical,
     widened,
 )
+from leakgauge.formats.documents.pages.page import Pixels
 
 
 def draw_frames(
@@ -52,7 +54,38 @@ def draw_bullets(canvas: Image.Image, page: Survey, unread: Mask) -> Mask:
     return bullets
 
 
+def draw_rings(canvas: Image.Image, page: Survey, unread: Mask) -> Mask:
+    """Radio buttons and hollow bullets with nothing unread beside them. A grid of them could spell a number."""
+    rings = np.zeros_like(unread)
+    for window, own in pieces(unread, 4):
+        around = widened(window, 1)
+        beside = unread[around[0], widened(window, 12)[1]].sum() - unread[window].sum()
+        if max(own.shape) > 24 or np.ptp(own.shape) > 1 or beside > 2:
+            continue
+        rows, columns = (slice(one.start * page.scale, one.stop * page.scale) for one in around)
+        if (ring := _as_ring(page.picture[rows, columns], page.scale)) is not None:
+            canvas.paste(Image.fromarray(ring), (columns.start, rows.start))
+            rings[window] = True
+    return rings
+
+
+def _as_ring(seen: Pixels, scale: int) -> Pixels | None:
+    """Drawn from the mean colour at each distance from the middle, so it can show no other shape."""
+    ink = distance(seen, seen[0, 0]).astype(float)
+    if not ink.any():
+        return None
+    middle = np.reshape(ndimage.center_of_mass(ink), (2, 1, 1))
+    radii = (2 * np.hypot(*(np.indices(ink.shape) - middle))).astype(int)
+    counts = np.bincount(radii.ravel()).clip(1)
+    means = np.column_stack([np.bincount(radii.ravel(), one) / counts for one in seen.reshape(-1, 3).T])
+    ring: Pixels = means[radii].astype(np.uint8)
+    blurred, drawn = (ndimage.gaussian_filter(one, scale / 2) for one in (ink, distance(ring, seen[0, 0]) * 1.0))
+    is_inked = ink > ink.max() / 2
+    is_hollow = is_inked.sum() < 0.8 * (radii <= radii[is_inked].max()).sum()
+    return ring if is_hollow and np.abs(blurred - drawn).max() < 0.3 * blurred.max() else None
+
+
 def _is_no_letter(inside: Fill) -> bool:
     """The inside of a D or a 0 is rounder than a frame's, and narrower than a check box's."""
-    is_check_box = 0.8 * inside.length <= inside.breadth < 20
+    is_check_box = 0.8 * inside.length <= inside.breadth < 20 and inside.squareness > 0.9
     return inside.breadth >= 4 and (is_check_box or inside.squareness > (0.9 if inside.length > 50 else 0.94))
