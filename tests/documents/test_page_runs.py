@@ -161,3 +161,18 @@ def test_the_pages_together_get_each_edit_once(texts, data):
     pages = edited_pages(document.template, document.text, edits, sheet_of)
     written = "".join(apply_edits(page.text, page.edits) for page in pages)
     assert "".join(written.split()) == "".join(apply_edits(document.text, edits).split())
+
+
+def test_a_name_with_no_room_for_another_suffix_is_shortened(inbox, out):
+    (inbox / "a.pdf").rename(inbox / f"{'ü' * 125}.pdf")
+    d.anonymize(inbox, out, numbered=False)
+    assert names_in(out / "anonymized") == [f"{'ü' * 122}.txt", f"{'ü' * 125}.pdf"]
+
+
+def test_a_tiff_of_several_pages_under_another_name_fails_alone(monkeypatch, inbox, out):
+    monkeypatch.setattr("leakgauge.formats.documents.extra.ocr_version", lambda: "1")  # blank pages need no OCR
+    page = Image.new("RGB", (40, 40), "white")
+    page.save(inbox / "fax.png", "TIFF", save_all=True, append_images=[page])
+    result, _ = d.anonymize(inbox, out)
+    assert "must end in .tif" in result.outcomes[1].document.error
+    assert names_in(out / "anonymized") == ["000001.pdf", "000001.txt"]

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -30,6 +31,7 @@ from leakgauge.storage.run_folder import PRIVATE
 FILES = "files.csv"
 TEMPLATES = "review/templates.jsonl"
 _SHEETS = "review/pages"
+_LONGEST_NAME = 255  # bytes; an added suffix can take a name past it
 _SAME_FORMAT = {".html": (".html", ".htm"), ".txt": (".txt", ".text", ".md", ".log")}
 
 
@@ -125,6 +127,8 @@ class _Writer:
             name += suffix
         target = self._folder.joinpath(*(step for step in name.split("/") if step != ".."))
         target.parent.mkdir(parents=True, exist_ok=True)
+        if len(os.fsencode(target.name)) > _LONGEST_NAME:
+            target = target.with_stem(os.fsencode(target.stem)[: _LONGEST_NAME - 10].decode(errors="ignore"))
         while target.exists():  # x.eml and x.eml.gz have one id
             target = target.with_stem(f"{target.stem}_")
         return target

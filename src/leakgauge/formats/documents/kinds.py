@@ -112,7 +112,10 @@ def _read_pages(kind: Kind, readings: Readings, content: bytes, _: str | None, *
         from leakgauge.formats.documents.pages.reading import Pages
 
         _function(kind.reader)(content, pages := Pages(readings.keep_sheet, restoring=restoring))
-        return pages.finish(kind.name)
+        document = pages.finish(kind.name)
+        if document.pages.count > 1 and kind.name in ("png", "jpeg"):
+            raise RowError("is a TIFF picture of several pages, so its name must end in .tif")
+        return document
 
     if kind in PICTURES and not extra.ocr_version():
         raise RowError(f"is a picture; {extra.INSTALL_OCR}")
