@@ -78,6 +78,7 @@ def _gutters(lines: list[Line], least: float) -> list[Stretch]:
         (left, right)
         for at, (left, right) in enumerate(found)
         if parted[at] >= (1 if right - left > 2.5 * least else 2)
+        or (parted[at] and bisect(rights, left) - bisect(rights, left - 4 * least) >= 4)  # beside a column's margin
         or min(bisect(lefts, left), len(lines) - bisect(rights, left)) >= (2 if right - left > 6 * least else 6)
     ]
 
@@ -147,6 +148,8 @@ def _split(lines: list[Line], are_cuts: list[bool]) -> list[list[Line]]:
 def _parts_columns(grid: Grid, at: int) -> bool:
     """Whether all that is left of a gutter is read before what is right of it."""
     left, right = grid.columns[at : at + 2]
+    if len(grid.columns) == 2 and len(right) == 1 and len(right[0].items) > 1 and is_prose(left):
+        return not any(grid.rules(at))  # the last line of an article, or a note in the margin
     if min(len(left), len(right)) < 2 or 2 * sum(line.text.endswith(":") for line in left) >= len(left):
         return False
     is_numbered = all(map(_are_line_numbers, grid.columns[:-1:2])) and len(grid.columns) % 2 == 0
