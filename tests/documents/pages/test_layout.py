@@ -69,9 +69,9 @@ def test_a_sentence_runs_on_into_the_next_column(read):
 
 
 @pytest.mark.parametrize("row", [0, 2])
-def test_a_second_column_of_one_line_follows_the_paragraph_beside_it(read, row):
+def test_a_second_column_of_one_line_follows_the_first(read, row):
     words = typed(f"{textwrap.fill(FIRST, 32)}\n\n{textwrap.fill(SECOND, 32)}") + typed("See page 4.", 350, row * PITCH)
-    assert read(words) == f"{FIRST}\n\nSee page 4.\n\n{SECOND}"
+    assert read(words) == f"{FIRST}\n\n{SECOND}\n\nSee page 4."
 
 
 def test_stretched_spaces_are_no_gutters(read):
