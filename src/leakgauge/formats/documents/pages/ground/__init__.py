@@ -2,6 +2,9 @@
 
 Nothing is erased. The page is drawn anew from one paper colour, flat boxes and straight lines, so what is too faint to
 be noticed here is gone as well. Whatever else differs from that drawing is reported as blanked.
+
+`survey` cuts a reduced copy into smooth regions. `fills`, `lines` and `marks` find what is plain in it, `letters` takes
+back what together could spell something, and `areas` counts the rest.
 """
 
 from collections.abc import Sequence
@@ -12,29 +15,16 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from leakgauge.formats.documents.pages.ground.areas import gather, shade
-from leakgauge.formats.documents.pages.ground.fills import (
-    Fill,
-    as_fills,
-    outlines,
-    region_windows,
-)
+from leakgauge.formats.documents.pages.ground.fills import Fill, as_fills, outlines, region_windows
 from leakgauge.formats.documents.pages.ground.letters import (
     is_in_barcode,
     standing_apart,
     without_letters,
     without_strokes,
 )
-from leakgauge.formats.documents.pages.ground.lines import Line, find_dashed, find_lines, rules
+from leakgauge.formats.documents.pages.ground.lines import Line, cells_of, find_dashed, find_lines, rules, split
 from leakgauge.formats.documents.pages.ground.marks import draw_bullets, draw_frames, draw_rings
-from leakgauge.formats.documents.pages.ground.survey import (
-    Mask,
-    Survey,
-    Window,
-    distance,
-    spread,
-    survey,
-    typical,
-)
+from leakgauge.formats.documents.pages.ground.survey import Mask, Survey, Window, distance, spread, survey, typical
 from leakgauge.formats.documents.pages.page import Box, Pixels
 
 _STRONGEST_SHOW_THROUGH = 48
@@ -51,7 +41,8 @@ class Plain(NamedTuple):
 
 def keep_plain(picture: Pixels, dpi: float, read: Sequence[Box] = ()) -> Plain:
     """Inside the boxes of the words that were `read`, and nowhere else, the picture's own ink stays."""
-    if (picture[1:] == picture[:-1]).all() and (picture[0] == picture[0, 0]).all():
+    is_one_colour = (picture[1:] == picture[:-1]).all() and (picture[0] == picture[0, 0]).all()
+    if is_one_colour:
         return Plain(picture.copy(), np.zeros(picture.shape[:2], bool), 0)
     page = survey(picture, dpi)
     boxes = Image.new("1", picture.shape[1::-1])
@@ -110,23 +101,19 @@ def _fills(page: Survey, read: Mask) -> tuple[list[Fill], list[tuple[int, Window
 
 
 def _lines_and_rest(page: Survey, fills: list[Fill], read: Mask) -> tuple[list[Line], Mask]:
+    """The rest is the ink that no box, line or word accounts for."""
     contrast = distance(page.cells, np.asarray(_drawn(page, fills, 1)))
     ink = (contrast > page.noise) & ~_smooth(page, fills)
     known = outlines(page, fills, 1.5, 1)
     lines = rules(find_lines(contrast, ink, read), ink & ~read & ~known, known)
-    for line in lines:
-        line.mark(known)
+    known |= cells_of(lines, known)
     # Blur and compression leave faint ripples beside sharp edges.
     ripples = contrast < spread(contrast, 4) // 4
     unread = ink & ~spread(known, 1) & ~read & ~ripples
-    fallen = [line.stands_in(unread) for line in lines]
-    for line in compress(lines, fallen):
-        line.mark(unread)
-    lines, known = [line for line, fell in zip(lines, fallen, strict=True) if not fell], np.zeros_like(known)
+    in_ink, lines = split(lines, lambda line: line.stands_in(unread))
+    unread |= cells_of(in_ink, unread)
     dashed = find_dashed(contrast, unread)
-    for line in dashed:
-        line.mark(known)
-    return lines + dashed, unread & ~spread(known, 1)
+    return lines + dashed, unread & ~spread(cells_of(dashed, unread), 1)
 
 
 def _smooth(page: Survey, fills: list[Fill]) -> Mask:

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
-from leakgauge.formats.documents.pages.ground.lines import Line
+from leakgauge.formats.documents.pages.ground.lines import Line, cells_of
 from leakgauge.formats.documents.pages.ground.survey import Mask, closed, pieces, spread, widened
 
 _LEAST_MARK = 8
@@ -29,11 +29,8 @@ def gather(unread: Mask, lines: list[Line]) -> tuple[Mask, int]:
         else:
             solid[window] |= own
     blanked = spread(solid, 1, 6)
-    ruled = np.zeros_like(unread)
-    for line in lines:
-        line.mark(ruled)
     # A line that stays does not cut a signature in two.
-    count = sum(1 for _ in pieces(blanked | (ruled & closed(blanked, 2, 0))))
+    count = sum(1 for _ in pieces(blanked | (cells_of(lines, unread) & closed(blanked, 2, 0))))
     return blanked | spread(unread & spread(blanked, 3), 2), count
 
 

@@ -8,15 +8,7 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.spatial import ConvexHull
 
-from leakgauge.formats.documents.pages.ground.survey import (
-    Floats,
-    Mask,
-    Survey,
-    Window,
-    pieces,
-    spread,
-    typical,
-)
+from leakgauge.formats.documents.pages.ground.survey import Floats, Mask, Survey, Window, pieces, spread, typical
 from leakgauge.formats.documents.pages.page import Pixels
 
 TALLEST_LETTER = 350

@@ -1,12 +1,10 @@
 """Boxes and lines that are plain alone can together be a letter or a barcode. These rules take them out again."""
 
-from itertools import compress
-
 import numpy as np
 from scipy import ndimage
 
 from leakgauge.formats.documents.pages.ground.fills import TALLEST_LETTER, Fill
-from leakgauge.formats.documents.pages.ground.lines import Line
+from leakgauge.formats.documents.pages.ground.lines import Line, cells_of, split
 from leakgauge.formats.documents.pages.ground.survey import Mask, Survey, Window, distance, pieces, widened
 
 _BROADEST_STROKE = 60
@@ -72,16 +70,16 @@ def without_strokes(
         drawn[line.band(drawn.shape, 1)] += 1
     corners = drawn > 1
     for _ in range(3):
-        fallen = [len(line.columns) < TALLEST_LETTER and _is_in_glyph(line, glyphs, unread, corners) for line in lines]
-        for line in compress(lines, fallen):
-            line.mark(unread)
-        lines = [line for line, fell in zip(lines, fallen, strict=True) if not fell]
-        if not any(fallen):
+        strokes, lines = split(lines, lambda line: _is_in_glyph(line, glyphs, unread, corners))
+        if not strokes:
             break
+        unread |= cells_of(strokes, unread)
     return lines
 
 
 def _is_in_glyph(line: Line, glyphs: Mask, unread: Mask, corners: Mask) -> bool:
+    if len(line.columns) >= TALLEST_LETTER:
+        return False
     if glyphs[line.band(glyphs.shape, 0)].all():
         return True
     cells = line.reaching(3, unread).band(unread.shape, 5)

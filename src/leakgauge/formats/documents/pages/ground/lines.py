@@ -1,6 +1,6 @@
 """Finds the thin straight lines that run across or down a page, and draws them anew."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -54,9 +54,10 @@ class Line(NamedTuple):
     def mark(self, mask: Mask) -> None:
         mask[self.band(mask.shape, int(self.thickness / 2 + 0.5))] = True
 
-    def ends_on(self, mask: Mask) -> int:
+    def joins(self, mask: Mask) -> bool:
+        """Whether both its ends touch the mask."""
         near = mask[self.band(mask.shape, 2)]
-        return int(near[:, :3].any()) + int(near[:, -3:].any())
+        return bool(near[:, :3].any() and near[:, -3:].any())
 
     def stands_in(self, unread: Mask) -> bool:
         """With unread ink all along it, it is a barcode's last bar or a part of a photograph."""
@@ -84,6 +85,22 @@ class Line(NamedTuple):
         canvas[y, x] = (canvas[y, x] * (1 - cover) + seen[strength.argmax()] * cover).round()
 
 
+def split(lines: list[Line], test: Callable[[Line], bool]) -> tuple[list[Line], list[Line]]:
+    """Those that pass, and the others."""
+    passed: list[Line] = []
+    others: list[Line] = []
+    for line in lines:
+        (passed if test(line) else others).append(line)
+    return passed, others
+
+
+def cells_of(lines: Iterable[Line], like: Mask) -> Mask:
+    cells = np.zeros_like(like)
+    for line in lines:
+        line.mark(cells)
+    return cells
+
+
 def find_lines(contrast: Pixels, ink: Mask, read: Mask) -> list[Line]:
     across = _lines(contrast, ink, read, upright=False)
     return [*across, *_lines(contrast.T.copy(), ink.T.copy(), read.T.copy(), upright=True)]
@@ -107,15 +124,12 @@ def find_dashed(contrast: Pixels, unread: Mask) -> list[Line]:
 
 def rules(lines: list[Line], ink: Mask, edges: Mask) -> list[Line]:
     """Those that are no part of a letter: long ones, those between them or boxes' `edges`, and lone underlines."""
-    kept, held, short = [line for line in lines if line.is_long], edges.copy(), [x for x in lines if not x.is_long]
-    for line in kept:
-        line.mark(held)
+    kept, short = split(lines, lambda line: line.is_long)
+    held = edges | cells_of(kept, edges)
     for _ in range(2):
-        joined = [line.ends_on(held) == 2 for line in short]
-        for line in (line for line, is_joined in zip(short, joined, strict=True) if is_joined):
-            line.mark(held)
-            kept.append(line)
-        short = [line for line, is_joined in zip(short, joined, strict=True) if not is_joined]
+        joined, short = split(short, lambda line: line.joins(held))
+        held |= cells_of(joined, held)
+        kept += joined
     rest = ink & ~spread(held, 1)
     return kept + [line for line in short if _stands_alone(line, rest)]
 

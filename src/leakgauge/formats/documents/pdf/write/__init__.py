@@ -9,8 +9,8 @@ from PIL import Image
 
 from leakgauge.formats.documents.pages.paint import paint
 from leakgauge.formats.documents.pages.sheet import EditedPage
-from leakgauge.formats.documents.pdf.write_font import ADVANCE, ASCENT, DESCENT, blank_font
-from leakgauge.formats.documents.pdf.write_text import text_layer
+from leakgauge.formats.documents.pdf.write.font import ADVANCE, ASCENT, DESCENT, blank_font
+from leakgauge.formats.documents.pdf.write.text import text_layer
 
 _MOST_BITS = 0.8
 """For each pixel of a page that is kept without loss. Dense print takes about 0.6."""

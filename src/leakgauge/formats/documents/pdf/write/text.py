@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from leakgauge.formats.documents.pages.page import Box, Point
 from leakgauge.formats.documents.pages.paint.letters import BASELINE, SIZE, Run
-from leakgauge.formats.documents.pdf.write_font import ADVANCE
+from leakgauge.formats.documents.pdf.write.font import ADVANCE
 
 # In sizes of the font. Readers join words that stand closer, and take letters that do for one printed twice.
 _LEAST_SPACE, _LEAST_ADVANCE = 0.22, 0.13
