@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from leakgauge.formats.documents.pages.ocr.engine import recognize
 from leakgauge.formats.documents.pages.ocr.handwriting import are_printed
-from leakgauge.formats.documents.pages.ocr.ink import LINE, ink_of
+from leakgauge.formats.documents.pages.ocr.ink import LINE, ink_of, without_borders
 from leakgauge.formats.documents.pages.ocr.lines import Line, find_lines
 from leakgauge.formats.documents.pages.ocr.words import box_of, split_words, sure_words
 from leakgauge.formats.documents.pages.page import Box, Pixels, Place, Word
@@ -21,13 +22,14 @@ _THREADS = min(os.cpu_count() or 1, 4)
 _MOST_SLANT = 8
 """In degrees from the page's other lines. A photograph's perspective stays within it."""
 _FORM_LABEL = re.compile(r"[^\W\d][\w-]{2,}:")
+_SPECKLED = 0.001
 _LONGEST = 200
 """Of a line, in its own heights."""
 
 
 def read_words(picture: Pixels, dpi: float, within: NDArray[np.bool]) -> list[Word]:
     """Of the lines that touch `within`."""
-    picture = np.ascontiguousarray(picture)
+    picture = _without_specks(np.ascontiguousarray(picture))
     lines = [line for line in find_lines(picture, dpi, within) if line.length < _LONGEST * line.height]
     if not lines:
         return []
@@ -36,6 +38,15 @@ def read_words(picture: Pixels, dpi: float, within: NDArray[np.bool]) -> list[Wo
     with ThreadPoolExecutor(_THREADS) as threads:
         read = threads.map(partial(_read_any_way, picture, upright), lines)
         return list(_each_once((word for words in read for word in words), within.shape))
+
+
+def _without_specks(picture: Pixels) -> Pixels:
+    """Only where single pixels stand out all over it, since in a screenshot such a pixel is a full stop."""
+    ring = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
+    clean = cv2.dilate(picture, ring)
+    cv2.max(cv2.min(picture, clean, clean), cv2.erode(picture, ring), clean)
+    specks = np.count_nonzero(cv2.absdiff(picture, clean) > 100)
+    return np.asarray(clean, np.uint8) if specks > _SPECKLED * picture.size else picture
 
 
 def _direction(picture: Pixels, lines: list[Line]) -> float:
@@ -77,7 +88,7 @@ def _read_any_way(picture: Pixels, upright: float, line: Line) -> list[Word]:
 
 
 def _read(picture: Pixels, line: Line, angle: float) -> tuple[list[Word], float]:
-    """The sure words, and their share of the line's ink."""
+    """The sure, printed words, and the share of the line's ink that could be read."""
     line = line.towards(angle)
     if line.length < 4 * line.height or abs(line.angle - angle) * line.length < 6 * line.height:
         line = line._replace(angle=angle)  # the page's angle is known better than this line's
@@ -86,13 +97,14 @@ def _read(picture: Pixels, line: Line, angle: float) -> tuple[list[Word], float]
     line = line.fitted(rough)
     if not (ink := ink_of(strip := line.strip(picture))):
         return [], 0
-    matches = split_words(recognize(strip).letters, ink)
-    printed = are_printed(matches, ink.size, LINE / line.height)
-    sure = [match for match in sure_words(matches, ink.size) if printed[matches.index(match)]]
+    matches = split_words(recognize(without_borders(strip, ink)).letters, ink)
+    sure = sure_words(matches, ink.size)
     widths = [sum(mark.right - mark.left for match in some for mark in match.marks) for some in (sure, matches)]
     # In a line that is mostly unreadable, the rest was read by chance, as where Cyrillic looks like Latin.
     if (share := widths[0] / max(widths[1], 1)) < 0.5:
         sure = [match for match in sure if _FORM_LABEL.fullmatch(match.text)]
+    printed = list(compress(matches, are_printed(matches, ink.size, LINE / line.height)))
+    sure = [match for match in sure if match in printed]
     boxes = (box_of(match, ink, LINE / line.height) for match in sure)
     places = (Place(Box.around([line.point(*corner) for corner in box.corners], angle)) for box in boxes)
     return [Word(match.text, place) for match, place in zip(sure, places, strict=True)], share

@@ -1,6 +1,7 @@
 """The ink of one line of text, in a strip that was cut out upright around it."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,11 @@ class Mark(NamedTuple):
     right: int
     bottom: int
 
+    @classmethod
+    def around(cls, marks: Iterable[Self]) -> Self:
+        lefts, tops, rights, bottoms = zip(*marks, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
     @property
     def extent(self) -> int:
         return max(self.right - self.left, self.bottom - self.top)
@@ -36,12 +42,22 @@ class Ink(NamedTuple):
     size: float
     """The height of its tall letters."""
 
+    @property
+    def borders(self) -> list[int]:
+        """The columns in which a rule crosses the line."""
+        crossed = self.foreign[max(round(self.baseline - self.size), 0) : round(self.baseline) + 1].all(axis=0)
+        return [int(column) for column in np.flatnonzero(crossed)]
+
 
 def ink_of(strip: Pixels) -> Ink | None:
-    inked = _inked(strip)
-    rules = _runs(inked, 3 * LINE // 2, axis=1) | _runs(inked, LINE + MARGIN // 2, axis=0)
-    labels, _ = ndimage.label(inked & ~ndimage.binary_dilation(rules), np.ones((3, 3)))
-    areas = np.bincount(labels.ravel())
+    strength = _strength(strip)
+    inked, faint = strength > 1, strength > 0.6  # a thin rule is fainter than the letters
+    rules = _runs(faint, LINE - 2, axis=0)
+    faint[_MIDDLE - 18 : _MIDDLE + 14] = inked[_MIDDLE - 18 : _MIDDLE + 14]  # where blur would join the letters
+    rules |= _runs(faint, 3 * LINE // 2, axis=1)
+    labels, _ = ndimage.label(inked & ~ndimage.maximum_filter(rules, 3), np.ones((3, 3)))
+    # What lies wholly along a rule is its ragged edge.
+    areas = np.bincount(labels[~ndimage.maximum_filter(rules, 7)], minlength=labels.max() + 1)
     marks = {
         number: Mark(across.start, down.start, across.stop, down.stop)
         for number, (down, across) in enumerate(ndimage.find_objects(labels), 1)
@@ -60,10 +76,21 @@ def ink_of(strip: Pixels) -> Ink | None:
             own[number] = mark._replace(
                 top=max(mark.top, round(baseline - 1.35 * size)), bottom=min(mark.bottom, bottom)
             )
+        elif mark.bottom < baseline - size and mark.extent > size:  # a piece of a rule
+            continue
         elif mark.top >= max(top, 1) and baseline - 1.3 * size <= mark.bottom <= bottom:  # accents and punctuation
             own[number] = mark
     foreign = np.isin(labels, [number for number in marks if number not in own]) | rules
     return Ink(sorted(own.values()), foreign, baseline, size)
+
+
+def without_borders(strip: Pixels, ink: Ink) -> Pixels:
+    """The model would read a table's rule as a bracket or a digit."""
+    clean = strip.copy()
+    for column in ink.borders:
+        near = strip[:, max(column - LINE, 0) : column + LINE]
+        clean[:, max(column - 2, 0) : column + 3] = np.median(near, axis=(0, 1))
+    return clean
 
 
 def _tall(heights: list[float]) -> float:
@@ -72,18 +99,17 @@ def _tall(heights: list[float]) -> float:
     return min((height for height in heights if 1.25 * most < height < 1.6 * most), default=most)
 
 
-def _inked(strip: Pixels) -> NDArray[np.bool]:
-    """What stands out from the ground near it, which may be dark, coloured or unevenly lit."""
+def _strength(strip: Pixels) -> NDArray[np.float32]:
+    """Above 1 where ink stands out from the ground near it, which may be dark, coloured or unevenly lit."""
     grey = strip.mean(axis=2, dtype=np.float32)
     line = grey[MARGIN:-MARGIN]
-    darker, lighter = (_standing_out(one) for one in (grey, 255 - grey))
     # The ground is the larger part, so the ink lies on that side of the median where the mean is.
     level = ndimage.median_filter(np.median(line, axis=0), 2 * LINE + 1)
-    contrast = darker if (line - level).mean() < 0 else lighter
+    contrast = _standing_out(grey if (line - level).mean() < 0 else 255 - grey)
     strongest = contrast[_MIDDLE - 10 : _MIDDLE + 10].max(axis=0)
     near = np.maximum(ndimage.maximum_filter1d(strongest, LINE), 0.5 * np.percentile(strongest, 90))
-    inked: NDArray[np.bool] = contrast > np.maximum(0.42 * near, 12)
-    return inked
+    strength: NDArray[np.float32] = contrast / np.maximum(0.42 * near, 12)
+    return strength
 
 
 def _standing_out(grey: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -77,8 +77,7 @@ def _cuts(letters: list[Letter], ink: Ink) -> list[tuple[int, int]]:
         borders_unread = 0 < after < len(places) and places[after] - places[after - 1] > 2.5 * ink.size
         if widths[gap] > wide or borders_unread:
             cuts.setdefault(gap + 1, after)
-    is_rule = ink.foreign[max(round(ink.baseline - ink.size), 0) : round(ink.baseline) + 1].all(axis=0)
-    for column in np.flatnonzero(is_rule).tolist():
+    for column in ink.borders:
         cuts[sum(mark.left < column for mark in ink.marks)] = bisect(places, column)
     marks = sorted(cuts)
     return list(zip(accumulate((cuts[mark] for mark in marks), max), marks, strict=True))
@@ -113,8 +112,7 @@ def _is_sure(word: Match, size: float) -> bool:
 
 def box_of(word: Match, ink: Ink, pixel: float) -> Box:
     """In the strip, where one pixel of the picture is `pixel` wide. It stops short of other lines and of rules."""
-    lefts, tops, rights, bottoms = zip(*word.marks, strict=True)
-    left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
+    left, top, right, bottom = Mark.around(word.marks)
     blur = max(1.2 * pixel, 0.07 * ink.size)
     taken = np.flatnonzero(ink.foreign[:, left:right].any(axis=1))
     ceiling = max((row + 1 for row in taken if row < top), default=-np.inf)
