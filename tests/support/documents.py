@@ -295,8 +295,9 @@ def pdf_file(
     resources="",
     page_entries="/MediaBox[0 0 612 792]",
     to_unicode="",
+    streams=(),
 ):
-    """The annotations are on the first page."""
+    """The annotations are on the first page. Further streams are numbered after the pages."""
 
     def stream(content, more=""):
         packed = zlib.compress(content.encode())
@@ -313,6 +314,7 @@ def pdf_file(
         shared = f"{page_entries}/Resources<</Font<</F 3 0 R>>/XObject<</Im 4 0 R>>{resources}>>"
         own = f"/Contents {6 + 2 * number} 0 R/Annots[{'' if number else annotations}]"
         objects += [f"<</Type/Page/Parent 2 0 R{shared}{own}>>", stream(page)]
+    objects += map(stream, streams)
     if to_unicode:
         objects.append(stream(to_unicode))
         objects[2] = f"<</Type/Font{font}/ToUnicode {len(objects)} 0 R>>"

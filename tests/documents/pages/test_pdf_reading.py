@@ -8,6 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+from leakgauge.formats.documents.pages.reading import Pages
+from leakgauge.formats.documents.pdf.read import read as read_pdf
+from leakgauge.formats.table import RowError
 from support import documents as d
 
 SENTENCE = "Judy Hopkins paid a bill"
@@ -60,6 +63,7 @@ WORDS = {
     "accent before": (line(r"[(Ren) -110 (\302) 443 (ee)] TJ"), "Renée"),
     "accent after": (line(r"[(Mu) 443 (\310) -110 (ller)] TJ"), "Müller"),
     "hyphen at the end": (line("(Van-) Tj 0 -14 Td (ce) Tj"), "Van- ce"),
+    "drawn out of order": (line("9 0 Td (ora) Tj 30 0 Td (V) Tj -38.7 0 Td (N) Tj"), "V Nora"),
     "twice for bold": (line("(Nora) Tj 0.4 0 Td (Nora) Tj"), "Nora"),
     "with a shadow": (line("(Nora) Tj 1.5 1 Td (Nora) Tj"), "Nora"),
 }
@@ -117,6 +121,60 @@ def test_a_word_with_an_unknown_glyph_is_blanked_and_a_bullet_is_not():
     page, skipped = read(d.shown("* Dear Jexrey Smith"), **mapped({"x": "\ue001", "*": "\uf0b7"}))
     assert (texts(page), skipped["SCANNED_PAGE"]) == (["•", "Dear", "Smith"], 1)
     assert ink_outside_words(page) == 0
+
+
+@pytest.mark.parametrize("said", [" ", "\u200b"])
+def test_a_word_is_blanked_if_one_of_its_glyphs_is_said_to_be_nothing(said):
+    page, _ = read(d.shown("Dear Jexrey Smith"), **mapped({"x": said}))
+    assert (texts(page), ink_outside_words(page)) == (["Dear", "Smith"], 0)
+
+
+def type_3(glyphs, to_unicode=""):
+    """A page in a font that has its own units and no names for its letters, as TeX's bitmap fonts do."""
+    names = "".join(f"{code}/a{code}" for code in glyphs)
+    shapes = "".join(f"/a{code} {7 + at} 0 R" for at, code in enumerate(glyphs))
+    font = f"/Subtype/Type3/FontMatrix[1 0 0 1 0 0]/FontBBox[0 -20 60 70]/FirstChar 0/Widths[{'50 ' * 128}]"
+    font += f"/Encoding<</Differences[{names}]>>/CharProcs<<{shapes}>>"
+    return {"font": font, "streams": glyphs.values(), "to_unicode": to_unicode}
+
+
+@pytest.mark.parametrize(("shift", "expected"), [(0, ["handy", "file"]), (1, [])])
+def test_codes_are_taken_for_letters_where_the_shapes_bear_them_out(shift, expected):
+    glyphs = {}
+    for letter in "handy\x0cle":
+        low, top = -20 * (letter == "y"), 70 if letter in "hd\x0cl" else 45
+        glyphs[ord(letter) + shift] = f"50 0 5 {low} 45 {top} d1 5 {low} 40 {top - low} re f"
+    codes = bytes(glyphs).hex()
+    content = f"BT /F 0.12 Tf 50 700 Td [<{codes[:10]}> -30000 <{codes[10:]}>] TJ ET"
+    file = d.pdf_file([content], "<</Subtype/Text/Contents(A)>>", page_entries=d.STRIP, **type_3(glyphs))
+    if expected:
+        assert texts(d.pdf_pages(file)[0][0]) == expected
+    else:
+        with pytest.raises(RowError, match="no page with readable text"):
+            d.pdf_pages(file)
+
+
+def test_neither_a_large_lone_glyph_nor_a_barcode_font_shows_its_ink():
+    glyphs = {65: "50 0 0 0 45 70 d1 0 0 10 70 re 20 0 5 70 re 35 0 10 70 re f"}
+    content = "BT /F 0.5 Tf 40 670 Td (A) Tj /F 0.2 Tf 50 0 Td (AAAAA) Tj ET"
+    more = type_3(glyphs, mapped({"A": "A"})["to_unicode"])
+    found = []
+    pages = Pages(lambda _: "")
+    pages.add = found.append
+    with pytest.raises(RowError, match="no page with readable text"):
+        read_pdf(d.pdf_file([content], page_entries=d.STRIP, **more), pages)
+    assert (texts(found[0]), ink_outside_words(found[0])) == (["A"], 0)
+    assert found[0].words[0].place.typeset
+
+
+def test_only_the_last_of_many_corrections_is_read():
+    covered = (f"1 g 45 690 90 25 re f 0 g {d.shown(word)}" for word in ("Ada", "Bea", "Cem", "Dan", "Eve", "Nobody"))
+    assert texts(read(" ".join(covered))[0]) == ["Nobody"]
+
+
+def test_mirrored_text_does_not_discredit_its_font():
+    page, _ = read(d.shown(SENTENCE) + " BT /F 12 Tf -1 0 0 1 150 670 Tm (Judy Hopkins) Tj ET")
+    assert texts(page) == SENTENCE.split()
 
 
 def test_replacement_text_is_typeset_in_place_of_what_it_replaces():

@@ -48,7 +48,12 @@ class Drawing:
     def has_own_font(self) -> bool:
         return bool(raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(self.handle)))
 
-    @property
+    @cached_property
+    def is_mirrored(self) -> bool:
+        a, b, c, d, _, _ = _matrix(self.handle).multiply(self.to_page).get()
+        return bool(a * d < b * c)
+
+    @cached_property
     def has_replacement_text(self) -> bool:
         marks = (raw.FPDFPageObj_GetMark(self.handle, one) for one in range(raw.FPDFPageObj_CountMarks(self.handle)))
         return any(raw.FPDFPageObjMark_GetParamValueType(mark, b"ActualText") for mark in marks)

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
-from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
@@ -20,14 +19,27 @@ from leakgauge.model import limits
 
 UNMAPPED = "\ufffd"
 _ASCENT, _DESCENT = 0.76, 0.21  # ems
+_TEX_CODES = dict(zip("\x0b\x0c\x0d\x0e\x0f\x1b\x1c\x1d\x1e\x1f", 2 * "\ufb00\ufb01\ufb02\ufb03\ufb04", strict=True))
+_TEX_CODES |= dict(zip("\x10\x11\x12\x13\x15\x16\x7f", "\u201c\u201d`\xb4\u2013\u2014\xa8", strict=True))
+"""Where TeX's fonts keep their ligatures, quotation marks, accents and dashes."""
+
+
+class Font(NamedTuple):
+    """The glyphs that are checked together."""
+
+    address: int | None
+    is_mirrored: bool
+    is_guessed: bool
+    """The file does not say which letters they are, so their codes are taken for letters."""
 
 
 @dataclass(eq=False, repr=False, slots=True)
 class Character:
     text: str
     drawing: Drawing
-    font: int | None
+    font: Font
     fill: list[int]
+    """A copy, since its drawing is later blackened and closed."""
     rect: Rect
     region: Region
     ink: Box
@@ -38,6 +50,7 @@ class Character:
     size: float
     follows_gap: bool
     """In PDFium's opinion."""
+    has_shape: bool
 
     @property
     def is_space(self) -> bool:
@@ -71,12 +84,12 @@ def read_characters(canvas: Canvas) -> list[Character]:
     fonts = defaultdict(list)
     for one in characters:
         if one.text.isalnum() and one.size:
-            fonts[one.font].append(one.ink.height / one.size)
-    # A Type 3 font has units of its own, so its size may say nothing.
-    heights = {font: median(own) for font, own in fonts.items()}
+            fonts[one.font].append((one.baseline - one.ink.top) / one.size)
+    # A Type 3 font has units of its own, so its size may say nothing. Its tall letters do.
+    heights = {font: sorted(own)[len(own) * 9 // 10] for font, own in fonts.items()}
     for one in characters:
         if (height := heights.get(one.font)) and not 0.25 < height < 2:
-            one.size *= height / 0.6
+            one.size *= height / 0.7
     return characters
 
 
@@ -86,38 +99,27 @@ def _characters(canvas: Canvas, page: Any) -> Iterator[Character]:
     left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
     loose, follows_gap = raw.FS_RECTF(), False
     for index in range(raw.FPDFText_CountChars(page)):
-        text, drawing = _letter(page, index), texts.get(address(raw.FPDFText_GetTextObject(page, index)))
+        text, is_guessed = _letter(page, index)
+        drawing = texts.get(address(raw.FPDFText_GetTextObject(page, index)))
         if not drawing or (text.isspace() and raw.FPDFText_IsGenerated(page, index) == 1):
             follows_gap = True
             continue
         raw.FPDFText_GetCharBox(page, index, left, right, bottom, top)
         raw.FPDFText_GetLooseCharBox(page, index, loose)
         raw.FPDFText_GetCharOrigin(page, index, x, y)
-        rect, cell = (
-            Rect(left.value, bottom.value, right.value, top.value),
-            Rect(loose.left, loose.bottom, loose.right, loose.top),
-        )
-        if drawing.is_unpainted_text or rect.area < 1e-6 * cell.area:  # its font may have no shapes
-            rect = cell
+        rect = Rect(left.value, bottom.value, right.value, top.value)
+        cell = Rect(loose.left, loose.bottom, loose.right, loose.top)
+        has_shape = not drawing.is_unpainted_text and rect.area >= 1e-6 * cell.area
+        rect = rect if has_shape else cell
         angle, size = angles[drawing], drawing.em[2] * canvas.scale
         start, baseline, *_ = Box.around([canvas.point(x.value, y.value)], angle)
         ink, end = _along(canvas, rect, angle), _along(canvas, cell, angle).right
         if is_slanted(angle):  # PDFium's boxes are upright, so only their middles can be used
             end = max(_along(canvas, cell, angle).left + end - start, start)
             ink = Box(start - size / 20, baseline - 0.92 * size, end + size / 20, baseline + size / 4, angle)
+        font, region = Font(drawing.font, drawing.is_mirrored, is_guessed), canvas.region(rect)
         yield Character(
-            text,
-            drawing,
-            drawing.font,
-            drawing.fill,
-            rect,
-            canvas.region(rect),
-            ink,
-            start,
-            end,
-            baseline,
-            size,
-            follows_gap,
+            text, drawing, font, drawing.fill, rect, region, ink, start, end, baseline, size, follows_gap, has_shape
         )
         follows_gap = text.isspace()
 
@@ -133,9 +135,11 @@ def _along(canvas: Canvas, rect: Rect, angle: float) -> Box:
     return Box(across - wide, down - high, across + wide, down + high, angle)
 
 
-def _letter(page: Any, index: int) -> str:
+def _letter(page: Any, index: int) -> tuple[str, bool]:
+    """Also whether it is a guess."""
     letter = chr(min(raw.FPDFText_GetUnicode(page, index), 0x10FFFF))
     if letter < " " and raw.FPDFText_IsHyphen(page, index) == 1:
-        return "-"
-    # A glyph's number in place of its letter is the text in a simple cipher, in which no detector finds anything.
-    return UNMAPPED if letter != " " and raw.FPDFText_HasUnicodeMapError(page, index) == 1 else letter
+        return "-", False
+    if letter == " " or raw.FPDFText_HasUnicodeMapError(page, index) != 1:
+        return letter, False
+    return letter if " " < letter <= "~" or "À" <= letter <= "ÿ" else _TEX_CODES.get(letter, UNMAPPED), True

@@ -1,13 +1,12 @@
 """Finds fonts that show other letters than they say. The shapes of true ones rise and descend as their letters do."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 from statistics import correlation, median
 from typing import NamedTuple
 
-from leakgauge.formats.documents.pdf.characters import UNMAPPED, Character, is_slanted
+from leakgauge.formats.documents.pdf.characters import UNMAPPED, Character, Font, is_slanted
 
 _SHORT, _TALL, _DESCENDING = frozenset("acemnorsuvwx"), frozenset("bdhkl"), frozenset("gpqy")
 _CAPITALS, _LOW = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZ"), frozenset(".,-_")
@@ -29,13 +28,21 @@ class _Shape(NamedTuple):
     advance: float
 
 
-def lying_fonts(characters: Iterable[Character]) -> set[int | None]:
-    fonts = defaultdict(set)
-    for _, (one, *ligature) in groupby(characters, lambda one: (one.start, one.baseline)):
+def lying_fonts(characters: Iterable[Character], shown: Iterable[Character]) -> set[Font]:
+    """A font is judged by the glyphs that are `shown`."""
+    fonts: dict[Font, set[_Shape]] = {one.font: set() for one in characters}
+    for _, (one, *ligature) in groupby(shown, lambda one: (one.start, one.baseline)):
         if not ligature and one.size and not is_slanted(one.ink.angle):
             sizes = one.baseline - one.ink.top, one.ink.bottom - one.baseline, one.ink.width, one.end - one.start
             fonts[one.font].add(_Shape(one.text, *(round(size / one.size, 2) for size in sizes)))
-    return {font for font, shapes in fonts.items() if _lies(shapes)}
+    return {font for font, shapes in fonts.items() if _lies(shapes) or (font.is_guessed and not _is_proven(shapes))}
+
+
+def _is_proven(shapes: set[_Shape]) -> bool:
+    """A wrong guess is the text in a simple cipher, in which no detector finds anything."""
+    wrong, letters = _small_letters(shapes), {one.letter for one in shapes}
+    is_varied = bool(letters & _SHORT and letters & (_TALL | _DESCENDING)) and len({one.top for one in shapes}) > 1
+    return is_varied and len(wrong) >= 4 and 10 * sum(wrong) <= len(wrong)
 
 
 def _lies(shapes: set[_Shape]) -> bool:

@@ -12,6 +12,7 @@ from leakgauge.formats.documents.pdf.characters import Character, box_of
 from leakgauge.formats.documents.pdf.sight import Sight
 
 _GOOD_CONTRAST = 120
+_FEWEST_BARS = 10
 _MOST_COLOURS = 255 - 4**3
 """Further ones are rounded, so that all can be numbered in a byte."""
 
@@ -42,6 +43,16 @@ def lay_ink(picture: Pixels, sight: Sight, words: Iterable[Sequence[Character]])
         share = ink[rows, columns, None] / np.float32(255)
         colours = np.array(list(palette), np.float32)[found[found > 0] - 1]
         picture[rows, columns] = np.rint(share * colours + (1 - share) * picture[rows, columns])
+
+
+def is_barcode(sight: Sight, word: Sequence[Character]) -> bool:
+    """Whether its font draws it as bars, which may say more than its letters do."""
+    rows, columns = zip(*(one.region for one in word), strict=True)
+    window = tuple(slice(min(one.start for one in own), max(one.stop for one in own)) for own in (rows, columns))
+    ink = next((ink[window] > 127 for layer, ink in sight.inks if word[0].drawing in layer), np.zeros((0, 0), bool))
+    ink = ink.T if word[0].ink.angle % 180 == 90 else ink
+    bars = ink[len(ink) // 8 : len(ink) * 3 // 4]
+    return len(bars) > 3 and bool((bars == bars[0]).mean() > 0.99 and np.diff(bars[0]).sum() > 2 * _FEWEST_BARS)
 
 
 def colour_on(picture: Pixels, original: Pixels, letters: Sequence[Character]) -> Colour:

@@ -101,6 +101,10 @@ class Rect(NamedTuple):
     def area(self) -> float:
         return (self.right - self.left) * (self.top - self.bottom)
 
+    @property
+    def longer_side(self) -> float:
+        return max(self.right - self.left, self.top - self.bottom)
+
     def holds_middle_of(self, other: "Rect") -> bool:
         across, up = (other.left + other.right) / 2, (other.bottom + other.top) / 2
         return self.left <= across <= self.right and self.bottom <= up <= self.top
@@ -139,7 +143,15 @@ def _kind(note: Any) -> str:
 
 def _is_switched_off(note: Any) -> bool:
     flags = entry(note, "/F")
-    return isinstance(flags, int) and bool(flags & (_HIDDEN | _NO_VIEW))
+    return (isinstance(flags, int) and bool(flags & (_HIDDEN | _NO_VIEW))) or _is_hidden_layer(entry(note, "/OC"))
+
+
+def _is_hidden_layer(layer: Any) -> bool:
+    if not (reference := getattr(layer, "indirect_reference", None)):
+        return False
+    settings = entry(entry(reference.pdf.root_object, "/OCProperties"), "/D")
+    is_on, is_off = (reference in (entry(settings, key) or ()) for key in ("/ON", "/OFF"))
+    return is_off or (entry(settings, "/BaseState") == "/OFF" and not is_on)
 
 
 def _is_filled(note: Any) -> bool:

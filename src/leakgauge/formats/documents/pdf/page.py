@@ -16,9 +16,9 @@ from leakgauge.formats.documents.pages.page import Box, Page, Pixels, Place, Wor
 from leakgauge.formats.documents.pages.paint.letters import BASELINE, SIZE
 from leakgauge.formats.documents.pages.unread import read_picture
 from leakgauge.formats.documents.pdf.canvas import Canvas, Region
-from leakgauge.formats.documents.pdf.characters import box_of, is_slanted, read_characters
+from leakgauge.formats.documents.pdf.characters import Character, box_of, is_slanted, read_characters
 from leakgauge.formats.documents.pdf.fonts import lying_fonts
-from leakgauge.formats.documents.pdf.ink import colour_on, lay_ink
+from leakgauge.formats.documents.pdf.ink import colour_on, is_barcode, lay_ink
 from leakgauge.formats.documents.pdf.objects import Rect
 from leakgauge.formats.documents.pdf.sight import STAMP_CHARACTERS, Sight
 from leakgauge.formats.documents.pdf.words import Letters, joined, spell, split_words
@@ -28,6 +28,7 @@ _NO_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffd\ue000-\uf8ff\U000f0000-\U
 _BULLETS = ("\uf0b7", "\uf0a7")  # in Symbol and Wingdings, as Word writes them
 _SHAPES_OF_A_BLANK_PAGE = 5
 _WIDEST_GLYPH = 2.5  # ems
+_WIDEST_LONE_GLYPH = 0.2  # inches
 
 
 def own_page(canvas: Canvas) -> Page:
@@ -55,26 +56,19 @@ class DrawnPage:
         self._covers = [(canvas.region(rect), 0 if is_mark else 255) for rect, is_mark in covers]
         left_out = sight.hidden | sight.recognized if self._has_ocr else sight.hidden
         shown = [one for one in characters if not (one.is_space or one in sight.hidden or one in sight.recognized)]
-        liars = lying_fonts(one for one in shown if one not in sight.fontless)
-        replaced = {one for one in {letter.drawing for letter in shown} if one.has_replacement_text}
-        # Replacement text may say anything. That of a single glyph, such as a ligature, is checked with its font.
-        replaced = {
-            one for one in replaced if max(one.box.right - one.box.left, one.box.top - one.box.bottom) > 1.5 * one.em[2]
-        }
+        liars = lying_fonts(characters, (one for one in shown if one not in sight.fontless))
+        doubted = sight.recognized | sight.fontless | _may_show_more(shown, canvas)
         self._read: list[tuple[Letters, str, bool]] = []
+        """Each word's letters and text, and whether it is typeset because its ink may say something else."""
         self._unread: list[Letters] = []
         for word in split_words(characters, left_out, sight.bare):
             text = spell(word)
             if text in _BULLETS:
                 self._read.append((word, "•", True))
-            elif _NO_CHARACTER.search(text) or any(one.font in liars for one in word):
-                self._unread.append(word)
-            elif any(one in sight.recognized or one in sight.fontless or one.drawing in replaced for one in word):
-                self._read.append((word, text, True))
-            elif any(one.text.isalnum() and one.ink.width > _WIDEST_GLYPH * one.size for one in word):
+            elif _NO_CHARACTER.search(text) or any(one.font in liars for one in word) or is_barcode(sight, word):
                 self._unread.append(word)
             elif text:
-                self._read.append((word, text, False))
+                self._read.append((word, text, not doubted.isdisjoint(word)))
         self._is_scan = canvas.is_scan and len(shown) < STAMP_CHARACTERS
         read, lost = sum(len(text) + 1 for _, text, _ in self._read), sum(map(len, self._unread))
         is_drawn = self._pictures or len(canvas.of_kind(raw.FPDF_PAGEOBJ_PATH)) > _SHAPES_OF_A_BLANK_PAGE
@@ -127,6 +121,19 @@ class DrawnPage:
             words.append(Word(text, Place(box, (0, 0, 0) if letters[0] in self.sight.recognized else colour)))
             inked += [] if is_typeset else [letters]
         return words, inked
+
+
+def _may_show_more(shown: Sequence[Character], canvas: Canvas) -> set[Character]:
+    """Those with replacement text, which may say anything, and glyphs with room for a signature or a logo."""
+    kinds = Counter(font for font, _ in {(one.font, one.text) for one in shown})
+    return {
+        one
+        for one in shown
+        # The replacement text of a single glyph, such as a ligature, is checked with its font.
+        if (one.drawing.has_replacement_text and one.drawing.box.longer_side > 1.5 * one.drawing.em[2])
+        or one.ink.width > _WIDEST_GLYPH * one.size
+        or (kinds[one.font] < 4 and one.ink.width > _WIDEST_LONE_GLYPH * canvas.dpi)
+    }
 
 
 def _holds(box: Box, points: np.typing.NDArray[np.float64]) -> np.typing.NDArray[np.bool]:

@@ -4,6 +4,7 @@ A reader can see the characters that change the picture of the page when they ar
 and text that is clipped, transparent or in the colour of its ground.
 """
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,7 +17,7 @@ from pypdfium2 import raw
 from leakgauge.formats.documents.colours import LEAST_CONTRAST, look_alike
 from leakgauge.formats.documents.pages.page import Pixels
 from leakgauge.formats.documents.pdf.canvas import Canvas, Drawing
-from leakgauge.formats.documents.pdf.characters import Character
+from leakgauge.formats.documents.pdf.characters import UNMAPPED, Character, is_slanted
 from leakgauge.formats.documents.pdf.objects import Rect
 
 STAMP_CHARACTERS = 80
@@ -25,13 +26,14 @@ _BLOCKS = frozenset("█▇▉▊■▮▬")
 _SMALLEST_LETTER = 1.2  # points
 _MOST_LAYERS = 4
 _LAST_LATIN = "\u024f"
+_BLANK = re.compile(r"[\s\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 Texts = dict[Drawing, list[Character]]
 
 
 class Sight:
     def __init__(self, canvas: Canvas, characters: Sequence[Character], covers: Sequence[Rect]) -> None:
         self._canvas = canvas
-        letters = [one for one in characters if not one.is_space]
+        letters = [one for one in characters if not one.is_space or _is_shaped_blank(one)]
         texts: Texts = defaultdict(list)
         for one in letters:
             texts[one.drawing].append(one)
@@ -44,7 +46,11 @@ class Sight:
         self.fontless: set[Character] = set()
         """In a script that this machine has no font for."""
         painted = {one: own for one, own in texts.items() if not one.is_unpainted_text}
-        unseen = {one for layer in _layers(canvas, painted) for one in self._unseen_in(layer)}
+        *layers, buried = _layers(canvas, painted)
+        unseen = {one for layer in layers if layer for one in self._unseen_in(layer)}.union(*buried.values())
+        for one in letters:
+            if one not in unseen and one not in self.fontless and _is_shaped_blank(one):
+                one.text = UNMAPPED
         self.recognized = {letter for one, own in texts.items() if one not in painted for letter in own}
         """OCR puts its text over or under the scan, where it shows nothing. The scan's own ink shows the words."""
         if canvas.is_scan and sum(map(len, painted.values())) - len(unseen) < min(STAMP_CHARACTERS, len(unseen)):
@@ -70,16 +76,22 @@ class Sight:
         balance = np.zeros(ink.shape, np.int16)
         balance.ravel()[inked] = np.where(change * 255 >= filled * LEAST_CONTRAST, filled, -filled)
         for drawing, characters in layer.items():
-            size = max(max(one.rect.right - one.rect.left, one.rect.top - one.rect.bottom) for one in characters)
+            size = max(one.rect.longer_side for one in characters)
             for one in characters:
                 if size * canvas.scale / canvas.dpi * 72 < _SMALLEST_LETTER:
                     yield one
                 elif one.text > _LAST_LATIN and not drawing.has_own_font and not ink[one.region].any():
                     self.fontless.add(one)
-                    if not _would_show(canvas, one.rect, drawing, drawing.fill, self.bare[one.region]):
+                    if not _would_show(canvas, one.rect, drawing, self.bare[one.region]):
                         yield one
                 elif balance[one.region].sum() <= 0:
                     yield one
+
+
+def _is_shaped_blank(one: Character) -> bool:
+    """A glyph that is said to be a space or nothing, and yet may show something."""
+    is_blank = one.has_shape and _BLANK.match(one.text) and one.ink.height > one.size / 4
+    return bool(is_blank and not is_slanted(one.ink.angle) and not one.drawing.has_replacement_text)
 
 
 def _copies(canvas: Canvas, texts: Texts) -> set[Drawing]:
@@ -103,18 +115,20 @@ def _runs(letters: Sequence[Character], chosen: set[Character]) -> list[list[Cha
 
 
 def _layers(canvas: Canvas, texts: Texts) -> list[Texts]:
-    """Texts that overlap are drawn apart, or the label on a black box would pass for the letters beneath it."""
-    layers: list[Texts] = [{} for _ in range(_MOST_LAYERS)]
+    """Texts that overlap are drawn apart, or the label on a black box would pass for the letters beneath it.
+
+    The last layer holds those that lie under too many others to be read.
+    """
+    layers: list[Texts] = [{} for _ in range(_MOST_LAYERS + 1)]
     taken = np.zeros((_MOST_LAYERS, *canvas.shape), bool)
-    for drawing, characters in texts.items():
-        free = (
-            number for number, its in enumerate(taken) if not any(_is_much_of(its[one.region]) for one in characters)
-        )
-        number = next(free, _MOST_LAYERS - 1)
-        layers[number][drawing] = characters
-        for one in characters:
-            taken[number][one.region] = True
-    return [layer for layer in layers if layer]
+    for drawing in sorted(texts, key=lambda one: -one.order):
+        regions = [one.region for one in texts[drawing]]
+        free = (number for number, its in enumerate(taken) if not any(_is_much_of(its[one]) for one in regions))
+        number = next(free, _MOST_LAYERS)
+        layers[number][drawing] = texts[drawing]
+        for region in regions if number < _MOST_LAYERS else ():
+            taken[number][region] = True
+    return layers
 
 
 def _is_much_of(taken: NDArray[np.bool]) -> bool:
@@ -122,9 +136,10 @@ def _is_much_of(taken: NDArray[np.bool]) -> bool:
     return bool(5 * np.count_nonzero(taken) > taken.size)
 
 
-def _would_show(canvas: Canvas, box: Rect, text: Drawing, fill: list[int], ground: Pixels) -> bool:
+def _would_show(canvas: Canvas, box: Rect, text: Drawing, ground: Pixels) -> bool:
     """For a script that this machine has no font for."""
-    if not ground.size or not fill[3] or look_alike((fill[0], fill[1], fill[2]), tuple(np.median(ground, (0, 1)))):
+    red, green, blue, opacity = text.fill
+    if not ground.size or not opacity or look_alike((red, green, blue), tuple(np.median(ground, (0, 1)))):
         return False
     return not any(one.box.holds_middle_of(box) for one in canvas.fills if one.order > text.order)
 

@@ -27,8 +27,27 @@ _LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 _WITHOUT_WIDTH = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 
 
-def split_words(characters: Sequence[Character], hidden: Collection[Character], ground: Pixels) -> Iterator[Letters]:
+def split_words(characters: Sequence[Character], hidden: Collection[Character], ground: Pixels) -> list[Letters]:
     """In the order in which they are drawn. A word's letters go from left to right."""
+    pieces = list(_pieces(characters, hidden, ground))
+    # A file may draw a word's letters in any order, such as one font after another.
+    whole: Letters = []
+    for piece in sorted(pieces, key=lambda own: (own[0].ink.angle, round(own[0].baseline), own[0].start)):
+        if whole and _is_rest_of_word(whole[-1], piece[0], ground):
+            whole += piece
+            piece.clear()
+        else:
+            whole = piece
+    return [piece for piece in pieces if piece]
+
+
+def _is_rest_of_word(one: Character, two: Character, ground: Pixels) -> bool:
+    is_level = one.ink.angle == two.ink.angle and abs(one.baseline - two.baseline) < 1
+    touch = is_level and one.drawing is not two.drawing and abs(_gap(one, two)) < _NUDGE
+    return touch and (one.text + two.text).isalpha() and not _are_apart(one, two, 0, ground)
+
+
+def _pieces(characters: Sequence[Character], hidden: Collection[Character], ground: Pixels) -> Iterator[Letters]:
     has_spaces = any(one.is_space for one in characters)
     for stretch in _stretches(_with_accents(_in_order(characters, hidden))):
         runs = [
