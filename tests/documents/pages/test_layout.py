@@ -193,3 +193,11 @@ def test_every_word_comes_back_once_and_none_is_glued(placed, has_ocr):
 @given(st.lists(st.text("abcdefgh", min_size=1, max_size=9), min_size=1, max_size=80), st.integers(40, 80))
 def test_a_wrapped_paragraph_comes_back_as_it_was(words, width):
     assert text_of(typed(textwrap.fill(" ".join(words), width))) == " ".join(words)
+
+
+def test_line_numbers_stay_together_and_a_typed_rule_does_not_wrap(read):
+    body = f"{textwrap.fill(FIRST, 32)}\n{'- ' * 16}x\nLeeds".split("\n")
+    rows = [f"{number:2}    {line}" for number, line in enumerate([*body, "", "", ""], 1)]
+    text = read(typed("\n\n".join(rows)))
+    assert text.split()[: len(rows)] == [row.split()[0] for row in rows]
+    assert "x\nLeeds" in text

@@ -8,9 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from leakgauge.formats.documents.pages.reading import Pages
-from leakgauge.formats.documents.pdf.read import read as read_pdf
-from leakgauge.formats.table import RowError
 from support import documents as d
 
 SENTENCE = "Judy Hopkins paid a bill"
@@ -19,7 +16,8 @@ NOISE = random.Random(0).randbytes(40 * 12).hex()
 
 def read(content, annotations="", entries=d.STRIP, **more):
     """A second page keeps the file readable."""
-    pages, skipped = d.pdf_pages(d.pdf_file([content, d.shown("1")], annotations, page_entries=entries, **more))
+    second = "BT /G 12 Tf 50 700 Td (1) Tj ET"
+    pages, skipped = d.pdf_pages(d.pdf_file([content, second], annotations, page_entries=entries, **more))
     return pages[0], skipped
 
 
@@ -131,8 +129,8 @@ def test_a_word_is_blanked_if_one_of_its_glyphs_is_said_to_be_nothing(said):
 
 def type_3(glyphs, to_unicode=""):
     """A page in a font that has its own units and no names for its letters, as TeX's bitmap fonts do."""
-    names = "".join(f"{code}/a{code}" for code in glyphs)
-    shapes = "".join(f"/a{code} {7 + at} 0 R" for at, code in enumerate(glyphs))
+    names = "".join(f"{code}/a{code} " for code in glyphs)
+    shapes = "".join(f"/a{code} {9 + at} 0 R" for at, code in enumerate(glyphs))
     font = f"/Subtype/Type3/FontMatrix[1 0 0 1 0 0]/FontBBox[0 -20 60 70]/FirstChar 0/Widths[{'50 ' * 128}]"
     font += f"/Encoding<</Differences[{names}]>>/CharProcs<<{shapes}>>"
     return {"font": font, "streams": glyphs.values(), "to_unicode": to_unicode}
@@ -146,25 +144,15 @@ def test_codes_are_taken_for_letters_where_the_shapes_bear_them_out(shift, expec
         glyphs[ord(letter) + shift] = f"50 0 5 {low} 45 {top} d1 5 {low} 40 {top - low} re f"
     codes = bytes(glyphs).hex()
     content = f"BT /F 0.12 Tf 50 700 Td [<{codes[:10]}> -30000 <{codes[10:]}>] TJ ET"
-    file = d.pdf_file([content], "<</Subtype/Text/Contents(A)>>", page_entries=d.STRIP, **type_3(glyphs))
-    if expected:
-        assert texts(d.pdf_pages(file)[0][0]) == expected
-    else:
-        with pytest.raises(RowError, match="no page with readable text"):
-            d.pdf_pages(file)
+    assert texts(read(content, **type_3(glyphs))[0]) == expected
 
 
 def test_neither_a_large_lone_glyph_nor_a_barcode_font_shows_its_ink():
     glyphs = {65: "50 0 0 0 45 70 d1 0 0 10 70 re 20 0 5 70 re 35 0 10 70 re f"}
     content = "BT /F 0.5 Tf 40 670 Td (A) Tj /F 0.2 Tf 50 0 Td (AAAAA) Tj ET"
-    more = type_3(glyphs, mapped({"A": "A"})["to_unicode"])
-    found = []
-    pages = Pages(lambda _: "")
-    pages.add = found.append
-    with pytest.raises(RowError, match="no page with readable text"):
-        read_pdf(d.pdf_file([content], page_entries=d.STRIP, **more), pages)
-    assert (texts(found[0]), ink_outside_words(found[0])) == (["A"], 0)
-    assert found[0].words[0].place.typeset
+    page, _ = read(content, **type_3(glyphs, mapped({"A": "A"})["to_unicode"]))
+    assert [(word.text, word.place.typeset) for word in page.words] == [("A", (0, 0, 0))]
+    assert ink_outside_words(page) == 0
 
 
 def test_only_the_last_of_many_corrections_is_read():

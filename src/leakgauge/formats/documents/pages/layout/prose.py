@@ -11,7 +11,7 @@ _BULLET = re.compile(r"[•◦▪■●○‣*\uf000-\uf0ff]|[-–] ")
 _NUMBERED = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)] ")
 _KEY = re.compile(r"[^\W\d][^\s:,]*(?: [^\s:,]+){0,3} ?:(?: |$)")
 _CLOSED = re.compile(r"[.!?:;。][\"'”’)]?$")
-_TOKEN = re.compile(r"[> ]*[A-Za-z0-9+/=]{40,}$|-----|begin [0-7]{3} |M[!-`]{60}$")
+_TOKEN = re.compile(r"[> ]*[A-Za-z0-9+/=]{40,}$|(?:[-_=*] ?){5}|begin [0-7]{3} |M[!-`]{60}$")
 _WORD = re.compile(r"[^\W\d]{2}|[^\W\x00-\xff]")
 _BROKEN = re.compile(r"[^\W_][-‐\xad@]$")
 _WIDEST_SPACING = 1.7

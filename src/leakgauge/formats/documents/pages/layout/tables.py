@@ -56,10 +56,14 @@ class Grid:
 
 
 def clear_stops(line: Line, stops: list[float], least: float) -> bool:
-    """Opens a gutter before each word that begins at a stop. False if the line runs across one."""
+    """Opens a gutter before each word that begins at a stop. False if the line runs across one.
+
+    In a ruled row the rules say where cells end, and a stop may be where numbers of one length happen to begin.
+    """
+    is_ruled = sum(item.is_walled for item in line.items) > 2
     for one, two in pairwise(line.items):
         is_at_stop = bisect(stops, two.left - least / 3) < bisect(stops, two.left + least / 3)
-        if is_at_stop and two.left - one.right > least / 2:
+        if is_at_stop and two.left - one.right > (least if is_ruled else least / 2):
             one.right, one.is_walled = max(min(one.right, two.left - 1.4 * least), one.left), True
     return all(bisect(stops, item.left + least / 2) >= bisect(stops, item.right + least) for item in line.items)
 
