@@ -8,7 +8,6 @@ back what together could spell something, and `areas` counts the rest.
 """
 
 from collections.abc import Sequence
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np

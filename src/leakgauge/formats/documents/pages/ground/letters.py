@@ -1,5 +1,7 @@
 """Boxes and lines that are plain alone can together be a letter or a barcode. These rules take them out again."""
 
+from functools import partial
+
 import numpy as np
 from scipy import ndimage
 
@@ -70,7 +72,7 @@ def without_strokes(
         drawn[line.band(drawn.shape, 1)] += 1
     corners = drawn > 1
     for _ in range(3):
-        strokes, lines = split(lines, lambda line: _is_in_glyph(line, glyphs, unread, corners))
+        strokes, lines = split(lines, partial(_is_in_glyph, glyphs=glyphs, unread=unread, corners=corners))
         if not strokes:
             break
         unread |= cells_of(strokes, unread)

@@ -1,6 +1,7 @@
 """Finds the thin straight lines that run across or down a page, and draws them anew."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -127,7 +128,7 @@ def rules(lines: list[Line], ink: Mask, edges: Mask) -> list[Line]:
     kept, short = split(lines, lambda line: line.is_long)
     held = edges | cells_of(kept, edges)
     for _ in range(2):
-        joined, short = split(short, lambda line: line.joins(held))
+        joined, short = split(short, partial(Line.joins, mask=held))
         held |= cells_of(joined, held)
         kept += joined
     rest = ink & ~spread(held, 1)
