@@ -1,13 +1,16 @@
 """A new PDF, in which each page is one picture under an invisible layer of the anonymized text."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from statistics import mode
 from typing import IO
 
 import numpy as np
 from PIL import Image
 
+from leakgauge.formats.documents.pages.page import Box
 from leakgauge.formats.documents.pages.paint import paint
+from leakgauge.formats.documents.pages.paint.letters import Run
 from leakgauge.formats.documents.pages.sheet import EditedPage
 from leakgauge.formats.documents.pdf.write.font import ADVANCE, ASCENT, DESCENT, blank_font
 from leakgauge.formats.documents.pdf.write.text import text_layer
@@ -65,7 +68,7 @@ def _add_glyphs(file: _File) -> str:
 
 
 def _add_page(file: _File, page: EditedPage, glyphs: str) -> str:
-    picture, runs = paint(page)
+    picture, runs, rotation = _upright(*paint(page))
     scale = 72 / page.sheet.dpi
     width, height = picture.width * scale, picture.height * scale
     text, to_unicode = text_layer(runs, picture.size, scale)
@@ -81,9 +84,22 @@ def _add_page(file: _File, page: EditedPage, glyphs: str) -> str:
     )
     content = file.add_packed(f"q {width:.3f} 0 0 {height:.3f} 0 0 cm /P Do Q\n".encode() + text)
     return file.add(
-        f"/Type/Page/Parent 1 0 R/MediaBox[0 0 {width:.3f} {height:.3f}]/Contents {content}"
+        f"/Type/Page/Parent 1 0 R/MediaBox[0 0 {width:.3f} {height:.3f}]/Rotate {rotation}/Contents {content}"
         f"/Resources<</XObject<</P {image}>>/Font<</F {font}>>>>"
     )
+
+
+def _upright(picture: Image.Image, runs: Sequence[Run]) -> tuple[Image.Image, Sequence[Run], int]:
+    """Readers extract turned text out of order. So the page is stored upright, and the viewer turns it back."""
+    if not runs or not (rotation := mode(round(run.box.angle / 90) % 4 * 90 for run in runs)):
+        return picture, runs, 0
+    frame = Box.around([(0, 0), picture.size], rotation)
+
+    def moved(box: Box) -> Box:
+        corners = (Box.around([corner], rotation) for corner in box.corners)
+        return Box.around([(one.left - frame.left, one.top - frame.top) for one in corners], box.angle - rotation)
+
+    return picture.rotate(rotation, expand=True), [Run(text, moved(box)) for text, box in runs], rotation
 
 
 def _encoded(picture: Image.Image) -> tuple[str, bytes]:
