@@ -126,6 +126,7 @@ def test_columns_tables_and_fields_come_back_in_place_without_their_values(saved
     text = " ".join(result.outcomes[0].document.text.split())
     for part in (*COLUMNS, *map(" ".join, ROWS), f"contact: {at('field')}", "Spaced 31415", "wildly monospaced"):
         assert part in text
+    assert "\n".join(map("\t".join, ROWS)) in result.outcomes[0].document.text
     assert {"puffy", "upwards", "Ελληνικά", "Русский", "שלום", "עולם", "سلام", "عليكم"} <= {*text.split()}
     assert "small capitals by hand" in text.lower()
     assert not skipped.keys() & {"hidden_text", "scanned_page"}
@@ -142,9 +143,9 @@ def test_columns_tables_and_fields_come_back_in_place_without_their_values(saved
 @pytest.mark.parametrize(
     ("name", "values", "cells"),
     [
-        ("background_checks", ["Alabama", "Kentucky"], "Alaska 209 3,062 3,209"),
+        ("background_checks", ["Alabama", "Kentucky"], "California\t98 452\t41 181\t35 007"),
         ("court_transcript", ["KNOWLES", "MIRZAYANCE"], "IN THE SUPREME COURT"),
-        ("senate_expenditures", ["BOLLINGER", "HAWLEY"], "DHAW20190001 05/03/2019 CITIBANK"),
+        ("senate_expenditures", ["BOLLINGER", "HAWLEY"], "DHAW20190001\t05/03/2019\tCITIBANK"),
     ],
 )
 def test_real_pdfs_come_back_in_place_without_their_values(tmp_path, name, values, cells):
@@ -153,10 +154,11 @@ def test_real_pdfs_come_back_in_place_without_their_values(tmp_path, name, value
     writer.write(source := tmp_path / "a.pdf")
     result, _ = anonymize(source, tmp_path, deny=values)
     text = result.outcomes[0].document.text
-    assert cells in " ".join(text.split())
+    assert cells in text
     assert numbers(text) == numbers(run("pdftotext", "-layout", source, "-"))
     found = readings(output := tmp_path / "anonymized" / "000001.pdf")
     assert [value for value in values if value in text and value not in "".join(found)] == values
+    assert len({word for word in text.split() if word.isalpha()} & {*found[2].split()}) > 20
     assert numbers(found[0]) == numbers(result.outcomes[0].output.text)
     assert share_in_place(source, output) > 0.95
 

@@ -208,6 +208,13 @@ def test_a_check_box_shows_whether_it_is_ticked():
     assert ticked > 2 * empty > 0
 
 
+@pytest.mark.parametrize(("last", "expected"), [(0, ["Nora", "Vance"]), (78, ["Vance"])])
+def test_the_layer_of_a_scan_is_not_read_where_the_scan_was_scribbled_out(last, expected):
+    scan = f"q 200 0 0 80 30 660 cm BI /W 200 /H 1 /CS /G /BPC 8 /F /AHx ID {'00ffffff' * 50}> EI Q"
+    scribble = "".join(f"{left} 695 1.2 18 re f " for left in range(48, last, 4))
+    assert texts(read(f"{scan} {scribble} 3 Tr {d.shown('Nora Vance')}")[0]) == expected
+
+
 def test_without_ocr_a_scan_comes_back_blank():
     page, skipped = read(f"q 200 0 0 80 30 660 cm BI /W 40 /H 12 /CS /G /BPC 8 /F /AHx ID {NOISE}> EI Q")
     assert (page.picture.min(), page.blanked_share, skipped["SCANNED_PAGE"]) == (255, 1, 1)

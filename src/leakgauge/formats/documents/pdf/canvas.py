@@ -158,6 +158,10 @@ class Canvas:
         """Of these drawings, under the page's annotations."""
         return self._render(drawings, raw.FPDFBitmap_BGR, raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER)
 
+    def scan(self) -> Pixels:
+        """Its pictures, with nothing drawn over them."""
+        return self._render(set(self.pictures), raw.FPDFBitmap_Gray, 0)
+
     def ink(self, texts: Collection[Drawing]) -> Pixels:
         """How much of each pixel their letters fill. They stay black afterwards."""
         for text in texts:

@@ -25,6 +25,7 @@ STAMP_CHARACTERS = 80
 _BLOCKS = frozenset("█▇▉▊■▮▬")
 _SMALLEST_LETTER = 1.2  # points
 _MOST_LAYERS = 4
+_SCRIBBLE_CONTRAST, _MOST_SCRIBBLE = 100, 0.2
 _LAST_LATIN = "\u024f"
 _BLANK = re.compile(r"[\s\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 Texts = dict[Drawing, list[Character]]
@@ -55,8 +56,7 @@ class Sight:
         """OCR puts its text over or under the scan, where it shows nothing. The scan's own ink shows the words."""
         if canvas.is_scan and sum(map(len, painted.values())) - len(unseen) < min(STAMP_CHARACTERS, len(unseen)):
             self.recognized, unseen = self.recognized | unseen, set()
-        for word in _runs(letters, self.recognized):
-            unseen.update(() if _is_inked(canvas, self.bare, word) else word)
+        unseen.update(self._unseen_on_scan(letters) if self.recognized else ())
         marked = {one for cover in covers for one in letters if cover.holds_middle_of(one.rect)}
         unseen |= marked
         # Punctuation alone is no piece: a comma may be lost in a table's line, and its number must not change.
@@ -64,6 +64,16 @@ class Sight:
         self.pieces = [piece for piece in pieces if any(unicodedata.category(one.text)[0] in "LNS" for one in piece)]
         """Of text that is left out."""
         self.hidden = marked.union(*self.pieces)
+
+    def _unseen_on_scan(self, letters: Sequence[Character]) -> Iterator[Character]:
+        """The recognized words that have no print in their place, or that were scribbled out."""
+        scan = self._canvas.scan()
+        for word in _runs(letters, self.recognized):
+            region = self._canvas.region(Rect.around([edge for one in word for edge in one.rect]))
+            shown, scanned = self.bare[region], scan[region][:, :, 0].astype(int)
+            is_added = scanned - shown.max(axis=2) > _SCRIBBLE_CONTRAST
+            if not _looks_printed(shown, len(word)) or (np.ptp(scanned) and is_added.mean() > _MOST_SCRIBBLE):
+                yield from word
 
     def _unseen_in(self, layer: Texts) -> Iterator[Character]:
         """A character is seen if more than half of its ink stands out from the ground."""
@@ -144,10 +154,10 @@ def _would_show(canvas: Canvas, box: Rect, text: Drawing, ground: Pixels) -> boo
     return not any(one.box.holds_middle_of(box) for one in canvas.fills if one.order > text.order)
 
 
-def _is_inked(canvas: Canvas, page: Pixels, word: Sequence[Character]) -> bool:
-    """Whether its place looks like print: paper with strokes of ink, and no dark bar."""
-    place = page[canvas.region(Rect.around([edge for one in word for edge in one.rect]))].mean(axis=2)
-    if len(word) > 2 and place.shape[0] > place.shape[1]:
+def _looks_printed(picture: Pixels, letters: int) -> bool:
+    """Whether a word's place shows paper with strokes of ink, and no dark bar."""
+    place = picture.mean(axis=2)
+    if letters > 2 and place.shape[0] > place.shape[1]:
         place = place.T
     height, width = place.shape
     margin = min(height // 6, width // 4)

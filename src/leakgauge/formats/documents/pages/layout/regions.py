@@ -101,7 +101,7 @@ def _is_in_one_column(line: Line, gutters: list[Stretch]) -> bool:
 
 
 def _end_of_grid(lines: list[Line], start: int, end: int, gutters: list[Stretch]) -> int:
-    """A short line below, such as a salutation, is no part of the first column, unless that holds prose or line numbers."""
+    """A short line below, such as a salutation, is part of the first column only under prose or line numbers."""
     last = max(at for at in range(start, end) if lines[at].right > gutters[0][0])
     first_column = [item for item in items_of(lines[start:end]) if item.left <= gutters[0][0]]
     if first_column and (is_prose(own := lines_of(first_column)) or _are_line_numbers(own)):
