@@ -15,11 +15,12 @@ from leakgauge.measure.judge.embedded import EmbeddedJudge, list_candidates, mat
 from leakgauge.sample import SAMPLE
 from leakgauge.text.view import NormalizedView
 
-DETECTOR_DIGESTS = dict.fromkeys("1234567", "ba69298a0c390be7")
+DETECTOR_DIGESTS = dict.fromkeys("123456789", "ba69298a0c390be7")
 JUDGE_DIGESTS = {
     "c03df79a2eef7d4b8d75051bab2d1e44fdbeb9af8c20f16e672678537133ed4b": "61825f4a03004492",
     "2": "08f9f3b41e313700",
     "3": "08f9f3b41e313700",
+    "4": "08f9f3b41e313700",
 }
 
 RECORDS = read_gold(SAMPLE)

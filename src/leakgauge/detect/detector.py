@@ -7,6 +7,7 @@ from leakgauge.detect.allow import AllowedPlaces, AllowList
 from leakgauge.detect.conflicts import drop_unsuspected_codes, resolve_conflicts
 from leakgauge.detect.corrections import correct_model_spans, correct_uncertain_spans
 from leakgauge.detect.corrections.boundaries import cut_at_delimiters
+from leakgauge.detect.corrections.cells import look_again
 from leakgauge.detect.corrections.names import join_names, split_names, with_whole_names, without_title
 from leakgauge.detect.custom import CustomRules
 from leakgauge.detect.fields import FieldValues
@@ -42,7 +43,7 @@ class DetectionPipeline:
     A plug-in takes the place of the model and the recognizers. The scope and the user's lists and patterns still apply.
     """
 
-    version = "8"
+    version = "9"
     """Raise it when a rule changes what is detected."""
 
     def __init__(self, settings: DetectorSettings, plugin: DetectorPlugin | None = None) -> None:
@@ -151,7 +152,14 @@ class DetectionPipeline:
             return self._thresholds.for_label(label, for_names if root(label) == "person" else default)
 
         corrected = correct_model_spans(view, list(map(self._relabel, spans)))
+        if self.is_bundled:
+            corrected = look_again(view.text, corrected, self._every_guess)
         return [span for span in self._split_names_if_wanted(view, corrected) if span.score >= threshold(span.label)]
+
+    def _every_guess(self, texts: list[str]) -> list[list[Span]]:
+        from leakgauge.detect.classifier import load_classifier
+
+        return [[*found, *faint] for found, faint, _ in load_classifier(DEFAULT).predict(texts, scope=self._scope)]
 
     def _ask_plugin(self, texts: Sequence[str]) -> list[list[Span]]:
         if self._plugin is None:

@@ -1,4 +1,4 @@
-"""The syntax of machine text, which holds no personal data and must survive: tags, delimiters, timestamps, masks."""
+"""The syntax of machine text, which holds no personal data and must survive: tags, delimiters, line numbers, masks."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -57,6 +57,7 @@ class Structure:
 
 
 def _find_structure(text: str) -> Iterator[Stretch]:
+    yield from find_line_numbers(text)
     if "-->" in text:
         yield from map(re.Match.span, _CUE_TIMES.finditer(text))
     if "<" in text:
@@ -158,3 +159,24 @@ def find_log_times(text: str) -> Iterator[Stretch]:
     """The time at which a program wrote a line tells nothing of a person, unlike a date in the message."""
     if _ANY_TIME.search(text):
         yield from (match.span("time") for form in _LOG_FORMS for match in form.finditer(text))
+
+
+_NUMBERED_LINES = re.compile(r"(?m)(?:^ {0,8}[1-9]\d{0,3} {0,8}(?:[\r\n]++|\Z))++")
+_DIGITS = re.compile(r"\d+")
+_FEWEST_LINE_NUMBERS = 5
+
+
+def find_line_numbers(text: str) -> Iterator[Stretch]:
+    """Lines that hold only a number, and count up from 1. Ages and codes may count up too, but start elsewhere.
+
+    Text may interrupt the count, though a lone number between two lines of text may be a form's value, and is none.
+    """
+    counts: list[list[Stretch]] = [[]]
+    for block in _NUMBERED_LINES.finditer(text):
+        numbers = list(_DIGITS.finditer(text, *block.span()))
+        for number in numbers if len(numbers) > 1 else ():
+            if number[0] == "1":
+                counts.append([])
+            if int(number[0]) == len(counts[-1]) + 1:
+                counts[-1].append(number.span())
+    return (place for count in counts if len(count) >= _FEWEST_LINE_NUMBERS for place in count)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from leakgauge.detect.corrections.boundaries import fix_boundaries, trim_generic_words
+from leakgauge.detect.corrections.cells import fit_to_cells
 from leakgauge.detect.corrections.harmless import drop_harmless
 from leakgauge.detect.corrections.look_alikes import drop_generic_identifiers, drop_look_alikes, relabel_other_dates
 from leakgauge.model.spans import Span
@@ -29,6 +30,7 @@ CORRECTIONS: dict[str, OfModel | OfUncertain] = {
     "fix_boundaries": OfModel(fix_boundaries),
     "trim_generic_words": OfModel(trim_generic_words),
     "drop_look_alikes": OfModel(drop_look_alikes),
+    "fit_to_cells": OfModel(fit_to_cells),
     "relabel_other_dates": OfModel(relabel_other_dates),
     "drop_generic_identifiers": OfUncertain(drop_generic_identifiers),
     "drop_harmless": OfUncertain(drop_harmless),

@@ -1,11 +1,12 @@
 """Lists the sensitive values of a text without seeing what was detected."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Protocol
 
+from leakgauge.detect.corrections.boundaries import parts_outside
 from leakgauge.detect.corrections.names import split_names
-from leakgauge.detect.structure import find_log_times
+from leakgauge.detect.structure import find_line_numbers, find_log_times
 from leakgauge.model.labels import Scope
 from leakgauge.model.outcomes import Candidate, Judgement, Suspicion
 from leakgauge.model.spans import Span, SpanIndex
@@ -70,7 +71,7 @@ class EmbeddedJudge:
     candidates that lie outside `scope`.
     """
 
-    version = "3"
+    version = "4"
     """Replace it with any new string when a rule changes what the judge lists."""
 
     pattern_labels = frozenset(label for pattern in PATTERNS for label in pattern.labels)
@@ -96,8 +97,9 @@ class EmbeddedJudge:
             found = split_names(view.text, prediction.found) if self._scope.splits_names else prediction.found
             found = [span for span in found if not _are_function_words(view.text[span.start : span.end])]
             log_times = SpanIndex(Span(*place, "") for place in find_log_times(view.text))  # no policy hides them
+            margin = SpanIndex(Span(*place, "") for place in find_line_numbers(view.text))
             found, faint, ignored, matched = (
-                [view.to_original(span) for span in spans if not log_times.holds(span)]
+                [view.to_original(span) for span in _outside(view.text, spans, margin) if not log_times.holds(span)]
                 for spans in (found, *prediction[1:], match_patterns(view, model.labels))
             )
             suspicions = [
@@ -110,6 +112,12 @@ class EmbeddedJudge:
                 found, detected = _confirmed(found, [*detected, *near_misses]), _confirmed(detected, [*found, *faint])
             judgements.append(Judgement(tuple(list_candidates(text, found, matched, detected)), tuple(suspicions)))
         return judgements
+
+
+def _outside(text: str, spans: Iterable[Span], margin: SpanIndex) -> Iterator[Span]:
+    for span in spans:
+        numbers = margin.touching(span)
+        yield from parts_outside(text, span, numbers) if numbers else (span,)
 
 
 def _are_function_words(value: str) -> bool:
