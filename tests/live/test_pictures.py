@@ -8,7 +8,7 @@ import sys
 import fontpkg_roboto
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont, ImageOps, ImageSequence
+from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps, ImageSequence
 
 from support.documents import anonymize
 
@@ -44,6 +44,15 @@ def test_a_turned_page_is_read_and_its_boxes_hold_all_its_ink(angle):
     for word in words:
         ImageDraw.Draw(picture).polygon(word.place.box.corners, 255)
     assert np.array(picture).min() > 200
+
+
+@pytest.mark.parametrize(("blur", "noise", "specks"), [(1.2, 8, 0), (0.6, 25, 0), (0, 0, 0.01)])
+def test_a_poor_scan_loses_no_word(blur, noise, specks):
+    text, chance = "On 14 May 2021, I did say it was\na minimum (see page 57).", np.random.default_rng(0)
+    picture = printed(text, 26).rotate(1.5, Image.Resampling.BICUBIC, fillcolor=255)
+    grey = np.array(picture.filter(ImageFilter.GaussianBlur(blur))) + chance.normal(0, noise, picture.size[::-1])
+    grey = np.where(chance.random(grey.shape) < specks, 255 - grey, grey)
+    assert texts(read(Image.fromarray(grey.clip(0, 255).astype(np.uint8)))) == text.split()
 
 
 def test_accents_are_read_light_on_dark():

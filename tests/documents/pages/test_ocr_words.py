@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from leakgauge.formats.documents.pages.ocr.handwriting import are_printed
-from leakgauge.formats.documents.pages.ocr.ink import ink_of
+from leakgauge.formats.documents.pages.ocr.ink import ink_of, without_borders
 from leakgauge.formats.documents.pages.ocr.words import Letter, box_of, split_words, sure_words
 
 PITCH = 20
@@ -41,12 +41,12 @@ def words_of(ink, read, confidence=0.99):
 )
 def test_a_word_stays_only_where_letters_and_ink_agree(printed, read, kept):
     ink = ink_of(strip_of(printed))
-    assert [word.text for word in sure_words(words_of(ink, read), ink.size)] == kept
+    assert [word.text for word in sure_words(words_of(ink, read), ink)] == kept
 
 
 def test_a_doubtful_word_is_left_out():
     ink = ink_of(strip_of("ANNA"))
-    assert not sure_words(words_of(ink, "ANNA", confidence=0.7), ink.size)
+    assert not sure_words(words_of(ink, "ANNA", confidence=0.7), ink)
 
 
 @pytest.mark.parametrize("is_dark", [False, True])
@@ -59,7 +59,36 @@ def test_a_box_holds_its_own_ink_and_no_other(is_dark):
     assert 8 <= one.top < 20 < 47 < one.bottom
 
 
-@pytest.mark.parametrize(("waver", "is_printed"), [(0, True), (2, False)])
+def test_a_note_between_the_lines_is_not_taken_for_accents():
+    strip = strip_of("ANNA")
+    strip[6:16, 24:90:3] = strip[6:16, 25:90:3] = 30
+    (word,) = words_of(ink := ink_of(strip), "ANNA")
+    assert box_of(word, ink, 1).top > 11
+
+
+def test_a_word_is_left_out_where_a_note_would_fit_into_its_box():
+    strip = strip_of("Hann")
+    strip[:33, 40:] = 240
+    assert sure_words(words_of(ink := ink_of(strip), "Hann"), ink)
+    strip[20:30, 44:90:8] = strip[20:30, 45:90:8] = 30
+    assert not sure_words(words_of(ink := ink_of(strip), "Hann"), ink)
+
+
+def test_a_rule_is_wiped_before_the_line_is_read():
+    ruled = (strip := strip_of("AB  CD")).copy()
+    ruled[:, 78:80] = 110
+    assert (without_borders(ruled, ink_of(ruled)) == strip).all()
+
+
+@pytest.mark.parametrize(
+    ("read", "confidence", "spelt"),
+    [("0livia", 0.9, "Olivia"), ("Wi1son", 0.9, "Wilson"), ("user1", 0.99, "user1"), ("10mg", 0.9, "10mg")],
+)
+def test_a_doubtful_digit_among_letters_is_a_letter(read, confidence, spelt):
+    assert [word.text for word in words_of(ink_of(strip_of(read)), read, confidence)] == [spelt]
+
+
+@pytest.mark.parametrize(("waver", "is_printed"), [(0, True), (1, True), (2, False)])
 def test_letters_that_waver_are_handwriting(waver, is_printed):
     ink = ink_of(strip_of("ANNA KELLER", waver))
     assert are_printed(words_of(ink, "ANNA KELLER"), ink.size, 1) == [is_printed] * 2

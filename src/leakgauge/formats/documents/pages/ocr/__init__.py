@@ -98,7 +98,7 @@ def _read(picture: Pixels, line: Line, angle: float) -> tuple[list[Word], float]
     if not (ink := ink_of(strip := line.strip(picture))):
         return [], 0
     matches = split_words(recognize(without_borders(strip, ink)).letters, ink)
-    sure = sure_words(matches, ink.size)
+    sure = sure_words(matches, ink)
     widths = [sum(mark.right - mark.left for match in some for mark in match.marks) for some in (sure, matches)]
     # In a line that is mostly unreadable, the rest was read by chance, as where Cyrillic looks like Latin.
     if (share := widths[0] / max(widths[1], 1)) < 0.5:

@@ -1,4 +1,8 @@
-"""Runs the two models that rapidocr installs. Its own code, which can download models and log text, is never loaded."""
+"""Runs the two models that rapidocr installs.
+
+Its own code can download models, and is never loaded. Nor would it save lines: it does not give the chance of a space,
+which the words' boxes need.
+"""
 
 from functools import cache
 from importlib.metadata import distribution

@@ -35,7 +35,7 @@ def are_printed(words: Sequence[Match], size: float, pixel: float) -> list[bool]
         evidence[number] += _DOUBTFUL * any(one.confidence < 0.9 and one.text.isalnum() for one in word.letters)
     changes = [_CHANGE_AT_A_BLANK if _is_blank_between(*pair, size) else _CHANGE for pair in pairwise(words)]
     before, after = _carried(evidence, changes), _carried(evidence[::-1], changes[::-1])[::-1]
-    return [sum(parts) <= 0 for parts in zip(before, evidence, after, strict=False)]
+    return [sum(parts) <= _DOUBTFUL for parts in zip(before, evidence, after, strict=False)]
 
 
 def _carried(evidence: Sequence[float], changes: Sequence[int]) -> list[float]:

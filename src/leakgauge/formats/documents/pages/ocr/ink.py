@@ -45,7 +45,8 @@ class Ink(NamedTuple):
     @property
     def borders(self) -> list[int]:
         """The columns in which a rule crosses the line."""
-        crossed = self.foreign[max(round(self.baseline - self.size), 0) : round(self.baseline) + 1].all(axis=0)
+        top, bottom = max(round(self.baseline - self.size), 0), round(self.baseline + 0.1 * self.size)
+        crossed = self.foreign[top:bottom].all(axis=0)
         return [int(column) for column in np.flatnonzero(crossed)]
 
 
@@ -72,10 +73,9 @@ def ink_of(strip: Pixels) -> Ink | None:
     own = {}
     for number, mark in marks.items():
         if mark.top < baseline - 0.2 * size and mark.bottom > baseline - 0.7 * size:
-            # It may touch a letter of the next line.
-            own[number] = mark._replace(
-                top=max(mark.top, round(baseline - 1.35 * size)), bottom=min(mark.bottom, bottom)
-            )
+            # It may touch a letter of another line, and then is no higher than its neighbours.
+            highest = baseline - size * (1 if mark.top < top else 1.35)
+            own[number] = mark._replace(top=max(mark.top, round(highest)), bottom=min(mark.bottom, bottom))
         elif mark.bottom < baseline - size and mark.extent > size:  # a piece of a rule
             continue
         elif mark.top >= max(top, 1) and baseline - 1.3 * size <= mark.bottom <= bottom:  # accents and punctuation
@@ -85,9 +85,11 @@ def ink_of(strip: Pixels) -> Ink | None:
 
 
 def without_borders(strip: Pixels, ink: Ink) -> Pixels:
-    """The model would read a table's rule as a bracket or a digit."""
+    """The model would read a table's rule as a bracket or a digit. One that runs through a letter stays."""
     clean = strip.copy()
     for column in ink.borders:
+        if any(mark.left - 5 < column < mark.right + 4 for mark in ink.marks):
+            continue
         near = strip[:, max(column - LINE, 0) : column + LINE]
         clean[:, max(column - 2, 0) : column + 3] = np.median(near, axis=(0, 1))
     return clean

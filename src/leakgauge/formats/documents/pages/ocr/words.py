@@ -19,6 +19,7 @@ _LEAST_MEAN_CONFIDENCE = 0.88
 """With one sure letter added, since a lone 0 or 1 has no neighbours to tell it from O or l."""
 _WIDE = "mwMW@%…—æœÆŒ"
 _LOOKS_CYRILLIC = re.compile(r"\W*[ABCEHKMOPTX][ABCEHKMOPTXaceopxy]{2,}\W*")
+_LOW = set("fgjpqyJQ34579,;_@$/|()[]{}")
 _RULES = "_|-–—"
 
 
@@ -49,7 +50,8 @@ def split_words(letters: list[Letter], ink: Ink) -> list[Match]:
         return []
     words, first_letter, first_mark = [], 0, 0
     for letter, mark in [*_cuts(letters, ink), (len(letters), len(ink.marks))]:
-        words.append(_without_dust(Match(letters[first_letter:letter], ink.marks[first_mark:mark]), ink.size))
+        word = Match(_spelt(letters[first_letter:letter]), ink.marks[first_mark:mark])
+        words.append(_without_dust(word, ink.size))
         first_letter, first_mark = letter, mark
     return [word for word in words if word.letters or any(mark.extent > ink.size / 2 for mark in word.marks)]
 
@@ -68,6 +70,8 @@ def _cuts(letters: list[Letter], ink: Ink) -> list[tuple[int, int]]:
     spaces = [widths[gap] for number, gap in gaps.items() if letters[number].space_before > 0.5]
     usual = max(median(spaces), 0.3) if spaces else 0.45
     for number, gap in gaps.items():
+        if widths[gap] < 0.6 * usual and "@" in letters[number - 1].text + letters[number].text:
+            continue  # the model may see a space there, and half an address would not be found
         if letters[number].space_before > 0.5 or (widths[gap] >= 0.85 * usual and gap + 1 not in cuts):
             cuts[gap + 1] = number
     # The model leaves spaces out. In a typewriter's font, there are wide gaps inside words too.
@@ -83,9 +87,9 @@ def _cuts(letters: list[Letter], ink: Ink) -> list[tuple[int, int]]:
     return list(zip(accumulate((cuts[mark] for mark in marks), max), marks, strict=True))
 
 
-def sure_words(words: list[Match], size: float) -> list[Match]:
+def sure_words(words: list[Match], ink: Ink) -> list[Match]:
     """Beside a word in an unknown script, one that only looks Latin is taken to be in that script too."""
-    sure = [_is_sure(word, size) for word in words]
+    sure = [_is_sure(word, ink.size) and not _is_under_a_note(word, ink) for word in words]
     has_unread = any(len(word.marks) > len(word.letters) + 1 and not one for word, one in zip(words, sure, strict=True))
     return [word for word in compress(words, sure) if not (has_unread and _LOOKS_CYRILLIC.fullmatch(word.text))]
 
@@ -110,9 +114,25 @@ def _is_sure(word: Match, size: float) -> bool:
     return not any(_was_skipped(mark, places, reaches, size) for mark in word.marks)
 
 
+def _is_under_a_note(word: Match, ink: Ink) -> bool:
+    """More ink floats over it than its accents and signs account for."""
+    floating = sum(
+        mark.bottom < ink.baseline - 0.45 * ink.size and mark.top < ink.baseline - 0.85 * ink.size
+        for mark in word.marks
+        if mark.bottom - mark.top > 0.3 * ink.size
+    )
+    return floating > 1 + sum(2 if one in '"“”' else not one.isascii() or one in "'`*^%?!" for one in word.text)
+
+
 def box_of(word: Match, ink: Ink, pixel: float) -> Box:
-    """In the strip, where one pixel of the picture is `pixel` wide. It stops short of other lines and of rules."""
-    left, top, right, bottom = Mark.around(word.marks)
+    """In the strip, where one pixel of the picture is `pixel` wide. It stops short of other lines and of rules.
+
+    It reaches no further than its letters can, so that a note between the lines does not pass for their accents.
+    """
+    highest = ink.baseline - ink.size * (1.5 if any(map(_has_high_accent, word.text)) else 1.22)
+    lowest = ink.baseline + ink.size * (0.2 if word.text.isascii() and _LOW.isdisjoint(word.text) else 0.45)
+    left, top, right, bottom = Mark.around([one for one in word.marks if one.bottom > highest + 3] or word.marks)
+    top, bottom = max(top, round(highest)), min(bottom, round(lowest))
     blur = max(1.2 * pixel, 0.07 * ink.size)
     taken = np.flatnonzero(ink.foreign[:, left:right].any(axis=1))
     ceiling = max((row + 1 for row in taken if row < top), default=-np.inf)
@@ -122,10 +142,27 @@ def box_of(word: Match, ink: Ink, pixel: float) -> Box:
     return Box(left - blur, float(upper), right + blur, float(lower))
 
 
+def _has_high_accent(letter: str) -> bool:
+    return not letter.isascii() and unicodedata.normalize("NFD", letter)[0] not in "aceinorsuyzß‘’“”–—"
+
+
 def _spaced(letters: list[Letter]) -> Iterator[Letter]:
     for previous, letter in pairwise([Letter("", 0, 0), *letters]):
         if not letter.text.isspace():
             yield letter._replace(space_before=1) if previous.text.isspace() else letter
+
+
+def _spelt(letters: list[Letter]) -> list[Letter]:
+    """Among letters, a doubtful 0 or 1 is an O or an l. No detector would know the name "0livia"."""
+    for run in re.finditer(r"[^\W_]+(?:['’][^\W_]+)?", "".join(letter.text[0] for letter in letters)):
+        digits = [number for number in range(*run.span()) if letters[number].text.isdigit()]
+        if len(run[0]) - len(digits) < 3 or not all(letters[number].confidence < 0.98 for number in digits):
+            continue
+        if all(letters[number].text in ("0" if run[0].isupper() else "01") for number in digits):
+            for number in digits:
+                twin = "l" if letters[number].text == "1" else "O" if run[0].isupper() or number == run.start() else "o"
+                letters[number] = letters[number]._replace(text=twin)
+    return letters
 
 
 def _on_ink(letter: Letter, ink: Ink) -> bool:
