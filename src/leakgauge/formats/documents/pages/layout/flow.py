@@ -13,7 +13,7 @@ from leakgauge.formats.documents.pages.layout.lines import Item, Line, Stretch, 
 from leakgauge.formats.documents.pages.page import Page
 
 _MOST_SAMPLES = 400
-_HEIGHTS = np.array([0.05, 0.3, 0.5, 0.7, 0.95])
+_PAST_THE_LINE = 3  # pixels
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,17 +49,18 @@ class Flow:
         for line in lines:
             for one, two in pairwise([None, *line.items, None]):
                 gap = two.left - one.right if one and two else math.inf
-                if gap < max(0.26 * line.height, 2):
-                    continue
-                reach = min(gap, 2 * self.gutter)
-                if one and (wall := self._wall(one, one.right, one.right + reach)) is not None:
+                # Between words that nearly touch, a rule differs from a letter's stem by reaching past the line.
+                past = _PAST_THE_LINE if gap < max(0.26 * line.height, 2) else 0
+                reach = max(min(gap, 2 * self.gutter), 0)
+                if one and (wall := self._wall(one, one.right, one.right + reach, past)) is not None:
                     one.right, one.is_walled = max(min(one.right, wall - clear), one.left), True
-                if two and (wall := self._wall(two, two.left - reach, two.left)) is not None:
+                if two and (wall := self._wall(two, two.left - reach, two.left, past)) is not None:
                     two.left = min(max(two.left, wall + clear), two.right)
 
-    def _wall(self, item: Item, start: float, end: float) -> float | None:
-        across = _steps(start - 1, end + 1)
-        shades = self._shades(across, item.top + item.height * _HEIGHTS).max(axis=0)
+    def _wall(self, item: Item, start: float, end: float, past: float) -> float | None:
+        across = _steps(start - 1 - past, end + 1 + past)
+        down = np.linspace(item.top + item.height / 20 - past, item.bottom - item.height / 20 + past, 5)
+        shades = self._shades(across, down).max(axis=0)
         darkest = shades.argmin()
         is_line = min(shades[: darkest + 1].max(), shades[darkest:].max()) - shades[darkest] > 40
         return float(across[darkest]) if is_line else None
