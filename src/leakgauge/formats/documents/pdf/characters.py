@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -18,6 +19,7 @@ from leakgauge.formats.table import RowError
 from leakgauge.model import limits
 
 UNMAPPED = "\ufffd"
+WITHOUT_WIDTH = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _ASCENT, _DESCENT = 0.76, 0.21  # ems
 _TEX_CODES = dict(zip("\x0b\x0c\x0d\x0e\x0f\x1b\x1c\x1d\x1e\x1f", 2 * "\ufb00\ufb01\ufb02\ufb03\ufb04", strict=True))
 _TEX_CODES |= dict(zip("\x10\x11\x12\x13\x15\x16\x7f", "\u201c\u201d`\xb4\u2013\u2014\xa8", strict=True))
@@ -51,6 +53,7 @@ class Character:
     follows_gap: bool
     """In PDFium's opinion."""
     has_shape: bool
+    """Without one, `rect` and `ink` are the room that it takes in its line."""
 
     @property
     def is_space(self) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from pypdfium2 import raw
@@ -31,6 +32,13 @@ _WIDEST_GLYPH = 2.5  # ems
 _WIDEST_LONE_GLYPH = 0.2  # inches
 
 
+class _Read(NamedTuple):
+    letters: Letters
+    text: str
+    is_doubted: bool
+    """Its ink may say something else than its text, so it is typeset."""
+
+
 def own_page(canvas: Canvas) -> Page:
     """Of a run's output, where the invisible layer says what the picture shows."""
     words = []
@@ -47,7 +55,7 @@ class DrawnPage:
     """It needs PDFium only while it is made, so that other files need not wait for its OCR."""
 
     def __init__(self, canvas: Canvas, covers: Sequence[tuple[Rect, bool]], typed: Sequence[Rect]) -> None:
-        """`typed` are the places of form fields and of notes that show their text."""
+        """`covers` are as `undrawn_covers` gives them. `typed` are the places of fields and of notes that show text."""
         characters = read_characters(canvas)
         self.sight = sight = Sight(canvas, characters, [rect for rect, _ in covers])
         self._dpi, self._has_ocr = canvas.dpi, bool(extra.ocr_version())
@@ -58,19 +66,18 @@ class DrawnPage:
         shown = [one for one in characters if not (one.is_space or one in sight.hidden or one in sight.recognized)]
         liars = lying_fonts(characters, (one for one in shown if one not in sight.fontless))
         doubted = sight.recognized | sight.fontless | _may_show_more(shown, canvas)
-        self._read: list[tuple[Letters, str, bool]] = []
-        """Each word's letters and text, and whether it is typeset because its ink may say something else."""
+        self._read: list[_Read] = []
         self._unread: list[Letters] = []
         for word in split_words(characters, left_out, sight.bare):
             text = spell(word)
             if text in _BULLETS:
-                self._read.append((word, "•", True))
+                self._read.append(_Read(word, "•", is_doubted=True))
             elif _NO_CHARACTER.search(text) or any(one.font in liars for one in word) or is_barcode(sight, word):
                 self._unread.append(word)
             elif text:
-                self._read.append((word, text, not doubted.isdisjoint(word)))
+                self._read.append(_Read(word, text, not doubted.isdisjoint(word)))
         self._is_scan = canvas.is_scan and len(shown) < STAMP_CHARACTERS
-        read, lost = sum(len(text) + 1 for _, text, _ in self._read), sum(map(len, self._unread))
+        read, lost = sum(len(one.text) + 1 for one in self._read), sum(map(len, self._unread))
         is_drawn = self._pictures or len(canvas.of_kind(raw.FPDF_PAGEOBJ_PATH)) > _SHAPES_OF_A_BLANK_PAGE
         self._is_unread = lost > read or (self._is_scan and read < STAMP_CHARACTERS) or bool(is_drawn and not read)
         self._has_lost_words = any(len(word) > 2 for word in self._unread)
@@ -101,22 +108,19 @@ class DrawnPage:
         """Also those whose own ink is shown. Covering a watermark would wipe the words beneath it, so it is typeset."""
         if not self._read:
             return [], []
-        boxes = [box_of(letters) for letters, _, _ in self._read]
+        boxes = [box_of(one.letters) for one in self._read]
         middles = np.array([box.corners for box in boxes]).mean(axis=1)
         heights, tree = np.array([box.height for box in boxes]), KDTree(middles)
         least, angles = heights.min(), np.array([box.angle for box in boxes])
         words, inked = [], []
         for number, ((letters, text, is_typeset), box) in enumerate(zip(self._read, boxes, strict=True)):
             near = tree.query_ball_point(middles[number], box.height / 5)
-            if any(other > number and self._read[other][1] == text for other in near):
+            if any(other > number and self._read[other].text == text for other in near):
                 continue  # drawn again, for bold or a shadow
             if not is_typeset and (box.height > 1.5 * least or is_slanted(box.angle)):
                 near = tree.query_ball_point(middles[number], (box.width + box.height) / 2)
-                is_typeset = bool(
-                    (
-                        _holds(box, middles[near]) & ((1.5 * heights[near] < box.height) | (angles[near] != box.angle))
-                    ).any()
-                )
+                are_unlike = (1.5 * heights[near] < box.height) | (angles[near] != box.angle)
+                is_typeset = bool((_holds(box, middles[near]) & are_unlike).any())
             colour = colour_on(picture, self.sight.bare, letters) if is_typeset else None
             words.append(Word(text, Place(box, (0, 0, 0) if letters[0] in self.sight.recognized else colour)))
             inked += [] if is_typeset else [letters]

@@ -41,7 +41,7 @@ def read(content: bytes, pages: Pages) -> None:
     unpacked = readable = 0
     for page in reader.pages:  # first, so that a file past a limit is refused before any page is drawn
         unpacked += (size := unpacked_size(page, limits.UNPACKED_BYTES - unpacked))
-        pages.skipped[Skip.SCANNED_PAGE] += not size and has_packed_content(page)
+        pages.skipped[Skip.SCANNED_PAGE] += not size and has_packed_content(page)  # it could not be unpacked
         reader.resolved_objects.clear()
     for first in range(0, count, _PAGES_AT_A_TIME):
         with _opened(content) as document:

@@ -4,7 +4,6 @@ A reader can see the characters that change the picture of the page when they ar
 and text that is clipped, transparent or in the colour of its ground.
 """
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,7 +16,7 @@ from pypdfium2 import raw
 from leakgauge.formats.documents.colours import LEAST_CONTRAST, look_alike
 from leakgauge.formats.documents.pages.page import Pixels
 from leakgauge.formats.documents.pdf.canvas import Canvas, Drawing
-from leakgauge.formats.documents.pdf.characters import UNMAPPED, Character, is_slanted
+from leakgauge.formats.documents.pdf.characters import UNMAPPED, WITHOUT_WIDTH, Character, is_slanted
 from leakgauge.formats.documents.pdf.objects import Rect
 
 STAMP_CHARACTERS = 80
@@ -27,7 +26,6 @@ _SMALLEST_LETTER = 1.2  # points
 _MOST_LAYERS = 4
 _SCRIBBLE_CONTRAST, _MOST_SCRIBBLE = 100, 0.2
 _LAST_LATIN = "\u024f"
-_BLANK = re.compile(r"[\s\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 Texts = dict[Drawing, list[Character]]
 
 
@@ -43,7 +41,9 @@ class Sight:
         texts = {one: own for one, own in texts.items() if not _BLOCKS.issuperset(letter.text for letter in own)}
         self.ground = {one for one in canvas.drawings if one not in texts and one not in self._copies}
         self.bare = canvas.picture(self.ground)
+        """The page without its text."""
         self.inks: list[tuple[Texts, Pixels]] = []
+        """Each layer of texts, and how much of each pixel its letters fill."""
         self.fontless: set[Character] = set()
         """In a script that this machine has no font for."""
         painted = {one: own for one, own in texts.items() if not one.is_unpainted_text}
@@ -100,7 +100,7 @@ class Sight:
 
 def _is_shaped_blank(one: Character) -> bool:
     """A glyph that is said to be a space or nothing, and yet may show something."""
-    is_blank = one.has_shape and _BLANK.match(one.text) and one.ink.height > one.size / 4
+    is_blank = one.has_shape and (one.is_space or WITHOUT_WIDTH.match(one.text)) and one.ink.height > one.size / 4
     return bool(is_blank and not is_slanted(one.ink.angle) and not one.drawing.has_replacement_text)
 
 

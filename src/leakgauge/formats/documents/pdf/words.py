@@ -11,7 +11,7 @@ import numpy as np
 
 from leakgauge.formats.documents.colours import LEAST_CONTRAST
 from leakgauge.formats.documents.pages.page import Box, Pixels
-from leakgauge.formats.documents.pdf.characters import Character
+from leakgauge.formats.documents.pdf.characters import WITHOUT_WIDTH, Character
 
 Letters = list[Character]
 
@@ -24,7 +24,6 @@ _WITHOUT_SPACES = re.compile(
 _ACCENTS = {one: unicodedata.normalize("NFKD", one)[1] for one in "\xb4\u02dc¯˘˙¨˚˝\xb8\u02db"}
 _ACCENTS |= {"`": "\u0300", "^": "\u0302", "\u02c6": "\u0302", "~": "\u0303", "ˇ": "\u030c"}
 _LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
-_WITHOUT_WIDTH = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 
 
 def split_words(characters: Sequence[Character], hidden: Collection[Character], ground: Pixels) -> list[Letters]:
@@ -84,7 +83,7 @@ def spell(word: Letters) -> str:
         glyphs = _logical(glyphs)
     text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), joined(glyphs))
     # A soft hyphen that leaves ink is a hyphen.
-    return unicodedata.normalize("NFC", "".join(_WITHOUT_WIDTH.sub("", text).replace("\xad", "-").split()))
+    return unicodedata.normalize("NFC", "".join(WITHOUT_WIDTH.sub("", text).replace("\xad", "-").split()))
 
 
 def joined(texts: Iterable[str]) -> str:
