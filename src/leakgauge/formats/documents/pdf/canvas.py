@@ -156,28 +156,29 @@ class Canvas:
 
     def picture(self, drawings: Collection[Drawing]) -> Pixels:
         """Of these drawings, under the page's annotations."""
-        return self._render(drawings, raw.FPDFBitmap_BGR, raw.FPDF_ANNOT | raw.FPDF_REVERSE_BYTE_ORDER)
+        return self._render(drawings, raw.FPDF_ANNOT)
 
     def scan(self) -> Pixels:
         """Its pictures, with nothing drawn over them."""
-        return self._render(set(self.pictures), raw.FPDFBitmap_Gray, 0)
+        return self._render(set(self.pictures))
 
     def ink(self, texts: Collection[Drawing]) -> Pixels:
         """How much of each pixel their letters fill. They stay black afterwards."""
         for text in texts:
             raw.FPDFPageObj_SetFillColor(text.handle, 0, 0, 0, 255)
             raw.FPDFPageObj_SetStrokeColor(text.handle, 0, 0, 0, 255)
-        return ~self._render(texts, raw.FPDFBitmap_Gray, 0).reshape(self.shape)
+        # In a grey picture PDFium places letters up to a pixel apart from these, which a thin stroke would miss.
+        return ~self._render(texts)[:, :, 1]
 
-    def _render(self, drawings: Collection[Drawing], form: int, flags: int) -> Pixels:
+    def _render(self, drawings: Collection[Drawing], flags: int = 0) -> Pixels:
         for drawing in self.drawings:
             if drawing.is_on != (drawing in drawings):
                 drawing.is_on = not drawing.is_on
                 raw.FPDFPageObj_SetIsActive(drawing.handle, drawing.is_on)
         height, width = self.shape
-        pixels = np.full((height, width, 1 if form == raw.FPDFBitmap_Gray else 3), 255, np.uint8)
-        bitmap = raw.FPDFBitmap_CreateEx(width, height, form, pixels.ctypes.data, pixels.strides[0])
-        raw.FPDF_RenderPageBitmap(bitmap, self.page, 0, 0, width, height, 0, flags)
+        pixels = np.full((height, width, 3), 255, np.uint8)
+        bitmap = raw.FPDFBitmap_CreateEx(width, height, raw.FPDFBitmap_BGR, pixels.ctypes.data, pixels.strides[0])
+        raw.FPDF_RenderPageBitmap(bitmap, self.page, 0, 0, width, height, 0, flags | raw.FPDF_REVERSE_BYTE_ORDER)
         raw.FPDFBitmap_Destroy(bitmap)
         return pixels
 

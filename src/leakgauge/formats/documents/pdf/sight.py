@@ -70,7 +70,7 @@ class Sight:
         scan = self._canvas.scan()
         for word in _runs(letters, self.recognized):
             region = self._canvas.region(Rect.around([edge for one in word for edge in one.rect]))
-            shown, scanned = self.bare[region], scan[region][:, :, 0].astype(int)
+            shown, scanned = self.bare[region], scan[region].max(axis=2).astype(int)
             is_added = scanned - shown.max(axis=2) > _SCRIBBLE_CONTRAST
             if not _looks_printed(shown, len(word)) or (np.ptp(scanned) and is_added.mean() > _MOST_SCRIBBLE):
                 yield from word
