@@ -92,3 +92,11 @@ def test_a_doubtful_digit_among_letters_is_a_letter(read, confidence, spelt):
 def test_letters_that_waver_are_handwriting(waver, is_printed):
     ink = ink_of(strip_of("ANNA KELLER", waver))
     assert are_printed(words_of(ink, "ANNA KELLER"), ink.size, 1) == [is_printed] * 2
+
+
+@pytest.mark.parametrize(("small", "is_printed"), [(19, True), (13, False)])
+def test_tall_letters_that_tower_over_the_small_ones_are_handwriting(small, is_printed):
+    strip = strip_of("Hann")
+    strip[: 47 - small, 40:] = 240
+    ink = ink_of(strip)
+    assert are_printed(words_of(ink, "Hann"), ink.size, 1) == [is_printed]

@@ -70,7 +70,7 @@ def _is_looped(word: Match, size: float) -> bool:
 
 def _wavering(words: Sequence[Match], size: float, pixel: float, kinds: Sequence[str], hanging: str) -> list[float]:
     """Each word's evidence from its steps. Those of print come from rounding to pixels, and from round letters."""
-    by_print = math.hypot(0.022 * size, 0.6 * pixel)
+    by_print = math.hypot(0.016 * size, 0.6 * pixel)
     by_hand = max(_HAND_STEP * size, 1.5 * by_print)
     evidence = [0.0] * len(words)
     last: dict[str, tuple[int, int]] = {}
