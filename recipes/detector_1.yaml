@@ -1,4 +1,4 @@
-# The bundled detector. LEAKGAUGE_SHARED names the folder that holds corpora/; docs/training.md lists the sources.
+# The bundled detector. LEAKGAUGE_SHARED names the folder that holds corpora/; the model card lists the sources.
 format_version: 1
 base: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
 layers: 4
