@@ -124,7 +124,8 @@ def test_without_ocr_a_picture_is_skipped_beside_documents_and_fails_alone(inbox
     (inbox / "logo.png").write_bytes(picture())
     source = open_source(inbox, InputSettings(format=asked), with_documents=True)
     assert [one.error for one in source.records()] == [None]
-    assert source.warnings() == ["Skipped pictures, which only the extra leakgauge[ocr] reads: 1."]
+    counted, advice = source.warnings()
+    assert (counted, "install leakgauge[ocr]" in advice) == ("Skipped files of another format: 1.", True)
     (alone,) = open_source(inbox / "logo.png", InputSettings(format=asked), with_documents=True).records()
     assert "install leakgauge[ocr]" in alone.error
 

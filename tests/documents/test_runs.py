@@ -30,7 +30,7 @@ def test_a_mixed_folder_comes_back_clean_but_for_the_damaged_file(command, prefe
     ended = command("run", inbox, "--out", out, "--config", config)
     assert (ended.status, metrics_of(out)["records"]["failed"]) == (3, 1)
     shared = [*(out / "anonymized").iterdir(), out / "metrics.json", out / "report.html"]
-    assert len(shared) == 10
+    assert len(shared) == 11
     assert [found for path in shared for found in d.planted_in(path)] == []
     assert skipped_in(out)["attachment"] == 4
     assert "Skipped attachments: 4." in (out / "report.html").read_text()

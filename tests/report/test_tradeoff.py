@@ -100,11 +100,16 @@ def test_an_undefined_precision_is_not_compared():
     assert "masking_precision" not in {change.figure for change in compare(before, after).changes}
 
 
+def with_harmless(line, found):
+    """An empty list would say that the passage's masks were checked, and so make the sample the figure's basis."""
+    return line | {"leaks": []} | ({"harmless": found} if found else {})
+
+
 def test_a_harmless_mark_leaves_the_interval_on_code_as_wide_as_it_was(command, tmp_path):
     code = "send(to=[" + ", ".join(f"'user{number}@example.org'" for number in range(40)) + "]);"
     out = publish([code], tmp_path / "out")
     before = metrics_of(out)["masking"]
-    lines = [line | {"leaks": [], "harmless": marks(line, "user0@example.org")} for line in exported(command, out)]
+    lines = [with_harmless(line, marks(line, "user0@example.org")) for line in exported(command, out)]
     imported(command, out, lines)
     after = metrics_of(out)["masking"]
     assert after["precision"] < before["precision"]
@@ -122,8 +127,7 @@ def test_masks_that_a_reviewer_finds_harmless_count_as_needless_until_the_mark_i
 
     def decide(value):
         found = [marks(line, value, everywhere=everywhere) * ("invoice" in line["text"]) for line in lines]
-        decided = [line | {"leaks": [], "harmless": own} for line, own in zip(lines, found, strict=True)]
-        return imported(command, out, decided).status
+        return imported(command, out, list(map(with_harmless, lines, found))).status
 
     assert decide(FALSE_ALARM) == 1
     assert metrics_of(out)["masking"]["precision"] == pytest.approx(left)

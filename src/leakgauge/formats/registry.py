@@ -11,6 +11,7 @@ from typing import IO, cast
 from leakgauge.errors import InputError
 from leakgauge.formats import brat, conll, delimited, json, parquet, text, xlsx
 from leakgauge.formats.documents import kinds as documents
+from leakgauge.formats.documents.extra import INSTALL_OCR
 from leakgauge.formats.files import InputFile, find_files
 from leakgauge.formats.settings import InputSettings
 from leakgauge.formats.skipped import Skip
@@ -31,6 +32,7 @@ FORMATS = [
 ]
 _BY_SUFFIX = {suffix: one for one in FORMATS for suffix in one.suffixes}
 _TABLE_IN_TEXT = "Files that were read as one text, but hold a table: {:,}. To read its rows, give --format csv."
+_UNREAD_PICTURES = f"The folder holds pictures, which were skipped; {INSTALL_OCR}."
 _NAMES = ", ".join([*(one.name for one in FORMATS), *documents.NAMES])
 
 
@@ -49,11 +51,9 @@ def open_tables(
 ) -> list[tuple[InputFile, Table]]:
     """The files and folders that are passed over are counted in `skipped`."""
     found = find_files(path, settings.encoding, skipped, keep_open=keep_open)
-    if documents.kind_named(settings.format or DOCUMENTS) == DOCUMENTS:
-        unread = documents.pictures_passed_over(found)
-        found = [file for file in found if file not in unread]
-        if skipped is not None:
-            skipped[Skip.PICTURE_FILE] += len(unread)
+    takes_any_kind = documents.kind_named(settings.format or DOCUMENTS) == DOCUMENTS
+    unread = documents.pictures_passed_over(found) if takes_any_kind else set()
+    found = [file for file in found if file not in unread]
     kind = documents.kind_named(settings.format) if settings.format else _documents_among(found, settings)
     if kind and with_documents:
         tables = documents.open_documents(found, kind, settings, cache)
@@ -66,7 +66,10 @@ def open_tables(
         tables = _open_in_one_format(found, settings, path)
     if skipped is not None:
         read = {one.path for file, table in tables for one in (file, *table.companions)}
-        skipped[Skip.OTHER_FORMAT] += sum(file.path not in read for file in found)
+        skipped[Skip.OTHER_FORMAT] += len(unread) + sum(file.path not in read for file in found)
+    if unread and with_documents and tables[0][1].is_document:
+        file, table = tables[0]
+        tables[0] = file, replace(table, warnings=lambda: [*table.warnings(), _UNREAD_PICTURES])
     return tables
 
 

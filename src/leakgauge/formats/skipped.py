@@ -21,7 +21,6 @@ class Skip(Enum):
     REPEATED_FOLDER = _Wording("folders", "links that lead to a folder already read, or to one above it")
     NOT_A_FILE = _Wording("files", "broken links, pipes and devices")
     OTHER_FORMAT = _Wording("files", "files of another format")
-    PICTURE_FILE = _Wording("files", "pictures, which only the extra leakgauge[ocr] reads")
     EMPTY_FILE = _Wording("files", "files without records")
     OTHER_SHEET = _Wording("sheets", "other sheets of a workbook")
     ABOVE_HEADER = _Wording("lines", "lines above the header")

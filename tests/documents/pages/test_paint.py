@@ -168,8 +168,10 @@ def test_a_pdf_gives_whole_words_and_lines_in_order(angle):
 @pytest.mark.parametrize("angle", [0, 2, 30, 90])
 def test_a_word_of_the_text_layer_lies_on_its_ink(angle):
     page = page_of("one two", angle=angle)
-    left, bottom, right, top = pypdfium2.PdfDocument(written(write, page))[0].get_textpage().get_charbox(5)
-    assert inside(page.sheet.placed[1].place.box, -4)[int(ROWS - top - bottom), int(left + right)]
+    (shown,) = pypdfium2.PdfDocument(written(write, page))
+    left, bottom, right, top = shown.get_textpage().get_charbox(5)
+    x, y = shown.render(2).get_posconv(shown).to_bitmap((left + right) / 2, (top + bottom) / 2)
+    assert inside(page.sheet.placed[1].place.box, -4)[y, x]
 
 
 @pytest.mark.parametrize("colours", [0, 3, 400])
