@@ -10,7 +10,8 @@ Keyed pseudonyms are derived from `fold`, so a change to its output changes the 
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -146,26 +147,25 @@ class FoldedText:
 
     original: str
     folded: str
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
 
     @classmethod
     def of(cls, text: str) -> "FoldedText":
         pieces: list[str] = []
-        starts: list[int] = []
-        ends: list[int] = []
+        starts, ends = array("i"), array("i")  # a list would take ten times the memory
         for match in _PIECE.finditer(text):
             start, end = match.span()
             if match[1]:
                 piece = match[1].lower().translate(_FOR_COMPARING)
-                starts += range(start, end)
-                ends += range(start + 1, end + 1)
+                starts.extend(range(start, end))
+                ends.extend(range(start + 1, end + 1))
             else:
                 piece = " " if match[2] else _fold_character(match[0])
                 if not piece or (piece == " " and pieces[-1:] == [" "]):
                     continue
-                starts += [start] * len(piece)
-                ends += [end] * len(piece)
+                starts.extend([start] * len(piece))
+                ends.extend([end] * len(piece))
             pieces.append(piece)
         return cls(text, "".join(pieces), starts, ends)
 

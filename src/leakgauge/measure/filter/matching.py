@@ -1,5 +1,6 @@
 """Whether the masks cover a value: at each of its positions, or by the value alone as NeMo Anonymizer has it."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
@@ -30,13 +31,13 @@ class UnmaskedCounts:
         exposed = bytearray(map(str.isalnum, text))
         for span in (*spans, *permitted):
             exposed[span.start : span.end] = bytes(span.end - span.start)
-        self._all_words = [0, *accumulate(exposed)]
+        self._all_words = array("i", accumulate(exposed, initial=0))
         for stopword in _STOPWORD.finditer(text):
             exposed[stopword.start() : stopword.end()] = bytes(len(stopword[0]))
         for name in (span for span in spans if root(span.label) == "person"):
             if titles := _TITLES_BEFORE.match(text, 0, name.start):
                 exposed[titles.start() : titles.end()] = bytes(len(titles[0]))
-        self._content_words = [0, *accumulate(exposed)]
+        self._content_words = array("i", accumulate(exposed, initial=0))
 
     def exposed(self, value: GroundedValue) -> list[Occurrence]:
         if ALL_LANGUAGES.stop_words.issuperset(words(value.folded)):
