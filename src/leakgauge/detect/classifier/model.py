@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.util import find_spec
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +91,15 @@ def _open_encoder(checkpoint: Checkpoint, workers: int) -> Any:
 Engine = Callable[[Sequence[Window]], list[Floats]]
 """For each window, the logits of the words that it decides."""
 
-_WINDOWS_IN_MEMORY = 512
+_TOKENS_IN_MEMORY = 16_384
+
+
+def _take_chunk(pending: Iterator[tuple[SpanBuilder, Window]]) -> list[tuple[SpanBuilder, Window]]:
+    chunk, tokens = [], 0
+    while tokens < _TOKENS_IN_MEMORY and (one := next(pending, None)):
+        chunk.append(one)
+        tokens += len(one[1].tokens)
+    return chunk
 
 
 class TokenClassifier:
@@ -133,7 +140,7 @@ class TokenClassifier:
             for builder, text in zip(builders, texts, strict=True)
             for window in self.windower.windows(text)
         )
-        while chunk := list(islice(pending, _WINDOWS_IN_MEMORY)):
+        while chunk := _take_chunk(pending):
             for (builder, window), logits in zip(chunk, self._engine([window for _, window in chunk]), strict=True):
                 builder.add(window, logits)
         predictions = [builder.finish() for builder in builders]
