@@ -7,6 +7,8 @@ from leakgauge.formats.documents.pages.ocr.handwriting import are_printed
 from leakgauge.formats.documents.pages.ocr.ink import ink_of, without_borders
 from leakgauge.formats.documents.pages.ocr.words import Letter, box_of, split_words, sure_words
 
+pytestmark = pytest.mark.live
+
 PITCH = 20
 
 
