@@ -161,7 +161,7 @@ def test_documents_go_from_a_bucket_to_a_bucket_and_their_names_stay_local(bucke
         bucket.fs.pipe_file(f"{inbox}{path.name}", path.read_bytes())
     run(inbox, bucket.clean)
     names = bucket.files()
-    assert (sum(name.startswith("anonymized/") for name in names), "private/files.csv" in names) == (8, False)
+    assert (sum(name.startswith("anonymized/") for name in names), "private/files.csv" in names) == (9, False)
     for name in names:
         copy = tmp_path / name.rpartition("/")[2]
         copy.write_bytes(bucket.fs.cat_file(f"{bucket.clean}{name}"))

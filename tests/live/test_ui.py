@@ -117,7 +117,7 @@ def test_a_run_from_the_form_takes_the_changed_field_and_shows_its_artifacts(pag
     deployment = api.deployment("shipped-nightly")
     page.goto(f"/v2/deployments/deployment/{deployment['id']}/run")
     expect(page.get_by_role("textbox", name="Input", exact=True)).to_have_value("sample")
-    expect(page.get_by_text("How entities are hidden.")).to_be_visible()
+    expect(page.get_by_text("How to hide values.")).to_be_visible()
     page.get_by_label("Select Strategy").click()
     page.get_by_role("option", name="placeholder").click()
     with page.expect_response("**/create_flow_run") as created:
