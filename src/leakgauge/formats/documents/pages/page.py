@@ -27,7 +27,7 @@ class Box(NamedTuple):
     @classmethod
     def around(cls, points: Iterable[Point], angle: float = 0) -> Self:
         """The points are on the picture's own axes."""
-        across, down = zip(*(_turned(point, -angle) for point in points), strict=True)
+        across, down = zip(*(turned(point, -angle) for point in points), strict=True)
         return cls(min(across), min(down), max(across), max(down), angle)
 
     @property
@@ -42,10 +42,10 @@ class Box(NamedTuple):
     def corners(self) -> list[Point]:
         """On the picture's own axes, clockwise from the text's top left."""
         own = (self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)
-        return [_turned(point, self.angle) for point in own]
+        return [turned(point, self.angle) for point in own]
 
 
-def _turned(point: Point, angle: float) -> Point:
+def turned(point: Point, angle: float) -> Point:
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     return point[0] * cos - point[1] * sin, point[0] * sin + point[1] * cos
 

@@ -8,7 +8,7 @@ from typing import IO
 import numpy as np
 from PIL import Image
 
-from leakgauge.formats.documents.pages.page import Box
+from leakgauge.formats.documents.pages.page import Box, turned
 from leakgauge.formats.documents.pages.paint import paint
 from leakgauge.formats.documents.pages.paint.letters import Run
 from leakgauge.formats.documents.pages.sheet import EditedPage
@@ -96,8 +96,8 @@ def _upright(picture: Image.Image, runs: Sequence[Run]) -> tuple[Image.Image, Se
     frame = Box.around([(0, 0), picture.size], rotation)
 
     def moved(box: Box) -> Box:
-        corners = (Box.around([corner], rotation) for corner in box.corners)
-        return Box.around([(one.left - frame.left, one.top - frame.top) for one in corners], box.angle - rotation)
+        corners = (turned(corner, -rotation) for corner in box.corners)
+        return Box.around([(x - frame.left, y - frame.top) for x, y in corners], box.angle - rotation)
 
     return picture.rotate(rotation, expand=True), [Run(text, moved(box)) for text, box in runs], rotation
 
