@@ -1,4 +1,4 @@
-"""What users stored with the first release still opens whole."""
+"""What users stored with commit 5f5e111 still opens whole."""
 
 import json
 import shutil

@@ -217,7 +217,7 @@ def regression_is_caught(**hashes):
 
 
 @pytest.mark.parametrize("baseline", ["last", None])
-@pytest.mark.parametrize("recorded", ["export", None], ids=["today's entry", "first release's entry"])
+@pytest.mark.parametrize("recorded", ["export", None], ids=["today's entry", "entry that names no input"])
 def test_a_run_on_another_input_does_not_become_the_baseline(baseline, recorded):
     gated(run_of(corpus(), "regular", input=recorded))
     assert not gated(run_of(corpus(seed=1), data="other", input="other"), baseline=baseline).failed
@@ -255,7 +255,7 @@ def test_a_trial_after_an_accepted_fall_does_not_become_the_baseline():
     assert gated(run_of(corpus(off=["email"], seed=2), data="tonight", detector="usual"), baseline="last").failed
 
 
-@pytest.mark.parametrize("recorded", ["old name", None], ids=["renamed input", "first release's entry"])
+@pytest.mark.parametrize("recorded", ["old name", None], ids=["renamed input", "entry that names no input"])
 @pytest.mark.parametrize(
     ("size", "detector", "baseline"), [(2, None, "last"), (60, "tried out", None)], ids=["too small", "a trial"]
 )

@@ -1,4 +1,4 @@
-"""The files of the first release, and a comparison that allows additions."""
+"""The files that commit 5f5e111 stored, and a comparison that allows additions."""
 
 import json
 from pathlib import Path
